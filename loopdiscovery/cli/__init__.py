@@ -1,0 +1,79 @@
+"""The command line. Each command is a module with `configure(parser)` and `run(args) -> exit status`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from importlib import import_module
+
+from loopdiscovery import __version__
+from loopdiscovery.model.errors import LoopDiscoveryError
+
+COMMANDS = {
+    "discover": "at most three handoffs: what recurs, and what should own it",
+    "explain": "the evidence for one loop, and its handoff in full",
+    "inventory": "every asset, whether it is wired, and why",
+    "graph": "the graph of links between docs",
+    "episodes": "Task Episodes from transcripts, free of private text",
+    "schema": "the JSON Schema of an output or input",
+}
+_EXAMPLES = """\
+examples:
+  loopdiscovery                             handoffs for the repository you are in
+  loopdiscovery --include sessions,history  also read agent transcripts and the log
+  loopdiscovery explain 1                   the evidence behind the first handoff
+  loopdiscovery COMMAND --help              a command's own options
+
+exit status: 0 ran, 1 a check failed, 2 bad usage or input"""
+
+
+def main(argv: list[str] | None = None) -> int:
+    try:
+        args = _parse(_with_command(sys.argv[1:] if argv is None else argv))
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except LoopDiscoveryError as error:
+        from loopdiscovery.cli.output import warn
+
+        warn(str(error))
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        return 0
+    return status
+
+
+def _with_command(words: list[str]) -> list[str]:
+    """`discover` may be left out, except before a word that could be a mistyped command."""
+    first = words[0] if words else "."
+    if first in ("-h", "--help", "--version") or first in COMMANDS:
+        return words
+    if first in (".", "..") or first.startswith("-") or "/" in first or os.sep in first:
+        return ["discover", *words]
+    from difflib import get_close_matches
+
+    close = get_close_matches(first, COMMANDS, 1)
+    remedy = f"Did you mean `{close[0]}`?" if close else f"For a folder, write `./{first}`; for commands, see --help."
+    raise LoopDiscoveryError(f"`{first}` is not a command. {remedy}")
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="loopdiscovery",
+        description="Find what keeps recurring in a repository that coding agents work in,\nand what should own it.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"loopdiscovery {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, formatter_class=parser.formatter_class, allow_abbrev=False)
+        if name == words[0]:  # only the chosen command is imported
+            module = import_module(f"loopdiscovery.cli.{name}")
+            command.description = module.__doc__
+            command.set_defaults(run=module.run)
+            module.configure(command)
+    return parser.parse_args(words)

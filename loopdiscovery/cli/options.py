@@ -1,0 +1,31 @@
+"""Options that several commands share."""
+
+import argparse
+from typing import Any
+
+from loopdiscovery.model.words import Include
+
+
+def add_repository(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", nargs="?", default=".", metavar="PATH", help="a repository, or a folder in one")
+    parser.add_argument("--rev", help="read this commit in place of the working tree")
+
+
+def add_format(parser: argparse.ArgumentParser, *formats: str) -> None:
+    parser.add_argument("--format", choices=formats, default=formats[0], help="default: %(default)s")
+
+
+def add_scope(parser: argparse.ArgumentParser) -> None:
+    scope = parser.add_argument_group("evidence beyond the repository's files")
+    scope.add_argument("--include", action="append", default=[], metavar="LIST", help=f"any of {', '.join(Include)}")
+    scope.add_argument("--sessions-from", action="append", default=[], metavar="PATH", help="a transcript or folder")
+    scope.add_argument("--sessions-ref", action="append", default=[], metavar="REF", help="a Git ref with transcripts")
+    scope.add_argument("--records", action="append", default=[], metavar="FILE", help="Task Episodes from elsewhere")
+    scope.add_argument("--host", help="only this host's sessions, such as claude-code or codex")
+    scope.add_argument("--since", metavar="WHEN", help="only sessions and commits from a date, or an age such as 30d")
+
+
+def scope_arguments(args: argparse.Namespace) -> dict[str, Any]:
+    """The options of `add_repository` and `add_scope`, as the API's keyword arguments."""
+    names = ("rev", "include", "sessions_from", "sessions_ref", "records", "host", "since")
+    return {name: getattr(args, name) for name in names}

@@ -1,0 +1,1 @@
+"""Duties read from prose, and whether anything enforces them."""

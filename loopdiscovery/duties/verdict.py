@@ -1,0 +1,50 @@
+"""Whether a duty is enforced, with the proof."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from loopdiscovery.gates.gate import Gate
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.words import AssetKind, Enforcement
+from loopdiscovery.runners.leaf import Leaf
+
+
+class Shortfall(StrEnum):
+    """How a part of a duty escapes its Gates."""
+
+    NOT_RUN = "not-run"
+    SWALLOWED = "swallowed"
+    NOT_COMPARED = "not-compared"  # run in a mode that rewrites files, with no diff after it
+    NARROW_DIFF = "narrow-diff"
+    NARROW_SCOPE = "narrow-scope"  # run on fewer packages or paths
+    FILTERED = "filtered"
+    UNWIRED = "unwired"
+    NOT_ON_CHANGE = "not-on-change"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Part:
+    """One tool that a duty comes down to."""
+
+    leaf: Leaf
+    key: str  # equal for the same check, however it is spelled or reached: "ruff format", "go test"
+    enforcement: Enforcement
+    shortfall: Shortfall | None = None
+    gate: Gate | None = None  # the one that runs it, or comes nearest
+    gate_leaf: Leaf | None = None
+    fault_at: Place | None = None  # the line that swallows, filters or narrows
+    check_command: str = ""  # shell that fails if this part was skipped; empty when none is known
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verdict:
+    enforcement: Enforcement
+    key: str  # equal for restatements of one duty; readable, and free of line numbers
+    reason: str  # one line: "make lint → gofmt + golangci-lint; CI runs only golangci-lint"
+    enforced_by: tuple[Place, ...] = ()
+    enforcer: AssetKind = AssetKind.GATE  # or a Hook
+    parts: tuple[Part, ...] = ()
+    extend_at: Place | None = None  # the existing step, hook or job that should take what is missing
+    missing_proof: tuple[str, ...] = ()
+    is_checkable: bool = True  # False when no machine could tell that it was skipped

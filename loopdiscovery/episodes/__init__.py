@@ -1,0 +1,1 @@
+"""Task Episodes, from agents' transcripts or supplied records."""

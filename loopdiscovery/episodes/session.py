@@ -1,0 +1,62 @@
+"""A transcript in the same terms for every host. These records hold private text, and never reach an output."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class CallKind(StrEnum):
+    SHELL = "shell"
+    EDIT = "edit"
+    READ = "read"
+    SKILL = "skill"  # a Skill or slash command, called by the agent or typed by the user
+    SUBAGENT = "subagent"
+    OTHER = "other"
+
+
+class Refuser(StrEnum):
+    HOOK = "hook"
+    DENY_RULE = "deny-rule"
+    USER = "user"
+    SANDBOX = "sandbox"
+
+
+@dataclass(slots=True, kw_only=True)
+class Call:
+    """A tool call and its result. None means that the host did not record it."""
+
+    id: str  # the host's own, which copies of a session share
+    kind: CallKind
+    tool: str
+    subject: str = ""  # the shell text, the file's path or the Skill's name
+    cwd: str | None = None
+    output: str = ""  # the start and end of it, for shell calls and failures
+    exit_code: int | None = None
+    failed: bool | None = None
+    refused_by: Refuser | None = None
+    at: float | None = None  # seconds since the epoch
+    duration_ms: int | None = None
+    tokens: int | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Prompt:
+    """What a person typed, without anything that the host injected."""
+
+    text: str
+    at: float | None = None
+    next_call: int = 0  # how many calls came before it
+
+
+@dataclass(slots=True, kw_only=True)
+class Session:
+    id: str
+    host: str
+    cwd: str | None = None
+    branch: str | None = None
+    started: float | None = None
+    ended: float | None = None
+    parent: str | None = None  # the session that it is a subagent of
+    continues: str | None = None  # the session that it was forked, resumed or handed a plan from
+    prompts: list[Prompt] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+    unknown_rows: int = 0

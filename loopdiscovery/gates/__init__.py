@@ -1,0 +1,1 @@
+"""What CI and Git hooks run, when, and whether it can fail."""

@@ -1,0 +1,60 @@
+"""A CI job or a Git hook, in the same terms for every system."""
+
+from dataclasses import dataclass
+
+from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.places import Place
+from loopdiscovery.runners.leaf import Leaf
+from loopdiscovery.syntax.globs import glob_matches
+
+
+@dataclass(frozen=True, slots=True)
+class PathFilter:
+    """Which changed files start a Gate. The last glob that matches decides, and `!` negates one."""
+
+    place: Place
+    globs: tuple[str, ...]
+
+    def admits(self, path: str) -> bool:
+        matching = (glob for glob in reversed(self.globs) if glob_matches(glob.removeprefix("!"), path))
+        return not next(matching, "!").startswith("!")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Step:
+    path: str
+    line: int
+    end_line: int
+    name: str
+    leaves: tuple[Leaf, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Gate:
+    """Its steps run in order, in one checkout."""
+
+    system: str  # `github-actions`, `gitlab-ci`, `husky`, `pre-commit` and so on
+    path: str
+    line: int
+    name: str
+    steps: tuple[Step, ...]
+    is_git_hook: bool = False
+    wired: bool = True
+    reason: str = ""
+    on_change: bool = True  # it runs for an ordinary pull request, push or commit
+    schedules: tuple[str, ...] = ()
+    filters: tuple[PathFilter, ...] = ()  # a change must pass every one
+
+    @property
+    def leaves(self) -> list[Leaf]:
+        return [leaf for step in self.steps for leaf in step.leaves]
+
+
+@dataclass(frozen=True, slots=True)
+class Gates:
+    """All that a repository's CI systems and Git-hook managers hold."""
+
+    gates: tuple[Gate, ...] = ()
+    assets: tuple[Asset, ...] = ()  # of kind `gate` or `automation`
+    findings: tuple[Finding, ...] = ()  # `unwired-asset`

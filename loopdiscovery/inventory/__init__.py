@@ -1,0 +1,1 @@
+"""A repository's assets, each present or wired, and why."""

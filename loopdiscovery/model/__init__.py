@@ -1,0 +1,1 @@
+"""The product's words, as enums and frozen records. No I/O."""

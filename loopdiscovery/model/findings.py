@@ -1,0 +1,39 @@
+"""Defects shown by comparison with the repository."""
+
+from dataclasses import dataclass
+
+from loopdiscovery.model.ids import short_id
+from loopdiscovery.model.words import FindingRule, Severity
+
+_FACTS = {FindingRule.BROKEN_LINK, FindingRule.STALE_COMMAND, FindingRule.UNWIRED_ASSET}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    """One defect. `target` is what it is about, as written; `suggestion` is what to write instead, if that is known."""
+
+    id: str
+    rule: FindingRule
+    severity: Severity
+    path: str
+    line: int
+    target: str
+    message: str
+    suggestion: str = ""
+
+
+def default_severity(rule: FindingRule) -> Severity:
+    return Severity.ERROR if rule in _FACTS else Severity.WARNING
+
+
+def new_finding(rule: FindingRule, path: str, line: int, target: str, message: str, suggestion: str = "") -> Finding:
+    return Finding(
+        id=short_id(rule, path, target, length=10),
+        rule=rule,
+        severity=default_severity(rule),
+        path=path,
+        line=line,
+        target=target,
+        message=message,
+        suggestion=suggestion,
+    )

@@ -1,0 +1,66 @@
+"""What a run may read."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.model.words import Include
+
+PathName = str | os.PathLike[str]
+_DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Scope:
+    include: frozenset[Include] = frozenset()  # as the user gave it: naming a source does not add `sessions`
+    sessions_from: tuple[str, ...] = ()
+    sessions_ref: tuple[str, ...] = ()
+    records: tuple[str, ...] = ()
+    host: str | None = None
+    since: datetime | None = None
+
+    @property
+    def has_episodes(self) -> bool:
+        return bool(Include.SESSIONS in self.include or self.sessions_from or self.sessions_ref or self.records)
+
+
+def new_scope(
+    *,
+    include: str | Iterable[str] = (),
+    sessions_from: PathName | Iterable[PathName] = (),
+    sessions_ref: str | Iterable[str] = (),
+    records: PathName | Iterable[PathName] = (),
+    host: str | None = None,
+    since: str | datetime | None = None,
+) -> Scope:
+    """Check the user's words, and take one value wherever a list is allowed."""
+    names = [name.strip().lower() for group in _texts(include) for name in group.split(",") if name.strip()]
+    if unknown := [name for name in names if name not in set(Include)]:
+        raise LoopDiscoveryError(f"cannot include `{unknown[0]}`. Choose from {', '.join(Include)}.")
+    return Scope(
+        include=frozenset(map(Include, names)),
+        sessions_from=_texts(sessions_from),
+        sessions_ref=_texts(sessions_ref),
+        records=_texts(records),
+        host=host.lower() if host else None,
+        since=None if since is None else parse_moment(since),
+    )
+
+
+def parse_moment(moment: str | datetime) -> datetime:
+    """An ISO date or time, in UTC unless it says otherwise, or an age such as `30d`."""
+    if isinstance(moment, str):
+        try:
+            if age := re.fullmatch(r"(\d+) ?([dwmy])(?:ays?|eeks?|onths?|ears?)?(?: ago)?", moment.strip().lower()):
+                return datetime.now(UTC) - timedelta(days=int(age[1]) * _DAYS[age[2]])
+            moment = datetime.fromisoformat(moment.strip().replace("/", "-"))
+        except (ValueError, OverflowError) as error:
+            raise LoopDiscoveryError(f"`{moment}` is not a date (2026-03-01) or an age (30d, 8w, 6m).") from error
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _texts(given: PathName | Iterable[PathName]) -> tuple[str, ...]:
+    return tuple(os.fspath(item) for item in ([given] if isinstance(given, str | os.PathLike) else given))

@@ -1,0 +1,1 @@
+"""A snapshot of a repository, and its history. The only user of Git."""

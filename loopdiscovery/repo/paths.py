@@ -1,0 +1,32 @@
+"""Paths relative to the repository's root. The root itself is the empty string."""
+
+import posixpath
+
+
+def join(folder: str, path: str) -> str | None:
+    """`path` as seen from `folder`, or None when it is absolute or leaves the root."""
+    joined = posixpath.normpath(posixpath.join(folder, path))
+    if joined.startswith(("/", "../")) or joined == "..":
+        return None
+    return "" if joined == "." else joined
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def basename(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def ancestors(path: str) -> list[str]:
+    """The folders that hold `path`, nearest first, ending with the root."""
+    folders = []
+    while path:
+        path = parent(path)
+        folders.append(path)
+    return folders

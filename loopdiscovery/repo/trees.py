@@ -1,0 +1,132 @@
+"""The places that a snapshot's files can come from: a commit, a working tree or a plain folder."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from loopdiscovery.repo.git import Git
+
+MAX_FILE_BYTES = 4 * 1024 * 1024
+_SYMLINK, _SUBMODULE, _EXECUTABLE = "120000", "160000", "100755"
+_NEVER_SOURCE = {".git", ".hg", ".svn", "node_modules", ".venv", "__pycache__"}
+
+
+class UnreadableError(Exception):
+    """Why a listed file cannot be read."""
+
+
+@dataclass
+class Tree:
+    """A listing, and the way to read what it lists. A file with an object id is read from Git, the rest from disk."""
+
+    git: Git | None
+    folder: Path | None
+    files: set[str] = field(default_factory=set)
+    symlinks: set[str] = field(default_factory=set)
+    submodules: set[str] = field(default_factory=set)
+    executables: set[str] = field(default_factory=set)
+    object_ids: dict[str, str] = field(default_factory=dict)
+
+    def add(self, path: str, mode: str) -> None:
+        if mode == _SYMLINK:
+            self.symlinks.add(path)
+        elif mode == _SUBMODULE:
+            self.submodules.add(path)
+        else:
+            self.files.add(path)
+            if mode == _EXECUTABLE:
+                self.executables.add(path)
+
+    def add_from_disk(self, path: str) -> None:
+        if path.endswith("/"):  # how Git lists another repository inside this one
+            self.submodules.add(path.rstrip("/"))
+        else:
+            self.add(path, _SYMLINK if os.path.islink(f"{self.folder}/{path}") else "")
+
+    def read(self, path: str) -> bytes:
+        if self.git and path in self.object_ids:
+            data = self.git.read_object(self.object_ids[path], MAX_FILE_BYTES)
+            if data is None:
+                raise UnreadableError("its content is not in this clone")
+        else:
+            data = self._read_from_disk(path)
+        if len(data) > MAX_FILE_BYTES:
+            raise UnreadableError(f"larger than {MAX_FILE_BYTES >> 20} MiB")
+        return data
+
+    def link_target(self, path: str) -> str:
+        if path not in self.object_ids and os.path.islink(location := f"{self.folder}/{path}"):
+            return os.readlink(location).replace(os.sep, "/")
+        # Where symlinks are unavailable, Git writes the target into a plain file.
+        return self.read(path).decode(errors="surrogateescape")
+
+    def is_executable(self, path: str) -> bool:
+        if path in self.object_ids or os.name == "nt":
+            return path in self.executables
+        try:
+            return bool(os.stat(f"{self.folder}/{path}").st_mode & stat.S_IXUSR)
+        except OSError:
+            return False
+
+    def _read_from_disk(self, path: str) -> bytes:
+        location = os.path.realpath(f"{self.folder}/{path}")
+        if not location.startswith(os.path.join(str(self.folder), "")):
+            raise UnreadableError("a symlink that leads out of the repository")
+        try:
+            if not stat.S_ISREG(os.stat(location).st_mode):
+                raise UnreadableError("not a regular file")
+            with open(location, "rb") as file:
+                return file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1)
+        except OSError as error:
+            raise UnreadableError(f"cannot be read: {error.strerror}") from error
+
+
+def commit_tree(git: Git, commit: str | None) -> Tree:
+    tree = Tree(git, None)
+    for entry in git.run("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")[:-1] if commit else ():
+        details, _, path = entry.partition("\t")
+        mode, _, tree.object_ids[path] = details.split(" ")
+        tree.add(path, mode)
+    return tree
+
+
+def working_tree(git: Git) -> Tree:
+    """The files that Git tracks or would track, less those deleted from disk."""
+    tree = Tree(git, git.folder)
+    listing = git.run("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--deleted", "--exclude-standard")
+    for entry in listing.split("\0")[:-1]:
+        status = entry[0]
+        if status == "?":
+            tree.add_from_disk(entry[2:])
+            continue
+        details, _, path = entry.partition("\t")
+        if status == "R":
+            tree.files.discard(path)
+            tree.symlinks.discard(path)
+            continue
+        tree.add(path, details[2:8])
+        if status == "S" and not os.path.lexists(f"{git.folder}/{path}"):  # outside a sparse checkout
+            tree.object_ids[path] = details.split(" ")[2]
+    return tree
+
+
+def plain_folder(folder: Path) -> Tree:
+    from loopdiscovery.repo.ignores import Ignores
+
+    tree = Tree(None, folder)
+
+    def read_if_there(path: str) -> str | None:
+        try:
+            return tree.read(path).decode("utf-8-sig", "replace")
+        except UnreadableError:
+            return None
+
+    ignores = Ignores(read_if_there)
+    for parent, folders, files in os.walk(folder):
+        prefix = "" if parent == str(folder) else Path(parent).relative_to(folder).as_posix() + "/"
+        folders[:] = [name for name in folders if name not in _NEVER_SOURCE and not ignores.match(f"{prefix}{name}/")]
+        for name in (*files, *(name for name in folders if os.path.islink(f"{parent}/{name}"))):
+            if not ignores.match(prefix + name):
+                tree.add_from_disk(prefix + name)
+    return tree

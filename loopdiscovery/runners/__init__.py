@@ -1,0 +1,1 @@
+"""From a command to the tools that it finally runs, by parsing only."""

@@ -1,0 +1,1 @@
+"""The files that the product keeps. Only their own commands write them."""

@@ -1,0 +1,1 @@
+"""Text to structure, with line numbers."""

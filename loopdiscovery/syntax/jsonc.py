@@ -1,0 +1,89 @@
+"""JSON, with the comments and trailing commas that editors allow, to Nodes."""
+
+import json
+import re
+
+from loopdiscovery.syntax.node import MAX_DEPTH, Node, ParseError
+
+_GAP = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
+_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"')
+_LITERAL = re.compile(r"true|false|null|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
+
+
+def parse_jsonc(text: str) -> Node:
+    reader = _Reader(text)
+    node = reader.value(0)
+    if reader.peek():
+        raise reader.error("the end of the file")
+    return node
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._at = 0
+        self._line = 1
+
+    def peek(self) -> str:
+        gap = _GAP.match(self._text, self._at)
+        if gap and gap[0]:
+            self._line += gap[0].count("\n")
+            self._at = gap.end()
+        return self._text[self._at : self._at + 1]
+
+    def error(self, expected: str) -> ParseError:
+        return ParseError(f"not valid JSON: expected {expected}", self._line)
+
+    def value(self, depth: int) -> Node:
+        opener, line = self.peek(), self._line
+        if depth > MAX_DEPTH:
+            raise ParseError(f"nested more than {MAX_DEPTH} levels deep", line)
+        if opener == "{":
+            return Node(self._object(depth), line, end_line=self._line)
+        if opener == "[":
+            return Node(self._array(depth), line, end_line=self._line)
+        if opener == '"':
+            return Node(self._string(), line)
+        if not (literal := _LITERAL.match(self._text, self._at)):
+            raise self.error("a value")
+        self._at = literal.end()
+        return Node(None if literal[0] == "null" else literal[0], line)
+
+    def _object(self, depth: int) -> dict[str, Node]:
+        entries: dict[str, Node] = {}
+        self._at += 1
+        while not self._closes("}", bool(entries)):
+            line, key = self._line, self._string()
+            if not self._take(":"):
+                raise self.error("a colon")
+            entries[key] = self.value(depth + 1)
+            entries[key].line = line
+        return entries
+
+    def _array(self, depth: int) -> list[Node]:
+        items: list[Node] = []
+        self._at += 1
+        while not self._closes("]", bool(items)):
+            items.append(self.value(depth + 1))
+        return items
+
+    def _closes(self, closer: str, after_item: bool) -> bool:
+        if after_item and not self._take(",") and self.peek() != closer:
+            raise self.error(f"a comma or {closer}")
+        return self._take(closer)
+
+    def _take(self, symbol: str) -> bool:
+        found = self.peek() == symbol
+        self._at += found
+        return found
+
+    def _string(self) -> str:
+        if not (quoted := _STRING.match(self._text, self._at)):
+            raise self.error("a quoted string")
+        self._at = quoted.end()
+        if "\\" not in quoted[0]:
+            return quoted[0][1:-1]
+        try:
+            return str(json.loads(quoted[0], strict=False))
+        except ValueError as error:
+            raise self.error("a valid escape") from error

@@ -1,0 +1,49 @@
+"""A Markdown file, parsed once. This module and its siblings are the only ones that see pyromark's events."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import Any
+
+import pyromark
+
+from loopdiscovery.syntax.blocks import Block, build_blocks
+from loopdiscovery.syntax.front_matter import FrontMatter, find_front_matter, parse_front_matter
+
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_FOOTNOTES
+)
+
+
+class Markdown:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def front_matter(self) -> FrontMatter | None:
+        return parse_front_matter(self.text)
+
+    @cached_property
+    def body(self) -> str:
+        """The text with its front matter blanked, so that lines keep their numbers."""
+        block = find_front_matter(self.text)
+        return "\n" * block[0].count("\n") + self.text[block.end() :] if block else self.text
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Every block in reading order, each before the blocks inside it."""
+        return build_blocks(self.events, self.line_at)
+
+    @cached_property
+    def events(self) -> tuple[Any, ...]:
+        return tuple(pyromark.events_with_range(self.body, options=_OPTIONS))
+
+    def line_at(self, byte_offset: int) -> int:
+        return bisect_right(self._line_starts, byte_offset) + 1
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [newline.end() for newline in re.finditer(b"\n", self.body.encode())]

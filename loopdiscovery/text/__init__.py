@@ -1,0 +1,1 @@
+"""Plain text: making it safe to show, redacting it and comparing it."""

@@ -1,0 +1,28 @@
+"""Bytes as editors save them, to text with `\\n` line ends."""
+
+import codecs
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def decode(data: bytes) -> str | None:
+    """None for a binary file."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    text = data.decode(encoding, "replace") if encoding else _decode_unmarked(data)
+    if "\0" in text:
+        return None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _decode_unmarked(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("utf-8-sig", "replace")
+    is_damaged_utf8 = not text.replace("\ufffd", "").isascii()
+    return text if is_damaged_utf8 else data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
