@@ -1,0 +1,154 @@
+"""A Task Episode without private text. This is also the form that `episodes` prints and `--records` reads."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from loopdiscovery.model.encoding import OMIT_IF_NONE
+from loopdiscovery.model.loops import Cost
+from loopdiscovery.model.words import AssetKind, Provenance
+
+SCHEMA_VERSION = 1
+NORMALISATION_VERSION = 1  # raise it when the same transcript would give other signatures
+UNAVAILABLE = "unavailable"
+REPOSITORY = "repository"
+
+
+class Exposure(StrEnum):
+    """What a host records. Nothing is inferred from the absence of what it does not."""
+
+    CALLS = "calls"  # every tool call
+    EXIT_STATUS = "exit-status"
+    SKILLS = "skills"
+    READS = "reads"
+    BLOCKS = "blocks"
+    TIME = "time"
+    TOKENS = "tokens"
+
+
+class SignalKind(StrEnum):
+    FAILURE = "failure"
+    FAILURE_AND_FIX = "failure-and-fix"
+    WORKAROUND = "workaround"
+    SKILL_USE = "skill-use"
+    MISSING_SKILL = "missing-skill"
+    BLOCK = "block"
+    # Only a review or another system gives these. Procedures are otherwise found in `Episode.commands`.
+    PROCEDURE = "procedure"
+    CORRECTION = "correction"
+    REQUEST = "request"
+    REDISCOVERY = "rediscovery"
+    SEVERE_EVENT = "severe-event"
+    OTHER = "other"
+
+
+class FieldCoverage(StrEnum):
+    """Whether every occurrence could be seen, or only some."""
+
+    OBSERVED = "observed"
+    PARTIAL = "partial"
+    UNAVAILABLE = "unavailable"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, order=True)
+class Signature:
+    """The recurring work, not the task around it. Two signals match when all seven fields do."""
+
+    intent: str = UNAVAILABLE
+    scope: str = REPOSITORY  # or the folder of a workspace package
+    host: str = ""  # empty for the episode's own
+    trigger: str = UNAVAILABLE
+    procedure: str = UNAVAILABLE
+    output: str = UNAVAILABLE
+    validation: str = UNAVAILABLE
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return (self.intent, self.scope, self.host, self.trigger, self.procedure, self.output, self.validation)
+
+    @property
+    def is_comparable(self) -> bool:
+        return all(value.strip().lower() not in ("", UNAVAILABLE) for value in self.fields)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AssetRef:
+    """The asset that a signal is about: its path from the root, or its name."""
+
+    kind: AssetKind
+    ref: str
+    scope: str = "project"
+    current_truth_refs: tuple[str, ...] = ()
+    required_step_refs: tuple[str, ...] = ()
+    update_evidence_refs: tuple[str, ...] = ()
+    outcome_evidence_refs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Signal:
+    """One thing that happened in an episode, however many times."""
+
+    kind: SignalKind
+    signature: Signature
+    summary: str = ""  # one line for people, in a reviewed or supplied signal
+    commands: tuple[str, ...] = ()  # those that failed, were blocked or were prefixed, the most frequent first
+    count: int = 1
+    worked_around: bool | None = None  # whether the episode got past it; None when that does not apply or is not known
+    remedy: str = ""  # the command that got past it
+    asset: AssetRef | None = field(default=None, metadata=OMIT_IF_NONE)
+    pattern: str | None = field(default=None, metadata=OMIT_IF_NONE)  # a learning-loop pattern, named by a review
+    false_positive: bool = False  # a block that a review found wrong
+    provenance: Provenance = Provenance.SUPPLIED
+    coverage: FieldCoverage = FieldCoverage.OBSERVED
+    evidence_refs: tuple[str, ...] = ()  # a few places in the episode, such as `call:12`
+    normalisation_version: int = NORMALISATION_VERSION
+    cost: Cost = field(default_factory=Cost)  # of its own steps
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CommandUse:
+    """A program with its subcommand or script, and no argument values."""
+
+    command: str
+    scope: str = REPOSITORY
+    runs: int = 1
+    failures: int = 0
+    passed: bool | None = None  # on its last run; None when the result was not seen
+    cost: Cost = field(default_factory=Cost)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Episode:
+    """One user goal with one acceptance boundary. Records with the same `id` are the same episode."""
+
+    schema_version: int = SCHEMA_VERSION
+    id: str
+    host: str
+    started: str | None = None  # ISO 8601
+    ended: str | None = None
+    sessions: int = 1  # how many top-level sessions it folds
+    family: str | None = field(default=None, metadata=OMIT_IF_NONE)  # the kind of task, if reviewed or supplied
+    provenance: Provenance = Provenance.SUPPLIED
+    exposes: tuple[Exposure, ...] = ()
+    cost: Cost = field(default_factory=Cost)  # of the whole task
+    commands: tuple[CommandUse, ...] = ()  # in the order of their first run, without those that only inspect
+    edited: tuple[str, ...] = ()  # files that the repository has
+    committed: bool | None = None
+    skills: tuple[str, ...] = ()  # the repository's Skills, commands and subagents that were invoked, by name
+    guides_read: tuple[str, ...] = ()  # the repository's Markdown files that were opened
+    signals: tuple[Signal, ...] = ()
+
+
+def total_cost(costs: Iterable[Cost]) -> Cost:
+    """A measure that no part records stays unknown."""
+    parts = list(costs)
+
+    def total(values: Iterable[int | None]) -> int | None:
+        known = [value for value in values if value is not None]
+        return sum(known) if known else None
+
+    return Cost(
+        tool_calls=total(part.tool_calls for part in parts),
+        active_ms=total(part.active_ms for part in parts),
+        tokens=total(part.tokens for part in parts),
+    )
