@@ -1,0 +1,83 @@
+"""What one run of a program does, from the catalogue in `toolbook`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from loopdiscovery.runners.toolbook import chores, languages
+from loopdiscovery.runners.toolbook.entry import Activity, Entry, Mode
+
+__all__ = ["Activity", "Mode", "ToolUse", "classify"]
+
+_ASKS_ABOUT_ITSELF = frozenset({"--version", "--help", "version"})
+_CHECKS = frozenset({Activity.TEST, Activity.LINT, Activity.FORMAT, Activity.TYPECHECK, Activity.BUILD})
+_CHORES = frozenset({Activity.PLUMBING, Activity.INSTALL, Activity.SHIP})
+_LONGEST_NAME = 3
+
+
+@dataclass(frozen=True, slots=True)
+class ToolUse:
+    key: str  # equal for the same tool, however it is spelled: "ruff format", "go test"
+    activity: Activity
+    mode: Mode
+    args: tuple[str, ...]  # those after the subcommand
+    entry: Entry
+
+    @property
+    def checks(self) -> bool:
+        """It is a test, lint, format check, type check or build that fails when the code is wrong."""
+        return self.activity in _CHECKS and self.mode is Mode.CHECKS
+
+    @property
+    def rewrites(self) -> bool:
+        return self.mode is Mode.REWRITES
+
+    @property
+    def is_chore(self) -> bool:
+        """It says nothing about the project's code: plumbing, an install or an upload."""
+        return self.activity in _CHORES
+
+    @property
+    def covers(self) -> list[str]:
+        """The keys of other tools whose failures it shares."""
+        return [key.strip() for key in self.entry.covers.split(",") if key]
+
+
+def classify(tool: str, args: Sequence[str] = ()) -> ToolUse:
+    """A program that is not in the catalogue keeps its name as its key, with activity `unknown`."""
+    program = tool.rpartition("/")[2].removesuffix(".exe")
+    program = program.partition("@")[0] or program
+    entry, rest = _look_up(program, tuple(args)) or (Entry(tool, Activity.UNKNOWN), tuple(args))
+    key = entry.names.partition(",")[0] if entry.activity is not Activity.UNKNOWN else tool
+    if len(rest) == 1 and rest[0] in _ASKS_ABOUT_ITSELF:
+        return ToolUse(key, Activity.PLUMBING, Mode.REPORTS, rest, entry)
+    return ToolUse(key, entry.activity, _mode(entry, rest), rest, entry)
+
+
+def _look_up(program: str, args: tuple[str, ...]) -> tuple[Entry, tuple[str, ...]] | None:
+    """The entry with the longest name. Flags, and a toolchain as in `cargo +nightly`, may come before a subcommand."""
+    names = _catalogue().get(program, {})
+    positions = [index for index, arg in enumerate(args) if not arg.startswith(("-", "+")) or (arg,) in names]
+    for length in range(min(_LONGEST_NAME - 1, len(positions)), -1, -1):
+        taken = positions[:length]
+        if entry := names.get(tuple(args[index] for index in taken)):
+            return entry, tuple(arg for index, arg in enumerate(args) if index not in taken)
+    return None
+
+
+def _mode(entry: Entry, args: tuple[str, ...]) -> Mode:
+    flags = {arg.partition("=")[0] for arg in args if not arg.endswith("=false")}
+    for mode, selectors in ((Mode.REWRITES, entry.write), (Mode.CHECKS, entry.check), (Mode.REPORTS, entry.report)):
+        if not flags.isdisjoint(selectors.split()):
+            return mode
+    return entry.mode
+
+
+@cache
+def _catalogue() -> dict[str, dict[tuple[str, ...], Entry]]:
+    programs: dict[str, dict[tuple[str, ...], Entry]] = {}
+    for entry in (*chores.ENTRIES, *languages.ENTRIES):
+        for name in entry.names.split(","):
+            program, *subcommands = name.split()
+            programs.setdefault(program, {})[tuple(subcommands)] = entry
+    return programs
