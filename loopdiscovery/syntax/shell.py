@@ -1,0 +1,63 @@
+"""Shell text to structure. Text that does not parse is unknown: nothing is guessed from a part of it."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from loopdiscovery.syntax.shell_tree import Command, Pipeline, Script, Statement, commands_in, text_of
+
+MAX_SCRIPT_LENGTH = 200_000
+
+_PLAIN = re.compile(r"[\w@%+=:,./*^~ \t-]*")
+_DECLARERS = ("export", "local", "declare", "readonly", "typeset")
+_KEYWORDS = {"if", "then", "elif", "else", "fi", "for", "while", "until", "do", "done", "case", "esac", "function"}
+
+
+class SimpleCommand(NamedTuple):
+    words: tuple[str, ...]  # unquoted; expansions stay as written
+    env: tuple[tuple[str, str], ...] = ()  # its `NAME=value` prefix
+    is_piped: bool = False  # its output goes into a pipe, which hides its exit status
+    line: int = 0  # counted from 0
+    writes: tuple[str, ...] = ()  # where its output is redirected to
+
+
+@lru_cache(maxsize=4096)
+def parse_shell(text: str) -> Script | None:
+    """None when the text is not valid shell, or is past the limit."""
+    if len(text) > MAX_SCRIPT_LENGTH:
+        return None
+    text = text.replace("\r\n", "\n").rstrip()
+    if (plain := _plain_script(text)) is not None:
+        return plain
+    from loopdiscovery.syntax.shell_grammar import parse_with_grammar
+
+    return parse_with_grammar(text)
+
+
+def simple_commands(text: str) -> list[SimpleCommand]:
+    """In reading order, with those inside substitutions, loops and functions. Empty when the text does not parse."""
+    return [
+        _simplified(command, is_piped) for command, is_piped in commands_in(parse_shell(text) or ()) if command.words
+    ]
+
+
+def _simplified(command: Command, is_piped: bool) -> SimpleCommand:
+    env = tuple((each.name, " ".join(map(text_of, each.values))) for each in command.assignments)
+    writes = tuple(text_of(redirect.target) for redirect in command.redirects if redirect.writes_output)
+    return SimpleCommand(command.texts, env, is_piped, command.line, writes)
+
+
+def _plain_script(text: str) -> Script | None:
+    """Most commands are bare words joined by `&&`, and need no grammar."""
+    if not text:
+        return ()
+    pipelines: list[Pipeline] = []
+    for source in text.split("&&"):
+        words = source.split()
+        if not words or not _PLAIN.fullmatch(source):
+            return None
+        if "=" in words[0] or words[0] in _KEYWORDS or words[0] in _DECLARERS:
+            return None
+        command = Command(source.strip(), 0, tuple([(word,) for word in words]))
+        pipelines.append(Pipeline((command,), joiner="&&" if pipelines else ""))
+    return (Statement(text.strip(), 0, tuple(pipelines)),)

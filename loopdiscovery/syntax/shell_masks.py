@@ -1,0 +1,38 @@
+"""Hides from the grammar what it would trip on. Every byte keeps its offset, so words are read from the real text."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+
+_HEREDOC = re.compile(rb"(?<!<)<<-?[ \t]*+(['\"]?)\\?([\w.-]++)\1")
+_CI_EXPRESSION = re.compile(rb"\$\{\{.{1,500}?\}\}", re.DOTALL)
+_PLACEHOLDER = re.compile(rb"(?<!<)<[A-Za-z][\w./|:, -]{0,60}(?<![ \d])>|(?<!<)<[A-Za-z][\w.-]{0,60}>")
+
+
+def masked(source: bytes) -> bytes:
+    if b"<<" in source:
+        source = _without_heredocs(source)
+    source = _CI_EXPRESSION.sub(lambda found: b"${" + b"_" * (len(found[0]) - 3) + b"}", source)
+    return _PLACEHOLDER.sub(lambda found: b"_" * len(found[0]), source)
+
+
+def _without_heredocs(source: bytes) -> bytes:
+    lines = source.split(b"\n")
+    numbers = defaultdict(list)
+    for number, line in enumerate(lines):
+        numbers[line.strip()].append(number)
+    for number, line in enumerate(lines):
+        end = number
+        for opener in _HEREDOC.finditer(line):
+            closers = numbers.get(opener[2], [])
+            position = bisect_right(closers, end)
+            if position < len(closers) and not _is_quoted(line[: opener.start()]):
+                end = closers[position]
+                lines[number] = lines[number].replace(opener[0], b" " * len(opener[0]), 1)
+        lines[number + 1 : end + 1] = [b" " * len(body) for body in lines[number + 1 : end + 1]]
+    return b"\n".join(lines)
+
+
+def _is_quoted(before: bytes) -> bool:
+    before = before.rpartition(b"$(")[2]
+    return before.lstrip().startswith(b"#") or before.count(b'"') % 2 == 1

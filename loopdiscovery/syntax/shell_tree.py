@@ -1,0 +1,164 @@
+"""The structure of a shell script. Lines count from 0, since a script is often a part of another file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+
+class Parameter(NamedTuple):
+    """`$name` or `${name<operator><operand>}`. A CI system's `${{ name }}` is one too."""
+
+    source: str
+    name: str
+    is_quoted: bool
+    operator: str = ""
+    operand: Word = ()
+
+
+class Substitution(NamedTuple):
+    """`$(body)`, or `<(body)`."""
+
+    source: str
+    body: Script
+    is_quoted: bool
+
+
+class Assignment(NamedTuple):
+    name: str
+    values: tuple[Word, ...]  # several for an array
+    is_array: bool = False
+    appends: bool = False
+
+
+class Redirect(NamedTuple):
+    operator: str  # with its descriptor, as in `2>`
+    target: Word
+
+    @property
+    def writes_output(self) -> bool:
+        return self.operator.removeprefix("1") in (">", ">>", ">|", "&>", "&>>")
+
+
+class Command(NamedTuple):
+    """`[[ ... ]]` is the command `test`, and `(( ... ))` the command `let`."""
+
+    source: str
+    line: int
+    words: tuple[Word, ...]
+    assignments: tuple[Assignment, ...] = ()  # before the words, or after `export`, `local` and the like
+    redirects: tuple[Redirect, ...] = ()
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(map(text_of, self.words))
+
+    @property
+    def name(self) -> str:
+        return text_of(self.words[0]) if self.words else ""
+
+
+class Group(NamedTuple):
+    body: Script
+    is_subshell: bool = False
+    redirects: tuple[Redirect, ...] = ()
+
+
+class If(NamedTuple):
+    """An `elif` is an If inside `otherwise`."""
+
+    condition: Script
+    then: Script
+    otherwise: Script
+
+
+class For(NamedTuple):
+    variable: str
+    values: tuple[Word, ...]
+    body: Script
+
+
+class While(NamedTuple):
+    condition: Script
+    body: Script
+
+
+class Case(NamedTuple):
+    subject: Word
+    arms: tuple[tuple[tuple[Word, ...], Script], ...]
+
+
+class Function(NamedTuple):
+    name: str
+    body: Script
+
+
+class Pipeline(NamedTuple):
+    stages: tuple[Stage, ...]
+    is_negated: bool = False
+    joiner: str = ""  # the `&&` or `||` before it
+
+
+class Statement(NamedTuple):
+    source: str
+    line: int
+    pipelines: tuple[Pipeline, ...]
+    in_background: bool = False
+
+    @property
+    def command(self) -> Command | None:
+        """Its command, when that is all it holds."""
+        first = self.pipelines[0]
+        is_alone = len(self.pipelines) == len(first.stages) == 1 and not first.is_negated
+        return first.stages[0] if is_alone and isinstance(first.stages[0], Command) else None
+
+
+Word: TypeAlias = tuple[str | Parameter | Substitution, ...]
+Stage: TypeAlias = Command | Group | If | For | While | Case | Function
+Script: TypeAlias = tuple[Statement, ...]
+
+
+def text_of(word: Word) -> str:
+    """Without its quotes; expansions stay as written."""
+    return "".join([part if isinstance(part, str) else part.source for part in word])
+
+
+def substitutions_in(stage: Stage) -> Iterator[Substitution]:
+    """Those in a stage's own words, not in the commands that it holds."""
+    words: list[Word] = []
+    if isinstance(stage, Command):
+        words += [*stage.words, *(value for assignment in stage.assignments for value in assignment.values)]
+    if isinstance(stage, Command | Group):
+        words += [redirect.target for redirect in stage.redirects]
+    elif isinstance(stage, For):
+        words += stage.values
+    elif isinstance(stage, Case):
+        words.append(stage.subject)
+    return (part for word in words for part in word if isinstance(part, Substitution))
+
+
+def bodies_of(stage: Stage) -> tuple[Script, ...]:
+    match stage:
+        case Command():
+            return ()
+        case If():
+            return stage.condition, stage.then, stage.otherwise
+        case While():
+            return stage.condition, stage.body
+        case Case():
+            return tuple(body for _, body in stage.arms)
+    return (stage.body,)
+
+
+def commands_in(script: Script, is_piped: bool = False) -> Iterator[tuple[Command, bool]]:
+    """Every command at any depth, and whether its output goes into a pipe."""
+    for statement in script:
+        for pipeline in statement.pipelines:
+            for position, stage in enumerate(pipeline.stages, 1):
+                feeds_a_pipe = is_piped or position < len(pipeline.stages)
+                if isinstance(stage, Command):
+                    yield stage, feeds_a_pipe
+                for substitution in substitutions_in(stage):
+                    yield from commands_in(substitution.body)
+                for body in bodies_of(stage):
+                    yield from commands_in(body, feeds_a_pipe)
