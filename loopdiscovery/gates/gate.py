@@ -1,6 +1,7 @@
 """A CI job or a Git hook, in the same terms for every system."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding
@@ -28,6 +29,7 @@ class Step:
     end_line: int
     name: str
     leaves: tuple[Leaf, ...]
+    is_advisory: bool = False  # by its form it is not meant to fail: a reviewer bot, an experimental matrix leg
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,6 +47,8 @@ class Gate:
     on_change: bool = True  # it runs for an ordinary pull request, push or commit
     schedules: tuple[str, ...] = ()
     filters: tuple[PathFilter, ...] = ()  # a change must pass every one
+    callers: tuple[str, ...] = ()  # the files that call or include this one, outermost first
+    title: str = ""  # the name of its whole workflow
 
     @property
     def leaves(self) -> list[Leaf]:
@@ -58,3 +62,4 @@ class Gates:
     gates: tuple[Gate, ...] = ()
     assets: tuple[Asset, ...] = ()  # of kind `gate` or `automation`
     findings: tuple[Finding, ...] = ()  # `unwired-asset`
+    comments: Mapping[Place, str] = field(default_factory=dict, hash=False)  # beside each line that loses a failure

@@ -1,0 +1,48 @@
+"""What the readers of all systems share: a written command as a Step, and what cannot be followed as an opaque one."""
+
+from dataclasses import replace
+
+from loopdiscovery.gates.gate import Gate, Step
+from loopdiscovery.model.places import Hop
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.expander import Expander
+from loopdiscovery.runners.leaf import Context, Leaf, Swallow
+from loopdiscovery.syntax.node import Node
+from loopdiscovery.text.wording import shorten
+
+
+def step_at(path: str, node: Node, name: str, leaves: tuple[Leaf, ...]) -> Step:
+    return Step(path=path, line=node.line, end_line=node.end_line, name=shorten(name, 60), leaves=leaves)
+
+
+def command_step(expander: Expander, command: Node, context: Context, name: str = "") -> Step:
+    leaves = expander.expand(command.text, replace(context, line=command.text_line))
+    return step_at(context.path, command, name or command.text, leaves)
+
+
+def command_steps(expander: Expander, commands: Node, context: Context) -> list[Step]:
+    """A Step for a command, or for each in a list of them."""
+    return [command_step(expander, command, context) for command in commands if command.text]
+
+
+def opaque_leaf(what: str, why: str, context: Context) -> Leaf:
+    chain = (*context.chain, Hop(context.path, context.line, what))
+    return Leaf(tool=what, cwd=context.cwd, chain=chain, swallowed=context.swallowed, opaque=why)
+
+
+def opaque_step(what: str, why: str, context: Context) -> Step:
+    return step_at(context.path, Node(what, context.line), what, (opaque_leaf(what, why, context),))
+
+
+def swallow_if(is_set: bool, path: str, setting: Node, key: str) -> Swallow | None:
+    """The loss of a failure through a setting such as `allow_failure: true`."""
+    return Swallow(Hop(path, setting.line, f"{key}: {setting.text or 'true'}"), f"`{key}`") if is_set else None
+
+
+def unreadable_gate(snapshot: Snapshot, system: str, path: str) -> Gate | None:
+    """A file that we cannot parse may yet run anything, since its own system may be more lenient."""
+    if (problem := snapshot.skip_reason(path)) is None:
+        return None
+    reason = f"it could not be read ({problem})"
+    step = opaque_step(path, reason, Context(path=path, line=1))
+    return Gate(system=system, path=path, line=1, name=path, steps=(step,), reason=reason)

@@ -1,0 +1,1 @@
+"""GitHub Actions, and the Forgejo and Gitea dialects of it."""

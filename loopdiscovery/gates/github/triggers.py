@@ -1,0 +1,120 @@
+"""A workflow's `on:`, as the events that start it."""
+
+import re
+from dataclasses import dataclass, field
+
+from loopdiscovery.gates.branches import has_everyday_branch
+from loopdiscovery.gates.gate import PathFilter
+from loopdiscovery.gates.github.expressions import Values
+from loopdiscovery.model.places import Place
+from loopdiscovery.syntax.node import Node
+
+_PULL_REQUESTS = ("pull_request", "pull_request_target")
+_NEW_CODE = {"opened", "synchronize", "ready_for_review"}
+
+# An ordinary change comes from a person, has no label, and is neither a draft nor a release.
+_ORDINARY: Values = {
+    "github.actor": "someone",
+    "github.event.head_commit.message": "A change",
+    "github.ref_type": "branch",
+    "inputs.*": None,
+}
+_ORDINARY_PULL_REQUEST: Values = {
+    "github.head_ref": "topic",
+    "github.event.pull_request.head.ref": "topic",
+    "github.event.pull_request.user.login": "someone",
+    "github.event.pull_request.labels.*.name": [],
+    "github.event.pull_request.draft": False,
+    "github.event.pull_request.merged": False,
+    "github.event.label.name": None,
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    label: str
+    is_change: bool = False  # an ordinary pull request or push
+    values: Values = field(hash=False)  # what is known of the `github` context
+    filter: PathFilter | None = None
+    schedules: tuple[str, ...] = ()
+
+
+def read_events(path: str, on: Node) -> list[Event]:
+    """Every event but `workflow_call`, which only passes on a caller's."""
+    triggers = on.items() if on.is_mapping else [(name, Node()) for name in on.texts]
+    return [event for name, rules in triggers if name != "workflow_call" for event in _events(path, name, rules)]
+
+
+def path_glob(pattern: str) -> str:
+    """GitHub's `**` crosses folders even inside a name, as in `**.js`."""
+    return re.sub(r"\*\*(?=[^/*])", "**/*", re.sub(r"(?<=[^/*!])\*\*$", "{*,*/**}", pattern))
+
+
+def ignoring(patterns: list[str]) -> tuple[str, ...]:
+    """The globs that admit every file but those matched."""
+    return ("**", *(pattern[1:] if pattern.startswith("!") else f"!{pattern}" for pattern in patterns))
+
+
+def _events(path: str, name: str, rules: Node) -> list[Event]:
+    values = {"github.event_name": name}
+    if name == "schedule":
+        schedules = tuple(entry["cron"].text for entry in rules if entry["cron"].text)
+        return [Event(label=name, values=values, schedules=schedules)]
+    if name not in (*_PULL_REQUESTS, "push", "merge_group"):
+        return [Event(label=name, values=values)]
+    if narrowing := _narrowing(name, rules):
+        return [Event(label=f"{name} ({narrowing})", values=values)]
+    paths = _filter(path, rules)
+    changes = [
+        Event(label=name, is_change=True, values={**_ORDINARY, **values, **known}, filter=paths)
+        for known in _ordinary_changes(name, rules)
+    ]
+    # The same trigger also fires for labelled pull requests, bots, tags and so on.
+    return [*changes, Event(label=f"some {name} events", values=values)]
+
+
+def _narrowing(name: str, rules: Node) -> str:
+    """What keeps a trigger from firing for an ordinary change."""
+    types, branches = rules["types"].texts, rules["branches"].texts
+    if name in _PULL_REQUESTS and types and _NEW_CODE.isdisjoint(types):
+        return ", ".join(types)
+    if branches:
+        return "" if has_everyday_branch(branches) else ", ".join(branches)
+    has_tags = "tags" in rules or "tags-ignore" in rules
+    if name == "push" and ("**" in rules["branches-ignore"].texts or (has_tags and "branches-ignore" not in rules)):
+        return "tags"
+    return ""
+
+
+def _ordinary_changes(name: str, rules: Node) -> list[Values]:
+    if name == "pull_request":
+        actions = sorted(_NEW_CODE.intersection(rules["types"].texts or ["opened", "synchronize"]))
+        ref = {"github.ref": "refs/pull/1/merge", "github.ref_name": "1/merge"}
+        return [{**_ORDINARY_PULL_REQUEST, **ref, "github.event.action": action} for action in actions]
+    if name == "pull_request_target":
+        return [_ORDINARY_PULL_REQUEST]
+    if name == "merge_group":
+        return [{**_ORDINARY_PULL_REQUEST, "github.ref": "refs/heads/gh-readonly-queue/main/pr-1"}]
+    branches = [branch for branch in rules["branches"].texts if has_everyday_branch([branch])][:3]
+    return [
+        {**_ORDINARY_PULL_REQUEST, "github.ref": f"refs/heads/{branch}", "github.ref_name": branch}
+        for branch in [branch for branch in branches if "*" not in branch] or ["main", "master", "develop"]
+    ]
+
+
+def _filter(path: str, rules: Node) -> PathFilter | None:
+    if only := rules["paths"]:
+        return PathFilter(Place(path, only.line), tuple(map(path_glob, only.texts)))
+    if ignored := rules["paths-ignore"]:
+        return PathFilter(Place(path, ignored.line), ignoring([*map(path_glob, ignored.texts)]))
+    return None
+
+
+def common_filter(events: list[Event]) -> tuple[PathFilter, ...]:
+    """The files that start at least one of the events. When that is no list of globs, those of the pull request."""
+    changes = sorted((event for event in events if event.is_change), key=lambda event: event.label != "pull_request")
+    filters = [event.filter for event in changes if event.filter]
+    if not filters or len(filters) < len(changes):
+        return ()
+    globs = tuple(dict.fromkeys(glob for each in filters for glob in each.globs))
+    return (filters[0] if any(glob.startswith("!") for glob in globs) else PathFilter(filters[0].place, globs),)
