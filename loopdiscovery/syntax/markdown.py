@@ -1,8 +1,9 @@
 """A Markdown file, parsed once. This module and its siblings are the only ones that see pyromark's events."""
 
-import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import pyromark
@@ -39,11 +40,24 @@ class Markdown:
 
     @cached_property
     def events(self) -> tuple[Any, ...]:
-        return tuple(pyromark.events_with_range(self.body, options=_OPTIONS))
+        return tuple(self.stream())
+
+    def stream(self) -> Iterable[Any]:
+        """The events for a single pass. Not keeping them is what lets thousands of files be read in little memory."""
+        return self.events if "events" in vars(self) else pyromark.events_with_range(self.body, options=_OPTIONS)
+
+    @cached_property
+    def definition_lines(self) -> dict[str, int]:
+        """Each target of a `[label]: target` definition, and the first line that gives it."""
+        definitions = pyromark.reference_definitions(self.body, options=_OPTIONS).values()
+        return {found["dest"]: self.line_at(found["span"]["start"]) for found in reversed(list(definitions))}
+
+    def html(self) -> str:
+        return pyromark.html(self.body, options=_OPTIONS)
 
     def line_at(self, byte_offset: int) -> int:
         return bisect_right(self._line_starts, byte_offset) + 1
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [newline.end() for newline in re.finditer(b"\n", self.body.encode())]
+        return list(accumulate(len(line) + 1 for line in self.body.encode().split(b"\n")))

@@ -1,0 +1,83 @@
+"""The file that a missing path was probably meant to be. No answer is better than a wrong one."""
+
+import posixpath
+import unicodedata
+from difflib import get_close_matches
+
+from loopdiscovery.references.docs import is_specimen, suffix_of
+from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
+from loopdiscovery.repo.snapshot import Snapshot
+
+_IN_MANY_FOLDERS = ("readme", "index", "skill", "agents", "claude", "license", "changelog", "__init__", "package")
+_MAX_SIBLINGS = 500
+
+
+def case_variant(snapshot: Snapshot, path: str) -> str | None:
+    """The path that a file system which ignores letter case and Unicode form would open."""
+    found = ""
+    for name in path.split("/"):
+        if not snapshot.exists(f"{found}{name}"):
+            alike = (child for child in snapshot.children(found.rstrip("/")) if _folded(child) == _folded(name))
+            if not (name := next(alike, "")):
+                return None
+        found += f"{name}/"
+    return found.rstrip("/")
+
+
+def likely_meant(snapshot: Snapshot, doc: str, written: str, path: str) -> str | None:
+    """For `written` in `doc`, which leads to the missing `path`."""
+    found = _from_another_folder(snapshot, doc, written) or _other_suffix(snapshot, path)
+    found = found or _moved(snapshot, doc, path) or _misspelt(snapshot, path)
+    return None if found == doc else found
+
+
+def as_written_in(doc: str, path: str, like: str) -> str:
+    """`path` as a link in `doc`, in the style of the link `like`."""
+    if like.startswith("/"):
+        return f"/{path}"
+    relative = posixpath.relpath(f"/{path}", f"/{parent(doc)}")
+    return f"./{relative}" if like.startswith("./") and not relative.startswith("../") else relative
+
+
+def without_climb(written: str) -> str:
+    """`../../docs/a.md` and `/docs/a.md` become `docs/a.md`."""
+    return posixpath.normpath(f"/{written.lstrip('/')}").lstrip("/")
+
+
+def _from_another_folder(snapshot: Snapshot, doc: str, written: str) -> str | None:
+    rest = without_climb(written.replace("\\", "/"))
+    paths = (join(folder, rest) for folder in ancestors(doc) if rest)
+    return next((path for path in paths if path and path != doc and snapshot.exists(path)), None)
+
+
+def _other_suffix(snapshot: Snapshot, path: str) -> str | None:
+    stem = _stem(path)
+    names = [name for name in snapshot.children(parent(path)) if stem and _stem(name) == stem]
+    return join(parent(path), names[0]) if len(names) == 1 else None
+
+
+def _moved(snapshot: Snapshot, doc: str, path: str) -> str | None:
+    namesakes = [file for file in snapshot.named(basename(path)) if snapshot.is_file(file)]
+    same_folder = [file for file in namesakes if basename(parent(file)) == basename(parent(path))]
+    candidates = same_folder if same_folder or _stem(path) in _IN_MANY_FOLDERS else namesakes
+    # Skills repeat each other's file names, so a link within one is not mended with a file of another.
+    skill = next((folder for folder in ancestors(doc) if folder and snapshot.is_file(f"{folder}/SKILL.md")), "")
+    if skill and is_within(path, skill):
+        candidates = [file for file in namesakes if is_within(file, skill)]
+    candidates = [file for file in candidates if not is_specimen(file)]
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _misspelt(snapshot: Snapshot, path: str) -> str | None:
+    siblings = snapshot.children(parent(path))[:_MAX_SIBLINGS]
+    by_stem = {_stem(name): name for name in siblings if suffix_of(name) == suffix_of(path)}
+    close = get_close_matches(_stem(path), by_stem, 1, 0.8)
+    return join(parent(path), by_stem[close[0]]) if close else None
+
+
+def _stem(path: str) -> str:
+    return basename(path).lower().removesuffix(suffix_of(path))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
