@@ -1,3 +1,47 @@
-"""Find what keeps recurring in a repository that coding agents work in, and what should own it."""
+"""Find what keeps recurring in a repository that coding agents work in, and what should own it.
+
+Only the names exported here are public. They are imported on first use, so that the command starts quickly.
+"""
+
+TYPE_CHECKING = False  # type checkers honour the name, and `typing` is slow to import
+if TYPE_CHECKING:
+    from loopdiscovery.api import discover as discover
+    from loopdiscovery.api import explain as explain
+    from loopdiscovery.api import list_assets as list_assets
+    from loopdiscovery.model.assets import Asset as Asset
+    from loopdiscovery.model.errors import LoopDiscoveryError as LoopDiscoveryError
+    from loopdiscovery.model.findings import Finding as Finding
+    from loopdiscovery.model.loops import Duty as Duty
+    from loopdiscovery.model.loops import Loop as Loop
+    from loopdiscovery.model.reports import AssetList as AssetList
+    from loopdiscovery.model.reports import Discovery as Discovery
+    from loopdiscovery.model.reports import Explanation as Explanation
 
 __version__ = "0.1.0"
+
+_MODULES = {
+    "discover": "api",
+    "explain": "api",
+    "list_assets": "api",
+    "Asset": "model.assets",
+    "AssetList": "model.reports",
+    "Discovery": "model.reports",
+    "Duty": "model.loops",
+    "Explanation": "model.reports",
+    "Finding": "model.findings",
+    "Loop": "model.loops",
+    "LoopDiscoveryError": "model.errors",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

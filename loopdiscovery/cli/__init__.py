@@ -10,6 +10,10 @@ from importlib import import_module
 from loopdiscovery import __version__
 from loopdiscovery.model.errors import LoopDiscoveryError
 
+TYPE_CHECKING = False  # `typing` is slow to import, and `--help` does not need it
+if TYPE_CHECKING:
+    from typing import Any
+
 COMMANDS = {
     "discover": "at most three handoffs: what recurs, and what should own it",
     "explain": "the evidence for one loop, and its handoff in full",
@@ -26,6 +30,21 @@ examples:
   loopdiscovery COMMAND --help              a command's own options
 
 exit status: 0 ran, 1 a check failed, 2 bad usage or input"""
+
+
+class _Parser(argparse.ArgumentParser):
+    """Takes options between positional arguments, as in `explain 1 --rev main PATH`."""
+
+    _is_intermixing = False
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        if self._subparsers or self._is_intermixing:
+            return super().parse_known_args(args, namespace)
+        self._is_intermixing = True
+        try:
+            return self.parse_known_intermixed_args(args, namespace)
+        finally:
+            self._is_intermixing = False
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -61,7 +80,7 @@ def _with_command(words: list[str]) -> list[str]:
 
 
 def _parse(words: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="loopdiscovery",
         description="Find what keeps recurring in a repository that coding agents work in,\nand what should own it.",
         epilog=_EXAMPLES,

@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
 import argparse
+import os
+import shlex
 from typing import Any
 
 from loopdiscovery.model.words import Include
@@ -29,3 +31,15 @@ def scope_arguments(args: argparse.Namespace) -> dict[str, Any]:
     """The options of `add_repository` and `add_scope`, as the API's keyword arguments."""
     names = ("rev", "include", "sessions_from", "sessions_ref", "records", "host", "since")
     return {name: getattr(args, name) for name in names}
+
+
+def scope_as_typed(args: argparse.Namespace) -> str:
+    """The same options again, for a command that the output suggests."""
+    words = [] if args.path == "." else [args.path]
+    for name, given in scope_arguments(args).items():
+        for value in given if isinstance(given, list) else filter(None, [given]):
+            words += [f"--{name.replace('_', '-')}", value]
+    home = os.path.join(os.path.expanduser("~"), "")
+    return " ".join(
+        "~/" + shlex.quote(word.removeprefix(home)) if word.startswith(home) else shlex.quote(word) for word in words
+    )

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 OMIT_IF_NONE = {"omit_if_none": True}
+ONLY_WITH_ALL = {"only_with_all": True}
 
 
 def camel_case(name: str) -> str:

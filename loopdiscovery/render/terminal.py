@@ -44,6 +44,10 @@ class Page:
             self._print(head + row)
             head = Text(" " * margin)
 
+    def command(self, label: str, command: str, *, indent: int = 0, label_width: int = 9) -> None:
+        """Like `field`, but never wrapped, so that it can be copied."""
+        self._print(_text([" " * indent, (label.ljust(label_width), "dim"), command]))
+
     def spread(self, left: Iterable[Piece], right: Piece) -> None:
         """One piece of text at each edge, or one after the other where they do not fit."""
         start, end = _text(left), _text([right])

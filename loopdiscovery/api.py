@@ -1,0 +1,55 @@
+"""The pipeline: open a snapshot, survey its files, add the evidence that the user included, and report."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import TypedDict, Unpack
+
+from loopdiscovery.inventory.collect import LOCAL_FILES
+from loopdiscovery.loops.assemble import Analysis, assemble
+from loopdiscovery.loops.reporting import asset_report, discovery_report, explanation_report, find_loop
+from loopdiscovery.model.reports import AssetList, Discovery, Explanation
+from loopdiscovery.model.scope import PathName, new_scope
+from loopdiscovery.model.words import Include
+from loopdiscovery.repo.history import History
+from loopdiscovery.repo.opening import open_snapshot
+from loopdiscovery.survey import Survey
+
+
+class ScopeOptions(TypedDict, total=False):
+    """The command line's options of the same names."""
+
+    include: str | Iterable[str]
+    sessions_from: PathName | Iterable[PathName]
+    sessions_ref: str | Iterable[str]
+    records: PathName | Iterable[PathName]
+    host: str | None
+    since: str | datetime | None
+
+
+def discover(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> Discovery:
+    """At most three handoffs, with every loop, duty and finding behind them."""
+    with analysed(path, rev=rev, **scope) as analysis:
+        return discovery_report(analysis)
+
+
+def explain(
+    rank_or_id: int | str, path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]
+) -> Explanation:
+    """The evidence for one loop."""
+    with analysed(path, rev=rev, **scope) as analysis:
+        return explanation_report(analysis, find_loop(analysis, str(rank_or_id)))
+
+
+def list_assets(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> AssetList:
+    """Every asset, whether it is wired, and why."""
+    with analysed(path, rev=rev, **scope) as analysis:
+        return asset_report(analysis)
+
+
+@contextmanager
+def analysed(path: PathName, *, rev: str | None = None, **options: Unpack[ScopeOptions]) -> Iterator[Analysis]:
+    scope = new_scope(**options)
+    with open_snapshot(path, rev, LOCAL_FILES if Include.LOCAL in scope.include else ()) as snapshot:
+        history = History(snapshot, scope.since) if Include.HISTORY in scope.include else None
+        yield assemble(Survey(snapshot, history), scope)

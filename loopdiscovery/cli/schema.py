@@ -1,0 +1,32 @@
+"""Print the JSON Schema of an output or an input.
+
+example:
+  loopdiscovery schema discover > discover.schema.json
+"""
+
+import argparse
+from importlib import import_module
+
+from loopdiscovery.cli.output import emit
+from loopdiscovery.model.schema import json_schema
+from loopdiscovery.render.json import render_json
+
+_OUTPUTS = {
+    "discover": "model.reports.Discovery",
+    "explain": "model.reports.Explanation",
+    "inventory": "model.reports.AssetList",
+}
+_INPUTS = {
+    "episodes": "episodes.episode.Episode",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", choices=[*_OUTPUTS, *_INPUTS], help="one of %(choices)s")
+
+
+def run(args: argparse.Namespace) -> int:
+    module, _, name = (_OUTPUTS | _INPUTS)[args.name].rpartition(".")
+    record_type = getattr(import_module(f"loopdiscovery.{module}"), name)
+    emit(render_json(json_schema(record_type, is_input=args.name in _INPUTS)))
+    return 0

@@ -1,0 +1,132 @@
+"""Declared loops: one for each duty, however often it is restated."""
+
+from dataclasses import replace
+
+from loopdiscovery.duties.statement import Statement
+from loopdiscovery.duties.verdict import Verdict
+from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.remedies import remedy_for
+from loopdiscovery.loops.restatements import GAPS, group_restatements
+from loopdiscovery.model.ids import short_id
+from loopdiscovery.model.loops import Coverage, Evidence, Loop, Owner
+from loopdiscovery.model.words import (
+    AssetKind,
+    Confidence,
+    Decision,
+    DutyType,
+    Enforcement,
+    EvidenceState,
+    Recurrence,
+    Role,
+)
+from loopdiscovery.survey import Survey
+from loopdiscovery.text.wording import listed, shorten
+
+_NEIGHBOUR_LINES = 8
+
+
+def declared_loops(survey: Survey) -> list[Dossier]:
+    return [_dossier(group, survey) for group in group_restatements(survey.verdicts)]
+
+
+def _dossier(statements: list[Statement], survey: Survey) -> Dossier:
+    first, verdict = statements[0], survey.verdicts[statements[0]]
+    loop = Loop(
+        id=short_id("duty", verdict.key),
+        title=_title(first),
+        signature=verdict.key,
+        commands=tuple(command.text for command in first.commands),
+        recurrence=Recurrence.DECLARED,
+        decision=Decision.NEEDS_EVIDENCE,
+        coverage=Coverage(EvidenceState.WIRED),
+        current_owner=Owner(first.guide.kind, first.path, first.line),
+        proposed_owner=None,
+        confidence=Confidence.LOW,
+        gap=verdict.reason,
+        action="",
+        acceptance="",
+        evidence=_evidence(statements, verdict),
+    )
+    if verdict.enforcement is Enforcement.ENFORCED:
+        loop = _owned(loop, verdict)
+    elif verdict.enforcement in GAPS and verdict.is_checkable and not first.needs_judgement:
+        loop = _handed_off(loop, statements, survey)
+    else:
+        loop = _undecided(loop, verdict)
+    is_settled = verdict.enforcement is Enforcement.ENFORCED
+    return Dossier(loop=loop, statements=tuple(statements), verdict=verdict, is_settled=is_settled)
+
+
+def _owned(loop: Loop, verdict: Verdict) -> Loop:
+    owners = [Owner(verdict.enforcer, place.path, place.line) for place in verdict.enforced_by]
+    return replace(
+        loop,
+        decision=Decision.TRY_EXISTING,
+        current_owner=owners[0] if owners else loop.current_owner,
+        confidence=Confidence.HIGH,
+        action=f"Keep the {verdict.enforcer.label} that enforces it",
+        acceptance="it keeps failing a change that skips the duty",
+    )
+
+
+def _undecided(loop: Loop, verdict: Verdict) -> Loop:
+    if verdict.enforcement is Enforcement.UNRESOLVED:
+        proof = verdict.missing_proof or ("whether any Gate fails when the duty is skipped",)
+        action = "Skip the duty on a branch, and see whether a Gate fails"
+    else:
+        proof = ("a trigger that a machine can tell, or tasks in which the duty was skipped",)
+        action = "Leave it to review, unless tasks show that it is skipped"
+    return replace(loop, missing_proof=proof, action=action, acceptance="the missing proof is in hand")
+
+
+def _handed_off(loop: Loop, statements: list[Statement], survey: Survey) -> Loop:
+    first, verdict = statements[0], survey.verdicts[statements[0]]
+    remedy = remedy_for(first, verdict, survey)
+    return replace(
+        loop,
+        decision=remedy.decision,
+        proposed_owner=remedy.owner,
+        confidence=Confidence.HIGH if first.commands and not verdict.missing_proof else Confidence.MEDIUM,
+        priority_score=remedy.worth + _demand(statements, survey),
+        action=remedy.action,
+        acceptance=remedy.acceptance,
+        missing_proof=verdict.missing_proof,
+    )
+
+
+def _demand(statements: list[Statement], survey: Survey) -> int:
+    """How much the project shows that it means the duty."""
+    first = statements[0]
+    is_odd_one_out = any(
+        verdict.enforcement is Enforcement.ENFORCED and other.commands and first.commands
+        for other, verdict in survey.verdicts.items()
+        if other.path == first.path and abs(other.line - first.line) <= _NEIGHBOUR_LINES
+    )
+    return (
+        min(len(statements) - 1, 3)
+        + 2 * any(statement.is_emphatic for statement in statements)
+        + 3 * is_odd_one_out
+        - 6 * (not first.guide.always_for)
+        - 22 * (first.guide.kind is not AssetKind.RULE)
+    )
+
+
+def _title(statement: Statement) -> str:
+    place = f"{statement.path}:{statement.line}"
+    if statement.type is DutyType.PROTECTED_PATH and statement.target_paths:
+        return f"{place} forbids edits to {listed(statement.target_paths)}"
+    if statement.commands:
+        commands = listed(f"`{shorten(command.text, 60)}`" for command in statement.commands)
+        return f"{place} requires {commands} {shorten(statement.trigger, 60)}".rstrip()
+    return f"{place} says: {shorten(statement.text, 110)}"
+
+
+def _evidence(statements: list[Statement], verdict: Verdict) -> tuple[Evidence, ...]:
+    stated = [
+        Evidence(role=Role.PRIMARY, path=one.path, line=one.line, end_line=one.end_line, note=shorten(one.text, 160))
+        for one in statements
+    ]
+    notes = dict.fromkeys(verdict.enforced_by, "enforces it" if verdict.enforcement not in GAPS else "enforces a part")
+    notes |= {part.fault_at: f"lets `{part.key}` through" for part in verdict.parts if part.fault_at}
+    gates = [Evidence(role=Role.SUPPORTING, path=at.path, line=at.line, note=note) for at, note in notes.items()]
+    return (*stated, *gates)

@@ -1,0 +1,35 @@
+"""The file that should take a loop, among the hosts and CI systems that the repository already uses."""
+
+from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.words import AssetKind
+from loopdiscovery.survey import Survey
+
+_EDIT_GUARDS = {
+    "claude-code": ".claude/settings.json",
+    "cursor": ".cursor/hooks.json",
+    "gemini": ".gemini/settings.json",
+}
+
+
+def gate_owner(survey: Survey) -> Owner:
+    """CI before a Git hook, which a contributor can skip."""
+    gates = [gate for gate in survey.gates.gates if gate.wired and gate.on_change and gate.steps]
+    if best := min(gates, key=lambda gate: (gate.is_git_hook, bool(gate.filters), -len(gate.leaves)), default=None):
+        return Owner(AssetKind.GATE, best.path, best.line)
+    return _new_job(survey, AssetKind.GATE, "checks")
+
+
+def automation_owner(survey: Survey) -> Owner:
+    return _new_job(survey, AssetKind.AUTOMATION, "scheduled")
+
+
+def edit_guard_owner(survey: Survey) -> Owner | None:
+    """Where an edit can be refused before it happens; None when no host in use can do that."""
+    path = next((_EDIT_GUARDS[host] for host in survey.inventory.hosts if host in _EDIT_GUARDS), None)
+    return Owner(AssetKind.HOOK, path) if path else None
+
+
+def _new_job(survey: Survey, kind: AssetKind, name: str) -> Owner:
+    if survey.snapshot.is_file(".gitlab-ci.yml"):
+        return Owner(kind, ".gitlab-ci.yml")
+    return Owner(kind, f".github/workflows/{name}.yml")

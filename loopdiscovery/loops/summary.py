@@ -1,0 +1,68 @@
+"""The lines that stand for everything which takes no slot."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.rank import MAX_HANDOFFS, asks_for_action
+from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.reports import Summary
+from loopdiscovery.model.words import AssetKind, Decision, Enforcement, EvidenceState, Origin
+from loopdiscovery.text.wording import counted, listed
+
+
+def summarise(dossiers: list[Dossier], assets: list[Asset], coverage: Mapping[str, str]) -> Summary:
+    own = Counter(asset.kind for asset in assets if asset.origin in (Origin.PROJECT, Origin.LOCAL))
+    has_handoff = any(map(asks_for_action, dossiers))
+    return Summary(
+        asset_counts={kind: own[kind] for kind in AssetKind if own[kind]},
+        nothing_to_hand_off="" if has_handoff else _why_nothing(dossiers, own),
+        already_owned=_already_owned(dossiers),
+        waiting=_waiting(dossiers),
+        not_known=_not_known(dossiers, coverage),
+    )
+
+
+def _why_nothing(dossiers: list[Dossier], assets: Counter[AssetKind]) -> str:
+    duties = [dossier for dossier in dossiers if dossier.statements]
+    if not assets.keys() - {AssetKind.SCRIPT}:
+        return "no Rule, Skill, Hook or Gate was found, so there was nothing to examine"
+    if not assets.keys() & {AssetKind.RULE, AssetKind.SKILL, AssetKind.COMMAND, AssetKind.AGENT}:
+        return "there is no guidance for agents to hold the Gates against"
+    if not duties:
+        return "no checkable duty was found in the guidance, and no defect is worth a slot"
+    if all(dossier.is_settled for dossier in duties):
+        return "every duty found is enforced, and no defect is worth a slot"
+    return "no gap is both certain and worth a slot"
+
+
+def _already_owned(dossiers: list[Dossier]) -> str:
+    owned = [dossier for dossier in dossiers if dossier.is_settled or dossier.loop.decision is Decision.COVERED]
+    gated = [one for one in owned if one.verdict and one.verdict.enforcement is Enforcement.ENFORCED]
+    seen = sum(dossier.loop.coverage.observed is not EvidenceState.UNOBSERVED for dossier in gated)
+    rest = [one.loop for one in owned if not (one.verdict and one.verdict.enforcement is Enforcement.ENFORCED)]
+    scheduled = sum(bool(loop.current_owner and loop.current_owner.kind is AssetKind.AUTOMATION) for loop in rest)
+    others = len(rest) - scheduled
+    phrases = [
+        gated and f"{counted(len(gated), 'duty', 'duties')} enforced" + (f", {seen} seen exercised" if seen else ""),
+        scheduled and f"{counted(scheduled, 'job')} on a schedule",
+        others and f"{counted(others, 'other loop')} with an owner",
+    ]
+    return "; ".join(phrase for phrase in phrases if isinstance(phrase, str))
+
+
+def _waiting(dossiers: list[Dossier]) -> str:
+    behind = sum(map(asks_for_action, dossiers)) - MAX_HANDOFFS
+    undecided = sum(dossier.loop.decision is Decision.NEEDS_EVIDENCE for dossier in dossiers)
+    phrases = [f"{counted(behind, 'smaller handoff')}"] if behind > 0 else []
+    phrases += [counted(undecided, "loop that needs evidence", "loops that need evidence")] if undecided else []
+    return listed(phrases)
+
+
+def _not_known(dossiers: list[Dossier], coverage: Mapping[str, str]) -> str:
+    unknowns = []
+    if coverage["capture"] != "checked-clean":
+        unknowns.append("what agents really do (--include sessions)")
+    if any(dossier.verdict and dossier.verdict.enforced_by for dossier in dossiers):
+        unknowns.append("which checks the server requires")
+    return "; ".join(unknowns)

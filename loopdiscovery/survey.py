@@ -1,0 +1,74 @@
+"""All that a repository's files show. Each stage runs once, and only when something asks for it."""
+
+from functools import cached_property
+
+from loopdiscovery.duties.enforcement import Enforcer
+from loopdiscovery.duties.reader import read_statements
+from loopdiscovery.duties.statement import Statement
+from loopdiscovery.duties.verdict import Verdict
+from loopdiscovery.gates.gate import Gates
+from loopdiscovery.gates.registry import find_gates
+from loopdiscovery.inventory.collect import take_inventory
+from loopdiscovery.inventory.records import Inventory
+from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.words import Enforcement, FindingRule
+from loopdiscovery.repo.history import History
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.expander import Expander
+
+
+class Survey:
+    def __init__(self, snapshot: Snapshot, history: History | None = None) -> None:
+        self.snapshot = snapshot
+        self.history = history  # None unless the user included it
+
+    @cached_property
+    def expander(self) -> Expander:
+        return Expander(self.snapshot)
+
+    @cached_property
+    def gates(self) -> Gates:
+        return find_gates(self.snapshot, self.expander)
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return take_inventory(self.snapshot, self.expander, self.gates)
+
+    @cached_property
+    def assets(self) -> tuple[Asset, ...]:
+        return self.inventory.assets
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return read_statements(self.snapshot, self.inventory)
+
+    @cached_property
+    def enforcer(self) -> Enforcer:
+        return Enforcer(self.snapshot, self.expander, self.gates, self.inventory)
+
+    @cached_property
+    def verdicts(self) -> dict[Statement, Verdict]:
+        return {statement: self.enforcer.judge(statement) for statement in self.statements}
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        found = [*self.inventory.findings, *self._unenforced_duties()]
+        return sorted(set(found), key=lambda finding: (finding.path, finding.line, finding.rule, finding.target))
+
+    def _unenforced_duties(self) -> list[Finding]:
+        """One for each duty, at its first statement."""
+        found: dict[str, Finding] = {}
+        for statement, verdict in self.verdicts.items():
+            has_gap = verdict.enforcement in (Enforcement.PARTIAL, Enforcement.UNENFORCED)
+            if has_gap and verdict.is_checkable and not statement.needs_judgement and verdict.key not in found:
+                found[verdict.key] = new_finding(
+                    FindingRule.UNENFORCED_DUTY, statement.path, statement.line, subject_of(statement), verdict.reason
+                )
+        return list(found.values())
+
+
+def subject_of(statement: Statement) -> str:
+    """What a duty is about, as written."""
+    commands = " && ".join(command.text for command in statement.commands)
+    return commands or ", ".join(statement.target_paths or statement.activities) or statement.text
