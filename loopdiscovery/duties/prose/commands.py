@@ -1,0 +1,109 @@
+"""Which of the commands in a sentence it really asks for."""
+
+import re
+from dataclasses import dataclass
+
+from loopdiscovery.duties.prose.phrases import CODE, COMMAND, PATH, Phrases
+from loopdiscovery.duties.prose.sentences import Sentence, Span
+from loopdiscovery.duties.prose.terms import without_settings
+from loopdiscovery.runners.tools import Activity, classify
+
+_LOOK_BACK = 70
+_FORBIDDEN = Phrases(r"""
+    (?:never|not|don't|avoid|no need to|without|forbidden:?|cannot|can't)(?: <word>){0,5} $
+    (?:skip|instead of|rather than|over|unlike|than)(?: <word>){0,3} $
+""")
+_INSISTED = Phrases(r"(?:never|not|don't)(?: <word>){0,4} (?:skip|skipping|forget|omit|bypass|without|until|unless)")
+_MENTIONED = Phrases(r"""
+    (?:runs|calls|wraps|invokes|includes|executes|uses|same as|equivalent to|alias for|part of|by|see)(?: the)? $
+    (?:before|after|when|while|if|once|until)(?: you)?(?: run| running| using)? $
+""")
+_EXAMPLE = Phrases(r"(?:e\.g\.|for example|such as|like),?(?: run)? $")
+_ALTERNATIVE = Phrases(r"(?:or|alternatively,?|otherwise,?)(?: <word>){0,3} $|<command> ?/ ?$")
+_JOINED = re.compile(r"[ ,+/&→]*+(?:and |then |and then |or )?")
+_RUN = Phrases(r"(?:re-?run|run|running|execute)(?: the)?:? $")
+_UNKNOWN_PROGRAM = re.compile(r"[a-z][\w.-]*+(?: [\w./:=<>@*-]++)*+|[\w./-]+\.(?:py|[cm]?[jt]s|rb)")
+
+_PLACEHOLDER = re.compile(r"<[\w ./|:-]++>|\{\{?[\w-]++\}|^\[[^\]]++\]$|path/to/|^\.\.\.$|…|^\$[A-Z_]++$")
+_WORD = re.compile(r"(?:<[\w ./|:-]++>|\"[^\"]*+\"|'[^']*+'|\S)++")
+_NEEDS_A_TASK = frozenset(
+    {"run", "exec", "make", "just", "task", "npm", "pnpm", "yarn", "bun", "npx", "python", "python3", "node", "cargo"}
+)
+_NEVER_ENDS = re.compile(r"(?:^| )(?:dev|start|serve|watch|--watch|preview|\S+:watch)$|^docker[ -]compose up")
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    spans: tuple[Span, ...] = ()
+    is_open: bool = False  # the reader chooses: between alternatives, or what to put for a placeholder
+
+
+def asked_commands(sentence: Sentence, mark: str = COMMAND) -> Asked:
+    """Leave out what is forbidden, explained, or second among alternatives. `mark` can select Skills instead."""
+    spans: list[Span] = []
+    is_open, last, last_kept = False, None, True
+    for span in sentence.spans:
+        before = sentence.words[max(0, span.at - _LOOK_BACK) : span.at]
+        if span.mark != mark and not (mark == COMMAND and _is_run_by_name(span, before)):
+            continue
+        in_brackets = before.rfind("(") > before.rfind(")")
+        continues = last is not None and _JOINED.fullmatch(sentence.words, last.at + 1, span.at)
+        if spans and (in_brackets or _ALTERNATIVE.search(before)) and not (continues and _is_list(before, last_kept)):
+            kept, is_open = False, is_open or not in_brackets
+        else:
+            kept = last_kept if continues else _is_wanted(before)
+        if kept:
+            spans.append(span)
+            is_open = is_open or bool(_EXAMPLE.search(before))
+        last, last_kept = span, kept
+    return usable(spans, is_open) if mark == COMMAND else Asked(tuple(spans), is_open)
+
+
+def usable(spans: list[Span], is_open: bool = False) -> Asked:
+    """Take placeholders out of commands, and drop the commands that check and produce nothing."""
+    filled = [(span, _without_placeholders(span.text)) for span in spans]
+    kept = [(span, text) for span, text in filled if text and _does_work(text)]
+    return Asked(
+        tuple(span._replace(text=text) for span, text in kept), is_open or any(span.text != text for span, text in kept)
+    )
+
+
+def activity_of(command: str) -> Activity:
+    program, *args = without_settings(command).split() or [""]
+    return Activity.UNKNOWN if "/" in program else classify(program, args).activity
+
+
+def _is_list(before: str, last_kept: bool) -> bool:
+    return last_kept and not _ALTERNATIVE.search(before)
+
+
+def _is_wanted(before: str) -> bool:
+    return not _MENTIONED.search(before) and (bool(_INSISTED.search(before)) or not _FORBIDDEN.search(before))
+
+
+def _is_run_by_name(span: Span, before: str) -> bool:
+    """A project's own program is in no catalogue, and only "run" shows it to be one."""
+    return span.mark in (CODE, PATH) and bool(_RUN.search(before) and _UNKNOWN_PROGRAM.fullmatch(span.text))
+
+
+def _without_placeholders(command: str) -> str:
+    words = _WORD.findall(command)
+    kept: list[str] = []
+    for word in words:
+        if not _PLACEHOLDER.search(word):
+            kept.append(word)
+        elif kept and (kept[-1] == "workspace" or (kept[-1].startswith("-") and not word.startswith("-"))):
+            kept.pop()
+        elif not kept or kept[-1] in _NEEDS_A_TASK:
+            return ""
+    if len(kept) == len(words):
+        return command
+    return " ".join(kept).removeprefix("cd && ")
+
+
+def _does_work(command: str) -> bool:
+    bare = without_settings(command)
+    if bare.startswith("git diff"):
+        return any(sign in bare for sign in ("--check", "--exit-code", "| grep"))
+    is_chore = activity_of(command) in (Activity.PLUMBING, Activity.INSTALL, Activity.SHIP)
+    return bool(bare) and not is_chore and not _NEVER_ENDS.search(bare)

@@ -1,0 +1,164 @@
+"""What one sentence demands, given what stands above it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from loopdiscovery.duties.prose import mood, work
+from loopdiscovery.duties.prose.commands import Asked, asked_commands
+from loopdiscovery.duties.prose.outline import Setting
+from loopdiscovery.duties.prose.phrases import PATH, SKILL, Phrases
+from loopdiscovery.duties.prose.sentences import Sentence
+from loopdiscovery.duties.prose.triggers import Trigger, find_trigger
+from loopdiscovery.model.words import DutyType
+
+# No verb is needed when the command is all there is: "Lint: `make lint`", "`make lint` - style".
+_BARE = Phrases(r"""
+    ^\W*<command>(?! (?:is|are|will|can|does|has|\w+s(?<!pass)(?<!passes))\b)
+    (?:[:|→—]| -) <command>|^(?:<word> ){1,5}\(<command>|pass(?:es)?(?: <word>){0,2} \(?<command>
+""")
+_GOES_ON = Phrases(r"^\W*(?:then|also|next|finally|afterwards?|and|after that)")
+_NAMES_A_CHANGE = Phrases(r"^[^:]{1,30}: .{0,120}?\b(?:changes|new|added|edits)")
+_RUNS_IT = mood.imperative(r"(?:re-?)?run(?= (?:it|this|them|these|that|both|\w+ly|after|before|when|whenever|if)\b)")
+_FORBIDS = Phrases(r"^\W*(?:never|do not|don't|avoid|skip)(?! (?:skip|forget|omit|commit|push|merge|submit))")
+_ANY_CHANGE = Phrases(
+    r"""
+    ^\w+(?: (?:you|you've|have|make|making|made|any|every|each|all|a|the|your|code|source|files?|or|and|tests?|anything
+    changes?|changing|edits?|editing|modifying|modifications?|altering|writing|finish|finished|implementing))+\W*$
+""".replace("anything\n    ", "anything|")
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Demand:
+    sentence: Sentence
+    line: int
+    end_line: int
+    trigger: Trigger | None
+    asked: Asked = field(default_factory=Asked)
+    activities: tuple[str, ...] = ()
+    skill: str = ""
+    targets: tuple[str, ...] = ()
+    listed_triggers: tuple[str, ...] = ()
+
+    @property
+    def type(self) -> DutyType:
+        if not self.trigger:
+            return DutyType.RUN_COMMAND if self.asked.spans else DutyType.CHANGE_COUPLED
+        is_work = self.asked.spans or self.activities or self.skill
+        if not is_work and self.trigger.type is DutyType.RUN_COMMAND:
+            return DutyType.CHANGE_COUPLED
+        applies_always = is_work and not self.listed_triggers and _ANY_CHANGE.match(self.trigger.words)
+        return DutyType.RUN_COMMAND if applies_always else self.trigger.type
+
+    @property
+    def trigger_paths(self) -> tuple[str, ...]:
+        is_change = self.trigger and self.trigger.type is DutyType.CHANGE_COUPLED
+        return (*(self.trigger.paths if self.trigger and is_change else ()), *self.listed_triggers)
+
+    @property
+    def is_hedged(self) -> bool:
+        words = f"{self.sentence.words} {self.trigger.words if self.trigger else ''}"
+        return self.asked.is_open or bool(mood.HEDGED.search(words))
+
+
+def is_excused(words: str) -> bool:
+    return any(excuse.search(words) for excuse in (mood.OPTIONAL, mood.REMEDY, mood.SET_UP))
+
+
+def demand_in(sentences: list[Sentence], index: int, setting: Setting, listed: list[str]) -> Demand | None:
+    """`listed` holds the paths in the list that the sentence introduces."""
+    sentence = sentences[index]
+    own = find_trigger(sentence)
+    trigger = own or _carried_over(sentence, sentences[:index]) or setting.trigger
+    if _is_look_alike(sentence.words):
+        return None
+    demand = Demand(sentence=sentence, line=sentence.line, end_line=sentence.end_line, trigger=trigger)
+    main = _main_clause(sentence, trigger)
+    if listed and own and own.type is DutyType.CHANGE_COUPLED and not sentence.words[own.end :].strip(" :"):
+        demand, listed = replace(demand, listed_triggers=tuple(listed)), []
+    asked = asked_commands(sentence)
+    if not asked.spans and own and _RUNS_IT.search(sentence.words):
+        if skills := sentence.marked(SKILL):
+            return replace(demand, skill=skills[0].text)
+        return _about_earlier_command(demand, sentences[:index])
+    if asked.spans:
+        return replace(demand, asked=asked, targets=_targets(sentence, main)) if _orders(main, trigger) else None
+    return _without_command(demand, main, listed)
+
+
+def _is_look_alike(words: str) -> bool:
+    """Only the part up to the first order can excuse it: "run `x`, and fix it if it fails" is still an order."""
+    order = mood.ORDERS.search(words)
+    opening = words[: order.end()] if order else words
+    is_described = mood.AUTOMATIC.search(opening) and not order
+    return bool(is_described or is_excused(opening) or mood.WAIVED.search(words))
+
+
+def _carried_over(sentence: Sentence, earlier: list[Sentence]) -> Trigger | None:
+    """The trigger of the sentence that this one continues, or of a label such as "**Before committing.**"."""
+    if not earlier:
+        return None
+    if _GOES_ON.search(sentence.words):
+        return find_trigger(earlier[-1])
+    label = earlier[0]
+    if mood.ORDERS.search(label.words) and not _NAMES_A_CHANGE.search(label.words):
+        return None
+    trigger = find_trigger(label)
+    if trigger and trigger.start < 3 and trigger.end >= len(label.words) - 1:
+        return trigger
+    is_change = _NAMES_A_CHANGE.search(label.words) and mood.RUNS.search(sentence.words)
+    return Trigger(DutyType.CHANGE_COUPLED, label, 0, len(label.words), is_implied=True) if is_change else None
+
+
+def _main_clause(sentence: Sentence, trigger: Trigger | None) -> str:
+    """The words with the trigger blanked, so that its verb is not taken for the order."""
+    if not trigger or trigger.sentence is not sentence or trigger.end == trigger.start:
+        return sentence.words
+    return sentence.words[: trigger.start] + ",".rjust(trigger.end - trigger.start) + sentence.words[trigger.end :]
+
+
+def _orders(main: str, trigger: Trigger | None) -> bool:
+    if not trigger:
+        return bool(mood.UNCONDITIONAL.search(main))
+    return bool(mood.ORDERS.search(main) or _BARE.search(main) or mood.OBLIGES.search(main))
+
+
+def _about_earlier_command(demand: Demand, earlier: list[Sentence]) -> Demand | None:
+    """ "`make docs` rebuilds the manual. Run it after changing a flag."."""
+    for sentence in reversed(earlier[-2:]):
+        if spans := asked_commands(sentence).spans:
+            return replace(demand, line=sentence.line, asked=Asked(spans[:1]))
+    return _without_command(demand, _main_clause(demand.sentence, demand.trigger), [])
+
+
+def _without_command(demand: Demand, main: str, listed: list[str]) -> Demand | None:
+    sentence, trigger = demand.sentence, demand.trigger
+    if _FORBIDS.search(main.lstrip(" ,")):
+        return None
+    is_own = bool(trigger and trigger.sentence is sentence)
+    skills = asked_commands(sentence, SKILL).spans
+    if skills and is_own and mood.RUNS.search(main):
+        return replace(demand, skill=skills[0].text)
+    targets = _targets(sentence, main)
+    if trigger and (activities := work.activities_in(main)) and (is_own or not trigger.is_implied):
+        return replace(demand, activities=activities, targets=targets)
+    order = work.UPDATES.search(main) or work.NEEDS.search(main)
+    if not order:
+        return None
+    targets = targets or tuple(listed)
+    is_coupled = bool(work.TOGETHER.search(main)) or bool(trigger and trigger.type is not DutyType.CADENCE)
+    if trigger and trigger.is_implied:
+        is_coupled = trigger.type is DutyType.CHANGE_COUPLED or bool(work.TOGETHER.search(main))
+        targets = tuple(target for target in targets if not target.endswith("/"))
+    is_named = targets or work.COMPANIONS.search(main[order.start() : order.end() + 60])
+    return replace(demand, targets=targets) if is_coupled and is_named else None
+
+
+def _targets(sentence: Sentence, main: str) -> tuple[str, ...]:
+    """The paths that it says to update: those after the verb or, when there are none, its subject."""
+    order = work.UPDATES.search(main) or work.NEEDS.search(main) or work.WRITES.search(main)
+    if not order:
+        return ()
+    spans = [span for span in sentence.marked(PATH) if main[span.at] == PATH and not work.CITED.search(main[: span.at])]
+    return tuple(span.text for span in [span for span in spans if span.at >= order.start()] or spans)

@@ -1,0 +1,52 @@
+"""Duties that name no command: a kind of check to run, or something to keep up to date."""
+
+from loopdiscovery.duties.prose.mood import RUNS, imperative
+from loopdiscovery.duties.prose.phrases import Phrases
+from loopdiscovery.runners.tools import Activity
+
+_PASSES = Phrases(r"""
+    (?:tests?|suite|checks|lint\w*|builds?|type-? ?check\w*)(?: <word>){0,2} (?:pass(?:es)?|succeeds?|(?:are|be|is) green)
+    without (?:running|passing)|no(?: existing)? tests break
+""")
+_KINDS = {
+    Activity.TEST: Phrases(r"tests?|test suite|specs"),
+    Activity.LINT: Phrases(r"lint(?:s|ers?|ing)?|checks|static analysis|clippy"),
+    Activity.FORMAT: Phrases(r"format(?:ters?|ting)?"),
+    Activity.TYPECHECK: Phrases(r"type[ -]?check(?:s|ers?|ing)?"),
+    Activity.BUILD: Phrases(r"builds?|rebuild"),
+    Activity.GENERATE: Phrases(r"generators?|code ?gen(?:eration)?|code generation"),
+}
+_AS_VERB = imperative(
+    r"(?:test|lint|format|type-?check|build|rebuild)(?=,| and | (?:your|the|all) (?:code|changes?)| changes| before| locally)"
+)
+_SNAPSHOTS = Phrases(r"snapshots?|\w*snaps|golden(?: files?|s)?")
+_REGENERATES = imperative(r"re-?generate|be regenerated")
+
+UPDATES = imperative(
+    r"update|add|bump|document|register|record|list|declare|refresh|sync|mirror|reflect|create|include|write"
+    r"|keep(?=.{0,120}?(?:updated|in sync|up[ -]to[ -]date|current|aligned))"
+    r"|be (?:updated|added|documented|registered|listed|reflected|mirrored|bumped|accompanied)|have"
+)
+NEEDS = Phrases(r"(?:requires?|needs?|means) (?:an?|updat\w+|adding|bumping|changes)")
+WRITES = Phrases(r"to (?:update|regenerate|refresh|sync)|regenerates?|rewrites")
+CITED = Phrases(r"(?:see|e\.g\.|like|such as|from|per|following|read),?(?: the)? $")
+# Things kept beside the code that people name without a path.
+COMPANIONS = Phrases(r"""
+    change ?log|changesets?|release notes?|news (?:fragment|entry|file)|readme|docs|documentation|lock ?file|migrations?
+    (?:this|that) (?:file|document|guide)|translations|(?:openapi|json) (?:spec|schema)|tests updated|version number
+""")
+TOGETHER = Phrases(r"""
+    in the same (?:pr|commit|change|pull request|patch)|(?:keep|kept|stay|remain)(?: <word>){0,8} in (?:sync|lockstep)
+    also (?:update|be updated)|(?:updated?|changed?)(?: <word>){0,6} together
+""")
+
+
+def activities_in(words: str) -> tuple[str, ...]:
+    """The kinds of check that the words order: "run the tests and the linter"."""
+    if _SNAPSHOTS.search(words) and (UPDATES.search(words) or _REGENERATES.search(words)):
+        return (Activity.TEST.value,)  # a stale snapshot is found by running the tests
+    found = [Activity.GENERATE] if _REGENERATES.search(words) else []
+    if order := RUNS.search(words) or _AS_VERB.search(words) or _PASSES.search(words):
+        objects = words[order.start() : order.end() + 80].partition(";")[0]
+        found += [activity for activity, names in _KINDS.items() if names.search(objects)]
+    return tuple(dict.fromkeys(activity.value for activity in found))
