@@ -42,6 +42,28 @@ class SignalKind(StrEnum):
     OTHER = "other"
 
 
+class Cause(StrEnum):
+    """What kind of thing went wrong in a failure."""
+
+    MISSING_PROGRAM = "missing-program"
+    MISSING_SCRIPT = "missing-script"
+    MISSING_MODULE = "missing-module"
+    MISSING_PATH = "missing-path"
+    MISSING_VARIABLE = "missing-variable"
+    BAD_SUBCOMMAND = "bad-subcommand"
+    BAD_OPTION = "bad-option"
+    WRONG_FOLDER = "wrong-folder"
+    WRONG_VERSION = "wrong-version"
+    NOT_SET_UP = "not-set-up"
+    GLOB = "glob"
+    SHELL_SYNTAX = "shell-syntax"
+    SANDBOX = "sandbox"
+    PERMISSION = "permission"
+    IN_USE = "in-use"
+    INTERACTIVE = "interactive"
+    GIT_USE = "git-use"
+
+
 class FieldCoverage(StrEnum):
     """Whether every occurrence could be seen, or only some."""
 
@@ -91,6 +113,8 @@ class Signal:
     kind: SignalKind
     signature: Signature
     summary: str = ""  # one line for people, in a reviewed or supplied signal
+    cause: Cause | None = field(default=None, metadata=OMIT_IF_NONE)
+    subject: str = ""  # the program, option, script, variable or Skill that it is about
     commands: tuple[str, ...] = ()  # those that failed, were blocked or were prefixed, the most frequent first
     count: int = 1
     worked_around: bool | None = None  # whether the episode got past it; None when that does not apply or is not known
@@ -135,6 +159,7 @@ class Episode:
     edited: tuple[str, ...] = ()  # files that the repository has
     committed: bool | None = None
     skills: tuple[str, ...] = ()  # the repository's Skills, commands and subagents that were invoked, by name
+    servers: tuple[str, ...] = ()  # the repository's MCP servers that were called
     guides_read: tuple[str, ...] = ()  # the repository's Markdown files that were opened
     signals: tuple[Signal, ...] = ()
 

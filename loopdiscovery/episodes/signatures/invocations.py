@@ -1,0 +1,119 @@
+"""The shell text of one call, as the commands that it runs."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from loopdiscovery.episodes.signatures import words as known
+from loopdiscovery.episodes.signatures.templates import is_known_program, templates_of
+from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
+from loopdiscovery.runners.options import read_options
+from loopdiscovery.runners.wrappers import launched
+from loopdiscovery.syntax.shell import SimpleCommand, simple_commands
+from loopdiscovery.text.redaction import is_plain_name
+
+_MOST_COMMANDS = 200
+_MOST_NESTED_SHELLS = 3
+_PREFIXES = known.WORKAROUND_VARIABLES | known.BYPASS_VARIABLES
+_SET_UP = {
+    ("source", "activate"): "source .venv/bin/activate",
+    (".", "activate"): "source .venv/bin/activate",
+    ("nvm", "use"): "nvm use",
+    ("fnm", "use"): "fnm use",
+    ("conda", "activate"): "conda activate",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Invocation:
+    """`words`, `program` and `folder` are private. The rest may be shown."""
+
+    words: tuple[str, ...]  # as written
+    program: str  # what its launchers and proxy finally start
+    folder: str = ""  # where it ran, from the call's own folder
+    command: str = ""  # its template; empty when it is plumbing
+    proxy: str = ""  # an unlisted program that was put before a well-known one
+    prefixes: tuple[str, ...] = ()  # what was set or switched off to make it run
+    edits: bool = False
+    is_piped: bool = False
+
+    @property
+    def shown(self) -> str:
+        return f"{self.proxy} {self.command}".strip() if self.command else ""
+
+
+def invocations_in(text: str, vocabulary: Vocabulary, depth: int = 0) -> Iterator[Invocation]:
+    folder, standing = "", []
+    for simple in simple_commands(text)[:_MOST_COMMANDS]:
+        match simple.words:
+            case ("cd" | "pushd", target, *_):
+                folder = "" if target == "-" else posixpath.join(folder, target)
+            case ("export", *settings):
+                standing += _variables(setting.partition("=")[0] for setting in settings)
+                standing += _variables(name for name, _ in simple.env)
+            case (shell, "-c" | "-lc", script, *_) if posixpath.basename(shell) in known.SHELLS:
+                yield from invocations_in(script, vocabulary, depth + 1) if depth < _MOST_NESTED_SHELLS else ()
+                continue
+            case (program, argument, *_) if set_up := _SET_UP.get((program, posixpath.basename(argument))):
+                standing.append(set_up)
+        yield from _read(simple, folder, standing, vocabulary)
+
+
+def _read(simple: SimpleCommand, folder: str, standing: list[str], vocabulary: Vocabulary) -> Iterator[Invocation]:
+    outer = launched(simple.words)
+    proxy, proxied = _split_proxy(outer.words)
+    words = launched(proxied).words if proxy else outer.words
+    if not words:
+        return
+    prefixes = standing + _variables(name for name, _ in (*simple.env, *outer.env))
+    if words[0] == "git" and "--no-verify" in words:
+        prefixes.append("--no-verify")
+    if words[0] in known.SCRIPT_RUNNERS or words[0] in known.TASK_RUNNERS:
+        folder = posixpath.join(folder, _workspace(words[1:], vocabulary))
+    is_plumbing = words[0] in known.INSPECTORS or "--help" in words or "--version" in words[:2]
+    for template in ([] if is_plumbing else templates_of(words, vocabulary)) or [""]:
+        yield Invocation(
+            words=simple.words,
+            program=words[0],
+            folder=posixpath.join(folder, outer.folder),
+            command=template and _launcher(simple.words, words) + template,
+            proxy=proxy,
+            prefixes=tuple(dict.fromkeys(prefixes)),
+            edits=_edits(words, simple, is_scratch=not template),
+            is_piped=simple.is_piped,
+        )
+
+
+def _split_proxy(words: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    """`wrap bun run test` is `bun run test` behind a program that the catalogue does not list."""
+    if len(words) < 2 or words[0] in known.INSPECTORS or not is_plain_name(words[0]) or is_known_program(words[0]):
+        return "", words
+    rest = words[2:] if words[1] == "proxy" else words[1:]
+    is_proxy = bool(rest) and (is_known_program(rest[0]) or launched(rest).words != rest)
+    return (words[0], rest) if is_proxy else ("", words)
+
+
+def _launcher(written: tuple[str, ...], words: tuple[str, ...]) -> str:
+    before = " ".join(["", *written[: len(written) - len(words)], ""])
+    return next((f"{launcher} " for launcher in known.LAUNCHERS if f" {launcher} " in before), "")
+
+
+def _workspace(args: tuple[str, ...], vocabulary: Vocabulary) -> str:
+    named = read_options(args, known.FOLDER_OPTIONS, anywhere=True).value(*known.FOLDER_OPTIONS.split())
+    return named and (vocabulary.package_named(named) or named)
+
+
+def _variables(names: Iterator[str]) -> list[str]:
+    return [f"{name}=…" for name in names if name in _PREFIXES]
+
+
+def _edits(words: tuple[str, ...], simple: SimpleCommand, *, is_scratch: bool) -> bool:
+    """Whether it may change the project's files by hand. A script written on the spot may."""
+    program, *args = words
+    if program in ("sed", "perl"):
+        return any(arg.startswith(("-i", "-pi")) for arg in args)
+    if program == "git":
+        return not known.GIT_EDITS.isdisjoint(args[:3])
+    targets = [*simple.writes, *(args[-1:] if program in known.EDITORS else ())]
+    writes_here = any(not target.startswith(("/dev/", "/tmp/", "&")) and not target.isdigit() for target in targets)
+    return writes_here or (is_scratch and program in known.INTERPRETERS) or program == "apply_patch"

@@ -1,0 +1,119 @@
+"""A task's calls, each with the commands that it ran and how they ended."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from loopdiscovery.episodes.episode import REPOSITORY, total_cost
+from loopdiscovery.episodes.session import Call, CallKind, Refuser, Session
+from loopdiscovery.episodes.signatures import outputs
+from loopdiscovery.episodes.signatures.invocations import Invocation, invocations_in
+from loopdiscovery.episodes.signatures.purposes import is_check, is_routine_step
+from loopdiscovery.episodes.signatures.skim import only_looks
+from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
+from loopdiscovery.model.loops import Cost
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """One command of a call, with a template."""
+
+    invocation: Invocation
+    scope: str
+    passed: bool | None
+
+    @property
+    def command(self) -> str:
+        return self.invocation.command
+
+
+@dataclass(slots=True, kw_only=True)
+class Step:
+    number: int  # from 1, over the whole task
+    call: Call
+    root: str | None  # the folder that its session started in
+    invocations: tuple[Invocation, ...] = ()
+    runs: list[Run] = field(default_factory=list)
+    git_hook: str = ""  # the one that refused it
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.call.exit_code) if self.call.exit_code is not None else bool(self.call.failed)
+
+    @property
+    def ran(self) -> bool:
+        return self.call.refused_by in (None, Refuser.SANDBOX) and not outputs.never_ran(self.call.output)
+
+    @property
+    def edits(self) -> bool:
+        if self.call.kind is CallKind.EDIT:
+            return self.ran and not self.failed
+        return self.call.kind is CallKind.SUBAGENT or any(invocation.edits for invocation in self.invocations)
+
+
+def cost_of(steps: Iterable[Step]) -> Cost:
+    calls = {step.number: step.call for step in steps}.values()
+    return total_cost(Cost(tool_calls=1, active_ms=call.duration_ms, tokens=call.tokens) for call in calls)
+
+
+class StepReader:
+    """Remembers what each shell text means in one repository: agents type the same commands again and again."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._invocations = lru_cache(maxsize=8192)(lambda text: tuple(invocations_in(text, vocabulary)))
+        self.locate = lru_cache(maxsize=8192)(vocabulary.locate)
+
+    def read(self, sessions: Iterable[Session]) -> Iterator[list[Step]]:
+        """The steps of each session: what follows what has a meaning only inside one."""
+        count = 0
+        for session in sessions:
+            yield [self._step(number, call, session) for number, call in enumerate(session.calls, count + 1)]
+            count += len(session.calls)
+
+    def _step(self, number: int, call: Call, session: Session) -> Step:
+        step = Step(number=number, call=call, root=session.cwd)
+        if call.kind is not CallKind.SHELL or (not call.output and not call.refused_by and only_looks(call.subject)):
+            return step
+        step.invocations = self._invocations(call.subject)
+        if step.ran:
+            step.git_hook = _refusing_hook(step)
+            named = [invocation for invocation in step.invocations if invocation.command]
+            step.runs = [Run(each, self._scope(step, each), _outcome(step, each, named)) for each in named]
+        return step
+
+    def _scope(self, step: Step, invocation: Invocation) -> str:
+        start = step.call.cwd or step.root or ""
+        folder = invocation.folder if invocation.folder.startswith("/") else f"{start}/{invocation.folder}"
+        if not invocation.folder and not start:
+            return REPOSITORY
+        return self.vocabulary.package_of(self.locate(folder, step.root))
+
+
+def _refusing_hook(step: Step) -> str:
+    """A commit or push that fails with a hook runner's words, or with those of a check that the call did not run."""
+    commands = {invocation.command for invocation in step.invocations}
+    hook = "pre-commit" if "git commit" in commands else "pre-push" if "git push" in commands else ""
+    if not hook or not step.call.output:
+        return ""
+    output = step.call.output
+    ran_own_check = any(is_check(command) for command in commands if command)
+    if outputs.shows_git_hook(output) or (step.failed and outputs.shows_failed_check(output) and not ran_own_check):
+        return next((name for name in ("commit-msg", "pre-push") if name in output), hook)
+    return ""
+
+
+def _outcome(step: Step, invocation: Invocation, named: list[Invocation]) -> bool | None:
+    """A call has one status for all its commands, and a pipe or a `;` hides even that. So the output is read too."""
+    call = step.call
+    if step.git_hook:
+        return False if invocation.command in ("git commit", "git push") else None
+    errors = outputs.errors_in(call.output) if call.output else []
+    is_hidden = invocation.is_piped or invocation is not step.invocations[-1]
+    shows_failure = is_hidden and bool(call.output) and is_routine_step(invocation.command)
+    if not step.failed and not (shows_failure and (errors or outputs.shows_failed_check(call.output))):
+        return None if call.exit_code is None and call.failed is None else True
+    blamed = outputs.failed_scripts(call.output) | {seen.name for seen in errors}
+    culprits = [each for each in named if not blamed.isdisjoint(each.words)]
+    suspects = culprits or [each for each in named if is_routine_step(each.command)] or named
+    return False if {each.command for each in suspects} == {invocation.command} else None
