@@ -20,6 +20,7 @@ COMMANDS = {
     "inventory": "every asset, whether it is wired, and why",
     "graph": "the graph of links between docs",
     "episodes": "Task Episodes from transcripts, free of private text",
+    "memory": "private notes, and the habits that repeat in them",
     "schema": "the JSON Schema of an output or input",
 }
 _EXAMPLES = """\

@@ -15,6 +15,7 @@ _OUTPUTS = {
     "discover": "model.reports.Discovery",
     "explain": "model.reports.Explanation",
     "inventory": "model.reports.AssetList",
+    "memory": "stores.memory.entry.MemoryReport",
 }
 _INPUTS = {
     "episodes": "episodes.episode.Episode",

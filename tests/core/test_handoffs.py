@@ -106,7 +106,9 @@ def test_explain_shows_each_hop(run, make_repo):
     assert loopdiscovery.explain(by_rank.loop.id, repo) == by_rank
 
 
-@pytest.mark.parametrize("command", [["discover"], ["discover", "--all"], ["explain", "1"], ["inventory"]], ids=" ".join)
+@pytest.mark.parametrize(
+    "command", [["discover"], ["discover", "--all"], ["explain", "1"], ["inventory"]], ids=" ".join
+)
 def test_json_meets_its_schema(run, make_repo, command):
     schema = run("schema", command[0]).json
     report = run(*command, make_repo(fixture="orchard"), "--format", "json").json

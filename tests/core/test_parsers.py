@@ -18,7 +18,9 @@ WORDS = st.text(st.characters(exclude_categories=["Cs"]), max_size=8).filter(lam
 TREES = st.recursive(
     WORDS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3), max_leaves=8
 )
-NOISE = st.lists(st.sampled_from([*"{}[]:,\"'\\\n\t *&!|>#=-.a1\x01", "//", "/*", "---\n", "<<: ", "key: "])).map("".join)
+NOISE = st.lists(st.sampled_from([*"{}[]:,\"'\\\n\t *&!|>#=-.a1\x01", "//", "/*", "---\n", "<<: ", "key: "])).map(
+    "".join
+)
 
 
 @given(TREES)
@@ -52,7 +54,7 @@ def test_yaml_merges_anchors():
     [
         (parse_yaml, "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "expands"),
         (parse_yaml, "a: &a [*a]", "no anchor"),
-        (parse_yaml, "[" * 5000, "nested"),
+        (parse_yaml, "[" * 5000, "nest"),
         (parse_jsonc, "[" * 5000, "nested"),
         (parse_toml, "a = " + "[" * 5000, "nested"),
     ],

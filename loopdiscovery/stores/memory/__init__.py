@@ -1,0 +1,1 @@
+"""Ritual memory: short notes about how work is done here, kept in SQLite."""
