@@ -28,6 +28,7 @@ class Call:
     kind: CallKind
     tool: str
     subject: str = ""  # the shell text, the file's path or the Skill's name
+    more_files: tuple[str, ...] = ()  # the other files of a patch
     cwd: str | None = None
     output: str = ""  # the start and end of it, for shell calls and failures
     exit_code: int | None = None
@@ -35,7 +36,7 @@ class Call:
     refused_by: Refuser | None = None
     at: float | None = None  # seconds since the epoch
     duration_ms: int | None = None
-    tokens: int | None = None
+    tokens: int | None = None  # its share of the response that made it, without input that was read from a cache
 
 
 @dataclass(slots=True, kw_only=True)
@@ -52,11 +53,14 @@ class Session:
     id: str
     host: str
     cwd: str | None = None
-    branch: str | None = None
+    remote: str | None = None  # the repository's URL
+    branch: str | None = None  # the one that it started on
     started: float | None = None
     ended: float | None = None
     parent: str | None = None  # the session that it is a subagent of
     continues: str | None = None  # the session that it was forked, resumed or handed a plan from
     prompts: list[Prompt] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
+    other_tokens: dict[str, int] = field(default_factory=dict)  # of responses that made no call, by their id
+    records_every_call: bool = True
     unknown_rows: int = 0

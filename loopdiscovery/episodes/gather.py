@@ -1,0 +1,137 @@
+"""From a scope to the independent tasks that its transcripts hold, with an account of what was not used."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+
+from loopdiscovery.episodes.lineage import independent_tasks, is_since
+from loopdiscovery.episodes.session import Session
+from loopdiscovery.episodes.sources import finding
+from loopdiscovery.episodes.sources.reading import Passed, read_session
+from loopdiscovery.episodes.sources.transcript import Source
+from loopdiscovery.episodes.sources.workspace import Workspace
+from loopdiscovery.episodes.task import Task
+from loopdiscovery.episodes.window import Progress, Window, iso_time
+from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.model.places import Skipped
+from loopdiscovery.model.scope import Scope
+from loopdiscovery.model.words import Include
+from loopdiscovery.repo.blobs import BlobStream
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.text.wording import counted, listed
+
+_ID_IN_A_NAME = re.compile(r"[0-9a-f]{7}[0-9a-f-]*|ses_\w+", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Gathered:
+    tasks: tuple[Task, ...] = ()
+    window: Window = field(default_factory=Window)
+    notices: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+
+
+@dataclass(slots=True)
+class _Reading:
+    """What came of one source."""
+
+    source: Source
+    sessions: list[Session] = field(default_factory=list)
+    unused: Counter[str] = field(default_factory=Counter)  # transcripts, by the reason
+    problems: Counter[tuple[str, str]] = field(default_factory=Counter)  # by the file's name and the reason
+
+
+def gather_tasks(snapshot: Snapshot, scope: Scope, progress: Progress | None = None) -> Gathered:
+    workspace = Workspace(snapshot)
+    with ExitStack() as streams:
+        sources = _sources(snapshot, scope, workspace, streams)
+        readings = _read(sources, scope, workspace, progress)
+    sessions = [session for reading in readings for session in reading.sessions]
+    since = scope.since.timestamp() if scope.since else None
+    tasks = independent_tasks(sessions, workspace.default_branches if sessions else (), since)
+    seen = [session for session in sessions if is_since(session, since) and not session.parent]
+    window = Window(
+        count=len({(session.host, session.id) for session in seen}),
+        from_=iso_time(min((session.started for session in seen if session.started), default=None)),
+        to=iso_time(max((session.ended for session in seen if session.ended), default=None)),
+    )
+    notices = _losses(sessions) if seen or not readings else [_nothing_found(readings, since)]
+    return Gathered(tasks=tuple(tasks), window=window, notices=tuple(notices), skipped=_skipped(readings))
+
+
+def _sources(snapshot: Snapshot, scope: Scope, workspace: Workspace, streams: ExitStack) -> list[Source]:
+    sources = [finding.named_paths(scope.sessions_from)] if scope.sessions_from else []
+    if Include.SESSIONS in scope.include:
+        sources += finding.host_folders(scope.host, workspace.worktrees)
+    if snapshot.git:
+        stream = streams.enter_context(closing(BlobStream(snapshot.git)))
+        if scope.sessions_ref:
+            sources.append(finding.named_refs(snapshot.git, scope.sessions_ref, stream))
+        if Include.SESSIONS in scope.include:
+            sources.append(finding.checkpoint_refs(snapshot.git, stream))
+    elif scope.sessions_ref:
+        raise LoopDiscoveryError(f"--sessions-ref needs a Git repository, and {snapshot.root} is a plain folder.")
+    return sources
+
+
+def _read(sources: Sequence[Source], scope: Scope, workspace: Workspace, progress: Progress | None) -> list[_Reading]:
+    readings = [_Reading(source) for source in sources]
+    work = [(reading, transcript) for reading in readings for transcript in reading.source.transcripts]
+    for done, (reading, transcript) in enumerate(work):
+        if progress:
+            progress(done, len(work))
+        try:
+            outcome = read_session(transcript, scope.host, workspace.holds if reading.source.is_shared else None)
+        except OSError as error:
+            reading.unused["unreadable"] += 1
+            reading.problems[_ID_IN_A_NAME.sub("*", transcript.name), error.strerror or str(error)] += 1
+        else:
+            if isinstance(outcome, Passed):
+                reading.unused[outcome.value] += 1
+            else:
+                reading.sessions.append(outcome)
+    if progress and work:
+        progress(len(work), len(work))
+    return readings
+
+
+def _skipped(readings: Sequence[_Reading]) -> tuple[Skipped, ...]:
+    return tuple(
+        Skipped(f"{reading.source.name}: {name}", reason if count == 1 else f"{reason} ({count:,} files)")
+        for reading in readings
+        for (name, reason), count in sorted(reading.problems.items())
+    )
+
+
+def _losses(sessions: Sequence[Session]) -> list[str]:
+    names = {(session.host, session.id) for session in sessions}
+    unknown: dict[tuple[str, str], int] = {}
+    orphans = set()
+    for session in sessions:
+        name = session.host, session.id
+        unknown[name] = max(unknown.get(name, 0), session.unknown_rows)
+        if session.parent and session.calls and (session.host, session.parent) not in names:
+            orphans.add(name)
+    notices = []
+    if rows := sum(unknown.values()):
+        notices.append(f"Passed over {counted(rows, 'transcript row')} that could not be read or had an unknown type.")
+    if orphans:
+        notices.append(f"Found no parent session for {counted(len(orphans), 'subagent')}; none counts as a task.")
+    return notices
+
+
+def _nothing_found(readings: Sequence[_Reading], since: float | None) -> str:
+    places = []
+    for reading in readings:
+        reasons = reading.unused + Counter(
+            "of subagents" if is_since(session, since) else "from before --since" for session in reading.sessions
+        )
+        if reading.source.exists:
+            found = ", ".join(f"{count:,} {reason}" for reason, count in sorted(reasons.items()))
+            places.append(f"{reading.source.name} has {f'only these transcripts: {found}' if found else 'none'}.")
+    if absent := [reading.source.name for reading in readings if not reading.source.exists]:
+        places.append(f"There is no {listed(absent, len(absent), 'or')}.")
+        places.append("Name another place with --sessions-from or --sessions-ref.")
+    return " ".join(["Found no sessions.", *places])

@@ -1,0 +1,1 @@
+"""One reader for each agent host, and what they share."""

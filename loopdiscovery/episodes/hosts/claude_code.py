@@ -1,0 +1,256 @@
+"""Claude Code: one JSON Lines file for each session, and one for each subagent."""
+
+import re
+from collections.abc import Collection
+from typing import ClassVar
+
+from msgspec import Raw, field
+from msgspec.json import Decoder
+
+from loopdiscovery.episodes.hosts.reader import Reader
+from loopdiscovery.episodes.hosts.rows import NULL, CamelFields, Fields, Time, decode_row, text_of
+from loopdiscovery.episodes.session import CallKind, Refuser, Session
+
+# As written by versions 1.0.29 to 2.1.218.
+_BOOKKEEPING = frozenset(
+    "agent-color agent-name agent-setting ai-title bridge-session custom-title file-history-delta "  # noqa: SIM905
+    "file-history-snapshot last-prompt mode permission-mode pr-link queue-operation summary system tag "
+    "worktree-state".split()
+)
+_BUILT_IN_COMMANDS = frozenset(
+    "add-dir agents bug clear compact config context copy cost doctor effort exit export fast feedback "  # noqa: SIM905
+    "fork help hooks ide login logout mcp memory model permissions plan plugin quit reload-plugins remote-control "
+    "rename resume rewind sandbox skills stats status statusline tasks terminal-setup theme usage vim".split()
+)
+_NOT_TYPED = (
+    "<local-command-",
+    "<task-notification",
+    "<teammate-message",
+    "<bash-",
+    "[Request interrupted by user",
+    "Caveat: The messages below",
+    "This session is being continued from a previous conversation",
+)
+_CONTEXT_TAGS = ("ide_opened_file", "ide_selection", "system-reminder", "system_instruction")
+_PLAN_PREFIX = "Implement the following plan:"
+_EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b")
+
+
+class Input(Fields):
+    command: str = ""
+    file_path: str = ""
+    notebook_path: str = ""
+    skill: str = ""
+    subagent_type: str = ""
+
+
+class Block(Fields):
+    type: str = ""
+    text: str = ""
+    id: str = ""
+    name: str = ""
+    input: Input | None = None
+    tool_use_id: str = ""
+    content: Raw = NULL
+    is_error: bool | None = None
+
+
+class Usage(Fields):
+    input_tokens: int = 0
+    cache_creation_input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Message(Fields):
+    id: str = ""
+    content: str | list[Block] = ""
+    usage: Usage | None = None
+
+
+class Outcome(CamelFields):
+    background_task_id: str | None = None
+    return_code_interpretation: str | None = None
+    interrupted: bool = False
+
+
+class Origin(Fields):
+    kind: str = "human"
+
+
+class Attachment(CamelFields):
+    type: str = ""
+    prompt: Raw = NULL
+    command_mode: str = "prompt"
+    origin: Origin | None = None
+
+
+class Progress(Fields):
+    message: "Row | str | None" = None
+
+
+class Row(CamelFields):
+    type: str = ""
+    uuid: str = ""
+    session_id: str = ""
+    agent_id: str = ""
+    cwd: str | None = None
+    git_branch: str | None = None
+    timestamp: Time = None
+    is_sidechain: bool = False
+    is_meta: bool = False
+    is_compact_summary: bool = False
+    prompt_source: str = ""
+    origin: Origin | None = None
+    message: Message = field(default_factory=Message)
+    tool_use_result: Outcome | str | list[Raw] | None = None
+    attachment: Attachment | None = None
+    data: Progress | None = None
+
+
+_ROW = Decoder(Row)
+
+
+class ClaudeCode(Reader):
+    host = "claude-code"
+    home_variable = "CLAUDE_CONFIG_DIR"
+    default_home = ".claude"
+    folders = ("projects",)
+    kinds: ClassVar = {
+        **dict.fromkeys(("Bash", "PowerShell"), CallKind.SHELL),
+        **dict.fromkeys(("Edit", "MultiEdit", "Write", "NotebookEdit"), CallKind.EDIT),
+        **dict.fromkeys(("Skill", "SlashCommand"), CallKind.SKILL),
+        **dict.fromkeys(("Task", "Agent"), CallKind.SUBAGENT),
+        "Read": CallKind.READ,
+    }
+    refusals: ClassVar = {
+        Refuser.HOOK: r"(?:<tool_use_error>|Error: )?(?:PreToolUse:\S+ hook|Hook PreToolUse:|\w+ operation blocked by)",
+        Refuser.USER: r"(?:Error: )?(?:The user doesn.t want to|User rejected|\[Request interrupted by user)",
+        Refuser.DENY_RULE: r"(?:<tool_use_error>|Error: )?Permission (?:to use|to read|to edit|for this action)",
+    }
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._agent = ""
+        self._has_main_thread = False
+
+    @staticmethod
+    def recognises(kind: str, keys: Collection[str]) -> bool:
+        is_message = kind in ("user", "assistant") and "message" in keys
+        return (is_message and ("sessionId" in keys or "uuid" in keys)) or "parentUuid" in keys
+
+    def take(self, line: bytes) -> bool:
+        row = decode_row(_ROW, line)
+        if row is None:
+            return False
+        if row.type in ("user", "assistant"):
+            self._place(row)
+            self._message(row)
+        elif row.type == "progress":
+            if row.data and isinstance(copy := row.data.message, Row):  # a subagent's row, inside its parent
+                copy.is_sidechain, copy.timestamp = True, copy.timestamp or row.timestamp
+                self._message(copy)
+        elif row.type == "attachment":
+            note = row.attachment
+            if note and note.type == "queued_command" and note.command_mode == "prompt" and not row.is_sidechain:
+                row.origin = note.origin
+                self._said(row, text_of(note.prompt), self.note_time(row.timestamp))
+        else:
+            return row.type in _BOOKKEEPING
+        return True
+
+    def finish(self) -> Session:
+        session = super().finish()
+        if session.id and not self._has_main_thread:
+            session.parent, session.id = session.id, f"{session.id}/{self._agent}"
+        return session
+
+    def _place(self, row: Row) -> None:
+        session = self.session
+        if row.is_sidechain:
+            self._agent = self._agent or row.agent_id or row.uuid
+            session.id = session.id or row.session_id
+        else:
+            self._has_main_thread = True
+            if row.session_id and row.session_id != session.id:  # a resumed file opens with its origin's rows
+                if session.id and session.prompts:
+                    session.continues = session.id
+                session.id = row.session_id
+        session.cwd = session.cwd or row.cwd
+        session.branch = session.branch or row.git_branch
+
+    def _message(self, row: Row) -> None:
+        at, message = self.note_time(row.timestamp), row.message
+        response = message.id or row.uuid
+        if usage := message.usage:
+            self.add_tokens(response, usage.input_tokens + usage.cache_creation_input_tokens + usage.output_tokens)
+        texts = [message.content] if isinstance(message.content, str) else []
+        for block in () if isinstance(message.content, str) else message.content:
+            if block.type == "tool_use":
+                self.add_call(block.id, block.name, _subject(block), at, cwd=row.cwd, response=response)
+            elif block.type == "tool_result":
+                self._result(block, row.tool_use_result, at)
+            elif block.type == "text":
+                texts.append(block.text)
+        if texts and row.type == "user" and not row.is_sidechain:
+            self._said(row, "\n".join(texts), at)
+
+    def _result(self, block: Block, outcome: object, at: float | None) -> None:
+        call = self.calls.get(block.tool_use_id)
+        if call is None:
+            return
+        failed, is_shell = bool(block.is_error), call.kind is CallKind.SHELL
+        output = text_of(block.content) if failed or is_shell else ""
+        if not is_shell:
+            self.add_result(call, output, at, failed=failed)
+        elif isinstance(outcome, Outcome) and (outcome.background_task_id or outcome.interrupted):
+            self.add_result(call, output, at, failed=None)
+        elif isinstance(outcome, Outcome) and outcome.return_code_interpretation:  # such as a search with no match
+            self.add_result(call, output, at, failed=False)
+        elif failed and (code := _EXIT_CODE.match(output)):
+            self.add_result(call, output[code.end() :].lstrip(), at, failed=True, exit_code=int(code[1]))
+        else:
+            self.add_result(call, output, at, failed=failed, exit_code=None if failed else 0)
+
+    def _said(self, row: Row, text: str, at: float | None) -> None:
+        text = _without_context(text)
+        if text.startswith("Stop hook"):
+            stop = self.add_call(row.uuid, "Stop", "", at)
+            self.add_result(stop, text, at, failed=True)
+            stop.refused_by = Refuser.HOOK
+        elif row.is_meta or row.is_compact_summary or text.startswith(_NOT_TYPED):
+            return
+        elif text.startswith(("<command-name>", "<command-message>")):
+            name = _tagged(text, "command-name").removeprefix("/")
+            if name and name not in _BUILT_IN_COMMANDS:
+                self.add_prompt(f"/{name} {_tagged(text, 'command-args')}", at)
+                self.add_call(row.uuid, "SlashCommand", name, at, cwd=row.cwd).failed = False
+        else:
+            if text.startswith(_PLAN_PREFIX) and not self.session.prompts:
+                self.session.continues = _planning_session(text)
+            if row.prompt_source != "system" and (row.origin is None or row.origin.kind == "human"):
+                self.add_prompt(text, at)
+
+
+def _subject(call: Block) -> str:
+    given = call.input or Input()
+    if call.name in ("Skill", "SlashCommand"):
+        return (given.skill or given.command).strip().removeprefix("/").partition(" ")[0]
+    return given.command or given.file_path or given.notebook_path or given.subagent_type
+
+
+def _tagged(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
+
+
+def _without_context(text: str) -> str:
+    for tag in _CONTEXT_TAGS:
+        before, *rest = text.split(f"<{tag}>")
+        text = before + "".join(part.partition(f"</{tag}>")[2] for part in rest)
+    return text.strip()
+
+
+def _planning_session(handoff: str) -> str | None:
+    """The host ends a plan by naming the transcript that made it. A redacted name names nothing."""
+    _, marker, rest = handoff.rpartition("transcript at")
+    name = re.search(r"[/\\ ]([\w-]{1,80})\.jsonl\b", rest) if marker else None
+    return name[1] if name and "REDACTED" not in name[1] else None

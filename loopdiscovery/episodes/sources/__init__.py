@@ -1,0 +1,1 @@
+"""Where transcripts are kept, and how their bytes become sessions."""

@@ -1,0 +1,110 @@
+"""One transcript to one session. The host is told from the content, never from the file's name."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from enum import Enum
+from itertools import chain, islice
+
+from msgspec import Raw
+from msgspec.json import Decoder
+
+from loopdiscovery.episodes.condense import condense
+from loopdiscovery.episodes.hosts.reader import Reader
+from loopdiscovery.episodes.hosts.registry import READERS
+from loopdiscovery.episodes.hosts.rows import NULL, decode_row, text_of
+from loopdiscovery.episodes.session import Session
+from loopdiscovery.episodes.sources.lines import MAX_ROW, closed, rows_of
+from loopdiscovery.episodes.sources.transcript import Transcript
+from loopdiscovery.model.ids import short_id
+
+_ROWS_TO_RECOGNISE = 500
+_CALLS_IN_A_BATCH = 1_000
+_KEYS = Decoder(dict[str, Raw])
+
+Belongs = Callable[[str, str | None], bool]  # given a working folder and a remote's URL
+
+
+class Passed(Enum):
+    """Why a readable transcript gave no session."""
+
+    OTHER_HOST = "of other hosts"
+    OTHER_REPOSITORY = "of other repositories"
+    EMPTY = "empty"
+
+
+def read_session(transcript: Transcript, host: str | None, belongs: Belongs | None) -> Session | Passed:
+    """Raises OSError, with the first copy's reason, when no copy can be read."""
+    errors = []
+    for copy in (transcript, *transcript.smaller_copies):
+        try:
+            return _read(copy, host, belongs)
+        except OSError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _read(transcript: Transcript, host: str | None, belongs: Belongs | None) -> Session | Passed:
+    if transcript.problem:
+        raise OSError(transcript.problem)
+    if belongs and transcript.cwd is not None and not belongs(transcript.cwd, None):
+        return Passed.OTHER_REPOSITORY
+    with closing(transcript.chunks()) as chunks:
+        rows = (row for row in rows_of(chunks) if row and not row.isspace())
+        reader, head = _recognise(rows)
+        if reader is None:
+            return Passed.EMPTY
+        if host not in (None, reader.host):
+            return Passed.OTHER_HOST
+        reader.session.cwd = transcript.cwd
+        if not _feed(reader, chain(head, rows), belongs):
+            return Passed.OTHER_REPOSITORY
+    session = reader.finish()
+    if not session.id and not session.calls and not session.prompts:
+        return Passed.EMPTY
+    if not session.id or session.id == "REDACTED":
+        session.id = short_id(*(row.decode(errors="replace").strip() for row in head), length=32)
+    session.branch = session.branch or transcript.branch
+    condense(session)
+    return session
+
+
+def _recognise(rows: Iterator[bytes]) -> tuple[Reader | None, list[bytes]]:
+    """The reader for these rows, and those of them that it took to tell. No reader when they hold no conversation."""
+    head, size, kinds = [], 0, set()
+    for row in islice(rows, _ROWS_TO_RECOGNISE):
+        head.append(row)
+        kind, reader = _reader_of(row)
+        if reader:
+            return reader, head
+        kinds.add(kind)
+        if (size := size + len(row)) > MAX_ROW:
+            break
+    if len(head) == 1 and size <= MAX_ROW and (reader := _reader_of(document := closed(head[0]))[1]):
+        reader.session.unknown_rows += 1
+        return reader, [document]
+    if kinds <= {"summary", "file-history-snapshot", "queue-operation", "permission-mode"}:  # opened and never used
+        return None, []
+    raise OSError("not a transcript of a known host")
+
+
+def _reader_of(row: bytes) -> tuple[str, Reader | None]:
+    keys = decode_row(_KEYS, row) or {}
+    kind = text_of(keys.get("type", NULL))
+    return kind, next((reader() for reader in READERS if reader.recognises(kind, keys)), None)
+
+
+def _feed(reader: Reader, rows: Iterator[bytes], belongs: Belongs | None) -> bool:
+    """False as soon as the session turns out to be another repository's, or at its end if it names no folder."""
+    session, condensed = reader.session, 0
+    for row in rows:
+        if not reader.take(row):
+            session.unknown_rows += 1
+        if belongs and session.cwd:
+            if not belongs(session.cwd, session.remote):
+                return False
+            belongs = None
+        if len(session.calls) > condensed + 2 * _CALLS_IN_A_BATCH:  # so that a huge file's outputs do not pile up
+            batch = session.calls[condensed : condensed + _CALLS_IN_A_BATCH]
+            condense(Session(id=session.id, host=session.host, cwd=session.cwd, calls=batch))
+            condensed += _CALLS_IN_A_BATCH
+    return belongs is None
