@@ -44,3 +44,27 @@ class Context:
     env: tuple[tuple[str, str], ...] = ()
     chain: tuple[Hop, ...] = ()  # the hops that led here
     swallowed: Swallow | None = None
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Target:
+    """A named task of some runner."""
+
+    runner: str
+    name: str
+    path: str
+    line: int
+    cwd: str
+    command: str  # what invokes it from `cwd`
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    """A task that a command names and that surely does not exist."""
+
+    runner: str
+    name: str
+    path: str  # the file that would define it
+    close: tuple[str, ...] = ()  # similar names that do exist, best first
+    line: int = 0  # of the command
+    command: str = ""  # as written

@@ -128,9 +128,10 @@ class _Reader:
                 return self._if(children)
             case "for_statement" | "c_style_for_statement":
                 variable = self._text(children[1]) if node.type == "for_statement" else ""
-                return For(variable, self._words(node.children_by_field_name("value")), self._body(node))
+                values = self._words(node.children_by_field_name("value")) or ((Parameter("$@", "@", True),),)
+                return For(variable, values, self._body(node))
             case "while_statement":
-                return While(self.script(children[:-1]), self._body(node))
+                return While(self.script(children[:-1]), self._body(node), children[0].type == "until")
             case "case_statement":
                 arms = tuple(self._arm(child) for child in children if child.type == "case_item")
                 return Case(self._word(children[1]), arms)

@@ -81,6 +81,7 @@ class For(NamedTuple):
 class While(NamedTuple):
     condition: Script
     body: Script
+    is_until: bool = False
 
 
 class Case(NamedTuple):

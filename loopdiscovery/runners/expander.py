@@ -1,0 +1,129 @@
+"""From shell text to the tools that it finally runs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from loopdiscovery.model.places import Hop
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.leaf import Context, Leaf, Missing, Target
+from loopdiscovery.runners.programs import follow_program
+from loopdiscovery.runners.registry import RUNNERS
+from loopdiscovery.runners.script import calls_in
+from loopdiscovery.runners.steps import Call, Marks, Shell, Step
+
+MAX_DEPTH = 30
+MAX_STEPS = 20_000
+
+_PAST_THE_LIMIT = "the chain is too long to follow"
+_UNREADABLE = "it cannot be read as shell"
+
+
+class Expander:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._known: dict[Call, tuple[Leaf, ...]] = {}
+        self._targets: tuple[Target, ...] | None = None
+        self._open: list[Call] = []
+        self._steps = 0
+        self._cuts = 0
+
+    def expand(self, text: str, context: Context) -> tuple[Leaf, ...]:
+        """The leaves in the order that they run. Shell built-ins that cannot fail a check give none."""
+        self._steps = 0
+        shell = _shell(text, context)
+        return tuple(self._script(shell, Call((text.strip().partition("\n")[0][:80],), context.cwd)))
+
+    def missing(self, text: str, context: Context) -> tuple[Missing, ...]:
+        """The tasks that `text` itself names and that surely do not exist."""
+        from difflib import get_close_matches
+
+        found = []
+        for call in calls_in(_shell(text, context), self._snapshot) or ():
+            hop = call.marks.hops[-1]
+            for each in self._missing(call):
+                # Prose often leaves the folder to the reader, so a task that exists in another one is not stale.
+                if not any((other.runner, other.name) == (each.runner, each.name) for other in self.targets()):
+                    close = tuple(get_close_matches(each.name, each.close))
+                    found.append(replace(each, close=close, line=hop.line, command=hop.text))
+        return tuple(dict.fromkeys(found))
+
+    def targets(self) -> tuple[Target, ...]:
+        """Every named task, by file and line."""
+        if self._targets is None:
+            found = (target for runner in RUNNERS for target in runner.targets(self._snapshot))
+            self._targets = tuple(sorted(found, key=lambda target: (target.path, target.line, target.name)))
+        return self._targets
+
+    def _missing(self, call: Call, depth: int = 0) -> Iterator[Missing]:
+        for step in follow_program(call, self._snapshot):
+            if isinstance(step, Missing):
+                yield step
+            elif isinstance(step, Call) and not step.marks.hops and depth < 3:
+                yield from self._missing(step, depth + 1)
+
+    def _script(self, shell: Shell, caller: Call) -> list[Leaf]:
+        calls = calls_in(shell, self._snapshot)
+        if calls is None:
+            hops = (Hop(shell.path, shell.line, caller.words[0]),) if not self._open else ()
+            leaf = caller.leaf(_UNREADABLE, shell.path if shell.args is not None and shell.line == 1 else "")
+            return _marked(_marked([leaf], Marks(hops)), shell.marks)
+        return _marked((leaf for call in calls for leaf in self._step(call, caller)), shell.marks)
+
+    def _step(self, step: Step, caller: Call) -> list[Leaf]:
+        match step:
+            case Leaf():
+                return [step]
+            case Missing():
+                return [caller.leaf(f"{step.path} has no `{step.name}`")]
+            case Shell():
+                return self._script(step, caller)
+        return _marked(self._call(step._replace(marks=Marks())), step.marks)
+
+    def _call(self, call: Call) -> tuple[Leaf, ...]:
+        self._steps += 1 + len(self._known.get(call, ()))
+        if call in self._open or len(self._open) >= MAX_DEPTH or self._steps > MAX_STEPS:
+            self._cuts += 1
+            return (call.leaf("it calls itself" if call in self._open else _PAST_THE_LIMIT),)
+        if call in self._known:
+            return self._known[call]
+        cuts = self._cuts
+        self._open.append(call)
+        try:
+            leaves = tuple(leaf for step in follow_program(call, self._snapshot) for leaf in self._step(step, call))
+        finally:
+            self._open.pop()
+        if cuts == self._cuts:  # a result that was cut short depends on where it was asked from
+            self._known[call] = leaves
+        return leaves
+
+
+def _shell(text: str, context: Context) -> Shell:
+    marks = Marks(context.chain, context.swallowed)
+    return Shell(text, context.path, context.line, context.cwd, context.env, marks, context.errexit, context.pipefail)
+
+
+def _marked(leaves: Iterable[Leaf], marks: Marks) -> list[Leaf]:
+    if marks == Marks():
+        return list(leaves)
+    return [_with_marks(leaf, marks) for leaf in leaves]
+
+
+def _with_marks(leaf: Leaf, marks: Marks) -> Leaf:
+    chain, swallowed = leaf.chain, leaf.swallowed
+    if marks.hops and marks.hops[-1].path:  # text given to `sh -c` is written where its caller is
+        path, line = marks.hops[-1].path, marks.hops[-1].line
+        chain = tuple([hop if hop.path else Hop(path, line, hop.text) for hop in chain])
+        if swallowed and not swallowed.hop.path:
+            swallowed = replace(swallowed, hop=Hop(path, line, swallowed.hop.text))
+    return Leaf(
+        tool=leaf.tool,
+        args=leaf.args,
+        cwd=leaf.cwd,
+        env=leaf.env,
+        chain=marks.hops + chain,
+        swallowed=swallowed or marks.swallowed,
+        opaque=leaf.opaque,
+        is_tested=leaf.is_tested or marks.is_tested,
+        is_conditional=leaf.is_conditional or marks.is_conditional,
+        writes=leaf.writes or marks.writes,
+    )

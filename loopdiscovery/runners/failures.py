@@ -1,0 +1,185 @@
+"""What a script does about a failure. Each question errs towards "it may still fail"."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from loopdiscovery.syntax.shell_tree import (
+    Case,
+    Command,
+    Function,
+    Group,
+    If,
+    Pipeline,
+    Script,
+    Stage,
+    Statement,
+    While,
+    bodies_of,
+    commands_in,
+    text_of,
+)
+
+DECLARERS = ("export", "local", "declare", "readonly", "typeset")
+TESTERS = ("test", "let", "grep", "egrep", "rg", "diff", "cmp", "read", "ifne")
+PASS_THROUGHS = ("tee", "cat", "tail", "head", "sed", "sort", "uniq", "cut", "tr", "wc", "ts", "column", "true")
+
+_PRINTERS = ("echo", "printf")
+_QUIET = (*_PRINTERS, *PASS_THROUGHS, ":", "sleep", "ls", "rm", "continue", "break", "cd", "popd", "set", "gh")
+_QUIET_GIT = ("add", "commit", "push", "config", "status", "checkout")
+_FAILERS = re.compile(r"(?:^|_)(?:die|fail|fatal|abort|bail)(?:$|_)|^false$")
+_NOT_READ_BACK = re.compile(r"/dev/\w+|\d|-|\$\{?GITHUB_STEP_SUMMARY\}?")
+_VARIABLE = re.compile(r"\$\{?#?(\w+)")
+
+
+class Failures:
+    """Covers a script and the files that it sources."""
+
+    def __init__(self, script: Script) -> None:
+        self.script = script
+
+    def mentions(self, pattern: str) -> bool:
+        return any(re.search(pattern, command.source) for command in self._commands)
+
+    def is_harmless(self, script: Script, seen: tuple[str, ...] = ()) -> bool:
+        """It surely succeeds, and leaves nothing behind that could fail the script later."""
+        return all(self._is_harmless(stage, seen) for stage in _stages(script))
+
+    def steers(self, script: Script) -> bool:
+        """Running it changes what happens afterwards, so not running it may be how a failure shows."""
+        return any(
+            command.name in ("exit", "return", "break", "continue", "exec")
+            or command.name in self._functions
+            or self._fails(command)
+            or self._leaves_a_trace(command)
+            for command, _ in commands_in(script)
+        )
+
+    def fails(self, script: Script) -> bool:
+        """It holds a deliberate failure, or sets a flag that leads to one."""
+        return any(
+            self._fails(command) or any(self.decides(name) for name in _assigned(command))
+            for command, _ in commands_in(script)
+        )
+
+    def decides(self, name: str) -> bool:
+        """Whether a variable or a file is tested in order to fail the script."""
+        return name in self._deciders
+
+    def ignores_status(self, following: Statement) -> bool:
+        """Whether the status of the command before `following` is lost."""
+        command = following.command
+        if command and command.texts in (("exit",), ("return",)):
+            return False
+        return not re.search(r"\$\{?\?|PIPESTATUS", following.source) or self.is_harmless((following,))
+
+    def _is_harmless(self, stage: Stage, seen: tuple[str, ...]) -> bool:
+        if isinstance(stage, If):
+            return self.is_harmless(stage.then + stage.otherwise, seen)
+        if not isinstance(stage, Command):
+            is_redirected = isinstance(stage, Group) and _writes_a_file(stage)
+            return not is_redirected and all(self.is_harmless(body, seen) for body in bodies_of(stage))
+        name, *args = stage.texts or ("",)
+        if self._leaves_a_trace(stage):
+            return False
+        if name in self._functions:
+            return len(seen) < 3 and self.is_harmless(self._functions[name], (*seen, name))
+        if name in ("exit", "return"):
+            return args == ["0"]
+        return name in ("", *DECLARERS, *_QUIET) or (name == "git" and bool(args) and args[0] in _QUIET_GIT)
+
+    def _leaves_a_trace(self, command: Command) -> bool:
+        is_logged = command.name == "tee" and "GITHUB_STEP_SUMMARY" not in command.source
+        return is_logged or _writes_a_file(command) or any(name in self._used for name in _assigned(command))
+
+    def _fails(self, command: Command, depth: int = 0) -> bool:
+        if command.name in ("exit", "return"):
+            return command.texts[1:] not in ((), ("0",))
+        if command.name in self._functions:
+            return depth < 2 and any(
+                self._fails(each, depth + 1) for each, _ in commands_in(self._functions[command.name])
+            )
+        return _FAILERS.search(command.name) is not None
+
+    @cached_property
+    def _commands(self) -> list[Command]:
+        return [command for command, _ in commands_in(self.script)]
+
+    @cached_property
+    def _functions(self) -> dict[str, Script]:
+        return {stage.name: stage.body for stage in _stages(self.script) if isinstance(stage, Function)}
+
+    @cached_property
+    def _used(self) -> set[str]:
+        """The variables that are read for more than a message."""
+        used: set[str] = set()
+        for statement in _statements(self.script):
+            for stage in _stages((statement,)):
+                is_message = isinstance(stage, Command) and stage.name in _PRINTERS and statement.command is stage
+                if isinstance(stage, Command) and (not is_message or _writes_a_file(stage)):
+                    used |= _names(stage)
+                elif isinstance(stage, Case) or (isinstance(stage, Group) and _writes_a_file(stage)):
+                    used.update(_VARIABLE.findall(statement.source))
+        return used
+
+    @cached_property
+    def _deciders(self) -> set[str]:
+        deciders = {name for each in self._commands if each.name in ("exit", "return") for name in _names(each)}
+        guards = [guard for statement in _statements(self.script, conditions=False) for guard in _guards(statement)]
+        for _ in range(3):  # a result sets a flag, which sets another, which is tested
+            for condition, outcome in guards:
+                reached = [command for command, _ in commands_in(outcome)]
+                if not reached or any(self._fails(each) or deciders & set(_assigned(each)) for each in reached):
+                    deciders.update(name for command, _ in commands_in(condition) for name in _names(command))
+            for command in self._commands:
+                if deciders.intersection(_assigned(command)):
+                    deciders.update(_VARIABLE.findall(command.source))
+        return deciders
+
+
+def as_script(statement: Statement, *pipelines: Pipeline) -> Script:
+    return (statement._replace(pipelines=pipelines),)
+
+
+def _stages(script: Script) -> Iterator[Stage]:
+    return (stage for statement in script for pipeline in statement.pipelines for stage in pipeline.stages)
+
+
+def _statements(script: Script, conditions: bool = True) -> Iterator[Statement]:
+    for statement in script:
+        yield statement
+        for stage in _stages((statement,)):
+            skips = not conditions and isinstance(stage, If | While)
+            for body in bodies_of(stage)[skips:]:
+                yield from _statements(body, conditions)
+
+
+def _guards(statement: Statement) -> Iterator[tuple[Script, Script]]:
+    """Each condition and what hangs on it. A test that stands alone has nothing: it fails the script itself."""
+    first, *others = statement.pipelines
+    stage = first.stages[-1]
+    if others:
+        yield as_script(statement, first, *others[:-1]), as_script(statement, others[-1])
+    elif isinstance(stage, Command) and stage.name in TESTERS and not _writes_a_file(stage) and not _assigned(stage):
+        yield (statement,), ()
+    if isinstance(stage, If) and stage.then:
+        yield stage.condition, stage.then + stage.otherwise
+    elif isinstance(stage, While) and stage.body:
+        yield stage.condition, stage.body
+
+
+def _assigned(command: Command) -> list[str]:
+    if command.name == "let":
+        return re.findall(r"(\w+)\s*(?:\+\+|\+?=(?!=))", command.source[:200])
+    return [each.name for each in command.assignments] if command.name in ("", *DECLARERS) else []
+
+
+def _names(command: Command) -> set[str]:
+    """The variables that a command reads, and its words, which may name files."""
+    is_arithmetic = command.name == "let" or "$((" in command.source
+    variables = re.findall(r"\w+", command.source) if is_arithmetic else _VARIABLE.findall(command.source)
+    return {*variables, *command.texts[1:], *(text_of(redirect.target) for redirect in command.redirects)}
+
+
+def _writes_a_file(stage: Command | Group) -> bool:
+    return any(each.writes_output and not _NOT_READ_BACK.fullmatch(text_of(each.target)) for each in stage.redirects)

@@ -1,0 +1,1 @@
+"""The scripts of `package.json`, and the programs that run them."""

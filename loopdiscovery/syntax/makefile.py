@@ -1,0 +1,102 @@
+"""A Makefile's lines, sorted by kind and not yet evaluated."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+_ASSIGNMENT = re.compile(
+    r"((?:(?:export|override|private)\s+)*+)([^\s:=?+!#]++)\s*+(:{0,3}=|[?+!]=)\s*+(.*)", re.DOTALL
+)
+_DEFINE = re.compile(r"(?:(?:export|override)\s+)*+define\s+([^\s:=?+]+)")
+_DIRECTIVE = re.compile(r"(ifeq|ifneq|ifdef|ifndef|else|endif|[-s]?include|export|unexport|vpath)(?:\s+|$|(?=\())(?!:)")
+
+
+class Variable(NamedTuple):
+    name: str
+    operator: str
+    value: str
+    is_exported: bool = False
+
+
+class Rule(NamedTuple):
+    line: int
+    targets: str
+    rest: str  # prerequisites, a static pattern, or a variable for these targets
+    is_double_colon: bool
+
+
+class Recipe(NamedTuple):
+    line: int
+    text: str
+
+
+class Directive(NamedTuple):
+    """A line that is only an expansion, such as `$(eval ...)`, has no keyword."""
+
+    line: int
+    keyword: str
+    text: str
+
+
+Entry: TypeAlias = Variable | Rule | Recipe | Directive
+
+
+def parse_makefile(text: str) -> list[Entry]:
+    entries: list[Entry] = []
+    lines, in_rule, prefix = _logical_lines(text), False, "\t"
+    for number, line in lines:
+        if in_rule and line.startswith(prefix):
+            entries.append(Recipe(number, line[1:].replace(f"\n{prefix}", "\n")))
+            continue
+        code = " ".join(part.strip() for part in re.split(r"(?<![\\$])#", line, maxsplit=1)[0].split("\\\n")).strip()
+        if define := _DEFINE.match(code):
+            entries.append(Variable(define[1], "=", "\n".join(_until_endef(lines))))
+        elif variable := parse_variable(code):
+            entries.append(variable)
+            in_rule = False
+            prefix = variable.value[:1] or "\t" if variable.name == ".RECIPEPREFIX" else prefix
+        elif directive := _DIRECTIVE.match(code):
+            entries.append(Directive(number, directive[1], code[directive.end() :]))
+        elif len(sides := split_outside(code, ":", 1)) == 2:
+            rest, *inline = split_outside(sides[1].removeprefix(":"), ";", 1)
+            entries.append(Rule(number, sides[0].removesuffix("&"), rest.strip(), sides[1].startswith(":")))
+            entries += [Recipe(number, command) for command in inline]
+            in_rule = True
+        elif code:
+            entries.append(Directive(number, "", code))
+    return entries
+
+
+def parse_variable(code: str) -> Variable | None:
+    found = _ASSIGNMENT.match(code)
+    return Variable(found[2], found[3], found[4].replace("\\#", "#"), "export" in found[1]) if found else None
+
+
+def split_outside(text: str, separator: str, limit: int = -1) -> list[str]:
+    """Splits where no bracket is open."""
+    parts: list[str] = []
+    depth = start = 0
+    for found in re.finditer(r"[(){},:;]", text):
+        depth += (found[0] in "({") - (found[0] in ")}")
+        if found[0] == separator and depth == 0 and len(parts) != limit:
+            parts.append(text[start : found.start()])
+            start = found.end()
+    return [*parts, text[start:]]
+
+
+def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
+    pending: list[str] = []
+    for number, line in enumerate([*text.split("\n"), ""], 1):
+        pending.append(line)
+        if not line.endswith("\\"):
+            yield number - len(pending) + 1, "\n".join(pending)
+            pending = []
+
+
+def _until_endef(lines: Iterator[tuple[int, str]]) -> Iterator[str]:
+    depth = 1
+    for _, line in lines:
+        depth += bool(_DEFINE.match(line.strip())) - (line.split()[:1] == ["endef"])
+        if not depth:
+            return
+        yield line
