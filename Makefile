@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint
+.PHONY: run test lint graph
 
 run: $(INSTALLED)
 ifdef REPO
@@ -21,6 +21,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+graph: $(INSTALLED)
+	$(BIN)/loopdiscovery graph --exclude /fixtures/ --output docs/doc-graph.mmd $(ARGS)
 
 $(INSTALLED): pyproject.toml
 	@echo "Installing into .venv" >&2

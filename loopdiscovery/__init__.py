@@ -6,11 +6,13 @@ Only the names exported here are public. They are imported on first use, so that
 TYPE_CHECKING = False  # type checkers honour the name, and `typing` is slow to import
 if TYPE_CHECKING:
     from loopdiscovery.api import discover as discover
+    from loopdiscovery.api import doc_graph as doc_graph
     from loopdiscovery.api import explain as explain
     from loopdiscovery.api import list_assets as list_assets
     from loopdiscovery.model.assets import Asset as Asset
     from loopdiscovery.model.errors import LoopDiscoveryError as LoopDiscoveryError
     from loopdiscovery.model.findings import Finding as Finding
+    from loopdiscovery.model.graph import DocGraph as DocGraph
     from loopdiscovery.model.loops import Duty as Duty
     from loopdiscovery.model.loops import Loop as Loop
     from loopdiscovery.model.reports import AssetList as AssetList
@@ -21,11 +23,13 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "discover": "api",
+    "doc_graph": "api",
     "explain": "api",
     "list_assets": "api",
     "Asset": "model.assets",
     "AssetList": "model.reports",
     "Discovery": "model.reports",
+    "DocGraph": "model.graph",
     "Duty": "model.loops",
     "Explanation": "model.reports",
     "Finding": "model.findings",

@@ -8,6 +8,7 @@ from typing import TypedDict, Unpack
 from loopdiscovery.inventory.collect import LOCAL_FILES
 from loopdiscovery.loops.assemble import Analysis, assemble
 from loopdiscovery.loops.reporting import asset_report, discovery_report, explanation_report, find_loop
+from loopdiscovery.model.graph import DocGraph
 from loopdiscovery.model.reports import AssetList, Discovery, Explanation
 from loopdiscovery.model.scope import PathName, new_scope
 from loopdiscovery.model.words import Include
@@ -45,6 +46,23 @@ def list_assets(path: PathName = ".", *, rev: str | None = None, **scope: Unpack
     """Every asset, whether it is wired, and why."""
     with analysed(path, rev=rev, **scope) as analysis:
         return asset_report(analysis)
+
+
+def doc_graph(
+    path: PathName = ".",
+    *,
+    rev: str | None = None,
+    start: str | None = None,
+    depth: int | None = None,
+    route: str | None = None,
+    exclude: str | Iterable[str] = (),
+) -> DocGraph:
+    """How the docs link to each other, and what agents can reach. `start` is the command line's `--from`."""
+    from loopdiscovery.docgraph.build import build_doc_graph  # networkx is slow to import
+
+    with open_snapshot(path, rev) as snapshot:
+        inventory = Survey(snapshot).inventory
+        return build_doc_graph(snapshot, inventory, start=start, depth=depth, route=route, exclude=exclude)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from loopdiscovery.render.json import render_json
 _OUTPUTS = {
     "discover": "model.reports.Discovery",
     "explain": "model.reports.Explanation",
+    "graph": "model.graph.DocGraph",
     "inventory": "model.reports.AssetList",
     "memory": "stores.memory.entry.MemoryReport",
 }

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from loopdiscovery.docgraph.reader import DocReader, References
+from loopdiscovery.docgraph.reader import DocReader
 from loopdiscovery.inventory.records import Guide, Inventory
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.graph import BrokenLink, Edge, EdgeKind, LinkProblem
@@ -60,7 +60,7 @@ def crawl_with(reader: DocReader) -> Reach:
         onward = []
         for path in frontier:
             route = routes[path]
-            found = reader.references(path) if reader.is_doc(path) else References()
+            found = reader.references(path)
             if reader.is_doc(path) or path in reader.guides:
                 docs[path] = ReachedDoc(
                     path=path,
@@ -80,7 +80,7 @@ def note_linked_assets(assets: Iterable[Asset], snapshot: Snapshot, inventory: I
     """Add to the reason of each asset that is only `present` that a wired Rule points at it. It stays `present`."""
     reader = DocReader(snapshot, inventory)
     rules = sorted(
-        (guide for guide in inventory.guides if guide.kind is AssetKind.RULE and reader.is_doc(guide.path)),
+        (guide for guide in inventory.guides if guide.kind is AssetKind.RULE),
         key=lambda guide: (not guide.always_for, guide.path),
     )
 

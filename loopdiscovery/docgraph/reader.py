@@ -40,6 +40,8 @@ class DocReader:
         return is_doc(path) and self._snapshot.is_file(path)
 
     def references(self, doc: str) -> References:
+        if not self.is_doc(doc):
+            return References()
         if doc not in self._read:
             found = list(dict.fromkeys(self._find(doc)))
             edges = (item for item in found if isinstance(item, Edge) and item.target not in (doc, ""))

@@ -88,12 +88,13 @@ class LoadedFile:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LoadLimit:
-    """One of a host's limits, and how much of it is used. `path` is the file measured, or None for all together."""
+    """One of a host's limits, and how much of it is used. `path` is the file measured, or the last of a chain."""
 
+    applies_to: str  # `file`, or `chain`: a folder's instructions together with those of the folders above it
     unit: str
     allowed: int
     used: int
-    path: str | None
+    path: str
     enforced: bool  # False for the vendor's advice
     exceeded: bool
 
@@ -107,6 +108,8 @@ class HostLoad:
     lines: int
     files: tuple[LoadedFile, ...]
     limits: tuple[LoadLimit, ...]
+    skills: int = 0  # those whose name and description are listed as well
+    skill_bytes: int = 0  # of that listing; not a part of `bytes`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,0 +1,1 @@
+"""The doc graph, with one module for each format."""
