@@ -1,27 +1,31 @@
 """One Asset for each file and kind, from the Gates that the file holds or calls."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
 from loopdiscovery.gates.gate import Gate
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.words import AssetKind, EvidenceState
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.leaf import Leaf
+from loopdiscovery.runners.tools import classify
 from loopdiscovery.text.wording import listed
 
 
-def gate_assets(snapshot: Snapshot, gates: Iterable[Gate]) -> Iterator[Asset]:
+def gate_assets(snapshot: Snapshot, gates: Sequence[Gate]) -> Iterator[Asset]:
     by_file = defaultdict(list)
     for gate in gates:
         for path in (gate.path, *gate.callers):
             by_file[path].append(gate)
     for path, held in sorted(by_file.items()):
-        wired = [gate for gate in held if gate.wired]
-        on_change = [gate for gate in wired if gate.on_change]
-        unattended = [gate for gate in wired if gate.schedules] or ([] if on_change else wired)
-        if on_change:
-            yield _asset(snapshot, AssetKind.GATE, path, on_change)
+        wired = [gate for gate in held if gate.wired] or _run_by_another(held[0], gates)
+        guarding = [gate for gate in wired if gate.on_change or gate.is_git_hook]
+        unattended = [gate for gate in wired if gate.schedules] or ([] if guarding else wired)
+        if guarding:
+            yield _asset(snapshot, AssetKind.GATE, path, guarding)
         if unattended:
             yield _asset(snapshot, AssetKind.AUTOMATION, path, unattended)
         if not wired:
@@ -29,11 +33,22 @@ def gate_assets(snapshot: Snapshot, gates: Iterable[Gate]) -> Iterator[Asset]:
             yield _asset(snapshot, AssetKind.AUTOMATION if is_automation else AssetKind.GATE, path, held)
 
 
+def _run_by_another(hook: Gate, gates: Sequence[Gate]) -> list[Gate]:
+    """A Git hook that nothing installs is wired all the same when CI or another hook runs it."""
+    if not hook.is_git_hook or basename(hook.path) == "package.json":
+        return []
+    live = (gate for gate in gates if gate.wired and gate.on_change)
+    callers = (gate for gate in live if any(hop.path == hook.path for leaf in gate.leaves for hop in leaf.chain))
+    return [replace(hook, wired=True, reason=f"run by {caller.path}") for caller in islice(callers, 1)]
+
+
 def _asset(snapshot: Snapshot, kind: AssetKind, path: str, gates: list[Gate]) -> Asset:
-    first = next((gate for gate in gates if gate.path == path), gates[0])
-    reason = first.reason if first.path == path else first.reason.partition(", called from")[0]
-    can_block = _can_block(gates) if kind is AssetKind.GATE and first.wired else None
-    if kind is AssetKind.AUTOMATION and first.wired and first.schedules:
+    own = next((gate for gate in gates if gate.path == path), None)
+    first = own or gates[0]
+    reason = own.reason if own else first.reason.partition(", called from")[0]
+    is_wired = first.wired and not first.is_assumed
+    can_block = _can_block(gates) if kind is AssetKind.GATE and is_wired else None
+    if kind is AssetKind.AUTOMATION and is_wired and first.schedules and first.steps:
         reason = f"runs on a schedule ({listed(cron for gate in gates for cron in gate.schedules)})"
     elif can_block is False:
         reason += "; it runs no check that can fail"
@@ -41,16 +56,26 @@ def _asset(snapshot: Snapshot, kind: AssetKind, path: str, gates: list[Gate]) ->
     return Asset(
         kind=kind,
         path=real,
-        name=first.title if first.title and first.path == path else basename(path),
+        line=own.line if own and basename(path) == "package.json" else 1,
+        name=own.title if own and own.title else basename(path),
         aliases=tuple(snapshot.aliases(real)),
-        configured=EvidenceState.WIRED if first.wired else EvidenceState.PRESENT,
+        configured=EvidenceState.WIRED if is_wired else EvidenceState.PRESENT,
         reason=reason,
         can_block=can_block,
     )
 
 
 def _can_block(gates: list[Gate]) -> bool | None:
-    leaves = [leaf for gate in gates for leaf in gate.leaves if not leaf.swallowed]
-    if any(not leaf.opaque for leaf in leaves):
-        return True
-    return None if leaves else False
+    """None when only code that cannot be followed, or a program that we do not know, could fail it."""
+    leaves = [leaf for gate in gates if gate.on_change for leaf in gate.leaves if not leaf.swallowed]
+    is_unclear = False
+    for leaf in leaves:
+        use = classify(leaf.tool, leaf.args)
+        if use.checks or _fails_on_purpose(leaf):
+            return True
+        is_unclear |= bool(leaf.opaque) or not use.is_chore
+    return None if is_unclear else False
+
+
+def _fails_on_purpose(leaf: Leaf) -> bool:
+    return leaf.is_tested or "--exit-code" in leaf.args or (leaf.tool == "exit" and leaf.args != ("0",))

@@ -1,14 +1,21 @@
 """What the readers of all systems share: a written command as a Step, and what cannot be followed as an opaque one."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from loopdiscovery.gates.gate import Gate, Step
 from loopdiscovery.model.places import Hop
+from loopdiscovery.repo.paths import join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.expander import Expander
 from loopdiscovery.runners.leaf import Context, Leaf, Swallow
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.text.wording import shorten
+
+OUTSIDE = "$OUTSIDE"  # a working directory that is not in the repository
+
+_CD = re.compile(r"""(?:^|&&|;)[ \t]*cd[ \t]+["']?([^\s;&|"')]+)""", re.MULTILINE)
 
 
 def step_at(path: str, node: Node, name: str, leaves: tuple[Leaf, ...]) -> Step:
@@ -20,9 +27,30 @@ def command_step(expander: Expander, command: Node, context: Context, name: str 
     return step_at(context.path, command, name or command.text, leaves)
 
 
-def command_steps(expander: Expander, commands: Node, context: Context) -> list[Step]:
-    """A Step for a command, or for each in a list of them."""
-    return [command_step(expander, command, context) for command in commands if command.text]
+def command_steps(expander: Expander, commands: Iterable[Node], context: Context) -> list[Step]:
+    """A Step for each of the commands that one shell runs in turn."""
+    steps = []
+    for command in commands:
+        if command.text:
+            steps.append(command_step(expander, command, context))
+            context = replace(context, cwd=folder_after(command.text, context.cwd))
+    return steps
+
+
+def folder_after(command: str, cwd: str) -> str:
+    """Where a shell that starts in `cwd` stands once `command` is done."""
+    for folder in _CD.findall(command):
+        cwd = folder_from(cwd, folder) if folder != "-" else ""
+    return cwd
+
+
+def folder_from(cwd: str, folder: str) -> str:
+    path = join(cwd, folder)
+    return OUTSIDE if path is None else path
+
+
+def variables(mapping: Node) -> tuple[tuple[str, str], ...]:
+    return tuple((name, value.text or value["value"].text) for name, value in mapping.items())
 
 
 def opaque_leaf(what: str, why: str, context: Context) -> Leaf:
@@ -43,6 +71,9 @@ def unreadable_gate(snapshot: Snapshot, system: str, path: str) -> Gate | None:
     """A file that we cannot parse may yet run anything, since its own system may be more lenient."""
     if (problem := snapshot.skip_reason(path)) is None:
         return None
-    reason = f"it could not be read ({problem})"
+    return opaque_gate(system, path, f"it could not be read ({problem})")
+
+
+def opaque_gate(system: str, path: str, reason: str) -> Gate:
     step = opaque_step(path, reason, Context(path=path, line=1))
-    return Gate(system=system, path=path, line=1, name=path, steps=(step,), reason=reason)
+    return Gate(system=system, path=path, line=1, name=path, steps=(step,), reason=reason, is_assumed=True)

@@ -49,6 +49,7 @@ class Gate:
     filters: tuple[PathFilter, ...] = ()  # a change must pass every one
     callers: tuple[str, ...] = ()  # the files that call or include this one, outermost first
     title: str = ""  # the name of its whole workflow
+    is_assumed: bool = False  # it counts as wired only because the files cannot show that it is not
 
     @property
     def leaves(self) -> list[Leaf]:

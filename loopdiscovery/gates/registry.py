@@ -3,14 +3,60 @@
 from collections.abc import Callable, Iterable
 
 from loopdiscovery.gates.assets import gate_assets
+from loopdiscovery.gates.ci.azure import AZURE
+from loopdiscovery.gates.ci.bitbucket import BITBUCKET
+from loopdiscovery.gates.ci.buildkite import BUILDKITE
+from loopdiscovery.gates.ci.circleci import CIRCLECI
+from loopdiscovery.gates.ci.cirrus import CIRRUS
+from loopdiscovery.gates.ci.jenkins import JENKINS
+from loopdiscovery.gates.ci.travis import TRAVIS
+from loopdiscovery.gates.ci.unread import read_unread
+from loopdiscovery.gates.ci.woodpecker import DRONE, WOODPECKER
+from loopdiscovery.gates.comments import comments_on_swallows
 from loopdiscovery.gates.gate import Gate, Gates
+from loopdiscovery.gates.github.misplaced import read_misplaced
 from loopdiscovery.gates.github.workflows import read_workflows
+from loopdiscovery.gates.gitlab.jobs import read_gitlab
+from loopdiscovery.gates.hooks.husky import read_husky
+from loopdiscovery.gates.hooks.lefthook import read_lefthook
+from loopdiscovery.gates.hooks.plain import read_plain_hooks
+from loopdiscovery.gates.hooks.pre_commit import read_pre_commit
+from loopdiscovery.gates.hooks.simple_git_hooks import read_simple_git_hooks
+from loopdiscovery.gates.updaters import read_dependabot, read_renovate
+from loopdiscovery.model.findings import Finding
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.expander import Expander
 
-READERS: tuple[Callable[[Snapshot, Expander], Iterable[Gate]], ...] = (read_workflows,)
+READERS: tuple[Callable[[Snapshot, Expander], Iterable[Gate | Finding]], ...] = (
+    read_workflows,
+    read_misplaced,
+    read_gitlab,
+    AZURE,
+    BITBUCKET,
+    BUILDKITE,
+    CIRCLECI,
+    CIRRUS,
+    DRONE,
+    JENKINS,
+    TRAVIS,
+    WOODPECKER,
+    read_unread,
+    read_pre_commit,
+    read_husky,
+    read_lefthook,
+    read_simple_git_hooks,
+    read_plain_hooks,
+    read_dependabot,
+    read_renovate,
+)
 
 
 def find_gates(snapshot: Snapshot, expander: Expander) -> Gates:
-    gates = tuple(gate for read in READERS for gate in read(snapshot, expander))
-    return Gates(gates, tuple(gate_assets(snapshot, gates)))
+    found = [item for read in READERS for item in read(snapshot, expander)]
+    gates = tuple(item for item in found if isinstance(item, Gate))
+    return Gates(
+        gates=gates,
+        assets=tuple(gate_assets(snapshot, gates)),
+        findings=tuple(item for item in found if isinstance(item, Finding)),
+        comments=comments_on_swallows(snapshot, gates),
+    )

@@ -7,10 +7,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from loopdiscovery.gates.commands import swallow_if
+from loopdiscovery.gates.commands import folder_from, swallow_if
 from loopdiscovery.gates.github.expressions import UNKNOWN, Values, as_text, render, value_of
 from loopdiscovery.model.places import Hop
-from loopdiscovery.repo.paths import is_within, join
+from loopdiscovery.repo.paths import is_within
 from loopdiscovery.runners.leaf import Context, Swallow
 from loopdiscovery.syntax.node import Node
 
@@ -76,9 +76,7 @@ class Scope:
         if not folder:
             return ""
         written = render(folder, self.values).replace("${GITHUB_WORKSPACE}", ".")
-        path = join("", written.replace("${GITHUB_ACTION_PATH}", self.action_folder or "."))
-        if path is None:
-            return "$OUTSIDE"
+        path = folder_from("", written.replace("${GITHUB_ACTION_PATH}", self.action_folder or "."))
         return path[len(self.checkout) :].lstrip("/") if is_within(path, self.checkout) else path
 
 

@@ -1,0 +1,88 @@
+"""`gate-cannot-fail`: a Gate runs a real check and loses its failure.
+
+People also do this on purpose, and the files do not always say so. Any sign of purpose, or of something else that
+acts on the result, keeps us silent.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from loopdiscovery.gates.gate import Gate, Gates, Step
+from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.words import FindingRule
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.runners.leaf import Leaf, Swallow
+from loopdiscovery.runners.tools import classify
+from loopdiscovery.text.wording import listed
+
+_ADVISORY_NAME = re.compile(
+    r"(?i)advis|non.?(?:blocking|fatal|gating|critical)|informat|optional|experiment|report|summar|annotat|comment"
+    r"|warn|\bsoft\b|best.?effort|allow\w*.{0,4}fail|nightly|canary|\bbeta\b|unstable|flak|quarantin|bench|baseline"
+    r"|coverage|metric|\bstats\b|auto.?fix|debug|diagnos|preview|\bwarm"
+)
+_ADVISORY_REMARK = re.compile(
+    r"(?i)\b(?:not|never|without|[a-z]{2,5}n'?t)\b.{0,30}(?:fail|block|gat[ei]|break|enforc|requir)"
+    r"|ignor|for now|temporar|\buntil\b|\btodo\b|\bknown\b|pre-?existing|expected|intention|on purpose|deliberate"
+    r"|continu|may fail|can fail|even if|skipp"
+)
+_REPORT_FORMAT = re.compile(r"(?i)sarif|json|junit|checkstyle|\bxml\b|html|--statistics|--exit-zero|--list|--collect")
+_READS_RESULTS = frozenset({"grep", "diff", "cmp", "test", "[", "[[", "jq", "awk"})
+
+
+def find_gates_that_cannot_fail(gates: Gates) -> list[Finding]:
+    live = [gate for gate in gates.gates if gate.wired and gate.on_change]
+    lost: defaultdict[Swallow, list[tuple[Gate, str]]] = defaultdict(list)
+    for gate in live:
+        for swallow, key in _lost_checks(gate, gates):
+            lost[swallow].append((gate, key))
+    enforced = _enforced_keys(live) if lost else set()
+    findings = {}
+    for swallow, runs in sorted(lost.items(), key=lambda entry: entry[0].hop):
+        if keys := [key for _, key in runs if key not in enforced]:
+            finding = _finding(swallow, runs[0][0], keys)
+            findings.setdefault(finding.id, finding)
+    return list(findings.values())
+
+
+def _lost_checks(gate: Gate, gates: Gates) -> Iterator[tuple[Swallow, str]]:
+    runs = [(step, leaf) for step in gate.steps for leaf in step.leaves]
+    for index, (step, leaf) in enumerate(runs):
+        if not leaf.swallowed or leaf.is_tested or not (use := classify(leaf.tool, leaf.args)).checks:
+            continue
+        remark = gates.comments.get(leaf.swallowed.hop.place, "")
+        if not _is_advisory(gate, step, leaf, remark) and not _is_judged_later(leaf, [run[1] for run in runs[index:]]):
+            yield leaf.swallowed, use.key
+
+
+def _is_advisory(gate: Gate, step: Step, leaf: Leaf, remark: str) -> bool:
+    # A step without a name goes by its command, whose words say nothing of its purpose.
+    step_name = "" if leaf.chain and leaf.chain[0].text[:20] in step.name else step.name
+    names = f"{basename(gate.path)} {gate.title} {gate.name} {step_name} {remark}"
+    is_report = _REPORT_FORMAT.search(" ".join(leaf.args)) and leaf.swallowed and "pipe" not in leaf.swallowed.how
+    return bool(step.is_advisory or is_report or _ADVISORY_NAME.search(names) or _ADVISORY_REMARK.search(remark))
+
+
+def _is_judged_later(check: Leaf, rest: list[Leaf]) -> bool:
+    """Whether what follows reads the check's output, or compares or commits the files that it may have mended."""
+    tees = (leaf for leaf in rest[1:2] if leaf.tool == "tee")
+    outputs = {basename(path) for path in (*check.writes, *(arg for tee in tees for arg in tee.args if arg[:1] != "-"))}
+    for leaf in rest[1:]:
+        if leaf.tool == "git" and {"diff", "commit", "status"}.intersection(leaf.args[:1]):
+            return True
+        is_reader = leaf.opaque or leaf.is_tested or leaf.tool in _READS_RESULTS
+        if is_reader and (outputs.intersection(map(basename, leaf.args)) or (outputs and leaf.opaque)):
+            return True
+    return False
+
+
+def _enforced_keys(live: list[Gate]) -> set[str]:
+    uses = (classify(leaf.tool, leaf.args) for gate in live for leaf in gate.leaves if not leaf.swallowed)
+    return {key for use in uses if use.checks for key in (use.key, *use.covers)}
+
+
+def _finding(swallow: Swallow, gate: Gate, keys: list[str]) -> Finding:
+    tools = listed(f"`{key}`" for key in keys)
+    owner = f"the {gate.name} hook" if gate.is_git_hook else f"the job `{gate.name}`"
+    message = f"{tools} cannot fail {owner}: the failure is lost to {swallow.how}"
+    return new_finding(FindingRule.GATE_CANNOT_FAIL, swallow.hop.path, swallow.hop.line, keys[0], message)

@@ -1,0 +1,1 @@
+"""The CI systems that are read for their commands, and little else."""

@@ -1,0 +1,34 @@
+"""Woodpecker and Drone, from which it was forked. Plugins cannot be followed."""
+
+from collections.abc import Iterator
+
+from loopdiscovery.gates.ci.system import CiFile, CiSystem
+from loopdiscovery.gates.commands import command_steps, opaque_step, swallow_if
+from loopdiscovery.gates.gate import Gate
+from loopdiscovery.runners.leaf import Context
+from loopdiscovery.syntax.node import Node
+
+
+def _read(file: CiFile) -> Iterator[Gate]:
+    root = file.root
+    written = root["steps"] or root["pipeline"]
+    for name, step in written.items() or [(step["name"].text, step) for step in written]:
+        swallowed = swallow_if(step["failure"].text == "ignore", file.path, step["failure"], "failure")
+        context = Context(path=file.path, line=step.line, swallowed=swallowed)
+        steps = command_steps(file.expander, step["commands"], context)
+        on_change = _admits_changes(root["when"] or root["trigger"]) and _admits_changes(step["when"])
+        yield file.gate(
+            name, step, steps or [opaque_step(step["image"].text, "a plugin", context)], on_change=on_change
+        )
+    if "\n---" in (file.snapshot.text(file.path) or ""):
+        step_for_rest = opaque_step(file.path, "only its last pipeline is read", Context(path=file.path, line=1))
+        yield file.gate(file.path, Node(), [step_for_rest])
+
+
+def _admits_changes(when: Node) -> bool:
+    events = [condition["event"].texts for condition in when]
+    return not events or any(not names or "push" in names or "pull_request" in names for names in events)
+
+
+WOODPECKER = CiSystem("woodpecker", (".woodpecker.yml", ".woodpecker.yaml", ".woodpecker/*.{yml,yaml}"), _read)
+DRONE = CiSystem("drone", (".drone.yml", ".drone.yaml"), _read)
