@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 
-from loopdiscovery.duties.prose.page import Page
+from loopdiscovery.duties.prose.guarded import ProtectedPaths
+from loopdiscovery.duties.prose.outline import Outline, may_hand_in
 from loopdiscovery.duties.prose.phrases import CODE
+from loopdiscovery.duties.prose.required import RequiredWork, join_checklists
 from loopdiscovery.duties.prose.sentences import split_sentences
 from loopdiscovery.duties.prose.terms import Terms
-from loopdiscovery.duties.prose.triggers import find_cadence
+from loopdiscovery.duties.prose.triggers import find_cadence, may_hold_trigger, mentions_cadence
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.inventory.records import Guide, Inventory
 from loopdiscovery.model.words import AssetKind, DutyType
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
+
+_DESCRIPTION_ROOM = 600  # characters at the top of a file in which its description opens
 
 
 def read_statements(snapshot: Snapshot, inventory: Inventory) -> list[Statement]:
@@ -21,16 +25,27 @@ def read_statements(snapshot: Snapshot, inventory: Inventory) -> list[Statement]
 
 
 def _read(snapshot: Snapshot, guide: Guide, skills: Mapping[str, str]) -> Iterator[Statement]:
-    blocks = snapshot.markdown(guide.path).blocks
     if guide.kind is not AssetKind.RULE:
         yield from _declared_cadence(snapshot, guide)
-    yield from Page(guide, Terms(snapshot, guide, skills), blocks).read(blocks)
+        if not _may_state_a_duty(snapshot.text(guide.path) or ""):
+            return
+    blocks, terms = snapshot.markdown(guide.path).blocks, Terms(snapshot, guide, skills)
+    outline = Outline(terms, blocks)
+    required, protected = RequiredWork(guide, terms, outline), ProtectedPaths(guide, terms, outline)
+    yield from join_checklists(statement for block in blocks for statement in required.read(block))
+    yield from (statement for block in blocks for statement in protected.read(block))
+
+
+def _may_state_a_duty(text: str) -> bool:
+    """A repository can have hundreds of Skills, and most are not worth parsing."""
+    words = text.lower()
+    return may_hold_trigger(words) or may_hand_in(words) or ("generated" in words and "edit" in words)
 
 
 def _declared_cadence(snapshot: Snapshot, guide: Guide) -> Iterator[Statement]:
     """A Skill or command that describes itself as scheduled work: "Write the weekly digest"."""
-    front_matter = snapshot.markdown(guide.path).front_matter
-    if not front_matter:
+    document = snapshot.markdown(guide.path)
+    if not mentions_cadence(document.text[:_DESCRIPTION_ROOM]) or not (front_matter := document.front_matter):
         return
     description = front_matter.fields["description"]
     for sentence in split_sentences(description.text, description.text_line, lambda _: CODE)[:1]:

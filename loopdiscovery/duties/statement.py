@@ -6,6 +6,8 @@ from loopdiscovery.inventory.records import Guide
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.words import DutyType
 
+LONGEST_RANGE = 15  # lines; a longer range no longer shows where a duty is
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Statement:

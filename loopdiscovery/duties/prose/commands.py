@@ -29,7 +29,12 @@ _WORD = re.compile(r"(?:<[\w ./|:-]++>|\"[^\"]*+\"|'[^']*+'|\S)++")
 _NEEDS_A_TASK = frozenset(
     {"run", "exec", "make", "just", "task", "npm", "pnpm", "yarn", "bun", "npx", "python", "python3", "node", "cargo"}
 )
-_NEVER_ENDS = re.compile(r"(?:^| )(?:dev|start|serve|watch|--watch|preview|\S+:watch)$|^docker[ -]compose up")
+# Tasks that serve, prepare or ship. No Gate could stand in for them.
+_NOT_A_CHECK = re.compile(
+    r"(?<!build):dev$| (?:dev|start|tools|clean|up|down|push|open)$|^docker[ -]compose up"
+    r"|[ :/_-](?:serve|watch|preview|setup|bootstrap|deploy|publish|release)(?:\.sh)?$"
+)
+_INSTALLS = re.compile(r"(?:npm ci|\S+ (?:run )?(?:install|i|deps)|(?:uv|make|pdm) sync)(?: -\S+)*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +78,10 @@ def activity_of(command: str) -> Activity:
     return Activity.UNKNOWN if "/" in program else classify(program, args).activity
 
 
+def installs(command: str) -> bool:
+    return _INSTALLS.fullmatch(without_settings(command)) is not None
+
+
 def _is_list(before: str, last_kept: bool) -> bool:
     return last_kept and not _ALTERNATIVE.search(before)
 
@@ -106,4 +115,4 @@ def _does_work(command: str) -> bool:
     if bare.startswith("git diff"):
         return any(sign in bare for sign in ("--check", "--exit-code", "| grep"))
     is_chore = activity_of(command) in (Activity.PLUMBING, Activity.INSTALL, Activity.SHIP)
-    return bool(bare) and not is_chore and not _NEVER_ENDS.search(bare)
+    return bool(bare) and not is_chore and not _NOT_A_CHECK.search(bare)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from loopdiscovery.duties.prose import mood, work
-from loopdiscovery.duties.prose.commands import Asked, asked_commands
+from loopdiscovery.duties.prose.commands import Asked, asked_commands, installs
 from loopdiscovery.duties.prose.outline import Setting
-from loopdiscovery.duties.prose.phrases import PATH, SKILL, Phrases
+from loopdiscovery.duties.prose.phrases import COMMAND, PATH, SKILL, Phrases
 from loopdiscovery.duties.prose.sentences import Sentence
 from loopdiscovery.duties.prose.triggers import Trigger, find_trigger
 from loopdiscovery.model.words import DutyType
@@ -17,16 +17,22 @@ _BARE = Phrases(r"""
     ^\W*<command>(?! (?:is|are|will|can|does|has|\w+s(?<!pass)(?<!passes))\b)
     (?:[:|→—]| -) <command>|^(?:<word> ){1,5}\(<command>|pass(?:es)?(?: <word>){0,2} \(?<command>
 """)
+_DEPENDENCIES = Phrases(
+    r"dependenc\w+|deps|lock\w*|packages?|pyproject|requirements|workspaces?|versions?", whole_words=False
+)
+_CHECK_NAME = Phrases(r"test|lint|check|fmt|format|verify|valid|gen|clippy|vet|tsc|mypy|ruff", whole_words=False)
 _GOES_ON = Phrases(r"^\W*(?:then|also|next|finally|afterwards?|and|after that)")
 _NAMES_A_CHANGE = Phrases(r"^[^:]{1,30}: .{0,120}?\b(?:changes|new|added|edits)")
 _RUNS_IT = mood.imperative(r"(?:re-?)?run(?= (?:it|this|them|these|that|both|\w+ly|after|before|when|whenever|if)\b)")
-_FORBIDS = Phrases(r"^\W*(?:never|do not|don't|avoid|skip)(?! (?:skip|forget|omit|commit|push|merge|submit))")
-_ANY_CHANGE = Phrases(
-    r"""
-    ^\w+(?: (?:you|you've|have|make|making|made|any|every|each|all|a|the|your|code|source|files?|or|and|tests?|anything
-    changes?|changing|edits?|editing|modifying|modifications?|altering|writing|finish|finished|implementing))+\W*$
-""".replace("anything\n    ", "anything|")
+_IS_DUE = Phrases(
+    r"^\W*(?:(?:this|it) (?:is )?)?(?:required|mandatory|recommended|must (?:pass|be run)) (?:before|after)"
 )
+_FORBIDS = Phrases(r"^\W*(?:never|do not|don't|avoid|skip)(?! (?:skip|forget|omit|commit|push|merge|submit))")
+_FILLER = Phrases(r"""
+    you|you've|have|make|making|made|any|every|each|all|a|the|your|code|source|files?|or|and|tests?|anything|in|repo
+    change[sd]?|changing|edits?|editing|modifying|modifications?|altering|writing|finish|finished|implementing
+""")
+_ANY_CHANGE = Phrases(rf"^\w+(?: {_FILLER})++\W*$")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,15 +46,32 @@ class Demand:
     skill: str = ""
     targets: tuple[str, ...] = ()
     listed_triggers: tuple[str, ...] = ()
+    folder: str = ""  # as written after `cd`
+
+    def without_chores(self) -> Demand | None:
+        """Installing dependencies prepares the checks. It is a duty only after a change, for the lock file's sake."""
+        spans = self.asked.spans
+        if not spans or (self.type is DutyType.CHANGE_COUPLED and self.trigger and _DEPENDENCIES.search(self._about)):
+            return self
+        kept = tuple(span for span in spans if not installs(span.text))
+        return replace(self, asked=replace(self.asked, spans=kept)) if kept else None
+
+    @property
+    def _about(self) -> str:
+        return f"{self.trigger.text if self.trigger else ''} {self.sentence.quote()}".lower()
+
+    @property
+    def is_a_check(self) -> bool:
+        return any(_CHECK_NAME.search(span.text) for span in self.asked.spans)
 
     @property
     def type(self) -> DutyType:
         if not self.trigger:
-            return DutyType.RUN_COMMAND if self.asked.spans else DutyType.CHANGE_COUPLED
+            return DutyType.RUN_COMMAND if self.asked.spans or self.activities else DutyType.CHANGE_COUPLED
         is_work = self.asked.spans or self.activities or self.skill
         if not is_work and self.trigger.type is DutyType.RUN_COMMAND:
             return DutyType.CHANGE_COUPLED
-        applies_always = is_work and not self.listed_triggers and _ANY_CHANGE.match(self.trigger.words)
+        applies_always = is_work and not self.trigger_paths and _ANY_CHANGE.match(self.trigger.words)
         return DutyType.RUN_COMMAND if applies_always else self.trigger.type
 
     @property
@@ -63,7 +86,7 @@ class Demand:
 
 
 def is_excused(words: str) -> bool:
-    return any(excuse.search(words) for excuse in (mood.OPTIONAL, mood.REMEDY, mood.SET_UP))
+    return any(excuse.search(words) for excuse in (mood.OPTIONAL, mood.REMEDY, mood.SET_UP, mood.NARROWED))
 
 
 def demand_in(sentences: list[Sentence], index: int, setting: Setting, listed: list[str]) -> Demand | None:
@@ -78,7 +101,7 @@ def demand_in(sentences: list[Sentence], index: int, setting: Setting, listed: l
     if listed and own and own.type is DutyType.CHANGE_COUPLED and not sentence.words[own.end :].strip(" :"):
         demand, listed = replace(demand, listed_triggers=tuple(listed)), []
     asked = asked_commands(sentence)
-    if not asked.spans and own and _RUNS_IT.search(sentence.words):
+    if not asked.spans and own and (_RUNS_IT.search(sentence.words) or _IS_DUE.search(sentence.words)):
         if skills := sentence.marked(SKILL):
             return replace(demand, skill=skills[0].text)
         return _about_earlier_command(demand, sentences[:index])
@@ -91,8 +114,9 @@ def _is_look_alike(words: str) -> bool:
     """Only the part up to the first order can excuse it: "run `x`, and fix it if it fails" is still an order."""
     order = mood.ORDERS.search(words)
     opening = words[: order.end()] if order else words
+    narrowed = mood.NARROWED.search(words.partition(COMMAND)[0])
     is_described = mood.AUTOMATIC.search(opening) and not order
-    return bool(is_described or is_excused(opening) or mood.WAIVED.search(words))
+    return bool(narrowed or is_described or is_excused(opening) or mood.WAIVED.search(words))
 
 
 def _carried_over(sentence: Sentence, earlier: list[Sentence]) -> Trigger | None:
@@ -141,9 +165,10 @@ def _without_command(demand: Demand, main: str, listed: list[str]) -> Demand | N
     if skills and is_own and mood.RUNS.search(main):
         return replace(demand, skill=skills[0].text)
     targets = _targets(sentence, main)
-    if trigger and (activities := work.activities_in(main)) and (is_own or not trigger.is_implied):
+    activities = work.activities_in(main)
+    if activities and ((trigger and (is_own or not trigger.is_implied)) or work.ALWAYS_CHECKS.search(main)):
         return replace(demand, activities=activities, targets=targets)
-    order = work.UPDATES.search(main) or work.NEEDS.search(main)
+    order = work.UPDATES.search(main) or work.NEEDS.search(main) or work.NEEDS_A_NOTE.search(main)
     if not order:
         return None
     targets = targets or tuple(listed)
@@ -151,8 +176,8 @@ def _without_command(demand: Demand, main: str, listed: list[str]) -> Demand | N
     if trigger and trigger.is_implied:
         is_coupled = trigger.type is DutyType.CHANGE_COUPLED or bool(work.TOGETHER.search(main))
         targets = tuple(target for target in targets if not target.endswith("/"))
-    is_named = targets or work.COMPANIONS.search(main[order.start() : order.end() + 60])
-    return replace(demand, targets=targets) if is_coupled and is_named else None
+    is_named = targets or work.COMPANIONS.search(main[max(0, order.start() - 30) : order.end() + 60])
+    return replace(demand, targets=targets) if (is_coupled and is_named) or work.NEEDS_A_NOTE.search(main) else None
 
 
 def _targets(sentence: Sentence, main: str) -> tuple[str, ...]:

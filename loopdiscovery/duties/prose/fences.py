@@ -1,55 +1,72 @@
-"""The commands in a code fence, grouped under the comments that introduce them."""
+"""What a code fence holds: commands with the comments on them, or a map of folders."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from loopdiscovery.duties.prose.phrases import COMMAND
-from loopdiscovery.duties.prose.sentences import Span
 from loopdiscovery.syntax.blocks import Block
 
-_SHELLS = frozenset(
-    {"", "sh", "bash", "zsh", "fish", "shell", "console", "terminal", "shell-session", "text", "powershell", "cmd"}
-)
-_PROSE_OR_SHELL = ("", "text")
-_COMMENT = re.compile(r"(?:^|\s)#+(?:\s|$)")
+_SHELLS = frozenset({"sh", "bash", "zsh", "fish", "shell", "console", "terminal", "shell-session", "powershell", "cmd"})
+_PLAIN = frozenset({"", "text", "txt", "plaintext", "tree"})
+_COMMENT = re.compile(r"(?:^|\s)#++(?:\s|$)")
 _PROGRAM = re.compile(r"[a-z][\w.-]*+(?: (?![=:(])|$)")
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "fi", "for", "while", "do", "done", "case", "esac", "source"})
+_MAP_ENTRY = re.compile(r"([\s│├└─|`+\\-]*+)([\w.*/@-]++)(.*)")
 
 
-@dataclass(slots=True)
-class Group:
+class Comment(NamedTuple):
+    text: str
     line: int
-    comment: str = ""
-    folder: str = ""  # where an earlier `cd` line went
-    commands: list[Span] = field(default_factory=list)
 
 
-def command_groups(fence: Block, is_command: Callable[[str], bool]) -> list[Group]:
-    """A comment above holds for the lines down to the next gap; one at the end of a line, for that line alone."""
-    if fence.info not in _SHELLS:
-        return []
-    groups: list[Group] = []
-    above, above_line, folder, is_fresh = "", 0, "", True
+@dataclass(frozen=True, slots=True)
+class FenceLine:
+    text: str
+    line: int
+    comments: tuple[Comment, ...]  # the one beside it, then the one above it
+    folder: str  # where an earlier `cd` line went
+    is_surely_shell: bool
+
+
+class MapEntry(NamedTuple):
+    path: str
+    note: str
+    line: int
+
+
+def may_hold_commands(fence: Block) -> bool:
+    return fence.info in _SHELLS or fence.info in _PLAIN
+
+
+def fence_lines(fence: Block) -> Iterator[FenceLine]:
+    """A comment on a line of its own holds down to the next gap or comment."""
+    above: Comment | None = None
+    folder, follows_comment = "", False
     for line, text in _logical_lines(fence):
         command, *rest = (part.strip() for part in _COMMENT.split(text, maxsplit=1))
-        command, comment = command.removeprefix("$ "), "".join(rest)
+        command, comment = command.removeprefix("$ "), Comment("".join(rest), line)
         if not command:
-            joins = comment and above and is_fresh
-            above, above_line = (f"{above} {comment}", above_line) if joins else (comment, line)
-            is_fresh = True
+            goes_on = above and comment.text and follows_comment
+            above = Comment(f"{above.text}\n{comment.text}", above.line) if above and goes_on else comment
         elif re.fullmatch(r"cd \S+", command):
-            folder, is_fresh = command[3:], True
-        elif is_command(command) or (fence.info not in _PROSE_OR_SHELL and _looks_like_one(command)):
-            if is_fresh or comment or groups[-1].comment != above:
-                groups.append(Group(above_line if above and is_fresh else line, f"{above} {comment}".strip(), folder))
-            groups[-1].commands.append(Span(COMMAND, command, line, 0))
-            is_fresh = False
-    return groups
+            folder = command[3:]
+        else:
+            is_shell = fence.info in _SHELLS and bool(_PROGRAM.match(command)) and command.split()[0] not in _KEYWORDS
+            comments = tuple(note for note in (comment, above) if note and note.text)
+            yield FenceLine(command, line, comments, folder, is_shell)
+        follows_comment = bool(comment.text) and not command
 
 
-def _looks_like_one(text: str) -> bool:
-    return bool(_PROGRAM.match(text)) and text.split()[0] not in _KEYWORDS
+def map_entries(fence: Block) -> Iterator[MapEntry]:
+    """The lines of a drawn or indented tree that carry a note, each with its whole path."""
+    folders: list[tuple[int, str]] = []
+    for line, text in enumerate(fence.text.split("\n"), fence.text_line):
+        if entry := _MAP_ENTRY.match(text):
+            depth = len(entry[1])
+            folders = [*(folder for folder in folders if folder[0] < depth), (depth, entry[2].strip("/"))]
+            if note := entry[3].strip(" \t#←<-—/"):
+                yield MapEntry("/".join(name for _, name in folders), note, line)
 
 
 def _logical_lines(fence: Block) -> Iterator[tuple[int, str]]:

@@ -3,17 +3,15 @@
 from loopdiscovery.duties.prose.phrases import Phrases
 
 # Where an imperative can stand: after punctuation, a joining word or a modal.
-_CLAUSE = Phrases(
-    r"""
-    ^\W*|[,;:(—→|?>-] ?|<code> |(?:and|then|also|always|please|first|just|but|must|should|you|you'll) 
-    (?:need|needs|have|sure|remember|forget|required|expected) to 
-""".replace(" \n", "[ ]\n")
+_CLAUSE = (
+    r"(?:^\W*|[,;:(—→|?>-] ?|<code> |(?:and|then|also|always|please|first|just|but|must|should|you|you'll) "
+    r"|(?:need|needs|have|sure|remember|forget|required|expected) to )"
 )
 
 
 def imperative(verbs: str) -> Phrases:
     """One of `verbs` where it gives an order: "then run", but not "CI will run" or "a dry run"."""
-    return Phrases(rf"{_CLAUSE}(?:\w+ly )?(?:{verbs})", whole_words=True)
+    return Phrases(rf"{_CLAUSE}(?:\w+ly )?(?:{verbs})")
 
 
 ORDERS = imperative(
@@ -28,7 +26,7 @@ OBLIGES = Phrases(r"""
 EMPHATIC = Phrases(r"must|always|never|mandatory|required|critical|important|do not|don't|必须|务必|必ず")
 # An order that stands with no trigger, because it holds for every change.
 UNCONDITIONAL = Phrases(r"""
-    (?:always|must)(?: always)? (?:run|pass):? <command>(?! (?:with|from|in|via|through|instead|rather|using|for|as)\b)
+    (?:always|must)(?: always| do)?:? (?:run|pass):? <command>(?! (?:with|from|in|via|through|instead|rather|using|as)\b)
     <command>(?: <word>){0,2} (?:must|has to|needs to|should)(?: all| always)? (?:pass|succeed|be (?:clean|green))
     (?:ensure|make sure)(?: that)? <command>(?: and <command>)? (?:pass|passes|succeeds|is clean)
     (?:never|not|don't) (?:skip|forget to run) <command>
@@ -38,7 +36,7 @@ UNCONDITIONAL = Phrases(r"""
 HEDGED = Phrases(r"""
     (?:if|when|where|as) (?:necessary|needed|appropriate|applicable|relevant|possible|feasible|practical|required)
     non-?trivial|significant(?:ly)?|substantial(?:ly)?|major|large|larger|meaningful|material(?:ly)?|notable|risky|complex
-    (?:user|customer|public)[ -](?:visible|facing)|behaviou?r(?:al|s)?|breaking|unless|ideally|applies
+    (?:user|customer|public)[ -](?:visible|facing)|behaviou?r(?:al|s)?|breaking|unless|ideally|applies|recommended
 """)
 OPTIONAL = Phrases(r"""
     optional(?:ly)?|(?:you|it) (?:can|may|could|might)|feel free|consider(?= \w+ing)|if you (?:want|wish|prefer|like)
@@ -46,12 +44,15 @@ OPTIONAL = Phrases(r"""
     (?:don't|doesn't) (?:need|have|require)|does not (?:need|require)|useful (?:for|when|if)
 """)
 REMEDY = Phrases(r"""
-    (?:if|when|whenever)(?: <word>){0,8}? (?:fails?|failed|failing|complains?|breaks|hangs?|errors?|is (?:missing|stale))
-    (?:if|when) you (?:see|get|hit|encounter)|^\W*(?:fix|solution|workaround|symptom|cause):
+    (?:if|when|whenever)(?: <word>){0,8}? (?:fail(?:s|ed|ing)?|complains?|breaks|hangs?|errors?|is (?:missing|stale))
+    (?:if|when) you (?:see|get|hit|encounter)
+    ^\W*(?:fix|solution|workaround|symptom|cause):
 """)
-AUTOMATIC = Phrases(r"""
-    (?:ci|hooks?|husky|lefthook|workflows?|pipeline|actions|bot|job)(?: \([^)]{0,60}\)| <code>)?(?: will| also| that| which)* (?:runs|checks|enforces|verifies|executes|validates)
-    (?:hooks?|ci) (?:will )?(?:run|enforce|check)|automatically|auto-runs?|(?:is|are|gets?) (?:run|executed|triggered)
+_MACHINE = r"(?:ci|hooks?|pre-commit|husky|lefthook|workflows?|pipeline|actions|bot|job)"
+AUTOMATIC = Phrases(rf"""
+    {_MACHINE}(?: \([^)]{{0,60}}\)| <code>)?(?: that| which| also)? (?:runs|checks|enforces|verifies|executes|validates)
+    {_MACHINE} will|(?:hooks|workflows|jobs) (?:run|enforce|check)|automatically|auto-runs?
+    (?:is|are|gets?) (?:run|executed|triggered)
 """)
 SET_UP = Phrases(r"""
     after (?:cloning|pulling|checkout|checking out)|first[ -]time|one[ -]time|fresh (?:clone|checkout|worktree)
@@ -64,9 +65,13 @@ ASIDE = Phrases(r"""
     ^\W*(?:examples?|sample|bad|wrong|incorrect|anti-?patterns?)(?: \d+| usage| output| session)?(?::.*|\W*)$
 """)
 OTHERWISE = Phrases(r"^(?:or|alternatively|alternative|otherwise)")
-# An exception that only a reader can see was granted.
-PERMITS = Phrases(r"unless|without|except|proactively|only (?:when|if)|avoid|existing|already|once|after")
 RUNS = imperative(r"re-?run|run|execute|invoke")
 WAIVED = Phrases(
     r"\(optional\)|(?:is|are) optional|if (?:desired|you (?:want|wish|like))|only (?:when|if) (?:the user|asked)"
 )
+FORBIDDING_TITLE = Phrases(r"^\W*(?:never|don'?ts?|do not|avoid|forbidden|what not to do)(?: do)?\W*$")
+# A way to run less while iterating, listed beside the command that is required.
+NARROWED = Phrases(
+    r"(?:a|one) (?:single|specific|particular) (?:test|file)|(?:single|specific|individual) tests?|watch mode"
+)
+INSISTS = Phrases(r"must|always|mandatory")

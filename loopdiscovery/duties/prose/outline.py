@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from loopdiscovery.duties.prose import mood
 from loopdiscovery.duties.prose.phrases import PATH, Phrases
@@ -17,8 +19,8 @@ _HANDS_IN = Phrases(r"""
     ^\W*(?:git )?(?:commit|push)(?! messages?)
     ^\W*(?:open|create|submit|raise) (?:a |the |your )?(?:draft )?(?:pr|pull request|merge request)
 """)
+_HANDING_IN_STEP = re.compile(r"\n *+(?:[-*]|\d++\.) \W{0,6}(?:commit|push|(?:open|create|submit) (?:\w+ ){0,2}p[ru])")
 _CHANGE_COLUMN = Phrases(r"^[^|]{0,30}(?:chang(?:e|es|ed)|touch(?:ed)?|modif(?:y|ied)|edit(?:ed)?)[^|]{0,20}\|")
-_FORBIDDING_TITLE = Phrases(r"^\W*(?:never|don'?ts?|do not|avoid|forbidden|what not to do)(?: do)?\W*$")
 _WORKFLOW = Phrases(r"workflow|(?:development|dev|contribution) (?:process|loop|cycle|flow)|making changes")
 _OTHER_WORKFLOW = Phrases(r"releas\w+|deploy\w*|publish\w*|ci|github|actions|debug\w*|set ?up|review|triage")
 _LONGEST_LABEL = 70
@@ -33,7 +35,8 @@ class Setting:
 
 
 class Outline:
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: Terms, blocks: list[Block]) -> None:
+        self._blocks = blocks
         self._terms = terms
         self._sentences: dict[Block, list[Sentence]] = {}
         self._below: dict[Block, Setting] = {}
@@ -53,9 +56,21 @@ class Outline:
         implied = self._from_columns(block) or self._from_later_step(block) or self._from_workflow(block)
         return replace(setting, trigger=implied) if implied else setting
 
+    def introduced_by(self, block: Block) -> list[Block]:
+        """The items, rows and fences that hang from a block."""
+        return self._introduced.get(block, [])
+
     def listed_paths(self, items: list[Block]) -> list[str]:
         sentences = (sentence for item in items for sentence in self.sentences(item)[:1])
         return [span.text for sentence in sentences for span in sentence.marked(PATH)]
+
+    @cached_property
+    def _introduced(self) -> dict[Block, list[Block]]:
+        introduced: dict[Block, list[Block]] = {}
+        for block in self._blocks:
+            if block.kind in (BlockKind.ITEM, BlockKind.ROW, BlockKind.FENCE) and (above := introducer(block)):
+                introduced.setdefault(above, []).append(block)
+        return introduced
 
     def _setting_below(self, block: Block) -> Setting:
         if block not in self._below:
@@ -69,11 +84,19 @@ class Outline:
         last, is_heading = sentences[-1], block.kind is BlockKind.HEADING
         is_title = is_heading or (len(block.text) < _LONGEST_LABEL and not last.words.endswith("."))
         own = find_title_trigger(last) if is_title else find_trigger(last)
-        if not own and len(sentences) > 1:
+        if not own and len(sentences) > 1 and not mood.AUTOMATIC.search(sentences[-2].words):
             own = find_trigger(sentences[-2])
         if block.level == 1 and (not own or own.is_implied):
             return Setting()  # a document's title says what it is about, not when each line applies
-        excuses = (mood.OPTIONAL, mood.REMEDY, mood.AUTOMATIC, _FORBIDDING_TITLE, *([mood.ASIDE] if is_title else []))
+        excuses = [
+            mood.REMEDY,
+            mood.AUTOMATIC,
+            mood.FORBIDDING_TITLE,
+            mood.NARROWED,
+            *([mood.ASIDE] if is_title else []),
+        ]
+        if not any(mood.INSISTS.search(sentence.words) for sentence in sentences[-2:]):
+            excuses.append(mood.OPTIONAL)
         trigger = outer.trigger if not own or (own.is_implied and outer.trigger and not is_heading) else own
         return Setting(
             None if not own and mood.SET_UP.search(last.words) else trigger,
@@ -109,7 +132,12 @@ class Outline:
             return None
         titles = (title for title in self.sentences(item.headings[-1]) if _WORKFLOW.search(title.words))
         title = next((title for title in titles if not _OTHER_WORKFLOW.search(title.words)), None)
-        return title and Trigger(DutyType.RUN_COMMAND, title, 0, len(title.words), is_implied=True)
+        return Trigger(DutyType.RUN_COMMAND, title, 0, len(title.words), is_implied=True) if title else None
+
+
+def may_hand_in(text: str) -> bool:
+    """A quick test for a list with a step that commits or opens a pull request."""
+    return _HANDING_IN_STEP.search(text) is not None
 
 
 def introducer(block: Block) -> Block | None:

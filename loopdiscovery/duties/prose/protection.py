@@ -3,70 +3,79 @@
 from loopdiscovery.duties.prose.phrases import PATH, Phrases
 from loopdiscovery.duties.prose.sentences import Sentence
 
-_EDIT = r"(?:(?:hand|manually)[ -])?(?:edit|modify|change|touch|alter|overwrite|update|delete)"
-_ADVERB = r"(?:(?:ever|\w+ly) )?"
+_EDIT = r"(?:(?:hand|\w+ly)[ -])?(?:edit|modify|change|touch|alter|overwrite|update|delete)"
 _FORBIDS = Phrases(rf"""
-    (?:never|do not|don't|must not|should not|shouldn't) {_ADVERB}(?:\w+(?:,| or|, or) ){{0,3}}{_ADVERB}{_EDIT}(?:, \w+|,? or \w+)*
+    (?:never(?: do)?:?|do not:?|don't:?|must not|should not|shouldn't)(?: ever)? (?:\w+(?:,| or|, or) ){{0,3}}{_EDIT}
     (?:avoid|no) (?:\w+ly |manual |hand[ -])?(?:editing|modifying|touching|edits to)
     (?:不要|禁止|请勿|不得)(?:手动|直接)?(?:修改|编辑)
 """)
+_EDITS = Phrases(rf"^\W*{_EDIT}")
 _FORBIDDEN = Phrases(r"""
-    (?:never|not|shouldn't) (?:be )?(?:\w+ly |hand[ -])?(?:edited|modified|touched)|(?:is|are) (?:off[ -]limits|frozen)
-    (?:edit|modify|change) the \w+,? not the (?:output|generated \w+)|(?:generated|vendored)\W{1,3}read-only
-    編集(?:しない|禁止)
+    (?:never|not|shouldn't) (?:be )?(?:\w+ly |hand[ -])?(?:edited|modified|touched)(?! by (?!hand))
+    (?:is|are) (?:off[ -]limits|frozen)|(?:edit|modify|change) the \w+,? not the (?:output|generated \w+)
+    (?:generated|vendored)\W{1,3}read-only|編集(?:しない|禁止)
 """)
+_MORE_VERBS = r"(?:, (?!or )\w+(?=,| or ))*(?:,? or \w+)?"
 # What may stand between the verb and the paths that are its object.
 _OBJECT = Phrases(
-    r"""
-    :?(?: (?!to |for |when |if |without |unless |instead |with |from |by |and |just )<word>){0,5}? \(?(?=<path>)
-    """,
+    rf"{_MORE_VERBS}:?(?: (?!(?:to|for|when|if|without|unless|instead|with|from|by|just|use|run) )<word>){{0,6}}? ?\(?"
+    r"(?=<path>)",
     whole_words=False,
 )
 _REFERS_BACK = Phrases(
-    r"(?: (?:it|them|these|those|this|here|(?:these|this|those|the|that) (?:files?|folder|directory|output)))?"
+    rf"{_MORE_VERBS}(?: (?:it|them|these|those|this|here)"
+    r"| (?:these|this|those|the|that|any of these) (?:files?|folders?|director(?:y|ies)|output)| the following(?: \w+)?)?"
     r"(?: (?:\w+ly|by hand))*(?: ?[.;,:)!—\u2013|(-]| ?$| unless| without| instead)",
     whole_words=False,
 )
-_GENERATED_FILES = Phrases(r"(?: <word>){0,2} (?:auto-?)?(?:generated|vendored)", whole_words=False)
-_PART_OF_A_FILE = Phrases(
-    r"<code> (?:\w+ )?(?:in|of)|sections?|fields?|blocks?|lines|entries|versions?|keys?|values?|tables?"
+_GENERATED_FILES = Phrases(
+    rf"{_MORE_VERBS}(?: <word>){{0,2}} (?:(?:auto-?)?generated|vendored|snapshot files|snapshots|lock ?files?)",
+    whole_words=False,
 )
-_END = Phrases(
-    r"[;—|]| - |\b(?:instead|unless|use|run|edit|update|modify|without|except|they|it|which|because|from|by|see)\b"
-)
+_PART_OF_A_FILE = Phrases(r"<code> (?:\w+ )?(?:in|of)|(?:section|field|block|line|entrie|version|key|value|table)s?")
+_END = Phrases(r"[;—|]| - |instead|unless|use|run|edit|update|modify|without|except|they|it|which|because|from|by|see")
 _SOURCE = Phrases(r"(?:from|by|via|using|with|see|of)(?: <word>){0,2} $")
 _THIS_FILE = Phrases(r"this (?:file|document)")
 _GENERATED = Phrases(r"(?:auto-?)?generated")
+_LIST_SPACING = 7  # the room that ", and " leaves between two paths
 
 
 def protected_in(sentence: Sentence, earlier: Sentence | None, own_path: str) -> list[str] | None:
-    """The paths that the sentence protects, as written; None when it protects nothing.
+    """The paths that the sentence protects, as written; None when it forbids no edit to a file.
 
-    The list is empty for "generated files", and for a lead-in whose paths follow.
+    The list is empty when it names none: they may follow below, or be all "generated files".
     """
     words = sentence.words
     if order := _FORBIDS.search(words):
-        if lead := _OBJECT.match(words, order.end()) or words.startswith(PATH, order.end()):
-            first = order.end() if lead is True else lead.end()
-            if _PART_OF_A_FILE.search(words[order.end() : first]):
-                return None
-            end = _END.search(words, first)
-            return [span.text for span in sentence.marked(PATH, first, end.start() if end else len(words))]
+        if _OBJECT.match(words, order.end()):
+            return _objects(sentence, order.end())
         if _GENERATED_FILES.match(words, order.end()):
             return _subject(sentence, order.start())
         if not _REFERS_BACK.match(words, order.end()):
-            return [] if words.endswith(":") else None
+            return None
     elif not (order := _FORBIDDEN.search(words)):
         return None
     if paths := _subject(sentence, order.start()) or (earlier and _subject(earlier, len(earlier.words))):
         return paths
     context = f"{earlier.words if earlier else ''} {words}"
-    if _THIS_FILE.search(context) and _GENERATED.search(context):
-        return [own_path]
-    return [] if _GENERATED.search(context) or words.endswith(":") else None
+    return [own_path] if _THIS_FILE.search(context) and _GENERATED.search(context) else []
+
+
+def forbidden_edit(item: Sentence) -> list[str] | None:
+    """The paths in an item such as "Edit `vendor/`", from a list of things never to do."""
+    order = _EDITS.match(item.words)
+    return _objects(item, order.end()) if order else None
+
+
+def _objects(sentence: Sentence, verb_end: int) -> list[str] | None:
+    lead = _OBJECT.match(sentence.words, verb_end)
+    if not lead or _PART_OF_A_FILE.search(lead[0]):
+        return None
+    end = _END.search(sentence.words, lead.end())
+    return [span.text for span in sentence.marked(PATH, lead.end(), end.start() if end else len(sentence.words))]
 
 
 def _subject(sentence: Sentence, end: int) -> list[str]:
     """The paths that the sentence is about: the first run of them, less any that is named as their source."""
     spans = [span for span in sentence.marked(PATH, 0, end) if not _SOURCE.search(sentence.words[: span.at])]
-    return [span.text for index, span in enumerate(spans) if span.at - spans[0].at <= 7 * index]
+    return [span.text for index, span in enumerate(spans) if span.at - spans[0].at <= _LIST_SPACING * index]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from loopdiscovery.duties.prose.phrases import CODE, MARKS
+from loopdiscovery.duties.prose.phrases import CODE, COMMAND, MARKS
 
 _LONGEST = 1500  # characters; anything longer is data, not a sentence
 
@@ -16,7 +16,7 @@ _LONGEST = 1500  # characters; anything longer is data, not a sentence
 _SPAN = re.compile(
     r"`(?P<code>[^`]++)`"
     r"|(?<=[Rr]un )(?P<command>(?:(?:npm|pnpm|yarn|bun) (?:run )?+|(?:make|just|cargo|go) )"
-    r"(?!(?:before|after|and|to|when|if|in|on|sure|the)\b)[a-z][\w:-]*+)"
+    r"(?!(?:before|after|and|to|when|if|in|on|sure|the)\b)[a-z][\w:-]*+|[a-z][\w-]++(?= before| after))"
     r"|(?<![^\s(\"'])(?P<bare>(?=[\w@-]*+(?:/|\.\w))[\w.*/@-]{1,200}(?<!\.))"
 )
 _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][)\"']?\s++(?![a-z])|[。\uff01]")
@@ -88,7 +88,7 @@ def _mask(text: str, line: int, mark_of: Callable[[str], str]) -> tuple[str, lis
         for found in _SPAN.finditer(piece):
             written = " ".join(found[found.lastgroup or 0].split())
             mark = mark_of(written)
-            if mark == CODE and not found["code"]:
+            if not found["code"] and (mark == CODE or (found["command"] and mark != COMMAND)):
                 continue
             before = piece[done : found.start()]
             line += before.count("\n")

@@ -69,13 +69,23 @@ class Terms:
             return bool(args) or program in _RUN_BARE
         activity = classify(program, args).activity
         if activity is Activity.UNKNOWN:
-            return bool(args) and program.islower() and self._is_script(program, True)
+            has_flag = any(re.match(r"--?[a-z]", arg) for arg in args) and re.fullmatch(r"[a-z][a-z0-9-]+", program)
+            return bool(has_flag) or (bool(args) and self._is_script(program, True))
         is_chore = activity in (Activity.PLUMBING, Activity.INSTALL, Activity.SHIP)
         return bool(args) or not (is_chore or self._find(program))
 
-    def path_of(self, text: str) -> str:
+    def paths_of(self, texts: Iterable[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(self._path_of, texts)))
+
+    def is_known(self, path: str) -> bool:
+        """It is in the repository, or is something that Git is told to ignore."""
+        return self._find(path) is not None or bool(path and self._snapshot.is_ignored(path))
+
+    def _path_of(self, text: str) -> str:
         """From the root. A path that is not there stays as written, and a bare pattern matches at any depth."""
         pattern = _VARIABLE_PART.sub("*", text).removeprefix("./").strip("/")
+        if text.startswith("/") and self._snapshot.exists(pattern):
+            return pattern
         if found := self._find(pattern):
             return found
         if is_glob(pattern):
@@ -86,7 +96,8 @@ class Terms:
         matches = [path for path in self._snapshot.named(basename(pattern)) if path.endswith("/" + pattern)]
         if len(matches) == 1:
             return matches[0]
-        if re.fullmatch(r"\.\w+", pattern) and not matches and _FILE_NAME.search("a" + pattern):
+        is_suffix = not matches and re.fullmatch(r"\.\w+", pattern)
+        if is_suffix and any(path.endswith(pattern) for path in self._snapshot.files):
             return f"**/*{pattern}"
         return f"**/{pattern}" if matches else join(self._scope, pattern) or pattern
 
@@ -124,7 +135,7 @@ class Terms:
     def _is_path(self, text: str) -> bool:
         if not _PATH.fullmatch(text) or text.startswith(("@", "-")) or not text.strip("./*"):
             return False
-        if text.endswith("/") or _FILE_NAME.search(basename(text)) or self._find(text.strip("/")):
+        if text.endswith(("/", "_*", "-*")) or _FILE_NAME.search(basename(text)) or self._find(text.strip("/")):
             return True
         return "/" in text.strip("/") and ("*" in text or self._find(text.strip("/").partition("/")[0]) is not None)
 

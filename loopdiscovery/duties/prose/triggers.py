@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from loopdiscovery.duties.prose.phrases import PATH, Phrases
@@ -33,19 +34,21 @@ _CHANGING = Phrases(r"""
     (?:edit|touch|add|alter|bump|refactor|implement)(?:s|es|ed|ing)?|writing|grows
 """)
 _DOING = r"(?:adding|changing|modifying|updating|editing|renaming|removing|upgrading|bumping|creating|introducing)"
+_THEN_RUN = r"(?:and then|then|and) (?:re-?)?run <command>"
 _CHANGE = Phrases(rf"""
     (?:after|when|whenever|if|once|(?:any|every|each) ?time|upon)(?: <word>){{0,7}}? (?:\w+/)?{_CHANGING}
-    (?:for|(?<!based )on|following)(?: <word>){{1,4}}? (?:changes?|edits|modifications)(?=[,:.]| to | in |$)
+    (?:for|(?<!based )on|following)(?: <word>){{1,4}}? (?:changes?|edits|modifications)(?=[,:.)]| to | in |$)
     (?:for|on) (?:changes|edits) (?:to|in|under)|for (?:any |every |each )?new
     ^(?:<word> ){{0,3}}?(?:changes?|edits?|modifications?|new)(?=(?: <word>){{0,9}}? (?:must|needs?|requires?|should)\b)
     ^(?:<word> ){{0,3}}?(?:changes|edits)(?= ?[:→])
-    (?:edit|change|modify|update|add)(?=(?: <word>){{0,8}} <path>(?: <word>){{0,4}},? (?:and then|then|and) (?:re-?)?run <command>)
+    (?:edit|change|modify|update|add)(?=(?: <word>){{0,8}} <path>(?: <word>){{0,4}},? {_THEN_RUN})
     ^{_DOING}(?=[^.;]{{0,100}}?(?:requires?|means|needs|→|: |\? ))
     (?:修改|更改|变更|新增|添加|改动)[^,\uff0c]{{0,30}}[后时]|(?:変更|追加|編集|修正)(?:したら|後|時|した場合|した際)
     (?:después de|despues de|após|depois de|après|nach)(?: <word>)? (?:cambi|modifi|alter|änderung)\w*
 """)
 _CADENCE = Phrases(r"""
-    daily|nightly(?! (?:toolchain|rust|compiler|builds?|features?))|weekly|fortnightly|monthly|quarterly|periodic(?:ally)?
+    daily(?! (?:use|work|development|workflow|commands))|weekly|fortnightly|monthly|quarterly|periodic(?:ally)?
+    (?<!\+)nightly(?! (?:toolchain|rust|compiler|builds?|features?))
     (?:every|each|once (?:a|per)) (?:(?:\d+|two|few|other) )?(?:day|night|week|month|quarter|sprint|monday|friday)s?
 """)
 _RECIPE = Phrases(rf"""
@@ -53,12 +56,27 @@ _RECIPE = Phrases(rf"""
 """)
 _CHECKING_SECTION = Phrases(r"""
     (?:required|mandatory|final)(?: <word>){0,2} (?:checks?|commands|steps|workflow|order|validation|verification)
-    quality gates?|check ?list|pre-?(?:commit|push|pr) checks
+    ^\W*always(?: do)?\W*$|quality gates?|check ?list|pre-?(?:commit|push|pr) checks
 """)
 _HANDING_IN_SECTION = Phrases(r"""
     (?:pull requests?|prs?|commits?)(?: <word>){0,3} (?:guidelines|instructions|process|rules|expectations|workflow)
     ^(?:pull requests|committing|submitting(?: <word>){0,3})$
 """)
+_CUE = re.compile(
+    r"(?:before|prior to)\s[^.]{0,50}?(?:commit|push|submi|merg|pr\b|prs\b|pull|finish|final|complet|done|hand|ready)"
+    r"|(?:after|when|if)[^.\n]{0,60}?(?:chang|modif|edit|touch|updat|add)"
+)
+_CUE_WORDS = (
+    "pre-commit",
+    "pre-push",
+    "definition of done",
+    "every commit",
+    "nightly",
+    "weekly",
+    "monthly",
+    "前",
+    "后",
+)
 _ASKING = r"(?:re-?)?run|use|execute|(?:re)?generate|update|rebuild|ensure|make sure|verify|add|keep|bump|document"
 _END = Phrases(
     rf"""
@@ -80,7 +98,14 @@ class Trigger:
     is_implied: bool = False  # by a recipe's or a section's title, or by a later step
 
     @property
+    def is_a_later_step(self) -> bool:
+        """It has no words of its own: its sentence is the step that commits or opens the pull request."""
+        return self.start == self.end
+
+    @property
     def text(self) -> str:
+        if self.is_a_later_step:
+            return "before handing in"
         return self.sentence.quote(self.start, self.end).strip(" ,:.)")
 
     @property
@@ -104,6 +129,16 @@ def find_trigger(sentence: Sentence) -> Trigger | None:
     end = _END.search(words, found.end())
     kind = DutyType.CHANGE_COUPLED if change else DutyType.RUN_COMMAND
     return Trigger(kind, sentence, found.start(), end.start() if end else len(words))
+
+
+def may_hold_trigger(text: str) -> bool:
+    """A quick test for the explicit triggers that count outside Rules."""
+    words = text.lower()
+    return _CUE.search(words) is not None or any(cue in words for cue in _CUE_WORDS)
+
+
+def mentions_cadence(text: str) -> bool:
+    return _CADENCE.search(text.lower()) is not None
 
 
 def find_cadence(sentence: Sentence) -> Trigger | None:

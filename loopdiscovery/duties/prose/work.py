@@ -5,7 +5,7 @@ from loopdiscovery.duties.prose.phrases import Phrases
 from loopdiscovery.runners.tools import Activity
 
 _PASSES = Phrases(r"""
-    (?:tests?|suite|checks|lint\w*|builds?|type-? ?check\w*)(?: <word>){0,2} (?:pass(?:es)?|succeeds?|(?:are|be|is) green)
+    (?:tests?|suite|checks|lint\w*|builds?|type-? ?check\w*)(?: <word>){0,2} (?:pass(?:es)?|succeeds?|\w+ green)
     without (?:running|passing)|no(?: existing)? tests break
 """)
 _KINDS = {
@@ -17,19 +17,27 @@ _KINDS = {
     Activity.GENERATE: Phrases(r"generators?|code ?gen(?:eration)?|code generation"),
 }
 _AS_VERB = imperative(
-    r"(?:test|lint|format|type-?check|build|rebuild)(?=,| and | (?:your|the|all) (?:code|changes?)| changes| before| locally)"
+    r"(?:test|lint|format|type-?check|build)(?=,| and | (?:your|the|all) (?:code|changes?)| changes| before| locally)"
+    r"|rebuild"
 )
-_SNAPSHOTS = Phrases(r"snapshots?|\w*snaps|golden(?: files?|s)?")
+_SNAPSHOTS = imperative(r"(?:update|regenerate|refresh)(?: <word>){0,3} (?:snapshots?|\w*snaps|goldens?)")
 _REGENERATES = imperative(r"re-?generate|be regenerated")
 
 UPDATES = imperative(
     r"update|add|bump|document|register|record|list|declare|refresh|sync|mirror|reflect|create|include|write"
     r"|keep(?=.{0,120}?(?:updated|in sync|up[ -]to[ -]date|current|aligned))"
-    r"|be (?:updated|added|documented|registered|listed|reflected|mirrored|bumped|accompanied)|have"
+    r"|be (?:updated|added|documented|registered|listed|reflected|mirrored|bumped|accompanied)|(?<=must )(?:have|land with|come with)"
 )
 NEEDS = Phrases(r"(?:requires?|needs?|means) (?:an?|updat\w+|adding|bumping|changes)")
 WRITES = Phrases(r"to (?:update|regenerate|refresh|sync)|regenerates?|rewrites")
 CITED = Phrases(r"(?:see|e\.g\.|like|such as|from|per|following|read),?(?: the)? $")
+NEEDS_A_NOTE = Phrases(r"""
+    (?:requires?|needs?|must (?:have|include|add)|always (?:add|include|update)) (?:an?|the) (?:changeset|change ?log)
+""")
+ALWAYS_CHECKS = Phrases(r"""
+    always run(?: the| all)*(?: full| unit)? (?:tests|test suite|linters?|formatter)(?=[.,]?$| and )
+    all (?:\w+ )?(?:tests|checks) must pass
+""")
 # Things kept beside the code that people name without a path.
 COMPANIONS = Phrases(r"""
     change ?log|changesets?|release notes?|news (?:fragment|entry|file)|readme|docs|documentation|lock ?file|migrations?
@@ -43,7 +51,7 @@ TOGETHER = Phrases(r"""
 
 def activities_in(words: str) -> tuple[str, ...]:
     """The kinds of check that the words order: "run the tests and the linter"."""
-    if _SNAPSHOTS.search(words) and (UPDATES.search(words) or _REGENERATES.search(words)):
+    if _SNAPSHOTS.search(words):
         return (Activity.TEST.value,)  # a stale snapshot is found by running the tests
     found = [Activity.GENERATE] if _REGENERATES.search(words) else []
     if order := RUNS.search(words) or _AS_VERB.search(words) or _PASSES.search(words):
