@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from loopdiscovery.gates.gate import Gate
+from loopdiscovery.gates.updaters import UPDATERS
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.words import AssetKind, EvidenceState
 from loopdiscovery.repo.paths import basename
@@ -23,7 +24,8 @@ def gate_assets(snapshot: Snapshot, gates: Sequence[Gate]) -> Iterator[Asset]:
     for path, held in sorted(by_file.items()):
         wired = [gate for gate in held if gate.wired] or _run_by_another(held[0], gates)
         guarding = [gate for gate in wired if gate.on_change or gate.is_git_hook]
-        unattended = [gate for gate in wired if gate.schedules] or ([] if guarding else wired)
+        scheduled = [gate for gate in wired if gate.schedules and path == (*gate.callers, gate.path)[0]]
+        unattended = scheduled or ([] if guarding else wired)
         if guarding:
             yield _asset(snapshot, AssetKind.GATE, path, guarding)
         if unattended:
@@ -48,7 +50,7 @@ def _asset(snapshot: Snapshot, kind: AssetKind, path: str, gates: list[Gate]) ->
     reason = own.reason if own else first.reason.partition(", called from")[0]
     is_wired = first.wired and not first.is_assumed
     can_block = _can_block(gates) if kind is AssetKind.GATE and is_wired else None
-    if kind is AssetKind.AUTOMATION and is_wired and first.schedules and first.steps:
+    if kind is AssetKind.AUTOMATION and is_wired and first.schedules and first.system not in UPDATERS:
         reason = f"runs on a schedule ({listed(cron for gate in gates for cron in gate.schedules)})"
     elif can_block is False:
         reason += "; it runs no check that can fail"

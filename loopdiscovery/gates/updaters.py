@@ -10,6 +10,8 @@ from loopdiscovery.runners.expander import Expander
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.text.wording import listed
 
+UPDATERS = ("dependabot", "renovate")
+
 _DEPENDABOT = (".github/dependabot.yml", ".github/dependabot.yaml")
 _STRAY_DEPENDABOT = tuple(
     f"{folder}dependabot.{suffix}" for folder in ("", ".github/workflows/") for suffix in ("yml", "yaml")
@@ -26,7 +28,9 @@ def read_dependabot(snapshot: Snapshot, _: Expander) -> Iterator[Gate | Finding]
         updates = [each for each in snapshot.yaml(path)["updates"] if each["open-pull-requests-limit"].text != "0"]
         schedules = _intervals(updates)
         ecosystems = listed(update["package-ecosystem"].text for update in updates)
-        reason = f"Dependabot updates {ecosystems} {listed(schedules)}" if updates else "it asks for no version updates"
+        reason = (
+            f"Dependabot updates {ecosystems} ({listed(schedules)})" if updates else "it asks for no version updates"
+        )
         yield _updater("dependabot", path, bool(updates), reason, schedules)
     for path in _STRAY_DEPENDABOT:
         if not in_place and (updates := list(snapshot.yaml(path)["updates"])):

@@ -17,7 +17,8 @@ class _Unknown(Enum):
 
 UNKNOWN = _Unknown.UNKNOWN
 
-# Keys are lower-case dotted names. A key such as `matrix.*` says that the context has no names but those given.
+# Keys are lower-case dotted names, or calls such as `failure()`. A key such as `matrix.*` says that the context has
+# no names but those given.
 Values = Mapping[str, object]
 _Expression = Callable[[Values], object]
 
@@ -109,6 +110,9 @@ def _operand(tokens: list[str], depth: int) -> _Expression:
         return _constant(token[1:-1].replace("''", "'"))
     if token == "(":
         (operand,) = _arguments(tokens, ")", depth)
+    elif tokens[-2:] == [")", "("]:
+        del tokens[-2:]
+        operand = _constant(True) if token.lower() == "always" else _name(f"{token.lower()}()")
     elif tokens[-1:] == ["("]:
         tokens.pop()
         operand = _applied(_function(token.lower()), *_arguments(tokens, ")", depth))
@@ -226,12 +230,7 @@ _OPERATORS: dict[str, Callable[..., object]] = {
     "==": _strict(_equal),
     "!=": _strict(lambda left, right: not _equal(left, right)),
 }
-# The status functions answer for a run in which nothing has failed so far.
 _FUNCTIONS: dict[str, Callable[..., object]] = {
-    "always": lambda: True,
-    "success": lambda: True,
-    "failure": lambda: False,
-    "cancelled": lambda: False,
     "contains": _contains,
     "startswith": lambda text, start: _folded(text).startswith(_folded(start)),
     "endswith": lambda text, end: _folded(text).endswith(_folded(end)),

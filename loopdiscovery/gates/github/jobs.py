@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from loopdiscovery.gates.commands import opaque_step, step_at
 from loopdiscovery.gates.gate import Gate, PathFilter, Step
 from loopdiscovery.gates.github.change_filters import change_filter
-from loopdiscovery.gates.github.expressions import Values, holds, render
+from loopdiscovery.gates.github.expressions import UNKNOWN, Values, holds, render
 from loopdiscovery.gates.github.matrix import matrix_legs, typed
 from loopdiscovery.gates.github.scope import Scope, read_inputs
 from loopdiscovery.gates.github.steps import MAX_NESTING, ONLY_REPORTS, StepReader
@@ -19,6 +19,8 @@ from loopdiscovery.syntax.node import Node
 from loopdiscovery.text.wording import listed
 
 _MAX_CALLS = 1000
+# An event's other values are samples, fit for a condition and not for a command.
+_FACTS = ("github.event_name", "inputs.*", "success()", "failure()", "cancelled()")
 _STATUS_FUNCTION = re.compile(r"\b(?:always|cancelled|failure)\(")
 
 
@@ -51,7 +53,7 @@ class JobReader:
             needed = [starts[need] for need in job["needs"].texts if need in starts]
             inherited = start if _STATUS_FUNCTION.search(job["if"].text) else _after(start, needed)
             starts[name] = own = self._narrowed(inherited, job, job["if"], [scope])
-            legs = _legs(job, scope.with_values(_shared_values(own)))
+            legs = _legs(job, scope)
             if "uses" in job:
                 yield from self._called(name, job, legs, own, scope)
             else:
@@ -65,7 +67,8 @@ class JobReader:
         legs = legs if "matrix." in text or "env." in text else legs[:1]
         events = [e for e in start.events if any(holds(text, {**e.values, **leg.values}) is not False for leg in legs)]
         if not events:
-            return Start((), why_never=f"the `if:` at line {condition.line} is never true")
+            caller = " for its caller" if legs[0].chain and "inputs." in text else ""
+            return Start((), why_never=f"the `if:` at line {condition.line} is never true{caller}")
         if ".outputs." in text and (change := next((event for event in events if event.is_change), None)):
             found = change_filter(self._snapshot, path, job, text, {**change.values, **legs[0].values})
             return Start(tuple(events), (*start.filters, found) if found else start.filters)
@@ -73,18 +76,19 @@ class JobReader:
 
     def _job_gates(self, name: str, job: Node, legs: list[Scope], start: Start) -> Iterator[Gate]:
         """One Gate, and a further one for the steps whose own `if:` makes them run at other times."""
-        nodes = list(job["steps"])
+        nodes, shared = list(job["steps"]), _shared_values(start)
+        legs_at_start = [leg.with_values(shared) for leg in legs]
         groups: dict[Start, list[Step]] = {start: []}
         for index, node in enumerate(nodes):
             own = self._narrowed(start, job, node["if"], legs)
             if (own.on_change, own.filters, bool(own.events)) == (start.on_change, start.filters, bool(start.events)):
                 own = start
-            running = [leg for leg in legs if holds(node["if"].text, leg.values) is not False] or legs[:1]
+            running = [leg for leg in legs_at_start if holds(node["if"].text, leg.values) is not False] or legs[:1]
             if step := self._step(node, nodes[index + 1 :], job, running):
                 groups.setdefault(own, []).append(step)
         for own, steps in groups.items():
-            shared = groups[start] if own.on_change and own != start else []
-            yield self._gate(name, job, legs[0], own, sorted([*shared, *steps], key=lambda step: step.line))
+            common = groups[start] if own.on_change and own != start else []
+            yield self._gate(name, job, legs[0], own, sorted([*common, *steps], key=lambda step: step.line))
 
     def _step(self, node: Node, later: list[Node], job: Node, legs: list[Scope]) -> Step | None:
         is_alike = len(legs) == 1 or not re.search(r"matrix[.\[]|env\.|\$\{?[A-Z]", str(node.plain()))
@@ -158,8 +162,8 @@ def _after(start: Start, needed: list[Start]) -> Start:
 def _shared_values(start: Start) -> Values:
     """What is the same for every event that the job's Gate stands for."""
     first, *others = [event.values for event in start.events if event.is_change == start.on_change] or [{}]
-    shared = {name: value for name, value in first.items() if all(other.get(name) == value for other in others)}
-    return {name: value for name, value in shared.items() if name in ("github.event_name", "inputs.*")}
+    names = (name for name in _FACTS if name in first)
+    return {name: first[name] for name in names if all(other.get(name, UNKNOWN) == first[name] for other in others)}
 
 
 def _legs(job: Node, scope: Scope) -> list[Scope]:

@@ -12,8 +12,11 @@ from loopdiscovery.syntax.node import Node
 _PULL_REQUESTS = ("pull_request", "pull_request_target")
 _NEW_CODE = {"opened", "synchronize", "ready_for_review"}
 
-# An ordinary change comes from a person, has no label, and is neither a draft nor a release.
+# An ordinary change comes from a person, has no label, and is neither a draft nor a release. So far its run is green.
 _ORDINARY: Values = {
+    "success()": True,
+    "failure()": False,
+    "cancelled()": False,
     "github.actor": "someone",
     "github.event.head_commit.message": "A change",
     "github.ref_type": "branch",

@@ -84,6 +84,20 @@ class Config:
                 found.append(Written(path, node))
         return found
 
+    def rules(self, job: Job) -> list[Written]:
+        """A job's rules, each with the references in its own keys resolved."""
+        return [
+            Written(
+                path,
+                Node({key: self._value(value) for key, value in rule.items()}, rule.line) if rule.is_mapping else rule,
+            )
+            for path, rule in self.items(job, "rules")
+        ]
+
+    def _value(self, node: Node) -> Node:
+        target = self._referenced(node.texts) if node.tag == "!reference" else None
+        return Node(target.node.value, node.line, tag=target.node.tag) if target else node
+
     def _referenced(self, keys: list[str]) -> Written | None:
         if len(keys) < 2:
             return self._entries[keys[0]][-1] if keys and keys[0] in self._entries else None

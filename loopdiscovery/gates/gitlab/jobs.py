@@ -86,7 +86,7 @@ def _env(config: Config, job: Job) -> tuple[tuple[str, str], ...]:
 
 
 def _names_schedules(config: Config, job: Job) -> bool:
-    return "schedule" in str([node.plain() for _, node in (*config.items(job, "rules"), *config.items(job, "only"))])
+    return "schedule" in str([node.plain() for _, node in (*config.rules(job), *config.items(job, "only"))])
 
 
 def _filters(changes: list[Admission]) -> tuple[PathFilter, ...]:

@@ -65,7 +65,7 @@ def admit(config: Config, job: Job, pipeline: Pipeline) -> Admission | None:
         is_optional = setting(job, "when").text == "manual" and not setting(job, "allow_failure").is_false
         changes = [Written(job["only"].path, setting(job, "only")["changes"])] if "only" in job else []
         return Admission(pipeline, _filter(changes), allowed, is_optional)
-    if not (rules := _admitting(config.items(job, "rules"), pipeline)):
+    if not (rules := _admitting(config.rules(job), pipeline)):
         return None
     path, first = rules[0]
     allowed = Written(path, first["allow_failure"]) if first["allow_failure"] else allowed
@@ -78,7 +78,7 @@ def _admitting(rules: list[Written], pipeline: Pipeline) -> list[Written]:
     """The rules that may add the job, up to the first that surely decides."""
     admitting = []
     for rule in rules:
-        matches = _holds(rule.node["if"].text, pipeline)
+        matches = None if rule.node["if"].is_list else _holds(rule.node["if"].text, pipeline)
         if matches is not False and rule.node["when"].text != "never":
             admitting.append(rule)
         if matches and not (rule.node["changes"] or rule.node["exists"] or rule.node.is_list):

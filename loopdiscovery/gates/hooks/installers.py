@@ -18,8 +18,8 @@ _TASK_FILES = re.compile(
 )
 _FOLDERS = ("", "scripts", "script", "bin", "tools", "hack", "dev", ".devcontainer", ".config", ".claude/hooks")
 _HOST_FILES = (".claude/settings.json", ".cursor/environment.json", ".github/workflows/copilot-setup-steps.yml")
-_GUIDES = re.compile(r"(?i)(?:readme|contributing|develop|hacking|agents|claude|set-?up).*\.(?:md|rst|txt)")
-_GUIDE_FOLDERS = ("", ".github", "docs")
+_GUIDES = re.compile(r"(?i)(?:readme|contributing|develop|hacking|agents|claude|set-?up).*\.(?:mdx?|rst|txt)")
+_GUIDE_FOLDERS = ("", ".github", "docs", "docs/development")
 _NOT_RUN = re.compile(r"""[\s@]*+(?:#|//|(?:echo|printf|print|console\.\w+)\b(?!.*(?:&&|;)\s*\w))""")
 _LIFECYCLE = ("prepare", "postinstall", "preinstall", "install")
 
@@ -47,7 +47,7 @@ class Installers:
 
     def _lines(self, path: str, expression: re.Pattern[str]) -> Iterator[Installer]:
         text = self._snapshot.text(path) or ""
-        is_guide = path.lower().endswith((".md", ".rst", ".txt"))
+        is_guide = path.lower().endswith((".md", ".mdx", ".rst", ".txt"))
         for number, line in enumerate(text.split("\n") if expression.search(text) else (), 1):
             if expression.search(line):
                 yield Installer(Place(path, number), line, is_advice=is_guide or bool(_NOT_RUN.match(line[:500])))
