@@ -35,6 +35,7 @@ class Part:
     gate_leaf: Leaf | None = None
     fault_at: Place | None = None  # the line that swallows, filters or narrows
     check_command: str = ""  # shell that fails if this part was skipped; empty when none is known
+    missed: tuple[str, ...] = ()  # the paths that a narrow diff, a narrow scope or a filter leaves out
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,7 +44,7 @@ class Verdict:
     key: str  # equal for restatements of one duty; readable, and free of line numbers
     reason: str  # one line: "make lint → gofmt + golangci-lint; CI runs only golangci-lint"
     enforced_by: tuple[Place, ...] = ()
-    enforcer: AssetKind = AssetKind.GATE  # or a Hook
+    enforcer: AssetKind = AssetKind.GATE  # or a Hook; for a cadence, an Automation
     parts: tuple[Part, ...] = ()
     extend_at: Place | None = None  # the existing step, hook or job that should take what is missing
     missing_proof: tuple[str, ...] = ()

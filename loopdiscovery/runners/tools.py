@@ -1,5 +1,6 @@
 """What one run of a program does, from the catalogue in `toolbook`."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -7,7 +8,7 @@ from functools import cache
 from loopdiscovery.runners.toolbook import chores, languages
 from loopdiscovery.runners.toolbook.entry import Activity, Entry, Mode
 
-__all__ = ["Activity", "Mode", "ToolUse", "classify"]
+__all__ = ["Activity", "Mode", "ToolUse", "check_twin", "classify"]
 
 _ASKS_ABOUT_ITSELF = frozenset({"--version", "--help", "version"})
 _CHECKS = frozenset({Activity.TEST, Activity.LINT, Activity.FORMAT, Activity.TYPECHECK, Activity.BUILD})
@@ -52,6 +53,20 @@ def classify(tool: str, args: Sequence[str] = ()) -> ToolUse:
     if len(rest) == 1 and rest[0] in _ASKS_ABOUT_ITSELF:
         return ToolUse(key, Activity.PLUMBING, Mode.REPORTS, rest, entry)
     return ToolUse(key, entry.activity, _mode(entry, rest), rest, entry)
+
+
+def check_twin(tool: str, args: Sequence[str]) -> str:
+    """The shell command that fails where this one would rewrite, or "" when the catalogue knows none."""
+    use = classify(tool, args)
+    entry = use.entry
+    dropped = {*entry.write.split(), *entry.report.split()}
+    kept = [arg for arg in use.args if arg.partition("=")[0] not in dropped]
+    if entry.twin:
+        return entry.twin.replace("{}", shlex.join(kept)).strip()
+    if not entry.check and entry.mode is not Mode.CHECKS:
+        return ""
+    subcommands = [arg for arg in args if arg not in use.args or arg.startswith("+")]
+    return shlex.join([tool, *subcommands, *entry.check.split()[:1], *(arg for arg in kept if arg[:1] != "+")])
 
 
 def _look_up(program: str, args: tuple[str, ...]) -> tuple[Entry, tuple[str, ...]] | None:

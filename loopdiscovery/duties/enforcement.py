@@ -1,0 +1,52 @@
+"""Would a Gate or a blocking Hook fail if a duty were skipped?"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from loopdiscovery.duties.enforcing.activities import judge_activities
+from loopdiscovery.duties.enforcing.cadence import judge_cadence
+from loopdiscovery.duties.enforcing.commands import judge_commands
+from loopdiscovery.duties.enforcing.coupled import judge_coupling
+from loopdiscovery.duties.enforcing.demands import Demand, Demands
+from loopdiscovery.duties.enforcing.protected import judge_protection
+from loopdiscovery.duties.enforcing.skills import skill_demands
+from loopdiscovery.duties.enforcing.watch import Watch
+from loopdiscovery.duties.statement import Statement
+from loopdiscovery.duties.verdict import Verdict
+from loopdiscovery.gates.gate import Gates
+from loopdiscovery.inventory.records import Inventory
+from loopdiscovery.model.words import DutyType, Enforcement
+from loopdiscovery.repo.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from loopdiscovery.runners.expander import Expander
+
+
+class Enforcer:
+    def __init__(self, snapshot: Snapshot, expander: Expander, gates: Gates, inventory: Inventory) -> None:
+        self._watch = Watch(snapshot, gates, inventory)
+        self._demands = Demands(snapshot, expander)
+
+    def judge(self, statement: Statement) -> Verdict:
+        asked = [self._demands.of(command, statement.cwd) for command in statement.commands]
+        if statement.type is DutyType.CADENCE:
+            return judge_cadence(statement, asked, self._watch)
+        if statement.type is DutyType.PROTECTED_PATH:
+            return self._judge_protection(statement, asked)
+        if statement.skill and not asked:
+            asked = skill_demands(statement.skill, self._watch, self._demands)
+        if asked:
+            return judge_commands(asked, statement, self._watch, self._demands)
+        verdict = judge_activities(statement.activities, statement, self._watch, self._demands)
+        return verdict or judge_coupling(statement, self._watch)
+
+    def _judge_protection(self, statement: Statement, asked: list[Demand]) -> Verdict:
+        """In "never edit X; run Y instead", a Gate that enforces Y guards X."""
+        verdict = judge_protection(statement, self._watch)
+        generators = [demand for demand in asked if demand.rewrites]
+        if verdict.enforcement is Enforcement.ENFORCED or not generators:
+            return verdict
+        rerun = judge_commands(generators, statement, self._watch, self._demands)
+        return rerun if rerun.parts else replace(verdict, missing_proof=rerun.missing_proof)

@@ -1,0 +1,1 @@
+"""The steps from a duty to its verdict."""

@@ -1,0 +1,105 @@
+"""The verdict on a duty that names a kind of work and no command: "run the tests", "regenerate the code"."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from loopdiscovery.duties.enforcing import scope
+from loopdiscovery.duties.enforcing.checks import Check
+from loopdiscovery.duties.enforcing.commands import combined, enforced_by, judge_commands, unresolved
+from loopdiscovery.duties.enforcing.demands import SNAPSHOTS, Demand, Demands
+from loopdiscovery.duties.enforcing.names import activity_of, is_umbrella, suites_in
+from loopdiscovery.duties.enforcing.outcome import outcome_of
+from loopdiscovery.duties.enforcing.remedy import nearest_step
+from loopdiscovery.duties.enforcing.watch import Run, Watch
+from loopdiscovery.duties.enforcing.wording import where
+from loopdiscovery.duties.statement import Statement
+from loopdiscovery.duties.verdict import Verdict
+from loopdiscovery.model.words import Enforcement
+from loopdiscovery.repo.paths import is_within
+from loopdiscovery.runners.tools import Activity, Mode, classify
+
+_NOUNS = {
+    Activity.TEST: "tests",
+    Activity.LINT: "a linter",
+    Activity.FORMAT: "a format check",
+    Activity.TYPECHECK: "a type check",
+    Activity.BUILD: "a build",
+    Activity.GENERATE: "a check of generated files",
+    Activity.LOCK: "a check of the lock file",
+}
+_COMPILED = (".go", ".rs", ".cs", ".swift")
+
+
+def judge_activities(names: Sequence[str], statement: Statement, watch: Watch, demands: Demands) -> Verdict | None:
+    verdicts = [verdict for name in names if (verdict := _judge(name, statement, watch, demands))]
+    if not verdicts:
+        return None
+    lead = min(verdicts, key=lambda verdict: verdict.enforcement is Enforcement.ENFORCED)
+    places = tuple(dict.fromkeys(place for verdict in verdicts for place in verdict.enforced_by))
+    return replace(lead, enforcement=combined([verdict.enforcement for verdict in verdicts]), enforced_by=places)
+
+
+def _judge(name: str, statement: Statement, watch: Watch, demands: Demands) -> Verdict | None:
+    if name.startswith("snapshot"):
+        return _judge_snapshots(statement, watch)
+    activity = Activity.LOCK if name.startswith("lock") else activity_of(name)
+    if activity not in _NOUNS:
+        return None
+    runs = holding_runs(activity, statement, watch)
+    task = _own_task(activity, statement, demands)
+    if not runs:
+        if task and task.checks:
+            return judge_commands([task], statement, watch, demands)
+        return _without_gate(activity, statement, watch)
+    # The duty is met by any tool of the kind. The repository's own task only lends its key, to join its restatements.
+    key = task.key if task and task.checks else runs[0].check.key
+    return enforced_by(runs, key, f"{where(runs)} can fail on {_NOUNS[activity]}")
+
+
+def holding_runs(activity: Activity, statement: Statement, watch: Watch) -> list[Run]:
+    suites, folder = suites_in(statement.text) if activity is Activity.TEST else frozenset(), statement.guide.scope
+    return [
+        run
+        for run in watch.runs
+        if _does(run.check, activity, watch)
+        and suites <= suites_in(" ".join([str(run.leaf), *(hop.text for hop in run.leaf.chain)]))
+        and any(is_within(folder, p) or is_within(p, folder) for p in scope.paths_of(run.check, watch.snapshot))
+        and not outcome_of(run, run.check, watch).shortfall
+    ]
+
+
+def _does(check: Check, activity: Activity, watch: Watch) -> bool:
+    if activity is Activity.TYPECHECK and check.use.entry.suffixes in _COMPILED:
+        return check.activity in (Activity.BUILD, Activity.TEST, Activity.TYPECHECK)
+    if activity is Activity.TEST and check.runner and "test" in " ".join(watch.covered_by(check)):
+        return True
+    covered = (classify(key.split()[0], key.split()[1:]).activity for key in watch.covered_by(check))
+    return check.activity is activity or activity in covered
+
+
+def _own_task(activity: Activity, statement: Statement, demands: Demands) -> Demand | None:
+    suites = suites_in(statement.text) if activity is Activity.TEST else frozenset()
+    tasks = demands.tasks_for(activity, statement.cwd or statement.guide.scope)
+    return next((task for task in tasks if suites_in(task.command.text) == suites), None)
+
+
+def _without_gate(activity: Activity, statement: Statement, watch: Watch) -> Verdict:
+    hidden = (run for run in watch.failing if run.leaf.opaque and not run.check.is_catalogued)
+    if run := next((run for run in hidden if is_umbrella(run.check.task or run.check.name)), None):
+        return unresolved(run, activity.value, f"runs {_NOUNS[activity]}")
+    return Verdict(
+        enforcement=Enforcement.UNENFORCED,
+        key=activity.value,
+        reason=f"no Gate runs {_NOUNS[activity]}",
+        extend_at=nearest_step(activity, watch),
+        is_checkable=False,
+    )
+
+
+def _judge_snapshots(statement: Statement, watch: Watch) -> Verdict:
+    """A stale snapshot fails the tests that read it."""
+    runs = [run for run in holding_runs(Activity.TEST, statement, watch) if run.check.mode is Mode.CHECKS]
+    if runs:
+        return enforced_by(runs, SNAPSHOTS, f"the tests in {where(runs)} fail on a stale snapshot")
+    return replace(_without_gate(Activity.TEST, statement, watch), key=SNAPSHOTS)

@@ -1,0 +1,148 @@
+"""A leaf in the terms in which duties and Gates are compared."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from loopdiscovery.duties.enforcing.names import activity_of, mode_of, without_mode
+from loopdiscovery.repo.paths import basename, join, parent
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.leaf import Leaf
+from loopdiscovery.runners.toolbook.task_runners import TASK_RUNNERS, TaskRunner
+from loopdiscovery.runners.tools import Activity, Mode, ToolUse, classify
+
+_SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
+_MODE_WORDS = frozenset({"check", "verify", "write", "fix"})
+_RUNNER_VERBS = frozenset({"run", "run-many", "run-script", "affected", "exec"})
+_NAMELESS = frozenset({"main", "index", "cli", "run", "__main__"})
+_CHORES = (Activity.PLUMBING, Activity.INSTALL, Activity.SHIP)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Check:
+    leaf: Leaf
+    use: ToolUse
+    key: str
+    activity: Activity
+    mode: Mode
+    source: str = ""  # the file or folder with its code, when that is the repository's own
+    runner: TaskRunner | None = None  # with `task`, when only the task's name is known
+    task: str = ""
+
+    @property
+    def is_catalogued(self) -> bool:
+        return self.use.activity is not Activity.UNKNOWN
+
+    @property
+    def is_chore(self) -> bool:
+        return self.activity in _CHORES
+
+    @property
+    def name(self) -> str:
+        """Its program's, without folder or subcommand."""
+        return stem(self.key.partition(" ")[0])
+
+    @property
+    def label(self) -> str:
+        """Its name in a sentence."""
+        if self.runner:
+            return f"{basename(self.leaf.tool)} {self.task}"
+        return self.key.removeprefix("> ")
+
+
+def checks_of(leaf: Leaf, snapshot: Snapshot) -> list[Check]:
+    """One for each task that a leaf names or file that it writes; otherwise just one."""
+    use = classify(leaf.tool, leaf.args)
+    plain = Check(leaf=leaf, use=use, key=use.key, activity=use.activity, mode=use.mode)
+    if use.activity is Activity.PLUMBING:
+        written = [path for path in leaf.writes if snapshot.is_file(path)]
+        writers = [replace(plain, key=f"> {path}", activity=Activity.GENERATE, mode=Mode.REWRITES) for path in written]
+        return writers or [plain]
+    if plain.is_catalogued:
+        return [plain]
+    if runner := TASK_RUNNERS.get(basename(leaf.tool).removesuffix(".bat")):
+        return [_task(plain, runner, task) for task in _task_names(leaf.args, runner) or ["default"]]
+    return [_program(plain, snapshot)]
+
+
+def _task_names(args: tuple[str, ...], runner: TaskRunner) -> list[str]:
+    names, flag = [], ""
+    selectors, valued = runner.selectors.split(), runner.valued.split()
+    for arg in takewhile("--".__ne__, args):
+        if arg.startswith("-"):
+            flag, _, value = arg.partition("=")
+            if value and flag in (*selectors, "--target", "--targets"):
+                names += value.split(",")
+            flag = "" if value else flag
+        elif flag in valued:
+            flag = ""
+        elif (flag in selectors or not selectors) and arg not in _RUNNER_VERBS and not re.search("[=/]", arg):
+            names += arg.split(",")
+    return names
+
+
+def _task(plain: Check, runner: TaskRunner, task: str) -> Check:
+    name = task.rpartition(":")[2] if runner.name == "gradle" else task
+    is_phase = name in runner.lifecycle.split()
+    activity = activity_of(name)
+    if is_phase and activity is not Activity.TEST:
+        activity = Activity.BUILD
+    key = f"{runner.name} {name if is_phase else without_mode(name)}"
+    flags = " ".join(arg for arg in plain.leaf.args if arg.lstrip("-") in _MODE_WORDS and arg.startswith("-"))
+    return replace(plain, key=key, activity=activity, mode=mode_of(f"{name} {flags}", activity), runner=runner, task=task)
+
+
+def _program(plain: Check, snapshot: Snapshot) -> Check:
+    """A program that the catalogue lacks goes by its name and subcommand, whether it is run built or from source."""
+    name, source, args = _identify(plain.leaf, snapshot)
+    known = classify(name, args)
+    if not source and known.activity is not Activity.UNKNOWN:
+        return replace(plain, use=known, key=known.key, activity=known.activity, mode=known.mode)
+    subcommand = args[0] if args and _is_subcommand(args[0], plain.leaf.cwd, snapshot) else ""
+    own_name = f"{stem(name)} {subcommand}"
+    callers = [called_name(hop.text) for hop in reversed(plain.leaf.chain[:-1])]
+    meanings = (activity_of(text) for text in (subcommand, own_name, *callers))
+    activity = next((meaning for meaning in meanings if meaning is not Activity.UNKNOWN), Activity.UNKNOWN)
+    switches = " ".join(arg for arg in args if arg.rpartition("=")[2].lstrip("-") in _MODE_WORDS)
+    mode = mode_of(f"{own_name} {switches}", activity)
+    return replace(plain, key=f"{name} {subcommand}".strip(), activity=activity, mode=mode, source=source)
+
+
+def _identify(leaf: Leaf, snapshot: Snapshot) -> tuple[str, str, tuple[str, ...]]:
+    """A program's name, the path of its source, and its own arguments."""
+    if leaf.tool == "go" and leaf.args[:1] in (("run",), ("tool",)):
+        return _go_program(leaf, snapshot)
+    if leaf.tool == "cargo" and leaf.args[:1] == ("run",):
+        ours = tuple(takewhile("--".__ne__, leaf.args))
+        named = [value for flag, value in zip(ours, ours[1:], strict=False) if flag in ("-p", "--package", "--bin")]
+        name = named[-1] if named else "cargo run"
+        crates = (parent(path) for path in snapshot.named("Cargo.toml") if basename(parent(path)) == name)
+        return name, next(crates, ""), leaf.args[len(ours) + 1 :]
+    if snapshot.is_file(leaf.tool):
+        return leaf.tool, leaf.tool, leaf.args
+    name = basename(leaf.tool) if leaf.tool.count("@") == 0 else leaf.tool
+    return name, f"cmd/{name}" if snapshot.is_dir(f"cmd/{name}") else "", leaf.args
+
+
+def _go_program(leaf: Leaf, snapshot: Snapshot) -> tuple[str, str, tuple[str, ...]]:
+    index = next((index for index, arg in enumerate(leaf.args) if index and not arg.startswith("-")), 0)
+    package = leaf.args[index].partition("@")[0]
+    path = join(leaf.cwd, package)
+    source = path if path and snapshot.exists(path) else ""
+    name = basename(re.sub(r"/(main\.go|v\d+)$", "", source or package))
+    return name, source, leaf.args[index + 1 :]
+
+
+def _is_subcommand(word: str, cwd: str, snapshot: Snapshot) -> bool:
+    return bool(_SUBCOMMAND.fullmatch(word)) and word not in _MODE_WORDS and not snapshot.exists(f"{cwd}/{word}".lstrip("/"))
+
+
+def called_name(command: str) -> str:
+    """The words of a command that can be a task's or a script's name."""
+    return " ".join(stem(word) for word in command.split()[:4] if not word.startswith("-") and "=" not in word)
+
+
+def stem(path: str) -> str:
+    """A script's name, or its folder's where that says more: `scripts/graph/cli.mjs` is `graph`."""
+    name = basename(path.partition("@")[0] or path).partition(".")[0]
+    return basename(parent(path)) or name if name in _NAMELESS else name

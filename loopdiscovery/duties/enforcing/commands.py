@@ -1,0 +1,115 @@
+"""The verdict on a duty that comes down to commands."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from loopdiscovery.duties.enforcing import remedy, wording
+from loopdiscovery.duties.enforcing.checks import Check
+from loopdiscovery.duties.enforcing.demands import Demand, Demands
+from loopdiscovery.duties.enforcing.names import words_of
+from loopdiscovery.duties.enforcing.parts import Ruling, rule_on
+from loopdiscovery.duties.enforcing.watch import AGENT_HOOK, Run, Watch
+from loopdiscovery.duties.statement import Statement
+from loopdiscovery.duties.verdict import Part, Shortfall, Verdict
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.words import AssetKind, Enforcement
+from loopdiscovery.runners.tools import Activity, Mode
+from loopdiscovery.text.wording import shorten
+
+_GAPS = (Enforcement.PARTIAL, Enforcement.UNENFORCED)
+_WORST_FIRST = (*_GAPS, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
+
+
+def judge_commands(asked: Sequence[Demand], statement: Statement, watch: Watch, demands: Demands) -> Verdict:
+    """A list of commands takes the key and the reason of the one that falls short, so that it joins that loop."""
+    working = [demand for demand in asked if demand.checks] or asked
+    verdicts = [_judge(demand, statement, watch, demands) for demand in working]
+    enforcement = combined([verdict.enforcement for verdict in verdicts])
+    lead = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.enforcement))
+    alike = [verdict for verdict in verdicts if verdict.enforcement is lead.enforcement]
+    return replace(
+        lead,
+        enforcement=enforcement,
+        key=" + ".join(sorted({verdict.key for verdict in alike})),
+        reason="; ".join(list(dict.fromkeys(verdict.reason for verdict in alike))[:2]),
+        enforced_by=tuple(dict.fromkeys(place for verdict in verdicts for place in verdict.enforced_by)),
+        parts=tuple(part for verdict in verdicts for part in verdict.parts),
+    )
+
+
+def combined(verdicts: Sequence[Enforcement]) -> Enforcement:
+    """One sure gap makes a duty `partial`, whatever cannot be told about the rest."""
+    kinds = set(verdicts)
+    if len(kinds) == 1:
+        return verdicts[0]
+    return Enforcement.UNRESOLVED if kinds.isdisjoint(_GAPS) else Enforcement.PARTIAL
+
+
+def enforced_by(runs: Iterable[Run], key: str, reason: str) -> Verdict:
+    runs = list(runs)
+    return Verdict(enforcement=Enforcement.ENFORCED, key=key, reason=reason, enforced_by=_places(runs), enforcer=_kind(runs))
+
+
+def unresolved(run: Run, key: str, question: str) -> Verdict:
+    """`question` completes "whether the step ..."."""
+    proof = f"whether {wording.hidden_step(run)} {question}"
+    return Verdict(enforcement=Enforcement.UNRESOLVED, key=key, reason=f"cannot tell {proof}", missing_proof=(proof,))
+
+
+def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands) -> Verdict:
+    if not demand.checks or any("$" in check.key.partition(" ")[0] for check in demand.checks):
+        return _without_checks(demand)
+    rulings = [rule_on(_as_meant(check, statement), statement, watch) for check in demand.checks]
+    holding = [run for ruling in rulings if ruling.enforcement in (Enforcement.ENFORCED, Enforcement.PARTIAL) for run in ruling.runs]
+    hidden = (ruling for ruling in rulings if ruling.shortfall is Shortfall.UNKNOWN)
+    return Verdict(
+        enforcement=combined([ruling.enforcement for ruling in rulings]),
+        key=demand.key,
+        reason=wording.reason(demand, rulings),
+        enforced_by=_places(holding),
+        enforcer=_kind(holding),
+        parts=tuple(_part(ruling, demand, watch, demands) for ruling in rulings),
+        extend_at=remedy.extend_at(rulings, watch),
+        missing_proof=tuple(dict.fromkeys(f"whether {wording.hidden_step(r.runs[0])} runs {r.wanted.label}" for r in hidden)),
+    )
+
+
+def _as_meant(check: Check, statement: Statement) -> Check:
+    """A build whose output has to be committed is a generator."""
+    words = " ".join(words_of(statement.text))
+    if check.activity is Activity.BUILD and ("and commit" in words or "then commit" in words):
+        return replace(check, activity=Activity.GENERATE, mode=Mode.REWRITES)
+    return check
+
+
+def _without_checks(demand: Demand) -> Verdict:
+    command = shorten(demand.command.text, 50)
+    if demand.checks:
+        proof = f"what `{command}` runs"
+        return Verdict(enforcement=Enforcement.UNRESOLVED, key=demand.key, reason=f"cannot tell {proof}", missing_proof=(proof,))
+    why = "names a task that does not exist" if demand.is_stale else "leaves nothing that a Gate could check"
+    return Verdict(enforcement=Enforcement.UNENFORCED, key=demand.key, reason=f"`{command}` {why}", is_checkable=False)
+
+
+def _part(ruling: Ruling, demand: Demand, watch: Watch, demands: Demands) -> Part:
+    nearest = ruling.runs[0] if ruling.runs else None
+    is_gap = ruling.enforcement in _GAPS
+    return Part(
+        leaf=ruling.wanted.leaf,
+        key=ruling.wanted.key.removeprefix("> "),
+        enforcement=ruling.enforcement,
+        shortfall=ruling.shortfall,
+        gate=nearest.gate if nearest else None,
+        gate_leaf=nearest.leaf if nearest else None,
+        fault_at=ruling.fault_at,
+        check_command=remedy.check_command(ruling.wanted, demand, demands, watch.snapshot) if is_gap else "",
+        missed=ruling.missed,
+    )
+
+
+def _places(runs: Sequence[Run]) -> tuple[Place, ...]:
+    return tuple(dict.fromkeys(run.place for run in runs))
+
+
+def _kind(runs: Sequence[Run]) -> AssetKind:
+    return AssetKind.HOOK if runs and all(run.gate.system == AGENT_HOOK for run in runs) else AssetKind.GATE

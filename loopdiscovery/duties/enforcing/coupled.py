@@ -1,0 +1,82 @@
+"""The verdict on a duty to change one thing along with another."""
+
+import re
+
+from loopdiscovery.duties.enforcing.commands import enforced_by, unresolved
+from loopdiscovery.duties.enforcing.names import mentions, words_of
+from loopdiscovery.duties.enforcing.protected import regenerating
+from loopdiscovery.duties.enforcing.remedy import nearest_step
+from loopdiscovery.duties.enforcing.scope import files_at
+from loopdiscovery.duties.enforcing.watch import Run, Watch
+from loopdiscovery.duties.enforcing.wording import where
+from loopdiscovery.duties.statement import Statement
+from loopdiscovery.duties.verdict import Verdict
+from loopdiscovery.model.words import Enforcement
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.runners.tools import Activity
+from loopdiscovery.text.wording import listed
+
+_NOTES = {  # what a duty calls a release note, and what a check for one would say
+    "changeset": r"(?i)changeset",
+    "changelog entry": r"(?i)change-?log|towncrier|news.?fragment|release.?note|changie",
+}
+_READS_THE_CHANGE = r"(?i)git\W{1,6}diff|changed.?files|listFiles|--name-only|--since|pulls/"
+_CODE = (".ts", ".tsx", ".go", ".rs", ".py", ".java", ".kt", ".cs", ".swift")
+_KEY_WORDS = 8
+
+
+def judge_coupling(statement: Statement, watch: Watch) -> Verdict:
+    note = next((note for note, sign in _NOTES.items() if re.search(sign, statement.text)), None)
+    targets = statement.target_paths
+    key = f"add a {note}" if note else f"update {', '.join(sorted(targets))}" if targets else wording_key(statement)
+    what = f"a {note}" if note else f"a change to {listed(targets, limit=2)}"
+    sign = _NOTES[note] if note else "|".join(re.escape(path.rstrip("/*")) + r"(?![\w-])" for path in targets)
+    if runs := [run for run in watch.failing if sign and _asks_for(run, sign, watch)]:
+        return enforced_by(runs, key, f"{where(runs)} can fail without {what}")
+    if targets and all(rebuilt := [regenerating(path, watch) for path in targets]):
+        return enforced_by(rebuilt[0], key, f"{where(rebuilt[0])} regenerates and compares {listed(targets, limit=2)}")
+    if run := _may_notice(statement, watch):
+        return unresolved(run, key, f"fails without {what}")
+    is_checkable = bool(note or (targets and statement.trigger_paths)) and not statement.needs_judgement
+    return Verdict(
+        enforcement=Enforcement.UNENFORCED,
+        key=key,
+        reason=f"no Gate asks for {what}" if sign else "no Gate can tell that this was skipped",
+        extend_at=nearest_step(Activity.LINT, watch) if is_checkable else None,
+        is_checkable=is_checkable,
+    )
+
+
+def wording_key(statement: Statement) -> str:
+    return " ".join(words_of(statement.text)[:_KEY_WORDS]) or statement.text
+
+
+def _asks_for(run: Run, sign: str, watch: Watch) -> bool:
+    """Whether a step looks at which files a change touches, and names the one that has to be among them."""
+    check = run.check
+    if check.activity is Activity.LINT and (check.is_catalogued or not check.source) and re.search(sign, check.key):
+        return True
+    if run.leaf.tool in ("grep", "git", "test", "[", "[[") and re.search(sign, " ".join(run.leaf.args)):
+        text = watch.snapshot.text(run.written_at.path) or ""
+        return (run.leaf.is_tested or run.leaf.tool == "grep") and bool(re.search(_READS_THE_CHANGE, text))
+    if check.is_catalogued or check.activity in (Activity.SHIP, Activity.INSTALL):
+        return False
+    if not (source := watch.source(check)):
+        return bool(re.search(sign, run.leaf.tool) and re.search("enforce|check|require|verify", run.leaf.tool))
+    return bool(re.search(sign, source.text) and re.search(_READS_THE_CHANGE, source.text))
+
+
+def _may_notice(statement: Statement, watch: Watch) -> Run | None:
+    """A script that names the file may check it, and a compiler or a test may miss code that is not there."""
+    snapshot, targets = watch.snapshot, statement.target_paths
+    checks = [run for run in watch.failing if run.check.activity in (Activity.LINT, Activity.TEST, Activity.TYPECHECK)]
+    names = [path for path in targets if "." in basename(path) and not path.endswith(".json")]
+    for run in checks:
+        source = watch.source(run.check)
+        if source and any(mentions(source.text, name) for name in names):
+            return run
+    files = [files_at(path, snapshot) for path in targets]
+    if files and all(len(found) == 1 and found[0].endswith(_CODE) for found in files):
+        suffix = "." + files[0][0].rpartition(".")[2]
+        return next((run for run in checks if suffix in run.check.use.entry.suffixes.split()), None)
+    return None

@@ -1,0 +1,58 @@
+"""How far one run in a Gate goes towards enforcing a duty's check."""
+
+from dataclasses import dataclass
+
+from loopdiscovery.duties.enforcing.checks import Check
+from loopdiscovery.duties.enforcing.diffs import Diff, diffs_after
+from loopdiscovery.duties.enforcing.outputs import outputs_of
+from loopdiscovery.duties.enforcing.watch import Run, Watch
+from loopdiscovery.duties.verdict import Shortfall
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.runners.tools import Activity, Mode
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    run: Run
+    shortfall: Shortfall | None = None
+    diffs: tuple[Diff, ...] = ()  # when it is they that fail, and not the tool
+
+
+def outcome_of(run: Run, wanted: Check, watch: Watch) -> Outcome:
+    if not run.gate.wired:
+        return Outcome(run, Shortfall.UNWIRED)
+    if not run.gate.on_change:
+        return Outcome(run, Shortfall.NOT_ON_CHANGE)
+    if _fails_by_itself(run, wanted, watch):
+        return Outcome(run, Shortfall.SWALLOWED if run.leaf.swallowed else None)
+    if run.check.mode is not Mode.REPORTS and (diffs := diffs_after(run, watch)):
+        is_lost = diffs[0].run is run and run.leaf.swallowed and not run.gate.is_git_hook
+        return Outcome(run, Shortfall.SWALLOWED if is_lost else None, tuple(diffs))
+    if wanted.activity is Activity.GENERATE and outputs_of(wanted, watch).are_ignored:
+        return Outcome(run)  # nothing is committed, so nothing can go stale
+    return Outcome(run, Shortfall.NOT_COMPARED)
+
+
+def _fails_by_itself(run: Run, wanted: Check, watch: Watch) -> bool:
+    check = run.check
+    if wanted.activity is Activity.GENERATE and check.activity is Activity.BUILD:
+        return False  # a build whose output is committed
+    if check.mode is Mode.REWRITES:
+        is_linter = check.activity is Activity.LINT and check.use.entry.mode is Mode.CHECKS
+        still_fails = is_linter and wanted.activity is not Activity.FORMAT  # on what it cannot fix
+        return still_fails or _is_frozen(run, watch) or (check.key == "go fmt" and run.leaf.is_tested)
+    return check.mode is Mode.CHECKS or run.leaf.is_tested
+
+
+def _is_frozen(run: Run, watch: Watch) -> bool:
+    """An install that refuses a stale lock file without a flag that says so."""
+    key = run.check.key
+    if any(arg.startswith(("--no-frozen", "--no-immutable", "--frozen-lockfile=")) for arg in run.leaf.args):
+        return False
+    if key == "pnpm install" or (key == "yarn install" and watch.snapshot.named(".yarnrc.yml")):
+        return run.is_ci
+    if key == "uv sync":
+        is_set = dict(run.leaf.env).get("UV_LOCKED", "") not in ("", "0", "false")
+        lines = (hop.text for other in run.sequence for hop in other.leaf.chain[-1:] if other.can_fail)
+        return is_set or any(basename(line).startswith("uv run") and "--locked" in line for line in lines)
+    return False

@@ -1,0 +1,64 @@
+"""What a formatter or generator writes."""
+
+import re
+from dataclasses import dataclass
+
+from loopdiscovery.duties.enforcing.checks import Check
+from loopdiscovery.duties.enforcing.sources import Source
+from loopdiscovery.duties.enforcing.watch import Watch
+from loopdiscovery.repo.paths import basename, join, parent
+from loopdiscovery.repo.snapshot import Snapshot
+
+_OUTPUT_FLAGS = ("-o", "--out", "--output", "--out-dir", "--outdir", "--outfile", "--output-dir", "--output-file")
+_MARK = r"(?i)generated (?:by|from|with|file|code)|auto-?generated|@generated|do not (?:edit|modify)|<!--[^>\n]{0,40}(?:start|begin)"
+_GENERATED_NAME = r"(?i)(?:^|[/._-])(?:gen|generated|pb|pb2|mocks?)(?:[/._-]|$)"
+
+
+@dataclass(frozen=True, slots=True)
+class Outputs:
+    tracked: tuple[str, ...] = ()  # those that are known; there may be more
+    are_ignored: bool = False  # all that it is seen to write stays out of Git
+
+    @property
+    def are_unknown(self) -> bool:
+        return not self.tracked and not self.are_ignored
+
+
+def outputs_of(check: Check, watch: Watch) -> Outputs:
+    snapshot, leaf = watch.snapshot, check.leaf
+    if check.key.startswith("> "):
+        return Outputs((check.label,))
+    flags = (*_OUTPUT_FLAGS, *check.use.entry.outputs.split())
+    args = [part for arg in leaf.args for part in arg.split("=")]
+    named = [value for flag, value in zip(args, args[1:], strict=False) if flag in flags]
+    named += [*check.use.entry.files.split(), *_configured(check, snapshot)]
+    paths = [*leaf.writes, *filter(None, (join(leaf.cwd, name) for name in named))]
+    ignored = any(snapshot.is_ignored(path) for path in paths)
+    tracked = [path for path in paths if snapshot.exists(path)]
+    if source := watch.source(check):
+        tracked += [path for path in source.named_paths(leaf.cwd) if is_generated(path, snapshot)]
+        ignored = ignored or _names_ignored_output(source, leaf.cwd)
+    return Outputs(tuple(dict.fromkeys(tracked)), ignored and not tracked)
+
+
+def is_generated(path: str, snapshot: Snapshot) -> bool:
+    """Whether a file's name or text says that a program writes it, or a part of it."""
+    if re.search(_GENERATED_NAME, basename(path)):
+        return True
+    text = snapshot.text(path) or ""
+    return bool(re.search(_MARK, text if path.endswith((".md", ".mdx")) else text[:1000]))
+
+
+def _configured(check: Check, snapshot: Snapshot) -> list[str]:
+    if check.key == "buf generate":
+        return [plugin["out"].text for plugin in snapshot.yaml(join(check.leaf.cwd, "buf.gen.yaml") or "")["plugins"]]
+    if check.key == "sqlc generate":
+        packages = snapshot.yaml(join(check.leaf.cwd, "sqlc.yaml") or "")["sql"]
+        return [target["out"].text for package in packages for _, target in package["gen"].items()]
+    return []
+
+
+def _names_ignored_output(source: Source, cwd: str) -> bool:
+    names = (name for name in source.literals if re.search(_GENERATED_NAME, name) or name.startswith("dist/"))
+    paths = (join(folder, name) for name in names for folder in (cwd, parent(source.path)))
+    return any(path and source.snapshot.is_ignored(path) for path in paths)

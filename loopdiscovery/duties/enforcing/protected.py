@@ -1,0 +1,118 @@
+"""The verdict on a duty to leave files alone. CODEOWNERS is not counted: whether it blocks is a server's setting."""
+
+import re
+
+from loopdiscovery.duties.enforcing.checks import Check
+from loopdiscovery.duties.enforcing.commands import enforced_by, unresolved
+from loopdiscovery.duties.enforcing.names import mentions
+from loopdiscovery.duties.enforcing.outcome import outcome_of
+from loopdiscovery.duties.enforcing.outputs import is_generated, outputs_of
+from loopdiscovery.duties.enforcing.scope import files_at, sample
+from loopdiscovery.duties.enforcing.watch import Run, Watch
+from loopdiscovery.duties.enforcing.wording import where
+from loopdiscovery.duties.statement import Statement
+from loopdiscovery.duties.verdict import Verdict
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.words import AssetKind, Enforcement
+from loopdiscovery.repo.paths import basename, is_within
+from loopdiscovery.runners.tools import Activity
+from loopdiscovery.syntax.globs import glob_matches
+from loopdiscovery.text.wording import listed
+
+_HEADER = 1000
+_PROTOBUF = r"[._]pb2?[._]"
+_DRIVERS = ("go generate", "build_runner")  # they run whichever generators the source files ask for
+
+
+def judge_protection(statement: Statement, watch: Watch) -> Verdict:
+    paths = statement.target_paths
+    key = f"protect {', '.join(sorted(paths)) or 'generated files'}"
+    if not paths:
+        return _judge_unnamed(key, watch)
+    guarded = {path: verdict for path in paths if (verdict := _guard(path, key, watch))}
+    open_paths = [path for path in paths if path not in guarded]
+    if not open_paths:
+        return guarded[paths[0]]
+    if not guarded and (run := _may_regenerate(open_paths, watch)):
+        return unresolved(run, key, f"rewrites {listed(open_paths, limit=2)}")
+    denials = [denial.place for denial in watch.inventory.denials]
+    return Verdict(
+        enforcement=Enforcement.PARTIAL if guarded else Enforcement.UNENFORCED,
+        key=key,
+        reason=f"no deny rule, Hook or Gate stops an edit to {listed(open_paths)}",
+        enforced_by=tuple(dict.fromkeys(place for verdict in guarded.values() for place in verdict.enforced_by)),
+        extend_at=next(iter(denials), None),
+        is_checkable=not statement.needs_judgement,
+    )
+
+
+def _judge_unnamed(key: str, watch: Watch) -> Verdict:
+    if runs := _comparing(watch, Activity.GENERATE):
+        return unresolved(runs[0], key, "covers every file that is meant")
+    return Verdict(enforcement=Enforcement.UNENFORCED, key=key, reason="it names no path to guard", is_checkable=False)
+
+
+def _guard(path: str, key: str, watch: Watch) -> Verdict | None:
+    if runs := regenerating(path, watch):
+        return enforced_by(runs, key, f"{where(runs)} regenerates {path} and fails on a difference")
+    files = sample(files_at(path, watch.snapshot)) or [path.rstrip("/"), f"{path.rstrip('/')}/file"]
+    for denial in watch.inventory.denials:
+        if denial.action == "edit" and denial.place.path not in watch.snapshot.local and any(_denies(denial.pattern, file) for file in files):
+            return _guarded(key, f"a deny rule stops {denial.host} from editing {path}", denial.place, AssetKind.GATE)
+    for hook in watch.blocking_hooks:
+        text = f"{hook.command}\n{watch.snapshot.text(hook.script) if hook.script else ''}".replace("\\", "")
+        if hook.guards_edits and _names(text, path):
+            place = Place(hook.asset.path, hook.asset.line)
+            return _guarded(key, f"a {hook.event} Hook of {hook.host} guards {path}", place, AssetKind.HOOK)
+    return None
+
+
+def _guarded(key: str, reason: str, place: Place, enforcer: AssetKind) -> Verdict:
+    return Verdict(enforcement=Enforcement.ENFORCED, key=key, reason=reason, enforced_by=(place,), enforcer=enforcer)
+
+
+def _denies(pattern: str, file: str) -> bool:
+    return glob_matches(pattern, file) or is_within(file, pattern.rstrip("/"))
+
+
+def _names(text: str, path: str) -> bool:
+    fixed = max(re.split(r"\*+", path), key=len).strip("/")
+    return bool(fixed) and (fixed in text or ("." in basename(fixed) and mentions(text, basename(fixed))))
+
+
+def regenerating(path: str, watch: Watch) -> list[Run]:
+    """The runs that would fail if a generated file were edited by hand."""
+    if not (files := files_at(path, watch.snapshot)):
+        return []
+    runs = [*_comparing(watch, Activity.GENERATE), *_comparing(watch, Activity.LOCK)]
+    writers = (run for run in runs if any(_writes(run.check, file, watch) for file in files[:3]))
+    outcomes = (outcome_of(run, run.check, watch) for run in writers)
+    return [found.run for found in outcomes if not found.diffs or any(diff.sees(files[0]) for diff in found.diffs)]
+
+
+def _comparing(watch: Watch, activity: Activity) -> list[Run]:
+    runs = (run for run in watch.failing if run.check.activity is activity)
+    return [run for run in runs if not outcome_of(run, run.check, watch).shortfall]
+
+
+def _writes(check: Check, file: str, watch: Watch) -> bool:
+    if any(is_within(file, output) for output in outputs_of(check, watch).tracked):
+        return True
+    if check.activity is not Activity.GENERATE or not is_within(file, check.leaf.cwd):
+        return False
+    if (source := watch.source(check)) and (file in source.named_paths(check.leaf.cwd)):
+        return True
+    if check.use.entry.suffixes == ".proto":
+        return bool(re.search(_PROTOBUF, basename(file)))
+    if not is_generated(file, watch.snapshot):
+        return False
+    text = watch.snapshot.text(file) or ""
+    is_driven = check.key in _DRIVERS and file.endswith(check.use.entry.suffixes) and not re.search(_PROTOBUF, file)
+    return is_driven or mentions(text[:_HEADER] + text[-_HEADER:], check.name)
+
+
+def _may_regenerate(paths: list[str], watch: Watch) -> Run | None:
+    """A generator whose output is compared, and cannot be told from its text."""
+    files = [file for path in paths for file in files_at(path, watch.snapshot)[:3] if is_generated(file, watch.snapshot)]
+    blind = (run for run in _comparing(watch, Activity.GENERATE) if outputs_of(run.check, watch).are_unknown)
+    return next((run for run in blind if any(is_within(file, run.leaf.cwd) for file in files)), None)

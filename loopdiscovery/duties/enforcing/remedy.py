@@ -1,0 +1,104 @@
+"""The check that would close a gap, and where it belongs."""
+
+import shlex
+from collections.abc import Sequence
+
+from loopdiscovery.duties.enforcing.checks import Check
+from loopdiscovery.duties.enforcing.demands import Demand, Demands, updates_snapshots
+from loopdiscovery.duties.enforcing.parts import Ruling
+from loopdiscovery.duties.enforcing.watch import Run, Watch
+from loopdiscovery.duties.verdict import Shortfall
+from loopdiscovery.model.places import Place
+from loopdiscovery.repo.paths import ancestors, basename, join
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.tools import Activity, Mode, check_twin
+
+_THEN_COMPARE = " && git diff --exit-code"
+_STATIC = (Activity.LINT, Activity.FORMAT, Activity.TYPECHECK)
+_NODE_LAUNCHERS = {"pnpm-lock.yaml": "pnpm exec", "yarn.lock": "yarn", "bun.lock": "bunx", "bun.lockb": "bunx"}
+_LAUNCHERS = frozenset("uv uvx poetry pdm pipenv hatch npx pnpm yarn bunx bun bundle python python3 go mise".split())
+
+
+def check_command(wanted: Check, demand: Demand, demands: Demands, snapshot: Snapshot) -> str:
+    """Shell, run from the root, that fails if the check was skipped. Empty when it cannot be written in full."""
+    if updates_snapshots(wanted):
+        return ""
+    as_written = _from_root(demand.command.text, demand.cwd) if "<" not in demand.command.text else ""
+    is_alone = all(check.key == wanted.key for check in demand.checks)
+    if wanted.mode is Mode.CHECKS and is_alone and not wanted.leaf.swallowed:
+        return as_written
+    if task := _checking_task(wanted, demand, demands):
+        return _from_root(task.command.text, task.cwd)
+    if wanted.is_catalogued and (direct := _direct(wanted, snapshot)):
+        return _from_root(direct, wanted.leaf.cwd)
+    return as_written + _THEN_COMPARE if as_written and demand.rewrites else as_written
+
+
+def _checking_task(wanted: Check, demand: Demand, demands: Demands) -> Demand | None:
+    """A task of the repository's own that runs just this tool, in its checking mode."""
+    for task in demands.tasks_for(wanted.activity, demand.cwd) if wanted.activity in _STATIC else ():
+        same = [check for check in task.checks if check.key == wanted.key and check.mode is Mode.CHECKS]
+        is_whole = any(check.leaf.cwd == wanted.leaf.cwd and not check.leaf.swallowed for check in same)
+        if is_whole and len(same) == len(task.checks):
+            return task
+    return None
+
+
+def _direct(wanted: Check, snapshot: Snapshot) -> str:
+    leaf = wanted.leaf
+    if any("$" in word or word == "{}" for word in (leaf.tool, *leaf.args)) or wanted.activity is Activity.PLUMBING:
+        return ""
+    twin = shlex.join((leaf.tool, *leaf.args)) if wanted.mode is Mode.CHECKS else check_twin(leaf.tool, leaf.args)
+    return f"{_launcher(wanted, snapshot)} {twin}".strip() if twin else ""
+
+
+def _launcher(wanted: Check, snapshot: Snapshot) -> str:
+    """What stands before the tool where it is written, or what puts a package's programs on the path."""
+    leaf = wanted.leaf
+    for hop in leaf.chain[-1:]:
+        words = hop.text.lstrip("@-").split()
+        names = [basename(word).partition("@")[0] for word in words]
+        before = words[: names.index(leaf.tool)] if leaf.tool in names else []
+        if before and before[0] in _LAUNCHERS and not any("$" in word for word in before):
+            return " ".join(before)
+        if basename(hop.path) == "package.json" and leaf.tool not in (*_LAUNCHERS, "npm", "node", "cargo"):
+            folders = (leaf.cwd, *ancestors(leaf.cwd))
+            found = (way for f in folders for name, way in _NODE_LAUNCHERS.items() if snapshot.is_file(join(f, name) or ""))
+            return next(found, "npx")
+    return ""
+
+
+def _from_root(command: str, cwd: str) -> str:
+    return f"(cd {shlex.quote(cwd)} && {command})" if cwd else command
+
+
+def extend_at(rulings: Sequence[Ruling], watch: Watch) -> Place | None:
+    """The step that nearly does the job, or else the one that does the most similar work."""
+    gap = next((ruling for ruling in rulings if ruling.shortfall not in (None, Shortfall.UNKNOWN)), None)
+    if gap is None:
+        return None
+    if gap.runs and gap.runs[0].is_live:
+        return gap.fault_at if gap.shortfall is Shortfall.NARROW_DIFF else gap.runs[0].place
+    siblings = [run for ruling in rulings if ruling.shortfall is None for run in ruling.runs]
+    return nearest_step(gap.wanted.activity, watch, gap.wanted, siblings)
+
+
+def nearest_step(activity: Activity, watch: Watch, like: Check | None = None, siblings: Sequence[Run] = ()) -> Place | None:
+    suffixes = set(like.use.entry.suffixes.split()) if like else set()
+
+    def fit(run: Run) -> tuple[bool, ...]:
+        check = run.check
+        return (
+            run.is_ci,
+            run in siblings,
+            not suffixes.isdisjoint(check.use.entry.suffixes.split()),
+            not run.gate.filters,
+            check.activity is activity,
+            check.activity in _STATIC,
+            check.is_catalogued,
+            like is not None and check.leaf.cwd == like.leaf.cwd,
+        )
+
+    checking = (run for run in watch.failing if not run.check.is_chore and run.check.activity is not Activity.LOCK)
+    best = max((run for run in checking if run.check.activity is not Activity.UNKNOWN), key=fit, default=None)
+    return best.place if best else None

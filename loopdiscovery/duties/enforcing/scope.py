@@ -1,0 +1,137 @@
+"""Which files a run looks at, and which changes start it."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from loopdiscovery.duties.enforcing.checks import Check
+from loopdiscovery.duties.enforcing.names import suites_in
+from loopdiscovery.gates.gate import Gate
+from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.tools import Activity
+from loopdiscovery.syntax.globs import glob_matches, is_glob
+
+_SAMPLE = 40
+_NEGLIGIBLE_SHARE = 0.1  # a stray `setup.py` outside `src` and `tests` is not a gap worth a handoff
+_NOT_OPERANDS = frozenset(
+    "-c --config --config-file --ignore --ignore-path --exclude --extend-exclude --cov --cov-config -o --output "
+    "--rcfile --require -r --import --loader --deselect --ignore-pattern --configuration --outDir --rootdir".split()
+)
+_TEST_FILE = re.compile(r"(^|/)test_[^/]*$|[._-](test|spec)\.\w+$|Tests?\.\w+$")
+_SET_APART = re.compile(r"(^|/)(fixtures?|testdata|examples?|vendor|third[_-]party|node_modules|templates?|\.\w+)/")
+_PROJECT_FILES = ("pyproject.toml", "package.json", "Cargo.toml")
+
+
+def paths_of(check: Check, snapshot: Snapshot) -> list[str]:
+    """The files and folders that a run is given, or else its working folder."""
+    cwd, args = check.leaf.cwd, check.use.args
+    if not check.is_catalogued:
+        return [""] if check.source else [cwd]
+    paths = []
+    for flag, arg in zip(("", *args), args, strict=False):
+        if check.key.startswith("cargo ") and flag in ("-p", "--package"):
+            paths += [parent(path) for path in snapshot.named("Cargo.toml") if basename(parent(path)) == arg]
+        elif flag not in _NOT_OPERANDS and not arg.startswith(("-", "!")):
+            if "$" in arg and not flag.startswith("-"):
+                return [cwd]
+            paths += _operand(arg, cwd, snapshot)
+    return paths or _configured_paths(check, snapshot) or [cwd]
+
+
+def _operand(arg: str, cwd: str, snapshot: Snapshot) -> list[str]:
+    fixed = takewhile(lambda part: not is_glob(part) and part != "...", arg.partition("::")[0].split("/"))
+    path = join(cwd, "/".join(fixed))
+    if path is None or not snapshot.exists(path):
+        return []
+    is_project_file = basename(path).startswith("tsconfig") or basename(path) in _PROJECT_FILES
+    return [parent(path) if is_project_file or path.endswith((".sln", ".csproj")) else path]
+
+
+def _configured_paths(check: Check, snapshot: Snapshot) -> list[str]:
+    if check.key not in ("pytest", "mypy"):
+        return []
+    tool = snapshot.toml(join(check.leaf.cwd, "pyproject.toml") or "")["tool"][check.key]
+    named = tool["ini_options"]["testpaths"].texts or tool["testpaths"].texts or tool["files"].texts
+    return [path for name in named for path in _operand(name, check.leaf.cwd, snapshot)]
+
+
+def overlaps(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
+    """Whether a run looks at any of what a duty's check would."""
+    if not _same_suite(wanted, run, snapshot) or not _same_module(wanted, run, snapshot):
+        return False
+    theirs = paths_of(run, snapshot)
+    return any(is_within(a, b) or is_within(b, a) for a in paths_of(wanted, snapshot) for b in theirs)
+
+
+def suites_of(check: Check) -> frozenset[str]:
+    if check.activity is not Activity.TEST:
+        return frozenset()
+    args = check.leaf.args
+    chosen = (arg for flag, arg in zip(("", *args), args, strict=False) if not re.search("ignore|exclude|not ", flag + arg))
+    return suites_in(" ".join(chosen))
+
+
+def _same_suite(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
+    """A suite that is chosen by a tag or a configuration file is not part of a plain run. A folder is."""
+    asked = suites_of(wanted) - suites_in(" ".join(paths_of(wanted, snapshot)))
+    if wanted.key == "go test" and any(arg.lstrip("-").startswith("tags") for arg in wanted.leaf.args):
+        asked = suites_of(wanted)
+    return asked <= suites_in(" ".join([str(run.leaf), *(hop.text for hop in run.leaf.chain)]))
+
+
+def _same_module(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
+    """`./...` stops at a nested Go module."""
+    if wanted.use.entry.suffixes != ".go" or wanted.activity is Activity.FORMAT or snapshot.is_file("go.work"):
+        return True
+    modules = {parent(path) for path in snapshot.named("go.mod")}
+    ours, theirs = (next((f for f in (cwd, *ancestors(cwd)) if f in modules), None) for cwd in (wanted.leaf.cwd, run.leaf.cwd))
+    return ours == theirs or any("$" in hop.text for hop in run.leaf.chain)
+
+
+def left_out(wanted: Check, runs: Sequence[Check], snapshot: Snapshot) -> list[str]:
+    """The files and folders that a duty's check looks at and none of the runs does."""
+    seen = {path for run in runs for path in paths_of(run, snapshot)}
+    missed: dict[str, None] = {}
+    for path in paths_of(wanted, snapshot):
+        if not seen.isdisjoint((path, *ancestors(path))):
+            continue
+        files = subjects(wanted, path, snapshot)
+        unseen = [file for file in files if seen.isdisjoint((file, *ancestors(file)))]
+        if len(unseen) > _NEGLIGIBLE_SHARE * len(files):
+            missed |= dict.fromkeys(_widest_unseen(file, path, seen) for file in unseen)
+    return sorted(missed, key=snapshot.is_file)
+
+
+def _widest_unseen(file: str, top: str, seen: set[str]) -> str:
+    folders = (folder for folder in reversed(ancestors(file)) if folder and is_within(folder, top))
+    return next((folder for folder in folders if not any(is_within(path, folder) for path in seen)), file)
+
+
+def subjects(check: Check, path: str, snapshot: Snapshot) -> list[str]:
+    """The files at or below `path` that a tool reads."""
+    suffixes = tuple(check.use.entry.suffixes.split())
+    files = [file for file in snapshot.files_under(path) or [path] if file.endswith(suffixes)]
+    files = [file for file in files if not _SET_APART.search(file, len(path))]
+    if check.activity is Activity.TEST and suffixes != (".rs",):
+        return [file for file in files if _TEST_FILE.search(file)]
+    return files
+
+
+def files_at(pattern: str, snapshot: Snapshot) -> list[str]:
+    """The files that a path, folder or glob of a duty stands for."""
+    pattern = pattern.rstrip("/")
+    if not is_glob(pattern):
+        return [pattern] if snapshot.is_file(pattern) else snapshot.files_under(pattern)
+    folder = "/".join(takewhile(lambda part: not is_glob(part), pattern.split("/")))
+    anywhere = pattern if "/" in pattern else f"**/{pattern}"
+    return [file for file in snapshot.files_under(folder) if glob_matches(anywhere, file)]
+
+
+def sample(files: Sequence[str]) -> Sequence[str]:
+    return files[:: 1 + len(files) // _SAMPLE]
+
+
+def starts(gate: Gate, files: Sequence[str]) -> bool:
+    """Whether a change to one of these files can start a Gate."""
+    return not files or any(all(rule.admits(file) for rule in gate.filters) for file in sample(files))

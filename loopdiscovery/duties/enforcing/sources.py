@@ -1,0 +1,77 @@
+"""What can be told from the text of a repository's own program, without following it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from loopdiscovery.repo.paths import ancestors, basename, join, parent
+from loopdiscovery.repo.snapshot import Snapshot
+
+_MAX_FILES = 16
+_MAX_CHARACTERS = 200_000
+_IMPORT = r"""(?:from|import|require\()\s*["'](\.{1,2}/[\w./-]{1,200})["']|^from \.?(\w{1,80}) import"""
+_IMPORT_ENDINGS = ("", ".ts", ".js", ".mjs", ".py", "/index.ts", "/index.js")
+_STARTS_PROCESS = (
+    r"subprocess|os\.system|os\.exec|child_process|execa|[\"']zx|tinyexec|shelljs|Bun\.spawn|\$`|os/exec|Deno\.Command"
+    r"|Command::new|\bsystem\(|Open3|shell_exec|ProcessBuilder|session\.run|\bc(?:tx)?\.run\(|cross-spawn"
+)
+_LOADS_CODE = r"import_module|__import__|runpy|\bimport\(\s*[^\s\"']|\brequire\(\s*[^\s\"']|(?<![.\w])eval\("
+_WRITES = r"[wW]rite_?(?:File|Text|text|bytes)|fs::write|os\.Create|Bun\.write|open\([^\n]{0,200}[\"']w|File\.write"
+_PATH_LITERAL = r"""["'`]([\w.@/-]{3,200})["'`]"""
+_JOINED = r"""["']\s?[,/]\s?["']"""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A script with the files that it imports, or the files of a package."""
+
+    snapshot: Snapshot
+    path: str
+    subcommand: str = ""
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join((self.snapshot.text(path) or "")[:_MAX_CHARACTERS] for path in self._files)
+
+    @cached_property
+    def starts_processes(self) -> bool:
+        return self.path.endswith((".sh", ".bash", ".ps1")) or bool(re.search(_STARTS_PROCESS, self.text))
+
+    @cached_property
+    def loads_code(self) -> bool:
+        return bool(re.search(_LOADS_CODE, self.text))
+
+    @cached_property
+    def writes_files(self) -> bool:
+        return bool(re.search(_WRITES, self.text))
+
+    @cached_property
+    def literals(self) -> list[str]:
+        """Strings that may be paths. Those that stand side by side, as in `join("docs", "a.md")`, are also joined."""
+        found = re.findall(_PATH_LITERAL, self.text + re.sub(_JOINED, "/", self.text))
+        return [text for text in dict.fromkeys(found) if re.search(r"\w[./]\w", text)]
+
+    def named_paths(self, cwd: str) -> list[str]:
+        """The repository's files and folders that it names, other than its own."""
+        folders = dict.fromkeys([cwd, *ancestors(self.path)])
+        places = ([join(folder, text) for folder in folders] for text in self.literals)
+        found = (next((path for path in paths if path and self.snapshot.exists(path)), None) for paths in places)
+        return [path for path in dict.fromkeys(found) if path and path not in self._files]
+
+    @cached_property
+    def _files(self) -> list[str]:
+        if self.snapshot.is_dir(self.path):
+            files = [path for path in self.snapshot.files_under(self.path) if re.search(r"(?<!_test)\.(go|rs)$", path)]
+            wanted = self.subcommand.replace("-", "_")
+            return ([path for path in files if wanted and wanted in basename(path)] or files)[:_MAX_FILES]
+        files = [self.path]
+        for path in files:
+            if len(files) < _MAX_FILES:
+                files += [imported for imported in self._imports(path) if imported not in files]
+        return files[:_MAX_FILES]
+
+    def _imports(self, path: str) -> list[str]:
+        text = (self.snapshot.text(path) or "")[:_MAX_CHARACTERS]
+        names = (script.removesuffix(".js") or module for script, module in re.findall(_IMPORT, text, re.MULTILINE))
+        paths = (join(parent(path), name + ending) for name in names for ending in _IMPORT_ENDINGS)
+        return [path for path in dict.fromkeys(paths) if path and self.snapshot.is_file(path)]
