@@ -1,6 +1,5 @@
 """The verdict on a duty that names a kind of work and no command: "run the tests", "regenerate the code"."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from loopdiscovery.duties.enforcing.names import activity_of, mode_of, without_mode
 from loopdiscovery.repo.paths import basename, join, parent
@@ -36,6 +36,11 @@ class Check:
     @property
     def is_chore(self) -> bool:
         return self.activity in _CHORES
+
+    def values(self, *flags: str) -> list[str]:
+        """What follows each of these flags, after a space or an equals sign."""
+        words = [part for arg in self.leaf.args for part in arg.split("=", 1)]
+        return [value for flag, value in pairwise(words) if flag in flags]
 
     @property
     def name(self) -> str:
@@ -89,7 +94,9 @@ def _task(plain: Check, runner: TaskRunner, task: str) -> Check:
         activity = Activity.BUILD
     key = f"{runner.name} {name if is_phase else without_mode(name)}"
     flags = " ".join(arg for arg in plain.leaf.args if arg.lstrip("-") in _MODE_WORDS and arg.startswith("-"))
-    return replace(plain, key=key, activity=activity, mode=mode_of(f"{name} {flags}", activity), runner=runner, task=task)
+    return replace(
+        plain, key=key, activity=activity, mode=mode_of(f"{name} {flags}", activity), runner=runner, task=task
+    )
 
 
 def _program(plain: Check, snapshot: Snapshot) -> Check:
@@ -114,7 +121,7 @@ def _identify(leaf: Leaf, snapshot: Snapshot) -> tuple[str, str, tuple[str, ...]
         return _go_program(leaf, snapshot)
     if leaf.tool == "cargo" and leaf.args[:1] == ("run",):
         ours = tuple(takewhile("--".__ne__, leaf.args))
-        named = [value for flag, value in zip(ours, ours[1:], strict=False) if flag in ("-p", "--package", "--bin")]
+        named = [value for flag, value in pairwise(ours) if flag in ("-p", "--package", "--bin")]
         name = named[-1] if named else "cargo run"
         crates = (parent(path) for path in snapshot.named("Cargo.toml") if basename(parent(path)) == name)
         return name, next(crates, ""), leaf.args[len(ours) + 1 :]
@@ -134,7 +141,11 @@ def _go_program(leaf: Leaf, snapshot: Snapshot) -> tuple[str, str, tuple[str, ..
 
 
 def _is_subcommand(word: str, cwd: str, snapshot: Snapshot) -> bool:
-    return bool(_SUBCOMMAND.fullmatch(word)) and word not in _MODE_WORDS and not snapshot.exists(f"{cwd}/{word}".lstrip("/"))
+    return (
+        bool(_SUBCOMMAND.fullmatch(word))
+        and word not in _MODE_WORDS
+        and not snapshot.exists(f"{cwd}/{word}".lstrip("/"))
+    )
 
 
 def called_name(command: str) -> str:

@@ -47,7 +47,9 @@ def combined(verdicts: Sequence[Enforcement]) -> Enforcement:
 
 def enforced_by(runs: Iterable[Run], key: str, reason: str) -> Verdict:
     runs = list(runs)
-    return Verdict(enforcement=Enforcement.ENFORCED, key=key, reason=reason, enforced_by=_places(runs), enforcer=_kind(runs))
+    return Verdict(
+        enforcement=Enforcement.ENFORCED, key=key, reason=reason, enforced_by=_places(runs), enforcer=_kind(runs)
+    )
 
 
 def unresolved(run: Run, key: str, question: str) -> Verdict:
@@ -60,7 +62,12 @@ def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands)
     if not demand.checks or any("$" in check.key.partition(" ")[0] for check in demand.checks):
         return _without_checks(demand)
     rulings = [rule_on(_as_meant(check, statement), statement, watch) for check in demand.checks]
-    holding = [run for ruling in rulings if ruling.enforcement in (Enforcement.ENFORCED, Enforcement.PARTIAL) for run in ruling.runs]
+    holding = [
+        run
+        for ruling in rulings
+        if ruling.enforcement in (Enforcement.ENFORCED, Enforcement.PARTIAL)
+        for run in ruling.runs
+    ]
     hidden = (ruling for ruling in rulings if ruling.shortfall is Shortfall.UNKNOWN)
     return Verdict(
         enforcement=combined([ruling.enforcement for ruling in rulings]),
@@ -70,7 +77,9 @@ def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands)
         enforcer=_kind(holding),
         parts=tuple(_part(ruling, demand, watch, demands) for ruling in rulings),
         extend_at=remedy.extend_at(rulings, watch),
-        missing_proof=tuple(dict.fromkeys(f"whether {wording.hidden_step(r.runs[0])} runs {r.wanted.label}" for r in hidden)),
+        missing_proof=tuple(
+            dict.fromkeys(f"whether {wording.hidden_step(r.runs[0])} runs {r.wanted.label}" for r in hidden)
+        ),
     )
 
 
@@ -86,7 +95,9 @@ def _without_checks(demand: Demand) -> Verdict:
     command = shorten(demand.command.text, 50)
     if demand.checks:
         proof = f"what `{command}` runs"
-        return Verdict(enforcement=Enforcement.UNRESOLVED, key=demand.key, reason=f"cannot tell {proof}", missing_proof=(proof,))
+        return Verdict(
+            enforcement=Enforcement.UNRESOLVED, key=demand.key, reason=f"cannot tell {proof}", missing_proof=(proof,)
+        )
     why = "names a task that does not exist" if demand.is_stale else "leaves nothing that a Gate could check"
     return Verdict(enforcement=Enforcement.UNENFORCED, key=demand.key, reason=f"`{command}` {why}", is_checkable=False)
 

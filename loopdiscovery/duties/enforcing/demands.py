@@ -59,7 +59,7 @@ class Demands:
         self._targets: dict[Activity, list[Target]] = {}
 
     def of(self, command: Hop, cwd: str) -> Demand:
-        """Prose is loose about where a command is run, so the folders above, and a sole owner of the task, are tried."""
+        """Prose is loose about where a command is run, so the folders above and the task's own are tried too."""
         if (command, cwd) not in self._known:
             text = re.sub(_PLACEHOLDER, "$PLACEHOLDER", command.text)
             contexts = (Context(path=command.path, line=command.line, cwd=f) for f in self._folders(text, cwd))
@@ -108,6 +108,8 @@ def _is_install(check: Check) -> bool:
 
 def _shell_check(checks: list[Check], command: Hop) -> list[Check]:
     """A check made of `grep` and the like stands as one, under the name that it is called by."""
-    searches = (c for c in checks if c.leaf.is_tested or c.leaf.tool in ("grep", "rg", "diff") or "--check" in c.leaf.args)
+    searches = (
+        c for c in checks if c.leaf.is_tested or c.leaf.tool in ("grep", "rg", "diff") or "--check" in c.leaf.args
+    )
     last = next(reversed(list(searches)), None)
     return [replace(last, key=" ".join(command.text.split()), mode=Mode.CHECKS)] if last else []

@@ -53,7 +53,7 @@ def _as_diff(run: Run, watch: Watch) -> Diff | None:
 
 def _decides(run: Run, watch: Watch) -> bool:
     leaf = run.leaf
-    if any(".." in arg and not arg.startswith(".") or arg.startswith("origin/") for arg in leaf.args):
+    if any((".." in arg and not arg.startswith(".")) or arg.startswith("origin/") for arg in leaf.args):
         return False  # it compares commits, and not the working tree
     if not leaf.swallowed and (leaf.is_tested or "--exit-code" in leaf.args or "--quiet" in leaf.args):
         return True

@@ -5,15 +5,15 @@ So a step casts doubt only when its name or its text gives a reason to.
 """
 
 from loopdiscovery.duties.enforcing.checks import Check, stem
-from loopdiscovery.duties.enforcing.names import activity_of, is_umbrella, mentions, words_of
+from loopdiscovery.duties.enforcing.names import activity_of, is_umbrella, mentions, word_set, words_of
 from loopdiscovery.duties.enforcing.watch import Run, Watch
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.runners.tools import Activity
 
 _STATIC = frozenset({Activity.LINT, Activity.FORMAT, Activity.TYPECHECK})
-_GENERAL = frozenset(
-    "lint linter linters test tests unit format fmt style typecheck types build static analysis quality code "
-    "action actions workflow reusable shared super mega megalinter trunk go python node js rust and".split()
+_GENERAL = word_set(
+    "lint linter linters test tests unit format fmt style typecheck types build static analysis quality code action "
+    "actions workflow reusable shared super mega megalinter trunk go python node js rust and"
 )
 
 
@@ -39,8 +39,10 @@ def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
     if "$" in run.leaf.tool:
         named = activity_of(f"{run.leaf} {run.step.name}")
         return _is_akin(named, wanted)
-    return _sounds_like(stem(run.leaf.tool), wanted) or run.leaf.tool in ("docker", "dagger", "earthly", "nix") and (
-        _is_akin(activity_of(" ".join(run.leaf.args)), wanted, or_unknown=False)
+    return (
+        _sounds_like(stem(run.leaf.tool), wanted)
+        or (run.leaf.tool in ("docker", "dagger", "earthly", "nix")
+        and (_is_akin(activity_of(" ".join(run.leaf.args)), wanted, or_unknown=False)))
     )
 
 

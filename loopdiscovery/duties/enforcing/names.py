@@ -29,6 +29,10 @@ _HOOKS = frozenset({"pre", "commit", "precommit", "push", "presubmit", "prefligh
 _SUITES = frozenset({"e2e", "integration", "acceptance", "smoke", "bench", "benchmark", "conformance", "fuzz"})
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 @lru_cache(maxsize=4096)
 def words_of(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _WORD.findall(name))

@@ -10,7 +10,10 @@ from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
 _OUTPUT_FLAGS = ("-o", "--out", "--output", "--out-dir", "--outdir", "--outfile", "--output-dir", "--output-file")
-_MARK = r"(?i)generated (?:by|from|with|file|code)|auto-?generated|@generated|do not (?:edit|modify)|<!--[^>\n]{0,40}(?:start|begin)"
+_MARK = (
+    r"(?i)generated (?:by|from|with|file|code)|auto-?generated|@generated|do not (?:edit|modify)"
+    r"|<!--[^>\n]{0,40}(?:start|begin)"
+)
 _GENERATED_NAME = r"(?i)(?:^|[/._-])(?:gen|generated|pb|pb2|mocks?)(?:[/._-]|$)"
 
 
@@ -28,9 +31,7 @@ def outputs_of(check: Check, watch: Watch) -> Outputs:
     snapshot, leaf = watch.snapshot, check.leaf
     if check.key.startswith("> "):
         return Outputs((check.label,))
-    flags = (*_OUTPUT_FLAGS, *check.use.entry.outputs.split())
-    args = [part for arg in leaf.args for part in arg.split("=")]
-    named = [value for flag, value in zip(args, args[1:], strict=False) if flag in flags]
+    named = check.values(*_OUTPUT_FLAGS, *check.use.entry.outputs.split())
     named += [*check.use.entry.files.split(), *_configured(check, snapshot)]
     paths = [*leaf.writes, *filter(None, (join(leaf.cwd, name) for name in named))]
     ignored = any(snapshot.is_ignored(path) for path in paths)

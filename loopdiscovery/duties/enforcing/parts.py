@@ -93,7 +93,9 @@ def _nearest_miss(wanted: Check, outcomes: Sequence[Outcome]) -> Ruling:
         fault_at = run.leaf.swallowed.hop.place
     # An install that works from the lock file still fails on a dependency that is missing from it.
     is_half = wanted.key == "uv sync" and nearest.shortfall is Shortfall.NOT_COMPARED
-    return Ruling(wanted, Enforcement.PARTIAL if is_half else Enforcement.UNENFORCED, (run,), nearest.shortfall, fault_at)
+    return Ruling(
+        wanted, Enforcement.PARTIAL if is_half else Enforcement.UNENFORCED, (run,), nearest.shortfall, fault_at
+    )
 
 
 def _tests_that_regenerate(wanted: Check, watch: Watch) -> tuple[Run, ...]:
@@ -104,8 +106,14 @@ def _tests_that_regenerate(wanted: Check, watch: Watch) -> tuple[Run, ...]:
     ending = basename(wanted.source).rpartition(".")[2]
     spellings = (f"{name}.test.{ending}", f"{name}.test.ts", f"test_{name.replace('-', '_')}.py")
     tests = [path for spelling in spellings for path in snapshot.named(spelling) if name in (snapshot.text(path) or "")]
-    return tuple(run for run in watch.failing if run.check.activity is Activity.TEST and any(_takes(run, t, watch) for t in tests))
+    return tuple(
+        run
+        for run in watch.failing
+        if run.check.activity is Activity.TEST and any(_takes(run, t, watch) for t in tests)
+    )
 
 
 def _takes(run: Run, test: str, watch: Watch) -> bool:
-    return any(test in scope.subjects(run.check, path, watch.snapshot) for path in scope.paths_of(run.check, watch.snapshot))
+    return any(
+        test in scope.subjects(run.check, path, watch.snapshot) for path in scope.paths_of(run.check, watch.snapshot)
+    )

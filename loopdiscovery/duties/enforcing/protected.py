@@ -57,7 +57,11 @@ def _guard(path: str, key: str, watch: Watch) -> Verdict | None:
         return enforced_by(runs, key, f"{where(runs)} regenerates {path} and fails on a difference")
     files = sample(files_at(path, watch.snapshot)) or [path.rstrip("/"), f"{path.rstrip('/')}/file"]
     for denial in watch.inventory.denials:
-        if denial.action == "edit" and denial.place.path not in watch.snapshot.local and any(_denies(denial.pattern, file) for file in files):
+        if (
+            denial.action == "edit"
+            and denial.place.path not in watch.snapshot.local
+            and any(_denies(denial.pattern, file) for file in files)
+        ):
             return _guarded(key, f"a deny rule stops {denial.host} from editing {path}", denial.place, AssetKind.GATE)
     for hook in watch.blocking_hooks:
         text = f"{hook.command}\n{watch.snapshot.text(hook.script) if hook.script else ''}".replace("\\", "")
@@ -113,6 +117,8 @@ def _writes(check: Check, file: str, watch: Watch) -> bool:
 
 def _may_regenerate(paths: list[str], watch: Watch) -> Run | None:
     """A generator whose output is compared, and cannot be told from its text."""
-    files = [file for path in paths for file in files_at(path, watch.snapshot)[:3] if is_generated(file, watch.snapshot)]
+    files = [
+        file for path in paths for file in files_at(path, watch.snapshot)[:3] if is_generated(file, watch.snapshot)
+    ]
     blind = (run for run in _comparing(watch, Activity.GENERATE) if outputs_of(run.check, watch).are_unknown)
     return next((run for run in blind if any(is_within(file, run.leaf.cwd) for file in files)), None)

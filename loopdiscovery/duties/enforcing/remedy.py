@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from loopdiscovery.duties.enforcing.checks import Check
 from loopdiscovery.duties.enforcing.demands import Demand, Demands, updates_snapshots
+from loopdiscovery.duties.enforcing.names import word_set
 from loopdiscovery.duties.enforcing.parts import Ruling
 from loopdiscovery.duties.enforcing.watch import Run, Watch
 from loopdiscovery.duties.verdict import Shortfall
@@ -16,7 +17,9 @@ from loopdiscovery.runners.tools import Activity, Mode, check_twin
 _THEN_COMPARE = " && git diff --exit-code"
 _STATIC = (Activity.LINT, Activity.FORMAT, Activity.TYPECHECK)
 _NODE_LAUNCHERS = {"pnpm-lock.yaml": "pnpm exec", "yarn.lock": "yarn", "bun.lock": "bunx", "bun.lockb": "bunx"}
-_LAUNCHERS = frozenset("uv uvx poetry pdm pipenv hatch npx pnpm yarn bunx bun bundle python python3 go mise".split())
+_LAUNCHERS = word_set(
+    "uv uvx poetry pdm pipenv hatch npx pnpm yarn bunx bun bundle python python3 go mise"
+)
 
 
 def check_command(wanted: Check, demand: Demand, demands: Demands, snapshot: Snapshot) -> str:
@@ -63,7 +66,9 @@ def _launcher(wanted: Check, snapshot: Snapshot) -> str:
             return " ".join(before)
         if basename(hop.path) == "package.json" and leaf.tool not in (*_LAUNCHERS, "npm", "node", "cargo"):
             folders = (leaf.cwd, *ancestors(leaf.cwd))
-            found = (way for f in folders for name, way in _NODE_LAUNCHERS.items() if snapshot.is_file(join(f, name) or ""))
+            found = (
+                way for f in folders for name, way in _NODE_LAUNCHERS.items() if snapshot.is_file(join(f, name) or "")
+            )
             return next(found, "npx")
     return ""
 
@@ -83,7 +88,9 @@ def extend_at(rulings: Sequence[Ruling], watch: Watch) -> Place | None:
     return nearest_step(gap.wanted.activity, watch, gap.wanted, siblings)
 
 
-def nearest_step(activity: Activity, watch: Watch, like: Check | None = None, siblings: Sequence[Run] = ()) -> Place | None:
+def nearest_step(
+    activity: Activity, watch: Watch, like: Check | None = None, siblings: Sequence[Run] = ()
+) -> Place | None:
     suffixes = set(like.use.entry.suffixes.split()) if like else set()
 
     def fit(run: Run) -> tuple[bool, ...]:

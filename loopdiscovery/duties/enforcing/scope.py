@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from loopdiscovery.duties.enforcing.checks import Check
-from loopdiscovery.duties.enforcing.names import suites_in
+from loopdiscovery.duties.enforcing.names import suites_in, word_set
 from loopdiscovery.gates.gate import Gate
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
@@ -14,9 +14,9 @@ from loopdiscovery.syntax.globs import glob_matches, is_glob
 
 _SAMPLE = 40
 _NEGLIGIBLE_SHARE = 0.1  # a stray `setup.py` outside `src` and `tests` is not a gap worth a handoff
-_NOT_OPERANDS = frozenset(
+_NOT_OPERANDS = word_set(
     "-c --config --config-file --ignore --ignore-path --exclude --extend-exclude --cov --cov-config -o --output "
-    "--rcfile --require -r --import --loader --deselect --ignore-pattern --configuration --outDir --rootdir".split()
+    "--rcfile --require -r --import --loader --deselect --ignore-pattern --configuration --outDir --rootdir"
 )
 _TEST_FILE = re.compile(r"(^|/)test_[^/]*$|[._-](test|spec)\.\w+$|Tests?\.\w+$")
 _SET_APART = re.compile(r"(^|/)(fixtures?|testdata|examples?|vendor|third[_-]party|node_modules|templates?|\.\w+)/")
@@ -68,7 +68,9 @@ def suites_of(check: Check) -> frozenset[str]:
     if check.activity is not Activity.TEST:
         return frozenset()
     args = check.leaf.args
-    chosen = (arg for flag, arg in zip(("", *args), args, strict=False) if not re.search("ignore|exclude|not ", flag + arg))
+    chosen = (
+        arg for flag, arg in zip(("", *args), args, strict=False) if not re.search("ignore|exclude|not ", flag + arg)
+    )
     return suites_in(" ".join(chosen))
 
 
@@ -85,7 +87,9 @@ def _same_module(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
     if wanted.use.entry.suffixes != ".go" or wanted.activity is Activity.FORMAT or snapshot.is_file("go.work"):
         return True
     modules = {parent(path) for path in snapshot.named("go.mod")}
-    ours, theirs = (next((f for f in (cwd, *ancestors(cwd)) if f in modules), None) for cwd in (wanted.leaf.cwd, run.leaf.cwd))
+    ours, theirs = (
+        next((f for f in (cwd, *ancestors(cwd)) if f in modules), None) for cwd in (wanted.leaf.cwd, run.leaf.cwd)
+    )
     return ours == theirs or any("$" in hop.text for hop in run.leaf.chain)
 
 

@@ -18,18 +18,24 @@ def skill_demands(name: str, watch: Watch, demands: Demands) -> list[Demand]:
     """The checks of the shell script that a Skill wraps, or else those of its few commands."""
     name = name.lstrip("$/")
     skills = (asset for asset in watch.inventory.assets if asset.kind in (AssetKind.SKILL, AssetKind.COMMAND))
-    path = next((asset.path for asset in skills if name in (asset.name, asset.path, basename(parent(asset.path)))), None)
+    path = next(
+        (asset.path for asset in skills if name in (asset.name, asset.path, basename(parent(asset.path)))), None
+    )
     if path is None:
         return []
     snapshot = watch.snapshot
     lines = list(enumerate((snapshot.text(path) or "").split("\n"), 1))
-    scripts = [file for file in snapshot.files_under(parent(path)) if file.endswith(".sh") and path.endswith("SKILL.md")]
+    scripts = [
+        file for file in snapshot.files_under(parent(path)) if file.endswith(".sh") and path.endswith("SKILL.md")
+    ]
     calls = [
         Hop(path, number, f"bash {script}")
         for script in scripts
         if (number := next((number for number, line in lines if mentions(line, basename(script))), 0))
     ]
-    fences = (block for block in snapshot.markdown(path).blocks if block.kind is BlockKind.FENCE and block.info in _SHELLS)
+    fences = (
+        block for block in snapshot.markdown(path).blocks if block.kind is BlockKind.FENCE and block.info in _SHELLS
+    )
     calls = calls or [
         Hop(path, number, line)
         for block in fences

@@ -65,14 +65,15 @@ def _eslint(check: Check, snapshot: Snapshot) -> list[str]:
 def _ruff(check: Check, snapshot: Snapshot) -> list[str]:
     path = _config(check, snapshot, ("ruff.toml", ".ruff.toml", "pyproject.toml"))
     config = snapshot.toml(path)["tool"]["ruff"] if path.endswith("pyproject.toml") else snapshot.toml(path)
-    rules = {rule for table in (config, config["lint"]) for key in ("select", "extend-select") for rule in table[key].texts}
+    rules = {
+        rule for table in (config, config["lint"]) for key in ("select", "extend-select") for rule in table[key].texts
+    }
     return ["isort"] if rules & {"I", "I001", "ALL"} else []
 
 
 def _config(check: Check, snapshot: Snapshot, names: Iterable[str]) -> str:
     """The file named by `--config`, or else the nearest with a usual name."""
-    args = [part for arg in check.leaf.args for part in arg.split("=")]
-    given = [value for flag, value in zip(args, args[1:], strict=False) if flag in ("-c", "--config")]
+    given = check.values("-c", "--config")
     folders = [check.leaf.cwd, *ancestors(check.leaf.cwd)]
     paths = (join(folder, name) for folder in folders for name in (*given, *names))
     return next((path for path in paths if path and snapshot.is_file(path)), "")

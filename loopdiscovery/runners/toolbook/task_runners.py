@@ -56,5 +56,7 @@ TASK_RUNNERS = {
     "make": TaskRunner("make", "Makefile", valued="-C -f -j"),
     "just": TaskRunner("just", "justfile"),
     "task": TaskRunner("task", "Taskfile.yml"),
-    **{name: TaskRunner("npm", valued="--filter -F -w --workspace -C --cwd") for name in ("npm", "pnpm", "yarn", "bun")},
+    **{
+        name: TaskRunner("npm", valued="--filter -F -w --workspace -C --cwd") for name in ("npm", "pnpm", "yarn", "bun")
+    },
 }
