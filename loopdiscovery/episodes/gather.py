@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 
@@ -13,14 +13,17 @@ from loopdiscovery.episodes.sources.reading import Passed, read_session
 from loopdiscovery.episodes.sources.transcript import Source
 from loopdiscovery.episodes.sources.workspace import Workspace
 from loopdiscovery.episodes.task import Task
-from loopdiscovery.episodes.window import Progress, Window, iso_time
+from loopdiscovery.episodes.times import iso_time
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Skipped
+from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.model.words import Include
 from loopdiscovery.repo.blobs import BlobStream
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.text.wording import counted, listed
+
+Progress = Callable[[int, int], None]  # told how many transcripts are done, and of how many
 
 _ID_IN_A_NAME = re.compile(r"[0-9a-f]{7}[0-9a-f-]*|ses_\w+", re.IGNORECASE)
 
@@ -28,7 +31,7 @@ _ID_IN_A_NAME = re.compile(r"[0-9a-f]{7}[0-9a-f-]*|ses_\w+", re.IGNORECASE)
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Gathered:
     tasks: tuple[Task, ...] = ()
-    window: Window = field(default_factory=Window)
+    window: SessionWindow
     notices: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 
@@ -52,7 +55,7 @@ def gather_tasks(snapshot: Snapshot, scope: Scope, progress: Progress | None = N
     since = scope.since.timestamp() if scope.since else None
     tasks = independent_tasks(sessions, workspace.default_branches if sessions else (), since)
     seen = [session for session in sessions if is_since(session, since) and not session.parent]
-    window = Window(
+    window = SessionWindow(
         count=len({(session.host, session.id) for session in seen}),
         from_=iso_time(min((session.started for session in seen if session.started), default=None)),
         to=iso_time(max((session.ended for session in seen if session.ended), default=None)),

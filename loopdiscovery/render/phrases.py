@@ -23,7 +23,7 @@ def asset_count(kind: AssetKind, count: int) -> str:
 def what_was_read(report: Discovery) -> list[str]:
     counts = report.summary.asset_counts
     assets = ", ".join(asset_count(kind, counts[kind]) for kind in _IN_HEADLINE if kind in counts)
-    return [assets or "no rules, skills, hooks or gates", *filter(None, [_window(report.scope.sessions)])]
+    return [assets or "no rules, skills, hooks or gates", *filter(None, [session_window(report.scope.sessions)])]
 
 
 def loop_heading(loop: Loop) -> str:
@@ -96,7 +96,7 @@ def _ownership(loop: Loop) -> str:
     return f"now {now} → {proposed.kind.label}"
 
 
-def _window(sessions: SessionWindow | None) -> str:
+def session_window(sessions: SessionWindow | None) -> str:
     if sessions is None:
         return ""
     days = [date.fromisoformat(moment[:10]) for moment in (sessions.from_, sessions.to) if moment]

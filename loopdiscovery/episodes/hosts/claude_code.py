@@ -8,8 +8,9 @@ from msgspec import Raw, field
 from msgspec.json import Decoder
 
 from loopdiscovery.episodes.hosts.reader import Reader
-from loopdiscovery.episodes.hosts.rows import NULL, CamelFields, Fields, Time, decode_row, text_of
+from loopdiscovery.episodes.hosts.rows import NULL, CamelFields, Fields, decode_row, text_of
 from loopdiscovery.episodes.session import CallKind, Refuser, Session
+from loopdiscovery.episodes.times import Time
 
 # As written by versions 1.0.29 to 2.1.218.
 _BOOKKEEPING = frozenset(

@@ -9,8 +9,9 @@ from msgspec.json import Decoder
 
 from loopdiscovery.episodes.hosts import codex_tools
 from loopdiscovery.episodes.hosts.reader import Reader
-from loopdiscovery.episodes.hosts.rows import NULL, Fields, Time, decode_row, text_of
+from loopdiscovery.episodes.hosts.rows import NULL, Fields, decode_row, text_of
 from loopdiscovery.episodes.session import Call, CallKind, Refuser, Session
+from loopdiscovery.episodes.times import Time
 
 _ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted", "world_state")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
@@ -83,7 +84,7 @@ class Codex(Reader):
         Refuser.USER: r"(?:.{0,200}rejected by user|aborted by user)",
         Refuser.HOOK: r".{0,40}blocked by PreToolUse hook",
         Refuser.DENY_RULE: r".{0,300}(?:blocked by policy|policy forbids)",
-        Refuser.SANDBOX: r"(?:failed in sandbox|.{0,300}(?:SandboxDenied|Sandbox\(Denied))",
+        Refuser.SANDBOX: r"(?:failed in sandbox|.{0,300}SandboxDenied)",
     }
 
     def __init__(self) -> None:

@@ -67,7 +67,7 @@ def result(raw: Raw) -> Result:
     text = text_of(raw)
     status = None
     if _HOST_ERROR.match(text):
-        return Result(text, failed=True)
+        return Result(_sandbox_output(text) or text, failed=True)
     if text.startswith(_HEADERS):
         header, _, text = text.partition("Output:\n")
         status = _STATUS.search(header)
@@ -77,6 +77,14 @@ def result(raw: Raw) -> Result:
     if wrapped and (code := (wrapped.metadata or wrapped).exit_code) is not None:
         return Result(wrapped.output, code)
     return Result(text)
+
+
+def _sandbox_output(complaint: str) -> str:
+    """A sandbox's refusal may come as a dump of the host's own record, with the command's output quoted inside."""
+    _, marker, dump = complaint.partition("Sandbox(Denied")
+    streams = [part.partition('", truncated_after_lines')[0] for part in dump.split("StreamOutput { text: ")[1:]]
+    output = max(streams, key=len, default="").strip('\\"')
+    return f"failed in sandbox\n{_unescaped(_unescaped(output))}" if marker else ""
 
 
 def script_steps(script: str) -> tuple[list[tuple[str, str]], bool]:

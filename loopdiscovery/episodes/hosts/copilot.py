@@ -8,8 +8,9 @@ from msgspec import Raw, field
 from msgspec.json import Decoder
 
 from loopdiscovery.episodes.hosts.reader import Reader
-from loopdiscovery.episodes.hosts.rows import NULL, CamelFields, Fields, Time, decode_row, text_of
+from loopdiscovery.episodes.hosts.rows import NULL, CamelFields, Fields, decode_row, text_of
 from loopdiscovery.episodes.session import Call, CallKind, Refuser
+from loopdiscovery.episodes.times import Time
 
 _FAMILIES = ("session.", "user.", "assistant.", "tool.", "hook.", "permission.", "skill.", "subagent.", "system.")
 _EXIT_NOTE = re.compile(r"<[^<>]*exit code (-?\d{1,10})>\s*$")

@@ -11,9 +11,10 @@ from msgspec import Raw, field
 from msgspec.json import Decoder
 
 from loopdiscovery.episodes.hosts.reader import Reader
-from loopdiscovery.episodes.hosts.rows import NULL, CamelFields, Fields, Time, decode_row, seconds, text_of
+from loopdiscovery.episodes.hosts.rows import NULL, CamelFields, Fields, decode_row, text_of
 from loopdiscovery.episodes.session import CallKind, Refuser
 from loopdiscovery.episodes.sources.transcript import Transcript, files_under, on_disk
+from loopdiscovery.episodes.times import Time, seconds
 
 _EXIT_CODE = re.compile(r"^Exit Code: (-?\d{1,10})\s*$", re.MULTILINE)
 _TRAILER = re.compile(r"^(?:Error: \(none\)|(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*)\n?", re.M)

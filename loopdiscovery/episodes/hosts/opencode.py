@@ -9,9 +9,10 @@ from msgspec.json import Decoder
 
 from loopdiscovery.episodes.hosts.opencode_storage import stored_sessions
 from loopdiscovery.episodes.hosts.reader import Reader
-from loopdiscovery.episodes.hosts.rows import NULL, CamelFields, Fields, Time, decode_row, text_of
+from loopdiscovery.episodes.hosts.rows import NULL, CamelFields, Fields, decode_row, text_of
 from loopdiscovery.episodes.session import CallKind, Refuser
 from loopdiscovery.episodes.sources.transcript import Transcript
+from loopdiscovery.episodes.times import Time
 
 
 class Times(Fields):

@@ -10,8 +10,9 @@ from msgspec import field
 from msgspec.json import Decoder
 
 from loopdiscovery.episodes.hosts.reader import Reader
-from loopdiscovery.episodes.hosts.rows import CamelFields, Fields, Time, decode_row
+from loopdiscovery.episodes.hosts.rows import CamelFields, Fields, decode_row
 from loopdiscovery.episodes.session import CallKind, Refuser
+from loopdiscovery.episodes.times import Time
 
 _SESSIONS_VARIABLE = "PI_CODING_AGENT_SESSION_DIR"
 _BOOKKEEPING = (

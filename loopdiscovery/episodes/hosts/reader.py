@@ -10,9 +10,9 @@ from sys import intern
 from typing import ClassVar
 from zlib import crc32
 
-from loopdiscovery.episodes.hosts.rows import Time, seconds
 from loopdiscovery.episodes.session import Call, CallKind, Prompt, Refuser, Session
 from loopdiscovery.episodes.sources.transcript import Transcript, files_under, on_disk
+from loopdiscovery.episodes.times import Time, seconds
 
 _OUTPUT_EDGE = 8_000  # characters kept from each end of an output
 _PROMPT_EDGE = 8_000

@@ -3,18 +3,15 @@
 import json
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from msgspec import Raw, Struct, ValidationError
 from msgspec.json import Decoder
 
 T = TypeVar("T")
-Time = str | float | None
 NULL = Raw(b"null")
 
 _MAX_WRONG_FIELDS = 24
-_LAST_MOMENT = 32e9  # about the year 3000; a larger number counts in smaller units than seconds
 _ANYTHING: Decoder[Any] = Decoder()
 
 
@@ -58,31 +55,3 @@ def text_of(content: Raw) -> str:
     blocks = value if isinstance(value, list) else [value]
     texts = (block.get("text") if isinstance(block, dict) else block for block in blocks)
     return "\n".join([text for text in texts if isinstance(text, str)])
-
-
-def seconds(time: Time) -> float | None:
-    """Seconds since the epoch, from ISO 8601 (in UTC unless it says otherwise) or a count of seconds or less."""
-    if not isinstance(time, str):
-        return None if time is None else _from_count(time)
-    try:
-        moment = datetime.fromisoformat(time)
-    except ValueError:
-        return _from_odd_spelling(time)
-    count = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
-    return count if 0 < count < _LAST_MOMENT else None
-
-
-def _from_count(count: float) -> float | None:
-    return next((count / unit for unit in (1, 1e3, 1e6, 1e9) if 0 < count / unit < _LAST_MOMENT), None)
-
-
-def _from_odd_spelling(time: str) -> float | None:
-    from email.utils import parsedate_to_datetime
-
-    with suppress(ValueError):
-        return _from_count(float(time))
-    tidy = time[:64].upper().replace("/", "-").strip().removesuffix("UTC").removesuffix("GMT").strip()
-    for parse in (datetime.fromisoformat, parsedate_to_datetime):
-        with suppress(ValueError, OverflowError):
-            return seconds(parse(tidy).isoformat())
-    return None

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from msgspec import Raw
 from msgspec.json import Decoder
 
-from loopdiscovery.episodes.condense import condense
+from loopdiscovery.episodes.condense import condense, condense_call
 from loopdiscovery.episodes.hosts.reader import Reader
 from loopdiscovery.episodes.hosts.registry import READERS
 from loopdiscovery.episodes.hosts.rows import NULL, decode_row, text_of
@@ -18,7 +18,7 @@ from loopdiscovery.episodes.sources.transcript import Transcript
 from loopdiscovery.model.ids import short_id
 
 _ROWS_TO_RECOGNISE = 500
-_CALLS_IN_A_BATCH = 1_000
+_CALLS_IN_FLIGHT = 500
 _KEYS = Decoder(dict[str, Raw])
 
 Belongs = Callable[[str, str | None], bool]  # given a working folder and a remote's URL
@@ -103,8 +103,7 @@ def _feed(reader: Reader, rows: Iterator[bytes], belongs: Belongs | None) -> boo
             if not belongs(session.cwd, session.remote):
                 return False
             belongs = None
-        if len(session.calls) > condensed + 2 * _CALLS_IN_A_BATCH:  # so that a huge file's outputs do not pile up
-            batch = session.calls[condensed : condensed + _CALLS_IN_A_BATCH]
-            condense(Session(id=session.id, host=session.host, cwd=session.cwd, calls=batch))
-            condensed += _CALLS_IN_A_BATCH
+        while len(session.calls) > condensed + _CALLS_IN_FLIGHT:  # so that a huge file's outputs do not pile up
+            condense_call(session.calls[condensed])
+            condensed += 1
     return belongs is None

@@ -1,0 +1,43 @@
+"""Print Task Episodes, free of private text. As json, jsonl or yaml, they are what --records reads.
+
+With no source named, this repository's sessions are found as with `--include sessions`.
+
+examples:
+  loopdiscovery episodes --since 30d
+  loopdiscovery episodes --format jsonl > mine.jsonl
+  loopdiscovery discover --records mine.jsonl --records theirs.jsonl
+"""
+
+import argparse
+from dataclasses import replace
+
+from loopdiscovery.cli.options import add_format, add_repository, add_scope, scope_arguments
+from loopdiscovery.cli.output import emit, warn_about
+from loopdiscovery.cli.progress import ProgressLine
+from loopdiscovery.model.scope import new_scope
+from loopdiscovery.model.words import Include
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_repository(parser)
+    add_format(parser, "text", "json", "jsonl", "yaml")
+    add_scope(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from loopdiscovery.episodes.collect import collect_episodes
+    from loopdiscovery.episodes.records import EpisodeList
+    from loopdiscovery.render.episodes import FORMATS
+    from loopdiscovery.repo.opening import open_snapshot
+
+    options = scope_arguments(args)
+    rev = options.pop("rev")
+    scope = new_scope(**options)
+    if not scope.has_episodes:
+        scope = replace(scope, include=scope.include | {Include.SESSIONS})
+    with open_snapshot(args.path, rev) as snapshot:
+        found = collect_episodes(snapshot, scope, ProgressLine())
+    warn_about(found.notices, found.skipped)
+    report = EpisodeList(sessions=found.window, episodes=found.episodes, notices=found.notices, skipped=found.skipped)
+    emit(FORMATS[args.format](report))
+    return 0

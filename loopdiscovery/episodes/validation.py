@@ -1,0 +1,92 @@
+"""Parsed values to records, by the same dataclasses that the published schema is made from."""
+
+import dataclasses
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+from loopdiscovery.model.encoding import camel_case
+from loopdiscovery.text.wording import shorten
+
+T = TypeVar("T")
+Steps = tuple[str | int, ...]  # the keys and indexes that lead to a value
+
+_MAX_DIGITS = 15
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+class InvalidFieldError(Exception):
+    def __init__(self, steps: Steps, problem: str) -> None:
+        super().__init__(problem)
+        self.steps = steps
+
+
+class Validator:
+    """Strict about meaning and easy on spelling: `"3"` is a number, and one item is a list of one."""
+
+    def __init__(self) -> None:
+        # Each with the names that could have stood there. They are not refused, as a later release may add fields.
+        self.unknown_fields: dict[str, list[str]] = {}
+
+    def record(self, record_type: type[T], value: object, steps: Steps) -> T:
+        if not isinstance(value, dict):
+            raise _expected("a mapping of fields", value, steps)
+        fields, given = _fields(record_type), {}
+        for key, item in value.items():
+            if (name := _plain(key)) not in fields:
+                self.unknown_fields.setdefault(key, [camel_case(field.name) for field, _ in fields.values()])
+            elif item is not None:
+                field, hint = fields[name]
+                given[field.name] = self._value(hint, item, (*steps, key))
+        for field, _ in fields.values():
+            is_required = field.default is dataclasses.MISSING and field.default_factory is dataclasses.MISSING
+            if is_required and given.get(field.name, "") == "":
+                raise InvalidFieldError((*steps, camel_case(field.name)), "is required")
+        return record_type(**given)
+
+    def _value(self, hint: Any, value: object, steps: Steps) -> object:
+        if hint in (str, int, bool):
+            return _scalar(hint, value, steps)
+        if isinstance(hint, UnionType):
+            return self._value(next(option for option in get_args(hint) if option is not NoneType), value, steps)
+        if get_origin(hint) is tuple:
+            items = value if isinstance(value, list) else [value]
+            return tuple(self._value(get_args(hint)[0], item, (*steps, index)) for index, item in enumerate(items))
+        if issubclass(hint, Enum):
+            words = {word.value: word for word in hint}
+            if (word := str(value).strip().lower().replace("_", "-")) in words:
+                return words[word]
+            raise _expected(f"one of {', '.join(words)}", value, steps)
+        return self.record(hint, value, steps)
+
+
+def _scalar(kind: type, value: object, steps: Steps) -> object:
+    text = str(value).strip()
+    if kind is bool:
+        if text.lower() in _TRUTHS:
+            return _TRUTHS[text.lower()]
+        raise _expected("true or false", value, steps)
+    if kind is int:
+        digits = text.removesuffix(".0")
+        if digits.isdecimal() and len(digits) <= _MAX_DIGITS:
+            return int(digits)
+        raise _expected("a whole number, 0 or more", value, steps)
+    if isinstance(value, str | int | float) and not isinstance(value, bool):
+        return str(value)
+    raise _expected("text", value, steps)
+
+
+def _expected(wanted: str, value: object, steps: Steps) -> InvalidFieldError:
+    found = {dict: "a mapping", list: "a list", NoneType: "null"}.get(type(value)) or f"`{shorten(str(value), 40)}`"
+    return InvalidFieldError(steps, f"must be {wanted}, not {found}")
+
+
+def _plain(key: str) -> str:
+    return key.replace("_", "").replace("-", "").lower()
+
+
+@cache
+def _fields(record_type: type) -> dict[str, tuple[dataclasses.Field[Any], Any]]:
+    hints = get_type_hints(record_type)
+    return {_plain(field.name): (field, hints[field.name]) for field in dataclasses.fields(record_type)}
