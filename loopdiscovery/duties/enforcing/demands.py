@@ -10,13 +10,14 @@ from loopdiscovery.duties.enforcing.checks import Check, called_name, checks_of
 from loopdiscovery.duties.enforcing.names import activity_of
 from loopdiscovery.duties.enforcing.scope import suites_of
 from loopdiscovery.model.places import Hop
-from loopdiscovery.repo.paths import ancestors
+from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.runners.leaf import Context
+from loopdiscovery.runners.leaf import Context, Target
+from loopdiscovery.runners.toolbook.task_runners import TASK_RUNNERS
 from loopdiscovery.runners.tools import Activity, Mode
 
 if TYPE_CHECKING:
-    from loopdiscovery.runners.expander import Expander, Target
+    from loopdiscovery.runners.expander import Expander
 
 SNAPSHOTS = "update snapshots"
 _UPDATES_SNAPSHOTS = r"(?i)update|snap|golden|bless|regen"
@@ -59,15 +60,13 @@ class Demands:
         self._targets: dict[Activity, list[Target]] = {}
 
     def of(self, command: Hop, cwd: str) -> Demand:
-        """Prose is loose about where a command is run, so the folders above and the task's own are tried too."""
         if (command, cwd) not in self._known:
             text = re.sub(_PLACEHOLDER, "$PLACEHOLDER", command.text)
-            contexts = (Context(path=command.path, line=command.line, cwd=f) for f in self._folders(text, cwd))
-            context = next((context for context in contexts if not self._expander.missing(text, context)), None)
-            leaves = self._expander.expand(text, context) if context else ()
+            context = Context(path=command.path, line=command.line, cwd=self._folder(text, cwd))
+            is_stale = bool(self._expander.missing(text, context))
+            leaves = () if is_stale else self._expander.expand(text, context)
             checks = [check for leaf in leaves for check in checks_of(leaf, self._snapshot)]
-            folder = context.cwd if context else cwd
-            self._known[command, cwd] = Demand(command, folder, _meaningful(checks, command), not context)
+            self._known[command, cwd] = Demand(command, context.cwd, _meaningful(checks, command), is_stale)
         return self._known[command, cwd]
 
     def tasks_for(self, activity: Activity, cwd: str) -> list[Demand]:
@@ -80,10 +79,17 @@ class Demands:
         near.sort(key=lambda target: (folders.index(target.cwd), target.name != activity, len(target.name)))
         return [self.of(Hop(target.path, target.line, target.command), target.cwd) for target in near[:_MAX_TARGETS]]
 
-    def _folders(self, text: str, cwd: str) -> list[str]:
-        words = text.split()
-        owners = {target.cwd for target in self._expander.targets() if target.name in words[1:3]}
-        return [cwd, *ancestors(cwd), *(owners if len(owners) == 1 else ())]
+    def _folder(self, text: str, cwd: str) -> str:
+        """Prose is loose about where a command is run: it is the nearest folder, or the only one, with its task."""
+        words, near = [word for word in text.split() if "=" not in word], [cwd, *ancestors(cwd)]
+        if not words or words[0] == "cd" or any(word.startswith("-") for word in words[1:2]):
+            return cwd
+        if basename(words[0]) in TASK_RUNNERS and "/" not in words[0]:
+            task = next((word for word in words[1:] if word != "run"), "")
+            owners = list(dict.fromkeys(target.cwd for target in self._expander.targets() if target.name == task))
+            return next((folder for folder in near if folder in owners), owners[0] if len(owners) == 1 else cwd)
+        paths = [word for word in words if "/" in word and not word.endswith("...")]
+        return next((f for f in near if any(self._snapshot.exists(join(f, path) or "?") for path in paths)), cwd)
 
 
 def _meaningful(checks: list[Check], command: Hop) -> tuple[Check, ...]:

@@ -39,10 +39,9 @@ def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
     if "$" in run.leaf.tool:
         named = activity_of(f"{run.leaf} {run.step.name}")
         return _is_akin(named, wanted)
-    return (
-        _sounds_like(stem(run.leaf.tool), wanted)
-        or (run.leaf.tool in ("docker", "dagger", "earthly", "nix")
-        and (_is_akin(activity_of(" ".join(run.leaf.args)), wanted, or_unknown=False)))
+    return _sounds_like(stem(run.leaf.tool), wanted) or (
+        run.leaf.tool in ("docker", "dagger", "earthly", "nix")
+        and (_is_akin(activity_of(" ".join(run.leaf.args)), wanted, or_unknown=False))
     )
 
 

@@ -17,9 +17,7 @@ from loopdiscovery.runners.tools import Activity, Mode, check_twin
 _THEN_COMPARE = " && git diff --exit-code"
 _STATIC = (Activity.LINT, Activity.FORMAT, Activity.TYPECHECK)
 _NODE_LAUNCHERS = {"pnpm-lock.yaml": "pnpm exec", "yarn.lock": "yarn", "bun.lock": "bunx", "bun.lockb": "bunx"}
-_LAUNCHERS = word_set(
-    "uv uvx poetry pdm pipenv hatch npx pnpm yarn bunx bun bundle python python3 go mise"
-)
+_LAUNCHERS = word_set("uv uvx poetry pdm pipenv hatch npx pnpm yarn bunx bun bundle python python3 go mise")
 
 
 def check_command(wanted: Check, demand: Demand, demands: Demands, snapshot: Snapshot) -> str:
