@@ -1,5 +1,6 @@
 """The verdict on a duty that names a kind of work and no command: "run the tests", "regenerate the code"."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,7 +8,8 @@ from loopdiscovery.duties.enforcing import scope
 from loopdiscovery.duties.enforcing.checks import Check
 from loopdiscovery.duties.enforcing.commands import combined, enforced_by, judge_commands, unresolved
 from loopdiscovery.duties.enforcing.demands import SNAPSHOTS, Demand, Demands
-from loopdiscovery.duties.enforcing.names import activity_of, is_umbrella, suites_in
+from loopdiscovery.duties.enforcing.doubt import is_remote_pipeline
+from loopdiscovery.duties.enforcing.names import is_umbrella, suites_in
 from loopdiscovery.duties.enforcing.outcome import outcome_of
 from loopdiscovery.duties.enforcing.remedy import nearest_step
 from loopdiscovery.duties.enforcing.watch import Run, Watch
@@ -27,6 +29,7 @@ _NOUNS = {
     Activity.GENERATE: "a check of generated files",
     Activity.LOCK: "a check of the lock file",
 }
+_SNAPSHOTS = r"(?i)snapshot|snaps\b|golden"
 _COMPILED = (".go", ".rs", ".cs", ".swift")
 
 
@@ -40,9 +43,9 @@ def judge_activities(names: Sequence[str], statement: Statement, watch: Watch, d
 
 
 def _judge(name: str, statement: Statement, watch: Watch, demands: Demands) -> Verdict | None:
-    if name.startswith("snapshot"):
+    activity = Activity(name)
+    if activity is Activity.TEST and re.search(_SNAPSHOTS, statement.text):
         return _judge_snapshots(statement, watch)
-    activity = Activity.LOCK if name.startswith("lock") else activity_of(name)
     if activity not in _NOUNS:
         return None
     runs = holding_runs(activity, statement, watch)
@@ -84,8 +87,8 @@ def _own_task(activity: Activity, statement: Statement, demands: Demands) -> Dem
 
 
 def _without_gate(activity: Activity, statement: Statement, watch: Watch) -> Verdict:
-    hidden = (run for run in watch.failing if run.leaf.opaque and not run.check.is_catalogued)
-    if run := next((run for run in hidden if is_umbrella(run.check.task or run.check.name)), None):
+    broad = (run for run in watch.hidden if is_umbrella(run.check.task or run.check.name) or is_remote_pipeline(run))
+    if run := next(broad, None):
         return unresolved(run, activity.value, f"runs {_NOUNS[activity]}")
     return Verdict(
         enforcement=Enforcement.UNENFORCED,

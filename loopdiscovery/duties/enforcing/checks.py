@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from loopdiscovery.duties.enforcing.names import activity_of, mode_of, without_mode
-from loopdiscovery.repo.paths import basename, join, parent
+from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.leaf import Leaf
 from loopdiscovery.runners.toolbook.task_runners import TASK_RUNNERS, TaskRunner
@@ -14,6 +14,7 @@ from loopdiscovery.runners.tools import Activity, Mode, ToolUse, classify
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
 _MODE_WORDS = frozenset({"check", "verify", "write", "fix"})
 _RUNNER_VERBS = frozenset({"run", "run-many", "run-script", "affected", "exec"})
+_TOOLCHAINS = frozenset({"cargo", "go", "dotnet", "mix", "swift", "docker"})
 _NAMELESS = frozenset({"main", "index", "cli", "run", "__main__"})
 _CHORES = (Activity.PLUMBING, Activity.INSTALL, Activity.SHIP)
 
@@ -52,22 +53,27 @@ class Check:
         """Its name in a sentence."""
         if self.runner:
             return f"{basename(self.leaf.tool)} {self.task}"
-        return self.key.removeprefix("> ")
+        return self.key
 
 
 def checks_of(leaf: Leaf, snapshot: Snapshot) -> list[Check]:
-    """One for each task that a leaf names or file that it writes; otherwise just one."""
+    """One for each task that a leaf names; otherwise just one."""
     use = classify(leaf.tool, leaf.args)
     plain = Check(leaf=leaf, use=use, key=use.key, activity=use.activity, mode=use.mode)
-    if use.activity is Activity.PLUMBING:
-        written = [path for path in leaf.writes if snapshot.is_file(path)]
-        writers = [replace(plain, key=f"> {path}", activity=Activity.GENERATE, mode=Mode.REWRITES) for path in written]
-        return writers or [plain]
+    if use.activity is Activity.PLUMBING and any(snapshot.is_file(path) for path in leaf.writes):
+        return [replace(plain, key=_writer_name(leaf, snapshot), activity=Activity.GENERATE, mode=Mode.REWRITES)]
     if plain.is_catalogued:
         return [plain]
-    if runner := TASK_RUNNERS.get(basename(leaf.tool).removesuffix(".bat")):
+    if runner := TASK_RUNNERS.get(basename(leaf.tool)):
         return [_task(plain, runner, task) for task in _task_names(leaf.args, runner) or ["default"]]
     return [_program(plain, snapshot)]
+
+
+def _writer_name(leaf: Leaf, snapshot: Snapshot) -> str:
+    """Plumbing that writes a tracked file is a generator, and goes by the name of its script."""
+    script = leaf.chain[-1].path if leaf.chain else ""
+    is_script = script.endswith(".sh") or (snapshot.text(script) or "").startswith("#!")
+    return script if is_script else f"{leaf.tool} > {leaf.writes[0]}"
 
 
 def _task_names(args: tuple[str, ...], runner: TaskRunner) -> list[str]:
@@ -105,9 +111,11 @@ def _program(plain: Check, snapshot: Snapshot) -> Check:
     known = classify(name, args)
     if not source and known.activity is not Activity.UNKNOWN:
         return replace(plain, use=known, key=known.key, activity=known.activity, mode=known.mode)
-    subcommand = args[0] if args and _is_subcommand(args[0], plain.leaf.cwd, snapshot) else ""
+    words = [arg for arg in args[: 2 if name in _TOOLCHAINS else 1] if arg != "--"]
+    subcommand = " ".join(takewhile(lambda word: _is_subcommand(word, plain.leaf.cwd, snapshot), words))
     own_name = f"{stem(name)} {subcommand}"
-    callers = [called_name(hop.text) for hop in reversed(plain.leaf.chain[:-1])]
+    # Failing its own name, it is what the task or script that calls it is called.
+    callers = [called_name(hop.text) for hop in plain.leaf.chain[-2:-1] if ".github/" not in hop.text]
     meanings = (activity_of(text) for text in (subcommand, own_name, *callers))
     activity = next((meaning for meaning in meanings if meaning is not Activity.UNKNOWN), Activity.UNKNOWN)
     switches = " ".join(arg for arg in args if arg.rpartition("=")[2].lstrip("-") in _MODE_WORDS)
@@ -117,27 +125,19 @@ def _program(plain: Check, snapshot: Snapshot) -> Check:
 
 def _identify(leaf: Leaf, snapshot: Snapshot) -> tuple[str, str, tuple[str, ...]]:
     """A program's name, the path of its source, and its own arguments."""
-    if leaf.tool == "go" and leaf.args[:1] in (("run",), ("tool",)):
-        return _go_program(leaf, snapshot)
     if leaf.tool == "cargo" and leaf.args[:1] == ("run",):
         ours = tuple(takewhile("--".__ne__, leaf.args))
         named = [value for flag, value in pairwise(ours) if flag in ("-p", "--package", "--bin")]
         name = named[-1] if named else "cargo run"
         crates = (parent(path) for path in snapshot.named("Cargo.toml") if basename(parent(path)) == name)
         return name, next(crates, ""), leaf.args[len(ours) + 1 :]
-    if snapshot.is_file(leaf.tool):
+    is_ours = bool(leaf.opaque) and snapshot.exists(leaf.tool)
+    if is_ours and snapshot.is_file(leaf.tool) and not leaf.tool.endswith("/main.go"):
         return leaf.tool, leaf.tool, leaf.args
-    name = basename(leaf.tool) if leaf.tool.count("@") == 0 else leaf.tool
-    return name, f"cmd/{name}" if snapshot.is_dir(f"cmd/{name}") else "", leaf.args
-
-
-def _go_program(leaf: Leaf, snapshot: Snapshot) -> tuple[str, str, tuple[str, ...]]:
-    index = next((index for index, arg in enumerate(leaf.args) if index and not arg.startswith("-")), 0)
-    package = leaf.args[index].partition("@")[0]
-    path = join(leaf.cwd, package)
-    source = path if path and snapshot.exists(path) else ""
-    name = basename(re.sub(r"/(main\.go|v\d+)$", "", source or package))
-    return name, source, leaf.args[index + 1 :]
+    # A Go package and the program that is built from it have one name.
+    name = basename(leaf.tool.removesuffix("/main.go"))
+    folder = leaf.tool.removesuffix("/main.go") if is_ours else f"cmd/{name}"
+    return name, folder if snapshot.is_dir(folder) else "", leaf.args
 
 
 def _is_subcommand(word: str, cwd: str, snapshot: Snapshot) -> bool:

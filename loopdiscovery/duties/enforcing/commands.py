@@ -107,7 +107,7 @@ def _part(ruling: Ruling, demand: Demand, watch: Watch, demands: Demands) -> Par
     is_gap = ruling.enforcement in _GAPS
     return Part(
         leaf=ruling.wanted.leaf,
-        key=ruling.wanted.key.removeprefix("> "),
+        key=ruling.wanted.key,
         enforcement=ruling.enforcement,
         shortfall=ruling.shortfall,
         gate=nearest.gate if nearest else None,

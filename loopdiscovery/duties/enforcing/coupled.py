@@ -6,7 +6,7 @@ from loopdiscovery.duties.enforcing.commands import enforced_by, unresolved
 from loopdiscovery.duties.enforcing.names import mentions, words_of
 from loopdiscovery.duties.enforcing.protected import regenerating
 from loopdiscovery.duties.enforcing.remedy import nearest_step
-from loopdiscovery.duties.enforcing.scope import files_at
+from loopdiscovery.duties.enforcing.scope import files_at, is_test
 from loopdiscovery.duties.enforcing.watch import Run, Watch
 from loopdiscovery.duties.enforcing.wording import where
 from loopdiscovery.duties.statement import Statement
@@ -33,7 +33,12 @@ def judge_coupling(statement: Statement, watch: Watch) -> Verdict:
     sign = _NOTES[note] if note else "|".join(re.escape(path.rstrip("/*")) + r"(?![\w-])" for path in targets)
     if runs := [run for run in watch.failing if sign and _asks_for(run, sign, watch)]:
         return enforced_by(runs, key, f"{where(runs)} can fail without {what}")
-    if targets and all(rebuilt := [regenerating(path, watch) for path in targets]):
+    # Prose may hold a generated table and still need a writer.
+    if (
+        targets
+        and not any(path.endswith(".md") for path in targets)
+        and all(rebuilt := [regenerating(path, watch) for path in targets])
+    ):
         return enforced_by(rebuilt[0], key, f"{where(rebuilt[0])} regenerates and compares {listed(targets, limit=2)}")
     if run := _may_notice(statement, watch):
         return unresolved(run, key, f"fails without {what}")
@@ -76,7 +81,7 @@ def _may_notice(statement: Statement, watch: Watch) -> Run | None:
         if source and any(mentions(source.text, name) for name in names):
             return run
     files = [files_at(path, snapshot) for path in targets]
-    if files and all(len(found) == 1 and found[0].endswith(_CODE) for found in files):
+    if files and all(len(found) == 1 and found[0].endswith(_CODE) and not is_test(found[0]) for found in files):
         suffix = "." + files[0][0].rpartition(".")[2]
         return next((run for run in checks if suffix in run.check.use.entry.suffixes.split()), None)
     return None

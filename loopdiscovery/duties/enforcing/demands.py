@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from loopdiscovery.duties.enforcing.checks import Check, called_name, checks_of
-from loopdiscovery.duties.enforcing.names import activity_of
+from loopdiscovery.duties.enforcing.names import activity_of, is_umbrella
 from loopdiscovery.duties.enforcing.scope import suites_of
 from loopdiscovery.model.places import Hop
 from loopdiscovery.repo.paths import ancestors, basename, join
@@ -23,6 +24,15 @@ SNAPSHOTS = "update snapshots"
 _UPDATES_SNAPSHOTS = r"(?i)update|snap|golden|bless|regen"
 _PLACEHOLDER = r"<[\w./:| -]{1,80}>"
 _MAX_TARGETS = 24
+_PREPARATION = (Activity.BUILD, Activity.GENERATE)
+_INCIDENTAL = {
+    Activity.TEST: _PREPARATION,
+    Activity.LINT: _PREPARATION,
+    Activity.FORMAT: _PREPARATION,
+    Activity.TYPECHECK: _PREPARATION,
+    Activity.BUILD: (Activity.GENERATE, Activity.FORMAT),
+    Activity.GENERATE: (Activity.BUILD, Activity.FORMAT, Activity.LINT),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +51,7 @@ class Demand:
         """Equal for commands that come down to the same tools."""
         if self.checks and all(updates_snapshots(check) for check in self.checks):
             return SNAPSHOTS
-        names = {" ".join([check.key.removeprefix("> "), *sorted(suites_of(check))]) for check in self.checks}
+        names = {" ".join([check.key, *sorted(suites_of(check))]) for check in self.checks}
         folders = {check.leaf.cwd for check in self.checks}
         where = f" in {min(folders)}" if len(folders) == 1 and min(folders) else ""
         return " + ".join(sorted(names)) + where if names else " ".join(self.command.text.split())
@@ -93,19 +103,20 @@ class Demands:
 
 
 def _meaningful(checks: list[Check], command: Hop) -> tuple[Check, ...]:
-    """Leave out what only prepares for the work that the command is for."""
-    work = [check for check in checks if not check.is_chore and "$" not in check.key]
-    purpose = activity_of(called_name(command.text))
-    named = [check for check in work if check.activity is not Activity.UNKNOWN]
-    work = named or work
-    work = [check for check in work if not _is_install(check)] or work
-    work = [check for check in work if check.is_catalogued or not check.leaf.swallowed] or work
-    if purpose is Activity.GENERATE:
-        work = [check for check in work if check.activity is not Activity.BUILD] or work
-    elif purpose in (Activity.TEST, Activity.FORMAT, Activity.TYPECHECK) or "lint" in command.text:
-        work = [check for check in work if check.activity not in (Activity.BUILD, Activity.GENERATE)] or work
-    work = work or [check for check in checks if "$" in check.key] or _shell_check(checks, command)
-    return tuple({(check.key, check.leaf.cwd, check.leaf.args): check for check in work}.values())
+    """Leave out what only serves the work that the command is for. No rule may leave nothing."""
+    name = called_name(command.text)
+    incidental = () if is_umbrella(name.rpartition(" ")[2]) else _INCIDENTAL.get(activity_of(name), ())
+    rules: tuple[Callable[[Check], bool], ...] = (
+        lambda check: "$" not in check.key,
+        lambda check: not _is_install(check),
+        lambda check: check.activity is not Activity.UNKNOWN,
+        lambda check: check.is_catalogued or not check.leaf.swallowed,
+        lambda check: check.activity not in incidental,
+    )
+    work = [check for check in checks if not check.is_chore] or _shell_check(checks, command)
+    for keeps in rules:
+        work = list(filter(keeps, work)) or work
+    return tuple({(check.key, check.leaf.cwd, check.leaf.args, check.leaf.writes): check for check in work}.values())
 
 
 def _is_install(check: Check) -> bool:

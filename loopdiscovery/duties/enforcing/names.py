@@ -20,7 +20,7 @@ _MEANINGS = (
     (Activity.BUILD, "build compile bundle assemble transpile"),
     (Activity.TYPECHECK, "types type"),
     (Activity.GENERATE, "update sync"),
-    (Activity.LINT, "check checks validate verify audit"),
+    (Activity.LINT, "check checks validate validation verify verification audit"),
 )
 _CHECKING = frozenset({"check", "checks", "verify", "validate", "lint", "diff", "ensure"})
 _REWRITING = frozenset({"fix", "apply", "write", "autocorrect"})

@@ -22,15 +22,9 @@ class Outputs:
     tracked: tuple[str, ...] = ()  # those that are known; there may be more
     are_ignored: bool = False  # all that it is seen to write stays out of Git
 
-    @property
-    def are_unknown(self) -> bool:
-        return not self.tracked and not self.are_ignored
-
 
 def outputs_of(check: Check, watch: Watch) -> Outputs:
     snapshot, leaf = watch.snapshot, check.leaf
-    if check.key.startswith("> "):
-        return Outputs((check.label,))
     named = check.values(*_OUTPUT_FLAGS, *check.use.entry.outputs.split())
     named += [*check.use.entry.files.split(), *_configured(check, snapshot)]
     paths = [*leaf.writes, *filter(None, (join(leaf.cwd, name) for name in named))]

@@ -2,9 +2,10 @@
 
 import re
 
-from loopdiscovery.duties.enforcing.checks import Check
+from loopdiscovery.duties.enforcing.checks import Check, stem
 from loopdiscovery.duties.enforcing.commands import enforced_by, unresolved
-from loopdiscovery.duties.enforcing.names import mentions
+from loopdiscovery.duties.enforcing.doubt import is_general
+from loopdiscovery.duties.enforcing.names import mentions, words_of
 from loopdiscovery.duties.enforcing.outcome import outcome_of
 from loopdiscovery.duties.enforcing.outputs import is_generated, outputs_of
 from loopdiscovery.duties.enforcing.scope import files_at, sample
@@ -116,9 +117,16 @@ def _writes(check: Check, file: str, watch: Watch) -> bool:
 
 
 def _may_regenerate(paths: list[str], watch: Watch) -> Run | None:
-    """A generator whose output is compared, and cannot be told from its text."""
-    files = [
-        file for path in paths for file in files_at(path, watch.snapshot)[:3] if is_generated(file, watch.snapshot)
-    ]
-    blind = (run for run in _comparing(watch, Activity.GENERATE) if outputs_of(run.check, watch).are_unknown)
-    return next((run for run in blind if any(is_within(file, run.leaf.cwd) for file in files)), None)
+    """A generator whose output is compared, and whose name does not say that it writes something else."""
+    snapshot = watch.snapshot
+    files = [file for path in paths for file in files_at(path, snapshot)[:3] if is_generated(file, snapshot)]
+    for run in _comparing(watch, Activity.GENERATE):
+        check = run.check
+        name = check.task or f"{check.name} {check.key.partition(' ')[2]}"
+        for file in (file for file in files if is_within(file, run.leaf.cwd)):
+            shares_a_word = not set(words_of(stem(file))).isdisjoint(words_of(name))
+            if not outputs_of(check, watch).tracked and (
+                check.is_catalogued or shares_a_word or is_general(name, check)
+            ):
+                return run
+    return None

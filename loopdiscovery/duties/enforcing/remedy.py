@@ -47,7 +47,7 @@ def _checking_task(wanted: Check, demand: Demand, demands: Demands) -> Demand | 
 
 def _direct(wanted: Check, snapshot: Snapshot) -> str:
     leaf = wanted.leaf
-    if any("$" in word or word == "{}" for word in (leaf.tool, *leaf.args)) or wanted.activity is Activity.PLUMBING:
+    if any("$" in word or word == "{}" for word in (leaf.tool, *leaf.args)) or wanted.use.is_chore:
         return ""
     twin = shlex.join((leaf.tool, *leaf.args)) if wanted.mode is Mode.CHECKS else check_twin(leaf.tool, leaf.args)
     return f"{_launcher(wanted, snapshot)} {twin}".strip() if twin else ""

@@ -118,8 +118,12 @@ def subjects(check: Check, path: str, snapshot: Snapshot) -> list[str]:
     files = [file for file in snapshot.files_under(path) or [path] if file.endswith(suffixes)]
     files = [file for file in files if not _SET_APART.search(file, len(path))]
     if check.activity is Activity.TEST and suffixes != (".rs",):
-        return [file for file in files if _TEST_FILE.search(file)]
+        return [file for file in files if is_test(file)]
     return files
+
+
+def is_test(file: str) -> bool:
+    return _TEST_FILE.search(file) is not None
 
 
 def files_at(pattern: str, snapshot: Snapshot) -> list[str]:

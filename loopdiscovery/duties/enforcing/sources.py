@@ -16,7 +16,6 @@ _STARTS_PROCESS = (
     r"|Command::new|\bsystem\(|Open3|shell_exec|ProcessBuilder|session\.run|\bc(?:tx)?\.run\(|cross-spawn"
 )
 _LOADS_CODE = r"import_module|__import__|runpy|\bimport\(\s*[^\s\"']|\brequire\(\s*[^\s\"']|(?<![.\w])eval\("
-_WRITES = r"[wW]rite_?(?:File|Text|text|bytes)|fs::write|os\.Create|Bun\.write|open\([^\n]{0,200}[\"']w|File\.write"
 _PATH_LITERAL = r"""["'`]([\w.@/-]{3,200})["'`]"""
 _JOINED = r"""["']\s?[,/]\s?["']"""
 
@@ -34,16 +33,17 @@ class Source:
         return "\n".join((self.snapshot.text(path) or "")[:_MAX_CHARACTERS] for path in self._files)
 
     @cached_property
+    def code(self) -> str:
+        """Without its lines of comment."""
+        return "\n".join(line for line in self.text.split("\n") if not line.lstrip().startswith(("#", "//", "*", "/*")))
+
+    @cached_property
     def starts_processes(self) -> bool:
         return self.path.endswith((".sh", ".bash", ".ps1")) or bool(re.search(_STARTS_PROCESS, self.text))
 
     @cached_property
     def loads_code(self) -> bool:
         return bool(re.search(_LOADS_CODE, self.text))
-
-    @cached_property
-    def writes_files(self) -> bool:
-        return bool(re.search(_WRITES, self.text))
 
     @cached_property
     def literals(self) -> list[str]:

@@ -79,6 +79,12 @@ class Watch:
         return [run for run in self.runs if run.can_fail]
 
     @cached_property
+    def hidden(self) -> list[Run]:
+        """Those of them that may run more than can be seen."""
+        unknown = (run for run in self.failing if not run.check.is_catalogued and not run.check.is_chore)
+        return [run for run in unknown if run.leaf.opaque or run.check.source]
+
+    @cached_property
     def blocking_hooks(self) -> list[Hook]:
         ours = (hook for hook in self.inventory.hooks if hook.asset.origin is Origin.PROJECT)
         return [hook for hook in ours if hook.asset.configured is EvidenceState.WIRED and hook.asset.can_block]

@@ -118,12 +118,13 @@ GO = (
 
 RUST = (
     Entry("cargo test, cargo t, cargo nextest run, cargo nextest, cargo llvm-cov, cargo tarpaulin, cargo insta test, "
-          "cross test", TEST, write="--accept --review", covers="cargo build, cargo check, cargo insta",
+          "cargo hack test, cross test", TEST, write="--accept --review", covers="cargo build, cargo check, cargo insta",
           suffixes=".rs"),
     Entry("cargo insta, cargo insta accept, cargo insta review", TEST, REWRITES, twin="cargo test", suffixes=".rs"),
-    Entry("cargo clippy", LINT, write="--fix --allow-dirty --allow-staged", covers="cargo check", suffixes=".rs"),
+    Entry("cargo clippy, cargo xwin clippy, cargo hack clippy", LINT, write="--fix",
+          covers="cargo check", suffixes=".rs"),
     Entry("cargo fmt, rustfmt", FORMAT, REWRITES, check="--check", suffixes=".rs"),
-    Entry("cargo check, cargo c", TYPECHECK, suffixes=".rs"),
+    Entry("cargo check, cargo c, cargo xwin check, cargo hack check", TYPECHECK, suffixes=".rs"),
     Entry("cargo build, cargo b, cross build, cargo zigbuild", BUILD, covers="cargo check", suffixes=".rs"),
     Entry("cargo doc", BUILD, suffixes=".rs"),
     *(Entry(f"cargo {name}", LINT) for name in ("deny", "audit", "shear", "machete", "udeps", "semver-checks")),
