@@ -19,6 +19,7 @@ from loopdiscovery.gates.github.workflows import read_workflows
 from loopdiscovery.gates.gitlab.jobs import read_gitlab
 from loopdiscovery.gates.hooks.husky import read_husky
 from loopdiscovery.gates.hooks.lefthook import read_lefthook
+from loopdiscovery.gates.hooks.lint_staged import read_lint_staged
 from loopdiscovery.gates.hooks.plain import read_plain_hooks
 from loopdiscovery.gates.hooks.pre_commit import read_pre_commit
 from loopdiscovery.gates.hooks.simple_git_hooks import read_simple_git_hooks
@@ -53,6 +54,7 @@ READERS: tuple[Callable[[Snapshot, Expander], Iterable[Gate | Finding]], ...] = 
 
 def find_gates(snapshot: Snapshot, expander: Expander) -> Gates:
     found = [item for read in READERS for item in read(snapshot, expander)]
+    found += read_lint_staged(snapshot, expander, [item for item in found if isinstance(item, Gate)])
     gates = tuple(item for item in found if isinstance(item, Gate))
     return Gates(
         gates=gates,

@@ -1,5 +1,6 @@
 """Woodpecker and Drone, from which it was forked. Plugins cannot be followed."""
 
+import re
 from collections.abc import Iterator
 
 from loopdiscovery.gates.ci.system import CiFile, CiSystem
@@ -20,7 +21,7 @@ def _read(file: CiFile) -> Iterator[Gate]:
         yield file.gate(
             name, step, steps or [opaque_step(step["image"].text, "a plugin", context)], on_change=on_change
         )
-    if "\n---" in (file.snapshot.text(file.path) or ""):
+    if len(re.findall(r"(?m)^(?:steps|pipeline):", file.snapshot.text(file.path) or "")) > 1:
         step_for_rest = opaque_step(file.path, "only its last pipeline is read", Context(path=file.path, line=1))
         yield file.gate(file.path, Node(), [step_for_rest])
 
