@@ -10,10 +10,12 @@ from loopdiscovery.repo.paths import join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.expander import Expander
 from loopdiscovery.runners.leaf import Context, Leaf, Swallow
+from loopdiscovery.runners.tools import Activity, classify
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.text.wording import shorten
 
 OUTSIDE = "$OUTSIDE"  # a working directory that is not in the repository
+PIPELINE = "ci"  # the tool of a leaf that stands for unseen jobs
 
 _CD = re.compile(r"""(?:^|&&|;)[ \t]*cd[ \t]+["']?([^\s;&|"')]+)""", re.MULTILINE)
 
@@ -53,13 +55,26 @@ def variables(mapping: Node) -> tuple[tuple[str, str], ...]:
     return tuple((name, value.text or value["value"].text) for name, value in mapping.items())
 
 
-def opaque_leaf(what: str, why: str, context: Context) -> Leaf:
+def opaque_leaf(what: str, why: str, context: Context, args: tuple[str, ...] = ()) -> Leaf:
+    """Something that cannot be followed, though its name, such as an action's, hints at its work."""
     chain = (*context.chain, Hop(context.path, context.line, what))
-    return Leaf(tool=what, cwd=context.cwd, chain=chain, swallowed=context.swallowed, opaque=why)
+    leaf = Leaf(tool=what, args=args, cwd=context.cwd, chain=chain, swallowed=context.swallowed, opaque=why)
+    # An action whose name ends in `/test` is not the program `test`.
+    return leaf if classify(what).activity is Activity.UNKNOWN else as_pipeline(leaf)
+
+
+def as_pipeline(leaf: Leaf) -> Leaf:
+    """An opaque leaf as one that may run any check at all."""
+    return leaf if leaf.tool == PIPELINE else replace(leaf, tool=PIPELINE, args=(leaf.tool, *leaf.args))
 
 
 def opaque_step(what: str, why: str, context: Context) -> Step:
     return step_at(context.path, Node(what, context.line), what, (opaque_leaf(what, why, context),))
+
+
+def unseen_step(what: str, why: str, context: Context) -> Step:
+    """A whole part of a pipeline that is out of sight."""
+    return step_at(context.path, Node(what, context.line), what, (as_pipeline(opaque_leaf(what, why, context)),))
 
 
 def swallow_if(is_set: bool, path: str, setting: Node, key: str) -> Swallow | None:
@@ -75,5 +90,5 @@ def unreadable_gate(snapshot: Snapshot, system: str, path: str) -> Gate | None:
 
 
 def opaque_gate(system: str, path: str, reason: str) -> Gate:
-    step = opaque_step(path, reason, Context(path=path, line=1))
+    step = unseen_step(path, reason, Context(path=path, line=1))
     return Gate(system=system, path=path, line=1, name=path, steps=(step,), reason=reason, is_assumed=True)

@@ -65,7 +65,8 @@ def test_a_job_is_skipped_with_the_job_that_it_needs(read):
         ("uses: nick-fields/retry@v3\nwith: {command: pytest}", "", "enforced"),
         ("uses: actions/setup-python@v5", "", "unenforced"),
         ("uses: anthropics/claude-code-action@v1", "", "unenforced"),
-        ("uses: orchard/pytest-action@v1", "", "unresolved"),
+        ("uses: orchard/checks-action@v1", "", "unresolved"),
+        ("uses: orchard/sandbox@v1\nwith: {run: pytest}", "", "unresolved"),
     ],
 )
 def test_steps(read, step, job, verdict):
@@ -138,8 +139,9 @@ def test_path_filters(read, glob, is_enforced):
 """
     by_event = workflow(on=f"{{pull_request: {{paths: ['{glob}']}}}}")
     by_job = workflow(job="needs: changes\nif: needs.changes.outputs.code == 'true'", top=changes)
+    files = {"AGENTS.md": "Whenever you change a file in `src/`, run `pytest`.\n", "docs/a.md": ""}
     for text in (by_event, by_job):
-        assert (read({CI: text, "docs/a.md": ""}).verdict == "enforced") is is_enforced
+        assert (read(files | {CI: text}).verdict == "enforced") is is_enforced
 
 
 @pytest.mark.parametrize(

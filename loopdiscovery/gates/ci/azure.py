@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from loopdiscovery.gates.ci.system import CiFile, CiSystem
-from loopdiscovery.gates.commands import command_step, folder_from, opaque_step, swallow_if
+from loopdiscovery.gates.commands import command_step, folder_from, opaque_step, swallow_if, unseen_step
 from loopdiscovery.gates.gate import Gate, Step
 from loopdiscovery.gates.github.expressions import render
 from loopdiscovery.repo.paths import join, parent
@@ -51,11 +51,11 @@ def _template(file: CiFile, written: str, context: Context, seen: set[str]) -> I
     local = written.removesuffix("@self")
     path = join("" if local.startswith("/") else parent(context.path), local.lstrip("/")) or ""
     if not file.snapshot.yaml(path) or len(seen) > 100:
-        yield opaque_step(written, "a template that cannot be followed", context)
+        yield unseen_step(written, "a template that cannot be followed", context)
     elif path not in seen:
         seen.add(path)
         if file.snapshot.yaml(path)["parameters"]:
-            yield opaque_step(written, "a template with parameters", context)
+            yield unseen_step(written, "a template with parameters", context)
         yield from _steps(file, file.snapshot.yaml(path), replace(context, path=path), seen)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from loopdiscovery.gates.branches import has_everyday_branch
 from loopdiscovery.gates.ci.system import CiFile, CiSystem
-from loopdiscovery.gates.commands import command_steps, opaque_step, swallow_if
+from loopdiscovery.gates.commands import command_steps, opaque_step, swallow_if, unseen_step
 from loopdiscovery.gates.gate import Gate
 from loopdiscovery.runners.leaf import Context
 from loopdiscovery.syntax.node import Node
@@ -16,7 +16,7 @@ def _read(file: CiFile) -> Iterator[Gate]:
             is_change = kind in ("default", "pull-requests", "branches") and has_everyday_branch([pattern])
             if imported := pipeline["import"].text:
                 context = Context(path=file.path, line=pipeline.line)
-                steps = [opaque_step(imported, "a pipeline of another repository", context)]
+                steps = [unseen_step(imported, "a pipeline of another repository", context)]
                 yield file.gate(pattern, pipeline, steps, on_change=is_change)
             for step in _steps(pipeline):
                 yield _gate(file, step, is_change and step["trigger"].text != "manual")

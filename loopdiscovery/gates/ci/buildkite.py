@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from loopdiscovery.gates.ci.system import CiFile, CiSystem
-from loopdiscovery.gates.commands import command_steps, opaque_step, swallow_if, variables
+from loopdiscovery.gates.commands import command_steps, swallow_if, unseen_step, variables
 from loopdiscovery.gates.gate import Gate
 from loopdiscovery.runners.leaf import Context
 from loopdiscovery.syntax.node import Node
@@ -26,9 +26,9 @@ def _gate(file: CiFile, step: Node) -> Iterator[Gate]:
     )
     steps = command_steps(file.expander, commands, context)
     if step["trigger"] or any("pipeline upload" in command for command in commands.texts):
-        steps.append(opaque_step("pipeline", "another pipeline", context))
+        steps.append(unseen_step("pipeline", "another pipeline", context))
     elif step["plugins"] and not commands:
-        steps.append(opaque_step("plugins", "a Buildkite plugin", context))
+        steps.append(unseen_step("plugins", "a Buildkite plugin", context))
     if steps:
         yield file.gate(step["label"].text or step["name"].text or steps[0].name, step, steps)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from loopdiscovery.gates.branches import has_everyday_branch
 from loopdiscovery.gates.ci.system import CiFile, CiSystem
-from loopdiscovery.gates.commands import command_step, folder_from, opaque_step
+from loopdiscovery.gates.commands import command_step, folder_from, opaque_step, unseen_step
 from loopdiscovery.gates.gate import Gate, Step
 from loopdiscovery.runners.leaf import Context
 from loopdiscovery.syntax.node import Node
@@ -27,7 +27,7 @@ def _read(file: CiFile) -> Iterator[Gate]:
                 yield file.gate(name, job or given, steps, on_change=on_change, schedules=crons)
     if file.root["setup"].is_true:
         context = Context(path=file.path, line=file.root["setup"].line)
-        yield file.gate("setup", file.root["setup"], [opaque_step("setup", "it hands over to other files", context)])
+        yield file.gate("setup", file.root["setup"], [unseen_step("setup", "it hands over to other files", context)])
 
 
 def _steps(file: CiFile, name: str, job: Node, given: Node) -> Iterator[Step]:
@@ -50,7 +50,7 @@ def _steps(file: CiFile, name: str, job: Node, given: Node) -> Iterator[Step]:
             pending += [(each, passed) for each in reversed(list(inner["steps"]))]
         elif not kind.endswith(_CHORES) and "/install" not in kind:
             yield opaque_step(kind, "a command of an orb", Context(path=file.path, line=step.line))
-    yield opaque_step(name, "too many steps to follow", Context(path=file.path, line=job.line))
+    yield unseen_step(name, "too many steps to follow", Context(path=file.path, line=job.line))
 
 
 def _named(entry: Node) -> tuple[str, Node]:

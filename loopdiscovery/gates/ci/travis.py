@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from loopdiscovery.gates.ci.system import CiFile, CiSystem
-from loopdiscovery.gates.commands import command_steps, opaque_step
+from loopdiscovery.gates.commands import command_steps, unseen_step
 from loopdiscovery.gates.gate import Gate
 from loopdiscovery.runners.leaf import Context
 
@@ -19,7 +19,7 @@ def _read(file: CiFile) -> Iterator[Gate]:
             commands = (command for phase in _PHASES for command in job[phase] or root[phase])
             steps = command_steps(file.expander, commands, context)
             if not (job["script"] or root["script"]):
-                steps.append(opaque_step("script", "the default script of its language", context))
+                steps.append(unseen_step("script", "the default script of its language", context))
             yield file.gate(job["name"].text or job["stage"].text or "build", job, steps)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from loopdiscovery.gates.ci.system import CiFile, CiSystem
-from loopdiscovery.gates.commands import command_steps, opaque_step, swallow_if
+from loopdiscovery.gates.commands import command_steps, opaque_step, swallow_if, unseen_step
 from loopdiscovery.gates.gate import Gate
 from loopdiscovery.runners.leaf import Context
 from loopdiscovery.syntax.node import Node
@@ -22,7 +22,7 @@ def _read(file: CiFile) -> Iterator[Gate]:
             name, step, steps or [opaque_step(step["image"].text, "a plugin", context)], on_change=on_change
         )
     if len(re.findall(r"(?m)^(?:steps|pipeline):", file.snapshot.text(file.path) or "")) > 1:
-        step_for_rest = opaque_step(file.path, "only its last pipeline is read", Context(path=file.path, line=1))
+        step_for_rest = unseen_step(file.path, "only its last pipeline is read", Context(path=file.path, line=1))
         yield file.gate(file.path, Node(), [step_for_rest])
 
 

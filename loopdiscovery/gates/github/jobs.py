@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from loopdiscovery.gates.commands import opaque_step, step_at
+from loopdiscovery.gates.commands import opaque_step, step_at, unseen_step
 from loopdiscovery.gates.gate import Gate, PathFilter, Step
 from loopdiscovery.gates.github.change_filters import change_filter
 from loopdiscovery.gates.github.expressions import UNKNOWN, Values, holds, render
@@ -113,8 +113,11 @@ class JobReader:
         self._calls += 1
         is_looping = len(scope.chain) > MAX_NESTING or any(hop.path == path for hop in scope.chain)
         if not path or not called["jobs"] or is_looping or self._calls > _MAX_CALLS:
-            why = "a workflow in another repository" if "@" in uses.text else "a workflow that cannot be followed"
-            step = opaque_step(uses.text.partition("@")[0], why, scope.context(uses.line))
+            context = scope.context(uses.line)
+            if "@" in uses.text:
+                step = opaque_step(uses.text.partition("@")[0], "a workflow in another repository", context)
+            else:
+                step = unseen_step(uses.text, "a workflow that cannot be followed", context)
             yield self._gate(name, job, scope, start, [step])
             return
         declared = called["on"]["workflow_call"]["inputs"]

@@ -39,6 +39,7 @@ ACTIONS = {
     "py-actions/flake8": Action("flake8 ${{ inputs.args }} ${{ inputs.path }}"),
     "jakebailey/pyright-action": Action("pyright ${{ inputs.extra-args }}"),
     "pypa/gh-action-pip-audit": Action("pip-audit"),
+    "pavelzw/pytest-action": Action("pytest ${{ inputs.custom-arguments }}"),
     "pypa/cibuildwheel": Action("cibuildwheel"),
     "pyo3/maturin-action": Action("maturin ${{ inputs.command || 'build' }} ${{ inputs.args }}"),
     "golangci/golangci-lint-action": Action(

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from loopdiscovery.gates.commands import opaque_leaf
+from loopdiscovery.gates.commands import as_pipeline, opaque_leaf
 from loopdiscovery.gates.github.expressions import UNKNOWN, Values, as_text, holds, render, value_of
 from loopdiscovery.gates.github.known_actions import ACTIONS, Action, runs_no_check
 from loopdiscovery.gates.github.outcomes import is_acted_on
@@ -21,6 +21,7 @@ ONLY_REPORTS = "an action that only reports"
 
 _MAX_ACTION_STEPS = 20_000
 _POSIX_SHELLS = ("bash", "sh", "zsh", "dash", "msys2", "wsl-bash")
+_COMMAND_INPUTS = ("args", "arguments", "cmd", "command", "commands", "run")
 _WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
 _SCRIPT_MAY_CHECK = re.compile(r"\bexec\.|child_process|\bsetFailed\b")
 
@@ -56,7 +57,9 @@ class StepReader:
         is_chore = name == "actions/github-script" and not _SCRIPT_MAY_CHECK.search(step["with"]["script"].text)
         if not uses or is_chore or runs_no_check(name):
             return ()
-        return (opaque_leaf(uses.partition("@")[0], "a remote action", scope.context(step["uses"].line)),)
+        given = (node.text for key, node in step["with"].items() if key.lower() in _COMMAND_INPUTS)
+        args = tuple(word for text in given for word in render(text, scope.values).split())
+        return (opaque_leaf(uses.partition("@")[0], "a remote action", scope.context(step["uses"].line), args),)
 
     def _known_action(self, action: Action, step: Node, scope: Scope) -> tuple[Leaf, ...]:
         given = {name.lower(): node for name, node in step["with"].items()}
@@ -84,9 +87,10 @@ class StepReader:
         steps = list(action["runs"]["steps"])
         self._action_steps += len(steps)
         is_looping = len(scope.chain) > MAX_NESTING or any(hop.path == path for hop in scope.chain)
-        if not steps or is_looping or self._action_steps > _MAX_ACTION_STEPS:
-            why = "an action that is not made of steps" if path and not steps else "an action that cannot be followed"
-            yield opaque_leaf(folder or uses.text, why, scope.context(uses.line))
+        is_cut = is_looping or self._action_steps > _MAX_ACTION_STEPS or self._snapshot.skip_reason(path)
+        if is_cut or not steps:
+            leaf = opaque_leaf(folder or uses.text, "an action that cannot be followed", scope.context(uses.line))
+            yield as_pipeline(leaf) if is_cut else leaf
             return
         inputs = read_inputs(action["inputs"], step["with"], scope.values, _text_input)
         inner = replace(scope.entering(path, uses, inputs), action_folder=folder)

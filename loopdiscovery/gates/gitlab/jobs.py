@@ -7,9 +7,9 @@ from dataclasses import replace
 from loopdiscovery.gates.commands import (
     command_step,
     folder_after,
-    opaque_step,
     swallow_if,
     unreadable_gate,
+    unseen_step,
     variables,
 )
 from loopdiscovery.gates.gate import Gate, PathFilter, Step
@@ -35,7 +35,7 @@ def read_gitlab(snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
         yield _gate(config, expander, name, definition, job, pipelines)
     for path, include in config.unfollowed:
         name = include.text or next((value.text for _, value in include.items() if value.text), "include")
-        step = opaque_step(name, "an included file that cannot be followed", Context(path=path, line=include.line))
+        step = unseen_step(name, "an included file that cannot be followed", Context(path=path, line=include.line))
         yield Gate(system=_SYSTEM, path=path, line=include.line, name=name, steps=(step,), reason=f"includes {name}")
 
 
@@ -69,7 +69,7 @@ def _steps(config: Config, expander: Expander, job: Job, context: Context) -> It
     """`after_script` is left out: it runs whatever happened, and its own failure is ignored."""
     for key, why in (("extends", "a template that cannot be followed"), ("trigger", "another pipeline")):
         if key in job:
-            yield opaque_step(key, why, replace(context, path=job[key].path, line=job[key].node.line))
+            yield unseen_step(key, why, replace(context, path=job[key].path, line=job[key].node.line))
     for path, command in (*config.items(job, "before_script"), *config.items(job, "script")):
         context = replace(context, path=path, line=command.line)
         if command.text:
@@ -77,7 +77,7 @@ def _steps(config: Config, expander: Expander, job: Job, context: Context) -> It
             cwd = folder_after(command.text, context.cwd)
             context = replace(context, cwd=_PROJECT_DIR.split(cwd)[-1].lstrip("}/"))
         elif command:
-            yield opaque_step("!reference", "a script that cannot be followed", context)
+            yield unseen_step("!reference", "a script that cannot be followed", context)
 
 
 def _env(config: Config, job: Job) -> tuple[tuple[str, str], ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from loopdiscovery.gates.commands import command_steps, opaque_step
+from loopdiscovery.gates.commands import command_steps, unseen_step
 from loopdiscovery.gates.gate import Gate
 from loopdiscovery.gates.hooks.hook import EVENTS, hook_gate, own_install
 from loopdiscovery.gates.hooks.installers import Installers, wiring
@@ -21,7 +21,7 @@ def read_simple_git_hooks(snapshot: Snapshot, expander: Expander) -> Iterator[Ga
         if path.endswith(".json"):
             configs.append((_NAME, path, snapshot.json(path)))
         else:
-            step = opaque_step(path, "hooks that are set in JavaScript", Context(path=path, line=1))
+            step = unseen_step(path, "hooks that are set in JavaScript", Context(path=path, line=1))
             yield hook_gate(_NAME, path, 1, "pre-commit", [step], _wiring(snapshot, _NAME))
     for system, path, config in configs:
         for event in (event for event in EVENTS if event in config):
