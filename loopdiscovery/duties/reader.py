@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
+from loopdiscovery.duties.prose import cues
 from loopdiscovery.duties.prose.guarded import ProtectedPaths
-from loopdiscovery.duties.prose.outline import Outline, may_hand_in
+from loopdiscovery.duties.prose.outline import Outline
 from loopdiscovery.duties.prose.phrases import CODE
 from loopdiscovery.duties.prose.required import RequiredWork, join_checklists
 from loopdiscovery.duties.prose.sentences import split_sentences
 from loopdiscovery.duties.prose.terms import Terms
-from loopdiscovery.duties.prose.triggers import find_cadence, may_hold_trigger, mentions_cadence
+from loopdiscovery.duties.prose.triggers import find_cadence, mentions_cadence
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.inventory.records import Guide, Inventory
 from loopdiscovery.model.words import AssetKind, DutyType
@@ -37,9 +38,8 @@ def _read(snapshot: Snapshot, guide: Guide, skills: Mapping[str, str]) -> Iterat
 
 
 def _may_state_a_duty(text: str) -> bool:
-    """A repository can have hundreds of Skills, and most are not worth parsing."""
     words = text.lower()
-    return may_hold_trigger(words) or may_hand_in(words) or ("generated" in words and "edit" in words)
+    return cues.may_hold_trigger(words) or cues.may_hand_in(words) or cues.may_guard_generated_files(words)
 
 
 def _declared_cadence(snapshot: Snapshot, guide: Guide) -> Iterator[Statement]:
@@ -58,5 +58,6 @@ def _declared_cadence(snapshot: Snapshot, guide: Guide) -> Iterator[Statement]:
                 text=sentence.quote(),
                 trigger=trigger.text,
                 skill=basename(parent(guide.path)) if guide.kind is AssetKind.SKILL else None,
-                needs_judgement=trigger.words.startswith("periodic"),
+                # "A weekly digest" may only name what it makes, on request.
+                needs_judgement=not trigger.words.startswith(("every", "each", "once")),
             )

@@ -56,7 +56,7 @@ def asked_commands(sentence: Sentence, mark: str = COMMAND) -> Asked:
         if spans and (in_brackets or _ALTERNATIVE.search(before)) and not (continues and _is_list(before, last_kept)):
             kept, is_open = False, is_open or not in_brackets
         else:
-            kept = last_kept if continues else _is_wanted(before)
+            kept = last_kept if continues else is_wanted(before)
         if kept:
             spans.append(span)
             is_open = is_open or bool(_EXAMPLE.search(before))
@@ -86,7 +86,8 @@ def _is_list(before: str, last_kept: bool) -> bool:
     return last_kept and not _ALTERNATIVE.search(before)
 
 
-def _is_wanted(before: str) -> bool:
+def is_wanted(before: str) -> bool:
+    """Whether the words before a command neither forbid it nor merely mention it."""
     return not _MENTIONED.search(before) and (bool(_INSISTED.search(before)) or not _FORBIDDEN.search(before))
 
 

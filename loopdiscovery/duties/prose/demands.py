@@ -20,7 +20,7 @@ _BARE = Phrases(r"""
 _DEPENDENCIES = Phrases(
     r"dependenc\w+|deps|lock\w*|packages?|pyproject|requirements|workspaces?|versions?", whole_words=False
 )
-_CHECK_NAME = Phrases(r"test|lint|check|fmt|format|verify|valid|gen|clippy|vet|tsc|mypy|ruff", whole_words=False)
+_CHECK_NAME = Phrases(r"test|lint|check|fmt|format|verify|valid|\bgen|codegen|clippy|vet|tsc|mypy|ruff|black|prettier", whole_words=False)
 _GOES_ON = Phrases(r"^\W*(?:then|also|next|finally|afterwards?|and|after that)")
 _NAMES_A_CHANGE = Phrases(r"^[^:]{1,30}: .{0,120}?\b(?:changes|new|added|edits)")
 _RUNS_IT = mood.imperative(r"(?:re-?)?run(?= (?:it|this|them|these|that|both|\w+ly|after|before|when|whenever|if)\b)")
@@ -62,7 +62,9 @@ class Demand:
 
     @property
     def is_a_check(self) -> bool:
-        return any(_CHECK_NAME.search(span.text) for span in self.asked.spans)
+        """By its command's name, or by the verb that opens it: "Test against the sample data"."""
+        names = (*(span.text for span in self.asked.spans), self.sentence.words[:20])
+        return any(map(_CHECK_NAME.search, names))
 
     @property
     def type(self) -> DutyType:

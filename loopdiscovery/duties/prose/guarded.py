@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from loopdiscovery.duties.prose import mood
+from loopdiscovery.duties.prose import cues, mood
 from loopdiscovery.duties.prose.commands import usable
 from loopdiscovery.duties.prose.fences import map_entries, may_hold_commands
 from loopdiscovery.duties.prose.outline import Outline, introducer
@@ -16,7 +16,6 @@ from loopdiscovery.model.places import Hop
 from loopdiscovery.model.words import AssetKind, DutyType
 from loopdiscovery.syntax.blocks import Block, BlockKind
 
-_CUES = ("edit", "modif", "touch", "chang", "alter", "overwrit", "updat", "delet", "frozen", "limits", "read-only")
 _MACHINE_MADE = Phrases(r"(?:auto-?)?generated|vendored|snapshots?|lock ?files?")
 _GENERATES = Phrases(r"(?:re-?|auto-?)?generat\w+|run|built|produced")
 # An exception that only a reader can see was granted.
@@ -31,12 +30,11 @@ class ProtectedPaths:
 
     def read(self, block: Block) -> Iterator[Statement]:
         text = block.text.lower()
-        if text.isascii() and not any(cue in text for cue in _CUES):
-            return
-        for statement in self._in_map(block) if block.kind is BlockKind.FENCE else self._in_prose(block):
-            # A Skill's "do not touch X" holds for its own task, unless X is made by a machine.
-            if self._guide.kind is AssetKind.RULE or (statement.target_paths and _MACHINE_MADE.search(text)):
-                yield statement
+        is_rule = self._guide.kind is AssetKind.RULE
+        # A Skill's "do not touch X" holds for its own task, unless X is made by a machine.
+        if is_rule or cues.may_guard_generated_files(text):
+            found = self._in_map(block) if block.kind is BlockKind.FENCE else self._in_prose(block)
+            yield from (each for each in found if is_rule or any(map(self._terms.is_known, each.target_paths)))
 
     def _in_prose(self, block: Block) -> Iterator[Statement]:
         sentences = self._outline.sentences(block)

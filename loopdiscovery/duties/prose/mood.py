@@ -24,14 +24,15 @@ OBLIGES = Phrases(r"""
     运行|执行|必须|务必|実行|必ず|실행|ejecut\w+|execut\w+|exécut\w+|lance[rz]|ausführen|führe|esegui\w*|запус
 """)
 EMPHATIC = Phrases(r"must|always|never|mandatory|required|critical|important|do not|don't|必须|务必|必ず")
+_HOW = r"(?:with|from|in|via|through|instead|rather|using|as)"
 # An order that stands with no trigger, because it holds for every change.
-UNCONDITIONAL = Phrases(r"""
-    (?:always|must)(?: always| do)?:? (?:run|pass):? <command>(?! (?:with|from|in|via|through|instead|rather|using|as)\b)
-    <command>(?: <word>){0,2} (?:must|has to|needs to|should)(?: all| always)? (?:pass|succeed|be (?:clean|green))
+UNCONDITIONAL = Phrases(rf"""
+    (?:always|must)(?: always| do)?:? (?:run|pass):? <command>(?! {_HOW}\b)
+    <command>(?: <word>){{0,2}} (?:must|has to|needs to|should)(?: all| always)? (?:pass|succeed|be (?:clean|green))
     (?:ensure|make sure)(?: that)? <command>(?: and <command>)? (?:pass|passes|succeeds|is clean)
     (?:never|not|don't) (?:skip|forget to run) <command>
-    must (?:pass|be (?:formatted|linted|checked))(?: <word>){0,4} \(?<command>
-    always (?:format|lint|type-?check|test|verify|validate)(?: <word>){0,3} (?:with|using|by running) <command>
+    must (?:pass|be (?:formatted|linted|checked))(?: <word>){{0,4}} \(?<command>
+    always (?:format|lint|type-?check|test|verify|validate)(?: <word>){{0,3}} (?:with|using|by running) <command>
 """)
 HEDGED = Phrases(r"""
     (?:if|when|where|as) (?:necessary|needed|appropriate|applicable|relevant|possible|feasible|practical|required)

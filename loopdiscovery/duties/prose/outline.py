@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,10 +15,9 @@ from loopdiscovery.model.words import DutyType
 from loopdiscovery.syntax.blocks import Block, BlockKind
 
 _HANDS_IN = Phrases(r"""
-    ^\W*(?:git )?(?:commit|push)(?! messages?)
+    ^\W*(?:git )?(?:commit|push)(?! (?:messages?|titles?|format|style|history|notifications?))
     ^\W*(?:open|create|submit|raise) (?:a |the |your )?(?:draft )?(?:pr|pull request|merge request)
 """)
-_HANDING_IN_STEP = re.compile(r"\n *+(?:[-*]|\d++\.) \W{0,6}(?:commit|push|(?:open|create|submit) (?:\w+ ){0,2}p[ru])")
 _CHANGE_COLUMN = Phrases(r"^[^|]{0,30}(?:chang(?:e|es|ed)|touch(?:ed)?|modif(?:y|ied)|edit(?:ed)?)[^|]{0,20}\|")
 _WORKFLOW = Phrases(r"workflow|(?:development|dev|contribution) (?:process|loop|cycle|flow)|making changes")
 _OTHER_WORKFLOW = Phrases(r"releas\w+|deploy\w*|publish\w*|ci|github|actions|debug\w*|set ?up|review|triage")
@@ -59,6 +57,16 @@ class Outline:
     def introduced_by(self, block: Block) -> list[Block]:
         """The items, rows and fences that hang from a block."""
         return self._introduced.get(block, [])
+
+    def later_hand_in(self, item: Block) -> Block | None:
+        """The step further down the same list that commits, pushes or opens the pull request."""
+        if item.kind is not BlockKind.ITEM or not (steps := item.parent):
+            return None
+        if steps not in self._last_hand_in:
+            later = (step for step in reversed(steps.children) if _HANDS_IN.match(step.text[:60].lower()))
+            self._last_hand_in[steps] = next(later, None)
+        step = self._last_hand_in[steps]
+        return step if step and step.line > item.line else None
 
     def listed_paths(self, items: list[Block]) -> list[str]:
         sentences = (sentence for item in items for sentence in self.sentences(item)[:1])
@@ -116,13 +124,8 @@ class Outline:
 
     def _from_later_step(self, item: Block) -> Trigger | None:
         """A step that is followed by "Open a pull request" comes before every pull request."""
-        if item.kind is not BlockKind.ITEM or not (steps := item.parent):
-            return None
-        if steps not in self._last_hand_in:
-            later = (step for step in reversed(steps.children) if _HANDS_IN.search(step.text[:60].lower()))
-            self._last_hand_in[steps] = next(later, None)
-        step = self._last_hand_in[steps]
-        if not step or step.line <= item.line or not (sentences := self.sentences(step)):
+        step = self.later_hand_in(item)
+        if not step or not (sentences := self.sentences(step)):
             return None
         return Trigger(DutyType.RUN_COMMAND, sentences[0], 0, 0, is_implied=True)
 
@@ -133,11 +136,6 @@ class Outline:
         titles = (title for title in self.sentences(item.headings[-1]) if _WORKFLOW.search(title.words))
         title = next((title for title in titles if not _OTHER_WORKFLOW.search(title.words)), None)
         return Trigger(DutyType.RUN_COMMAND, title, 0, len(title.words), is_implied=True) if title else None
-
-
-def may_hand_in(text: str) -> bool:
-    """A quick test for a list with a step that commits or opens a pull request."""
-    return _HANDING_IN_STEP.search(text) is not None
 
 
 def introducer(block: Block) -> Block | None:

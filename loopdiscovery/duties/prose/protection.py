@@ -24,7 +24,8 @@ _OBJECT = Phrases(
 )
 _REFERS_BACK = Phrases(
     rf"{_MORE_VERBS}(?: (?:it|them|these|those|this|here)"
-    r"| (?:these|this|those|the|that|any of these) (?:files?|folders?|director(?:y|ies)|output)| the following(?: \w+)?)?"
+    r"| (?:these|this|those|the|that|any of these) (?:files?|folders?|director(?:y|ies)|output)"
+    r"| the following(?: \w+)?)?"
     r"(?: (?:\w+ly|by hand))*(?: ?[.;,:)!—\u2013|(-]| ?$| unless| without| instead)",
     whole_words=False,
 )
@@ -32,7 +33,7 @@ _GENERATED_FILES = Phrases(
     rf"{_MORE_VERBS}(?: <word>){{0,2}} (?:(?:auto-?)?generated|vendored|snapshot files|snapshots|lock ?files?)",
     whole_words=False,
 )
-_PART_OF_A_FILE = Phrases(r"<code> (?:\w+ )?(?:in|of)|(?:section|field|block|line|entrie|version|key|value|table)s?")
+_PART_OF_A_FILE = Phrases(r"<code> (?:\w+ )?(?:in|of)|(?:section|field|block|line|entrie|key|value|table)s?|entry|versions")
 _END = Phrases(r"[;—|]| - |instead|unless|use|run|edit|update|modify|without|except|they|it|which|because|from|by|see")
 _SOURCE = Phrases(r"(?:from|by|via|using|with|see|of)(?: <word>){0,2} $")
 _THIS_FILE = Phrases(r"this (?:file|document)")

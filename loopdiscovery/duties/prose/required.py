@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from loopdiscovery.duties.prose import mood
+from loopdiscovery.duties.prose import cues, mood
 from loopdiscovery.duties.prose.commands import usable
 from loopdiscovery.duties.prose.demands import Demand, demand_in, is_excused
 from loopdiscovery.duties.prose.fences import FenceLine, fence_lines, may_hold_commands
@@ -12,7 +12,7 @@ from loopdiscovery.duties.prose.outline import Outline, Setting, introducers
 from loopdiscovery.duties.prose.phrases import COMMAND, PATH, Phrases
 from loopdiscovery.duties.prose.sentences import Span, split_sentences
 from loopdiscovery.duties.prose.terms import Terms
-from loopdiscovery.duties.prose.triggers import Trigger, find_trigger, may_hold_trigger
+from loopdiscovery.duties.prose.triggers import Trigger, find_trigger
 from loopdiscovery.duties.statement import LONGEST_RANGE, Statement
 from loopdiscovery.inventory.records import Guide
 from loopdiscovery.model.places import Hop
@@ -30,9 +30,10 @@ class RequiredWork:
         self._guide = guide
         self._terms = terms
         self._outline = outline
+        self._cued: dict[Block, bool] = {}
 
     def read(self, block: Block) -> Iterator[Statement]:
-        if block.kind is BlockKind.FENCE and may_hold_commands(block):
+        if block.kind is BlockKind.FENCE and may_hold_commands(block) and self._may_demand(block):
             demands = self._in_fence(block)
         elif block.kind in _PROSE and block.info != "head" and self._may_demand(block):
             demands = self._in_prose(block)
@@ -44,11 +45,17 @@ class RequiredWork:
 
     def _may_demand(self, block: Block) -> bool:
         """Spares most of a Skill's text the cost of being read as sentences."""
-        if self._guide.kind is AssetKind.RULE or any(self._terms.is_command(code.text) for code in block.codes):
+        if self._guide.kind is AssetKind.RULE:
             return True
         text = block.text.lower()
-        has_cue = ("run" in text and block.codes) or any(cue in text for cue in _WORK_CUES)
-        return bool(has_cue) and any(may_hold_trigger(near.text) for near in (block, *introducers(block)))
+        if not (block.codes or block.kind is BlockKind.FENCE or any(cue in text for cue in _WORK_CUES)):
+            return False
+        return self._outline.later_hand_in(block) is not None or any(map(self._has_cue, (block, *introducers(block))))
+
+    def _has_cue(self, block: Block) -> bool:
+        if block not in self._cued:
+            self._cued[block] = cues.may_hold_trigger(block.text.lower())
+        return self._cued[block]
 
     def _in_prose(self, block: Block) -> Iterator[Demand]:
         setting, sentences = self._outline.setting(block), self._outline.sentences(block)
@@ -69,7 +76,7 @@ class RequiredWork:
 
     def _in_fence(self, fence: Block) -> Iterator[Demand]:
         setting = self._outline.setting(fence)
-        if setting.is_aside or not (setting.trigger or may_hold_trigger(fence.text)):
+        if setting.is_aside:
             return
         lines = [line for line in fence_lines(fence) if line.is_surely_shell or self._terms.is_command(line.text)]
         for (trigger, folder), run in groupby(lines, lambda line: (self._trigger_of(line, setting), line.folder)):
@@ -107,8 +114,10 @@ class RequiredWork:
         trigger = demand.trigger
         if not trigger or (trigger.is_implied and not trigger.is_a_later_step):
             return False
+        if trigger.type is DutyType.CADENCE:
+            return False
         if demand.asked.spans:
-            return trigger.type is not DutyType.CHANGE_COUPLED or bool(trigger.paths) or demand.is_a_check
+            return demand.is_a_check or any(map(self._terms.is_known, trigger.paths))
         return bool(demand.activities) and trigger.type is DutyType.RUN_COMMAND and not trigger.is_implied
 
     def _statement(self, demand: Demand, block: Block) -> Statement:
@@ -116,7 +125,7 @@ class RequiredWork:
         if block.kind is BlockKind.FENCE:
             text = f"{text.rstrip(':.')}: " + ", ".join(f"`{span.text}`" for span in spans)
         trigger_paths = self._terms.paths_of(demand.trigger_paths)
-        is_own_task = self._guide.kind is not AssetKind.RULE and not trigger_paths
+        is_own_task = self._guide.kind is not AssetKind.RULE and not any(map(self._terms.is_known, demand.trigger_paths))
         is_vague = not (spans or demand.activities or demand.skill or trigger_paths)
         return Statement(
             guide=self._guide,

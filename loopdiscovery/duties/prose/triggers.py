@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 
 from loopdiscovery.duties.prose.phrases import PATH, Phrases
@@ -18,7 +17,8 @@ _HANDING_IN = Phrases(r"""
 _CHECKPOINT = Phrases(rf"""
     (?:before|prior to)(?: <word>){{0,5}}? (?:\w+/)?{_HANDING_IN}
     (?:on|with|for) (?:every|each|all) (?:commits?|push|prs?|pull requests?)
-    (?:when|once|after)(?: you(?:'re| are|'ve| have)?)? (?:done|finish(?:ed|ing)?|completing)
+    (?:when|once|after)(?: you(?:'re| are|'ve| have)?)? (?:done|finish(?:ed|ing)?)(?! with (?!(?:your|the) (?:changes|work|task)))
+    (?:when|after) completing(?: <word>){{0,2}} (?:tasks?|work|changes?|features?|implementation)
     at the end of (?:each|every|a|any|the|your) (?:task|session|change|turn|work)
     (?:not|isn't|only)(?: considered)? (?:done|complete|finished|ready) (?:until|unless|when|after)
     (?:never|not|don't) (?:commit|push|merge|submit)(?: <word>){{0,3}} (?:without|until|unless)
@@ -48,7 +48,7 @@ _CHANGE = Phrases(rf"""
 """)
 _CADENCE = Phrases(r"""
     daily(?! (?:use|work|development|workflow|commands))|weekly|fortnightly|monthly|quarterly|periodic(?:ally)?
-    (?<!\+)nightly(?! (?:toolchain|rust|compiler|builds?|features?))
+    (?:^|(?<=run )|(?<=\()|(?<=<command>[ ]))nightly(?! (?:toolchain|rust|compiler|builds?|features?))
     (?:every|each|once (?:a|per)) (?:(?:\d+|two|few|other) )?(?:day|night|week|month|quarter|sprint|monday|friday)s?
 """)
 _RECIPE = Phrases(rf"""
@@ -62,21 +62,6 @@ _HANDING_IN_SECTION = Phrases(r"""
     (?:pull requests?|prs?|commits?)(?: <word>){0,3} (?:guidelines|instructions|process|rules|expectations|workflow)
     ^(?:pull requests|committing|submitting(?: <word>){0,3})$
 """)
-_CUE = re.compile(
-    r"(?:before|prior to)\s[^.]{0,50}?(?:commit|push|submi|merg|pr\b|prs\b|pull|finish|final|complet|done|hand|ready)"
-    r"|(?:after|when|if)[^.\n]{0,60}?(?:chang|modif|edit|touch|updat|add)"
-)
-_CUE_WORDS = (
-    "pre-commit",
-    "pre-push",
-    "definition of done",
-    "every commit",
-    "nightly",
-    "weekly",
-    "monthly",
-    "前",
-    "后",
-)
 _ASKING = r"(?:re-?)?run|use|execute|(?:re)?generate|update|rebuild|ensure|make sure|verify|add|keep|bump|document"
 _END = Phrases(
     rf"""
@@ -129,12 +114,6 @@ def find_trigger(sentence: Sentence) -> Trigger | None:
     end = _END.search(words, found.end())
     kind = DutyType.CHANGE_COUPLED if change else DutyType.RUN_COMMAND
     return Trigger(kind, sentence, found.start(), end.start() if end else len(words))
-
-
-def may_hold_trigger(text: str) -> bool:
-    """A quick test for the explicit triggers that count outside Rules."""
-    words = text.lower()
-    return _CUE.search(words) is not None or any(cue in words for cue in _CUE_WORDS)
 
 
 def mentions_cadence(text: str) -> bool:

@@ -26,7 +26,8 @@ _REGENERATES = imperative(r"re-?generate|be regenerated")
 UPDATES = imperative(
     r"update|add|bump|document|register|record|list|declare|refresh|sync|mirror|reflect|create|include|write"
     r"|keep(?=.{0,120}?(?:updated|in sync|up[ -]to[ -]date|current|aligned))"
-    r"|be (?:updated|added|documented|registered|listed|reflected|mirrored|bumped|accompanied)|(?<=must )(?:have|land with|come with)"
+    r"|be (?:updated|added|documented|registered|listed|reflected|mirrored|bumped|accompanied)"
+    r"|(?<=must )(?:have|land with|come with)"
 )
 NEEDS = Phrases(r"(?:requires?|needs?|means) (?:an?|updat\w+|adding|bumping|changes)")
 WRITES = Phrases(r"to (?:update|regenerate|refresh|sync)|regenerates?|rewrites")
