@@ -25,23 +25,23 @@ class Risk(StrEnum):
 
 
 _PRODUCTION = r"(?=.{0,300}?\bprod(?:uction)?\b)"
+_ALTERS_DATA = r"(?:migrate|alembic upgrade|db push|pg_restore|drop table|delete from)"
 _RISKS = {
     Risk.PUBLISH: Phrases(r"""
-        (?:npm|pnpm|yarn|bun|cargo|uv|poetry|hatch|flit|vsce|ovsx|changeset|lerna|pub|hex\.)(?: -\S+){0,3} ?publish
-        twine upload|(?:gem|nuget|helm|docker|trunk) push|goreleaser release|mvn(?: \S+){0,3} deploy
+        (?:npm|pnpm|yarn|bun|cargo|uv|poetry|hatch|flit|vsce|ovsx|changeset|lerna|pub)(?: -\S+){0,3} publish
+        hex\.publish|twine upload|(?:gem|nuget|helm|docker|trunk) push|goreleaser release|mvn(?: \S+){0,3} deploy
     """),
     Risk.TAG: Phrases(r"""
         git push(?: \S+){0,3}? (?:--tags|--follow-tags|"?v[\d<${x]\S*|<(?:tag|version)\S*)|(?:gh|glab) release create
     """),
     Risk.DEPLOY: Phrases(rf"""
         (?:terraform|tofu) (?:apply|destroy)|pulumi up|(?:wrangler|fly|flyctl|firebase|cdk|serverless|sam) deploy
-        ^{_PRODUCTION}.{{0,80}}?(?:kubectl(?: \S+){{0,4}} (?:apply|delete)|helm upgrade|vercel|netlify deploy|run deploy)
+        ^{_PRODUCTION}.{{0,80}}?(?:kubectl(?: \S+){{0,4}} (?:apply|delete)|helm upgrade|vercel|netlify deploy)
     """),
-    Risk.DATA: Phrases(rf"^{_PRODUCTION}.{{0,200}}?(?:migrate|alembic upgrade|db push|pg_restore|drop table|delete from)"),
+    Risk.DATA: Phrases(rf"^{_PRODUCTION}.{{0,200}}?{_ALTERS_DATA}"),
 }
-SUBJECT = Phrases(
-    r"releas|publish|deploy|migrat|roll ?back|hotfix|runbook|restor|production|\bship", whole_words=False
-)
+SUBJECT = Phrases(r"releas|publish|deploy|migrat|roll ?back|hotfix|runbook|restor|production|\bship", whole_words=False)
+_TITLE = re.compile(rf"#[^\n#]{{0,80}}{SUBJECT}")
 _COMMAND = re.compile(r"(?:[A-Z_]+=\S* )*+[a-z./][\w./-]*+ \S")
 
 
@@ -62,6 +62,8 @@ def risk_of(command: str) -> Risk | None:
 
 def find_runbooks(snapshot: Snapshot, path: str) -> Iterator[Runbook]:
     """A procedure is the outermost section, below the document's title, whose heading names such work."""
+    if not _TITLE.search((snapshot.text(path) or "").lower()):
+        return
     sections: dict[Block, list[Block]] = {}
     for block in snapshot.markdown(path).blocks:
         titles = [heading for heading in block.headings if SUBJECT.search(heading.text.lower())]

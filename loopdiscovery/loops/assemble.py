@@ -7,6 +7,7 @@ from loopdiscovery.loops.declared import declared_loops
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.entropy import entropy_loops
 from loopdiscovery.loops.rank import ranked
+from loopdiscovery.loops.runbooks import runbook_loops
 from loopdiscovery.loops.schedules import schedule_loops
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.reports import SessionWindow
@@ -31,6 +32,7 @@ class Analysis:
 def assemble(survey: Survey, scope: Scope) -> Analysis:
     dossiers = entropy_loops(survey, declared_loops(survey))
     dossiers += schedule_loops(survey)
+    dossiers += runbook_loops(survey)
     return Analysis(
         survey=survey,
         scope=scope,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from loopdiscovery.docgraph.reach import crawl
 from loopdiscovery.duties.runbooks import SUBJECT, Risk, Runbook, find_runbooks, risk_of
 from loopdiscovery.inventory.records import Guide
 from loopdiscovery.loops.dossier import Dossier
@@ -31,11 +32,13 @@ _NAMES = {
 
 def runbook_loops(survey: Survey) -> list[Dossier]:
     """One loop for each kind of work, however many docs describe it."""
+    found = (runbook for path in _candidates(survey) for runbook in find_runbooks(survey.snapshot, path))
+    manual = [runbook for runbook in found if not _is_automated(runbook, survey)]
+    reached = crawl(survey.snapshot, survey.inventory).docs if manual else {}
     by_work: dict[str, list[Runbook]] = {}
-    for path in _candidates(survey):
-        for runbook in find_runbooks(survey.snapshot, path):
-            if not _is_automated(runbook, survey):
-                by_work.setdefault(_NAMES[runbook.irreversible[0][0]][0], []).append(runbook)
+    for runbook in manual:
+        if runbook.path in reached:
+            by_work.setdefault(_NAMES[runbook.irreversible[0][0]][0], []).append(runbook)
     return [Dossier(loop=_loop(work, runbooks, survey)) for work, runbooks in by_work.items()]
 
 
@@ -44,7 +47,8 @@ def _candidates(survey: Survey) -> Iterator[str]:
     for path, guide in guides.items():
         if guide.kind is AssetKind.RULE or SUBJECT.search(_name(guide)):
             yield path
-    yield from (path for path in survey.reach.docs if path not in guides and _MAINTAINERS_DOC.search(path.lower()))
+    docs = (path for path in survey.snapshot.files if path.endswith(".md") and path not in guides)
+    yield from (path for path in docs if _MAINTAINERS_DOC.search(path.lower()))
 
 
 def _is_automated(runbook: Runbook, survey: Survey) -> bool:
@@ -70,7 +74,9 @@ def _name(guide: Guide) -> str:
 def _existing_owner(work: str, runbooks: list[Runbook], survey: Survey) -> Owner | None:
     paths = {runbook.path for runbook in runbooks}
     guides = (guide for guide in survey.inventory.guides if guide.kind is not AssetKind.RULE)
-    return next((Owner(guide.kind, guide.path, 1) for guide in guides if guide.path in paths or work in _name(guide)), None)
+    return next(
+        (Owner(guide.kind, guide.path, 1) for guide in guides if guide.path in paths or work in _name(guide)), None
+    )
 
 
 def _loop(work: str, runbooks: list[Runbook], survey: Survey) -> Loop:

@@ -81,15 +81,17 @@ class _Builder:
 
     def add(self, event: Any, span: dict[str, int]) -> None:
         name, detail = _split(event)
-        if name == "Start":
+        if name in ("Text", "Html"):
+            self._write(detail, span)
+        elif name == "Start":
             self._start(*_split(detail), span)
         elif name == "End":
             self._end(_split(detail)[0])
-        elif name in ("Text", "Html"):
-            self._write(detail, span)
         elif name == "Code":
-            self._write(f"`{detail}`", span)
-            self._open[-1][0].codes.append(CodeSpan(detail, self._line_at(span["start"])))
+            line = self._line_at(span["start"])
+            # Code that wraps comes on one line, so its breaks go after it.
+            self._write(f"`{detail}`" + "\n" * (self._line_at(span["end"] - 1) - line), span)
+            self._open[-1][0].codes.append(CodeSpan(detail, line))
         elif name in ("SoftBreak", "HardBreak"):
             self._write("\n", span)
 

@@ -15,8 +15,9 @@ _FORBIDDEN = Phrases(r"""
 """)
 _INSISTED = Phrases(r"(?:never|not|don't)(?: <word>){0,4} (?:skip|skipping|forget|omit|bypass|without|until|unless)")
 _MENTIONED = Phrases(r"""
-    (?:runs|calls|wraps|invokes|includes|executes|uses|same as|equivalent to|alias for|part of|by|see)(?: the)? $
-    (?:before|after|when|while|if|once|until)(?: you)?(?: run| running| using)? $
+    (?:runs|calls|wraps|invokes|includes|executes|uses|same as|equivalent to|alias for|part of|see)(?: the)? $
+    (?<!followed )by $
+    (?:before|after|when|while|if|once)(?: you)?(?: run| running| using)? $
 """)
 _EXAMPLE = Phrases(r"(?:e\.g\.|for example|such as|like),?(?: run)? $")
 _ALTERNATIVE = Phrases(r"(?:or|alternatively,?|otherwise,?)(?: <word>){0,3} $|<command> ?/ ?$")

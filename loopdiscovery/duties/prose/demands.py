@@ -16,11 +16,15 @@ from loopdiscovery.model.words import DutyType
 _BARE = Phrases(r"""
     ^\W*<command>(?! (?:is|are|will|can|does|has|\w+s(?<!pass)(?<!passes))\b)
     (?:[:|→—]| -) <command>|^(?:<word> ){1,5}\(<command>|pass(?:es)?(?: <word>){0,2} \(?<command>
+    <command> (?:passes|succeeds|is (?:clean|green))
 """)
 _DEPENDENCIES = Phrases(
     r"dependenc\w+|deps|lock\w*|packages?|pyproject|requirements|workspaces?|versions?", whole_words=False
 )
-_CHECK_NAME = Phrases(r"test|lint|check|fmt|format|verify|valid|\bgen|codegen|clippy|vet|tsc|mypy|ruff|black|prettier", whole_words=False)
+_CHECK_NAME = Phrases(
+    r"test|lint|check|fmt|format|verify|valid|\bgen|codegen|clippy|vet|tsc|mypy|ruff|black|prettier", whole_words=False
+)
+_LONGEST_ENTRY = 40
 _GOES_ON = Phrases(r"^\W*(?:then|also|next|finally|afterwards?|and|after that)")
 _NAMES_A_CHANGE = Phrases(r"^[^:]{1,30}: .{0,120}?\b(?:changes|new|added|edits)")
 _RUNS_IT = mood.imperative(r"(?:re-?)?run(?= (?:it|this|them|these|that|both|\w+ly|after|before|when|whenever|if)\b)")
@@ -147,7 +151,8 @@ def _main_clause(sentence: Sentence, trigger: Trigger | None) -> str:
 def _orders(main: str, trigger: Trigger | None) -> bool:
     if not trigger:
         return bool(mood.UNCONDITIONAL.search(main))
-    return bool(mood.ORDERS.search(main) or _BARE.search(main) or mood.OBLIGES.search(main))
+    is_checklist_entry = not trigger.is_implied and len(main) < _LONGEST_ENTRY and main.endswith(COMMAND)
+    return bool(is_checklist_entry or mood.ORDERS.search(main) or _BARE.search(main) or mood.OBLIGES.search(main))
 
 
 def _about_earlier_command(demand: Demand, earlier: list[Sentence]) -> Demand | None:
@@ -174,6 +179,10 @@ def _without_command(demand: Demand, main: str, listed: list[str]) -> Demand | N
     if not order:
         return None
     targets = targets or tuple(listed)
+    if not demand.trigger_paths and (follows := work.FOLLOWS.search(main)):
+        sources = tuple(span.text for span in sentence.marked(PATH, follows.end()))
+        if followers := tuple(target for target in targets if target not in sources):
+            demand, targets = replace(demand, listed_triggers=sources), followers
     is_coupled = bool(work.TOGETHER.search(main)) or bool(trigger and trigger.type is not DutyType.CADENCE)
     if trigger and trigger.is_implied:
         is_coupled = trigger.type is DutyType.CHANGE_COUPLED or bool(work.TOGETHER.search(main))

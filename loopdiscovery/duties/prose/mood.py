@@ -4,7 +4,7 @@ from loopdiscovery.duties.prose.phrases import Phrases
 
 # Where an imperative can stand: after punctuation, a joining word or a modal.
 _CLAUSE = (
-    r"(?:^\W*|[,;:(—→|?>-] ?|<code> |(?:and|then|also|always|please|first|just|but|must|should|you|you'll) "
+    r"(?:^\W*|[,;:(—→|?>\]-] ?|<code> |(?:and|then|also|always|please|first|just|but|must|should|you|you'll) "
     r"|(?:need|needs|have|sure|remember|forget|required|expected) to )"
 )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 from loopdiscovery.duties.prose import mood
 from loopdiscovery.duties.prose.phrases import PATH, Phrases
@@ -47,8 +48,15 @@ class Outline:
         return self._sentences[block]
 
     def setting(self, block: Block) -> Setting:
+        """Worked out from the top down, so that no depth of nesting exhausts the stack."""
+        unknown = list(takewhile(lambda above: above not in self._below, introducers(block)))
+        for above in reversed(unknown):
+            self._below[above] = self._passed_down(above, self._own_setting(above))
+        return self._own_setting(block)
+
+    def _own_setting(self, block: Block) -> Setting:
         above = introducer(block)
-        setting = self._setting_below(above) if above else Setting()
+        setting = self._below[above] if above else Setting()
         if setting.trigger or setting.is_aside:
             return setting
         implied = self._from_columns(block) or self._from_later_step(block) or self._from_workflow(block)
@@ -79,11 +87,6 @@ class Outline:
             if block.kind in (BlockKind.ITEM, BlockKind.ROW, BlockKind.FENCE) and (above := introducer(block)):
                 introduced.setdefault(above, []).append(block)
         return introduced
-
-    def _setting_below(self, block: Block) -> Setting:
-        if block not in self._below:
-            self._below[block] = self._passed_down(block, self.setting(block))
-        return self._below[block]
 
     def _passed_down(self, block: Block, outer: Setting) -> Setting:
         sentences = self.sentences(block)
@@ -141,7 +144,7 @@ class Outline:
 def introducer(block: Block) -> Block | None:
     """The lead-in, parent item or heading that a block hangs from."""
     if block.kind in (BlockKind.ITEM, BlockKind.ROW) and block.parent:
-        return introducer(block.parent)
+        block = block.parent
     above = block.previous
     if block.kind in (BlockKind.LIST, BlockKind.FENCE, BlockKind.TABLE) and above and _leads_in(above, block):
         return above

@@ -33,7 +33,9 @@ _GENERATED_FILES = Phrases(
     rf"{_MORE_VERBS}(?: <word>){{0,2}} (?:(?:auto-?)?generated|vendored|snapshot files|snapshots|lock ?files?)",
     whole_words=False,
 )
-_PART_OF_A_FILE = Phrases(r"<code> (?:\w+ )?(?:in|of)|(?:section|field|block|line|entrie|key|value|table)s?|entry|versions")
+_PART_OF_A_FILE = Phrases(
+    r"<code> (?:\w+ )?(?:in|of)|(?:section|field|block|line|entrie|key|value|table)s?|entry|versions"
+)
 _END = Phrases(r"[;—|]| - |instead|unless|use|run|edit|update|modify|without|except|they|it|which|because|from|by|see")
 _SOURCE = Phrases(r"(?:from|by|via|using|with|see|of)(?: <word>){0,2} $")
 _THIS_FILE = Phrases(r"this (?:file|document)")

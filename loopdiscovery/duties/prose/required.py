@@ -12,7 +12,7 @@ from loopdiscovery.duties.prose.outline import Outline, Setting, introducers
 from loopdiscovery.duties.prose.phrases import COMMAND, PATH, Phrases
 from loopdiscovery.duties.prose.sentences import Span, split_sentences
 from loopdiscovery.duties.prose.terms import Terms
-from loopdiscovery.duties.prose.triggers import Trigger, find_trigger
+from loopdiscovery.duties.prose.triggers import Trigger, find_comment_trigger
 from loopdiscovery.duties.statement import LONGEST_RANGE, Statement
 from loopdiscovery.inventory.records import Guide
 from loopdiscovery.model.places import Hop
@@ -102,7 +102,7 @@ class RequiredWork:
         notes = [note for text, at in line.comments for note in split_sentences(text, at, self._terms.mark_of)]
         if any(is_excused(note.words) or mood.OTHERWISE.search(note.words) for note in notes):
             return None
-        return next(filter(None, map(find_trigger, notes)), setting.trigger)
+        return next(filter(None, map(find_comment_trigger, notes)), setting.trigger)
 
     def _has_command(self, block: Block) -> bool:
         return block.kind is BlockKind.FENCE or any(self._terms.is_command(code.text) for code in block.codes)
@@ -125,7 +125,9 @@ class RequiredWork:
         if block.kind is BlockKind.FENCE:
             text = f"{text.rstrip(':.')}: " + ", ".join(f"`{span.text}`" for span in spans)
         trigger_paths = self._terms.paths_of(demand.trigger_paths)
-        is_own_task = self._guide.kind is not AssetKind.RULE and not any(map(self._terms.is_known, demand.trigger_paths))
+        is_own_task = self._guide.kind is not AssetKind.RULE and not any(
+            map(self._terms.is_known, demand.trigger_paths)
+        )
         is_vague = not (spans or demand.activities or demand.skill or trigger_paths)
         return Statement(
             guide=self._guide,

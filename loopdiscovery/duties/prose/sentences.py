@@ -14,13 +14,14 @@ _LONGEST = 1500  # characters; anything longer is data, not a sentence
 
 # Code in backticks, and what people write without them: `make lint` after "run", or a path.
 _SPAN = re.compile(
-    r"`(?P<code>[^`]++)`"
+    r"`(?P<code>[^`\n]++)`"
     r"|(?<=[Rr]un )(?P<command>(?:(?:npm|pnpm|yarn|bun) (?:run )?+|(?:make|just|cargo|go) )"
     r"(?!(?:before|after|and|to|when|if|in|on|sure|the)\b)[a-z][\w:-]*+|[a-z][\w-]++(?= before| after))"
     r"|(?<![^\s(\"'])(?P<bare>(?=[\w@-]*+(?:/|\.\w))[\w.*/@-]{1,200}(?<!\.))"
 )
 _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][)\"']?\s++(?![a-z])|[。\uff01]")
-_DECORATION = re.compile(rf"\*\*|~~[^~]{{0,400}}+~~|[{MARKS}\ufe0f]")
+_DECORATION = re.compile(rf"\*\*|[{MARKS}\ufe0f]")
+_STRUCK_OUT = re.compile(r"~~[^~]{0,400}+~~")
 
 
 class Span(NamedTuple):
@@ -82,8 +83,9 @@ def _mask(text: str, line: int, mark_of: Callable[[str], str]) -> tuple[str, lis
     pieces: list[str] = []
     spans: list[Span] = []
     length = 0
-    for index, piece in enumerate(re.split(r"(`[^`]++`)", text)):
-        piece = piece if index % 2 else _DECORATION.sub(lambda gone: "\n" * gone[0].count("\n"), piece)
+    text = _STRUCK_OUT.sub(lambda gone: "\n" * gone[0].count("\n"), text)
+    for index, piece in enumerate(re.split(r"(`[^`\n]++`)", text)):
+        piece = piece if index % 2 else _DECORATION.sub("", piece)
         done = 0
         for found in _SPAN.finditer(piece):
             written = " ".join(found[found.lastgroup or 0].split())
@@ -93,8 +95,7 @@ def _mask(text: str, line: int, mark_of: Callable[[str], str]) -> tuple[str, lis
             before = piece[done : found.start()]
             line += before.count("\n")
             spans.append(Span(mark, written, line, length + len(before), bool(found["code"])))
-            pieces.append(before + mark + "\n" * found[0].count("\n"))
-            line += found[0].count("\n")
+            pieces.append(before + mark)
             length += len(pieces[-1])
             done = found.end()
         pieces.append(piece[done:])

@@ -12,18 +12,20 @@ _HANDING_IN = Phrases(r"""
     commit(?:s|t?ing|ted)?|push(?:es|ing|ed)?|submi(?:t|tting|tted|ssion)|merg(?:e|ing|ed)|checking in|check-in
     prs?|mrs?|(?:pull|merge)[ -]requests?|(?:for|requesting|code) review|shipping|landing
     finish(?:ing|ed)?|finali[sz](?:e|ing)|complet(?:e|ing|ion|ed)|done|conclud(?:e|ing)|ready|wrapping up
-    hand(?:ing)?(?: <word>){0,2}?[ -]?(?:off|over|back)|final (?:response|answer)|ending|yielding|(?:claiming|declaring)
+    hand(?:ing)?(?: <word>){0,2}?[ -]?(?:off|over|back)|final (?:response|answer)|ending|yielding|claiming|declaring
 """)
+_WITH_THE_WORK = r"\W*$|[,:;]| (?:\w+ ){0,3}(?:changes?|work|task|edit\w*|coding|feature|implement\w*)| run"
 _CHECKPOINT = Phrases(rf"""
     (?:before|prior to)(?: <word>){{0,5}}? (?:\w+/)?{_HANDING_IN}
     (?:on|with|for) (?:every|each|all) (?:commits?|push|prs?|pull requests?)
-    (?:when|once|after)(?: you(?:'re| are|'ve| have)?)? (?:done|finish(?:ed|ing)?)(?! with (?!(?:your|the) (?:changes|work|task)))
+    (?:when|once|after)(?: you(?:'re| are|'ve| have)?)? (?:done|finish(?:ed|ing)?)(?={_WITH_THE_WORK})
     (?:when|after) completing(?: <word>){{0,2}} (?:tasks?|work|changes?|features?|implementation)
     at the end of (?:each|every|a|any|the|your) (?:task|session|change|turn|work)
     (?:not|isn't|only)(?: considered)? (?:done|complete|finished|ready) (?:until|unless|when|after)
     (?:never|not|don't) (?:commit|push|merge|submit)(?: <word>){{0,3}} (?:without|until|unless)
     (?:when|while) (?:committing|submitting|(?:opening|creating|preparing) (?:a|the) (?:pr|pull request))
     pre-?[ ]?(?:commit|push|pr|merge|submit|submission) (?:check ?list|requirements?|steps|validation|verification)
+    ^\W*pre-(?:commit|push)(?=: run)
     definition of done|(?:pr|pull request|commit|completion|submission) (?:check ?list|requirements)
     (?:提交|推送|合并|完成)[^ ,\uff0c]{{0,6}}前|(?:コミット|プッシュ|pr)[^ 、]{{0,6}}前|(?:커밋|푸시) ?(?:하기 )?전
     (?:antes de|antes do|avant de|avant chaque|vor (?:dem|jedem)|prima d[ie]l?)(?: <word>){{0,2}} (?:commit|push)\w*
@@ -42,6 +44,7 @@ _CHANGE = Phrases(rf"""
     ^(?:<word> ){{0,3}}?(?:changes?|edits?|modifications?|new)(?=(?: <word>){{0,9}}? (?:must|needs?|requires?|should)\b)
     ^(?:<word> ){{0,3}}?(?:changes|edits)(?= ?[:→])
     (?:edit|change|modify|update|add)(?=(?: <word>){{0,8}} <path>(?: <word>){{0,4}},? {_THEN_RUN})
+    ^(?:changed|edited|added|modified|touched)(?=[^.]{{0,80}}\?)
     ^{_DOING}(?=[^.;]{{0,100}}?(?:requires?|means|needs|→|: |\? ))
     (?:修改|更改|变更|新增|添加|改动)[^,\uff0c]{{0,30}}[后时]|(?:変更|追加|編集|修正)(?:したら|後|時|した場合|した際)
     (?:después de|despues de|após|depois de|après|nach)(?: <word>)? (?:cambi|modifi|alter|änderung)\w*
@@ -62,6 +65,7 @@ _HANDING_IN_SECTION = Phrases(r"""
     (?:pull requests?|prs?|commits?)(?: <word>){0,3} (?:guidelines|instructions|process|rules|expectations|workflow)
     ^(?:pull requests|committing|submitting(?: <word>){0,3})$
 """)
+_INSISTING_COMMENT = Phrases(r"always run(?! (?:with|from|in)\b)|must pass|mandatory")
 _ASKING = r"(?:re-?)?run|use|execute|(?:re)?generate|update|rebuild|ensure|make sure|verify|add|keep|bump|document"
 _END = Phrases(
     rf"""
@@ -114,6 +118,12 @@ def find_trigger(sentence: Sentence) -> Trigger | None:
     end = _END.search(words, found.end())
     kind = DutyType.CHANGE_COUPLED if change else DutyType.RUN_COMMAND
     return Trigger(kind, sentence, found.start(), end.start() if end else len(words))
+
+
+def find_comment_trigger(comment: Sentence) -> Trigger | None:
+    """Beside a command, "always run this" is enough."""
+    insists = _INSISTING_COMMENT.search(comment.words)
+    return find_trigger(comment) or (Trigger(DutyType.RUN_COMMAND, comment, *insists.span()) if insists else None)
 
 
 def mentions_cadence(text: str) -> bool:

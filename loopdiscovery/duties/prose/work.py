@@ -44,6 +44,7 @@ COMPANIONS = Phrases(r"""
     change ?log|changesets?|release notes?|news (?:fragment|entry|file)|readme|docs|documentation|lock ?file|migrations?
     (?:this|that) (?:file|document|guide)|translations|(?:openapi|json) (?:spec|schema)|tests updated|version number
 """)
+FOLLOWS = Phrases(r"(?:in sync|in lockstep|up[ -]to[ -]date|aligned) with")
 TOGETHER = Phrases(r"""
     in the same (?:pr|commit|change|pull request|patch)|(?:keep|kept|stay|remain)(?: <word>){0,8} in (?:sync|lockstep)
     also (?:update|be updated)|(?:updated?|changed?)(?: <word>){0,6} together
