@@ -7,6 +7,7 @@ from loopdiscovery.docgraph.load import always_loaded
 from loopdiscovery.docgraph.reach import Reach, crawl_with
 from loopdiscovery.docgraph.reader import DocReader
 from loopdiscovery.docgraph.shape import find_cycles, find_hubs, within
+from loopdiscovery.docgraph.workers import read_all
 from loopdiscovery.inventory.records import Inventory
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.graph import DocGraph, GraphNode, NodeKind, Route
@@ -34,7 +35,8 @@ def build_doc_graph(
     docs = {path for path in snapshot.files if is_doc(path)} | reach.docs.keys()
     excluded = _matching(snapshot, [exclude] if isinstance(exclude, str) else exclude)
     sources = sorted(doc for doc in docs - excluded if is_within(doc, snapshot.subfolder))
-    edges = [edge for doc in sources for edge in reader.references(doc).edges if edge.target not in excluded]
+    references = read_all(reader, sources)
+    edges = [edge for doc in sources for edge in references[doc].edges if edge.target not in excluded]
     paths = {*sources, *(edge.target for edge in edges)}
     if origin is not None or depth is not None:
         starts = [path for path in paths if _is_start(path, origin, reach)]
@@ -44,7 +46,7 @@ def build_doc_graph(
     return DocGraph(
         nodes=tuple(_node(snapshot, path, path in docs, reach) for path in sorted(paths)),
         edges=tuple(edges),
-        broken=tuple(link for doc in sources for link in reader.references(doc).broken),
+        broken=tuple(link for doc in sources for link in references[doc].broken),
         unreachable=tuple(doc for doc in sources if doc not in reach.routes and not is_specimen(doc)),
         cycles=find_cycles(edges),
         hubs=find_hubs(edge for edge in edges if edge.target in docs),

@@ -15,7 +15,7 @@ from loopdiscovery.references.sites import Sites
 from loopdiscovery.references.suggestions import as_written_in, case_variant, likely_meant
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.syntax.links import find_pointers
+from loopdiscovery.syntax.links import find_pointers, glance
 from loopdiscovery.syntax.markdown import Markdown
 
 
@@ -28,7 +28,7 @@ class References:
 class DocReader:
     def __init__(self, snapshot: Snapshot, inventory: Inventory) -> None:
         self.guides = {guide.path: guide for guide in inventory.guides}
-        self._snapshot = snapshot
+        self.snapshot = snapshot
         self._sites = Sites(snapshot)
         self._fragments = Fragments(snapshot)
         self._read: dict[str, References] = {}
@@ -37,7 +37,7 @@ class DocReader:
         """Markdown, or a Rule without a suffix such as `.cursorrules`."""
         if (guide := self.guides.get(path)) and guide.kind is AssetKind.RULE and not guide.imported_by:
             return True
-        return is_doc(path) and self._snapshot.is_file(path)
+        return is_doc(path) and self.snapshot.is_file(path)
 
     def references(self, doc: str) -> References:
         if not self.is_doc(doc):
@@ -53,11 +53,14 @@ class DocReader:
 
     def _find(self, doc: str) -> Iterator[Edge | BrokenLink]:
         guide = self.guides.get(doc)
-        markdown = self._snapshot.markdown(doc) if guide else Markdown(self._snapshot.text(doc, keep=False) or "")
+        markdown = self.snapshot.markdown(doc) if guide else Markdown(self.snapshot.text(doc, keep=False) or "")
         for found in find_imports(markdown) if guide else ():
             yield from self._import(self.guides[doc], found)
-        pointers = find_pointers(markdown, is_mdx=doc.lower().endswith(".mdx"))
-        links = DocLinks(self._snapshot, self._sites, self._fragments, doc, markdown.text)
+        is_mdx = doc.lower().endswith(".mdx")
+        if not is_mdx and self._points_nowhere(doc, markdown):
+            return
+        pointers = find_pointers(markdown, is_mdx=is_mdx)
+        links = DocLinks(self.snapshot, self._sites, self._fragments, doc, markdown.text)
         for link in pointers.links:
             outcome = links.resolve(link)
             if outcome.path:
@@ -65,8 +68,13 @@ class DocReader:
             if outcome.broken:
                 yield outcome.broken
         for code in pointers.codes:
-            for path in mentioned_paths(self._snapshot, doc, code.text):
+            for path in mentioned_paths(self.snapshot, doc, code.text):
                 yield Edge(doc, path, code.line, EdgeKind.MENTION)
+
+    def _points_nowhere(self, doc: str, markdown: Markdown) -> bool:
+        """True of most docs in a large repository, and far cheaper to learn than by parsing."""
+        codes = glance(markdown)
+        return codes is not None and not any(any(mentioned_paths(self.snapshot, doc, code)) for code in set(codes))
 
     def _import(self, guide: Guide, found: Import) -> Iterator[Edge | BrokenLink]:
         hosts = [host for host in guide.hosts if host in IMPORT_HOPS and found.is_kiro_form == (host == "kiro")]
@@ -76,8 +84,8 @@ class DocReader:
             hosts = ["claude-code"]
         elif not is_expanded:
             hosts = ["cursor"]  # a Skill's or command's `@path` may start from either place
-        importers = (guide.path, *self._snapshot.aliases(guide.path))
-        paths = (resolve_import(self._snapshot, importer, found, host) for importer in importers for host in hosts)
+        importers = (guide.path, *self.snapshot.aliases(guide.path))
+        paths = (resolve_import(self.snapshot, importer, found, host) for importer in importers for host in hosts)
         if path := next(filter(None, paths), None):
             is_loaded = is_expanded or guide.kind is not AssetKind.RULE
             yield Edge(guide.path, path, found.line, EdgeKind.IMPORT if is_loaded else EdgeKind.MENTION)
@@ -85,7 +93,7 @@ class DocReader:
             yield broken
 
     def _broken_import(self, doc: str, found: Import) -> BrokenLink | None:
-        snapshot = self._snapshot
+        snapshot = self.snapshot
         path = join("" if found.is_kiro_form else parent(doc), found.path)
         if not path or found.is_outside or not found.looks_like_file or is_placeholder(found.path):
             return None

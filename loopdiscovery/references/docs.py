@@ -13,13 +13,15 @@ _SPECIMEN_FOLDER = re.compile(
     r"|(?:issue|merge_request)_templates)_*/|\{\{",
     re.IGNORECASE,
 )
+_TEST_CASE_FOLDER = re.compile(r"^(?!\.|docs?/)(?:[^/]++/)*?_*tests?_*/[^/]++/")
+_SKILL_NAME = re.compile(r"(?<=skills/)[^/]++/")  # a Skill may be called `scaffold`
 _TEMPLATE_NAME = re.compile(r"(?:^|[-_.])(?:template|tmpl|tpl)\.\w+$", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"""[{}<>*|"`…^]|\$[A-Za-z_(\d]|%[sd](?![0-9A-Fa-f])|%[A-Z_]{3,}%|\.\.\.|^[~@:!=+-]|/:|^\[|__[A-Z_]{1,40}__"""
     r"|(?:^|/)(?i:path/to/|(?:link|url|path)[-_](?:to|of|here)\b|your[-_]|insert[-_])"
     r"|(?<![A-Za-z])(?:X{3,}|x{3,}|N{3,}|YYYY|TBD)(?![A-Za-z])"
 )
-_STAND_INS = {"url", "uri", "link", "path", "href", "src", "here", "todo", "file", "image", "relative", "target"}
+_STAND_INS = {"url", "uri", "link", "path", "href", "src", "here", "todo", "file", "filename", "image", "target"}
 
 
 def is_doc(path: str) -> bool:
@@ -28,7 +30,9 @@ def is_doc(path: str) -> bool:
 
 def is_specimen(path: str) -> bool:
     """A template, a test's input or a vendored copy: its links are written for some other place."""
-    return bool(_SPECIMEN_FOLDER.search(path) or _TEMPLATE_NAME.search(basename(path)))
+    folders, name = _SKILL_NAME.sub("", path), basename(path)
+    is_test_input = _TEST_CASE_FOLDER.search(folders) and not name.startswith(("README", "AGENTS", "CLAUDE"))
+    return bool(is_test_input or _SPECIMEN_FOLDER.search(folders) or _TEMPLATE_NAME.search(name))
 
 
 def is_placeholder(target: str) -> bool:

@@ -86,23 +86,25 @@ class DocLinks:
         return self._sites.resolve(self._doc, written, self._site) if self._site or is_route else None
 
     def _is_meant_to_resolve(self, link: Link, written: str) -> bool:
-        if is_specimen(self._doc) or is_placeholder(written) or written.startswith("mdc:") or "://" in written:
+        if is_specimen(self._doc) or is_placeholder(written) or "://" in written:
             return False
         suffix = suffix_of(written)
         if self._site:
             return bool(suffix) and suffix != ".html" and not written.startswith("/")
         if written.startswith("/") and suffix in ("", ".html"):  # as likely a page of a site, or of github.com
             return not self._sites and self._snapshot.is_dir(written.split("/")[1])
+        if not suffix and "#" in link.target:  # a heading of a page, on a site that is built elsewhere
+            return self._has_twin(written)
         if suffix == ".html" or not (suffix or "/" in written):
             # `handlers[name](event)` renders as a link too, so a bare word needs a sign that it is a file.
             is_named = len(written) > 2 and written.lower() in link.label.lower()
             return is_named or bool(_WELL_KNOWN_NAME.match(written)) or self._has_twin(written)
         return True
 
-    def _has_twin(self, word: str) -> bool:
-        return any(
-            name.lower() in (word.lower(), f"{word.lower()}.md") for name in self._snapshot.children(parent(self._doc))
-        )
+    def _has_twin(self, written: str) -> bool:
+        """It would resolve in another letter case, or with `.md`."""
+        path = join(parent(self._doc), written)
+        return bool(path and (case_variant(self._snapshot, path) or case_variant(self._snapshot, f"{path}.md")))
 
     def _diagnose(self, link: Link, written: str) -> BrokenLink | None:
         from_root = written.startswith("/") or link.target.startswith(_CURSOR_SCHEME)
@@ -118,10 +120,9 @@ class DocLinks:
         if _BARE_HOST.match(written):
             reason = "a web address without `https://` is read as a path"
             return self._record(link, LinkProblem.MISSING, reason, f"https://{link.target}")
-        meant = likely_meant(self._snapshot, self._doc, written, path)
         if self._snapshot.is_ignored(path):
             return self._broken(link, LinkProblem.IGNORED, None)
-        return self._broken(link, LinkProblem.MISSING, meant)
+        return self._broken(link, LinkProblem.MISSING, likely_meant(self._snapshot, self._doc, written, path))
 
     def _diagnose_climb(self, link: Link, written: str) -> BrokenLink | None:
         """Above the root lie GitHub's own pages and neighbouring checkouts, so only one `..` too many is certain."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
+from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.front_matter import find_front_matter
 
@@ -40,10 +40,16 @@ _GENERATORS = {
     "DocFX": (("docfx.json",), _WHOLE),
     "Quarto": (("_quarto.yml",), _WHOLE),
 }
+# Navigation files, which show that a folder holds a site's pages when another repository builds them.
+_NAVIGATION = (
+    *("navigation.yml", "navigation.yaml", "navigation.json", "sidebar.json", "sidebars.json", "nav.yml", ".nav.yml"),
+    *(".pages", "toc.yml", "_toc.yml", "_toctree.yml", "_category_.json", "_meta.json", "_index.md"),
+)
+_TRANSLATION = re.compile(r"(?:^|[/-])(?:i18n|l10n|locales?|translations?|versioned_docs)/")
 _PAGE_FOLDER = re.compile(r"""(?:\bdocs_dir|\bpath|\bsrcDir|\bsrc|\bcontentDir) ?[:=] ?["']?([\w./-]++)""")
 _MAKES_PAGES = re.compile(r"gen-files|api-autonav|monorepo|multirepo|i18n:|^hooks:|^INHERIT|typedoc", re.MULTILINE)
 _PAGE_FIELD = re.compile(r"^(?:slug|permalink|layout|weight|nav_order|sidebar\w*|linkTitle|ms\.\w+) ?:", re.MULTILINE)
-_READ_ON_GITHUB = ("agents.md", "claude.md", "gemini.md", "skill.md")
+_READ_ON_GITHUB = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "SKILL.md")
 _ROUTE_ROOTS = (
     "",
     "docs",
@@ -74,8 +80,10 @@ class Sites:
 
     def of(self, doc: str, text: str) -> Site | None:
         """The site that has `doc` as a page."""
-        if basename(doc).lower() in _READ_ON_GITHUB or doc.startswith("."):
+        if basename(doc) in _READ_ON_GITHUB or doc.startswith("."):
             return None
+        if self and _TRANSLATION.search(doc):  # what a translation lacks is taken from the original
+            return Site(doc.partition("/")[0], makes_pages=True)
         for folder in ancestors(doc):
             if (site := self._by_page_folder.get(folder)) and doc.lower() != "readme.md":
                 return site
@@ -95,16 +103,16 @@ class Sites:
         return None
 
     def _bases(self, doc: str, route: str, site: Site | None) -> Iterator[str]:
-        if not route.startswith("/"):
+        is_relative = not route.startswith("/")
+        if is_relative:
             yield parent(doc)
-        if site is None:
-            yield from ("",) if route.startswith("/") else ()
-            return
-        if not route.startswith("/"):
+        if site and is_relative:
             yield doc.rpartition(".")[0]  # `a/b.md` is served as the folder `a/b/`
-        if not route.startswith("."):
-            yield from (folder for folder in ancestors(doc) if is_within(folder, site.folder))
+        if site and not route.startswith("."):
+            yield from ancestors(doc)
             yield from (f"{site.folder}/{root}".strip("/") for root in _ROUTE_ROOTS)
+        if not (site or is_relative):
+            yield ""
 
     @cached_property
     def _by_page_folder(self) -> dict[str, Site]:
@@ -117,6 +125,9 @@ class Sites:
                 for pages in (*((folder,) if folder else at_root), *filter(None, named)):
                     if self._snapshot.is_dir(pages):
                         sites.setdefault(pages, site)
+        for folder in sorted(folder for _, folder in self._configs(_NAVIGATION) if folder and folder[0] != "."):
+            if not any(above in sites for above in ancestors(f"{folder}/")):
+                sites[folder] = Site(folder)
         return sites
 
     def _configs(self, marks: tuple[str, ...]) -> Iterator[tuple[str, str]]:

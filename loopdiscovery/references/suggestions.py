@@ -4,11 +4,17 @@ import posixpath
 import unicodedata
 from difflib import get_close_matches
 
-from loopdiscovery.references.docs import is_specimen, suffix_of
+from loopdiscovery.references.docs import DOC_SUFFIXES, is_specimen, suffix_of
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
 _IN_MANY_FOLDERS = ("readme", "index", "skill", "agents", "claude", "license", "changelog", "__init__", "package")
+_SUFFIX_FAMILIES = (
+    ("", ".txt", ".rst", ".html", *DOC_SUFFIXES),
+    (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif"),
+    (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts"),
+    (".json", ".jsonc", ".yml", ".yaml", ".toml"),
+)
 _MAX_SIBLINGS = 500
 
 
@@ -51,8 +57,9 @@ def _from_another_folder(snapshot: Snapshot, doc: str, written: str) -> str | No
 
 
 def _other_suffix(snapshot: Snapshot, path: str) -> str | None:
-    stem = _stem(path)
-    names = [name for name in snapshot.children(parent(path)) if stem and _stem(name) == stem]
+    stem, suffix = _stem(path), suffix_of(path)
+    family = next((family for family in _SUFFIX_FAMILIES if suffix in family), ())
+    names = [name for name in snapshot.children(parent(path)) if _stem(name) == stem and suffix_of(name) in family]
     return join(parent(path), names[0]) if len(names) == 1 else None
 
 

@@ -15,6 +15,8 @@ _RENDERED_TAGS = {"a", "img", "source", "video"}  # GitHub drops `link`, `script
 _ADDRESS_ATTRIBUTES = {"href", "src", "srcset", "poster"}
 _BY_DEFINITION = ("Reference", "Collapsed", "Shortcut")
 _MAX_LABEL_BYTES = 200
+_LINK_SIGNS = (re.compile(r"\]\((?!https?:)"), re.compile(r"<(?i:a|img|source|video)\s"))
+_ONE_LINE_CODE = re.compile(r"`(?<!``)([^`\n]++)`(?!`)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,16 @@ class Pointers:
 
 def find_pointers(markdown: Markdown, *, is_mdx: bool = False) -> Pointers:
     return _Finder(Markdown(_mdx_as_markdown(markdown.body)) if is_mdx else markdown, is_mdx).find()
+
+
+def glance(markdown: Markdown) -> list[str] | None:
+    """Without parsing: all that may be a code span, in a file that surely has no local link. Otherwise None."""
+    text = markdown.text
+    if any(sign.search(text) for sign in _LINK_SIGNS) or ("]:" in text and markdown.definition_lines):
+        return None
+    codes: list[str] = _ONE_LINE_CODE.findall(text)
+    is_every_backtick_explained = text.count("`") == 2 * len(codes) + 3 * text.count("```")
+    return [code.strip() for code in codes] if is_every_backtick_explained else None
 
 
 class _Finder:

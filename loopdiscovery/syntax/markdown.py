@@ -60,4 +60,4 @@ class Markdown:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return list(accumulate(len(line) + 1 for line in self.body.encode().split(b"\n")))
+        return list(accumulate(map(len, self.body.encode().splitlines(keepends=True))))

@@ -1,4 +1,4 @@
-// Reads a JSON list of charts, and prints how many boxes and arrows Mermaid finds in each.
+// Reads a JSON list of charts, and prints whether Mermaid accepts each.
 import { readFileSync } from "node:fs";
 import { JSDOM } from "jsdom";
 
@@ -6,10 +6,8 @@ globalThis.window = new JSDOM("").window;
 globalThis.document = window.document;
 const { default: mermaid } = await import("mermaid");
 
-const counts = [];
+const accepted = [];
 for (const chart of JSON.parse(readFileSync(0, "utf8"))) {
-  await mermaid.parse(chart);
-  const { db } = await mermaid.mermaidAPI.getDiagramFromText(chart);
-  counts.push([db.getVertices().size, db.getEdges().length]);
+  accepted.push(Boolean(await mermaid.parse(chart, { suppressErrors: true })));
 }
-console.log(JSON.stringify(counts));
+console.log(JSON.stringify(accepted));

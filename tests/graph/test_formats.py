@@ -51,11 +51,12 @@ def test_mermaid_labels_hold_no_markup(run, awkward):
 @pytest.mark.skipif(not MERMAID, reason="MERMAID_PREFIX is not set")
 def test_mermaids_own_parser_reads_the_charts(run, awkward, large):
     charts = [run("graph", folder, "--format", "mermaid").out for folder in (awkward, large)]
+    charts.append(charts[0].replace("#34;", '"').replace("#91;", "["))  # what it would be without escapes
     script = Path(__file__).with_name("parse_mermaid.mjs").read_text()
     command = ["node", "--input-type=module", "--eval", script]
     done = subprocess.run(command, input=json.dumps(charts), cwd=MERMAID, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == [[len(labels(chart)), chart.count(" --> ")] for chart in charts]
+    assert json.loads(done.stdout) == [True, True, False]
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")

@@ -58,7 +58,7 @@ def test_a_link_resolves(read, text, target):
         "[a]({{site}}/gone.md) [b](path/to/file.md) [c](NNNN-title.md) [d](url) [e](${ROOT}/a.md) [f](...)",
         "Call handlers[name](event) next.",
         "[a](../../../issues/4) [b](../../../wiki) [c](../../neighbour/NOTES.md) [d](/acme/orchard/pulls)",
-        "[a](~/notes.md) [b](#) [c](#top) [d]()",
+        "[a](~/notes.md) [b](#) [c](#top) [d]() [e](../../rules#levels)",
     ],
 )
 def test_what_is_not_a_link_to_a_file_here_is_left_alone(read, text):
@@ -135,7 +135,9 @@ def test_nothing_is_missing_in_a_submodule(make_repo):
     assert [link.target for link in doc_graph(repo, rev="HEAD").broken] == ["lib/rock/README.md"]
 
 
-@pytest.mark.parametrize("name", ["templates/new.md", "tests/fixtures/a.md", ".github/pull_request_template.md"])
+@pytest.mark.parametrize(
+    "name", ["templates/new.md", "testdata/a.md", "lib/tests/cases/a.md", ".github/pull_request_template.md"]
+)
 def test_links_written_for_another_place_are_left_alone(read, name):
     assert read("[a](gone.md) [b](#gone)", name) == ([], [])
 
@@ -166,7 +168,7 @@ def test_imports(read):
     assert read(text, "NOTES.md") == ([], [])
 
 
-@pytest.mark.parametrize("mark", ["mkdocs.yml", "docusaurus.config.ts", "docs/.vitepress/config.mts", "_config.yml"])
+@pytest.mark.parametrize("mark", ["mkdocs.yml", "docusaurus.config.ts", "docs/.vitepress/config.mts", "docs/toc.yml"])
 @pytest.mark.parametrize("route", ["pruning", "/pruning", "../pruning/", "pruning.html#winter_cuts"])
 def test_a_sites_routes_resolve_or_are_left_alone(read, mark, route):
     edges, broken = read(f"[a]({route}) [b](/api/trees) [c](../unknown/) [d](/img/logo.png)", more={mark: ""})
@@ -185,3 +187,12 @@ def test_a_site_excuses_neither_a_missing_file_nor_a_missing_heading(read):
 def test_a_site_does_not_excuse_docs_outside_it(read):
     _, broken = read("[a](docs/pruning)", "CONTRIBUTING.md", more={"mkdocs.yml": ""})
     assert [link.suggestion for link in broken] == ["docs/pruning.md"]
+
+
+def test_a_translation_may_link_to_a_page_that_only_the_original_has(read):
+    assert read("[a](pruning.md)", "i18n/de/page.md", more={"mkdocs.yml": ""})[1] == []
+    assert len(read("[a](pruning.md)", "i18n/de/page.md")[1]) == 1
+
+
+def test_a_skill_is_no_template_for_being_called_one(read):
+    assert len(read("[a](gone.md)", ".claude/skills/scaffold/SKILL.md")[1]) == 1

@@ -1,10 +1,13 @@
 import posixpath
 from urllib.parse import quote
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from loopdiscovery import doc_graph
+from loopdiscovery.syntax.links import find_pointers, glance
+from loopdiscovery.syntax.markdown import Markdown
 
 NAMES = st.text("abé茶 ()#%&'+", min_size=1, max_size=4).map("n{}n".format)
 PATHS = st.lists(NAMES, min_size=1, max_size=3).map(lambda names: "/".join(names) + ".md")
@@ -47,3 +50,22 @@ def test_any_text_gives_a_graph_whose_places_exist(make_docs, text):
     graph = doc_graph(make_docs({"CLAUDE.md": text, "docs/a.md": text, "docs/b.mdx": text}))
     assert {edge.target for edge in graph.edges} <= {node.path for node in graph.nodes}
     assert all(1 <= found.line <= text.count("\n") + 1 for found in (*graph.edges, *graph.broken))
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*PIECES, "```", "[x]", "[x]: ", " ", "`a.md`"]), max_size=12).map("".join))
+def test_a_glance_misses_nothing_that_parsing_finds(text):
+    if (codes := glance(Markdown(text))) is not None:
+        pointers = find_pointers(Markdown(text))
+        assert pointers.links == []
+        assert {code.text.strip() for code in pointers.codes} <= set(codes)
+
+
+@pytest.mark.parametrize("rev", [None, "HEAD"])
+def test_several_cores_give_what_one_gives(make_repo, monkeypatch, rev):
+    files = {f"{number}.md": f"[a]({number + 1}.md#top) [b](0.md#gone)" for number in range(150)}
+    repo = make_repo({**files, "AGENTS.md": "`140.md`", "binary.md": b"\0"})
+    alone = doc_graph(repo, rev=rev)
+    monkeypatch.setattr("loopdiscovery.docgraph.workers.MIN_DOCS_FOR_A_WORKER", 10)
+    assert doc_graph(repo, rev=rev) == alone
+    assert (len(alone.broken), len(alone.skipped)) == (151, 1)

@@ -108,7 +108,10 @@ def test_codex_is_limited_by_its_longest_chain(run, make_docs):
     folder = make_docs({"AGENTS.md": "a" * 20_000, "press/AGENTS.md": "b" * 13_000, "mill/AGENTS.md": "c" * 9_000})
     [limit] = load_of(folder, "codex").limits
     assert (limit.path, limit.used, limit.exceeded) == ("press/AGENTS.md", 33_000, True)
-    assert "over: the chain down to press/AGENTS.md has 33,000 of the 32,768 bytes" in run("graph", folder).words
+    assert (
+        "over: the chain down to press/AGENTS.md has 33,000 bytes; codex reads at most 32,768"
+        in run("graph", folder).words
+    )
     folder.write({".codex/config.toml": "project_doc_max_bytes = 65536\n"})
     assert not load_of(folder, "codex").limits[0].exceeded
 

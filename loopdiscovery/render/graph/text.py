@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TypeVar
 
-from loopdiscovery.model.graph import DocGraph, EdgeKind, HostLoad, LoadLimit, NodeKind, Route
+from loopdiscovery.model.graph import BrokenLink, DocGraph, EdgeKind, HostLoad, LoadLimit, NodeKind, Route
 from loopdiscovery.render.terminal import Page, Piece
 from loopdiscovery.text.wording import counted, listed, printable
 
@@ -64,7 +65,7 @@ class _Report:
         yield _heading(
             "Broken links", f"{len(links):,}, {in_reach:,} of them within agents' reach" if links else "none"
         )
-        for link in self._first(links, _BROKEN_SHOWN):
+        for link in links if self._in_full else _sample(links):
             yield 2, [(f"{link.source}:{link.line}", "cyan"), "  ", (link.target, "red")]
             yield 4, [link.reason, f"; did you mean {link.suggestion}?" if link.suggestion else ""]
         yield from self._more(links, _BROKEN_SHOWN)
@@ -76,7 +77,8 @@ class _Report:
             return
         yield _heading("Unreachable", f"{counted(len(docs), 'doc')} that no entry point leads to" if docs else "none")
         if self._in_full or len(docs) <= 2 * _OTHERS_SHOWN:
-            yield from ((2, [doc]) for doc in docs)
+            for doc in docs:
+                yield 2, [doc]
             return
         places = Counter("".join(doc.partition("/")[:2]) for doc in docs).most_common()
         for place, count in self._first(places):
@@ -130,14 +132,21 @@ class _Report:
             yield 2, [(f"and {len(items) - count:,} more; --all lists everything", "dim")]
 
 
+def _sample(links: list[BrokenLink]) -> list[BrokenLink]:
+    """So that one rotten file does not crowd out the others, each gets its first few before any gets more."""
+    places = (place for _, group in groupby(links, lambda link: link.source) for place, _ in enumerate(group))
+    order = sorted((place >= _OTHERS_SHOWN, index) for index, place in enumerate(places))
+    return [links[index] for index in sorted(index for _, index in order[:_BROKEN_SHOWN])]
+
+
 def _heading(title: str, summary: str) -> _Row:
     return 0, [(title, "bold"), f"  {summary}" if summary else ""]
 
 
 def _limit(host: str, limit: LoadLimit) -> list[Piece]:
     what = limit.path if limit.applies_to == "file" else f"the chain down to {limit.path}"
-    use = f"{what} has {limit.used:,} of the {limit.allowed:,} {limit.unit} that {host}"
-    return [("over: " if limit.exceeded else "", "red"), f"{use} {'reads' if limit.enforced else 'advises'}"]
+    allowance = f"{host} {'reads' if limit.enforced else 'advises'} at most {limit.allowed:,}"
+    return [("over: " if limit.exceeded else "", "red"), f"{what} has {limit.used:,} {limit.unit}; {allowance}"]
 
 
 def _route(route: Route) -> Iterator[_Row]:

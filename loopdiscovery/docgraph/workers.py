@@ -1,0 +1,60 @@
+"""Reading thousands of docs on several cores."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+
+from loopdiscovery.docgraph.reader import DocReader, References
+from loopdiscovery.model.places import Skipped
+
+MIN_DOCS_FOR_A_WORKER = 400
+_MAX_WORKERS = 4
+_DOCS_IN_A_BATCH = 64
+
+_inherited: DocReader  # set in each worker, and never in the process that starts them
+
+
+def read_all(reader: DocReader, docs: Sequence[str]) -> dict[str, References]:
+    workers = _workers_for(len(docs))
+    found = dict(_read_in_workers(reader, docs, workers)) if workers > 1 else {}
+    return {doc: found.get(doc) or reader.references(doc) for doc in docs}
+
+
+def _workers_for(docs: int) -> int:
+    """Workers are forked, since starting one afresh costs more than it saves. That is safe only here."""
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return 1
+    return min(len(os.sched_getaffinity(0)), docs // MIN_DOCS_FOR_A_WORKER, _MAX_WORKERS)
+
+
+def _read_in_workers(reader: DocReader, docs: Sequence[str], workers: int) -> Iterator[tuple[str, References]]:
+    """As many as could be read this way."""
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import current_process, get_context
+
+    if current_process().daemon:  # it may have no children
+        return
+    snapshot = reader.snapshot
+    if snapshot.git:
+        snapshot.git.close()  # so that each process opens a pipe of its own
+    batches = [docs[start : start + _DOCS_IN_A_BATCH] for start in range(0, len(docs), _DOCS_IN_A_BATCH)]
+    try:
+        with ProcessPoolExecutor(workers, get_context("fork"), _adopt, (reader,)) as pool:
+            for found, skipped in pool.map(_read_batch, batches):
+                yield from found.items()
+                for file in skipped:
+                    snapshot.skip(file.path, file.reason)
+    except (OSError, NotImplementedError, BrokenExecutor):  # a sandbox may allow no processes or semaphores
+        return
+
+
+def _adopt(reader: DocReader) -> None:
+    global _inherited
+    _inherited = reader
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
+
+
+def _read_batch(docs: Sequence[str]) -> tuple[dict[str, References], tuple[Skipped, ...]]:
+    return {doc: _inherited.references(doc) for doc in docs}, _inherited.snapshot.skipped
