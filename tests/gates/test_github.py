@@ -61,7 +61,7 @@ def test_a_job_is_skipped_with_the_job_that_it_needs(read):
         ("run: ${{ matrix.run }}", "strategy:\n  matrix: ${{ fromJSON(needs.plan.outputs.legs) }}", "unresolved"),
         ("run: ${{ env.TOOL }}", "env: {TOOL: pytest}", "enforced"),
         ("run: $TOOL", "env: {TOOL: pytest}", "enforced"),
-        ("run: import checks\nshell: python", "", "unresolved"),
+        ("run: import subprocess\nshell: python", "", "unresolved"),
         ("uses: nick-fields/retry@v3\nwith: {command: pytest}", "", "enforced"),
         ("uses: actions/setup-python@v5", "", "unenforced"),
         ("uses: anthropics/claude-code-action@v1", "", "unenforced"),

@@ -23,6 +23,7 @@ _MAX_ACTION_STEPS = 20_000
 _POSIX_SHELLS = ("bash", "sh", "zsh", "dash", "msys2", "wsl-bash")
 _COMMAND_INPUTS = ("args", "arguments", "cmd", "command", "commands", "run")
 _WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
+_STARTS_PROGRAMS = re.compile(r"subprocess|child_process|\bsystem\(|\bspawn")
 _SCRIPT_MAY_CHECK = re.compile(r"\bexec\.|child_process|\bsetFailed\b")
 
 
@@ -44,7 +45,8 @@ class StepReader:
         shell = render(step["shell"].text or scope.shell, scope.values)
         context = scope.context(step["run"].text_line, step["working-directory"].text or scope.folder)
         if (flags := _shell_flags(shell)) is None:
-            return (opaque_leaf(shell.split()[0], "a script in another language than shell", context),)
+            leaf = opaque_leaf(f"inline {shell.split()[0]}", "a script in another language than shell", context)
+            return (as_pipeline(leaf) if _STARTS_PROGRAMS.search(step["run"].text) else leaf,)
         return self._expand(step["run"].text, scope, replace(context, errexit=flags[0], pipefail=flags[1]))
 
     def _uses(self, step: Node, scope: Scope) -> tuple[Leaf, ...]:

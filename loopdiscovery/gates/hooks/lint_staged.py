@@ -19,11 +19,11 @@ _READERS = (_NAME, "nano-staged")
 def read_lint_staged(snapshot: Snapshot, expander: Expander, others: Sequence[Gate]) -> Iterator[Gate | Finding]:
     if not (config := _config_in(snapshot, "")):
         return
-    calls = [(gate, leaf) for gate in others for leaf in gate.leaves if _passes_through(leaf)]
+    calls = [(gate, leaf) for gate in others for leaf in gate.leaves if _passes_through(snapshot, leaf)]
     from_root = [gate for gate, leaf in calls if _may_use(snapshot, config, leaf)]
     if caller := max(from_root, key=lambda gate: gate.wired, default=None):
         reason = f"run by {caller.path}" + ("" if caller.wired else ", which is not wired")
-        steps = steps_by_line(config.path, (leaf for leaf in caller.leaves if _passes_through(leaf)))
+        steps = steps_by_line(config.path, (leaf for leaf in caller.leaves if _passes_through(snapshot, leaf)))
         yield hook_gate(_NAME, config.path, config.line, "pre-commit", steps, (caller.wired, reason))
         return
     reason = f"{calls[0][0].path} runs it only in {calls[0][1].cwd}/" if calls else "no Git hook calls it"
@@ -42,8 +42,10 @@ def _config_in(snapshot: Snapshot, folder: str) -> Place | None:
     return next((Place(prefix + name, 1) for name in names), None)
 
 
-def _passes_through(leaf: Leaf) -> bool:
-    return any(name in text for text in (leaf.tool, *(hop.text for hop in leaf.chain)) for name in _READERS)
+def _passes_through(snapshot: Snapshot, leaf: Leaf) -> bool:
+    """A script that we cannot follow may use it as a library."""
+    source = snapshot.text(leaf.tool) or "" if leaf.opaque else ""
+    return any(name in text for text in (leaf.tool, source, *(hop.text for hop in leaf.chain)) for name in _READERS)
 
 
 def _may_use(snapshot: Snapshot, config: Place, leaf: Leaf) -> bool:
