@@ -11,8 +11,6 @@ from loopdiscovery.runners.toolbook.entry import Activity, Entry, Mode
 __all__ = ["Activity", "Mode", "ToolUse", "check_twin", "classify"]
 
 _ASKS_ABOUT_ITSELF = frozenset({"--version", "--help", "version"})
-_CHECKS = frozenset({Activity.TEST, Activity.LINT, Activity.FORMAT, Activity.TYPECHECK, Activity.BUILD})
-_CHORES = frozenset({Activity.PLUMBING, Activity.INSTALL, Activity.SHIP})
 _LONGEST_NAME = 3
 
 
@@ -27,7 +25,7 @@ class ToolUse:
     @property
     def checks(self) -> bool:
         """It is a test, lint, format check, type check or build that fails when the code is wrong."""
-        return self.activity in _CHECKS and self.mode is Mode.CHECKS
+        return self.activity.is_check and self.mode is Mode.CHECKS
 
     @property
     def rewrites(self) -> bool:
@@ -36,7 +34,7 @@ class ToolUse:
     @property
     def is_chore(self) -> bool:
         """It says nothing about the project's code: plumbing, an install or an upload."""
-        return self.activity in _CHORES
+        return self.activity.is_chore
 
     @property
     def covers(self) -> list[str]:
@@ -60,7 +58,7 @@ def check_twin(tool: str, args: Sequence[str]) -> str:
     use = classify(tool, args)
     entry = use.entry
     dropped = {*entry.write.split(), *entry.report.split()}
-    kept = [arg for arg in use.args if arg.partition("=")[0] not in dropped]
+    kept = [arg for arg in use.args if dropped.isdisjoint((arg, arg.partition("=")[0]))]
     if entry.twin:
         return entry.twin.replace("{}", shlex.join(kept)).strip()
     if not entry.check and entry.mode is not Mode.CHECKS:
@@ -81,7 +79,7 @@ def _look_up(program: str, args: tuple[str, ...]) -> tuple[Entry, tuple[str, ...
 
 
 def _mode(entry: Entry, args: tuple[str, ...]) -> Mode:
-    flags = {arg.partition("=")[0] for arg in args if not arg.endswith("=false")}
+    flags = {flag for arg in args if not arg.endswith("=false") for flag in (arg, arg.partition("=")[0])}
     for mode, selectors in ((Mode.REWRITES, entry.write), (Mode.CHECKS, entry.check), (Mode.REPORTS, entry.report)):
         if not flags.isdisjoint(selectors.split()):
             return mode

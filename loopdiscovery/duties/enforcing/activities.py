@@ -13,7 +13,7 @@ from loopdiscovery.duties.enforcing.names import is_umbrella, suites_in
 from loopdiscovery.duties.enforcing.outcome import outcome_of
 from loopdiscovery.duties.enforcing.remedy import nearest_step
 from loopdiscovery.duties.enforcing.watch import Run, Watch
-from loopdiscovery.duties.enforcing.wording import where
+from loopdiscovery.duties.enforcing.wording import stale_snapshots, where
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import Verdict
 from loopdiscovery.model.words import Enforcement
@@ -61,14 +61,15 @@ def _judge(name: str, statement: Statement, watch: Watch, demands: Demands) -> V
 
 def holding_runs(activity: Activity, statement: Statement, watch: Watch) -> list[Run]:
     suites, folder = suites_in(statement.text) if activity is Activity.TEST else frozenset(), statement.guide.scope
-    return [
+    runs = [
         run
         for run in watch.runs
         if _does(run.check, activity, watch)
-        and suites <= suites_in(" ".join([str(run.leaf), *(hop.text for hop in run.leaf.chain)]))
+        and suites <= scope.suites_near(run.check)
         and any(is_within(folder, p) or is_within(p, folder) for p in scope.paths_of(run.check, watch.snapshot))
         and not outcome_of(run, run.check, watch).shortfall
     ]
+    return sorted(runs, key=lambda run: (not run.check.is_catalogued, scope.suites_near(run.check) != suites))
 
 
 def _does(check: Check, activity: Activity, watch: Watch) -> bool:
@@ -103,5 +104,5 @@ def _judge_snapshots(statement: Statement, watch: Watch) -> Verdict:
     """A stale snapshot fails the tests that read it."""
     runs = [run for run in holding_runs(Activity.TEST, statement, watch) if run.check.mode is Mode.CHECKS]
     if runs:
-        return enforced_by(runs, SNAPSHOTS, f"the tests in {where(runs)} fail on a stale snapshot")
+        return enforced_by(runs, SNAPSHOTS, stale_snapshots(runs))
     return replace(_without_gate(Activity.TEST, statement, watch), key=SNAPSHOTS)

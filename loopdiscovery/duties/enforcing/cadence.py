@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from loopdiscovery.duties.enforcing.coupled import wording_key
 from loopdiscovery.duties.enforcing.demands import Demand
-from loopdiscovery.duties.enforcing.names import mentions
+from loopdiscovery.duties.enforcing.names import mentions, wording_key
 from loopdiscovery.duties.enforcing.watch import Watch
 from loopdiscovery.duties.enforcing.wording import short_path
 from loopdiscovery.duties.statement import Statement
@@ -21,7 +20,7 @@ _UPDATES_DEPENDENCIES = r"(?i)\b(?:updat|upgrad|bump)\w*\b.{0,40}\b(?:dependenc|
 def judge_cadence(statement: Statement, asked: Sequence[Demand], watch: Watch) -> Verdict:
     skill = _skill(statement)
     work = " + ".join(demand.key for demand in asked) or skill
-    key = f"schedule {work or wording_key(statement)}"
+    key = f"schedule {work or wording_key(statement.text)}"
     doing = _gates_that_do(asked, skill, watch)
     places = [Place(gate.path, gate.line) for gate in doing if gate.wired and gate.schedules]
     if not places and re.search(_UPDATES_DEPENDENCIES, statement.text):

@@ -16,7 +16,6 @@ _MODE_WORDS = frozenset({"check", "verify", "write", "fix"})
 _RUNNER_VERBS = frozenset({"run", "run-many", "run-script", "affected", "exec"})
 _TOOLCHAINS = frozenset({"cargo", "go", "dotnet", "mix", "swift", "docker"})
 _NAMELESS = frozenset({"main", "index", "cli", "run", "__main__"})
-_CHORES = (Activity.PLUMBING, Activity.INSTALL, Activity.SHIP)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,12 +35,16 @@ class Check:
 
     @property
     def is_chore(self) -> bool:
-        return self.activity in _CHORES
+        return self.activity.is_chore
 
     def values(self, *flags: str) -> list[str]:
         """What follows each of these flags, after a space or an equals sign."""
         words = [part for arg in self.leaf.args for part in arg.split("=", 1)]
         return [value for flag, value in pairwise(words) if flag in flags]
+
+    @property
+    def asks_to_check(self) -> bool:
+        return any(arg.lstrip("-") in ("check", "verify") for arg in self.leaf.args)
 
     @property
     def name(self) -> str:

@@ -14,9 +14,9 @@ from loopdiscovery.duties.verdict import Part, Shortfall, Verdict
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.runners.tools import Activity, Mode
-from loopdiscovery.text.wording import shorten
 
 _GAPS = (Enforcement.PARTIAL, Enforcement.UNENFORCED)
+_NEVER_STARTED = (Shortfall.NOT_RUN, Shortfall.NOT_ON_CHANGE)
 _WORST_FIRST = (*_GAPS, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
 
 
@@ -30,7 +30,7 @@ def judge_commands(asked: Sequence[Demand], statement: Statement, watch: Watch, 
     return replace(
         lead,
         enforcement=enforcement,
-        key=" + ".join(sorted({verdict.key for verdict in alike})),
+        key=" + ".join(sorted({tool for verdict in alike for tool in verdict.key.split(" + ")})),
         reason="; ".join(list(dict.fromkeys(verdict.reason for verdict in alike))[:2]),
         enforced_by=tuple(dict.fromkeys(place for verdict in verdicts for place in verdict.enforced_by)),
         parts=tuple(part for verdict in verdicts for part in verdict.parts),
@@ -54,14 +54,14 @@ def enforced_by(runs: Iterable[Run], key: str, reason: str) -> Verdict:
 
 def unresolved(run: Run, key: str, question: str) -> Verdict:
     """`question` completes "whether the step ..."."""
-    proof = f"whether {wording.hidden_step(run)} {question}"
+    proof = f"whether {wording.step_name(run)} {question}"
     return Verdict(enforcement=Enforcement.UNRESOLVED, key=key, reason=f"cannot tell {proof}", missing_proof=(proof,))
 
 
 def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands) -> Verdict:
     if not demand.checks or any("$" in check.key.partition(" ")[0] for check in demand.checks):
         return _without_checks(demand)
-    rulings = [rule_on(_as_meant(check, statement), statement, watch) for check in demand.checks]
+    rulings = _across_packages([rule_on(_as_meant(check, statement), statement, watch) for check in demand.checks])
     holding = [
         run
         for ruling in rulings
@@ -77,22 +77,45 @@ def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands)
         enforcer=_kind(holding),
         parts=tuple(_part(ruling, demand, watch, demands) for ruling in rulings),
         extend_at=remedy.extend_at(rulings, watch),
-        missing_proof=tuple(
-            dict.fromkeys(f"whether {wording.hidden_step(r.runs[0])} runs {r.wanted.label}" for r in hidden)
-        ),
+        missing_proof=tuple(dict.fromkeys(wording.open_question(ruling) for ruling in hidden)),
+        is_checkable=any(ruling.runs or _is_a_check(ruling.wanted) for ruling in rulings),
     )
 
 
+def _is_a_check(check: Check) -> bool:
+    """A program from elsewhere, of which nothing is known, cannot be proposed as a Gate."""
+    return check.activity is not Activity.UNKNOWN or bool(check.source)
+
+
 def _as_meant(check: Check, statement: Statement) -> Check:
-    """A build whose output has to be committed is a generator."""
+    """A build whose output has to be committed is a generator, as is a script that the duty says regenerates."""
     words = " ".join(words_of(statement.text))
-    if check.activity is Activity.BUILD and ("and commit" in words or "then commit" in words):
+    is_committed = "and commit" in words or "then commit" in words
+    regenerates = check.activity is Activity.UNKNOWN and ("regenerate" in words or "to update" in words)
+    if (
+        regenerates or (is_committed and check.activity in (Activity.BUILD, Activity.UNKNOWN))
+    ) and not check.asks_to_check:
         return replace(check, activity=Activity.GENERATE, mode=Mode.REWRITES)
     return check
 
 
+def _across_packages(rulings: list[Ruling]) -> list[Ruling]:
+    """A tool that is gated in one package and not in another is run too narrowly, rather than not at all."""
+    gated = {ruling.wanted.key: ruling for ruling in reversed(rulings) if ruling.shortfall is None}
+
+    def narrowed(ruling: Ruling) -> Ruling:
+        other, folder = gated.get(ruling.wanted.key), ruling.wanted.leaf.cwd
+        if not other or ruling.shortfall not in _NEVER_STARTED or folder in ("", other.wanted.leaf.cwd):
+            return ruling
+        return replace(
+            ruling, runs=other.runs, shortfall=Shortfall.NARROW_SCOPE, fault_at=other.runs[0].place, missed=(folder,)
+        )
+
+    return [narrowed(ruling) for ruling in rulings]
+
+
 def _without_checks(demand: Demand) -> Verdict:
-    command = shorten(demand.command.text, 50)
+    command = wording.shown(demand)
     if demand.checks:
         proof = f"what `{command}` runs"
         return Verdict(

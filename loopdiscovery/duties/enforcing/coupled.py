@@ -3,7 +3,7 @@
 import re
 
 from loopdiscovery.duties.enforcing.commands import enforced_by, unresolved
-from loopdiscovery.duties.enforcing.names import mentions, words_of
+from loopdiscovery.duties.enforcing.names import mentions, wording_key
 from loopdiscovery.duties.enforcing.protected import regenerating
 from loopdiscovery.duties.enforcing.remedy import nearest_step
 from loopdiscovery.duties.enforcing.scope import files_at, is_test
@@ -22,13 +22,14 @@ _NOTES = {  # what a duty calls a release note, and what a check for one would s
 }
 _READS_THE_CHANGE = r"(?i)git\W{1,6}diff|changed.?files|listFiles|--name-only|--since|pulls/"
 _CODE = (".ts", ".tsx", ".go", ".rs", ".py", ".java", ".kt", ".cs", ".swift")
-_KEY_WORDS = 8
 
 
 def judge_coupling(statement: Statement, watch: Watch) -> Verdict:
     note = next((note for note, sign in _NOTES.items() if re.search(sign, statement.text)), None)
     targets = statement.target_paths
-    key = f"add a {note}" if note else f"update {', '.join(sorted(targets))}" if targets else wording_key(statement)
+    key = (
+        f"add a {note}" if note else f"update {', '.join(sorted(targets))}" if targets else wording_key(statement.text)
+    )
     what = f"a {note}" if note else f"a change to {listed(targets, limit=2)}"
     sign = _NOTES[note] if note else "|".join(re.escape(path.rstrip("/*")) + r"(?![\w-])" for path in targets)
     if runs := [run for run in watch.failing if sign and _asks_for(run, sign, watch)]:
@@ -52,19 +53,17 @@ def judge_coupling(statement: Statement, watch: Watch) -> Verdict:
     )
 
 
-def wording_key(statement: Statement) -> str:
-    return " ".join(words_of(statement.text)[:_KEY_WORDS]) or statement.text
-
-
 def _asks_for(run: Run, sign: str, watch: Watch) -> bool:
     """Whether a step looks at which files a change touches, and names the one that has to be among them."""
     check = run.check
+    if re.search("release|publish|deploy", basename(run.gate.path)) and not re.search(sign, basename(run.gate.path)):
+        return False  # it uses the notes, after the change has been merged
     if check.activity is Activity.LINT and (check.is_catalogued or not check.source) and re.search(sign, check.key):
         return True
     if run.leaf.tool in ("grep", "git", "test", "[", "[[") and re.search(sign, " ".join(run.leaf.args)):
         text = watch.snapshot.text(run.written_at.path) or ""
-        return (run.leaf.is_tested or run.leaf.tool == "grep") and bool(re.search(_READS_THE_CHANGE, text))
-    if check.is_catalogued or check.activity in (Activity.SHIP, Activity.INSTALL):
+        return run.leaf.is_tested and bool(re.search(_READS_THE_CHANGE, text))
+    if check.is_catalogued or check.activity not in (Activity.LINT, Activity.UNKNOWN):
         return False
     if not (source := watch.source(check)):
         return bool(re.search(sign, run.leaf.tool) and re.search("enforce|check|require|verify", run.leaf.tool))

@@ -11,7 +11,6 @@ from loopdiscovery.duties.enforcing.watch import Run, Watch
 from loopdiscovery.repo.paths import basename, is_within, join
 from loopdiscovery.runners.tools import Activity
 
-_STATIC = frozenset({Activity.LINT, Activity.FORMAT, Activity.TYPECHECK})
 _KINDS_OF_WORK = word_set(
     "lint linter linters test tests unit format fmt style typecheck types build static analysis quality code "
     "megalinter trunk gen generate codegen"
@@ -27,6 +26,24 @@ def doubters(wanted: Check, watch: Watch) -> list[Run]:
         return []
     near = (run for run in watch.hidden if _share_a_tree(run.leaf.cwd, wanted.leaf.cwd))
     return [run for run in near if run.check.key != wanted.key and _may_run(run, wanted, watch)]
+
+
+def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
+    """When it is the duty that cannot be followed: the runs that may be its tools under their own names."""
+    source = watch.source(wanted)
+    checks = [run for run in watch.failing if run.check.is_catalogued and not run.check.is_chore]
+    checks = [run for run in checks if _share_a_tree(run.leaf.cwd, wanted.leaf.cwd)]
+    if source and "#[test]" in source.text:  # a Rust generator often holds the test that its output is fresh
+        return [run for run in checks if run.check.key == "cargo test"]
+    if source and source.starts_processes:
+        akin = (run for run in checks if wanted.activity is Activity.UNKNOWN or _is_akin(wanted.activity, run.check))
+        return [run for run in akin if any(mentions(source.code, name) for name in _names(run.check)[:3])]
+    if wanted.leaf.opaque and not source:
+        is_broad = wanted.activity is Activity.UNKNOWN and bool(wanted.runner)
+        return [
+            run for run in checks if run.check.activity.is_check and (is_broad or _is_akin(wanted.activity, run.check))
+        ]
+    return []
 
 
 def _share_a_tree(ours: str, theirs: str) -> bool:
@@ -61,7 +78,10 @@ def _script_may_run(check: Check, source: Source, wanted: Check) -> bool:
     if lines and (source.starts_processes or any("import" in line or "require" in line for line in lines)):
         return check.activity is Activity.UNKNOWN or _is_akin(check.activity, wanted) or bool(wanted.source)
     name = f"{stem(check.source)} {source.subcommand}"
-    return (source.starts_processes or source.loads_code) and is_general(source.subcommand or name, wanted)
+    is_shared = check.source.removeprefix(check.leaf.cwd).strip("/").count("/") <= 1 + check.source.startswith(
+        "."
+    )  # not one package's own
+    return (source.starts_processes or source.loads_code) and is_shared and is_general(name, wanted)
 
 
 def _task_may_run(check: Check, wanted: Check, watch: Watch) -> bool:
@@ -99,5 +119,5 @@ def is_general(name: str, wanted: Check) -> bool:
 
 def _is_akin(activity: Activity, wanted: Check) -> bool:
     builds_it = activity is Activity.BUILD and wanted.activity is Activity.TYPECHECK
-    checks_it = activity is Activity.LINT and wanted.activity in (*_STATIC, Activity.GENERATE)
+    checks_it = activity is Activity.LINT and (wanted.activity.is_static or wanted.activity is Activity.GENERATE)
     return activity is not Activity.UNKNOWN and (activity is wanted.activity or builds_it or checks_it)

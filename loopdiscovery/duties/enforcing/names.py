@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from loopdiscovery.runners.tools import Activity, Mode
 
+_KEY_WORDS = 10
 _WORD = re.compile(r"e2e|i18n|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 # The first row with a word of the name wins: `test-build` tests, `build-docs` builds.
@@ -66,6 +67,11 @@ def is_umbrella(name: str) -> bool:
 def suites_in(text: str) -> frozenset[str]:
     """The kinds of test that a plain test run leaves out."""
     return _SUITES.intersection(words_of(text))
+
+
+def wording_key(text: str) -> str:
+    """The key of a duty that resolves to nothing but its words."""
+    return " ".join(re.findall(r"\w+", text.lower())[:_KEY_WORDS]) or text
 
 
 def mentions(text: str, name: str) -> bool:

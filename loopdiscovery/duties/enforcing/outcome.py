@@ -7,7 +7,6 @@ from loopdiscovery.duties.enforcing.diffs import Diff, diffs_after
 from loopdiscovery.duties.enforcing.outputs import outputs_of
 from loopdiscovery.duties.enforcing.watch import Run, Watch
 from loopdiscovery.duties.verdict import Shortfall
-from loopdiscovery.repo.paths import basename
 from loopdiscovery.runners.tools import Activity, Mode
 
 
@@ -35,8 +34,8 @@ def outcome_of(run: Run, wanted: Check, watch: Watch) -> Outcome:
 
 def _fails_by_itself(run: Run, wanted: Check, watch: Watch) -> bool:
     check = run.check
-    if wanted.activity is Activity.GENERATE and check.activity is Activity.BUILD:
-        return False  # a build whose output is committed
+    if wanted.activity is Activity.GENERATE and check.activity in (Activity.BUILD, Activity.UNKNOWN):
+        return check.asks_to_check  # only the duty says that it generates
     if check.mode is Mode.REWRITES:
         is_linter = check.activity is Activity.LINT and check.use.entry.mode is Mode.CHECKS
         still_fails = is_linter and wanted.activity is not Activity.FORMAT  # on what it cannot fix
@@ -51,8 +50,4 @@ def _is_frozen(run: Run, watch: Watch) -> bool:
         return False
     if key == "pnpm install" or (key == "yarn install" and watch.snapshot.named(".yarnrc.yml")):
         return run.is_ci
-    if key == "uv sync":
-        is_set = dict(run.leaf.env).get("UV_LOCKED", "") not in ("", "0", "false")
-        lines = (hop.text for other in run.sequence for hop in other.leaf.chain[-1:] if other.can_fail)
-        return is_set or any(basename(line).startswith("uv run") and "--locked" in line for line in lines)
-    return False
+    return key == "uv sync" and dict(run.leaf.env).get("UV_LOCKED", "") not in ("", "0", "false")

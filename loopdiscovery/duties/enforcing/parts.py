@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from loopdiscovery.duties.enforcing import scope
 from loopdiscovery.duties.enforcing.checks import Check, stem
-from loopdiscovery.duties.enforcing.doubt import doubters
+from loopdiscovery.duties.enforcing.doubt import doubters, stand_ins
 from loopdiscovery.duties.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.duties.enforcing.outputs import outputs_of
 from loopdiscovery.duties.enforcing.watch import Run, Watch
@@ -37,7 +37,7 @@ def rule_on(wanted: Check, statement: Statement, watch: Watch) -> Ruling:
         return ruling
     if tests := _tests_that_regenerate(wanted, watch):
         return Ruling(wanted, Enforcement.ENFORCED, tests)
-    if hidden := doubters(wanted, watch):
+    if hidden := doubters(wanted, watch) or ([] if outcomes else stand_ins(wanted, watch)):
         return Ruling(wanted, Enforcement.UNRESOLVED, tuple(hidden), Shortfall.UNKNOWN)
     return ruling
 

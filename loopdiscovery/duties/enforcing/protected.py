@@ -5,7 +5,7 @@ import re
 from loopdiscovery.duties.enforcing.checks import Check, stem
 from loopdiscovery.duties.enforcing.commands import enforced_by, unresolved
 from loopdiscovery.duties.enforcing.doubt import is_general
-from loopdiscovery.duties.enforcing.names import mentions, words_of
+from loopdiscovery.duties.enforcing.names import mentions, wording_key, words_of
 from loopdiscovery.duties.enforcing.outcome import outcome_of
 from loopdiscovery.duties.enforcing.outputs import is_generated, outputs_of
 from loopdiscovery.duties.enforcing.scope import files_at, sample
@@ -27,9 +27,9 @@ _DRIVERS = ("go generate", "build_runner")  # they run whichever generators the 
 
 def judge_protection(statement: Statement, watch: Watch) -> Verdict:
     paths = statement.target_paths
-    key = f"protect {', '.join(sorted(paths)) or 'generated files'}"
     if not paths:
-        return _judge_unnamed(key, watch)
+        return _judge_unnamed(statement, watch)
+    key = f"protect {', '.join(sorted({path.removesuffix('/**').rstrip('/') for path in paths}))}"
     guarded = {path: verdict for path in paths if (verdict := _guard(path, key, watch))}
     open_paths = [path for path in paths if path not in guarded]
     if not open_paths:
@@ -47,8 +47,10 @@ def judge_protection(statement: Statement, watch: Watch) -> Verdict:
     )
 
 
-def _judge_unnamed(key: str, watch: Watch) -> Verdict:
-    if runs := _comparing(watch, Activity.GENERATE):
+def _judge_unnamed(statement: Statement, watch: Watch) -> Verdict:
+    are_generated = "generated" in words_of(statement.text)
+    key = "protect generated files" if are_generated else wording_key(statement.text)
+    if are_generated and (runs := _comparing(watch, Activity.GENERATE)):
         return unresolved(runs[0], key, "covers every file that is meant")
     return Verdict(enforcement=Enforcement.UNENFORCED, key=key, reason="it names no path to guard", is_checkable=False)
 

@@ -15,7 +15,6 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.tools import Activity, Mode, check_twin
 
 _THEN_COMPARE = " && git diff --exit-code"
-_STATIC = (Activity.LINT, Activity.FORMAT, Activity.TYPECHECK)
 _NODE_LAUNCHERS = {"pnpm-lock.yaml": "pnpm exec", "yarn.lock": "yarn", "bun.lock": "bunx", "bun.lockb": "bunx"}
 _LAUNCHERS = word_set("uv uvx poetry pdm pipenv hatch npx pnpm yarn bunx bun bundle python python3 go mise")
 
@@ -37,7 +36,7 @@ def check_command(wanted: Check, demand: Demand, demands: Demands, snapshot: Sna
 
 def _checking_task(wanted: Check, demand: Demand, demands: Demands) -> Demand | None:
     """A task of the repository's own that runs just this tool, in its checking mode."""
-    for task in demands.tasks_for(wanted.activity, demand.cwd) if wanted.activity in _STATIC else ():
+    for task in demands.tasks_for(wanted.activity, demand.cwd) if wanted.activity.is_static else ():
         same = [check for check in task.checks if check.key == wanted.key and check.mode is Mode.CHECKS]
         is_whole = any(check.leaf.cwd == wanted.leaf.cwd and not check.leaf.swallowed for check in same)
         if is_whole and len(same) == len(task.checks):
@@ -97,9 +96,10 @@ def nearest_step(
             run.is_ci,
             run in siblings,
             not suffixes.isdisjoint(check.use.entry.suffixes.split()),
+            check.mode is Mode.CHECKS,
             not run.gate.filters,
             check.activity is activity,
-            check.activity in _STATIC,
+            check.activity.is_static,
             check.is_catalogued,
             like is not None and check.leaf.cwd == like.leaf.cwd,
         )

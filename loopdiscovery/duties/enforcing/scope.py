@@ -79,7 +79,13 @@ def _same_suite(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
     asked = suites_of(wanted) - suites_in(" ".join(paths_of(wanted, snapshot)))
     if wanted.key == "go test" and any(arg.lstrip("-").startswith("tags") for arg in wanted.leaf.args):
         asked = suites_of(wanted)
-    return asked <= suites_in(" ".join([str(run.leaf), *(hop.text for hop in run.leaf.chain)]))
+    only = suites_in(" ".join(run.values("-c", "--config", "--project"))) if run.activity is Activity.TEST else None
+    return asked <= suites_near(run) and (not only or bool(only & suites_near(wanted)))
+
+
+def suites_near(check: Check) -> frozenset[str]:
+    """The suites that are named anywhere on the way to a run."""
+    return suites_in(" ".join([str(check.leaf), check.leaf.cwd, *(hop.text for hop in check.leaf.chain)]))
 
 
 def _same_module(wanted: Check, run: Check, snapshot: Snapshot) -> bool:

@@ -23,6 +23,8 @@ def covered_keys(check: Check, snapshot: Snapshot) -> list[str]:
         keys += configured(check, snapshot)
     if check.key.startswith("cargo ") and "--locked" in check.leaf.args:
         keys.append("cargo update")
+    if any(hop.text.startswith("uv run") and " --locked" in hop.text for hop in check.leaf.chain):
+        keys.append("uv lock")
     if check.key == "oxlint" and "--type-check" in check.leaf.args:
         keys.append("tsc")
     return [*keys, *(_SAME_WORK[key] for key in (check.key, *keys) if key in _SAME_WORK)]

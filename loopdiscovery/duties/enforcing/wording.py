@@ -1,8 +1,9 @@
 """The one line that says why a verdict is what it is."""
 
+import re
 from collections.abc import Iterable, Sequence
 
-from loopdiscovery.duties.enforcing.demands import Demand
+from loopdiscovery.duties.enforcing.demands import SNAPSHOTS, Demand
 from loopdiscovery.duties.enforcing.parts import Ruling
 from loopdiscovery.duties.enforcing.watch import AGENT_HOOK, Run
 from loopdiscovery.duties.verdict import Shortfall
@@ -11,35 +12,58 @@ from loopdiscovery.runners.tools import Activity
 from loopdiscovery.text.wording import listed, shorten
 
 _MAX_TOOLS = 4
+_WIDTH = 50
+_LEFT_OUT = {
+    Shortfall.NARROW_DIFF: "its diff leaves out",
+    Shortfall.NARROW_SCOPE: "not on",
+    Shortfall.FILTERED: "not for a change to",
+}
 
 
 def reason(demand: Demand, rulings: Sequence[Ruling]) -> str:
     """`make lint → gofmt + golangci-lint; no Gate runs gofmt`"""
-    command, tools = shorten(demand.command.text, 50), _labels(rulings)
-    is_plain = len(tools) == 1 and (tools[0] in demand.command.text or not rulings[0].wanted.is_catalogued)
+    command, tools = shown(demand), _labels(rulings)
     gaps = [ruling for ruling in rulings if ruling.shortfall not in (None, Shortfall.UNKNOWN)]
     gaps = gaps or [ruling for ruling in rulings if ruling.shortfall]
     alike = [ruling for ruling in gaps if ruling.shortfall is gaps[0].shortfall]
+    if not gaps and demand.key == SNAPSHOTS:
+        return stale_snapshots(rulings[0].runs)
+    is_plain = len(tools) == 1 and (tools[0] in demand.command.text or not rulings[0].wanted.is_catalogued)
     names = _labels(alike or rulings)
     if is_plain:
-        subject = f"`{command}`"
+        subject = f"`{command}`" if not gaps or not gaps[0].runs or tools[0] not in demand.command.text else tools[0]
     elif names == tools:
         subject = "it" if len(tools) == 1 else "them"
     else:
         subject = listed(names, conjunction="or" if gaps[0].shortfall is Shortfall.NOT_RUN else "and")
-    outcome = _gap(alike[0], subject) if gaps else f"{where(r.runs[0] for r in rulings)} can fail on {subject}"
-    if is_plain:
-        return outcome
+    outcome = _gap(alike, subject) if gaps else f"{where(ruling.runs[0] for ruling in rulings)} can fail on {subject}"
     more = f" + {len(tools) - _MAX_TOOLS} more" if len(tools) > _MAX_TOOLS else ""
-    return f"{command} → {' + '.join(tools[:_MAX_TOOLS])}{more}; {outcome}"
+    return outcome if is_plain else f"{command} → {' + '.join(tools[:_MAX_TOOLS])}{more}; {outcome}"
+
+
+def shown(demand: Demand) -> str:
+    """Its command, without the variables that are set before it."""
+    return shorten(re.sub(r"^(?:\w+=\S* +)+", "", demand.command.text), _WIDTH)
+
+
+def stale_snapshots(runs: Iterable[Run]) -> str:
+    return f"the tests in {where(runs)} fail on a stale snapshot"
+
+
+def open_question(ruling: Ruling) -> str:
+    run, label = ruling.runs[0], shorten(ruling.wanted.label, _WIDTH)
+    return f"whether {step_name(run)} {'does the work of' if run.check.is_catalogued else 'runs'} `{label}`"
+
+
+def step_name(run: Run) -> str:
+    return f"`{shorten(run.check.label, _WIDTH)}` in {where([run])}"
 
 
 def where(runs: Iterable[Run]) -> str:
-    return listed((_gate_name(run) for run in runs), limit=2)
-
-
-def _gate_name(run: Run) -> str:
-    return f"the {run.gate.name} Hook" if run.gate.system == AGENT_HOOK else short_path(run.gate.path)
+    names = (
+        f"the {run.gate.name} Hook" if run.gate.system == AGENT_HOOK else short_path(run.gate.path) for run in runs
+    )
+    return listed(names, limit=2)
 
 
 def short_path(path: str) -> str:
@@ -47,33 +71,28 @@ def short_path(path: str) -> str:
 
 
 def _labels(rulings: Sequence[Ruling]) -> list[str]:
-    return list(dict.fromkeys(shorten(ruling.wanted.label, 50) for ruling in rulings))
+    return list(dict.fromkeys(shorten(ruling.wanted.label, _WIDTH) for ruling in rulings))
 
 
-def _gap(ruling: Ruling, subject: str) -> str:
+def _gap(alike: Sequence[Ruling], subject: str) -> str:
+    ruling = alike[0]
     if not ruling.runs:
         return f"no Gate runs {subject}"
-    run, missed = ruling.runs[0], listed(ruling.missed, limit=2)
-    gate = where([run])
-    match ruling.shortfall:
-        case Shortfall.SWALLOWED if run.leaf.swallowed:
-            return f"{gate} runs {subject}, but {run.leaf.swallowed.how} hides a failure"
-        case Shortfall.NOT_COMPARED if ruling.wanted.activity is Activity.LOCK:
-            return f"{gate} runs {subject}, but accepts a stale lock file"
-        case Shortfall.NOT_COMPARED:
-            return f"{gate} runs {subject}, but nothing fails on a difference"
-        case Shortfall.NARROW_DIFF:
-            return f"{gate} reruns {subject}, but its diff leaves out {missed}"
-        case Shortfall.NARROW_SCOPE:
-            return f"{gate} runs {subject}, but not on {missed}"
-        case Shortfall.FILTERED:
-            return f"{gate} runs {subject}, but not for a change to {missed}"
-        case Shortfall.UNWIRED:
-            return f"only {gate} runs {subject}, and it is not wired: {run.gate.reason}".removesuffix(": ")
-        case Shortfall.NOT_ON_CHANGE:
-            return f"only {gate} runs {subject}, and not on a change"
-    return f"no Gate is seen to run {subject}, but {hidden_step(run)} cannot be followed"
-
-
-def hidden_step(run: Run) -> str:
-    return f"`{shorten(run.check.label, 50)}` in {where([run])}"
+    if ruling.shortfall is Shortfall.UNKNOWN:
+        return f"cannot tell {open_question(ruling)}"
+    run = ruling.runs[0]
+    runs_it = f"{where([run])} runs {subject if run.check.key == ruling.wanted.key else run.check.label}"
+    if ruling.shortfall in _LEFT_OUT:
+        missed = listed((path for each in alike for path in each.missed), limit=2)
+        return f"{runs_it}, but {_LEFT_OUT[ruling.shortfall]} {missed}"
+    if ruling.shortfall is Shortfall.UNWIRED:
+        return f"only {runs_it}, and it is not wired: {run.gate.reason}".removesuffix(": ")
+    if ruling.shortfall is Shortfall.NOT_ON_CHANGE:
+        return f"only {runs_it}, and not on a change"
+    if ruling.shortfall is Shortfall.SWALLOWED and run.leaf.swallowed:
+        return f"{runs_it}, but {run.leaf.swallowed.how} hides a failure"
+    if ruling.wanted.activity is Activity.LOCK:
+        return f"{runs_it}, but accepts a stale lock file"
+    if ruling.wanted.activity in (Activity.FORMAT, Activity.GENERATE):
+        return f"{runs_it}, but nothing fails on a difference"
+    return f"{runs_it}, but in a mode that cannot fail"

@@ -17,6 +17,19 @@ class Activity(StrEnum):
     PLUMBING = "plumbing"
     UNKNOWN = "unknown"
 
+    @property
+    def is_check(self) -> bool:
+        return self in (self.TEST, self.LINT, self.FORMAT, self.TYPECHECK, self.BUILD)
+
+    @property
+    def is_static(self) -> bool:
+        return self in (self.LINT, self.FORMAT, self.TYPECHECK)
+
+    @property
+    def is_chore(self) -> bool:
+        """It says nothing about the project's code."""
+        return self in (self.PLUMBING, self.INSTALL, self.SHIP)
+
 
 class Mode(StrEnum):
     CHECKS = "checks"  # fails when something is wrong

@@ -60,7 +60,8 @@ JAVASCRIPT = (
 )  # fmt: skip
 
 PYTHON = (
-    Entry("pytest, py.test", TEST, write="--snapshot-update --inline-snapshot --force-regen --regen-all",
+    Entry("pytest, py.test", TEST, report="--collect-only --co",
+          write="--snapshot-update --inline-snapshot=fix --inline-snapshot=create --force-regen --regen-all",
           covers="unittest", suffixes=".py"),
     Entry("unittest, unittest discover", TEST, suffixes=".py"),
     Entry("manage.py test, django-admin test", TEST, suffixes=".py"),
@@ -118,8 +119,8 @@ GO = (
 
 RUST = (
     Entry("cargo test, cargo t, cargo nextest run, cargo nextest, cargo llvm-cov, cargo tarpaulin, cargo insta test, "
-          "cargo hack test, cross test", TEST, write="--accept --review", covers="cargo build, cargo check, cargo insta",
-          suffixes=".rs"),
+          "cargo hack test, cross test", TEST, write="--accept --review", report="--no-run",
+          covers="cargo build, cargo check, cargo insta", suffixes=".rs"),
     Entry("cargo insta, cargo insta accept, cargo insta review", TEST, REWRITES, twin="cargo test", suffixes=".rs"),
     Entry("cargo clippy, cargo xwin clippy, cargo hack clippy", LINT, write="--fix",
           covers="cargo check", suffixes=".rs"),
@@ -149,7 +150,8 @@ RUBY_AND_PHP = (
     *(Entry(name, TEST, suffixes=".rb") for name in ("rspec, parallel_rspec", "rails test", "cucumber")),
     Entry("rubocop", LINT, write="-a -A -x --autocorrect --autocorrect-all --auto-correct", suffixes=".rb"),
     Entry("standardrb", LINT, write="--fix", suffixes=".rb"),
-    *(Entry(name, LINT) for name in ("brakeman", "erb_lint, erblint", "haml-lint", "bundle audit, bundler-audit")),
+    *(Entry(name, LINT) for name in ("brakeman", "bundle audit, bundler-audit", "packwerk check")),
+    *(Entry(name, LINT, write="-a --autocorrect --auto-correct") for name in ("erb_lint, erblint", "haml-lint")),
     *(Entry(name, TYPECHECK, suffixes=".rb") for name in ("srb tc", "steep check")),
     Entry("bundle install, bundle lock", LOCK, REWRITES, check="--frozen --deployment", files="Gemfile.lock"),
     Entry("phpunit, pest, paratest, artisan test, simple-phpunit", TEST, suffixes=".php"),
