@@ -1,75 +1,83 @@
-"""Take the inventory of a repository."""
+"""Take the inventory: ask each host what it finds, and merge the answers."""
 
-from __future__ import annotations
+from collections.abc import Iterator
+from dataclasses import replace
 
 from loopdiscovery.gates.gate import Gates
-from loopdiscovery.inventory.records import Guide, Inventory
-from loopdiscovery.model.assets import Asset
+from loopdiscovery.inventory import plugins, strays
+from loopdiscovery.inventory.guides import follow_imports, list_guides, through_imports
+from loopdiscovery.inventory.hooks.unregistered import unregistered_scripts
+from loopdiscovery.inventory.hosts.registry import COMMON_HOSTS, HOSTS
+from loopdiscovery.inventory.layout import Layout
+from loopdiscovery.inventory.merge import Item, hosts_in_use, merge
+from loopdiscovery.inventory.records import Denial, Hook, Inventory
+from loopdiscovery.inventory.scripts import prompts_of_jobs, scripts
+from loopdiscovery.inventory.sighting import Sighting
+from loopdiscovery.inventory.unwired import find_unwired
 from loopdiscovery.model.places import Place
-from loopdiscovery.model.words import AssetKind, EvidenceState
-from loopdiscovery.references.imports import find_imports, resolve_import
-from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.model.words import Origin
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.expander import Expander
 
-LOCAL_FILES = ("CLAUDE.local.md", ".claude/settings.local.json")
-
-_NAMES = {"AGENTS.md": "codex", "CLAUDE.md": "claude-code", "GEMINI.md": "gemini", "copilot-instructions.md": "copilot"}
-_RULES = {
-    ".claude/rules": "claude-code",
-    ".cursor/rules": "cursor",
-    ".github/instructions": "copilot",
-    ".clinerules": "cline",
-}
-_SKILLS = {
-    ".claude/skills": "claude-code",
-    ".agents/skills": "codex",
-    ".codex/skills": "codex",
-    ".cline/skills": "cline",
-}
+LOCAL_FILES = (
+    "CLAUDE.local.md",
+    "AGENTS.override.md",
+    "AGENTS.local.md",
+    ".claude/settings.local.json",
+    ".qoder/settings.local.json",
+    ".qwen/QWEN.local.md",
+)
+_MANUALS = ("README.md", "CONTRIBUTING.md")
 
 
-def take_inventory(snapshot: Snapshot, expander: object, gates: Gates) -> Inventory:
-    found = [
-        (AssetKind.RULE, path, host)
-        for name, host in _NAMES.items()
-        for path in snapshot.named(name)
-        if basename(path) == name
-    ]
-    found += [
-        (AssetKind.RULE, path, host)
-        for folder, host in _RULES.items()
-        for path in snapshot.files_under(folder)
-        if path.endswith((".md", ".mdc"))
-    ]
-    found += [
-        (AssetKind.SKILL, f"{folder}/{name}/SKILL.md", host)
-        for folder, host in _SKILLS.items()
-        for name in snapshot.children(folder)
-    ]
-    guides: dict[str, Guide] = {}
-    for kind, path, host in found:
-        real = snapshot.resolve(path)
-        if real and not {"fixtures", "examples", "templates", "tests"} & set(path.split("/")):
-            always = (host,) if kind is AssetKind.RULE and not parent(path) else ()
-            scope = "" if path.startswith(".") else parent(path)
-            guides.setdefault(real, Guide(path=real, kind=kind, hosts=(host,), always_for=always, scope=scope))
-    for guide in list(guides.values()):
-        for imported in find_imports(snapshot.markdown(guide.path)):
-            if real := resolve_import(snapshot, guide.path, imported, guide.hosts[0]):
-                place = Place(guide.path, imported.line)
-                guides.setdefault(real, Guide(path=real, kind=guide.kind, hosts=guide.hosts, imported_by=place))
-    assets = [
-        Asset(
-            kind=guide.kind,
-            path=path,
-            name=basename(path),
-            aliases=tuple(snapshot.aliases(path)),
-            configured=EvidenceState.WIRED,
-            reason="its host loads it",
-        )
-        for path, guide in guides.items()
-    ]
-    hosts = tuple(dict.fromkeys(guide.hosts[0] for guide in guides.values()))
+def take_inventory(snapshot: Snapshot, expander: Expander, gates: Gates) -> Inventory:
+    layout = Layout(snapshot, expander)
+    sightings = list(_by_hosts(layout))
+    sightings += [*strays.misplaced(layout), *unregistered_scripts(layout, sightings), *plugins.shipped(layout)]
+    sightings += [*strays.unsearched(layout), *prompts_of_jobs(layout, gates)]
+    imported = follow_imports(snapshot, sightings)
+    items = merge([*sightings, *through_imports(sightings, imported)])
+    in_use = hosts_in_use(items)
+    guides = list_guides(snapshot, items, imported, in_use)
+    shared = [item for item in items if item.origin is Origin.PROJECT]
+    hooks = list(_hooks(shared))
+    called = merge(scripts(layout, gates, hooks, guides))
+    prose = [*(guide.path for guide in guides), *_MANUALS]
+    programs = [*(item.path for item in called), *(gate.path for gate in gates.gates)]
+    assets = [*(item.asset() for item in (*items, *called)), *gates.assets]
     return Inventory(
-        assets=(*assets, *gates.assets), guides=tuple(guides.values()), findings=gates.findings, hosts=hosts
+        assets=tuple(sorted(assets, key=lambda asset: (asset.path, asset.line))),
+        guides=tuple(guides),
+        hooks=tuple(hooks),
+        denials=tuple(_denials(shared)),
+        findings=(*find_unwired(snapshot, items, in_use, prose, programs), *gates.findings),
+        hosts=in_use,
     )
+
+
+def _by_hosts(layout: Layout) -> Iterator[Sighting]:
+    for host in HOSTS.values():
+        if host in COMMON_HOSTS or any(map(layout.has_name, host.homes)):
+            yield from (replace(found, host=host.id) for source in host.sources for found in source(layout))
+
+
+def _hooks(items: list[Item]) -> Iterator[Hook]:
+    for item in items:
+        if (firing := item.deciding.firing) and not item.deciding.is_passing:
+            yield Hook(
+                asset=item.asset(),
+                host=item.deciding.host,
+                event=firing.event,
+                matcher=firing.matcher,
+                command=firing.command,
+                script=next(iter(firing.scripts), None),
+                leaves=firing.leaves,
+                guards_edits=firing.guards_edits,
+            )
+
+
+def _denials(items: list[Item]) -> Iterator[Denial]:
+    for item in items:
+        found = item.deciding
+        for action, pattern in found.denies if found.loading.is_wired else ():
+            yield Denial(host=found.host, place=Place(item.path, found.line), action=action, pattern=pattern)

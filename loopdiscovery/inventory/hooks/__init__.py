@@ -1,0 +1,1 @@
+"""The handlers that agent hosts run on their events."""
