@@ -7,6 +7,7 @@ from loopdiscovery.duties.prose.phrases import CODE, COMMAND, PATH, Phrases
 from loopdiscovery.duties.prose.sentences import Sentence, Span
 from loopdiscovery.duties.prose.terms import without_settings
 from loopdiscovery.runners.tools import Activity, classify
+from loopdiscovery.runners.wrappers import unwrap
 
 _LOOK_BACK = 70
 _FORBIDDEN = Phrases(r"""
@@ -33,7 +34,8 @@ _NEEDS_A_TASK = frozenset(
 # Tasks that serve, prepare or ship. No Gate could stand in for them.
 _NOT_A_CHECK = re.compile(
     r"(?<!build):dev$| (?:dev|start|tools|clean|up|down|push|open)$|^docker[ -]compose up"
-    r"|[ :/_-](?:serve|watch|preview|setup|bootstrap|deploy|publish|release)(?:\.sh)?$"
+    r"|http\.server| (?:new|create|init|scaffold)(?![:-]changeset)\b"
+    r"|[ :/_-](?:serve|server|watch|preview|setup|bootstrap|deploy|publish|release)(?:\.sh)?$"
 )
 _INSTALLS = re.compile(r"(?:npm ci|\S+ (?:run )?(?:install|i|deps)|(?:uv|make|pdm) sync)(?: -\S+)*")
 
@@ -74,9 +76,14 @@ def usable(spans: list[Span], is_open: bool = False) -> Asked:
     )
 
 
-def activity_of(command: str) -> Activity:
-    program, *args = without_settings(command).split() or [""]
+def _activity_of(command: str) -> Activity:
+    words = without_settings(command).split()
+    program, *args = unwrap(words) or words or [""]
     return Activity.UNKNOWN if "/" in program else classify(program, args).activity
+
+
+def is_catalogued(command: str) -> bool:
+    return _activity_of(command) is not Activity.UNKNOWN
 
 
 def installs(command: str) -> bool:
@@ -116,5 +123,5 @@ def _does_work(command: str) -> bool:
     bare = without_settings(command)
     if bare.startswith("git diff"):
         return any(sign in bare for sign in ("--check", "--exit-code", "| grep"))
-    is_chore = activity_of(command) in (Activity.PLUMBING, Activity.INSTALL, Activity.SHIP)
+    is_chore = _activity_of(command) in (Activity.PLUMBING, Activity.INSTALL, Activity.SHIP)
     return bool(bare) and not is_chore and not _NOT_A_CHECK.search(bare)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from loopdiscovery.duties.prose import mood, work
-from loopdiscovery.duties.prose.commands import Asked, asked_commands, installs
+from loopdiscovery.duties.prose.commands import Asked, asked_commands, installs, is_catalogued
 from loopdiscovery.duties.prose.outline import Setting
 from loopdiscovery.duties.prose.phrases import COMMAND, PATH, SKILL, Phrases
 from loopdiscovery.duties.prose.sentences import Sentence
@@ -22,7 +22,8 @@ _DEPENDENCIES = Phrases(
     r"dependenc\w+|deps|lock\w*|packages?|pyproject|requirements|workspaces?|versions?", whole_words=False
 )
 _CHECK_NAME = Phrases(
-    r"test|lint|check|fmt|format|verify|valid|\bgen|codegen|clippy|vet|tsc|mypy|ruff|black|prettier", whole_words=False
+    r"test|lint|check|fmt|format|verify|valid|\bgen|codegen|clippy|vet|tsc|mypy|ruff|black|prettier|build|typ|changeset|licen[sc]e|tidy|lock|snap|fix|audit|pre-?commit|prek|quality|\bci\b",
+    whole_words=False,
 )
 _LONGEST_ENTRY = 40
 _GOES_ON = Phrases(r"^\W*(?:then|also|next|finally|afterwards?|and|after that)")
@@ -68,7 +69,12 @@ class Demand:
     def is_a_check(self) -> bool:
         """By its command's name, or by the verb that opens it: "Test against the sample data"."""
         names = (*(span.text for span in self.asked.spans), self.sentence.words[:20])
-        return any(map(_CHECK_NAME.search, names))
+        return any(map(_CHECK_NAME.search, names)) or any(is_catalogued(span.text) for span in self.asked.spans)
+
+    @property
+    def is_a_stray_step(self) -> bool:
+        """Only its place in a recipe or a workflow speaks for it, and it checks nothing."""
+        return bool(self.trigger and self.trigger.is_implied and self.asked.spans) and not self.is_a_check
 
     @property
     def type(self) -> DutyType:
@@ -88,7 +94,7 @@ class Demand:
     @property
     def is_hedged(self) -> bool:
         words = f"{self.sentence.words} {self.trigger.words if self.trigger else ''}"
-        return self.asked.is_open or bool(mood.HEDGED.search(words))
+        return self.asked.is_open or self.is_a_stray_step or bool(mood.HEDGED.search(words))
 
 
 def is_excused(words: str) -> bool:
@@ -151,6 +157,7 @@ def _main_clause(sentence: Sentence, trigger: Trigger | None) -> str:
 def _orders(main: str, trigger: Trigger | None) -> bool:
     if not trigger:
         return bool(mood.UNCONDITIONAL.search(main))
+    main = next((clause for clause in main.split(";") if COMMAND in clause), main).strip()
     is_checklist_entry = not trigger.is_implied and len(main) < _LONGEST_ENTRY and main.endswith(COMMAND)
     return bool(is_checklist_entry or mood.ORDERS.search(main) or _BARE.search(main) or mood.OBLIGES.search(main))
 
@@ -197,4 +204,6 @@ def _targets(sentence: Sentence, main: str) -> tuple[str, ...]:
     if not order:
         return ()
     spans = [span for span in sentence.marked(PATH) if main[span.at] == PATH and not work.CITED.search(main[: span.at])]
-    return tuple(span.text for span in [span for span in spans if span.at >= order.start()] or spans)
+    end = f"{main};".index(";", order.end())
+    objects = [span for span in spans if order.start() <= span.at < end]
+    return tuple(span.text for span in objects or [span for span in spans if span.at < order.start()])

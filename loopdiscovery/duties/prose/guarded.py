@@ -19,7 +19,9 @@ from loopdiscovery.syntax.blocks import Block, BlockKind
 _MACHINE_MADE = Phrases(r"(?:auto-?)?generated|vendored|snapshots?|lock ?files?")
 _GENERATES = Phrases(r"(?:re-?|auto-?)?generat\w+|run|built|produced")
 # An exception that only a reader can see was granted.
-_PERMITS = Phrases(r"unless|without|except|proactively|only (?:when|if)|avoid|existing|already|once|after|when|while")
+_PERMITS = Phrases(
+    r"unless|without|except|proactively|only (?:when|if)|avoid|existing|already|once|after|when|while|during"
+)
 
 
 class ProtectedPaths:

@@ -9,6 +9,7 @@ _FORBIDS = Phrases(rf"""
     (?:avoid|no) (?:\w+ly |manual |hand[ -])?(?:editing|modifying|touching|edits to)
     (?:不要|禁止|请勿|不得)(?:手动|直接)?(?:修改|编辑)
 """)
+_DESCRIBING = ("that ", "which ", "they ", "who ")  # "the jobs that don't touch it"
 _EDITS = Phrases(rf"^\W*{_EDIT}")
 _FORBIDDEN = Phrases(r"""
     (?:never|not|shouldn't) (?:be )?(?:\w+ly |hand[ -])?(?:edited|modified|touched)(?! by (?!hand))
@@ -50,6 +51,8 @@ def protected_in(sentence: Sentence, earlier: Sentence | None, own_path: str) ->
     """
     words = sentence.words
     if order := _FORBIDS.search(words):
+        if words[: order.start()].endswith(_DESCRIBING):
+            return None
         if _OBJECT.match(words, order.end()):
             return _objects(sentence, order.end())
         if _GENERATED_FILES.match(words, order.end()):

@@ -12,7 +12,7 @@ from loopdiscovery.duties.prose.outline import Outline, Setting, introducers
 from loopdiscovery.duties.prose.phrases import COMMAND, PATH, Phrases
 from loopdiscovery.duties.prose.sentences import Span, split_sentences
 from loopdiscovery.duties.prose.terms import Terms
-from loopdiscovery.duties.prose.triggers import Trigger, find_comment_trigger
+from loopdiscovery.duties.prose.triggers import Trigger, find_insistence, find_trigger
 from loopdiscovery.duties.statement import LONGEST_RANGE, Statement
 from loopdiscovery.inventory.records import Guide
 from loopdiscovery.model.places import Hop
@@ -102,16 +102,17 @@ class RequiredWork:
         notes = [note for text, at in line.comments for note in split_sentences(text, at, self._terms.mark_of)]
         if any(is_excused(note.words) or mood.OTHERWISE.search(note.words) for note in notes):
             return None
-        return next(filter(None, map(find_comment_trigger, notes)), setting.trigger)
+        triggers = (*map(find_trigger, notes), setting.trigger, *map(find_insistence, notes))
+        return next(filter(None, triggers), None)
 
     def _has_command(self, block: Block) -> bool:
         return block.kind is BlockKind.FENCE or any(self._terms.is_command(code.text) for code in block.codes)
 
     def _is_standing(self, demand: Demand) -> bool:
         """The steps of a Skill's, command's or subagent's own task are no duty; its checks before handing in are."""
-        if self._guide.kind is AssetKind.RULE:
-            return True
         trigger = demand.trigger
+        if self._guide.kind is AssetKind.RULE:
+            return not (demand.is_a_stray_step and demand.type is DutyType.RUN_COMMAND)
         if not trigger or (trigger.is_implied and not trigger.is_a_later_step):
             return False
         if trigger.type is DutyType.CADENCE:

@@ -38,7 +38,7 @@ _CHANGING = Phrases(r"""
 _DOING = r"(?:adding|changing|modifying|updating|editing|renaming|removing|upgrading|bumping|creating|introducing)"
 _THEN_RUN = r"(?:and then|then|and) (?:re-?)?run <command>"
 _CHANGE = Phrases(rf"""
-    (?:after|when|whenever|if|once|(?:any|every|each) ?time|upon)(?: <word>){{0,7}}? (?:\w+/)?{_CHANGING}
+    (?:after|when(?! to )|whenever|if|once|(?:any|every|each) ?time|upon)(?: <word>){{0,7}}? (?:\w+/)?{_CHANGING}
     (?:for|(?<!based )on|following)(?: <word>){{1,4}}? (?:changes?|edits|modifications)(?=[,:.)]| to | in |$)
     (?:for|on) (?:changes|edits) (?:to|in|under)|for (?:any |every |each )?new
     ^(?:<word> ){{0,3}}?(?:changes?|edits?|modifications?|new)(?=(?: <word>){{0,9}}? (?:must|needs?|requires?|should)\b)
@@ -58,7 +58,7 @@ _RECIPE = Phrases(rf"""
     ^\W*(?:\d+\W+)?(?:{_DOING}|(?:how )?to (?:add|change|modify|update|create)|(?:add|create) an? (?:new )?|fixing)
 """)
 _CHECKING_SECTION = Phrases(r"""
-    (?:required|mandatory|final)(?: <word>){0,2} (?:checks?|commands|steps|workflow|order|validation|verification)
+    (?:required|mandatory|final)(?: <word>){0,2} (?:checks?|steps|workflow|order|validation|verification)
     ^\W*always(?: do)?\W*$|quality gates?|check ?list|pre-?(?:commit|push|pr) checks
 """)
 _HANDING_IN_SECTION = Phrases(r"""
@@ -120,10 +120,10 @@ def find_trigger(sentence: Sentence) -> Trigger | None:
     return Trigger(kind, sentence, found.start(), end.start() if end else len(words))
 
 
-def find_comment_trigger(comment: Sentence) -> Trigger | None:
+def find_insistence(comment: Sentence) -> Trigger | None:
     """Beside a command, "always run this" is enough."""
     insists = _INSISTING_COMMENT.search(comment.words)
-    return find_trigger(comment) or (Trigger(DutyType.RUN_COMMAND, comment, *insists.span()) if insists else None)
+    return Trigger(DutyType.RUN_COMMAND, comment, *insists.span()) if insists else None
 
 
 def mentions_cadence(text: str) -> bool:

@@ -10,7 +10,7 @@ _PASSES = Phrases(r"""
 """)
 _KINDS = {
     Activity.TEST: Phrases(r"tests?|test suite|specs"),
-    Activity.LINT: Phrases(r"lint(?:s|ers?|ing)?|checks|static analysis|clippy"),
+    Activity.LINT: Phrases(r"lint(?:s|ers?|ing)?|checks|static analysis|clippy|pre-commit"),
     Activity.FORMAT: Phrases(r"format(?:ters?|ting)?"),
     Activity.TYPECHECK: Phrases(r"type[ -]?check(?:s|ers?|ing)?"),
     Activity.BUILD: Phrases(r"builds?|rebuild"),
@@ -21,7 +21,7 @@ _AS_VERB = imperative(
     r"|rebuild"
 )
 _SNAPSHOTS = imperative(r"(?:update|regenerate|refresh)(?: <word>){0,3} (?:snapshots?|\w*snaps|goldens?)")
-_REGENERATES = imperative(r"re-?generate|be regenerated")
+_REGENERATES = imperative(r"re-?generate|recompile|be regenerated")
 
 UPDATES = imperative(
     r"update|add|bump|document|register|record|list|declare|refresh|sync|mirror|reflect|create|include|write"
@@ -31,7 +31,7 @@ UPDATES = imperative(
 )
 NEEDS = Phrases(r"(?:requires?|needs?|means) (?:an?|updat\w+|adding|bumping|changes)")
 WRITES = Phrases(r"to (?:update|regenerate|refresh|sync)|regenerates?|rewrites")
-CITED = Phrases(r"(?:see|e\.g\.|like|such as|from|per|following|read),?(?: the)? $")
+CITED = Phrases(r"(?:see|e\.g\.|like|such as|from|per|following|read|by|via|using),?(?: the)? $")
 NEEDS_A_NOTE = Phrases(r"""
     (?:requires?|needs?|must (?:have|include|add)|always (?:add|include|update)) (?:an?|the) (?:changeset|change ?log)
 """)
