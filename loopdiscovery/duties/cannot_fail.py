@@ -7,11 +7,12 @@ acts on the result, keeps us silent.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise, takewhile
 
 from loopdiscovery.gates.gate import Gate, Gates, Step
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.words import FindingRule
-from loopdiscovery.repo.paths import basename
+from loopdiscovery.repo.paths import basename, is_within, join
 from loopdiscovery.runners.leaf import Leaf, Swallow
 from loopdiscovery.runners.tools import classify
 from loopdiscovery.text.wording import listed
@@ -27,32 +28,33 @@ _ADVISORY_REMARK = re.compile(
     r"|continu|may fail|can fail|even if|skipp"
 )
 _REPORT_FORMAT = re.compile(r"(?i)sarif|json|junit|checkstyle|\bxml\b|html|--statistics|--exit-zero|--list|--collect")
+_PLAIN_NAME = re.compile(r"\.?\w[\w.-]*")
 _READS_RESULTS = frozenset({"grep", "diff", "cmp", "test", "[", "[[", "jq", "awk"})
 
 
 def find_gates_that_cannot_fail(gates: Gates) -> list[Finding]:
     live = [gate for gate in gates.gates if gate.wired and gate.on_change]
-    lost: defaultdict[Swallow, list[tuple[Gate, str]]] = defaultdict(list)
+    lost: defaultdict[Swallow, list[tuple[Gate, str, Leaf]]] = defaultdict(list)
     for gate in live:
-        for swallow, key in _lost_checks(gate, gates):
-            lost[swallow].append((gate, key))
-    enforced = _enforced_keys(live) if lost else set()
-    findings = {}
+        for swallow, key, leaf in _lost_checks(gate, gates):
+            lost[swallow].append((gate, key, leaf))
+    kept = _kept_checks(live if lost else [])
+    findings: dict[str, Finding] = {}
     for swallow, runs in sorted(lost.items(), key=lambda entry: entry[0].hop):
-        if keys := [key for _, key in runs if key not in enforced]:
+        if keys := [key for _, key, leaf in runs if not any(_overlap(leaf, other) for other in kept[key])]:
             finding = _finding(swallow, runs[0][0], keys)
             findings.setdefault(finding.id, finding)
     return list(findings.values())
 
 
-def _lost_checks(gate: Gate, gates: Gates) -> Iterator[tuple[Swallow, str]]:
+def _lost_checks(gate: Gate, gates: Gates) -> Iterator[tuple[Swallow, str, Leaf]]:
     runs = [(step, leaf) for step in gate.steps for leaf in step.leaves]
     for index, (step, leaf) in enumerate(runs):
         if not leaf.swallowed or leaf.is_tested or not (use := classify(leaf.tool, leaf.args)).checks:
             continue
         remark = gates.comments.get(leaf.swallowed.hop.place, "")
         if not _is_advisory(gate, step, leaf, remark) and not _is_judged_later(leaf, [run[1] for run in runs[index:]]):
-            yield leaf.swallowed, use.key
+            yield leaf.swallowed, use.key, leaf
 
 
 def _is_advisory(gate: Gate, step: Step, leaf: Leaf, remark: str) -> bool:
@@ -76,9 +78,25 @@ def _is_judged_later(check: Leaf, rest: list[Leaf]) -> bool:
     return False
 
 
-def _enforced_keys(live: list[Gate]) -> set[str]:
-    uses = (classify(leaf.tool, leaf.args) for gate in live for leaf in gate.leaves if not leaf.swallowed)
-    return {key for use in uses if use.checks for key in (use.key, *use.covers)}
+def _kept_checks(live: list[Gate]) -> defaultdict[str, list[Leaf]]:
+    """The runs that can fail, by the tools whose work they do."""
+    kept = defaultdict(list)
+    for leaf in (leaf for gate in live for leaf in gate.leaves if not leaf.swallowed):
+        if (use := classify(leaf.tool, leaf.args)).checks:
+            for key in (use.key, *use.covers):
+                kept[key].append(leaf)
+    return kept
+
+
+def _overlap(one: Leaf, other: Leaf) -> bool:
+    """False only when two runs of a tool plainly look at different folders."""
+    return any(is_within(a, b) or is_within(b, a) for a in _folders(one) for b in _folders(other))
+
+
+def _folders(leaf: Leaf) -> list[str]:
+    operands = (arg for before, arg in pairwise(("", *leaf.args)) if "/" in arg and "-" not in (before[:1], arg[0]))
+    paths = [join(leaf.cwd, operand) or "" for operand in operands] or [leaf.cwd]
+    return ["/".join(takewhile(_PLAIN_NAME.fullmatch, path.split("/"))) for path in paths]
 
 
 def _finding(swallow: Swallow, gate: Gate, keys: list[str]) -> Finding:

@@ -18,6 +18,12 @@ def test_it_is_reported_where_the_failure_is_lost(read, step, line):
     assert read({CI: workflow(step)}).findings(RULE) == [(CI, line)]
 
 
+def test_a_run_on_other_folders_is_no_excuse(read):
+    lenient = "run: pytest tests/api || true"
+    assert read({CI: workflow(lenient, "run: pytest tests/unit")}).findings(RULE) == [(CI, 6)]
+    assert read({CI: workflow(lenient, "run: pytest tests/")}).findings(RULE) == []
+
+
 def test_it_is_followed_into_a_task(read):
     files = {CI: workflow("run: make types"), "Makefile": "types:\n\t-mypy src\n"}
     assert read(files).findings(RULE) == [("Makefile", 2)]

@@ -41,6 +41,18 @@ def test_conditions(read, condition, verdict):
     assert read({CI: workflow(f"run: pytest\nif: {condition}")}).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("condition", "verdict"),
+    [
+        ("github.ref == 'refs/heads/trunk'", "enforced"),
+        ("startsWith(github.ref, 'refs/tags/')", "unenforced"),
+        ("github.event.inputs.full == 'true'", "unenforced"),
+    ],
+)
+def test_conditions_on_a_push(read, condition, verdict):
+    assert read({CI: workflow(on="[push, workflow_dispatch]", job=f"if: {condition}")}).verdict == verdict
+
+
 def test_a_job_is_skipped_with_the_job_that_it_needs(read):
     first = "  first:\n    if: false\n    steps: [{run: echo}]\n"
     assert read({CI: workflow(job="needs: first", top=first)}).verdict == "unenforced"
@@ -116,7 +128,7 @@ def test_a_composite_action_is_followed_to_its_own_script(read):
 @pytest.mark.parametrize(
     "files",
     [
-        {CI: "on: push\njobs:\n  call:\n    uses: orchard/ci/.github/workflows/python.yml@v1\n"},
+        {CI: "on: push\njobs:\n  call:\n    uses: orchard/ci/.github/workflows/ci.yml@v1\n"},
         {CI: f"on: [push, workflow_call]\njobs:\n  call:\n    uses: ./{CI}\n"},
         {CI: workflow("uses: ./a"), "a/action.yml": "runs: {using: composite, steps: [uses: ./a]}"},
         {CI: "on: [push\njobs: {"},

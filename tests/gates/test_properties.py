@@ -46,6 +46,10 @@ def test_deep_nesting_is_unknown():
     assert holds("(" * 250 + "true" + ")" * 250, {}) is None
 
 
+def test_values_that_multiply_are_unknown():
+    assert render("${{ env.a }}" * 1000, {"env.a": "x" * 1000}) == "${ENV_A}" * 1000
+
+
 @given(DOCUMENTS)
 def test_files_of_any_shape_give_gates_with_reasons(tmp_path_factory, document):
     root = tmp_path_factory.getbasetemp() / "any-shape"

@@ -8,10 +8,12 @@ from loopdiscovery.gates.ci.system import CiFile, CiSystem
 from loopdiscovery.gates.commands import command_step, folder_from, opaque_step, swallow_if, unseen_step
 from loopdiscovery.gates.gate import Gate, Step
 from loopdiscovery.gates.github.expressions import render
+from loopdiscovery.model.places import Hop
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.runners.leaf import Context
 from loopdiscovery.syntax.node import Node
 
+_MAX_NESTING = 5
 _SHELLS = ("script", "bash", "pwsh", "powershell")
 _CHORE_TASKS = ("Use", "Publish", "Download", "Cache", "NodeTool", "GoTool", "CopyFiles", "ArchiveFiles")
 _MACRO = re.compile(r"\$\(([A-Za-z]\w*+(?:\.\w++)++)\)")
@@ -50,13 +52,14 @@ def _steps(file: CiFile, node: Node, context: Context, seen: set[str]) -> Iterat
 def _template(file: CiFile, written: str, context: Context, seen: set[str]) -> Iterator[Step]:
     local = written.removesuffix("@self")
     path = join("" if local.startswith("/") else parent(context.path), local.lstrip("/")) or ""
-    if not file.snapshot.yaml(path) or len(seen) > 100:
+    if not file.snapshot.yaml(path) or len(context.chain) >= _MAX_NESTING:
         yield unseen_step(written, "a template that cannot be followed", context)
     elif path not in seen:
         seen.add(path)
+        chain = (*context.chain, Hop(context.path, context.line, written))
         if file.snapshot.yaml(path)["parameters"]:
             yield unseen_step(written, "a template with parameters", context)
-        yield from _steps(file, file.snapshot.yaml(path), replace(context, path=path), seen)
+        yield from _steps(file, file.snapshot.yaml(path), replace(context, path=path, chain=chain), seen)
 
 
 AZURE = CiSystem(

@@ -48,6 +48,8 @@ def _steps(file: CiFile, name: str, job: Node, given: Node) -> Iterator[Step]:
         elif inner := body if kind in ("when", "unless") else file.root["commands"][kind]:
             passed = parameters if inner is body else _parameters(inner, body, parameters)
             pending += [(each, passed) for each in reversed(list(inner["steps"]))]
+        elif kind == "steps":
+            yield unseen_step(kind, "steps given as a parameter", Context(path=file.path, line=step.line))
         elif not kind.endswith(_CHORES) and "/install" not in kind:
             yield opaque_step(kind, "a command of an orb", Context(path=file.path, line=step.line))
     yield unseen_step(name, "too many steps to follow", Context(path=file.path, line=job.line))

@@ -26,6 +26,7 @@ _TOKEN = re.compile(r"'(?:[^']|'')*+'|[\w*-]++(?:\.[\w*-]++)*+|[=!<>]=|&&|\|\||\
 _LEVELS = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="))
 _LITERALS: dict[str, object] = {"true": True, "false": False, "null": None}
 _MAX_TOKENS = 600
+_MAX_LENGTH = 200_000  # of what is filled in, since values that refer to each other can grow without bound
 
 
 def holds(condition: str, values: Values) -> bool | None:
@@ -55,7 +56,8 @@ def render(text: str, values: Values) -> str:
     if "${{" not in text:
         return text
     pieces = _split(text)
-    pieces[1::2] = [_filled(source, values) for source in pieces[1::2]]
+    limit = _MAX_LENGTH // len(pieces)
+    pieces[1::2] = [_filled(source, values, limit) for source in pieces[1::2]]
     return "".join(pieces)
 
 
@@ -63,10 +65,10 @@ def as_text(value: object) -> str:
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, default=str)
 
 
-def _filled(source: str, values: Values) -> str:
+def _filled(source: str, values: Values, limit: int) -> str:
     value = _compile(source)(values)
-    if not isinstance(value, _Unknown):
-        return as_text(value)
+    if not isinstance(value, _Unknown) and len(text := as_text(value)) <= limit:
+        return text
     name = "_".join(re.findall(r"[A-Za-z]\w*", source)[:4]).upper()
     return f"${{{name or 'EXPRESSION'}}}"
 
@@ -152,7 +154,7 @@ def _name(name: str) -> _Expression:
             return values[name]
         if keys and (head := f"{context}.{keys[0]}") in values:
             return _member(values[head], *keys[1:])
-        return values.get(f"{context}.*", UNKNOWN) if keys else UNKNOWN
+        return values.get(f"{context}.*", values.get(f"{name.rpartition('.')[0]}.*", UNKNOWN)) if keys else UNKNOWN
 
     return look_up
 
@@ -215,8 +217,10 @@ def _contains(whole: object, part: object) -> bool:
     return any(_equal(item, part) for item in whole) if isinstance(whole, list) else _folded(part) in _folded(whole)
 
 
-def _format(template: object, *items: object) -> str:
+def _format(template: object, *items: object) -> object:
     filling = {f"{{{index}}}": as_text(item) for index, item in enumerate(items)}
+    if as_text(template).count("{") * sum(map(len, filling.values())) > _MAX_LENGTH:
+        return UNKNOWN
     return re.sub(r"\{\d+\}", lambda slot: filling.get(slot[0], ""), as_text(template))
 
 

@@ -7,9 +7,12 @@ from loopdiscovery.gates.branches import has_everyday_branch
 from loopdiscovery.gates.gate import PathFilter
 from loopdiscovery.gates.github.expressions import Values
 from loopdiscovery.model.places import Place
+from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 
 _PULL_REQUESTS = ("pull_request", "pull_request_target")
+_NAMED_BRANCH = re.compile(r"(?:refs/heads/|ref_name == ')([\w./-]+)")
+_MAX_BRANCHES = 6
 _NEW_CODE = {"opened", "synchronize", "ready_for_review"}
 
 # An ordinary change comes from a person, has no label, and is neither a draft nor a release. So far its run is green.
@@ -20,6 +23,7 @@ _ORDINARY: Values = {
     "github.actor": "someone",
     "github.event.head_commit.message": "A change",
     "github.ref_type": "branch",
+    "github.event.inputs.*": None,
     "inputs.*": None,
 }
 _ORDINARY_PULL_REQUEST: Values = {
@@ -42,10 +46,12 @@ class Event:
     schedules: tuple[str, ...] = ()
 
 
-def read_events(path: str, on: Node) -> list[Event]:
+def read_events(snapshot: Snapshot, path: str) -> list[Event]:
     """Every event but `workflow_call`, which only passes on a caller's."""
+    on, named = snapshot.yaml(path)["on"], _NAMED_BRANCH.findall(snapshot.text(path) or "")
     triggers = on.items() if on.is_mapping else [(name, Node()) for name in on.texts]
-    return [event for name, rules in triggers if name != "workflow_call" for event in _events(path, name, rules)]
+    own = ((name, rules) for name, rules in triggers if name != "workflow_call")
+    return [event for name, rules in own for event in _events(path, name, rules, named)]
 
 
 def path_glob(pattern: str) -> str:
@@ -58,7 +64,7 @@ def ignoring(patterns: list[str]) -> tuple[str, ...]:
     return ("**", *(pattern[1:] if pattern.startswith("!") else f"!{pattern}" for pattern in patterns))
 
 
-def _events(path: str, name: str, rules: Node) -> list[Event]:
+def _events(path: str, name: str, rules: Node, named_branches: list[str]) -> list[Event]:
     values = {"github.event_name": name}
     if name == "schedule":
         schedules = tuple(entry["cron"].text for entry in rules if entry["cron"].text)
@@ -70,7 +76,7 @@ def _events(path: str, name: str, rules: Node) -> list[Event]:
     paths = _filter(path, rules)
     changes = [
         Event(label=name, is_change=True, values={**_ORDINARY, **values, **known}, filter=paths)
-        for known in _ordinary_changes(name, rules)
+        for known in _ordinary_changes(name, rules, named_branches)
     ]
     # The same trigger also fires for labelled pull requests, bots, tags and so on.
     return [*changes, Event(label=f"some {name} events", values=values)]
@@ -89,7 +95,8 @@ def _narrowing(name: str, rules: Node) -> str:
     return ""
 
 
-def _ordinary_changes(name: str, rules: Node) -> list[Values]:
+def _ordinary_changes(name: str, rules: Node, named_branches: list[str]) -> list[Values]:
+    """Samples of the event. The default branch is not known, so a push is tried on each that the file names."""
     if name == "pull_request":
         actions = sorted(_NEW_CODE.intersection(rules["types"].texts or ["opened", "synchronize"]))
         ref = {"github.ref": "refs/pull/1/merge", "github.ref_name": "1/merge"}
@@ -98,11 +105,11 @@ def _ordinary_changes(name: str, rules: Node) -> list[Values]:
         return [_ORDINARY_PULL_REQUEST]
     if name == "merge_group":
         return [{**_ORDINARY_PULL_REQUEST, "github.ref": "refs/heads/gh-readonly-queue/main/pr-1"}]
-    branches = [branch for branch in rules["branches"].texts if has_everyday_branch([branch])][:3]
-    return [
-        {**_ORDINARY_PULL_REQUEST, "github.ref": f"refs/heads/{branch}", "github.ref_name": branch}
-        for branch in [branch for branch in branches if "*" not in branch] or ["main", "master", "develop"]
-    ]
+    allowed = rules["branches"].texts
+    names = allowed if allowed and not any("*" in branch for branch in allowed) else ["topic", "main", *named_branches]
+    branches = [branch for branch in dict.fromkeys(names) if has_everyday_branch([branch])][:_MAX_BRANCHES]
+    pushed = {**_ORDINARY_PULL_REQUEST, "github.head_ref": None}
+    return [{**pushed, "github.ref": f"refs/heads/{branch}", "github.ref_name": branch} for branch in branches]
 
 
 def _filter(path: str, rules: Node) -> PathFilter | None:

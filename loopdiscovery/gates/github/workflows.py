@@ -34,7 +34,7 @@ def read_workflows(snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
 
 
 def _started(snapshot: Snapshot, reader: JobReader, system: str, path: str) -> Iterator[Gate]:
-    events = read_events(path, snapshot.yaml(path)["on"])
+    events = read_events(snapshot, path)
     if unreadable := unreadable_gate(snapshot, system, path):
         yield unreadable
     elif events:
