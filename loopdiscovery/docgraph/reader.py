@@ -10,7 +10,7 @@ from loopdiscovery.references.docs import is_doc, is_placeholder
 from loopdiscovery.references.fragments import Fragments
 from loopdiscovery.references.imports import IMPORT_HOPS, Import, find_imports, resolve_import
 from loopdiscovery.references.links import DocLinks, kind_of
-from loopdiscovery.references.mentions import mentioned_paths
+from loopdiscovery.references.mentions import Mentions
 from loopdiscovery.references.sites import Sites
 from loopdiscovery.references.suggestions import as_written_in, case_variant, likely_meant
 from loopdiscovery.repo.paths import basename, join, parent
@@ -31,6 +31,7 @@ class DocReader:
         self.snapshot = snapshot
         self._sites = Sites(snapshot)
         self._fragments = Fragments(snapshot)
+        self._mentions = Mentions(snapshot)
         self._read: dict[str, References] = {}
 
     def is_doc(self, path: str) -> bool:
@@ -68,13 +69,13 @@ class DocReader:
             if outcome.broken:
                 yield outcome.broken
         for code in pointers.codes:
-            for path in mentioned_paths(self.snapshot, doc, code.text):
+            for path in self._mentions.paths(doc, code.text):
                 yield Edge(doc, path, code.line, EdgeKind.MENTION)
 
     def _points_nowhere(self, doc: str, markdown: Markdown) -> bool:
         """True of most docs in a large repository, and far cheaper to learn than by parsing."""
         codes = glance(markdown)
-        return codes is not None and not any(any(mentioned_paths(self.snapshot, doc, code)) for code in set(codes))
+        return codes is not None and not any(any(self._mentions.paths(doc, code)) for code in set(codes))
 
     def _import(self, guide: Guide, found: Import) -> Iterator[Edge | BrokenLink]:
         hosts = [host for host in guide.hosts if host in IMPORT_HOPS and found.is_kiro_form == (host == "kiro")]

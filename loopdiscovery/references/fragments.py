@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from difflib import get_close_matches
 
+from loopdiscovery.references.suggestions import closest_spelling
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.anchors import comparable, find_anchors
 from loopdiscovery.syntax.markdown import Markdown
@@ -16,14 +16,12 @@ _BUILT_IN = re.compile(
 _ADDS_HEADINGS = re.compile(
     r"^ *:::+ ?\w+\.|^ *::: \w+$|--8<--|\{[{%!]|```\{|<[A-Z]|<!-- ?@include|^import |\[!INCLUDE|^=== ", re.M
 )
-_MAX_COMPARED = 500
 
 
 class Fragments:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._anchors: dict[str, dict[str, str] | None] = {}
-        self._is_dynamic: dict[str, bool] = {}
 
     def lacks(self, doc: str, fragment: str, *, on_site: bool) -> bool:
         """True only when that is certain. Each site generator slugs in its own way, so there the letters decide."""
@@ -33,16 +31,18 @@ class Fragments:
         if not on_site:
             return True
         letters = _letters(wanted)
-        return bool(letters) and not self._is_dynamic[doc] and letters not in anchors.values()
+        if not letters or letters in anchors.values():
+            return False
+        return not _ADDS_HEADINGS.search(self._snapshot.text(doc) or "")
 
     def closest(self, doc: str, fragment: str) -> str | None:
         anchors = self._anchors_of(doc) or {}
         wanted, letters = comparable(fragment), _letters(fragment)
         same = [anchor for anchor, its_letters in anchors.items() if letters and its_letters == letters]
         longer = [anchor for anchor in anchors if f"-{wanted}-" in f"-{anchor}-"]
-        candidates = same or (longer if len(longer) == 1 else [])
-        close = get_close_matches(wanted, candidates or list(anchors)[:_MAX_COMPARED], 1, 0 if candidates else 0.8)
-        return next(iter(close), None)
+        if same:
+            return same[0]
+        return longer[0] if len(longer) == 1 else closest_spelling(wanted, anchors)
 
     def _anchors_of(self, doc: str) -> dict[str, str] | None:
         """Each anchor and its letters, or None for a doc that cannot be read."""
@@ -50,7 +50,6 @@ class Fragments:
             text = self._snapshot.text(doc, keep=False)
             found = None if text is None else find_anchors(Markdown(text))
             self._anchors[doc] = None if found is None else {anchor: _letters(anchor) for anchor in found}
-            self._is_dynamic[doc] = _ADDS_HEADINGS.search(text or "") is not None
         return self._anchors[doc]
 
 

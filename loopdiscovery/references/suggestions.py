@@ -2,7 +2,9 @@
 
 import posixpath
 import unicodedata
+from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import islice
 
 from loopdiscovery.references.docs import DOC_SUFFIXES, is_specimen, suffix_of
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
@@ -15,7 +17,8 @@ _SUFFIX_FAMILIES = (
     (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts"),
     (".json", ".jsonc", ".yml", ".yaml", ".toml"),
 )
-_MAX_SIBLINGS = 500
+_MAX_SIBLINGS = 1000
+_MAX_COMPARED = 50
 
 
 def case_variant(snapshot: Snapshot, path: str) -> str | None:
@@ -50,6 +53,12 @@ def without_climb(written: str) -> str:
     return posixpath.normpath(f"/{written.lstrip('/')}").lstrip("/")
 
 
+def closest_spelling(word: str, choices: Iterable[str]) -> str | None:
+    # A slip leaves one end of a word whole, and comparing is slow.
+    plausible = (choice for choice in choices if choice[:3] == word[:3] or choice[-3:] == word[-3:])
+    return next(iter(get_close_matches(word, list(islice(plausible, _MAX_COMPARED)), 1, 0.8)), None)
+
+
 def _from_another_folder(snapshot: Snapshot, doc: str, written: str) -> str | None:
     rest = without_climb(written.replace("\\", "/"))
     paths = (join(folder, rest) for folder in ancestors(doc) if rest)
@@ -78,8 +87,8 @@ def _moved(snapshot: Snapshot, doc: str, path: str) -> str | None:
 def _misspelt(snapshot: Snapshot, path: str) -> str | None:
     siblings = snapshot.children(parent(path))[:_MAX_SIBLINGS]
     by_stem = {_stem(name): name for name in siblings if suffix_of(name) == suffix_of(path)}
-    close = get_close_matches(_stem(path), by_stem, 1, 0.8)
-    return join(parent(path), by_stem[close[0]]) if close else None
+    close = closest_spelling(_stem(path), by_stem)
+    return join(parent(path), by_stem[close]) if close else None
 
 
 def _stem(path: str) -> str:

@@ -16,6 +16,7 @@ _ADDRESS_ATTRIBUTES = {"href", "src", "srcset", "poster"}
 _BY_DEFINITION = ("Reference", "Collapsed", "Shortcut")
 _MAX_LABEL_BYTES = 200
 _LINK_SIGNS = (re.compile(r"\]\((?!https?:)"), re.compile(r"<(?i:a|img|source|video)\s"))
+_FENCE = re.compile(r"```(?<!\S```)[^`\n]*+(?!`)")
 _ONE_LINE_CODE = re.compile(r"`(?<!``)([^`\n]++)`(?!`)")
 
 
@@ -42,7 +43,7 @@ def glance(markdown: Markdown) -> list[str] | None:
     if any(sign.search(text) for sign in _LINK_SIGNS) or ("]:" in text and markdown.definition_lines):
         return None
     codes: list[str] = _ONE_LINE_CODE.findall(text)
-    is_every_backtick_explained = text.count("`") == 2 * len(codes) + 3 * text.count("```")
+    is_every_backtick_explained = text.count("`") == 2 * len(codes) + 3 * len(_FENCE.findall(text))
     return [code.strip() for code in codes] if is_every_backtick_explained else None
 
 
