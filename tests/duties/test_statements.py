@@ -157,6 +157,7 @@ def test_only_what_is_asked_for_is_required(read, text, required, needs_judgemen
         ("Run the tests and the linter before pushing.", ("test", "lint")),
         ("Make sure all tests pass before you open a PR.", ("test",)),
         ("Regenerate the stubs when the schema changes.", ("generate",)),
+        ("Regenerate the stubs. If you change the schema, you must do this.", ("generate",)),
         ("Update the snapshots when you change the output.", ("test",)),
     ],
 )
@@ -213,6 +214,11 @@ def test_a_generated_guide_protects_itself_and_names_its_generator(read):
 
 def test_a_protection_with_an_exception_needs_judgement(read):
     assert read("Do not edit `CHANGELOG.md` unless asked.")[0].needs_judgement
+
+
+def test_words_joined_by_a_slash_are_not_a_script(read):
+    [statement] = read("Run `make gen` if you modified the tools/toolsets")
+    assert statement.trigger == "if you modified the tools/toolsets"
 
 
 def test_cadence(read):

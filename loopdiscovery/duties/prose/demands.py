@@ -28,7 +28,9 @@ _CHECK_NAME = Phrases(
 _LONGEST_ENTRY = 40
 _GOES_ON = Phrases(r"^\W*(?:then|also|next|finally|afterwards?|and|after that)")
 _NAMES_A_CHANGE = Phrases(r"^[^:]{1,30}: .{0,120}?\b(?:changes|new|added|edits)")
-_RUNS_IT = mood.imperative(r"(?:re-?)?run(?= (?:it|this|them|these|that|both|\w+ly|after|before|when|whenever|if)\b)")
+_RUNS_IT = mood.imperative(
+    r"do(?= (?:this|so|that)\b)|(?:re-?)?run(?= (?:it|this|them|these|that|both|\w+ly|after|before|when|whenever|if)\b)"
+)
 _IS_DUE = Phrases(
     r"^\W*(?:(?:this|it) (?:is )?)?(?:required|mandatory|recommended|must (?:pass|be run)) (?:before|after)"
 )
@@ -132,7 +134,7 @@ def _is_look_alike(words: str) -> bool:
 
 
 def _carried_over(sentence: Sentence, earlier: list[Sentence]) -> Trigger | None:
-    """The trigger of the sentence that this one continues, or of a label such as "**Before committing.**"."""
+    """The trigger of the sentence that this one continues, or of a label such as a bold "Before committing"."""
     if not earlier:
         return None
     if _GOES_ON.search(sentence.words):
@@ -163,11 +165,14 @@ def _orders(main: str, trigger: Trigger | None) -> bool:
 
 
 def _about_earlier_command(demand: Demand, earlier: list[Sentence]) -> Demand | None:
-    """ "`make docs` rebuilds the manual. Run it after changing a flag."."""
+    """For "Run it after changing a flag", which points back at the sentence before."""
     for sentence in reversed(earlier[-2:]):
         if spans := asked_commands(sentence).spans:
             return replace(demand, line=sentence.line, asked=Asked(spans[:1]))
-    return _without_command(demand, _main_clause(demand.sentence, demand.trigger), [])
+    own = _without_command(demand, _main_clause(demand.sentence, demand.trigger), [])
+    if own or not earlier or not (activities := work.activities_in(earlier[-1].words)):
+        return own
+    return replace(demand, line=earlier[-1].line, activities=activities)
 
 
 def _without_command(demand: Demand, main: str, listed: list[str]) -> Demand | None:

@@ -9,6 +9,7 @@ from loopdiscovery.syntax.blocks import Block
 
 _SHELLS = frozenset({"sh", "bash", "zsh", "fish", "shell", "console", "terminal", "shell-session", "powershell", "cmd"})
 _PLAIN = frozenset({"", "text", "txt", "plaintext", "tree"})
+_LONGEST_COMMENT = 400
 _COMMENT = re.compile(r"(?:^|\s)#++(?:\s|$)")
 _PROGRAM = re.compile(r"[a-z][\w.-]*+(?: (?![=:(])|$)")
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "fi", "for", "while", "do", "done", "case", "esac", "source"})
@@ -47,7 +48,7 @@ def fence_lines(fence: Block) -> Iterator[FenceLine]:
         command, *rest = (part.strip() for part in _COMMENT.split(text, maxsplit=1))
         command, comment = command.removeprefix("$ "), Comment("".join(rest), line)
         if not command:
-            goes_on = above and comment.text and follows_comment
+            goes_on = above and comment.text and follows_comment and len(above.text) < _LONGEST_COMMENT
             above = Comment(f"{above.text}\n{comment.text}", above.line) if above and goes_on else comment
         elif re.fullmatch(r"cd \S+", command):
             folder = command[3:]

@@ -6,11 +6,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from loopdiscovery.duties.prose.phrases import CODE, COMMAND, MARKS
 
-_LONGEST = 1500  # characters; anything longer is data, not a sentence
+# Past either limit, text is data and not prose.
+_LONGEST = 1500  # characters in a sentence
+_MOST = 200  # sentences in a block
 
 # Code in backticks, and what people write without them: `make lint` after "run", or a path.
 _SPAN = re.compile(
@@ -55,7 +58,7 @@ def split_sentences(text: str, first_line: int, mark_of: Callable[[str], str]) -
     breaks = [newline.start() for newline in re.finditer("\n", masked)]
     places = [span.at for span in spans]
     sentences = []
-    for start, end in _bounds(masked):
+    for start, end in islice(_bounds(masked), _MOST):
         written = masked[start:end].replace("\n", " ").replace("\u2019", "'")
         inside = spans[bisect_right(places, start - 1) : bisect_right(places, end - 1)]
         sentences.append(

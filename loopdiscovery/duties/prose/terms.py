@@ -130,7 +130,9 @@ class Terms:
             return False
         if has_args:
             return program.startswith("./") or bool(found) or basename(parent(program)) in _SCRIPT_FOLDERS
-        return "." not in basename(program) and basename(parent(program)) in {".", *_SCRIPT_FOLDERS}
+        folder = parent(program)
+        is_among_scripts = folder == "." or (basename(folder) in _SCRIPT_FOLDERS and self._find(folder) is not None)
+        return is_among_scripts and "." not in basename(program)
 
     def _is_path(self, text: str) -> bool:
         if not _PATH.fullmatch(text) or text.startswith(("@", "-")) or not text.strip("./*"):
