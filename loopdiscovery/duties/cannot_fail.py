@@ -28,6 +28,7 @@ _ADVISORY_REMARK = re.compile(
     r"|continu|may fail|can fail|even if|skipp"
 )
 _REPORT_FORMAT = re.compile(r"(?i)sarif|json|junit|checkstyle|\bxml\b|html|--statistics|--exit-zero|--list|--collect")
+_SETTINGS = ("`continue-on-error`", "`allow_failure`", "`soft_fail`")
 _PLAIN_NAME = re.compile(r"\.?\w[\w.-]*")
 _READS_RESULTS = frozenset({"grep", "diff", "cmp", "test", "[", "[[", "jq", "awk"})
 
@@ -41,7 +42,9 @@ def find_gates_that_cannot_fail(gates: Gates) -> list[Finding]:
     kept = _kept_checks(live if lost else [])
     findings: dict[str, Finding] = {}
     for swallow, runs in sorted(lost.items(), key=lambda entry: entry[0].hop):
-        if keys := [key for _, key, leaf in runs if not any(_overlap(leaf, other) for other in kept[key])]:
+        # Where one job of a tool is set to fail and another is not, someone chose between them.
+        is_setting = swallow.how in _SETTINGS
+        if keys := [key for _, key, leaf in runs if not any(is_setting or _overlap(leaf, each) for each in kept[key])]:
             finding = _finding(swallow, runs[0][0], keys)
             findings.setdefault(finding.id, finding)
     return list(findings.values())

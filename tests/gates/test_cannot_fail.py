@@ -36,6 +36,7 @@ def test_it_is_followed_into_a_task(read):
         workflow("run: rm -r build || true"),
         workflow("run: mypy src || true", on="workflow_dispatch"),
         workflow("run: mypy src || true", "run: mypy src"),
+        workflow("run: mypy src/new\ncontinue-on-error: true", "run: mypy src/old"),
         workflow("name: Types (advisory)\nrun: mypy src || true"),
         workflow("run: mypy src\ncontinue-on-error: true # does not block until the stubs are done"),
         workflow("run: ruff check --output-format sarif > out.sarif || true"),
