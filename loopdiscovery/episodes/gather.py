@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from loopdiscovery.episodes.lineage import independent_tasks, is_since
 from loopdiscovery.episodes.session import Session
 from loopdiscovery.episodes.sources import finding
-from loopdiscovery.episodes.sources.reading import Passed, read_session
+from loopdiscovery.episodes.sources.reading import Passed, UnknownFormatError, read_session
 from loopdiscovery.episodes.sources.transcript import Source
 from loopdiscovery.episodes.sources.workspace import Workspace
 from loopdiscovery.episodes.task import Task
@@ -89,6 +89,8 @@ def _read(sources: Sequence[Source], scope: Scope, workspace: Workspace, progres
             outcome = read_session(transcript, scope.host, workspace.holds if reading.source.is_shared else None)
         except OSError as error:
             reading.unused["unreadable"] += 1
+            if reading.source.is_shared and isinstance(error, UnknownFormatError):
+                continue  # hosts keep other files there too, and nothing ties this one to the repository
             reading.problems[_ID_IN_A_NAME.sub("*", transcript.name), error.strerror or str(error)] += 1
         else:
             if isinstance(outcome, Passed):

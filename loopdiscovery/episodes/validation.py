@@ -4,7 +4,7 @@ import dataclasses
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from loopdiscovery.model.encoding import camel_case
 from loopdiscovery.text.wording import shorten
@@ -32,7 +32,7 @@ class Validator:
     def record(self, record_type: type[T], value: object, steps: Steps) -> T:
         if not isinstance(value, dict):
             raise _expected("a mapping of fields", value, steps)
-        fields, given = _fields(record_type), {}
+        fields, given = _fields(cast("Any", record_type)), {}
         for key, item in value.items():
             if (name := _plain(key)) not in fields:
                 self.unknown_fields.setdefault(key, [camel_case(field.name) for field, _ in fields.values()])

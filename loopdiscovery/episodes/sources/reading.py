@@ -24,6 +24,10 @@ _KEYS = Decoder(dict[str, Raw])
 Belongs = Callable[[str, str | None], bool]  # given a working folder and a remote's URL
 
 
+class UnknownFormatError(OSError):
+    """No reader recognises the file."""
+
+
 class Passed(Enum):
     """Why a readable transcript gave no session."""
 
@@ -84,7 +88,7 @@ def _recognise(rows: Iterator[bytes]) -> tuple[Reader | None, list[bytes]]:
         return reader, [document]
     if kinds <= {"summary", "file-history-snapshot", "queue-operation", "permission-mode"}:  # opened and never used
         return None, []
-    raise OSError("not a transcript of a known host")
+    raise UnknownFormatError("not a transcript of a known host")
 
 
 def _reader_of(row: bytes) -> tuple[str, Reader | None]:
