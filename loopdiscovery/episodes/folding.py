@@ -1,6 +1,6 @@
 """Related sessions as one task, with every call and prompt that they share kept once."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from loopdiscovery.episodes.hosts.reader import is_unique_id
@@ -8,11 +8,13 @@ from loopdiscovery.episodes.session import Call, Prompt, Session
 from loopdiscovery.episodes.task import Task
 
 
-def call_marks(session: Session) -> Iterator[Hashable]:
+def call_marks(session: Session) -> list[Hashable]:
     """For each call, something that only its copies share."""
     opening = session.prompts[0].text if session.prompts else session.id
-    for index, call in enumerate(session.calls):
-        yield call.id if is_unique_id(call.id) else (call.id, call.subject, call.at or session.id, index, opening)
+    return [
+        call.id if is_unique_id(call.id) else (call.id, call.subject, call.at or session.id, index, opening)
+        for index, call in enumerate(session.calls)
+    ]
 
 
 def fold(task_id: str, family: Sequence[Session]) -> Task:
@@ -23,7 +25,7 @@ def fold(task_id: str, family: Sequence[Session]) -> Task:
     prompts: dict[Hashable, tuple[Prompt, Call | None]] = {}  # each with the call that comes before it
     threads = []
     for session in (*tops, *subagents):
-        marks = list(call_marks(session))
+        marks = call_marks(session)
         threads.append([call for mark, call in zip(marks, session.calls, strict=True) if _is_first(calls, mark, call)])
         last = next((thread[-1] for thread in reversed(threads[:-1]) if thread), None)
         for prompt in () if session.parent else session.prompts:

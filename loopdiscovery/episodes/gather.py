@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from sys import intern
 
 from loopdiscovery.episodes.lineage import independent_tasks, is_since
 from loopdiscovery.episodes.session import Session
 from loopdiscovery.episodes.sources import finding
-from loopdiscovery.episodes.sources.reading import Passed, UnknownFormatError, read_session
-from loopdiscovery.episodes.sources.transcript import Source
+from loopdiscovery.episodes.sources.reading import Outcome, read_session
+from loopdiscovery.episodes.sources.transcript import Source, Transcript
+from loopdiscovery.episodes.sources.workers import results_of, spare_workers
 from loopdiscovery.episodes.sources.workspace import Workspace
 from loopdiscovery.episodes.task import Task
 from loopdiscovery.episodes.times import iso_time
@@ -25,6 +27,7 @@ from loopdiscovery.text.wording import counted, listed
 
 Progress = Callable[[int, int], None]  # told how many transcripts are done, and of how many
 
+WORTH_SHARING = 12 << 20  # bytes of transcripts, from which more processes save time
 _ID_IN_A_NAME = re.compile(r"[0-9a-f]{7}[0-9a-f-]*|ses_\w+", re.IGNORECASE)
 
 
@@ -44,6 +47,17 @@ class _Reading:
     sessions: list[Session] = field(default_factory=list)
     unused: Counter[str] = field(default_factory=Counter)  # transcripts, by the reason
     problems: Counter[tuple[str, str]] = field(default_factory=Counter)  # by the file's name and the reason
+
+    def add(self, transcript: Transcript, outcome: Outcome) -> None:
+        if isinstance(outcome.result, Session):
+            self.sessions.append(outcome.result)
+            for call in outcome.result.calls:  # these repeat, and would otherwise be half of all memory
+                call.tool, call.subject, call.output = intern(call.tool), intern(call.subject), intern(call.output)
+                call.cwd = call.cwd and intern(call.cwd)
+        else:
+            self.unused[outcome.result] += 1
+        if outcome.problem:
+            self.problems[_ID_IN_A_NAME.sub("*", transcript.name), outcome.problem] += 1
 
 
 def gather_tasks(snapshot: Snapshot, scope: Scope, progress: Progress | None = None) -> Gathered:
@@ -74,6 +88,7 @@ def _sources(snapshot: Snapshot, scope: Scope, workspace: Workspace, streams: Ex
             sources.append(finding.named_refs(snapshot.git, scope.sessions_ref, stream))
         if Include.SESSIONS in scope.include:
             sources.append(finding.checkpoint_refs(snapshot.git, stream))
+        stream.close()  # it starts again when needed, so that no two workers share one
     elif scope.sessions_ref:
         raise LoopDiscoveryError(f"--sessions-ref needs a Git repository, and {snapshot.root} is a plain folder.")
     return sources
@@ -82,23 +97,19 @@ def _sources(snapshot: Snapshot, scope: Scope, workspace: Workspace, streams: Ex
 def _read(sources: Sequence[Source], scope: Scope, workspace: Workspace, progress: Progress | None) -> list[_Reading]:
     readings = [_Reading(source) for source in sources]
     work = [(reading, transcript) for reading in readings for transcript in reading.source.transcripts]
-    for done, (reading, transcript) in enumerate(work):
+
+    def read(number: int) -> Outcome:
+        reading, transcript = work[number]
+        return read_session(transcript, scope.host, workspace.holds if reading.source.is_shared else None)
+
+    is_worth_sharing = len(work) > 1 and sum(transcript.size for _, transcript in work) > WORTH_SHARING
+    for done, (number, outcome) in enumerate(
+        results_of(read, len(work), Outcome, spare_workers() if is_worth_sharing else 0), 1
+    ):
+        reading, transcript = work[number]
+        reading.add(transcript, outcome)
         if progress:
             progress(done, len(work))
-        try:
-            outcome = read_session(transcript, scope.host, workspace.holds if reading.source.is_shared else None)
-        except OSError as error:
-            reading.unused["unreadable"] += 1
-            if reading.source.is_shared and isinstance(error, UnknownFormatError):
-                continue  # hosts keep other files there too, and nothing ties this one to the repository
-            reading.problems[_ID_IN_A_NAME.sub("*", transcript.name), error.strerror or str(error)] += 1
-        else:
-            if isinstance(outcome, Passed):
-                reading.unused[outcome.value] += 1
-            else:
-                reading.sessions.append(outcome)
-    if progress and work:
-        progress(len(work), len(work))
     return readings
 
 
@@ -130,8 +141,9 @@ def _losses(sessions: Sequence[Session]) -> list[str]:
 def _nothing_found(readings: Sequence[_Reading], since: float | None) -> str:
     places = []
     for reading in readings:
+        distinct = {(session.host, session.id): session for session in reading.sessions}.values()
         reasons = reading.unused + Counter(
-            "of subagents" if is_since(session, since) else "from before --since" for session in reading.sessions
+            "of subagents" if is_since(session, since) else "from before --since" for session in distinct
         )
         if reading.source.exists:
             found = ", ".join(f"{count:,} {reason}" for reason, count in sorted(reasons.items()))

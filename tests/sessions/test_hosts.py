@@ -91,7 +91,14 @@ def test_a_broken_character_loses_no_row(gather, damage):
 
 @pytest.mark.parametrize(
     "spelling",
-    ["2026-03-01 09:00:00", "2026-03-01T11:00+02:00", "2026/03/01 09:00 UTC", "Sun, 01 Mar 2026 09:00:00 GMT", 1772355600000, "1772355600"],
+    [
+        "2026-03-01 09:00:00",
+        "2026-03-01T11:00+02:00",
+        "2026/03/01 09:00 UTC",
+        "Sun, 01 Mar 2026 09:00:00 GMT",
+        1772355600000,
+        "1772355600",
+    ],
 )
 def test_dates_in_any_spelling(gather, spelling):
     rows = [row | {"timestamp": spelling} for row in rows_of(claude_code("s1", STEPS))]
@@ -163,7 +170,9 @@ def test_claude_code_leaves_a_background_outcome_unknown(gather):
 
 def codex_rows(*items):
     kinds = {"item_completed": "event_msg"}
-    return codex("s1", [Say("Go")]) + jsonl({"type": kinds.get(item["type"], "response_item"), "payload": item} for item in items)
+    return codex("s1", [Say("Go")]) + jsonl(
+        {"type": kinds.get(item["type"], "response_item"), "payload": item} for item in items
+    )
 
 
 def test_codex_before_the_envelope(gather):
@@ -197,7 +206,12 @@ def test_codex_completed_items(gather):
 
 def test_codex_credits_a_slow_exit_to_its_command(gather):
     text = codex_rows(
-        {"type": "function_call", "name": "exec_command", "call_id": "c", "arguments": '{"cmd": "make", "workdir": "ui"}'},
+        {
+            "type": "function_call",
+            "name": "exec_command",
+            "call_id": "c",
+            "arguments": '{"cmd": "make", "workdir": "ui"}',
+        },
         {"type": "function_call_output", "call_id": "c", "output": "Process running with session ID 7\nOutput:\n"},
         {"type": "function_call", "name": "write_stdin", "call_id": "d", "arguments": '{"session_id": 7}'},
         {"type": "function_call_output", "call_id": "d", "output": "Process exited with code 2\nOutput:\nno"},

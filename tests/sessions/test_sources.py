@@ -118,7 +118,9 @@ def test_opencode_files(episodes, folder, home):
     assert commands(episodes(folder)) == ["make ours"]
 
 
-@pytest.mark.parametrize("ref", [f"refs/heads/{BRANCH}", f"refs/remotes/origin/{BRANCH}", "refs/entire/checkpoints/a/b"])
+@pytest.mark.parametrize(
+    "ref", [f"refs/heads/{BRANCH}", f"refs/remotes/origin/{BRANCH}", "refs/entire/checkpoints/a/b"]
+)
 def test_checkpoints_give_the_largest_readable_copy(episodes, make_repo, ref):
     first, *rest = codex("a", ["make one", "make two"]).splitlines()
     files = checkpoint("aa/1", "a", codex("a", ["make one"])) | checkpoint("aa/2", "a", first)
@@ -158,7 +160,9 @@ def test_host_and_since_narrow(episodes, folder, tmp_path):
 def test_a_named_source_opens_no_hosts_folder(episodes, folder, home, tmp_path):
     write_sessions(home / ".codex/sessions", codex("a", ["make own"], cwd=folder))
     source = write_sessions(tmp_path / "s", codex("b", ["make named"]))
-    assert commands(episodes(folder, "--sessions-from", source, "--sessions-from", source / "t0.jsonl")) == ["make named"]
+    assert commands(episodes(folder, "--sessions-from", source, "--sessions-from", source / "t0.jsonl")) == [
+        "make named"
+    ]
 
 
 def test_finding_nothing_says_where_and_why(run, folder, home):
@@ -191,10 +195,22 @@ def test_a_wrong_source_is_an_error(run, make_repo, options, message):
 
 
 def test_progress_shows_only_on_a_terminal(run, folder, tmp_path, monkeypatch):
-    command = "episodes", folder, "--sessions-from", write_sessions(tmp_path / "s", codex("a", ["make"]))
+    command = "episodes", folder, "--sessions-from", write_sessions(tmp_path / "s", codex("a", ["make"]), "")
     assert run(*command).err == ""
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     shown = run(*command).err
-    assert "Reading transcripts 0/1" in shown
+    assert "Reading transcripts 1/2" in shown
     assert shown.endswith(" \r")
+
+
+@pytest.mark.parametrize("do_workers_die", [False, True])
+def test_more_processes_give_the_same_answer(episodes, make_repo, monkeypatch, do_workers_die):
+    files = {f"{host}.jsonl": build(host, ["make one", "make two"]) for host, build in BUILDERS.items()}
+    repo = make_repo(files | {"other.json": "{}"})
+    alone = episodes(repo, "--sessions-ref", "HEAD")
+    monkeypatch.setattr("loopdiscovery.episodes.gather.WORTH_SHARING", 0)
+    if do_workers_die:
+        monkeypatch.setattr("msgspec.msgpack.encode", None)
+    assert episodes(repo, "--sessions-ref", "HEAD") == alone
+    assert (len(alone["episodes"]), len(alone["skipped"])) == (6, 1)

@@ -6,7 +6,6 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
-from sys import intern
 from typing import ClassVar
 from zlib import crc32
 
@@ -16,6 +15,7 @@ from loopdiscovery.episodes.times import Time, seconds
 
 _OUTPUT_EDGE = 8_000  # characters kept from each end of an output
 _PROMPT_EDGE = 8_000
+_LONG_RUN = re.compile("[A-Za-z0-9]{12,}")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)", re.MULTILINE)
 
 
@@ -83,7 +83,7 @@ class Reader(ABC):
     ) -> Call:
         """A row that is written twice gives one call."""
         kind = self.kinds.get(tool, CallKind.OTHER)
-        files = []
+        files: Sequence[str] = ()
         if kind is CallKind.OTHER:
             subject = ""
         elif kind is not CallKind.SHELL and "\n" in subject:
@@ -91,14 +91,13 @@ class Reader(ABC):
         known = self.calls.get(call_id)
         if known and known.subject == subject and (known.at == at or is_unique_id(call_id)):
             return known
-        folder = _folder(cwd, self.session.cwd)
         call = self.calls[call_id] = Call(
             id=call_id,
             kind=kind,
-            tool=intern(tool),
+            tool=tool,
             subject=subject,
             more_files=tuple(files),
-            cwd=folder and intern(folder),
+            cwd=_folder(cwd, self.session.cwd),
             at=at,
         )
         self.session.calls.append(call)
@@ -128,7 +127,8 @@ class Reader(ABC):
 
 def is_unique_id(call_id: str) -> bool:
     """Whether an id is random enough to name one call anywhere. Some providers count from `call_0` in each turn."""
-    return any(len(set(run)) > 6 for run in re.findall(r"[^\W_]{12,}", call_id.replace("REDACTED", "-")))
+    run = _LONG_RUN.search(call_id)
+    return run is not None and len(set(run[0])) > 5 and "REDACTED" not in call_id
 
 
 def _folder(workdir: str | None, cwd: str | None) -> str | None:

@@ -52,6 +52,8 @@ def _salvage(decoder: Decoder[T], text: str) -> T | None:
 def text_of(content: Raw) -> str:
     """The text of a string, or of a list of content blocks."""
     value = decode_row(_ANYTHING, content)
+    if isinstance(value, str):
+        return value
     blocks = value if isinstance(value, list) else [value]
     texts = (block.get("text") if isinstance(block, dict) else block for block in blocks)
     return "\n".join([text for text in texts if isinstance(text, str)])

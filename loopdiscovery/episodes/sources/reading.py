@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from enum import Enum
+from dataclasses import dataclass
+from enum import StrEnum
 from itertools import chain, islice
 
 from msgspec import Raw
@@ -19,52 +20,62 @@ from loopdiscovery.model.ids import short_id
 
 _ROWS_TO_RECOGNISE = 500
 _CALLS_IN_FLIGHT = 500
+_BEFORE_ANY_MESSAGE = {"summary", "file-history-snapshot", "queue-operation", "permission-mode"}
 _KEYS = Decoder(dict[str, Raw])
 
 Belongs = Callable[[str, str | None], bool]  # given a working folder and a remote's URL
 
 
-class UnknownFormatError(OSError):
-    """No reader recognises the file."""
-
-
-class Passed(Enum):
-    """Why a readable transcript gave no session."""
+class Unused(StrEnum):
+    """Why a transcript gave no session, in the words of a notice."""
 
     OTHER_HOST = "of other hosts"
     OTHER_REPOSITORY = "of other repositories"
     EMPTY = "empty"
+    UNKNOWN_FORMAT = "in no known format"
+    UNREADABLE = "unreadable"
 
 
-def read_session(transcript: Transcript, host: str | None, belongs: Belongs | None) -> Session | Passed:
-    """Raises OSError, with the first copy's reason, when no copy can be read."""
-    errors = []
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    result: Session | Unused
+    problem: str = ""  # for `skipped`
+
+
+def read_session(transcript: Transcript, host: str | None, belongs: Belongs | None) -> Outcome:
+    """When no copy can be read, the largest one's problem is told."""
+    failures = []
     for copy in (transcript, *transcript.smaller_copies):
         try:
-            return _read(copy, host, belongs)
+            result = _read(copy, host, belongs)
         except OSError as error:
-            errors.append(error)
-    raise errors[0]
+            failures.append(Outcome(Unused.UNREADABLE, error.strerror or str(error)))
+            continue
+        if result is not Unused.UNKNOWN_FORMAT:
+            return Outcome(result)
+        # A host keeps other files beside its transcripts, and nothing ties those to this repository.
+        failures.append(Outcome(result, "" if belongs else "not a transcript of a known host"))
+    return failures[0]
 
 
-def _read(transcript: Transcript, host: str | None, belongs: Belongs | None) -> Session | Passed:
+def _read(transcript: Transcript, host: str | None, belongs: Belongs | None) -> Session | Unused:
     if transcript.problem:
         raise OSError(transcript.problem)
     if belongs and transcript.cwd is not None and not belongs(transcript.cwd, None):
-        return Passed.OTHER_REPOSITORY
+        return Unused.OTHER_REPOSITORY
     with closing(transcript.chunks()) as chunks:
         rows = (row for row in rows_of(chunks) if row and not row.isspace())
         reader, head = _recognise(rows)
-        if reader is None:
-            return Passed.EMPTY
+        if isinstance(reader, Unused):
+            return reader
         if host not in (None, reader.host):
-            return Passed.OTHER_HOST
+            return Unused.OTHER_HOST
         reader.session.cwd = transcript.cwd
         if not _feed(reader, chain(head, rows), belongs):
-            return Passed.OTHER_REPOSITORY
+            return Unused.OTHER_REPOSITORY
     session = reader.finish()
     if not session.id and not session.calls and not session.prompts:
-        return Passed.EMPTY
+        return Unused.EMPTY
     if not session.id or session.id == "REDACTED":
         session.id = short_id(*(row.decode(errors="replace").strip() for row in head), length=32)
     session.branch = session.branch or transcript.branch
@@ -72,8 +83,8 @@ def _read(transcript: Transcript, host: str | None, belongs: Belongs | None) -> 
     return session
 
 
-def _recognise(rows: Iterator[bytes]) -> tuple[Reader | None, list[bytes]]:
-    """The reader for these rows, and those of them that it took to tell. No reader when they hold no conversation."""
+def _recognise(rows: Iterator[bytes]) -> tuple[Reader | Unused, list[bytes]]:
+    """The reader for these rows, and those of them that it took to tell."""
     head, size, kinds = [], 0, set()
     for row in islice(rows, _ROWS_TO_RECOGNISE):
         head.append(row)
@@ -86,9 +97,7 @@ def _recognise(rows: Iterator[bytes]) -> tuple[Reader | None, list[bytes]]:
     if len(head) == 1 and size <= MAX_ROW and (reader := _reader_of(document := closed(head[0]))[1]):
         reader.session.unknown_rows += 1
         return reader, [document]
-    if kinds <= {"summary", "file-history-snapshot", "queue-operation", "permission-mode"}:  # opened and never used
-        return None, []
-    raise UnknownFormatError("not a transcript of a known host")
+    return Unused.EMPTY if kinds <= _BEFORE_ANY_MESSAGE else Unused.UNKNOWN_FORMAT, []
 
 
 def _reader_of(row: bytes) -> tuple[str, Reader | None]:
