@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from loopdiscovery.episodes.collect import collect_episodes
+    from loopdiscovery.episodes.collect import collect_episodes, episodes_in
     from loopdiscovery.episodes.records import EpisodeList
     from loopdiscovery.render.episodes import FORMATS
     from loopdiscovery.repo.opening import open_snapshot
@@ -37,7 +37,8 @@ def run(args: argparse.Namespace) -> int:
         scope = replace(scope, include=scope.include | {Include.SESSIONS})
     with open_snapshot(args.path, rev) as snapshot:
         found = collect_episodes(snapshot, scope, ProgressLine())
+    episodes = episodes_in(snapshot.subfolder, found.episodes)
     warn_about(found.notices, found.skipped)
-    report = EpisodeList(sessions=found.window, episodes=found.episodes, notices=found.notices, skipped=found.skipped)
+    report = EpisodeList(sessions=found.window, episodes=episodes, notices=found.notices, skipped=found.skipped)
     emit(FORMATS[args.format](report))
     return 0

@@ -15,6 +15,7 @@ from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.model.scope import Scope
+from loopdiscovery.repo.paths import is_within
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.text.wording import counted
 
@@ -40,6 +41,16 @@ def collect_episodes(snapshot: Snapshot, scope: Scope, progress: Progress | None
         window=_widened(gathered.window, added),
         notices=(*gathered.notices, *notices),
         skipped=gathered.skipped,
+    )
+
+
+def episodes_in(folder: str, episodes: Iterable[Episode]) -> tuple[Episode, ...]:
+    """Those that edited a file or ran a command in a folder. Every episode is in the root."""
+    return tuple(
+        episode
+        for episode in episodes
+        if not folder
+        or any(is_within(path, folder) for path in (*episode.edited, *(use.scope for use in episode.commands)))
     )
 
 

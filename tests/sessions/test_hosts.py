@@ -256,3 +256,10 @@ def test_gemini_rows_revise_and_rewind(gather):
 def test_pi_typed_skill(gather):
     gathered = gather(pi("s1", [Say('<skill name="ship" location="x">\nbody\n</skill>\n\nnow')]))
     assert (calls_of(gathered), prompts_of(gathered)) == ([("skill", "ship", False)], ["/ship now"])
+
+
+@pytest.mark.parametrize(("kind", "blocks"), [("hook_blocking_error", 1), ("hook_non_blocking_error", 0)])
+def test_claude_code_hook_that_blocks_after_a_call(gather, kind, blocks):
+    note = {"type": kind, "hookName": "PostToolUse:Edit", "blockingError": {"blockingError": "[./lint.sh]: E501"}}
+    text = claude_code("s1", [Edit("a.py")]) + jsonl([{"type": "attachment", "uuid": "u", "attachment": note}])
+    assert [call.refused_by for call in gather(text).tasks[0].calls].count(Refuser.HOOK) == blocks

@@ -8,7 +8,7 @@ import pytest
 import zstandard
 
 from tests.support import Repo
-from tests.transcripts import BUILDERS, claude_code, codex, gemini, opencode, write_sessions
+from tests.transcripts import BUILDERS, CWD, Edit, claude_code, codex, gemini, opencode, write_sessions
 
 BRANCH = "entire/checkpoints/v1"
 HOMES = {
@@ -19,8 +19,14 @@ HOMES = {
 }
 
 
+# Only the names of tasks that the repository has are printed.
+TASKS = "a b c foreign hashed marked named old one ours own removed spare theirs two vendored"
+MAKEFILE = {"Makefile": "".join(f"{task}:\n\tpytest\n" for task in TASKS.split())}
+
+
 @pytest.fixture
-def episodes(run):
+def episodes(run, folder):
+    Repo(folder).write(MAKEFILE)
     return lambda *args: run("episodes", *args, "--format", "json").json
 
 
@@ -33,7 +39,7 @@ def checkpoint(place, session, text, **metadata):
 
 
 def with_checkpoints(make_repo, files, ref=f"refs/heads/{BRANCH}"):
-    repo = make_repo(files)
+    repo = make_repo(files | MAKEFILE)
     repo.git("update-ref", ref, "HEAD")
     return repo
 
@@ -56,7 +62,7 @@ def test_a_hosts_folder_gives_only_this_repositorys_sessions(episodes, folder, h
 
 
 def test_worktrees_belong_and_nested_repositories_do_not(episodes, make_repo, home, tmp_path):
-    repo = make_repo({"README.md": ""})
+    repo = make_repo(MAKEFILE)
     repo.git("worktree", "add", "-q", str(tmp_path / "spare"))
     repo.git("init", "-q", "vendor/lib")
     repo.git("remote", "add", "origin", "git@example.invalid:ada/orchard.git")
@@ -214,3 +220,21 @@ def test_more_processes_give_the_same_answer(episodes, make_repo, monkeypatch, d
         monkeypatch.setattr("msgspec.msgpack.encode", None)
     assert episodes(repo, "--sessions-ref", "HEAD") == alone
     assert (len(alone["episodes"]), len(alone["skipped"])) == (6, 1)
+
+
+def test_a_partial_clone_fetches_nothing(episodes, make_repo, tmp_path):
+    files = checkpoint("aa/1", "a", codex("a", ["make one"] * 20)) | checkpoint("bb/1", "b", codex("b", ["make two"]))
+    repo = with_checkpoints(make_repo, files)
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--bare", "--filter=blob:limit=5k", repo.path.as_uri(), str(tmp_path / "partial"))
+    report = episodes(tmp_path / "partial")
+    assert (commands(report), report["skipped"][0]["reason"]) == (["make two"], "not in this clone")
+
+
+def test_a_subfolder_keeps_the_episodes_that_worked_in_it(episodes, make_repo, tmp_path):
+    repo = make_repo(MAKEFILE | {"api/app.py": "", "ui/app.js": ""})
+    texts = (
+        claude_code("a", [Edit(f"{CWD}/api/app.py"), "make a"]),
+        claude_code("b", [Edit(f"{CWD}/ui/app.js"), "make b"]),
+    )
+    assert commands(episodes(repo.path / "ui", "--sessions-from", write_sessions(tmp_path / "s", *texts))) == ["make b"]

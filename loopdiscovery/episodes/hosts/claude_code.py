@@ -4,13 +4,12 @@ import re
 from collections.abc import Collection
 from typing import ClassVar
 
-from msgspec import Raw, field
 from msgspec.json import Decoder
 
+from loopdiscovery.episodes.hosts.claude_code_rows import Attachment, Block, Input, Outcome, Row
 from loopdiscovery.episodes.hosts.reader import Reader
-from loopdiscovery.episodes.hosts.rows import NULL, CamelFields, Fields, decode_row, text_of
+from loopdiscovery.episodes.hosts.rows import decode_row, text_of
 from loopdiscovery.episodes.session import CallKind, Refuser, Session
-from loopdiscovery.episodes.times import Time
 
 # As written by versions 1.0.29 to 2.1.218.
 _BOOKKEEPING = frozenset(
@@ -35,77 +34,6 @@ _NOT_TYPED = (
 _CONTEXT_TAGS = ("ide_opened_file", "ide_selection", "system-reminder", "system_instruction")
 _PLAN_PREFIX = "Implement the following plan:"
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b")
-
-
-class Input(Fields):
-    command: str = ""
-    file_path: str = ""
-    notebook_path: str = ""
-    skill: str = ""
-    subagent_type: str = ""
-
-
-class Block(Fields):
-    type: str = ""
-    text: str = ""
-    id: str = ""
-    name: str = ""
-    input: Input | None = None
-    tool_use_id: str = ""
-    content: Raw = NULL
-    is_error: bool | None = None
-
-
-class Usage(Fields):
-    input_tokens: int = 0
-    cache_creation_input_tokens: int = 0
-    output_tokens: int = 0
-
-
-class Message(Fields):
-    id: str = ""
-    content: str | list[Block] = ""
-    usage: Usage | None = None
-
-
-class Outcome(CamelFields):
-    background_task_id: str | None = None
-    return_code_interpretation: str | None = None
-    interrupted: bool = False
-
-
-class Origin(Fields):
-    kind: str = "human"
-
-
-class Attachment(CamelFields):
-    type: str = ""
-    prompt: Raw = NULL
-    command_mode: str = "prompt"
-    origin: Origin | None = None
-
-
-class Progress(Fields):
-    message: "Row | str | None" = None
-
-
-class Row(CamelFields):
-    type: str = ""
-    uuid: str = ""
-    session_id: str = ""
-    agent_id: str = ""
-    cwd: str | None = None
-    git_branch: str | None = None
-    timestamp: Time = None
-    is_sidechain: bool = False
-    is_meta: bool = False
-    is_compact_summary: bool = False
-    prompt_source: str = ""
-    origin: Origin | None = None
-    message: Message = field(default_factory=Message)
-    tool_use_result: Outcome | str | list[Raw] | None = None
-    attachment: Attachment | None = None
-    data: Progress | None = None
 
 
 _ROW = Decoder(Row)
@@ -151,10 +79,7 @@ class ClaudeCode(Reader):
                 copy.is_sidechain, copy.timestamp = True, copy.timestamp or row.timestamp
                 self._message(copy)
         elif row.type == "attachment":
-            note = row.attachment
-            if note and note.type == "queued_command" and note.command_mode == "prompt" and not row.is_sidechain:
-                row.origin = note.origin
-                self._said(row, text_of(note.prompt), self.note_time(row.timestamp))
+            self._attachment(row, row.attachment or Attachment())
         else:
             return row.type in _BOOKKEEPING
         return True
@@ -212,12 +137,23 @@ class ClaudeCode(Reader):
         else:
             self.add_result(call, output, at, failed=failed, exit_code=None if failed else 0)
 
+    def _attachment(self, row: Row, note: Attachment) -> None:
+        if note.type == "queued_command" and note.command_mode == "prompt" and not row.is_sidechain:
+            row.origin = note.origin
+            self._said(row, text_of(note.prompt), self.note_time(row.timestamp))
+        elif note.type == "hook_blocking_error" and note.blocking_error and note.hook_name.startswith("PostToolUse"):
+            self._blocked(row, "PostToolUse", f"{note.hook_name} hook error: {note.blocking_error.blocking_error}")
+
+    def _blocked(self, row: Row, event: str, reason: str) -> None:
+        """A block that is no call's result stands as a call of its own."""
+        block = self.add_call(row.uuid, event, "", self.note_time(row.timestamp))
+        self.add_result(block, reason, None, failed=True)
+        block.refused_by = Refuser.HOOK
+
     def _said(self, row: Row, text: str, at: float | None) -> None:
         text = _without_context(text)
         if text.startswith("Stop hook"):
-            stop = self.add_call(row.uuid, "Stop", "", at)
-            self.add_result(stop, text, at, failed=True)
-            stop.refused_by = Refuser.HOOK
+            self._blocked(row, "Stop", text)
         elif row.is_meta or row.is_compact_summary or text.startswith(_NOT_TYPED):
             return
         elif text.startswith(("<command-name>", "<command-message>")):
