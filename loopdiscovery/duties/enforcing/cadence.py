@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from loopdiscovery.duties.enforcing.demands import Demand
 from loopdiscovery.duties.enforcing.names import mentions, wording_key
+from loopdiscovery.duties.enforcing.scope import overlaps
 from loopdiscovery.duties.enforcing.watch import Watch
 from loopdiscovery.duties.enforcing.wording import short_path
 from loopdiscovery.duties.statement import Statement
@@ -51,6 +52,7 @@ def _skill(statement: Statement) -> str:
 
 
 def _gates_that_do(asked: Sequence[Demand], skill: str, watch: Watch) -> list[Gate]:
-    running = [run.gate for demand in asked for check in demand.checks for run in watch.running(check.key) if run.is_ci]
+    pairs = ((check, run) for demand in asked for check in demand.checks for run in watch.running(check.key))
+    running = [run.gate for check, run in pairs if run.is_ci and overlaps(check, run.check, watch.snapshot)]
     jobs = (gate for gate in watch.gates.gates if skill and not gate.is_git_hook)
     return running + [gate for gate in jobs if mentions(watch.snapshot.text(gate.path) or "", skill)]

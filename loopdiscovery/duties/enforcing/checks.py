@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from loopdiscovery.duties.enforcing.names import activity_of, mode_of, without_mode
+from loopdiscovery.gates.commands import PIPELINE
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.leaf import Leaf
@@ -34,6 +35,11 @@ class Check:
         return self.use.activity is not Activity.UNKNOWN
 
     @property
+    def is_understood(self) -> bool:
+        """False for a program from elsewhere of which nothing is known, not even that it checks anything."""
+        return self.activity is not Activity.UNKNOWN or bool(self.source or self.runner)
+
+    @property
     def is_chore(self) -> bool:
         return self.activity.is_chore
 
@@ -56,7 +62,7 @@ class Check:
         """Its name in a sentence."""
         if self.runner:
             return f"{basename(self.leaf.tool)} {self.task}"
-        return self.key
+        return self.leaf.args[0] if self.key == PIPELINE and self.leaf.args else self.key
 
 
 def checks_of(leaf: Leaf, snapshot: Snapshot) -> list[Check]:
@@ -67,7 +73,8 @@ def checks_of(leaf: Leaf, snapshot: Snapshot) -> list[Check]:
         return [replace(plain, key=_writer_name(leaf, snapshot), activity=Activity.GENERATE, mode=Mode.REWRITES)]
     if plain.is_catalogued:
         return [plain]
-    if runner := TASK_RUNNERS.get(basename(leaf.tool)):
+    runner = TASK_RUNNERS.get(leaf.tool)
+    if runner and (leaf.opaque or runner.name != "npm"):  # a package manager's own commands are not tasks
         return [_task(plain, runner, task) for task in _task_names(leaf.args, runner) or ["default"]]
     return [_program(plain, snapshot)]
 
@@ -114,7 +121,7 @@ def _program(plain: Check, snapshot: Snapshot) -> Check:
     known = classify(name, args)
     if not source and known.activity is not Activity.UNKNOWN:
         return replace(plain, use=known, key=known.key, activity=known.activity, mode=known.mode)
-    words = [arg for arg in args[: 2 if name in _TOOLCHAINS else 1] if arg != "--"]
+    words = [arg for arg in args[: 2 if name in _TOOLCHAINS or args[:1] == ("run",) else 1] if arg != "--"]
     subcommand = " ".join(takewhile(lambda word: _is_subcommand(word, plain.leaf.cwd, snapshot), words))
     own_name = f"{stem(name)} {subcommand}"
     # Failing its own name, it is what the task or script that calls it is called.

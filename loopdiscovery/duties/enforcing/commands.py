@@ -78,13 +78,8 @@ def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands)
         parts=tuple(_part(ruling, demand, watch, demands) for ruling in rulings),
         extend_at=remedy.extend_at(rulings, watch),
         missing_proof=tuple(dict.fromkeys(wording.open_question(ruling) for ruling in hidden)),
-        is_checkable=any(ruling.runs or _is_a_check(ruling.wanted) for ruling in rulings),
+        is_checkable=any(ruling.runs or ruling.wanted.is_understood for ruling in rulings),
     )
-
-
-def _is_a_check(check: Check) -> bool:
-    """A program from elsewhere, of which nothing is known, cannot be proposed as a Gate."""
-    return check.activity is not Activity.UNKNOWN or bool(check.source)
 
 
 def _as_meant(check: Check, statement: Statement) -> Check:

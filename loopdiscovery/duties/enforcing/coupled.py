@@ -56,7 +56,7 @@ def judge_coupling(statement: Statement, watch: Watch) -> Verdict:
 def _asks_for(run: Run, sign: str, watch: Watch) -> bool:
     """Whether a step looks at which files a change touches, and names the one that has to be among them."""
     check = run.check
-    if re.search("release|publish|deploy", basename(run.gate.path)) and not re.search(sign, basename(run.gate.path)):
+    if run.ships and not re.search(sign, basename(run.gate.path)):
         return False  # it uses the notes, after the change has been merged
     if check.activity is Activity.LINT and (check.is_catalogued or not check.source) and re.search(sign, check.key):
         return True
@@ -82,5 +82,6 @@ def _may_notice(statement: Statement, watch: Watch) -> Run | None:
     files = [files_at(path, snapshot) for path in targets]
     if files and all(len(found) == 1 and found[0].endswith(_CODE) and not is_test(found[0]) for found in files):
         suffix = "." + files[0][0].rpartition(".")[2]
-        return next((run for run in checks if suffix in run.check.use.entry.suffixes.split()), None)
+        readers = (run for run in checks if suffix in run.check.use.entry.suffixes.split())
+        return next((run for run in readers if run.check.activity is not Activity.LINT), None)
     return None

@@ -4,6 +4,8 @@ Both mistakes are costly: a false gap sends a maintainer after nothing, and doub
 So a step casts doubt only when its name or its text gives a reason to.
 """
 
+import re
+
 from loopdiscovery.duties.enforcing.checks import Check, stem
 from loopdiscovery.duties.enforcing.names import activity_of, is_umbrella, mentions, word_set, words_of
 from loopdiscovery.duties.enforcing.sources import Source
@@ -22,10 +24,11 @@ _CONTAINERS = word_set("docker docker-compose podman dagger earthly nix")
 
 def doubters(wanted: Check, watch: Watch) -> list[Run]:
     """The runs that may do a check's work out of sight."""
-    if wanted.activity is Activity.PLUMBING:
+    if wanted.activity is Activity.PLUMBING or not wanted.is_understood:
         return []
     near = (run for run in watch.hidden if _share_a_tree(run.leaf.cwd, wanted.leaf.cwd))
-    return [run for run in near if run.check.key != wanted.key and _may_run(run, wanted, watch)]
+    found = (run for run in near if run.check.key != wanted.key and _may_run(run, wanted, watch))
+    return sorted(found, key=lambda run: not _is_akin(run.check.activity, wanted))
 
 
 def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
@@ -62,7 +65,8 @@ def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
         return _is_akin(activity_of(" ".join(leaf.args[-3:])), wanted)
     if "$" in basename(leaf.tool):
         said = activity_of(f"{leaf} {run.step.name}")
-        return _is_akin(said, wanted) or (said is Activity.UNKNOWN and not leaf.args)
+        is_whole_command = not leaf.args and bool(re.fullmatch(r"\$\{?\w+\}?", leaf.tool))
+        return _is_akin(said, wanted) or (said is Activity.UNKNOWN and is_whole_command)
     return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run)
 
 

@@ -26,7 +26,7 @@ _MEANINGS = (
 _CHECKING = frozenset({"check", "checks", "verify", "validate", "lint", "diff", "ensure"})
 _REWRITING = frozenset({"fix", "apply", "write", "autocorrect"})
 _UMBRELLA = frozenset({"all", "ci", "check", "checks", "verify", "validate", "run", "default", "qa", "main", "pr"})
-_HOOKS = frozenset({"pre", "commit", "precommit", "push", "presubmit", "preflight"})
+_HOOKS = frozenset({"precommit", "prepush", "presubmit", "preflight", "prek", "lefthook", "hk"})
 _SUITES = frozenset({"e2e", "integration", "acceptance", "smoke", "bench", "benchmark", "conformance", "fuzz"})
 
 
@@ -61,7 +61,7 @@ def without_mode(task: str) -> str:
 
 def is_umbrella(name: str) -> bool:
     """Whether a name promises no work in particular, and so may stand for any."""
-    return set(words_of(name)) <= _UMBRELLA | _HOOKS
+    return set(" ".join(words_of(name)).replace("pre ", "pre").split()) <= _UMBRELLA | _HOOKS
 
 
 def suites_in(text: str) -> frozenset[str]:

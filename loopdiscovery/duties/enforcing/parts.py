@@ -50,7 +50,7 @@ def _candidates(wanted: Check, watch: Watch) -> list[Run]:
     if any(run.gate.filters for run in runs):
         files = [file for path in scope.paths_of(wanted, snapshot) for file in scope.subjects(wanted, path, snapshot)]
         runs = [run for run in runs if scope.starts(run.gate, files)] or runs
-    return sorted(runs, key=lambda run: (not run.is_ci, run.check.key != wanted.key, bool(run.gate.filters)))
+    return sorted(runs, key=lambda run: (not run.is_ci, run.ships, run.check.key != wanted.key, bool(run.gate.filters)))
 
 
 def _extent(wanted: Check, holding: Sequence[Outcome], statement: Statement, watch: Watch) -> Ruling:

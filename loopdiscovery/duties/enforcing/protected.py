@@ -43,7 +43,7 @@ def judge_protection(statement: Statement, watch: Watch) -> Verdict:
         reason=f"no deny rule, Hook or Gate stops an edit to {listed(open_paths)}",
         enforced_by=tuple(dict.fromkeys(place for verdict in guarded.values() for place in verdict.enforced_by)),
         extend_at=next(iter(denials), None),
-        is_checkable=not statement.needs_judgement,
+        is_checkable=not statement.needs_judgement and any(files_at(path, watch.snapshot) for path in open_paths),
     )
 
 
@@ -56,7 +56,7 @@ def _judge_unnamed(statement: Statement, watch: Watch) -> Verdict:
 
 
 def _guard(path: str, key: str, watch: Watch) -> Verdict | None:
-    if runs := regenerating(path, watch):
+    if basename(path) != "go.mod" and (runs := regenerating(path, watch)):  # tidying keeps a hand edit
         return enforced_by(runs, key, f"{where(runs)} regenerates {path} and fails on a difference")
     files = sample(files_at(path, watch.snapshot)) or [path.rstrip("/"), f"{path.rstrip('/')}/file"]
     for denial in watch.inventory.denials:

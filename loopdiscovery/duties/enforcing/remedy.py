@@ -94,6 +94,7 @@ def nearest_step(
         check = run.check
         return (
             run.is_ci,
+            not run.ships,
             run in siblings,
             not suffixes.isdisjoint(check.use.entry.suffixes.split()),
             check.mode is Mode.CHECKS,

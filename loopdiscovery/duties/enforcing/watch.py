@@ -8,16 +8,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from loopdiscovery.duties.enforcing.checks import Check, checks_of
+from loopdiscovery.duties.enforcing.names import words_of
 from loopdiscovery.duties.enforcing.sources import Source
 from loopdiscovery.duties.enforcing.subsumption import covered_keys
 from loopdiscovery.gates.gate import Gate, Gates, Step
 from loopdiscovery.inventory.records import Hook, Inventory
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import EvidenceState, Origin
+from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.leaf import Leaf
 
 AGENT_HOOK = "agent-hook"
+_SHIPPING = frozenset({"release", "publish", "deploy", "cd"})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -53,6 +56,11 @@ class Run:
     @property
     def is_ci(self) -> bool:
         return not self.gate.is_git_hook and self.gate.system != AGENT_HOOK
+
+    @property
+    def ships(self) -> bool:
+        """Its Gate is there to release or deploy, and checks only on the way."""
+        return not _SHIPPING.isdisjoint(words_of(basename(self.gate.path)))
 
     @property
     def later(self) -> list[Run]:

@@ -25,6 +25,8 @@ JAVASCRIPT = (
           covers="biome lint, biome format", suffixes=_JS),
     Entry("biome lint", LINT, write="--write --fix --apply --unsafe", suffixes=_JS),
     Entry("biome format", FORMAT, write="--write --fix", suffixes=_JS),
+    Entry("ultracite check, ultracite lint", LINT, covers="ultracite fix, biome check, biome lint, biome format"),
+    Entry("ultracite fix, ultracite format", FORMAT, REWRITES, twin="ultracite check {}", suffixes=_JS),
     Entry("vp check", LINT, write="--fix", covers="oxlint, oxfmt, tsc", suffixes=_JS),
     *(Entry(name, LINT, write="--fix") for name in ("stylelint", "xo", "standard", "knip", "deno lint", "sherif")),
     *(Entry(name, LINT) for name in ("publint", "attw", "depcheck", "madge", "depcruise", "size-limit")),

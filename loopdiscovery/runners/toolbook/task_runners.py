@@ -50,6 +50,7 @@ TASK_RUNNERS = {
     "nx": TaskRunner("nx", "nx.json", valued="-p --projects --exclude --base --head --parallel -c"),
     "lerna": TaskRunner("lerna", valued="--scope --ignore --concurrency"),
     "turbo": TaskRunner("turbo", valued="--filter -F --concurrency"),
+    **{name: TaskRunner(name) for name in ("mise", "poe", "pixi", "pants", "ant", "doit", "lage")},
     "moon": TaskRunner("moon"),
     "rush": TaskRunner("rush"),
     "melos": TaskRunner("melos", "melos.yaml"),
