@@ -62,7 +62,7 @@ def _asks_for(run: Run, sign: str, watch: Watch) -> bool:
         return True
     if run.leaf.tool in ("grep", "git", "test", "[", "[[") and re.search(sign, " ".join(run.leaf.args)):
         text = watch.snapshot.text(run.written_at.path) or ""
-        return run.leaf.is_tested and bool(re.search(_READS_THE_CHANGE, text))
+        return (run.leaf.is_tested or run.leaf.tool == "grep") and bool(re.search(_READS_THE_CHANGE, text))
     if check.is_catalogued or check.activity not in (Activity.LINT, Activity.UNKNOWN):
         return False
     if not (source := watch.source(check)):

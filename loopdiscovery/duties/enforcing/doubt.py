@@ -90,7 +90,10 @@ def _script_may_run(check: Check, source: Source, wanted: Check) -> bool:
 
 def _task_may_run(check: Check, wanted: Check, watch: Watch) -> bool:
     assert check.runner
-    is_broad = "$" in check.task or is_umbrella(check.task) or check.task in check.runner.lifecycle.split()[2:]
+    phases = check.runner.lifecycle.split()
+    if check.task in phases and wanted.task in phases:
+        return False  # their order is known
+    is_broad = "$" in check.task or is_umbrella(check.task) or check.task in phases[2:]
     if not is_broad and not _is_akin(check.activity, wanted):
         return False
     if wanted.runner == check.runner or not check.runner.files:
