@@ -59,6 +59,8 @@ SAVINGS = {
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 unmarked": lambda text: text.encode("utf-16-le"),
     "blank lines": lambda text: "\n" + text.replace("\n", "\n\n"),
+    "indented": lambda text: "\n".join(json.dumps(row, indent=2) for row in rows_of(text)),
+    "array": lambda text: json.dumps(rows_of(text), indent=2),
     "zstd frames": lambda text: zstandard.compress(text[:90].encode()) + zstandard.compress(text[90:].encode()),
 }
 

@@ -5,10 +5,17 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from msgspec import Raw
+from msgspec.json import Decoder
+
+from loopdiscovery.episodes.hosts.rows import decode_row
+
 MAX_ROW = 96 << 20
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _ZSTD_STEP = 1 << 11  # small, as a few bytes can unpack to very many
-_DOCUMENT_START = re.compile(rb"\s*\{[ \t\r]*\n")
+_DOCUMENT_START = re.compile(rb"\s*(?:\{[ \t\r]*\n|\[\s*\{)")
+_BETWEEN_DOCUMENTS = re.compile(rb"\n\}\s*\n(?=\{)")
+_ARRAY = Decoder(list[Raw])
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[][{}]', re.DOTALL)
 _CLOSERS = {b"{": b"}", b"[": b"]"}
 
@@ -70,12 +77,20 @@ def _unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _documents(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """One document, several in a row as `jq` prints them, or an array of rows."""
     text = bytearray()
     for chunk in chunks:
         text += chunk
         if len(text) > MAX_ROW:
             raise OSError(f"a JSON document of more than {MAX_ROW >> 20} MB")
-    yield bytes(text)
+    whole = bytes(text).lstrip()
+    del text
+    if whole.startswith(b"["):
+        yield from map(bytes, decode_row(_ARRAY, whole) or [Raw(whole)])
+    else:
+        *earlier, last = _BETWEEN_DOCUMENTS.split(whole)
+        yield from (document + b"}" for document in earlier)
+        yield last
 
 
 def _lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
