@@ -9,6 +9,7 @@ from loopdiscovery.inventory.guides import follow_imports, list_guides, through_
 from loopdiscovery.inventory.hooks.unregistered import unregistered_scripts
 from loopdiscovery.inventory.hosts.registry import COMMON_HOSTS, HOSTS
 from loopdiscovery.inventory.layout import Layout
+from loopdiscovery.inventory.loading import Status
 from loopdiscovery.inventory.merge import Item, hosts_in_use, merge
 from loopdiscovery.inventory.records import Denial, Hook, Inventory
 from loopdiscovery.inventory.scripts import prompts_of_jobs, scripts
@@ -28,13 +29,14 @@ LOCAL_FILES = (
     ".qwen/QWEN.local.md",
 )
 _MANUALS = ("README.md", "CONTRIBUTING.md")
+_POINTERS = (plugins.MANIFEST, ".claude/settings.json", ".vscode/settings.json")  # they can name a file by its path
 
 
 def take_inventory(snapshot: Snapshot, expander: Expander, gates: Gates) -> Inventory:
     layout = Layout(snapshot, expander)
     sightings = list(_by_hosts(layout))
-    sightings += [*strays.misplaced(layout), *unregistered_scripts(layout, sightings), *plugins.shipped(layout)]
-    sightings += [*strays.unsearched(layout), *prompts_of_jobs(layout, gates)]
+    sightings += [*strays.misplaced(layout), *strays.unsearched(layout), *plugins.shipped(layout)]
+    sightings += [*unregistered_scripts(layout, sightings), *prompts_of_jobs(layout, gates)]
     imported = follow_imports(snapshot, sightings)
     items = merge([*sightings, *through_imports(sightings, imported)])
     in_use = hosts_in_use(items)
@@ -42,8 +44,12 @@ def take_inventory(snapshot: Snapshot, expander: Expander, gates: Gates) -> Inve
     shared = [item for item in items if item.origin is Origin.PROJECT]
     hooks = list(_hooks(shared))
     called = merge(scripts(layout, gates, hooks, guides))
-    prose = [*(guide.path for guide in guides), *_MANUALS]
-    programs = [*(item.path for item in called), *(gate.path for gate in gates.gates)]
+    prose = [
+        *(guide.path for guide in guides),
+        *(item.path for item in shared if item.status is Status.WIRED),
+        *_MANUALS,
+    ]
+    programs = [*(item.path for item in called), *(gate.path for gate in gates.gates), *_POINTERS]
     assets = [*(item.asset() for item in (*items, *called)), *gates.assets]
     return Inventory(
         assets=tuple(sorted(assets, key=lambda asset: (asset.path, asset.line))),

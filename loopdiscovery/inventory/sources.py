@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from loopdiscovery.inventory.layout import Layout, Spot
-from loopdiscovery.inventory.loading import Loading, dead, off
+from loopdiscovery.inventory.loading import Loading, conditional, dead, off
 from loopdiscovery.inventory.sighting import Judge, Sighting, sight
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, parent
 
 _ABOUT_THE_FOLDER = frozenset({"readme", "index", "license", "changelog", "contributing", "agents", "claude", "gemini"})
+_HOST_FOLDERS = (".claude", ".codex", ".cursor", ".gemini", ".agents")
 _PROSE = (".md", ".mdc", ".txt", ".markdown")
 
 
@@ -37,6 +38,8 @@ class Named:
 
     def _judged(self, spot: Spot) -> Loading | None:
         is_empty = not spot.text.strip() and not spot.snapshot.skip_reason(spot.path)
+        if basename(spot.base) in _HOST_FOLDERS:
+            return conditional(f"is not known to take this file from inside {spot.base}")
         return off("finds it empty") if is_empty else self.judge(spot)
 
 

@@ -24,12 +24,12 @@ _MISPLACED = (
     (".claude/subagents", _AGENT, "claude-code", ".claude/agents", True),
     (".codex/hooks/hooks.json", _HOOK, "codex", ".codex/hooks.json", True),
     (".codex/mcp.json", _MCP, "codex", ".codex/config.toml", False),
-    (".cursor/rules.mdc", _RULE, "cursor", ".cursor/rules/rules.mdc", True),
     (".cursor/hooks/hooks.json", _HOOK, "cursor", ".cursor/hooks.json", True),
     (".github/hooks.json", _HOOK, "copilot", ".github/hooks/hooks.json", True),
     (".gemini/hooks.json", _HOOK, "gemini", ".gemini/settings.json", False),
     (".gemini/mcp.json", _MCP, "gemini", ".gemini/settings.json", False),
 )
+_RULE_FOLDERS = ((".cursor/rules", ".mdc", "cursor"), (".github/instructions", ".instructions.md", "copilot"))
 _REVIEWER = conditional("It guides an automated reviewer, which is switched on outside the repository")
 _SOURCE = conditional("It is the source from which a tool writes each host's copy")
 _UNKNOWN = conditional("No host that is known here reads this place")
@@ -49,6 +49,9 @@ _ELSEWHERE = (
     (".github/chatmodes", _AGENT, _UNKNOWN),
     (".codex/prompts", _COMMAND, off("Codex is not known to read prompts from a project")),
     (".codex/rules", _RULE, off("Codex keeps command rules in this folder, and reads no prose from it")),
+    (".github/prompts", _COMMAND, off("Copilot offers a prompt only when its name ends in `.prompt.md`")),
+    ("hooks/hooks.json", _HOOK, off("Hosts read this file only as part of an installed plugin")),
+    (".cline/cron", AssetKind.AUTOMATION, off("Cline reads schedules from the user's folder by default")),
     (".claude/loop.md", _COMMAND, conditional("It is the prompt of Claude Code's `/loop`, and schedules nothing")),
 )
 _NEAR_MISSES = {  # a name in the root, in lower case, and the one that hosts look for
@@ -61,7 +64,14 @@ _NEAR_MISSES = {  # a name in the root, in lower case, and the one that hosts lo
 
 
 def misplaced(layout: Layout) -> Iterator[Sighting]:
-    for place, kind, host, wanted, mends in _MISPLACED:
+    one_folder_up = [
+        (f"{parent(folder)}/{name}", _RULE, host, f"{folder}/{name}", True)
+        for folder, suffix, host in _RULE_FOLDERS
+        for home in layout.find(parent(folder))
+        for name in layout.snapshot.children(home.path)
+        if name.endswith(suffix)
+    ]
+    for place, kind, host, wanted, mends in (*_MISPLACED, *one_folder_up):
         for spot in _files(layout, place, kind):
             target = under(spot.base, f"{wanted}/{spot.inner}" if spot.inner else wanted)
             is_free = mends and not layout.snapshot.exists(target)

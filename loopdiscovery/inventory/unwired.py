@@ -10,6 +10,7 @@ from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
 _SETTINGS_SUFFIXES = (".json", ".jsonc", ".toml", ".rules")
+_NEED_A_HOST = (AssetKind.SKILL, AssetKind.AGENT)  # a mention of one that its host rejects does not mend it
 
 
 def find_unwired(
@@ -21,7 +22,7 @@ def find_unwired(
         found, loading = item.deciding, item.deciding.loading
         is_whole_file = not found.entry
         others = programs if item.path.endswith(_SETTINGS_SUFFIXES) else [*guides, *programs]
-        is_misplaced = bool(loading.move_to) or found.kind in (AssetKind.HOOK, AssetKind.MCP, AssetKind.RULE)
+        is_misplaced = bool(loading.move_to) or not (found.spot.front_matter and found.kind in _NEED_A_HOST)
         if is_whole_file and is_misplaced and not loading.file_line and _is_named(snapshot, item.path, others):
             continue
         target = found.spot.path if is_whole_file or loading.file_line else found.name

@@ -14,8 +14,9 @@ _EXIT = r"(?:\bexit|SystemExit|\bexitCode ?=)[ (]{1,3}"
 _MARKS = {
     Signal.EXIT_2: rf"{_EXIT}2\b",
     Signal.FAILURE: rf"{_EXIT}[1-9]",
-    Signal.DECISION: r"""(?:[dD]ecision|permission|behavior)\\?["']?[ \t]*[:=][ \t]*\\?["']?(?:deny|block|ask|\$)"""
+    Signal.DECISION: r"""(?:[dD]ecision|permission|behavior)\\?["']?[ \t]*[:=][ \t]*\\?["']?(?:deny|block|\$)"""
     r"""|["'](?:deny|block)\\?["']|continue\\?["']?[ \t]*:[ \t]*[fF]alse|followup_message""",
+    Signal.QUESTION: r"""["']ask\\?["']""",
     Signal.STDERR: r">&2|stderr|console\.error",
     Signal.MESSAGE: r"\b(?:echo|printf?|cat|console\.|stderr|stdout)",
     Signal.UNKNOWN: rf"{_EXIT}\"?[$A-Za-z_]",

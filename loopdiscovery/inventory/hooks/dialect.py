@@ -32,6 +32,7 @@ class Signal(Enum):
     EXIT_2 = auto()
     FAILURE = auto()  # any status but 0
     DECISION = auto()  # JSON on stdout
+    QUESTION = auto()  # JSON that asks the user
     MESSAGE = auto()  # it prints something
     STDERR = auto()
     UNKNOWN = auto()  # it runs code that cannot be read here
@@ -62,7 +63,7 @@ class Handler:
 
 
 def by_exit_2_or_decision(handler: Handler, signals: set[Signal]) -> bool:
-    return Signal.EXIT_2 in signals or Signal.DECISION in signals
+    return not signals.isdisjoint({Signal.EXIT_2, Signal.DECISION, Signal.QUESTION})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

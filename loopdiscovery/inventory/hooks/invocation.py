@@ -97,6 +97,9 @@ def _starts(text: str, base: str, cwd: str | None) -> Iterator[_Start]:
         if program in ("cd", "pushd"):
             cwd, has_moved = _located(args[0], base, cwd) if args else None, True
             continue
+        if program.endswith("sh") and args[:1] in (["-c"], ["-lc"]) and len(args) == 2:
+            yield from _starts(args[1], base, cwd)
+            continue
         interpreter = program if program in _INTERPRETERS.split() else ""
         operands = [arg for arg in args if arg != "run" and not arg.startswith("--")]
         word = "".join(operands[:1]) if interpreter else program

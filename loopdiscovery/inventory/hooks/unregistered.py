@@ -28,9 +28,10 @@ def unregistered_scripts(layout: Layout, sightings: list[Sighting]) -> Iterator[
     snapshot = layout.snapshot
     firings = [found.firing for found in sightings if found.firing]
     named = {path for firing in firings for path in firing.scripts}
-    settings = [
-        snapshot.text(path) or "" for path in dict.fromkeys(each.spot.real for each in sightings if each.firing)
-    ]
+    declaring = dict.fromkeys(
+        each.spot.real for each in sightings if each.kind is AssetKind.HOOK and not each.spot.base
+    )
+    settings = [snapshot.text(path) or "" for path in declaring]
     callers = "\n".join([*settings, *(snapshot.text(path) or "" for path in sorted(named))])
     for place, host in _FOLDERS.items():
         for folder in (folder for folder in layout.find(place) if not folder.base):

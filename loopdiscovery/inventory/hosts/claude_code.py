@@ -13,7 +13,7 @@ from loopdiscovery.inventory.layout import Layout, Spot
 from loopdiscovery.inventory.loading import Loading, conditional, dead, off, wired
 from loopdiscovery.inventory.permissions import ASKS, REFUSES, DenyList
 from loopdiscovery.inventory.servers import Servers
-from loopdiscovery.inventory.sighting import Host, Judge, Sighting, Source, TextLimit
+from loopdiscovery.inventory.sighting import Host, Judge, Sighting, Source, TextLimit, placed
 from loopdiscovery.inventory.sources import Folder, Named, Skills, skill_name
 from loopdiscovery.inventory.strict_json import json_fault
 from loopdiscovery.model.words import AssetKind
@@ -134,6 +134,13 @@ def _server_in_settings(spot: Spot, name: str, server: Node) -> Loading:
     return off(reason) if is_also_there else dead(reason)
 
 
+def _scheduled_tasks(layout: Layout) -> Iterator[Sighting]:
+    for spot in layout.find(".claude/scheduled_tasks.json"):
+        runs = wired("runs its jobs on their schedules while a session is open")
+        for_jobs = runs if spot.is_ours and (spot.data["tasks"] or spot.data.is_list) else off("finds no job in it")
+        yield Sighting(AssetKind.AUTOMATION, spot, "scheduled tasks", placed(spot, for_jobs))
+
+
 HOST = Host(
     id="claude-code",
     name="Claude Code",
@@ -150,6 +157,7 @@ HOST = Host(
             nests=True,
         ),
         _with_their_hooks(Skills(".claude/skills", _skill, nests=True)),
+        Skills(".agents/skills", lambda spot: off("is not documented to look in .agents/skills"), is_confirmed=False),
         Folder(AssetKind.COMMAND, ".claude/commands", _command, mistaken=(".toml", ".mdc")),
         _with_their_hooks(_subagents),
         *(HookFile(place, HOOKS, settings_fault) for place in SETTINGS),
@@ -161,5 +169,6 @@ HOST = Host(
         Servers(".mcp.json", "mcpServers", _server_veto),
         *(Servers(place, "mcpServers", _server_in_settings, is_confirmed=False) for place in SETTINGS),
         enabled_plugins,
+        _scheduled_tasks,
     ),
 )

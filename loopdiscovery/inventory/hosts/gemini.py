@@ -61,7 +61,8 @@ def _subagent(spot: Spot) -> Loading | None:
 def _command(spot: Spot) -> Loading:
     if spot.data["prompt"]:
         return judges.command(spot)
-    return off(f"skips it: {spot.snapshot.skip_reason(spot.path) or 'it has no `prompt`'}")
+    reason = f"skips it: {spot.snapshot.skip_reason(spot.path) or 'it has no `prompt`'}"
+    return dead(reason, file_line=1) if spot.text and not spot.data else off(reason)
 
 
 def _hook_veto(handler: Handler) -> Loading | None:
