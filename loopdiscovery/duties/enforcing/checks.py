@@ -9,7 +9,7 @@ from loopdiscovery.gates.commands import PIPELINE
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.leaf import Leaf
-from loopdiscovery.runners.toolbook.task_runners import TASK_RUNNERS, TaskRunner
+from loopdiscovery.runners.toolbook.task_runners import META_LINTERS, TASK_RUNNERS, TaskRunner
 from loopdiscovery.runners.tools import Activity, Mode, ToolUse, classify
 
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
@@ -38,6 +38,10 @@ class Check:
     def is_understood(self) -> bool:
         """False for a program from elsewhere of which nothing is known, not even that it checks anything."""
         return self.activity is not Activity.UNKNOWN or bool(self.source or self.runner)
+
+    @property
+    def hides_work(self) -> bool:
+        return bool(self.leaf.opaque or self.source or self.runner) or self.leaf.tool in META_LINTERS
 
     @property
     def is_chore(self) -> bool:
@@ -73,6 +77,8 @@ def checks_of(leaf: Leaf, snapshot: Snapshot) -> list[Check]:
         return [replace(plain, key=_writer_name(leaf, snapshot), activity=Activity.GENERATE, mode=Mode.REWRITES)]
     if plain.is_catalogued:
         return [plain]
+    if leaf.tool in META_LINTERS:
+        return [replace(plain, activity=Activity.LINT)]
     runner = TASK_RUNNERS.get(leaf.tool)
     if runner and (leaf.opaque or runner.name != "npm"):  # a package manager's own commands are not tasks
         return [_task(plain, runner, task) for task in _task_names(leaf.args, runner) or ["default"]]

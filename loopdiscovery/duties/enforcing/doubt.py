@@ -11,6 +11,7 @@ from loopdiscovery.duties.enforcing.names import activity_of, is_umbrella, menti
 from loopdiscovery.duties.enforcing.sources import Source
 from loopdiscovery.duties.enforcing.watch import Run, Watch
 from loopdiscovery.repo.paths import basename, is_within, join
+from loopdiscovery.runners.toolbook.task_runners import META_LINTERS
 from loopdiscovery.runners.tools import Activity
 
 _KINDS_OF_WORK = word_set(
@@ -41,8 +42,8 @@ def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
     if source and source.starts_processes:
         akin = (run for run in checks if wanted.activity is Activity.UNKNOWN or _is_akin(wanted.activity, run.check))
         return [run for run in akin if any(mentions(source.code, name) for name in _names(run.check)[:3])]
-    if wanted.leaf.opaque and not source:
-        is_broad = wanted.activity is Activity.UNKNOWN and bool(wanted.runner)
+    if wanted.hides_work and not source:
+        is_broad = wanted.activity is Activity.UNKNOWN and wanted.is_understood
         return [
             run for run in checks if run.check.activity.is_check and (is_broad or _is_akin(wanted.activity, run.check))
         ]
@@ -67,6 +68,8 @@ def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
         said = activity_of(f"{leaf} {run.step.name}")
         is_whole_command = not leaf.args and bool(re.fullmatch(r"\$\{?\w+\}?", leaf.tool))
         return _is_akin(said, wanted) or (said is Activity.UNKNOWN and is_whole_command)
+    if leaf.tool in META_LINTERS:
+        return wanted.activity is not Activity.BUILD
     return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run)
 
 

@@ -26,7 +26,7 @@ _MEANINGS = (
 _CHECKING = frozenset({"check", "checks", "verify", "validate", "lint", "diff", "ensure"})
 _REWRITING = frozenset({"fix", "apply", "write", "autocorrect"})
 _UMBRELLA = frozenset({"all", "ci", "check", "checks", "verify", "validate", "run", "default", "qa", "main", "pr"})
-_HOOKS = frozenset({"precommit", "prepush", "presubmit", "preflight", "prek", "lefthook", "hk"})
+_HOOKS = frozenset({"precommit", "prepush", "presubmit", "preflight"})
 _SUITES = frozenset({"e2e", "integration", "acceptance", "smoke", "bench", "benchmark", "conformance", "fuzz"})
 
 

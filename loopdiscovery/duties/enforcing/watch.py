@@ -90,7 +90,7 @@ class Watch:
     def hidden(self) -> list[Run]:
         """Those of them that may run more than can be seen."""
         unknown = (run for run in self.failing if not run.check.is_catalogued and not run.check.is_chore)
-        return [run for run in unknown if run.leaf.opaque or run.check.source]
+        return [run for run in unknown if run.check.hides_work]
 
     @cached_property
     def blocking_hooks(self) -> list[Hook]:

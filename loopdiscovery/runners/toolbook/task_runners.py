@@ -26,6 +26,11 @@ _MAVEN = TaskRunner(
 _BAZEL = TaskRunner("bazel", "BUILD BUILD.bazel", lifecycle="build test")
 _INVOKE = TaskRunner("invoke", "tasks.py")
 
+# Programs that run whichever linters and formatters their configuration lists.
+META_LINTERS = frozenset(
+    {"hk", "trunk", "treefmt", "qlty", "lintrunner", "overcommit", "grumphp", "pre-commit", "prek"}
+)
+
 TASK_RUNNERS = {
     "gradle": _GRADLE,
     "gradlew": _GRADLE,
