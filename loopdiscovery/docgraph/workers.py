@@ -1,5 +1,6 @@
 """Reading thousands of docs on several cores."""
 
+import gc
 import os
 import signal
 import sys
@@ -53,6 +54,7 @@ def _read_in_workers(reader: DocReader, docs: Sequence[str], workers: int) -> It
 def _adopt(reader: DocReader) -> None:
     global _inherited
     _inherited = reader
+    gc.freeze()  # or the collector would touch, and so copy, every inherited page
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
 
 

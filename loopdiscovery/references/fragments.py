@@ -16,6 +16,7 @@ _BUILT_IN = re.compile(
 _ADDS_HEADINGS = re.compile(
     r"^ *:::+ ?\w+\.|^ *::: \w+$|--8<--|\{[{%!]|```\{|<[A-Z]|<!-- ?@include|^import |\[!INCLUDE|^=== ", re.M
 )
+_MAX_ANCHORS_COMPARED = 1000
 
 
 class Fragments:
@@ -37,6 +38,8 @@ class Fragments:
 
     def closest(self, doc: str, fragment: str) -> str | None:
         anchors = self._anchors_of(doc) or {}
+        if len(anchors) > _MAX_ANCHORS_COMPARED:
+            return None
         wanted, letters = comparable(fragment), _letters(fragment)
         same = [anchor for anchor, its_letters in anchors.items() if letters and its_letters == letters]
         longer = [anchor for anchor in anchors if f"-{wanted}-" in f"-{anchor}-"]

@@ -17,6 +17,7 @@ from loopdiscovery.syntax.links import Link
 
 _CURSOR_SCHEME = "mdc:"
 _LINE_NUMBER = re.compile(r":\d+(?:[:-]\d+)?$")
+_EXAMPLE = re.compile(r"(?i:example:|e\.g\.,?) \[")
 _BARE_HOST = re.compile(r"(?:www\.[\w.-]+|[\w.-]+\.(?:com|org|net|io|dev|ai|edu|gov))(?:/|$)")
 _WELL_KNOWN_NAME = re.compile(
     r"LICEN[CS]E|COPYING|NOTICE|AUTHORS|CODEOWNERS|CHANGELOG|README|CONTRIBUTING|[A-Z][a-z]+file"
@@ -70,6 +71,10 @@ class DocLinks:
         """Where a relative link starts: beside the doc, or beside a symlink through which it is read."""
         return [parent(path) for path in (self._doc, *self._snapshot.aliases(self._doc))]
 
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._text.split("\n")
+
     def _find(self, link: Link, written: str, address: str) -> str | None:
         folders = [""] if written.startswith("/") else self._folders
         if link.target.startswith(_CURSOR_SCHEME) or self._doc.endswith(".mdc"):  # from the folder that has `.cursor`
@@ -88,7 +93,9 @@ class DocLinks:
     def _is_meant_to_resolve(self, link: Link, written: str) -> bool:
         if is_specimen(self._doc) or is_placeholder(written) or "://" in written:
             return False
-        suffix = suffix_of(written)
+        if link.target.startswith(_CURSOR_SCHEME) and _EXAMPLE.search(self._lines[link.line - 1]):
+            return False  # Rules on writing Rules show the syntax with invented files
+        suffix = suffix_of(written.rstrip("/"))
         if self._site:
             return bool(suffix) and suffix != ".html" and not written.startswith("/")
         if written.startswith("/") and suffix in ("", ".html"):  # as likely a page of a site, or of github.com
@@ -121,7 +128,8 @@ class DocLinks:
             reason = "a web address without `https://` is read as a path"
             return self._record(link, LinkProblem.MISSING, reason, f"https://{link.target}")
         if self._snapshot.is_ignored(path):
-            return self._broken(link, LinkProblem.IGNORED, None)
+            is_read_on_disk = link.target.startswith(_CURSOR_SCHEME)
+            return None if is_read_on_disk else self._broken(link, LinkProblem.IGNORED, None)
         return self._broken(link, LinkProblem.MISSING, likely_meant(self._snapshot, self._doc, written, path))
 
     def _diagnose_climb(self, link: Link, written: str) -> BrokenLink | None:

@@ -73,6 +73,7 @@ def test_what_is_not_a_link_to_a_file_here_is_left_alone(read, text):
         ("pruning", "missing", "pruning.md"),
         ("src/press.py", "missing", "../src/press.py"),
         ("../images/pear.svg", "missing", "../art/pear.svg"),
+        ("./gone.md/#top", "missing", ""),
         ("../LICENSE", "missing", ""),
         ("/src/old", "missing", ""),
         ("../gone/README.md", "missing", ""),
@@ -154,7 +155,8 @@ def test_mdx_has_its_own_comments_and_no_indented_code(read):
 
 
 def test_cursors_links_start_at_the_root(read):
-    text = "---\nalwaysApply: true\n---\n[a](mdc:src/press.py) [b](mdc:lib/press.py)"
+    text = "---\nalwaysApply: true\n---\n[a](mdc:src/press.py) [b](mdc:lib/press.py) [c](mdc:build/a.md)"
+    text += "\n- Example: [schema](mdc:db/schema.sql)"
     edges, [link] = read(text, ".cursor/rules/press.mdc")
     assert edges == [("src/press.py", "import")]
     assert (link.target, link.suggestion) == ("mdc:lib/press.py", "mdc:src/press.py")
