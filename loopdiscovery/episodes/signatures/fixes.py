@@ -28,7 +28,9 @@ def _failed_checks(step: Step) -> list[Run]:
     checks = [run for run in step.runs if is_check(run.command) and run.passed is not True]
     if errors_in(step.call.output):
         return []  # it did not get as far as checking
-    return [run for run in checks if run.passed is False] or [run for run in checks if activity_of(run.command) in _STYLE]
+    return [run for run in checks if run.passed is False] or [
+        run for run in checks if activity_of(run.command) in _STYLE
+    ]
 
 
 def _mended(failed: Step, check: Run, following: list[Step]) -> Sighting | None:

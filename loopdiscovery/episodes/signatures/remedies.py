@@ -26,7 +26,9 @@ def remedy_for(failed: Step, culprit: Invocation, seen: SeenError, steps: list[S
     prepared, has_edited = "", False
     for step in steps[start : start + _CALLS_AHEAD]:
         has_edited = has_edited or step.edits
-        if not step.ran or any((each.error, each.name) == (seen.error, seen.name) for each in errors_in(step.call.output)):
+        if not step.ran or any(
+            (each.error, each.name) == (seen.error, seen.name) for each in errors_in(step.call.output)
+        ):
             continue
         if (program := _renamed_program(step, seen)) is not None:
             return Remedy(True, program)

@@ -56,6 +56,8 @@ def _signal(group: list[Sighting], host: str) -> Signal:
         asset=first.asset,
         provenance=Provenance.DERIVED if is_inferred else Provenance.HOST_OBSERVED,
         coverage=FieldCoverage.PARTIAL if is_inferred else FieldCoverage.OBSERVED,
-        evidence_refs=tuple(f"call:{number}" for number in sorted({each.steps[0].number for each in group})[:_MOST_REFS]),
+        evidence_refs=tuple(
+            f"call:{number}" for number in sorted({each.steps[0].number for each in group})[:_MOST_REFS]
+        ),
         cost=cost_of(step for each in group for step in each.steps),
     )

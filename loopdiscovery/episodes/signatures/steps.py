@@ -1,16 +1,17 @@
 """A task's calls, each with the commands that it ran and how they ended."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from loopdiscovery.episodes.episode import REPOSITORY, total_cost
-from loopdiscovery.episodes.session import Call, CallKind, Refuser, Session
+from loopdiscovery.episodes.session import Call, CallKind, Refuser
 from loopdiscovery.episodes.signatures import outputs
 from loopdiscovery.episodes.signatures.invocations import Invocation, invocations_in
 from loopdiscovery.episodes.signatures.purposes import is_check, is_routine_step
 from loopdiscovery.episodes.signatures.skim import only_looks
 from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
+from loopdiscovery.episodes.task import Task
 from loopdiscovery.model.loops import Cost
 
 
@@ -31,7 +32,7 @@ class Run:
 class Step:
     number: int  # from 1, over the whole task
     call: Call
-    root: str | None  # the folder that its session started in
+    root: str | None  # the folder that its task started in
     invocations: tuple[Invocation, ...] = ()
     runs: list[Run] = field(default_factory=list)
     git_hook: str = ""  # the one that refused it
@@ -64,15 +65,11 @@ class StepReader:
         self._invocations = lru_cache(maxsize=8192)(lambda text: tuple(invocations_in(text, vocabulary)))
         self.locate = lru_cache(maxsize=8192)(vocabulary.locate)
 
-    def read(self, sessions: Iterable[Session]) -> Iterator[list[Step]]:
-        """The steps of each session: what follows what has a meaning only inside one."""
-        count = 0
-        for session in sessions:
-            yield [self._step(number, call, session) for number, call in enumerate(session.calls, count + 1)]
-            count += len(session.calls)
+    def read(self, task: Task) -> list[Step]:
+        return [self._step(number, call, task.cwd) for number, call in enumerate(task.calls, 1)]
 
-    def _step(self, number: int, call: Call, session: Session) -> Step:
-        step = Step(number=number, call=call, root=session.cwd)
+    def _step(self, number: int, call: Call, root: str | None) -> Step:
+        step = Step(number=number, call=call, root=root)
         if call.kind is not CallKind.SHELL or (not call.output and not call.refused_by and only_looks(call.subject)):
             return step
         step.invocations = self._invocations(call.subject)

@@ -39,7 +39,11 @@ def templates_of(words: Sequence[str], vocabulary: Vocabulary) -> list[str]:
     if "/" in program:
         script = vocabulary.script(program)
         return [_with_subcommands(f"./{script}", operands, vocabulary)] if script else []
-    if use.activity is Activity.PLUMBING and name not in _PROGRAMS_WITH_SUBCOMMANDS and not use.key.startswith("docker"):
+    if (
+        use.activity is Activity.PLUMBING
+        and name not in _PROGRAMS_WITH_SUBCOMMANDS
+        and not use.key.startswith("docker")
+    ):
         return []
     if use.activity in (Activity.UNKNOWN, Activity.PLUMBING, Activity.INSTALL, Activity.SHIP):
         return [_with_subcommands(name, operands, vocabulary)] if is_plain_name(name) else []
