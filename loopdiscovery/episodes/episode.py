@@ -112,7 +112,7 @@ class Signal:
 
     kind: SignalKind
     signature: Signature
-    summary: str = ""  # one line for people, in a reviewed or supplied signal
+    summary: str = ""  # one line for people; for a failure, how its program worded it
     cause: Cause | None = field(default=None, metadata=OMIT_IF_NONE)
     subject: str = ""  # the program, option, script, variable or Skill that it is about
     commands: tuple[str, ...] = ()  # those that failed, were blocked or were prefixed, the most frequent first

@@ -7,13 +7,13 @@ from posixpath import basename
 from loopdiscovery.episodes.episode import REPOSITORY, Cause, SignalKind, Signature
 from loopdiscovery.episodes.signatures import words as known
 from loopdiscovery.episodes.signatures.invocations import Invocation
-from loopdiscovery.episodes.signatures.outputs import SeenError, errors_in
+from loopdiscovery.episodes.signatures.outputs import SeenError, errors_in, program_in_usage
 from loopdiscovery.episodes.signatures.remedies import remedy_for
 from loopdiscovery.episodes.signatures.sightings import Sighting
 from loopdiscovery.episodes.signatures.steps import Step
 from loopdiscovery.episodes.signatures.templates import is_known_program, task_name
 from loopdiscovery.episodes.signatures.vocabulary import Vocabulary, is_common
-from loopdiscovery.text.redaction import is_plain_name, placeholder
+from loopdiscovery.text.redaction import has_placeholder, is_plain_name, placeholder
 
 SHELL, SANDBOX, MACHINE = "the shell", "the sandbox", "the machine"
 
@@ -26,7 +26,8 @@ _RAISERS = {
 # These errors repeat a word of the command. Where the call has no such word, the error is someone else's.
 _ABOUT_A_WORD = (Cause.BAD_OPTION, Cause.BAD_SUBCOMMAND, Cause.GLOB, Cause.MISSING_PATH)
 _BELONG_TO_A_PACKAGE = (Cause.MISSING_SCRIPT, Cause.MISSING_MODULE)
-_OPTION = re.compile(r"-[A-Za-z]|--?[a-z]{2,14}(?:[A-Z][a-z]{1,12}|-[a-z]{1,12}){0,3}")
+_WORDED_MANY_WAYS = (Cause.BAD_OPTION, Cause.BAD_SUBCOMMAND, Cause.MISSING_SCRIPT, Cause.MISSING_MODULE)
+_OPTION = re.compile(r"-[A-Za-z]{1,3}|--?[a-z]{2,14}(?:[A-Z][a-z]{1,12}|-[a-z]{1,12}){0,3}")
 
 
 def find_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]:
@@ -42,6 +43,8 @@ def find_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sightin
             remedy = remedy_for(step, culprit, seen, steps, index + 1)
             if cause is Cause.MISSING_MODULE and remedy.took_an_edit:
                 continue  # a test written before its module is ordinary work
+            if has_placeholder(subject) and cause in (Cause.MISSING_MODULE, Cause.MISSING_PROGRAM) and not remedy.command:
+                continue  # nothing ties it to this project
             scope = next((run.scope for run in step.runs if run.invocation is culprit), REPOSITORY)
             yield Sighting(
                 kind=SignalKind.FAILURE,
@@ -49,13 +52,14 @@ def find_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sightin
                     intent="get past the error",
                     scope=scope if cause in _BELONG_TO_A_PACKAGE else REPOSITORY,
                     trigger=seen.error.template.format(subject),
-                    procedure=_RAISERS.get(cause) or _raising_program(seen, culprit),
+                    procedure=_RAISERS.get(cause) or _raising_program(step, seen, culprit, vocabulary),
                     output="none",
                     validation="the error stops",
                 ),
                 steps=(step,),
                 cause=cause,
                 subject=subject,
+                summary=seen.wording if cause in _WORDED_MANY_WAYS else "",
                 command=_failed_command(culprit),
                 worked_around=remedy.worked,
                 remedy=remedy.command,
@@ -101,8 +105,8 @@ def _option_in(words: tuple[str, ...], name: str) -> str | None:
     options = [word.partition("=")[0] for word in words if word.startswith("-")]
     if whole := next((option for option in options if option.lstrip("-") == bare), None):
         return whole
-    is_joined = len(bare) == 1 and any(bare in option and not option.startswith("--") for option in options)
-    return f"-{bare}" if is_joined else None
+    joined = (option for option in options if len(bare) == 1 and bare in option and not option.startswith("--"))
+    return next(joined, None)
 
 
 def _subject(seen: SeenError, culprit: Invocation, vocabulary: Vocabulary) -> str | None:
@@ -128,8 +132,11 @@ def _subject(seen: SeenError, culprit: Invocation, vocabulary: Vocabulary) -> st
     return name if is_public or is_tool or is_common(name) or vocabulary.knows(name) else placeholder("name", name)
 
 
-def _raising_program(seen: SeenError, culprit: Invocation) -> str:
+def _raising_program(step: Step, seen: SeenError, culprit: Invocation, vocabulary: Vocabulary) -> str:
     """A proxy raises what the program behind it does not sign."""
+    signer = program_in_usage(step.call.output)
+    if not culprit.command.startswith("./") and is_plain_name(signer) and vocabulary.says(f"{signer} {culprit.program}"):
+        return signer
     program = culprit.program if seen.line.startswith(culprit.program + ":") else culprit.proxy or culprit.program
     return program if is_plain_name(program) else culprit.command.partition(" ")[0] or "a script"
 

@@ -15,6 +15,7 @@ from loopdiscovery.text.redaction import is_plain_name
 _MOST_COMMANDS = 200
 _MOST_NESTED_SHELLS = 3
 _PREFIXES = known.WORKAROUND_VARIABLES | known.BYPASS_VARIABLES
+_PLUMBING = known.INSPECTORS | known.PLUMBING
 _SET_UP = {
     ("source", "activate"): "source .venv/bin/activate",
     (".", "activate"): "source .venv/bin/activate",
@@ -68,9 +69,11 @@ def _read(simple: SimpleCommand, folder: str, standing: list[str], vocabulary: V
     prefixes = standing + _variables(name for name, _ in (*simple.env, *outer.env))
     if words[0] == "git" and "--no-verify" in words:
         prefixes.append("--no-verify")
+    if words[0] == "npm":  # the other package managers' `-w` takes no value
+        words = tuple("--workspace" if word == "-w" else word for word in words)
     if words[0] in known.SCRIPT_RUNNERS or words[0] in known.TASK_RUNNERS:
         folder = posixpath.join(folder, _workspace(words[1:], vocabulary))
-    is_plumbing = words[0] in known.INSPECTORS or "--help" in words or "--version" in words[:2]
+    is_plumbing = words[0] in _PLUMBING or "--help" in words or "--version" in words[:2]
     for template in ([] if is_plumbing else templates_of(words, vocabulary)) or [""]:
         yield Invocation(
             words=simple.words,
@@ -86,7 +89,7 @@ def _read(simple: SimpleCommand, folder: str, standing: list[str], vocabulary: V
 
 def _split_proxy(words: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
     """`wrap bun run test` is `bun run test` behind a program that the catalogue does not list."""
-    if len(words) < 2 or words[0] in known.INSPECTORS or not is_plain_name(words[0]) or is_known_program(words[0]):
+    if len(words) < 2 or words[0] in _PLUMBING or not is_plain_name(words[0]) or is_known_program(words[0]):
         return "", words
     rest = words[2:] if words[1] == "proxy" else words[1:]
     is_proxy = bool(rest) and (is_known_program(rest[0]) or launched(rest).words != rest)

@@ -22,6 +22,7 @@ def _error(cause: Cause, template: str, *patterns: str) -> KnownError:
 
 _SHELL = r"^(?:\(eval\)|(?:\S*/)?(?:ba|da|z|k)?sh|\S+\.sh)(?::\w+)?(?::\d+|: line \d+|: \d+)?: "
 _BY = r"^(?:[\w./-]+: )?(?:error:? )?"
+_VARIABLE = r"\b(?P<name>(?-i:[A-Z]{2,20}_[A-Z0-9_]{2,40}))"
 
 KNOWN_ERRORS = (
     _error(
@@ -84,7 +85,8 @@ KNOWN_ERRORS = (
     _error(
         Cause.MISSING_VARIABLE, "{} is not set",
         r"environment variable not found: NAME", r"missing (?:required )?env(?:ironment)? var(?:iable)?:? NAME",
-        r"\b(?P<name>(?-i:[A-Z]{2,20}_[A-Z0-9_]{2,40})) (?:environment variable )?(?:is not set|must be set|is required|not set)",
+        _VARIABLE + r" (?:environment variable )?(?:is )?not set", _VARIABLE + r" (?:environment variable )?must be set",
+        _VARIABLE + r" (?:environment variable )?is required",
     ),
     _error(
         Cause.WRONG_FOLDER, "no project file in this folder",
@@ -186,9 +188,9 @@ KNOWN_ERRORS = (
 # Every line that a pattern above can match holds one of these. Looking for them is many times quicker.
 CUES = (
     "error", "fail", "fatal", "not ", "n't ", "no ", "unknown", "unrecognized", "invalid", "illegal", "missing",
-    "denied", "unable", "requir", "err_", "sh: ", "sh:1", "(eval)", "sed: ", "read-only", "unsupported", "incompatible",
+    "denied", "unable", "requir", "err_", "sh:", "(eval)", "sed: ", "read-only", "unsupported", "incompatible",
     "already in", "bad option", "are ignored", "deprecated", "node_module_v", "ruby version", "configured to",
-    "auth login", "must be set", "non-interactive", "selected packages", "needs to be",
+    "auth login", "must be set", "non-interactive", "selected packages", "needs to be", "usage: ",
 )  # fmt: skip
 # In the output of commands that only print files, nothing else can be the call's own error.
-SHELL_CUES = ("sh: ", "sh:", "(eval)", "al option", "id option", "ed option", "ed file", "error: un", "n primary")
+SHELL_CUES = ("sh:", "(eval)", "al option", "id option", "ed option", "ed file", "error: un", "n primary", "usage: ")

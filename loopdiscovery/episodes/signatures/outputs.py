@@ -19,6 +19,8 @@ _CHECK_FAILED = re.compile(
     r"|Command failed with exit|Code style issues found|would be reformatted|task failed|failed with exit code"
 )
 _GIT_HOOK = re.compile(r"^husky - |^- hook id: |\b(?:pre-commit|pre-push|commit-msg)\b.{0,30}(?:fail|exit)|^\[FAILED\]")
+_USAGE = re.compile(r"^[Uu]sage: ([\w-]+)", re.M)
+_NO_PART_OF_A_WORDING = {"error", "name", "line", "eval", "sh", "s", "w", "d"}
 _VERDICT_CUES = ("reformatted", "style issues", "hook id", "husky", "npm err")
 _NEVER_RAN = "<tool_use_error>"
 
@@ -26,7 +28,8 @@ _NEVER_RAN = "<tool_use_error>"
 class SeenError(NamedTuple):
     error: KnownError
     name: str  # private until the vocabulary allows it
-    line: str
+    line: str  # private
+    wording: str  # the pattern's own words, as this program put them
 
 
 def telling_lines(output: str, *, only_shell_errors: bool = False) -> str:
@@ -37,10 +40,9 @@ def telling_lines(output: str, *, only_shell_errors: bool = False) -> str:
         output = _COLOURS.sub("", output)
     lines = _lines_holding(output, SHELL_CUES if only_shell_errors else CUES + _VERDICT_CUES)
     errors = [line for line in lines if _error_in(line)]
-    if only_shell_errors:
-        return "\n".join(errors[:_MOST_LINES])
-    verdicts = [line for line in lines if _is_verdict(line)]
-    return "\n".join(dict.fromkeys(errors[:_MOST_LINES] + verdicts[-_MOST_LINES:]))
+    usage = [line for line in lines if errors and _USAGE.match(line)]
+    verdicts = [] if only_shell_errors else [line for line in lines if _is_verdict(line)]
+    return "\n".join(dict.fromkeys(errors[:_MOST_LINES] + usage[:1] + verdicts[-_MOST_LINES:]))
 
 
 def never_ran(output: str) -> bool:
@@ -50,6 +52,12 @@ def never_ran(output: str) -> bool:
 
 def errors_in(output: str) -> list[SeenError]:
     return [seen for line in output.split("\n") if line and (seen := _error_in(line))]
+
+
+def program_in_usage(output: str) -> str:
+    """The program that printed its usage, which a Hook or an alias may have put in place of the one typed."""
+    usage = _USAGE.search(output)
+    return usage[1] if usage else ""
 
 
 def shows_failed_check(output: str) -> bool:
@@ -92,8 +100,14 @@ def _error_in(line: str) -> SeenError | None:
     for phrase, pattern, error in _wordings():
         if phrase in lower and (match := _compiled(pattern).search(line)):
             is_listing = match.start() > 0 and _LISTED_LINE.match(line) and not line.startswith("/")
-            return None if is_listing else SeenError(error, match.groupdict().get("name") or "", line)
+            name = match.groupdict().get("name") or ""
+            return None if is_listing else SeenError(error, name, line, _wording(match[0].replace(name, ""), pattern))
     return None
+
+
+def _wording(matched: str, pattern: str) -> str:
+    allowed = set(re.findall(r"[a-z']+", pattern.replace("(?:sub)?command", "subcommand command"))) - _NO_PART_OF_A_WORDING
+    return " ".join(word for word in re.findall(r"[a-z]+(?:'t)?", matched.lower()) if word in allowed)
 
 
 @cache

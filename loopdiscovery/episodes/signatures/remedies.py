@@ -5,7 +5,7 @@ from typing import NamedTuple
 from loopdiscovery.episodes.episode import REPOSITORY, Cause
 from loopdiscovery.episodes.signatures.invocations import Invocation
 from loopdiscovery.episodes.signatures.outputs import SeenError, errors_in
-from loopdiscovery.episodes.signatures.purposes import activity_of, command_key
+from loopdiscovery.episodes.signatures.purposes import activity_of, command_key, is_routine_step
 from loopdiscovery.episodes.signatures.steps import Run, Step
 from loopdiscovery.runners.tools import Activity
 
@@ -50,8 +50,8 @@ def _renamed_program(step: Step, seen: SeenError) -> str | None:
 
 def _is_second_try(run: Run, culprit: Invocation, cause: Cause) -> bool:
     """The same command, or the same work under another name, that got further than the error."""
-    if not culprit.command:
-        return False
+    if not is_routine_step(culprit.command):
+        return run.command == culprit.command
     if command_key(run.command) == command_key(culprit.command):
         return True
     activity = activity_of(culprit.command)
@@ -60,6 +60,8 @@ def _is_second_try(run: Run, culprit: Invocation, cause: Cause) -> bool:
 
 def _difference(run: Run, culprit: Invocation, scope: str) -> str:
     added = [prefix for prefix in run.invocation.prefixes if prefix not in culprit.prefixes]
+    if not is_routine_step(culprit.command) and run.invocation.shown == culprit.shown:
+        return ""
     if added or run.invocation.shown != culprit.shown:
         return _with_prefixes(added, run.invocation.shown)
     if run.scope != scope:

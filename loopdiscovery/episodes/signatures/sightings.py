@@ -19,6 +19,7 @@ class Sighting:
     steps: tuple[Step, ...]  # those that it cost, starting with the one that shows it
     cause: Cause | None = None
     subject: str = ""
+    summary: str = ""
     command: str = ""
     worked_around: bool | None = None
     remedy: str = ""
@@ -47,6 +48,7 @@ def _signal(group: list[Sighting], host: str) -> Signal:
     return Signal(
         kind=first.kind,
         signature=replace(first.signature, host=host),
+        summary="".join(most_frequent(each.summary for each in group)),
         cause=first.cause,
         subject=first.subject,
         commands=tuple(most_frequent((each.command for each in group), _MOST_COMMANDS)),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from loopdiscovery.episodes.episode import AssetRef, SignalKind, Signature
-from loopdiscovery.episodes.session import CallKind
+from loopdiscovery.episodes.session import Call, CallKind
 from loopdiscovery.episodes.signatures.sightings import Sighting
 from loopdiscovery.episodes.signatures.steps import Step
 from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
@@ -15,10 +15,10 @@ from loopdiscovery.text.redaction import is_plain_name, placeholder
 _UNKNOWN = re.compile(r"unknown (?:skill|slash command|command)|skill .{0,80}(?:not found|does not exist)", re.I)
 _MARKDOWN_PATH = re.compile(r"(?<![\w./~-])[\w./~-]+\.mdc?\b")
 _PRINTS_A_FILE = re.compile(r"(?:^|[;&|] ?)(?:cat|sed -n|nl|head|bat|Get-Content) [^;&|>]*", re.M)
-_ASSET_FILES = (
-    (AssetKind.COMMAND, ("commands", "command", "prompts", "workflows"), (".md", ".toml", ".prompt.md")),
-    (AssetKind.AGENT, ("agents", "agent"), (".md", ".agent.md", ".toml")),
-)
+_ASSET_FILES = {
+    CallKind.SKILL: (AssetKind.COMMAND, ("commands", "command", "prompts", "workflows"), (".md", ".toml", ".prompt.md")),
+    CallKind.SUBAGENT: (AssetKind.AGENT, ("agents", "agent"), (".md", ".agent.md", ".toml")),
+}
 
 
 def find_skills(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]:
@@ -30,7 +30,7 @@ def find_skills(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]
                     yield _use(step, basename(parent(path)), AssetRef(kind=AssetKind.SKILL, ref=path), is_inferred=True)
         elif call.kind is CallKind.SKILL and _UNKNOWN.search(call.output) and call.failed is not False:
             yield _miss(step, call.subject.lstrip("/$"), vocabulary)
-        elif step.ran and not step.failed and (asset := _asset_called(call.subject.lstrip("/$"), vocabulary)):
+        elif step.ran and not step.failed and (asset := _asset_called(call, vocabulary)):
             yield _use(step, asset[0], asset[1], is_inferred=False)
 
 
@@ -51,16 +51,17 @@ def _is_edited(path: str, steps: list[Step]) -> bool:
     return any(step.call.kind is CallKind.EDIT and step.call.subject.endswith(path) for step in steps)
 
 
-def _asset_called(called: str, vocabulary: Vocabulary) -> tuple[str, AssetRef] | None:
+def _asset_called(call: Call, vocabulary: Vocabulary) -> tuple[str, AssetRef] | None:
     """The name and file of the repository's own asset. A user's or a plugin's is private, and not the project's."""
-    name, snapshot = called.rpartition(":")[2], vocabulary.snapshot
-    for path in snapshot.named("SKILL.md"):
-        if basename(parent(path)) == name:
-            return name, AssetRef(kind=AssetKind.SKILL, ref=path)
-    for kind, folders, suffixes in _ASSET_FILES:
-        for path in (path for suffix in suffixes for path in snapshot.named(name + suffix)):
-            if not set(folders).isdisjoint(path.split("/")[1:-1]) and path.startswith("."):
-                return (called if called.replace(":", "/") in path else name), AssetRef(kind=kind, ref=path)
+    called, snapshot = call.subject.lstrip("/$"), vocabulary.snapshot
+    name = called.rpartition(":")[2]
+    skills = [path for path in snapshot.named("SKILL.md") if basename(parent(path)) == called]
+    if skills and call.kind is CallKind.SKILL:
+        return name, AssetRef(kind=AssetKind.SKILL, ref=min(skills, key=lambda path: not path.startswith(".")))
+    kind, folders, suffixes = _ASSET_FILES[call.kind]
+    for path in (path for suffix in suffixes for path in snapshot.named(name + suffix)):
+        if path.startswith(".") and not set(folders).isdisjoint(path.split("/")) and called.replace(":", "/") in path:
+            return called, AssetRef(kind=kind, ref=path)
     return None
 
 

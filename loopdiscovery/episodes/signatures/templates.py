@@ -46,7 +46,8 @@ def templates_of(words: Sequence[str], vocabulary: Vocabulary) -> list[str]:
     ):
         return []
     if use.activity in (Activity.UNKNOWN, Activity.PLUMBING, Activity.INSTALL, Activity.SHIP):
-        return [_with_subcommands(name, operands, vocabulary)] if is_plain_name(name) else []
+        command = _with_subcommands(name, operands, vocabulary)
+        return [command] if is_plain_name(name) and command not in _PROGRAMS_WITH_SUBCOMMANDS else []
     return [_catalogued(use, args)]
 
 
@@ -99,5 +100,5 @@ def _with_subcommands(program: str, operands: Sequence[str], vocabulary: Vocabul
 
 
 def task_name(word: str, vocabulary: Vocabulary) -> str:
-    is_safe = is_common(word) or ("/" not in word and vocabulary.knows(word))
+    is_safe = is_common(word) or ("/" not in word and vocabulary.knows(word)) or vocabulary.has_task_file(word)
     return word if is_safe else placeholder("task", word)

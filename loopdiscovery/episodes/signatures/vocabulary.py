@@ -28,6 +28,11 @@ class Vocabulary:
         """Whether a guide, manifest or host setting has this name, or a file does."""
         return name.removeprefix("./") in self._tokens or self.snapshot.exists(name)
 
+    def has_task_file(self, name: str) -> bool:
+        """Some runners take a task's name from a file's path: `lint:go` from `tasks/lint/go`."""
+        tail = "/" + name.replace(":", "/")
+        return any(path.endswith(tail) for path in self.snapshot.named(basename(tail)))
+
     def says(self, phrase: str) -> bool:
         if phrase not in self._phrases:
             self._phrases[phrase] = re.search(re.escape(phrase) + r"(?![\w-])", self._text) is not None

@@ -10,6 +10,8 @@ INSPECTORS = _words("""
     file find grep head hexdump id jq less ls lsof more nl od pgrep printenv printf ps pwd readlink realpath rg sed
     sleep sort ss stat strings tac tail test tokei tr tree true type uname uniq wc where whereis which whoami xxd yq
 """)
+# Neither do these work on the project. The catalogue of tools lists more.
+PLUMBING = _words("dig disown eval jobs nc netstat nslookup patch pbcopy ping screen source tmux uuidgen watch xargs")
 EDITORS = _words("apply_patch applypatch cp mv patch rm tee touch")
 GIT_EDITS = _words("am apply checkout cherry-pick merge mv pull rebase reset restore revert rm stash switch")
 INTERPRETERS = _words("bash bun dash deno node perl php powershell pwsh python ruby sh ts-node tsx zsh")
@@ -23,7 +25,7 @@ TASK_RUNNERS = _words("gmake gradle gradlew invoke just mage make mvn mvnw nox n
 # After `run`, so is the first operand of these.
 SCRIPT_RUNNERS = _words("bun composer deno hatch mise moon npm nx pdm pixi pnpm rye turbo yarn")
 RUN_WORDS = _words("run run-script task")
-FOLDER_OPTIONS = "-C --cwd --dir --directory --prefix --filter -F --workspace -w"
+FOLDER_OPTIONS = "-C --cwd --dir --directory --prefix --filter -F --workspace"
 OTHER_VALUED_OPTIONS = "-f --file -c -j -R --repo -n --namespace --context -p --project-name --profile -H -X"
 
 # Launchers that choose the project's own copy of a tool. A template keeps them, since the tool may fail without.

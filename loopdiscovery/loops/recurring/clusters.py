@@ -1,0 +1,78 @@
+"""Signals that match on all seven fields, across independent episodes."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from loopdiscovery.episodes.episode import Episode, Signal, SignalKind, Signature
+from loopdiscovery.episodes.signatures.sightings import most_frequent
+
+MIN_EPISODES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """One episode's part in a loop. For a procedure, the signal is made from the episode's commands."""
+
+    episode: Episode
+    signal: Signal
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    kind: SignalKind
+    signature: Signature
+    matches: tuple[Match, ...]  # one for each episode, oldest first
+
+    @property
+    def count(self) -> int:
+        return len(self.matches)
+
+    @property
+    def host(self) -> str:
+        return self.signature.host
+
+    @property
+    def signal(self) -> Signal:
+        """The newest, for the fields that all of them share."""
+        return self.matches[-1].signal
+
+    @property
+    def commands(self) -> list[str]:
+        return most_frequent((command for match in self.matches for command in match.signal.commands), limit=4)
+
+    @property
+    def remedy(self) -> str:
+        return "".join(most_frequent(match.signal.remedy for match in self.matches))
+
+    @property
+    def summary(self) -> str:
+        return "".join(most_frequent(match.signal.summary for match in self.matches))
+
+
+def distinct(episodes: Iterable[Episode]) -> list[Episode]:
+    """Oldest first, and each id once, in its fullest record."""
+    by_id: dict[str, list[Episode]] = defaultdict(list)
+    for episode in episodes:
+        by_id[episode.id].append(episode)
+    fullest = (max(copies, key=_fullness) if copies[1:] else copies[0] for copies in by_id.values())
+    return sorted(fullest, key=lambda episode: (episode.started or "", episode.id))
+
+
+def cluster_signals(episodes: list[Episode]) -> list[Cluster]:
+    """Every cluster, also those of one episode. The best supported come first."""
+    groups: dict[tuple[SignalKind, tuple[str, ...]], dict[str, Match]] = defaultdict(dict)
+    for episode in episodes:
+        for signal in episode.signals:
+            signature = replace(signal.signature, host=signal.signature.host or episode.host)
+            key = tuple(" ".join(value.split()) for value in signature.fields)
+            if not signature.is_comparable:
+                key += (episode.id,)
+            groups[signal.kind, key].setdefault(episode.id, Match(episode, replace(signal, signature=signature)))
+    matched = [tuple(group.values()) for _, group in sorted(groups.items())]
+    clusters = [Cluster(matches[0].signal.kind, matches[0].signal.signature, matches) for matches in matched]
+    return sorted(clusters, key=lambda cluster: -cluster.count)
+
+
+def _fullness(episode: Episode) -> tuple[int, str]:
+    return len(episode.signals) + sum(use.runs for use in episode.commands), repr(episode)

@@ -1,0 +1,99 @@
+"""Loops whose signature a review or another system gave. The kind of signal decides the kind of owner."""
+
+import re
+
+from loopdiscovery.episodes.episode import SignalKind
+from loopdiscovery.loops.recurring.clusters import Cluster
+from loopdiscovery.loops.recurring.exercised import controls_behind
+from loopdiscovery.loops.recurring.facts import GONE
+from loopdiscovery.loops.recurring.ruling import Ruling, cite, write_to
+from loopdiscovery.loops.recurring.scene import Scene
+from loopdiscovery.loops.recurring.skills import skill_owner
+from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.words import AssetKind, Decision, Role
+
+_WORTH = {
+    SignalKind.CORRECTION: 52,
+    SignalKind.REDISCOVERY: 40,
+    SignalKind.REQUEST: 36,
+    SignalKind.PROCEDURE: 36,
+    SignalKind.SEVERE_EVENT: 56,
+}
+_WORTH_OF_A_WRONG_BLOCK = 60
+_COMMAND_FILES = {
+    "claude-code": ".claude/commands/{}.md",
+    "copilot": ".github/prompts/{}.prompt.md",
+    "cursor": ".cursor/commands/{}.md",
+    "gemini": ".gemini/commands/{}.toml",
+    "opencode": ".opencode/commands/{}.md",
+}
+
+
+def rule_on_supplied(cluster: Cluster, scene: Scene) -> Ruling:
+    title = cluster.summary or f"{cluster.signature.intent}: {cluster.signature.procedure}"
+    if cluster.kind not in _WORTH:
+        proof = ("what kind of work it is",)
+        action = "Give its signals a kind"
+        return Ruling(title=title, decision=Decision.NEEDS_EVIDENCE, action=action, acceptance=GONE, missing_proof=proof)
+    owner = _owner(cluster, scene)
+    if existing := _named_asset(cluster, scene) or (owner.kind is not AssetKind.RULE and _if_present(owner, scene)):
+        return Ruling(
+            title=title,
+            decision=Decision.TRY_EXISTING,
+            current=existing,
+            proposed=existing,
+            worth=_WORTH[cluster.kind],
+            gap=f"{existing} is meant for it, and it still recurs",
+            action=f"Use {existing.path} on the next such task, and mend it where it falls short",
+            acceptance=GONE,
+            evidence=(cite(existing, "is meant for it"),),
+        )
+    return Ruling(
+        title=title,
+        decision=write_to(owner, scene),
+        proposed=owner,
+        worth=_WORTH[cluster.kind],
+        gap=f"no {owner.kind.label} is known to hold it",
+        action=f"Write it down in {owner.path}",
+        acceptance=GONE if owner.kind is AssetKind.RULE else f"the next comparable task uses the {owner.kind.label}",
+    )
+
+
+def rule_on_block(cluster: Cluster, scene: Scene) -> Ruling | None:
+    """A block is a control that worked. Only a review can say that it was wrong."""
+    wrong = [match for match in cluster.matches if match.signal.false_positive]
+    control = next((one for match in wrong for one in controls_behind(match.episode, match.signal, scene)), None)
+    if control is None:
+        return None
+    owner = Owner(control.kind, control.path, control.line)
+    return Ruling(
+        title=cluster.summary or f"{owner} wrongly blocks {cluster.signature.trigger}",
+        decision=Decision.REPAIR,
+        current=owner,
+        proposed=owner,
+        is_exercised=True,
+        worth=_WORTH_OF_A_WRONG_BLOCK,
+        gap="a review found the block to be a false positive",
+        action=f"Narrow {owner} so that it lets this through",
+        acceptance="the same call passes, and what the control is for is still blocked",
+        evidence=(cite(owner, "blocks it", Role.PRIMARY),),
+    )
+
+
+def _owner(cluster: Cluster, scene: Scene) -> Owner:
+    name = "-".join(re.findall(r"[a-z0-9]+", cluster.signature.intent.lower())[:4]) or "procedure"
+    if cluster.kind is SignalKind.REQUEST and cluster.host in _COMMAND_FILES:
+        return Owner(AssetKind.COMMAND, _COMMAND_FILES[cluster.host].format(name))
+    if cluster.kind in (SignalKind.REQUEST, SignalKind.PROCEDURE):
+        return skill_owner(name, cluster.host)
+    return scene.guidance.rule_file(cluster.host)
+
+
+def _named_asset(cluster: Cluster, scene: Scene) -> Owner | None:
+    names = {match.signal.asset.ref for match in cluster.matches if match.signal.asset}
+    asset = next((one for one in scene.survey.assets if not names.isdisjoint((one.path, one.name))), None)
+    return Owner(asset.kind, asset.path, asset.line) if asset else None
+
+
+def _if_present(owner: Owner, scene: Scene) -> Owner | None:
+    return owner if scene.survey.snapshot.is_file(owner.path) else None
