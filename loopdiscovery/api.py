@@ -1,20 +1,25 @@
 """The pipeline: open a snapshot, survey its files, add the evidence that the user included, and report."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
 from loopdiscovery.inventory.collect import LOCAL_FILES
 from loopdiscovery.loops.assemble import Analysis, assemble
 from loopdiscovery.loops.reporting import asset_report, discovery_report, explanation_report, find_loop
 from loopdiscovery.model.graph import DocGraph
 from loopdiscovery.model.reports import AssetList, Discovery, Explanation
-from loopdiscovery.model.scope import PathName, new_scope
+from loopdiscovery.model.scope import PathName, Scope, new_scope
 from loopdiscovery.model.words import Include
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.opening import open_snapshot
+from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.survey import Survey
+
+if TYPE_CHECKING:
+    from loopdiscovery.episodes.collect import Collected
+    from loopdiscovery.episodes.gather import Progress
 
 
 class ScopeOptions(TypedDict, total=False):
@@ -26,6 +31,7 @@ class ScopeOptions(TypedDict, total=False):
     records: PathName | Iterable[PathName]
     host: str | None
     since: str | datetime | None
+    progress: Callable[[int, int], None] | None  # told how many transcripts are read, and of how many
 
 
 def discover(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> Discovery:
@@ -67,7 +73,19 @@ def doc_graph(
 
 @contextmanager
 def analysed(path: PathName, *, rev: str | None = None, **options: Unpack[ScopeOptions]) -> Iterator[Analysis]:
-    scope = new_scope(**options)
+    progress = options.pop("progress", None)
+    scope = new_scope(**cast("Any", options))
     with open_snapshot(path, rev, LOCAL_FILES if Include.LOCAL in scope.include else ()) as snapshot:
         history = History(snapshot, scope.since) if Include.HISTORY in scope.include else None
-        yield assemble(Survey(snapshot, history), scope)
+        yield assemble(Survey(snapshot, history), scope, _episodes(snapshot, scope, progress))
+
+
+def _episodes(snapshot: Snapshot, scope: Scope, progress: "Progress | None") -> "Collected | None":
+    if not scope.has_episodes:
+        return None
+    from loopdiscovery.episodes.collect import collect_episodes  # the readers are slow to import
+
+    collected = collect_episodes(snapshot, scope, progress)
+    for skipped in collected.skipped:
+        snapshot.skip(skipped.path, skipped.reason)
+    return collected

@@ -10,6 +10,7 @@ import argparse
 
 from loopdiscovery.cli.options import add_format, add_repository, add_scope, scope_arguments, scope_as_typed
 from loopdiscovery.cli.output import emit, warn_about
+from loopdiscovery.cli.progress import ProgressLine
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from loopdiscovery.api import discover
 
-    report = discover(args.path, **scope_arguments(args))
+    report = discover(args.path, progress=ProgressLine(), **scope_arguments(args))
     warn_about(report.notices, report.skipped)
     if args.format == "json":
         from loopdiscovery.render.json import in_brief, render_json

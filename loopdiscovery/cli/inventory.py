@@ -9,6 +9,7 @@ import argparse
 
 from loopdiscovery.cli.options import add_format, add_repository, add_scope, scope_arguments
 from loopdiscovery.cli.output import emit, warn_about
+from loopdiscovery.cli.progress import ProgressLine
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from loopdiscovery.api import list_assets
 
-    report = list_assets(args.path, **scope_arguments(args))
+    report = list_assets(args.path, progress=ProgressLine(), **scope_arguments(args))
     warn_about(report.notices, report.skipped)
     if args.format == "json":
         from loopdiscovery.render.json import render_json

@@ -17,7 +17,7 @@ from loopdiscovery.episodes.signatures.steps import Run, Step, StepReader
 from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
 from loopdiscovery.episodes.signatures.workarounds import find_workarounds
 from loopdiscovery.episodes.task import Task
-from loopdiscovery.episodes.window import iso_time
+from loopdiscovery.episodes.times import iso_time
 from loopdiscovery.model.loops import Cost
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.repo.snapshot import Snapshot

@@ -1,6 +1,9 @@
 """From all the evidence to ranked loops."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from loopdiscovery.loops.coverage import reason_codes
 from loopdiscovery.loops.declared import declared_loops
@@ -15,6 +18,10 @@ from loopdiscovery.model.scope import Scope
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.survey import Survey
 
+if TYPE_CHECKING:
+    from loopdiscovery.episodes.collect import Collected
+    from loopdiscovery.episodes.episode import Episode
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Analysis:
@@ -25,26 +32,37 @@ class Analysis:
     dossiers: list[Dossier]  # ranked
     assets: tuple[Asset, ...]
     coverage: dict[str, str]
+    episodes: tuple[Episode, ...] = ()
     sessions: SessionWindow | None = None
     notices: tuple[str, ...] = ()
 
 
-def assemble(survey: Survey, scope: Scope) -> Analysis:
+def assemble(survey: Survey, scope: Scope, collected: Collected | None = None) -> Analysis:
     dossiers = entropy_loops(survey, declared_loops(survey))
     dossiers += schedule_loops(survey)
     dossiers += runbook_loops(survey)
+    assets, episodes = survey.assets, collected.episodes if collected else ()
+    if episodes:
+        from loopdiscovery.loops.observed import mark_exercised, observed_loops  # only a run with episodes pays for it
+
+        dossiers = observed_loops(survey, episodes, dossiers, survey.history)
+        assets = mark_exercised(assets, episodes, survey)
     return Analysis(
         survey=survey,
         scope=scope,
         dossiers=ranked(dossier for dossier in dossiers if _concerns(dossier, survey.snapshot.subfolder)),
-        assets=survey.assets,
-        coverage=reason_codes(survey),
+        assets=assets,
+        coverage=reason_codes(survey, episodes, dossiers),
+        episodes=episodes,
+        sessions=collected.window if collected else None,
+        notices=collected.notices if collected else (),
     )
 
 
 def _concerns(dossier: Dossier, folder: str) -> bool:
     """Whether a loop is stated in a folder, or is about files in it."""
     paths = [evidence.path or "" for evidence in dossier.loop.evidence]
+    paths += (match.signal.signature.scope for match in dossier.matches[:1])
     for statement in dossier.statements:
         paths += (statement.cwd, *statement.trigger_paths, *statement.target_paths)
     return not folder or any(is_within(path, folder) for path in paths)

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import Verdict
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.loops import Loop
+
+if TYPE_CHECKING:
+    from loopdiscovery.loops.recurring.clusters import Match
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,4 +26,5 @@ class Dossier:
     statements: tuple[Statement, ...] = ()
     verdict: Verdict | None = None
     findings: tuple[Finding, ...] = ()
+    matches: tuple[Match, ...] = ()  # every episode that shows it, with its signal, oldest first
     is_settled: bool = False  # a wired Gate or a schedule does the whole job, so it takes no slot

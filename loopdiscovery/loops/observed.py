@@ -6,7 +6,7 @@ from dataclasses import replace
 from loopdiscovery.episodes.episode import Episode, SignalKind
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.recurring import duties
-from loopdiscovery.loops.recurring.clusters import MIN_EPISODES, Cluster, cluster_signals, distinct
+from loopdiscovery.loops.recurring.clusters import MIN_EPISODES, Cluster, cluster_signals
 from loopdiscovery.loops.recurring.cores import cores, step_key
 from loopdiscovery.loops.recurring.exercised import exercised_assets, exercised_controls
 from loopdiscovery.loops.recurring.failures import rule_on_failure
@@ -37,8 +37,11 @@ RULINGS: dict[SignalKind, Callable[[Cluster, Scene], Ruling | None]] = {
 def observed_loops(
     survey: Survey, episodes: Iterable[Episode], declared: list[Dossier], history: History | None = None
 ) -> list[Dossier]:
-    """The declared loops, each with what episodes show of it, and then the loops that only episodes show."""
-    scene = Scene(survey, distinct(episodes), history)
+    """The declared loops, with what episodes show of each, then those that only episodes show.
+
+    `episodes` has each id once, oldest first.
+    """
+    scene = Scene(survey, list(episodes), history)
     if not scene.episodes:
         return declared
     clusters = [one for one in cluster_signals(scene.episodes) if one.count >= MIN_EPISODES or _is_severe(one)]
@@ -54,12 +57,14 @@ def observed_loops(
 
 
 def mark_exercised(assets: Iterable[Asset], episodes: Iterable[Episode], survey: Survey) -> tuple[Asset, ...]:
-    scene = Scene(survey, distinct(episodes))
+    scene = Scene(survey, list(episodes))
     used = exercised_assets(scene) if scene.episodes else set()
     return tuple(replace(asset, observed=EvidenceState.EXERCISED) if asset in used else asset for asset in assets)
 
 
-def _share_out_procedures(declared: list[Dossier], fixers: set[str], scene: Scene) -> tuple[list[Dossier], list[Cluster]]:
+def _share_out_procedures(
+    declared: list[Dossier], fixers: set[str], scene: Scene
+) -> tuple[list[Dossier], list[Cluster]]:
     """A core that duties ask for goes to the duty with most of it. One that only mends a check is that fix's loop."""
     runs = {at: run for at, dossier in enumerate(declared) if (run := duties.best_run(dossier, scene))}
     shown = dict(runs)

@@ -43,7 +43,11 @@ def find_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sightin
             remedy = remedy_for(step, culprit, seen, steps, index + 1)
             if cause is Cause.MISSING_MODULE and remedy.took_an_edit:
                 continue  # a test written before its module is ordinary work
-            if has_placeholder(subject) and cause in (Cause.MISSING_MODULE, Cause.MISSING_PROGRAM) and not remedy.command:
+            if (
+                has_placeholder(subject)
+                and cause in (Cause.MISSING_MODULE, Cause.MISSING_PROGRAM)
+                and not remedy.command
+            ):
                 continue  # nothing ties it to this project
             scope = next((run.scope for run in step.runs if run.invocation is culprit), REPOSITORY)
             yield Sighting(
@@ -135,7 +139,11 @@ def _subject(seen: SeenError, culprit: Invocation, vocabulary: Vocabulary) -> st
 def _raising_program(step: Step, seen: SeenError, culprit: Invocation, vocabulary: Vocabulary) -> str:
     """A proxy raises what the program behind it does not sign."""
     signer = program_in_usage(step.call.output)
-    if not culprit.command.startswith("./") and is_plain_name(signer) and vocabulary.says(f"{signer} {culprit.program}"):
+    if (
+        not culprit.command.startswith("./")
+        and is_plain_name(signer)
+        and vocabulary.says(f"{signer} {culprit.program}")
+    ):
         return signer
     program = culprit.program if seen.line.startswith(culprit.program + ":") else culprit.proxy or culprit.program
     return program if is_plain_name(program) else culprit.command.partition(" ")[0] or "a script"

@@ -85,8 +85,8 @@ KNOWN_ERRORS = (
     _error(
         Cause.MISSING_VARIABLE, "{} is not set",
         r"environment variable not found: NAME", r"missing (?:required )?env(?:ironment)? var(?:iable)?:? NAME",
-        _VARIABLE + r" (?:environment variable )?(?:is )?not set", _VARIABLE + r" (?:environment variable )?must be set",
-        _VARIABLE + r" (?:environment variable )?is required",
+        _VARIABLE + r" (?:environment variable )?(?:is )?not set",
+        _VARIABLE + r" (?:environment variable )?must be set", _VARIABLE + r" environment variable is required",
     ),
     _error(
         Cause.WRONG_FOLDER, "no project file in this folder",

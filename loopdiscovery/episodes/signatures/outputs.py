@@ -106,7 +106,9 @@ def _error_in(line: str) -> SeenError | None:
 
 
 def _wording(matched: str, pattern: str) -> str:
-    allowed = set(re.findall(r"[a-z']+", pattern.replace("(?:sub)?command", "subcommand command"))) - _NO_PART_OF_A_WORDING
+    allowed = (
+        set(re.findall(r"[a-z']+", pattern.replace("(?:sub)?command", "subcommand command"))) - _NO_PART_OF_A_WORDING
+    )
     return " ".join(word for word in re.findall(r"[a-z]+(?:'t)?", matched.lower()) if word in allowed)
 
 

@@ -16,7 +16,11 @@ _UNKNOWN = re.compile(r"unknown (?:skill|slash command|command)|skill .{0,80}(?:
 _MARKDOWN_PATH = re.compile(r"(?<![\w./~-])[\w./~-]+\.mdc?\b")
 _PRINTS_A_FILE = re.compile(r"(?:^|[;&|] ?)(?:cat|sed -n|nl|head|bat|Get-Content) [^;&|>]*", re.M)
 _ASSET_FILES = {
-    CallKind.SKILL: (AssetKind.COMMAND, ("commands", "command", "prompts", "workflows"), (".md", ".toml", ".prompt.md")),
+    CallKind.SKILL: (
+        AssetKind.COMMAND,
+        ("commands", "command", "prompts", "workflows"),
+        (".md", ".toml", ".prompt.md"),
+    ),
     CallKind.SUBAGENT: (AssetKind.AGENT, ("agents", "agent"), (".md", ".agent.md", ".toml")),
 }
 

@@ -1,7 +1,6 @@
 """Signals that match on all seven fields, across independent episodes."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from loopdiscovery.episodes.episode import Episode, Signal, SignalKind, Signature
@@ -50,15 +49,6 @@ class Cluster:
         return "".join(most_frequent(match.signal.summary for match in self.matches))
 
 
-def distinct(episodes: Iterable[Episode]) -> list[Episode]:
-    """Oldest first, and each id once, in its fullest record."""
-    by_id: dict[str, list[Episode]] = defaultdict(list)
-    for episode in episodes:
-        by_id[episode.id].append(episode)
-    fullest = (max(copies, key=_fullness) if copies[1:] else copies[0] for copies in by_id.values())
-    return sorted(fullest, key=lambda episode: (episode.started or "", episode.id))
-
-
 def cluster_signals(episodes: list[Episode]) -> list[Cluster]:
     """Every cluster, also those of one episode. The best supported come first."""
     groups: dict[tuple[SignalKind, tuple[str, ...]], dict[str, Match]] = defaultdict(dict)
@@ -72,7 +62,3 @@ def cluster_signals(episodes: list[Episode]) -> list[Cluster]:
     matched = [tuple(group.values()) for _, group in sorted(groups.items())]
     clusters = [Cluster(matches[0].signal.kind, matches[0].signal.signature, matches) for matches in matched]
     return sorted(clusters, key=lambda cluster: -cluster.count)
-
-
-def _fullness(episode: Episode) -> tuple[int, str]:
-    return len(episode.signals) + sum(use.runs for use in episode.commands), repr(episode)

@@ -44,7 +44,10 @@ class Workplace:
         def usual_place(key: str) -> int:
             return sum(self.episodes[member].commands.index(self.uses[key][member][0]) for member in members)
 
-        spellings = ((use.command for uses in self.uses[key].values() for use in uses) for key in sorted(keys, key=lambda key: (usual_place(key), key)))
+        spellings = (
+            (use.command for uses in self.uses[key].values() for use in uses)
+            for key in sorted(keys, key=lambda key: (usual_place(key), key))
+        )
         commands = tuple(most_frequent(spelled)[0] for spelled in spellings)
         purposes = sorted({str(activity_of(command)) for command in commands} - {"unknown", "plumbing"})
         signature = Signature(
@@ -86,7 +89,7 @@ def cores(place: Workplace) -> Iterator[frozenset[str]]:
     support = {key: set(uses) for key, uses in place.uses.items() if len(uses) >= MIN_EPISODES}
     support = dict(sorted(support.items(), key=lambda item: (-len(item[1]), item[0]))[:_MOST_SEEDS])
     while support:
-        best, _ = max((_grown(seed, support) for seed in support), key=lambda core: (len(core[1]) * len(core[0]) ** 1.2))
+        best, _ = max((_grown(seed, support) for seed in support), key=lambda core: len(core[1]) * len(core[0]) ** 1.2)
         if any(activity_of(key) not in _SET_UP for key in best):
             yield best
         support = {key: members for key, members in support.items() if key not in best}

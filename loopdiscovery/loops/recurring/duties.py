@@ -21,7 +21,9 @@ def runs_of(statements: tuple[Statement, ...], scene: Scene) -> Iterator[tuple[W
     """Each place where episodes ran all the commands of one of the statements, with those commands."""
     for statement in statements:
         scope = scene.vocabulary.package_of(statement.cwd)
-        written = frozenset(key for hop in statement.commands for key in scene.steps_of(hop.text) if is_routine_step(key))
+        written = frozenset(
+            key for hop in statement.commands for key in scene.steps_of(hop.text) if is_routine_step(key)
+        )
         moves = any(word in hop.text for hop in statement.commands for word in ("cd ", "--filter", "-C ", "--prefix"))
         for place in scene.workplaces:
             keys = written if statement.commands else _usual_commands(statement, place)

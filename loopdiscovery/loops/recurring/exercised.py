@@ -41,7 +41,11 @@ def exercised_assets(scene: Scene) -> set[Asset]:
             return asset.path in used_files or (asset.name in names and is_only_one)
         if asset.kind is AssetKind.SCRIPT:
             return (asset.path, None) in scripts or (asset.path, asset.line) in scripts or _is_task_file(asset, scripts)
-        return asset.name in servers if asset.kind is AssetKind.MCP else asset.kind is AssetKind.RULE and asset.path in rules
+        return (
+            asset.name in servers
+            if asset.kind is AssetKind.MCP
+            else asset.kind is AssetKind.RULE and asset.path in rules
+        )
 
     own = (asset for asset in survey.assets if asset.origin is not Origin.FIXTURE)
     return {*filter(is_exercised, own), *exercised_controls(scene)}
@@ -56,11 +60,14 @@ def controls_behind(episode: Episode, signal: Signal, scene: Scene) -> Iterator[
     places = {
         (gate.path, gate.line)
         for gate in scene.survey.gates.gates
-        if ref and (ref == gate.path or (gate.is_git_hook and gate.wired and ref in f"{basename(gate.path)} {gate.name}"))
+        if ref
+        and (ref == gate.path or (gate.is_git_hook and gate.wired and ref in f"{basename(gate.path)} {gate.name}"))
     }
     if signal.signature.procedure == DENY_RULE and signal.subject:
         denials = (one for one in inventory.denials if one.host == episode.host)
-        places |= {(one.place.path, one.place.line) for one in denials if _denies(one.action, one.pattern, signal.subject)}
+        places |= {
+            (one.place.path, one.place.line) for one in denials if _denies(one.action, one.pattern, signal.subject)
+        }
     gates = [asset for asset in inventory.assets if asset.kind is AssetKind.GATE]
     for path, line in sorted(places):
         in_file = [asset for asset in gates if asset.path == path and asset.line <= line]

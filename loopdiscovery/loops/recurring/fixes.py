@@ -45,7 +45,9 @@ def rule_on_fix(cluster: Cluster, scene: Scene) -> Ruling:
             evidence=(cite(rule, f"requires `{check}`"),),
         )
     hook = edit_guard_owner(scene.survey) if activity_of(fixer) in (Activity.FORMAT, Activity.LINT) else None
-    owner = hook if hook and cluster.host in scene.survey.inventory.hosts[:1] else scene.guidance.rule_file(cluster.host)
+    owner = (
+        hook if hook and cluster.host in scene.survey.inventory.hosts[:1] else scene.guidance.rule_file(cluster.host)
+    )
     return Ruling(
         title=title,
         decision=write_to(owner, scene),

@@ -26,7 +26,10 @@ def rule_on_procedure(cluster: Cluster, scene: Scene) -> Ruling:
     scripts = [script_run_by(command, scope, scene) for command in commands]
     if len(commands) == 1 and scripts[0]:
         return _covered(title, scripts[0])
-    is_fixed = all(script or activity_of(command) not in _TAKES_ARGUMENTS for command, script in zip(commands, scripts, strict=True))
+    is_fixed = all(
+        script or activity_of(command) not in _TAKES_ARGUMENTS
+        for command, script in zip(commands, scripts, strict=True)
+    )
     if is_fixed and len(commands) > 1 and (target := _target_running_all(cluster, scene)):
         return _unused_target(title, target, cluster, scene)
     if (guide := _guide_listing(cluster, scene)) and (all(scripts) or not is_fixed or len(commands) == 1):
@@ -48,7 +51,7 @@ def rule_on_procedure(cluster: Cluster, scene: Scene) -> Ruling:
         is_exercised=guide is not None,
         worth=_WORTH - 10 * all(scripts),
         gap="no script or task runs them all",
-        action=f"Add one {'task to' if scene.survey.snapshot.is_file(owner.path) else 'script,'} {owner.path} for all of them, and name it in a Rule",
+        action=f"Give them one command in {owner.path}, and name it in a Rule",
         acceptance=_ONE_COMMAND,
         evidence=(cite(guide, "lists them"),) if guide else (),
     )
@@ -99,7 +102,9 @@ def _target_running_all(cluster: Cluster, scene: Scene) -> Target | None:
 def _unused_target(title: str, target: Target, cluster: Cluster, scene: Scene) -> Ruling:
     owner = Owner(AssetKind.SCRIPT, target.path, target.line)
     key, scope = step_key(target.command), cluster.signature.scope
-    users = sum(len(place.uses.get(key, ())) for place in scene.workplaces if (place.host, place.scope) == (cluster.host, scope))
+    users = sum(
+        len(place.uses.get(key, ())) for place in scene.workplaces if (place.host, place.scope) == (cluster.host, scope)
+    )
     if users >= cluster.count / 2:
         return replace(_covered(title, owner), gap=f"`{target.command}` runs them all, and agents use it too")
     is_named = bool(scene.guidance.naming(target.command, cluster.host))

@@ -50,7 +50,9 @@ def _explains(root: Dossier, other: Dossier) -> bool:
     signal = other.matches[0].signal
     if signal.kind is not SignalKind.WORKAROUND or root.loop.host != other.loop.host or not signal.subject:
         return False
-    if root.matches[0].signal.cause is Cause.SANDBOX and any(word in signal.subject.upper() for word in _SANDBOX_VARIABLES):
+    if root.matches[0].signal.cause is Cause.SANDBOX and any(
+        word in signal.subject.upper() for word in _SANDBOX_VARIABLES
+    ):
         return True
     return any(signal.subject in match.signal.remedy for match in root.matches)
 
@@ -59,7 +61,9 @@ def _supported(root: Dossier, other: Dossier) -> Dossier:
     loop = other.loop
     note = f"also in {counted(len(other.matches), f'{loop.host} task')}: {loop.title}"
     evidence = Evidence(role=Role.SUPPORTING, episode=other.matches[-1].episode.id, note=note)
-    prefix = [loop.signature] if other.matches[0].signal.kind is SignalKind.WORKAROUND and loop.id != root.loop.id else []
+    prefix = (
+        [loop.signature] if other.matches[0].signal.kind is SignalKind.WORKAROUND and loop.id != root.loop.id else []
+    )
     commands = tuple(dict.fromkeys((*root.loop.commands, *prefix)))
     return replace(root, loop=replace(root.loop, commands=commands, evidence=(*root.loop.evidence, evidence)))
 

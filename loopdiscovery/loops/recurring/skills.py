@@ -46,7 +46,9 @@ def rule_on_missing_skill(cluster: Cluster, scene: Scene) -> Ruling:
         owner = Owner(asset.kind, asset.path, asset.line)
         if asset.hosts.get(cluster.host) is EvidenceState.WIRED:
             gap = f"{asset.path} exists now"
-            return Ruling(title=title, decision=Decision.TRY_EXISTING, current=owner, gap=gap, action="Keep it", acceptance=GONE)
+            return Ruling(
+                title=title, decision=Decision.TRY_EXISTING, current=owner, gap=gap, action="Keep it", acceptance=GONE
+            )
         reason = asset.host_reasons.get(cluster.host) or f"{cluster.host} does not load {asset.path}"
         action = f"Make it loadable as {skill_owner(name, cluster.host).path}"
         return _repair(cluster, scene, title, owner, reason, action)
@@ -58,7 +60,9 @@ def rule_on_missing_skill(cluster: Cluster, scene: Scene) -> Ruling:
     if has_placeholder(name) or ":" in name:
         proof = ("which plugin or user folder has it",)
         action = "Find where it comes from, and enable that for the project"
-        return Ruling(title=title, decision=Decision.NEEDS_EVIDENCE, action=action, acceptance=GONE, missing_proof=proof)
+        return Ruling(
+            title=title, decision=Decision.NEEDS_EVIDENCE, action=action, acceptance=GONE, missing_proof=proof
+        )
     owner = skill_owner(name, cluster.host)
     return Ruling(
         title=title,

@@ -34,7 +34,9 @@ def rule_on_supplied(cluster: Cluster, scene: Scene) -> Ruling:
     if cluster.kind not in _WORTH:
         proof = ("what kind of work it is",)
         action = "Give its signals a kind"
-        return Ruling(title=title, decision=Decision.NEEDS_EVIDENCE, action=action, acceptance=GONE, missing_proof=proof)
+        return Ruling(
+            title=title, decision=Decision.NEEDS_EVIDENCE, action=action, acceptance=GONE, missing_proof=proof
+        )
     owner = _owner(cluster, scene)
     if existing := _named_asset(cluster, scene) or (owner.kind is not AssetKind.RULE and _if_present(owner, scene)):
         return Ruling(

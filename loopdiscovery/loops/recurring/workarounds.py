@@ -39,7 +39,9 @@ def _bypass(cluster: Cluster, scene: Scene, title: str) -> Ruling:
     word, inventory = cluster.signal.subject or cluster.signature.procedure, scene.survey.inventory
     if denial := next((one for one in inventory.denials if one.host == cluster.host and word in one.pattern), None):
         owner = Owner(AssetKind.GATE, denial.place.path, denial.place.line)
-        return Ruling(title=title, decision=Decision.TRY_EXISTING, current=owner, action=f"Keep {owner}", acceptance=GONE)
+        return Ruling(
+            title=title, decision=Decision.TRY_EXISTING, current=owner, action=f"Keep {owner}", acceptance=GONE
+        )
     guard = edit_guard_owner(scene.survey) if cluster.host in inventory.hosts[:1] else None
     mention = next(iter(scene.guidance.naming(word, cluster.host)), None)
     if mention and not (mention.warns and guard):
