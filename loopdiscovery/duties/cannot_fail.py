@@ -53,11 +53,16 @@ def find_gates_that_cannot_fail(gates: Gates) -> list[Finding]:
 def _lost_checks(gate: Gate, gates: Gates) -> Iterator[tuple[Swallow, str, Leaf]]:
     runs = [(step, leaf) for step in gate.steps for leaf in step.leaves]
     for index, (step, leaf) in enumerate(runs):
-        if not leaf.swallowed or leaf.is_tested or not (use := classify(leaf.tool, leaf.args)).checks:
+        if not leaf.swallowed or _is_judged_by_output(leaf) or not (use := classify(leaf.tool, leaf.args)).checks:
             continue
         remark = gates.comments.get(leaf.swallowed.hop.place, "")
         if not _is_advisory(gate, step, leaf, remark) and not _is_judged_later(leaf, [run[1] for run in runs[index:]]):
             yield leaf.swallowed, use.key, leaf
+
+
+def _is_judged_by_output(leaf: Leaf) -> bool:
+    """As in `found=$(lint || true); test -z "$found"`. A loss further up the chain is still a loss."""
+    return leaf.is_tested and leaf.swallowed is not None and leaf.swallowed.hop.place == leaf.chain[-1].place
 
 
 def _is_advisory(gate: Gate, step: Step, leaf: Leaf, remark: str) -> bool:

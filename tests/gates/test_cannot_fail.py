@@ -24,6 +24,12 @@ def test_a_run_on_other_folders_is_no_excuse(read):
     assert read({CI: workflow(lenient, "run: pytest tests/")}).findings(RULE) == []
 
 
+def test_a_hook_manager_whose_failure_is_lost(read):
+    config = "repos: [{repo: local, hooks: [{id: types, entry: mypy, language: system}]}]"
+    files = {CI: workflow("run: pre-commit run --all-files || true"), ".pre-commit-config.yaml": config}
+    assert read(files).findings(RULE) == [(CI, 6)]
+
+
 def test_it_is_followed_into_a_task(read):
     files = {CI: workflow("run: make types"), "Makefile": "types:\n\t-mypy src\n"}
     assert read(files).findings(RULE) == [("Makefile", 2)]
@@ -37,6 +43,7 @@ def test_it_is_followed_into_a_task(read):
         workflow("run: mypy src || true", on="workflow_dispatch"),
         workflow("run: mypy src || true", "run: mypy src"),
         workflow("run: mypy src/new\ncontinue-on-error: true", "run: mypy src/old"),
+        workflow('run: |\n  found=$(mypy src || true)\n  test -z "$found"'),
         workflow("name: Types (advisory)\nrun: mypy src || true"),
         workflow("run: mypy src\ncontinue-on-error: true # does not block until the stubs are done"),
         workflow("run: ruff check --output-format sarif > out.sarif || true"),
