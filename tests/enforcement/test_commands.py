@@ -198,3 +198,14 @@ def test_the_proposed_check_runs_from_the_root_with_the_repositorys_launcher(jud
     loop = judge(before_commit(command), files | ci("echo", "shellcheck run.sh")).loop
     assert f"`{proposed}`" in loop["action"]
     assert (loop["proposedOwner"]["path"], loop["proposedOwner"]["line"]) == (CI, 7)
+
+
+@pytest.mark.parametrize(("paths", "verdict"), [("['docs/**']", "partial"), ("['**/*.py']", "enforced")])
+def test_a_path_filter_must_admit_the_files_that_the_tool_reads(judge, paths, verdict):
+    files = PYTHON | ci("mypy orchard", on=f"{{pull_request: {{paths: {paths}}}}}")
+    assert judge(before_commit("mypy orchard"), files).verdict == verdict
+
+
+def test_a_duty_whose_own_program_is_chosen_at_run_time_is_unresolved(judge):
+    files = {"check.sh": '#!/bin/sh\nprepare-terminal\nexec "$(pick)" "$@"\n'} | ci("pytest")
+    assert judge(before_commit("./check.sh"), files).verdict == "unresolved"

@@ -44,6 +44,11 @@ class Check:
         return bool(self.leaf.opaque or self.source or self.runner) or self.leaf.tool in META_LINTERS
 
     @property
+    def is_unknowable(self) -> bool:
+        """Its program is chosen at run time, or its script seems to give up before doing anything."""
+        return "$" in self.key.partition(" ")[0] or self.key == "exit"
+
+    @property
     def is_chore(self) -> bool:
         return self.activity.is_chore
 
@@ -87,9 +92,12 @@ def checks_of(leaf: Leaf, snapshot: Snapshot) -> list[Check]:
 
 def _writer_name(leaf: Leaf, snapshot: Snapshot) -> str:
     """Plumbing that writes a tracked file is a generator, and goes by the name of its script."""
-    script = leaf.chain[-1].path if leaf.chain else ""
-    is_script = script.endswith(".sh") or (snapshot.text(script) or "").startswith("#!")
-    return script if is_script else f"{leaf.tool} > {leaf.writes[0]}"
+    return leaf.chain[-1].path if _is_in_script(leaf, snapshot) else f"{leaf.tool} > {leaf.writes[0]}"
+
+
+def _is_in_script(leaf: Leaf, snapshot: Snapshot) -> bool:
+    path = leaf.chain[-1].path if leaf.chain else ""
+    return path.endswith(".sh") or (snapshot.text(path) or "").startswith("#!")
 
 
 def _task_names(args: tuple[str, ...], runner: TaskRunner) -> list[str]:
@@ -127,16 +135,23 @@ def _program(plain: Check, snapshot: Snapshot) -> Check:
     known = classify(name, args)
     if not source and known.activity is not Activity.UNKNOWN:
         return replace(plain, use=known, key=known.key, activity=known.activity, mode=known.mode)
+    if plain.leaf.opaque and not source and args[:1] in (("-c",), ("-e",), ("-",)):
+        return replace(plain, key=" ".join(str(plain.leaf).split()))  # code that is written inline
     words = [arg for arg in args[: 2 if name in _TOOLCHAINS or args[:1] == ("run",) else 1] if arg != "--"]
     subcommand = " ".join(takewhile(lambda word: _is_subcommand(word, plain.leaf.cwd, snapshot), words))
     own_name = f"{stem(name)} {subcommand}"
-    # Failing its own name, it is what the task or script that calls it is called.
-    callers = [called_name(hop.text) for hop in plain.leaf.chain[-2:-1] if ".github/" not in hop.text]
-    meanings = (activity_of(text) for text in (subcommand, own_name, *callers))
+    meanings = (activity_of(text) for text in (subcommand, own_name, _caller(plain.leaf, source, snapshot)))
     activity = next((meaning for meaning in meanings if meaning is not Activity.UNKNOWN), Activity.UNKNOWN)
     switches = " ".join(arg for arg in args if arg.rpartition("=")[2].lstrip("-") in _MODE_WORDS)
     mode = mode_of(f"{own_name} {switches}", activity)
     return replace(plain, key=f"{name} {subcommand}".strip(), activity=activity, mode=mode, source=source)
+
+
+def _caller(leaf: Leaf, source: str, snapshot: Snapshot) -> str:
+    """The name of the task that a program serves. A shell script calls too many helpers to lend them its name."""
+    if len(leaf.chain) < 2 or ".github/" in leaf.chain[-2].text or (not source and _is_in_script(leaf, snapshot)):
+        return ""
+    return called_name(leaf.chain[-2].text)
 
 
 def _identify(leaf: Leaf, snapshot: Snapshot) -> tuple[str, str, tuple[str, ...]]:

@@ -31,8 +31,8 @@ def judge_coupling(statement: Statement, watch: Watch) -> Verdict:
         f"add a {note}" if note else f"update {', '.join(sorted(targets))}" if targets else wording_key(statement.text)
     )
     what = f"a {note}" if note else f"a change to {listed(targets, limit=2)}"
-    sign = _NOTES[note] if note else "|".join(re.escape(path.rstrip("/*")) + r"(?![\w-])" for path in targets)
-    if runs := [run for run in watch.failing if sign and _asks_for(run, sign, watch)]:
+    signs = [_NOTES[note]] if note else [_sign_of(path) for path in targets]
+    if signs and (runs := [run for run in watch.failing if all(_asks_for(run, sign, watch) for sign in signs)]):
         return enforced_by(runs, key, f"{where(runs)} can fail without {what}")
     # Prose may hold a generated table and still need a writer.
     if (
@@ -47,10 +47,16 @@ def judge_coupling(statement: Statement, watch: Watch) -> Verdict:
     return Verdict(
         enforcement=Enforcement.UNENFORCED,
         key=key,
-        reason=f"no Gate asks for {what}" if sign else "no Gate can tell that this was skipped",
+        reason=f"no Gate asks for {what}" if signs else "no Gate can tell that this was skipped",
         extend_at=nearest_step(Activity.LINT, watch) if is_checkable else None,
         is_checkable=is_checkable,
     )
+
+
+def _sign_of(path: str) -> str:
+    """A folder needs its slash, or `docs` would be found in any sentence."""
+    fixed = path.partition("*")[0].rstrip("/") or path
+    return re.escape(fixed) + (r"(?![\w-])" if "." in basename(fixed) else "/")
 
 
 def _asks_for(run: Run, sign: str, watch: Watch) -> bool:
@@ -77,7 +83,7 @@ def _may_notice(statement: Statement, watch: Watch) -> Run | None:
     names = [path for path in targets if "." in basename(path) and not path.endswith(".json")]
     for run in checks:
         source = watch.source(run.check)
-        if source and any(mentions(source.text, name) for name in names):
+        if source and run.check.activity is Activity.LINT and any(mentions(source.text, name) for name in names):
             return run
     files = [files_at(path, snapshot) for path in targets]
     if files and all(len(found) == 1 and found[0].endswith(_CODE) and not is_test(found[0]) for found in files):

@@ -51,7 +51,7 @@ class Demand:
         """Equal for commands that come down to the same tools."""
         if self.checks and all(updates_snapshots(check) for check in self.checks):
             return SNAPSHOTS
-        names = {" ".join([check.key, *sorted(suites_of(check))]) for check in self.checks}
+        names = {" ".join([check.key, *sorted(suites_of(check))]) for check in self.checks if not check.is_unknowable}
         folders = {check.leaf.cwd for check in self.checks}
         where = f" in {min(folders)}" if len(folders) == 1 and min(folders) else ""
         return " + ".join(sorted(names)) + where if names else " ".join(self.command.text.split())
@@ -104,16 +104,18 @@ class Demands:
 
 def _meaningful(checks: list[Check], command: Hop) -> tuple[Check, ...]:
     """Leave out what only serves the work that the command is for. No rule may leave nothing."""
-    name = called_name(command.text)
-    incidental = () if is_umbrella(name.rpartition(" ")[2]) else _INCIDENTAL.get(activity_of(name), ())
+    purposes = [activity_of(name) for name in called_name(command.text).split() if not is_umbrella(name)]
+    incidental = {other for purpose in purposes for other in _INCIDENTAL.get(purpose, ())}.difference(purposes)
     rules: tuple[Callable[[Check], bool], ...] = (
-        lambda check: "$" not in check.key,
         lambda check: not _is_install(check),
-        lambda check: check.activity is not Activity.UNKNOWN,
+        lambda check: check.activity is not Activity.UNKNOWN or check.hides_work,
+        lambda check: not check.is_unknowable,
+        lambda check: check.activity is not Activity.UNKNOWN or bool(check.task and check.task in command.text),
         lambda check: check.is_catalogued or not check.leaf.swallowed,
         lambda check: check.activity not in incidental,
     )
     work = [check for check in checks if not check.is_chore] or _shell_check(checks, command)
+    work = work or [check for check in checks[-1:] if check.is_unknowable]
     for keeps in rules:
         work = list(filter(keeps, work)) or work
     return tuple({(check.key, check.leaf.cwd, check.leaf.args, check.leaf.writes): check for check in work}.values())

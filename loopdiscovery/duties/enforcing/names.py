@@ -20,11 +20,11 @@ _MEANINGS = (
     (Activity.TEST, "test tests spec specs e2e pytest unittest coverage"),
     (Activity.BUILD, "build compile bundle assemble transpile"),
     (Activity.TYPECHECK, "types type"),
-    (Activity.GENERATE, "update sync"),
+    (Activity.GENERATE, "update sync dump render"),
     (Activity.LINT, "check checks validate validation verify verification audit"),
 )
 _CHECKING = frozenset({"check", "checks", "verify", "validate", "lint", "diff", "ensure"})
-_REWRITING = frozenset({"fix", "apply", "write", "autocorrect"})
+_REWRITING = frozenset({"fix", "apply", "dump", "write", "autocorrect"})
 _UMBRELLA = frozenset({"all", "ci", "check", "checks", "verify", "validate", "run", "default", "qa", "main", "pr"})
 _HOOKS = frozenset({"precommit", "prepush", "presubmit", "preflight"})
 _SUITES = frozenset({"e2e", "integration", "acceptance", "smoke", "bench", "benchmark", "conformance", "fuzz"})

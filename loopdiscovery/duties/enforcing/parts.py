@@ -14,7 +14,7 @@ from loopdiscovery.duties.verdict import Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.runners.tools import Activity
+from loopdiscovery.runners.tools import Activity, Mode
 
 _NEAREST_FIRST = (Shortfall.SWALLOWED, Shortfall.NOT_COMPARED, Shortfall.UNWIRED, Shortfall.NOT_ON_CHANGE)
 
@@ -43,14 +43,20 @@ def rule_on(wanted: Check, statement: Statement, watch: Watch) -> Ruling:
 
 
 def _candidates(wanted: Check, watch: Watch) -> list[Run]:
+    """The runs of the same check, with the one that a maintainer would name first."""
     if wanted.activity is Activity.PLUMBING:  # a check written in shell is known by its place
         return [run for run in watch.runs if run.leaf.chain[-1:] == wanted.leaf.chain[-1:]]
-    snapshot = watch.snapshot
-    runs = [run for run in watch.running(wanted.key) if scope.overlaps(wanted, run.check, snapshot)]
-    if any(run.gate.filters for run in runs):
-        files = [file for path in scope.paths_of(wanted, snapshot) for file in scope.subjects(wanted, path, snapshot)]
-        runs = [run for run in runs if scope.starts(run.gate, files)] or runs
-    return sorted(runs, key=lambda run: (not run.is_ci, run.ships, run.check.key != wanted.key, bool(run.gate.filters)))
+    runs = (run for run in watch.running(wanted.key) if scope.overlaps(wanted, run.check, watch.snapshot))
+    return sorted(
+        runs,
+        key=lambda run: (
+            not run.is_ci,
+            run.ships,
+            run.check.mode is not Mode.CHECKS,
+            run.check.key != wanted.key,
+            bool(run.gate.filters),
+        ),
+    )
 
 
 def _extent(wanted: Check, holding: Sequence[Outcome], statement: Statement, watch: Watch) -> Ruling:
@@ -65,12 +71,21 @@ def _extent(wanted: Check, holding: Sequence[Outcome], statement: Statement, wat
     if unseen := tuple(scope.left_out(wanted, [run.check for run in runs], watch.snapshot)):
         return Ruling(wanted, Enforcement.PARTIAL, runs, Shortfall.NARROW_SCOPE, runs[0].written_at, unseen)
     if all(run.gate.filters for run in runs):
-        triggers = {path: scope.files_at(path, watch.snapshot) for path in statement.trigger_paths}
+        triggers = _triggers(wanted, statement, watch)
         skipped = tuple(path for path, files in triggers.items() if not any(scope.starts(r.gate, files) for r in runs))
         if skipped:
             rules = (rule for rule in runs[0].gate.filters if not rule.admits(triggers[skipped[0]][0]))
             return Ruling(wanted, Enforcement.PARTIAL, runs, Shortfall.FILTERED, next(rules).place, skipped)
     return Ruling(wanted, Enforcement.ENFORCED, runs)
+
+
+def _triggers(wanted: Check, statement: Statement, watch: Watch) -> dict[str, list[str]]:
+    """The files behind each path that the duty names or, if it names none, that its tool reads."""
+    snapshot = watch.snapshot
+    if statement.trigger_paths:
+        return {path: scope.files_at(path, snapshot) for path in statement.trigger_paths}
+    paths = scope.paths_of(wanted, snapshot)
+    return {path or f"the files that {wanted.label} reads": scope.subjects(wanted, path, snapshot) for path in paths}
 
 
 def _written(wanted: Check, statement: Statement, watch: Watch) -> list[str]:

@@ -9,7 +9,7 @@ _PLUMBING = """
     popd printenv printf ps pushd pwd read readarray mapfile readlink readonly realpath return rg rimraf rm rmdir rsync
     sed seq set sha256sum shasum shift shopt shx sleep sort stat sysctl tail tar tee test touch tput tr trap tree true
     type ulimit umask uname uniq unset unzip wait wc which whoami xz yes yq zip zstd curl wget gh ssh scp gpg openssl
-    systemctl service sccache ccache cpy copyfiles premove envsubst
+    systemctl service sccache ccache cpy copyfiles premove envsubst builtin compgen enable let
 """
 _PLUMBING_PHRASES = """
     go env, go version, go list, go clean, go mod edit, go mod verify, go tool cover, cargo clean, cargo metadata,
