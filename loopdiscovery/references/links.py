@@ -127,7 +127,8 @@ class DocLinks:
         if _BARE_HOST.match(written):
             reason = "a web address without `https://` is read as a path"
             return self._record(link, LinkProblem.MISSING, reason, f"https://{link.target}")
-        if self._snapshot.is_ignored(path):
+        # A doc that was committed despite a pattern shows that the pattern keeps nothing out.
+        if self._snapshot.is_ignored(path) and not self._snapshot.is_ignored(self._doc):
             is_read_on_disk = link.target.startswith(_CURSOR_SCHEME)
             return None if is_read_on_disk else self._broken(link, LinkProblem.IGNORED, None)
         return self._broken(link, LinkProblem.MISSING, likely_meant(self._snapshot, self._doc, written, path))

@@ -73,14 +73,15 @@ def _other_suffix(snapshot: Snapshot, path: str) -> str | None:
 
 
 def _moved(snapshot: Snapshot, doc: str, path: str) -> str | None:
-    namesakes = [file for file in snapshot.named(basename(path)) if snapshot.is_file(file)]
-    same_folder = [file for file in namesakes if basename(parent(file)) == basename(parent(path))]
+    namesakes = snapshot.named(basename(path))
+    ending = "/" + "/".join(path.split("/")[-2:])
+    same_folder = [file for file in namesakes if f"/{file}".endswith(ending)]
     candidates = same_folder if same_folder or _stem(path) in _IN_MANY_FOLDERS else namesakes
     # Skills repeat each other's file names, so a link within one is not mended with a file of another.
     skill = next((folder for folder in ancestors(doc) if folder and snapshot.is_file(f"{folder}/SKILL.md")), "")
     if skill and is_within(path, skill):
-        candidates = [file for file in namesakes if is_within(file, skill)]
-    candidates = [file for file in candidates if not is_specimen(file)]
+        candidates = [file for file in namesakes if file.startswith(f"{skill}/")]
+    candidates = [file for file in candidates if snapshot.is_file(file) and not is_specimen(file)]
     return candidates[0] if len(candidates) == 1 else None
 
 

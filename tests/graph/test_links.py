@@ -198,3 +198,9 @@ def test_a_translation_may_link_to_a_page_that_only_the_original_has(read):
 
 def test_a_skill_is_no_template_for_being_called_one(read):
     assert len(read("[a](gone.md)", ".claude/skills/scaffold/SKILL.md")[1]) == 1
+
+
+def test_an_ignore_pattern_that_also_covers_the_doc_explains_nothing(make_repo):
+    repo = make_repo({"build/notes.md": "[a](gone.md)"})
+    repo.write({".gitignore": "build/\n"})
+    assert [link.problem for link in doc_graph(repo).broken] == ["missing"]
