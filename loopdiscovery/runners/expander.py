@@ -1,13 +1,14 @@
 """From shell text to the tools that it finally runs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 
 from loopdiscovery.model.places import Hop
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.leaf import Context, Leaf, Missing, Target
 from loopdiscovery.runners.programs import follow_program
-from loopdiscovery.runners.registry import RUNNERS
+from loopdiscovery.runners.registry import TASK_RUNNERS
 from loopdiscovery.runners.script import calls_in
 from loopdiscovery.runners.steps import Call, Marks, Shell, Step
 
@@ -34,23 +35,22 @@ class Expander:
         return tuple(self._script(shell, Call((text.strip().partition("\n")[0][:80],), context.cwd)))
 
     def missing(self, text: str, context: Context) -> tuple[Missing, ...]:
-        """The tasks that `text` itself names and that surely do not exist."""
-        from difflib import get_close_matches
-
+        """The tasks that `text` itself names and that surely do not exist in the folder where it runs."""
         found = []
         for call in calls_in(_shell(text, context), self._snapshot) or ():
             hop = call.marks.hops[-1]
             for each in self._missing(call):
-                # Prose often leaves the folder to the reader, so a task that exists in another one is not stale.
-                if not any((other.runner, other.name) == (each.runner, each.name) for other in self.targets()):
-                    close = tuple(get_close_matches(each.name, each.close))
-                    found.append(replace(each, close=close, line=hop.line, command=hop.text))
+                others = (
+                    other.cwd for other in self.targets() if (other.runner, other.name) == (each.runner, each.name)
+                )
+                close = tuple(get_close_matches(each.name, each.close))
+                found.append(replace(each, close=close, elsewhere=tuple(others), line=hop.line, command=hop.text))
         return tuple(dict.fromkeys(found))
 
     def targets(self) -> tuple[Target, ...]:
         """Every named task, by file and line."""
         if self._targets is None:
-            found = (target for runner in RUNNERS for target in runner.targets(self._snapshot))
+            found = (target for runner in TASK_RUNNERS for target in runner.targets(self._snapshot))
             self._targets = tuple(sorted(found, key=lambda target: (target.path, target.line, target.name)))
         return self._targets
 
@@ -89,12 +89,25 @@ class Expander:
         cuts = self._cuts
         self._open.append(call)
         try:
-            leaves = tuple(leaf for step in follow_program(call, self._snapshot) for leaf in self._step(step, call))
+            leaves = tuple(self._followed(call))
         finally:
             self._open.pop()
         if cuts == self._cuts:  # a result that was cut short depends on where it was asked from
             self._known[call] = leaves
         return leaves
+
+    def _followed(self, call: Call) -> Iterator[Leaf]:
+        seen: set[Hashable] = set()
+        for step in follow_program(call, self._snapshot):
+            leaves = self._step(step, call)
+            if isinstance(step, Call) and step.marks.hops:  # a task that two others depend on runs once
+                leaves = [leaf for leaf in leaves if _identity(leaf) not in seen]
+                seen.update(map(_identity, leaves))
+            yield from leaves
+
+
+def _identity(leaf: Leaf) -> Hashable:
+    return leaf.tool, leaf.args, leaf.cwd, leaf.chain[-1], leaf.swallowed, leaf.is_tested, leaf.is_conditional
 
 
 def _shell(text: str, context: Context) -> Shell:

@@ -66,5 +66,6 @@ class Missing:
     name: str
     path: str  # the file that would define it
     close: tuple[str, ...] = ()  # similar names that do exist, best first
+    elsewhere: tuple[str, ...] = ()  # other folders that do have it; prose may have meant one of them
     line: int = 0  # of the command
     command: str = ""  # as written

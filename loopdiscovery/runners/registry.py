@@ -1,18 +1,33 @@
 """The task runners that are followed. Adding one is a module and a line here."""
 
+from loopdiscovery.runners import cargo, composer, deno, just, mise, taskfile
+from loopdiscovery.runners.hooks import lefthook, lint_staged, pre_commit
 from loopdiscovery.runners.make import runner as make
-from loopdiscovery.runners.node import bun, npm, pnpm, yarn
-from loopdiscovery.runners.steps import Runner
+from loopdiscovery.runners.node import bun, combiners, npm, nx, pnpm, turbo, yarn
+from loopdiscovery.runners.python import hatch, pdm, poe, tox
+from loopdiscovery.runners.steps import Runner, TaskRunner
 
-RUNNERS: tuple[Runner, ...] = (
+TASK_RUNNERS: tuple[TaskRunner, ...] = (
     make,
+    just,
+    taskfile,
+    mise,
     npm,
     pnpm,
     yarn,
     bun,
+    nx,
+    deno,
+    tox,
+    poe,
+    hatch,
+    pdm,
+    composer,
+    cargo,
 )
+_OTHER_RUNNERS: tuple[Runner, ...] = (turbo, combiners, pre_commit, lefthook, lint_staged)
 
-_BY_PROGRAM = {program: runner for runner in RUNNERS for program in runner.PROGRAMS}
+_BY_PROGRAM = {program: runner for runner in (*TASK_RUNNERS, *_OTHER_RUNNERS) for program in runner.PROGRAMS}
 
 
 def runner_for(program: str) -> Runner | None:

@@ -69,12 +69,16 @@ Step: TypeAlias = Call | Shell | Leaf | Missing
 
 
 class Runner(Protocol):
-    """A module that knows one task runner."""
+    """A module that knows what one program runs."""
 
     @property
     def PROGRAMS(self) -> tuple[str, ...]: ...  # noqa: N802
 
     def follow(self, call: Call, snapshot: Snapshot) -> Iterable[Step]: ...
+
+
+class TaskRunner(Runner, Protocol):
+    """One that also has named tasks of its own."""
 
     def targets(self, snapshot: Snapshot) -> Iterable[Target]: ...
 
@@ -95,11 +99,22 @@ def per_snapshot(
     return remembered
 
 
-def absent(call: Call, runner: str, name: str, path: str, names: Iterable[str]) -> Step:
-    """The answer for a task that a fully read file does not define."""
+def absent(call: Call, runner: str, name: str, path: str, names: Iterable[str], *, is_sure: bool = True) -> Step:
+    """The answer for a task that was not found. `is_sure` says that every place it could be defined in was read."""
+    if not is_sure:
+        return call.leaf(f"the task `{name}` cannot be found")
     if not is_known(name) or not re.fullmatch(r"\w[\w:./-]*(?<![:.-])", name):
         return call.leaf(f"the task `{name}` is known only at run time")
     return Missing(runner, name, path, tuple(names))
+
+
+def via(path: str, line: int, text: str) -> Marks:
+    return Marks((Hop(path, line, text),))
+
+
+def ignored(path: str, line: int, text: str, how: str) -> Marks:
+    """For a command whose runner is told to ignore its failure."""
+    return Marks(swallowed=Swallow(Hop(path, line, text), how))
 
 
 def with_args(text: str, args: Iterable[str]) -> str:

@@ -92,20 +92,20 @@ def _member_globs(snapshot: Snapshot, folder: str) -> list[str]:
     )
 
 
-def selected(snapshot: Snapshot, cwd: str, filters: Iterable[str]) -> list[Package]:
-    """The members that names, globs or folders pick. A filter that only a run could settle picks them all."""
-    everyone = members(snapshot, cwd)
-    root = package_at(snapshot, workspace_root(snapshot, cwd) or cwd)
-    wanted = [each for each in filters if not each.startswith("!")]
+def selected(snapshot: Snapshot, cwd: str, filters: list[str]) -> list[Package]:
+    """The workspace's members that the filters pick, and its root if they name it."""
+    folder = workspace_root(snapshot, cwd)
+    root = package_at(snapshot, cwd if folder is None else folder)
+    named_root = [root] if root and {root.name, "//"} & set(filters) else []
+    return [*named_root, *among(members(snapshot, cwd), filters, cwd)]
+
+
+def among(everyone: list[Package], filters: list[str], cwd: str) -> list[Package]:
+    """Those that names, globs or folders pick. A filter that only a run could settle picks them all."""
+    wanted = [each for each in filters if not each.startswith("!")] or ["*"]
     unwanted = [each[1:] for each in filters if each.startswith("!") and is_known(each)]
-    named_root = [root] if root and {root.name, ".", "//"} & set(wanted) else []
-    picked = {
-        package.path: package
-        for selector in wanted or ["*"]
-        for package in _picked(everyone, selector, cwd)
-        if not any(_is_picked(package, each, cwd) for each in unwanted)
-    }
-    return [*named_root, *picked.values()]
+    picked = {package.path: package for selector in wanted for package in _picked(everyone, selector, cwd)}
+    return [package for package in picked.values() if not any(_is_picked(package, each, cwd) for each in unwanted)]
 
 
 def _picked(everyone: list[Package], selector: str, cwd: str) -> list[Package]:

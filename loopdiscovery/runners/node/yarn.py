@@ -13,7 +13,7 @@ PROGRAMS = ("yarn",)
 
 _BUILT_IN = (
     "add audit bin cache config constraints create dedupe dlx explain global info init install licenses link list "
-    "npm outdated pack patch plugin publish rebuild remove set unlink up upgrade version why workspace workspaces"
+    "login npm outdated pack patch plugin publish rebuild remove set unlink up upgrade version why workspace workspaces"
 )
 
 

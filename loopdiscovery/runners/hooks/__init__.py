@@ -1,0 +1,1 @@
+"""What Git-hook managers run. Whether their hooks are installed is for `gates` to say."""
