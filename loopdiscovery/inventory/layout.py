@@ -72,6 +72,11 @@ class Spot:
     def data(self) -> Node:
         return (self.snapshot.toml if self.path.endswith(".toml") else self.snapshot.json)(self.real)
 
+    @property
+    def is_surely_malformed(self) -> bool:
+        """Hosts may take a newer TOML than the one that is read here, and a file may be too large to read."""
+        return self.is_ours and not self.path.endswith(".toml") and bool(self.text) and not self.data
+
     def lacks(self, *keys: str) -> list[str]:
         """Those of the front matter's keys that are absent or empty."""
         return [f"`{key}`" for key in keys if not self.fields[key]]

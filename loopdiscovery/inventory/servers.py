@@ -56,6 +56,6 @@ class Servers:
     def _unread(self, spot: Spot) -> Iterator[Sighting]:
         if "mcp" in basename(spot.path) or (spot.is_ours and self.key in spot.text):
             reason = f"cannot read the file ({spot.snapshot.skip_reason(spot.path)})"
-            is_sure = spot.is_ours and self.is_confirmed and spot.text
+            is_sure = self.is_confirmed and spot.is_surely_malformed
             loading = dead(reason, file_line=1) if is_sure else off(reason)
             yield Sighting(AssetKind.MCP, spot, basename(spot.path), placed(spot, loading))

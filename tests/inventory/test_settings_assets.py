@@ -84,6 +84,8 @@ def deny(*rules):
         ("opencode.json", {"permission": {"bash": {"rm *": "deny", "*": "allow"}}}, "present", "last"),
         ("opencode.json", {"permission": {"bash": {"*": "allow", "rm *": "deny"}}}, "wired", "refuses"),
         (".claude/scheduled_tasks.json", {"tasks": [{"cron": "0 9 * * *"}]}, "wired", "schedules"),
+        (".codex/config.toml", '[mcp_servers]\na = {\n  command = "a",\n}\nb = =', "present", "TOML"),
+        (".mcp.json", "{", "dead", "cannot read"),
         (".mcp.json", server(), "wired", "Claude Code"),
         (".mcp.json", server()["mcpServers"], "wired", "Copilot"),
         (".mcp.json", server("servers"), "dead", "mcpServers"),
@@ -151,6 +153,10 @@ def test_a_script_is_wired_when_something_calls_it(take):
     assert scripts == {".claude/hooks/a.sh": "wired", "Makefile": "present", "tools/b.py": "wired"}
     assert [(found.script, found.guards_edits) for found in taken.inventory.hooks] == [(".claude/hooks/a.sh", True)]
     assert taken.findings == []
+
+
+def test_a_script_that_personal_settings_may_register_is_no_finding(take):
+    assert take({".claude/hooks/a.sh": "jq .tool_input", ".gitignore": "settings.local.json"}).findings == []
 
 
 def test_personal_files_show_on_request_and_are_never_the_teams(make_repo, run):

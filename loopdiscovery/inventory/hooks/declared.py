@@ -48,7 +48,7 @@ class HookFile:
     def _unread(self, spot: Spot) -> Iterator[Sighting]:
         if "hooks" in spot.path or "hooks" in spot.text:
             reason = f"cannot read the file ({spot.snapshot.skip_reason(spot.path)})"
-            is_sure = spot.is_ours and self.dialect.is_confirmed and spot.text
+            is_sure = self.dialect.is_confirmed and spot.is_surely_malformed
             loading = (self.file_fault(spot) or dead(reason, file_line=1)) if is_sure else off(reason)
             yield Sighting(AssetKind.HOOK, spot, basename(spot.path), placed(spot, loading))
 

@@ -8,7 +8,7 @@ from loopdiscovery.inventory.layout import Layout, Spot
 from loopdiscovery.inventory.loading import Loading, conditional, dead, off
 from loopdiscovery.inventory.sighting import Sighting
 from loopdiscovery.model.words import AssetKind
-from loopdiscovery.repo.paths import basename
+from loopdiscovery.repo.paths import basename, parent
 
 _FOLDERS = {
     ".claude/hooks": "claude-code",
@@ -46,6 +46,8 @@ def _judged(spot: Spot, folder: Spot, callers: str) -> Loading:
     if re.search(_RUNS_ITS_NEIGHBOURS, callers):
         return conditional("has no Hook that names it, though one may run it by a pattern")
     reason = "never runs it: no Hook in the project's settings names it"
+    if spot.snapshot.is_ignored(f"{parent(folder.path)}/settings.local.json"):
+        return off(f"{reason}, though someone's personal settings may")
     neighbours = (other.text for other in folder.walk() if other.path != spot.path)
     is_handler = "/" not in spot.inner and re.search(_HANDLES_AN_EVENT, spot.text)
     if not is_handler or re.search(_OPTIONAL, spot.text) or any(spot.stem in text for text in neighbours):

@@ -72,8 +72,10 @@ def _subagent(spot: Spot) -> Loading:
     roles = spot.layout.settings(_CONFIG)["agents"].items()
     if any(basename(role["config_file"].text) == basename(spot.path) for _, role in roles):
         return judges.subagent(spot)
+    if not spot.data and (problem := spot.snapshot.skip_reason(spot.path)):
+        return conditional(f"may not be able to read it ({problem})")
     if missing := [f"`{key}`" for key in ("name", "description", "developer_instructions") if not spot.data[key]]:
-        return dead(f"skips it: {spot.snapshot.skip_reason(spot.path) or 'it has no ' + listed(missing, 3, 'or')}")
+        return dead(f"skips it: it has no {listed(missing, conjunction='or')}")
     return judges.subagent(spot)
 
 
