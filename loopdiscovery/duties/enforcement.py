@@ -45,8 +45,7 @@ class Enforcer:
     def _judge_protection(self, statement: Statement, asked: list[Demand]) -> Verdict:
         """In "never edit X; run Y instead", a Gate that enforces Y guards X."""
         verdict = judge_protection(statement, self._watch)
-        generators = [demand for demand in asked if demand.rewrites]
+        generators = [demand for demand in asked if demand.rewrites or demand.is_unknowable]
         if verdict.enforcement is Enforcement.ENFORCED or not generators:
             return verdict
-        rerun = judge_commands(generators, statement, self._watch, self._demands)
-        return rerun if rerun.parts else replace(verdict, missing_proof=rerun.missing_proof)
+        return replace(judge_commands(generators, statement, self._watch, self._demands), key=verdict.key)

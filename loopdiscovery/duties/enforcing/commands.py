@@ -59,7 +59,7 @@ def unresolved(run: Run, key: str, question: str) -> Verdict:
 
 
 def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands) -> Verdict:
-    if not demand.checks or any(check.is_unknowable for check in demand.checks):
+    if not demand.checks or demand.is_unknowable:
         return _without_checks(demand)
     rulings = _across_packages([rule_on(_as_meant(check, statement), statement, watch) for check in demand.checks])
     holding = [

@@ -47,6 +47,10 @@ class Demand:
         return any(check.mode is Mode.REWRITES for check in self.checks)
 
     @property
+    def is_unknowable(self) -> bool:
+        return any(check.is_unknowable for check in self.checks)
+
+    @property
     def key(self) -> str:
         """Equal for commands that come down to the same tools."""
         if self.checks and all(updates_snapshots(check) for check in self.checks):

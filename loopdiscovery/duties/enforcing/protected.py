@@ -20,6 +20,7 @@ from loopdiscovery.runners.tools import Activity
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.text.wording import listed
 
+_CHECKED_BY = {"api": "gradle api"}  # by suffix: the task that compares such files with the code
 _HEADER = 1000
 _PROTOBUF = r"[._]pb2?[._]"
 _DRIVERS = ("go generate", "build_runner")  # they run whichever generators the source files ask for
@@ -91,6 +92,8 @@ def regenerating(path: str, watch: Watch) -> list[Run]:
     """The runs that would fail if a generated file were edited by hand."""
     if not (files := files_at(path, watch.snapshot)):
         return []
+    if key := _CHECKED_BY.get(files[0].rpartition(".")[2]):
+        return [run for run in watch.running(key) if not outcome_of(run, run.check, watch).shortfall]
     runs = [*_comparing(watch, Activity.GENERATE), *_comparing(watch, Activity.LOCK)]
     writers = (run for run in runs if any(_writes(run.check, file, watch) for file in files[:3]))
     outcomes = (outcome_of(run, run.check, watch) for run in writers)
