@@ -8,22 +8,17 @@ from loopdiscovery.gates.hooks.hook import EVENTS, hook_gate, own_install, steps
 from loopdiscovery.gates.hooks.installers import Installers, wiring
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.expander import Expander
+from loopdiscovery.runners.hooks.lefthook import CONFIGS, read_config
 from loopdiscovery.runners.leaf import Context
 
-_CONFIGS = tuple(
-    f"{stem}.{suffix}"
-    for stem in ("lefthook", ".lefthook", ".config/lefthook")
-    for suffix in ("yml", "yaml", "toml", "json", "jsonc")
-)
 _INSTALL = r"""(?i)lefthook(?:@[\w.]+)?[)}"',]{0,2} ["']?install\b"""
 _PACKAGES = ("lefthook", "@evilmartians/lefthook", "@evilmartians/lefthook-installer")
 
 
 def read_lefthook(snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
-    if not (path := next(filter(snapshot.is_file, _CONFIGS), None)):
+    if not (path := next(filter(snapshot.is_file, CONFIGS), None)):
         return
-    read = snapshot.toml if path.endswith("toml") else snapshot.json if "json" in path else snapshot.yaml
-    config = read(path)
+    config = read_config(snapshot, path)
     if unreadable := unreadable_gate(snapshot, "lefthook", path):
         yield unreadable
         return
