@@ -120,3 +120,14 @@ VALUES = st.recursive(
 def test_any_value_is_read_or_refused_by_line(supply, name, value):
     result = supply(json.dumps({"id": "a", "host": "a", name: value}))
     assert result.status == 0 or "given:1: " in result.err
+
+
+def test_records_give_the_same_loops_as_their_transcripts(run, folder, source, tmp_path):
+    (tmp_path / "given").write_text(run("episodes", folder, *source, "--format", "jsonl").out)
+    records = "--records", tmp_path / "given"
+    read, supplied, pooled = (
+        run("discover", folder, "--all", "--format", "json", *options).json["loops"]
+        for options in (source, records, (*source, *records))
+    )
+    assert "observed" in {loop["recurrence"] for loop in read}
+    assert read == supplied == pooled
