@@ -27,6 +27,7 @@ class Tree:
     submodules: set[str] = field(default_factory=set)
     executables: set[str] = field(default_factory=set)
     object_ids: dict[str, str] = field(default_factory=dict)
+    _real_folders: dict[str, str] = field(default_factory=dict)
 
     def add(self, path: str, mode: str) -> None:
         if mode == _SYMLINK:
@@ -70,7 +71,7 @@ class Tree:
             return False
 
     def _read_from_disk(self, path: str) -> bytes:
-        location = os.path.realpath(f"{self.folder}/{path}")
+        location = self._real_location(path)
         if not location.startswith(os.path.join(str(self.folder), "")):
             raise UnreadableError("a symlink that leads out of the repository")
         try:
@@ -80,6 +81,13 @@ class Tree:
                 return file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1)
         except OSError as error:
             raise UnreadableError(f"cannot be read: {error.strerror}") from error
+
+    def _real_location(self, path: str) -> str:
+        folder, _, name = path.rpartition("/")
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(f"{self.folder}/{folder}")
+        location = os.path.join(self._real_folders[folder], name)
+        return os.path.realpath(location) if os.path.islink(location) else location
 
 
 def commit_tree(git: Git, commit: str | None) -> Tree:

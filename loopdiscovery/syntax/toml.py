@@ -1,8 +1,9 @@
-"""TOML to Nodes. `tomllib` gives the values; lines come from a scan for table headers and keys."""
+"""TOML to Nodes. `tomli` gives the values; lines come from a scan for table headers and keys."""
 
 import re
-import tomllib
 from collections import Counter
+
+import tomli  # unlike `tomllib` before Python 3.15, it reads TOML 1.1
 
 from loopdiscovery.syntax.node import MAX_DEPTH, Node, ParseError
 
@@ -16,7 +17,7 @@ _KeyPath = tuple[str | int, ...]
 
 def parse_toml(text: str) -> Node:
     try:
-        data = tomllib.loads(text)
+        data = tomli.loads(text)
     except ValueError as error:
         line = re.search(r"at line (\d+)", str(error))
         raise ParseError(f"not valid TOML: {str(error).split(' (at ')[0]}", int(line[1]) if line else 1) from error

@@ -45,6 +45,10 @@ def test_values_know_their_lines():
     assert [[step.line for step in task["run"]] for task in tasks] == [[2], [5, 6]]
 
 
+def test_toml_1_1_is_read():
+    assert parse_toml('tasks = {\n  lint = "ruff check",\n}\n')["tasks"]["lint"].text == "ruff check"
+
+
 def test_yaml_merges_anchors():
     assert parse_yaml("a: &x {k: 1, j: 2}\nb:\n  j: 3\n  <<: *x\n")["b"].plain() == {"j": "3", "k": "1"}
 
