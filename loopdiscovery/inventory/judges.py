@@ -12,6 +12,7 @@ from loopdiscovery.syntax.node import Node
 from loopdiscovery.text.wording import listed
 
 _LIST_ITEM = re.compile(r"(?:\{[^{}]*+\}|[^,\n])++")
+_MAX_GLOB = 500  # a longer one is not tried
 _EVERYTHING = frozenset({"**", "**/*"})
 
 BY_HAND = conditional("loads it only when someone names it in a prompt")
@@ -98,6 +99,8 @@ def by_paths(spot: Spot) -> Loading:
 
 def _can_match(spot: Spot, glob: str) -> bool:
     """It matches a file, or waits for a kind of file that the repository does not have yet."""
+    if len(glob) > _MAX_GLOB:
+        return True
     snapshot, pattern = spot.snapshot, under(spot.base, glob.rstrip("/"))
     folder = parent(re.split(r"[*?\[{]", pattern)[0]) if is_glob(pattern) else pattern
     if snapshot.in_submodule(folder) or snapshot.resolve(folder) not in (None, folder):

@@ -15,9 +15,7 @@ from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.runners.leaf import Leaf
 from loopdiscovery.text.wording import counted
 
-_CALL = (
-    r"(?:\b(?:bash|sh|python3?|node|tsx|bun|ruby|uv run) |`(?=\./|scripts?/|bin/)|\n *+(?=\./|scripts?/))([\w./-]++)"
-)
+_CALL = r"(?:\b(?:bash|sh|python3?|node|tsx|bun|ruby|uv run) |`(?=\./|scripts?/|bin/)|\n *+(?=\./|scripts?/))([\w./-]{1,300}+)"
 _PROMPT = r"(?<![\w.-])(?:[\w.-]++/){0,6}prompts/[\w./-]{1,200}\.md\b"
 
 

@@ -16,6 +16,7 @@ IMPORT_HOPS = {"claude-code": 4, "gemini": 5, "cursor": 5, "copilot": 5, "qwen-c
 _CANDIDATE = re.compile(r"(?<![^\s*_>\[])@[\w.~/]|#\[\[file:")
 _IMPORT = re.compile(r"(?:(?<!\S)|(?<=\*\*))@((?=[\w.~/])(?:\\ |[^\s\\`*])++)|#\[\[file:([^\]\n]{1,500})\]\]")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
+_MAX_TARGET = 1024
 _PUNCTUATION = ".,;:!?)]}\"'"
 
 
@@ -64,7 +65,8 @@ def _imports_in(block: Block) -> Iterator[Import]:
         return
     for line, text in enumerate(_without_code(block).split("\n"), block.text_line):
         for match in _IMPORT.finditer(text):
-            if target := (match[1] or match[2]).rstrip(_PUNCTUATION):
+            target = (match[1] or match[2]).rstrip(_PUNCTUATION)
+            if 0 < len(target) <= _MAX_TARGET:
                 yield Import(line, target, is_kiro_form=match[2] is not None)
 
 

@@ -117,6 +117,7 @@ def test_a_declaration_is_judged_by_its_host(take, path, content, outcome, becau
         (CLAUDE, hook(command="python3 decide.py"), True),
         (CLAUDE, hook(command="python3 fail.py"), False),
         (CLAUDE, hook(command="some-guard"), None),
+        (CLAUDE, hook(matcher="bash|" * 500, command="exit 2; " * 2000), None),
         (CODEX, hook(command="exit 2"), False),
         (CODEX, hook(command="""echo '{"permissionDecision": "ask"}'"""), False),
         (CLAUDE, hook(command="""echo '{"permissionDecision": "ask"}'"""), True),

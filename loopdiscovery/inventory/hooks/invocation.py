@@ -17,6 +17,7 @@ from loopdiscovery.syntax.shell import simple_commands
 SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".ps1")
 
 _ROOT = "/@root"  # stands for the project's folder in a command
+_MAX_COMMAND = 10_000
 _GIT_ROOT = r"\$\(git rev-parse --show-toplevel[^()]{0,60}\)|`git rev-parse --show-toplevel`"
 _HOST_VARIABLE = re.compile(
     r"\$\{?((?:[A-Z]{1,10}_)?PLUGIN_ROOT|(?:CLAUDE|GEMINI|QWEN|QODER|CURSOR)_PROJECT_DIR)\b(?!:?-)"
@@ -49,6 +50,8 @@ def read_invocation(handler: Handler, dialect: Dialect, plugin_root: str | None)
     written = handler.command.text
     if handler.type != "command" or not written:
         return Invocation()
+    if len(written) > _MAX_COMMAND:
+        return Invocation(leaves=(Leaf(tool="sh", opaque=f"the command has more than {_MAX_COMMAND:,} characters"),))
     if handler.node["args"].is_list:  # no shell splits the words
         written = shlex.join([written, *handler.node["args"].texts])
     elif re.search(r"(?:^|(?<!-c)(?<!-lc)\s)'\$[A-Z]+_PROJECT_DIR", written):

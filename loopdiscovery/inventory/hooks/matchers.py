@@ -28,7 +28,7 @@ class Matching:
     is_anchored: bool = False
 
     def selects(self, matcher: str, names: tuple[str, ...]) -> bool:
-        if matcher in ("", "*"):
+        if matcher in ("", "*") or len(matcher) > _MAX_LENGTH:
             return True
         if self._is_list(matcher):
             return any(name in names for name in self._alternatives(matcher))
@@ -68,7 +68,7 @@ class Matching:
 def _is_beyond_us(matcher: str) -> bool:
     """Too costly to try, or in a syntax that the host's regexes have and Python's lack."""
     is_foreign = any(mark in matcher for mark in ("(?<", "\\p", "[^]"))
-    return is_foreign or len(matcher) > _MAX_LENGTH or matcher.count("*") > 20 or bool(_REPEATED_GROUP.search(matcher))
+    return is_foreign or matcher.count("*") > 20 or bool(_REPEATED_GROUP.search(matcher))
 
 
 @lru_cache(maxsize=256)
