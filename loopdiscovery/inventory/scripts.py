@@ -15,7 +15,10 @@ from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.runners.leaf import Leaf
 from loopdiscovery.text.wording import counted
 
-_CALL = r"(?:\b(?:bash|sh|python3?|node|tsx|bun|ruby|uv run) |`(?=\./|scripts?/|bin/)|\n *+(?=\./|scripts?/))([\w./-]{1,300}+)"
+_CALL = (
+    r"(?:\b(?:bash|sh|python3?|node|tsx|bun|ruby|uv run) |`(?=\./|scripts?/|bin/)|\n *+(?=\./|scripts?/))"
+    r"([\w./-]{1,300}+)"  # the script
+)
 _PROMPT = r"(?<![\w.-])(?:[\w.-]++/){0,6}prompts/[\w./-]{1,200}\.md\b"
 
 
