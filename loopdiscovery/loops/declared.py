@@ -114,11 +114,20 @@ def _demand(statements: list[Statement], survey: Survey) -> int:
 def _title(statement: Statement) -> str:
     place = f"{statement.path}:{statement.line}"
     if statement.type is DutyType.PROTECTED_PATH and statement.target_paths:
-        return f"{place} forbids edits to {listed(statement.target_paths)}"
+        return f"{place} forbids edits to {listed(statement.target_paths, limit=2)}"
     if statement.commands:
         commands = listed(f"`{shorten(command.text, 60)}`" for command in statement.commands)
-        return f"{place} requires {commands} {shorten(statement.trigger, 60)}".rstrip()
+        return f"{place} requires {commands} {_mid_sentence(shorten(statement.trigger, 60))}".rstrip()
     return f"{place} says: {shorten(statement.text, 110)}"
+
+
+def _mid_sentence(phrase: str) -> str:
+    """A heading or label as the end of a sentence. Names in capitals keep them."""
+    words = phrase.rstrip(":").split(" ")
+    is_heading = all(word[:1].isupper() for word in words if len(word) > 3)
+    return " ".join(
+        word.lower() if word.istitle() and (is_heading or not at) else word for at, word in enumerate(words)
+    )
 
 
 def _evidence(statements: list[Statement], verdict: Verdict) -> tuple[Evidence, ...]:

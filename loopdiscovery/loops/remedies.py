@@ -8,6 +8,7 @@ from loopdiscovery.loops.owners import automation_owner, edit_guard_owner, gate_
 from loopdiscovery.loops.restatements import GAPS
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision, DutyType, Enforcement
+from loopdiscovery.repo.paths import basename
 from loopdiscovery.survey import Survey
 from loopdiscovery.text.wording import listed, shorten
 
@@ -24,11 +25,11 @@ class Remedy:
 # A Gate that looks complete and is not comes first: people trust it, and the fix is a line.
 _AT_FAULT = {
     Shortfall.SWALLOWED: (Decision.REPAIR, 72, "Let the failure of {tool} fail the step"),
-    Shortfall.NARROW_DIFF: (Decision.EXTEND, 70, "Compare every file that {tool} writes"),
+    Shortfall.NARROW_DIFF: (Decision.EXTEND, 70, "Widen the diff to every file that is regenerated"),
     Shortfall.NOT_COMPARED: (Decision.EXTEND, 66, "Run {tool} in check mode, or fail on the diff that it leaves"),
-    Shortfall.FILTERED: (Decision.EXTEND, 64, "Widen the path filter to the files that the duty names"),
+    Shortfall.FILTERED: (Decision.EXTEND, 64, "Widen the path filter to {missed}"),
     Shortfall.UNWIRED: (Decision.REPAIR, 58, "Wire the Gate that runs {tool}"),
-    Shortfall.NARROW_SCOPE: (Decision.EXTEND, 48, "Run {tool} on all that the duty covers"),
+    Shortfall.NARROW_SCOPE: (Decision.EXTEND, 48, "Run {tool} on {missed} too"),
 }
 
 
@@ -41,33 +42,41 @@ def remedy_for(statement: Statement, verdict: Verdict, survey: Survey) -> Remedy
     if faulty:
         return _mend(min(faulty, key=lambda part: list(_AT_FAULT).index(part.shortfall or Shortfall.UNKNOWN)))
     if statement.type is DutyType.PROTECTED_PATH:
-        return _protect(statement, verdict, survey)
+        return _protect(statement, survey)
     owner = _at_extension(verdict, AssetKind.GATE) or gate_owner(survey)
     if gaps:
         checks = listed(f"`{shorten(part.check_command or part.key, 60)}`" for part in gaps)
         tools = listed((f"`{part.key}`" for part in gaps), conjunction="or")
         worth = 68 if verdict.enforcement is Enforcement.PARTIAL else 54
-        return _taking(owner, survey, f"Add {checks}", f"a change that {tools} would flag fails {owner.path}", worth)
-    sources, targets = listed(statement.trigger_paths) or "its source", listed(statement.target_paths) or "the rest"
-    action = f"Fail a change to {sources} that leaves {targets} alone"
-    return _taking(owner, survey, action, f"such a change fails {owner.path}", 34)
+        return _taking(
+            owner, survey, f"Add {checks}", f"a change that {tools} would flag fails {basename(owner.path)}", worth
+        )
+    change = f"a change to {listed(statement.trigger_paths, limit=2)}" if statement.trigger_paths else "a change"
+    action = f"Fail {change} that comes without {listed(statement.target_paths, limit=2) or 'what the duty asks for'}"
+    return _taking(owner, survey, action, f"such a change fails {basename(owner.path)}", 34)
 
 
 def _mend(part: Part) -> Remedy:
     decision, worth, action = _AT_FAULT[part.shortfall or Shortfall.UNKNOWN]
     place = part.fault_at or part.gate
     assert place is not None
-    acceptance = f"a change that skips `{part.key}` fails {part.gate.path if part.gate else place.path}"
+    if part.shortfall is Shortfall.NARROW_DIFF and part.missed:
+        change = f"a stale {part.missed[0]}"
+    else:
+        change = f"a change {f'to {part.missed[0]} ' if part.missed else ''}that skips the duty"
+    acceptance = f"{change} fails {basename(part.gate.path if part.gate else place.path)}"
     owner = Owner(AssetKind.GATE, place.path, place.line)
-    return Remedy(decision, owner, action.format(tool=f"`{part.key}`"), acceptance, worth)
+    action = action.format(tool=f"`{part.key}`", missed=listed(part.missed, limit=2) or "all that the duty covers")
+    return Remedy(decision, owner, action, acceptance, worth)
 
 
-def _protect(statement: Statement, verdict: Verdict, survey: Survey) -> Remedy:
-    paths = listed(statement.target_paths)
+def _protect(statement: Statement, survey: Survey) -> Remedy:
+    """Little is lost while agents obey the Rule, so this ranks below every other gap."""
+    paths = listed(statement.target_paths, limit=2)
     if guard := edit_guard_owner(survey):
-        return _taking(guard, survey, f"Deny edits to {paths}", f"an agent's edit to {paths} is refused", 36)
-    owner = _at_extension(verdict, AssetKind.GATE) or gate_owner(survey)
-    return _taking(owner, survey, f"Fail a hand edit to {paths}", f"a hand edit to {paths} fails {owner.path}", 32)
+        return _taking(guard, survey, f"Deny edits to {paths}", "an agent's edit there is refused", 33)
+    owner = gate_owner(survey)
+    return _taking(owner, survey, f"Fail a hand edit to {paths}", f"a hand edit there fails {basename(owner.path)}", 30)
 
 
 def _at_extension(verdict: Verdict, kind: AssetKind) -> Owner | None:

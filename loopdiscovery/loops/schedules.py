@@ -10,23 +10,25 @@ from loopdiscovery.text.wording import listed
 
 
 def schedule_loops(survey: Survey) -> list[Dossier]:
-    first_in_file = {gate.path: gate for gate in reversed(survey.gates.gates) if gate.wired and gate.schedules}
-    return [Dossier(loop=_loop(gate), is_settled=True) for _, gate in sorted(first_in_file.items())]
+    scheduled = [gate for gate in survey.gates.gates if gate.wired and gate.schedules]
+    first_in_file = {(*gate.callers, gate.path)[0]: gate for gate in reversed(scheduled)}
+    return [Dossier(loop=_loop(path, gate), is_settled=True) for path, gate in sorted(first_in_file.items())]
 
 
-def _loop(gate: Gate) -> Loop:
+def _loop(path: str, gate: Gate) -> Loop:
+    line = gate.line if path == gate.path else 1
     return Loop(
-        id=short_id("schedule", gate.path),
-        title=f"{gate.path} runs on a schedule ({listed(gate.schedules)})",
-        signature=f"schedule {gate.path}",
+        id=short_id("schedule", path),
+        title=f"{path} runs on a schedule ({listed(gate.schedules)})",
+        signature=f"schedule {path}",
         recurrence=Recurrence.DECLARED,
         decision=Decision.TRY_EXISTING,
         coverage=Coverage(EvidenceState.WIRED),
-        current_owner=Owner(AssetKind.AUTOMATION, gate.path, gate.line),
+        current_owner=Owner(AssetKind.AUTOMATION, path, line),
         proposed_owner=None,
         confidence=Confidence.HIGH,
         action="Keep the schedule",
         acceptance="its runs keep passing",
         missing_proof=("its recent runs, which only the server records",),
-        evidence=(Evidence(role=Role.PRIMARY, path=gate.path, line=gate.line, note=listed(gate.schedules)),),
+        evidence=(Evidence(role=Role.PRIMARY, path=path, line=line, note=listed(gate.schedules)),),
     )

@@ -1,7 +1,7 @@
 """What well-known actions do. Names are lower-case, and commands read the step's `with:` as `inputs`.
 
-Source: each action's `action.yml` and README at github.com/NAME, as of December 2026. An input that decides whether
-an action can fail is listed only where its default is well established.
+As of December 2026; github.com/NAME is the place to check a row. An input that decides whether an action can fail is
+listed only where its default is well established.
 """
 
 import re
