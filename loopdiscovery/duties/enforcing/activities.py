@@ -17,7 +17,6 @@ from loopdiscovery.duties.enforcing.wording import stale_snapshots, where
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import Verdict
 from loopdiscovery.model.words import Enforcement
-from loopdiscovery.repo.paths import is_within
 from loopdiscovery.runners.tools import Activity, Mode, classify
 
 _NOUNS = {
@@ -65,8 +64,8 @@ def holding_runs(activity: Activity, statement: Statement, watch: Watch) -> list
         run
         for run in watch.runs
         if _does(run.check, activity, watch)
-        and suites <= scope.suites_near(run.check)
-        and any(is_within(folder, p) or is_within(p, folder) for p in scope.paths_of(run.check, watch.snapshot))
+        and (not suites or suites <= scope.suites_near(run.check))
+        and any(scope.share_a_tree(folder, path) for path in run.check.paths)
         and not outcome_of(run, run.check, watch).shortfall
     ]
     return sorted(runs, key=lambda run: (not run.check.is_catalogued, scope.suites_near(run.check) != suites))

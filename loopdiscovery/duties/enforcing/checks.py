@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from loopdiscovery.duties.enforcing.names import activity_of, mode_of, without_mode
+from loopdiscovery.duties.enforcing.operands import paths_given
 from loopdiscovery.gates.commands import PIPELINE
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.leaf import Leaf
+from loopdiscovery.runners.options import read_options
 from loopdiscovery.runners.toolbook.task_runners import META_LINTERS, TASK_RUNNERS, TaskRunner
 from loopdiscovery.runners.tools import Activity, Mode, ToolUse, classify
 
@@ -16,6 +18,7 @@ _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
 _MODE_WORDS = frozenset({"check", "verify", "write", "fix"})
 _RUNNER_VERBS = frozenset({"run", "run-many", "run-script", "affected", "exec"})
 _TOOLCHAINS = frozenset({"cargo", "go", "dotnet", "mix", "swift", "docker"})
+_CARGO_RUN_OPTIONS = "-p --package --bin --example -F --features --profile --target --manifest-path"
 _NAMELESS = frozenset({"main", "index", "cli", "run", "__main__"})
 
 
@@ -26,6 +29,7 @@ class Check:
     key: str
     activity: Activity
     mode: Mode
+    paths: tuple[str, ...]  # the files and folders that it looks at
     source: str = ""  # the file or folder with its code, when that is the repository's own
     runner: TaskRunner | None = None  # with `task`, when only the task's name is known
     task: str = ""
@@ -67,6 +71,10 @@ class Check:
         return stem(self.key.partition(" ")[0])
 
     @property
+    def subcommand(self) -> str:
+        return self.key.partition(" ")[2]
+
+    @property
     def label(self) -> str:
         """Its name in a sentence."""
         if self.runner:
@@ -77,7 +85,8 @@ class Check:
 def checks_of(leaf: Leaf, snapshot: Snapshot) -> list[Check]:
     """One for each task that a leaf names; otherwise just one."""
     use = classify(leaf.tool, leaf.args)
-    plain = Check(leaf=leaf, use=use, key=use.key, activity=use.activity, mode=use.mode)
+    paths = [leaf.cwd] if use.is_chore or use.activity is Activity.UNKNOWN else paths_given(use, leaf.cwd, snapshot)
+    plain = Check(leaf=leaf, use=use, key=use.key, activity=use.activity, mode=use.mode, paths=tuple(paths))
     if use.activity is Activity.PLUMBING and any(snapshot.is_file(path) for path in leaf.writes):
         return [replace(plain, key=_writer_name(leaf, snapshot), activity=Activity.GENERATE, mode=Mode.REWRITES)]
     if plain.is_catalogued:
@@ -144,7 +153,8 @@ def _program(plain: Check, snapshot: Snapshot) -> Check:
     activity = next((meaning for meaning in meanings if meaning is not Activity.UNKNOWN), Activity.UNKNOWN)
     switches = " ".join(arg for arg in args if arg.rpartition("=")[2].lstrip("-") in _MODE_WORDS)
     mode = mode_of(f"{own_name} {switches}", activity)
-    return replace(plain, key=f"{name} {subcommand}".strip(), activity=activity, mode=mode, source=source)
+    paths = ("",) if source else plain.paths  # a script does the same work wherever it is called from
+    return replace(plain, key=f"{name} {subcommand}".strip(), activity=activity, mode=mode, source=source, paths=paths)
 
 
 def _caller(leaf: Leaf, source: str, snapshot: Snapshot) -> str:
@@ -157,11 +167,10 @@ def _caller(leaf: Leaf, source: str, snapshot: Snapshot) -> str:
 def _identify(leaf: Leaf, snapshot: Snapshot) -> tuple[str, str, tuple[str, ...]]:
     """A program's name, the path of its source, and its own arguments."""
     if leaf.tool == "cargo" and leaf.args[:1] == ("run",):
-        ours = tuple(takewhile("--".__ne__, leaf.args))
-        named = [value for flag, value in pairwise(ours) if flag in ("-p", "--package", "--bin")]
-        name = named[-1] if named else "cargo run"
+        options = read_options(leaf.args[1:], _CARGO_RUN_OPTIONS)
+        name = options.value("-p", "--package") or options.value("--bin") or "cargo run"
         crates = (parent(path) for path in snapshot.named("Cargo.toml") if basename(parent(path)) == name)
-        return name, next(crates, ""), leaf.args[len(ours) + 1 :]
+        return name, next(crates, ""), options.operands + options.rest
     is_ours = bool(leaf.opaque) and snapshot.exists(leaf.tool)
     if is_ours and snapshot.is_file(leaf.tool) and not leaf.tool.endswith("/main.go"):
         return leaf.tool, leaf.tool, leaf.args

@@ -24,6 +24,7 @@ SNAPSHOTS = "update snapshots"
 _UPDATES_SNAPSHOTS = r"(?i)update|snap|golden|bless|regen"
 _PLACEHOLDER = r"<[\w./:| -]{1,80}>"
 _MAX_TARGETS = 24
+_MAX_KEY_TOOLS = 6  # past it, the command says more than a list of its tools
 _PREPARATION = (Activity.BUILD, Activity.GENERATE)
 _INCIDENTAL = {
     Activity.TEST: _PREPARATION,
@@ -58,7 +59,9 @@ class Demand:
         names = {" ".join([check.key, *sorted(suites_of(check))]) for check in self.checks if not check.is_unknowable}
         folders = {check.leaf.cwd for check in self.checks}
         where = f" in {min(folders)}" if len(folders) == 1 and min(folders) else ""
-        return " + ".join(sorted(names)) + where if names else " ".join(self.command.text.split())
+        if 0 < len(names) <= _MAX_KEY_TOOLS:
+            return " + ".join(sorted(names)) + where
+        return " ".join(word for word in self.command.text.split() if word != "run")
 
 
 def updates_snapshots(check: Check) -> bool:

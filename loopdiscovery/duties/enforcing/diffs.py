@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from loopdiscovery.duties.enforcing.names import words_of
 from loopdiscovery.duties.enforcing.watch import Run, Watch
 from loopdiscovery.repo.paths import basename, is_within, join
+from loopdiscovery.runners.tools import Activity
 from loopdiscovery.syntax.globs import glob_matches
 
 _COMPARING = ("diff", "diff-index", "diff-files", "status", "ls-files", "update-index")
@@ -47,7 +48,8 @@ def _as_diff(run: Run, watch: Watch) -> Diff | None:
         return None
     if leaf.tool in ("diff", "cmp") or _DIRTY_WORDS.intersection(words_of(leaf.tool)):
         return Diff(run)
-    source = watch.source(run.check)
+    # A test driver or an uploader may call Git too, to find what a change touches.
+    source = watch.source(run.check) if run.check.activity in (Activity.LINT, Activity.GENERATE) else None
     return Diff(run) if source and re.search(_COMPARES_IN_CODE, source.text) else None
 
 

@@ -8,9 +8,10 @@ import re
 
 from loopdiscovery.duties.enforcing.checks import Check, stem
 from loopdiscovery.duties.enforcing.names import activity_of, is_umbrella, mentions, word_set, words_of
+from loopdiscovery.duties.enforcing.scope import share_a_tree
 from loopdiscovery.duties.enforcing.sources import Source
 from loopdiscovery.duties.enforcing.watch import Run, Watch
-from loopdiscovery.repo.paths import basename, is_within, join
+from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.runners.toolbook.task_runners import META_LINTERS
 from loopdiscovery.runners.tools import Activity
 
@@ -27,7 +28,7 @@ def doubters(wanted: Check, watch: Watch) -> list[Run]:
     """The runs that may do a check's work out of sight."""
     if wanted.activity is Activity.PLUMBING or not wanted.is_understood:
         return []
-    near = (run for run in watch.hidden if _share_a_tree(run.leaf.cwd, wanted.leaf.cwd))
+    near = (run for run in watch.hidden if share_a_tree(wanted.leaf.cwd, run.leaf.cwd))
     found = (run for run in near if run.check.key != wanted.key and _may_run(run, wanted, watch))
     return sorted(found, key=lambda run: not _is_akin(run.check.activity, wanted))
 
@@ -36,7 +37,7 @@ def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
     """When it is the duty that cannot be followed: the runs that may be its tools under their own names."""
     source = watch.source(wanted)
     checks = [run for run in watch.failing if run.check.is_catalogued and not run.check.is_chore]
-    checks = [run for run in checks if _share_a_tree(run.leaf.cwd, wanted.leaf.cwd)]
+    checks = [run for run in checks if share_a_tree(wanted.leaf.cwd, run.leaf.cwd)]
     if source and "#[test]" in source.text:  # a Rust generator often holds the test that its output is fresh
         return [run for run in checks if run.check.key == "cargo test"]
     if source and source.starts_processes:
@@ -50,14 +51,12 @@ def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
     return []
 
 
-def _share_a_tree(ours: str, theirs: str) -> bool:
-    return is_within(ours, theirs) or is_within(theirs, ours) or "$" in ours
-
-
 def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
     check, leaf = run.check, run.leaf
     if check.runner:
         return _task_may_run(check, wanted, watch)
+    if check.source and check.source == wanted.source:
+        return not check.subcommand  # another subcommand is other work
     if (source := watch.source(check)) and source.text.strip():
         return _script_may_run(check, source, wanted)
     if any(mentions(str(leaf), name) for name in _names(wanted)):
@@ -81,7 +80,7 @@ def is_remote_pipeline(run: Run) -> bool:
 
 def _script_may_run(check: Check, source: Source, wanted: Check) -> bool:
     names = _names(wanted)
-    lines = [line for line in source.code.split("\n") if any(mentions(line, name) for name in names)]
+    lines = [line for name in names if name in source.code for line in source.code.split("\n") if mentions(line, name)]
     if lines and (source.starts_processes or any("import" in line or "require" in line for line in lines)):
         return check.activity is Activity.UNKNOWN or _is_akin(check.activity, wanted) or bool(wanted.source)
     name = f"{stem(check.source)} {source.subcommand}"

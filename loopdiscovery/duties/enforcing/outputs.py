@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from loopdiscovery.duties.enforcing.checks import Check
+from loopdiscovery.duties.enforcing.names import word_set, words_of
 from loopdiscovery.duties.enforcing.sources import Source
 from loopdiscovery.duties.enforcing.watch import Watch
 from loopdiscovery.repo.paths import basename, join, parent
@@ -14,7 +15,7 @@ _MARK = (
     r"(?i)generated (?:by|from|with|file|code)|auto-?generated|@generated|do not (?:edit|modify)"
     r"|<!--[^>\n]{0,40}(?:start|begin)"
 )
-_GENERATED_NAME = r"(?i)(?:^|[/._-])(?:gen|generated|pb|pb2|mocks?)(?:[/._-]|$)"
+_GENERATED_WORDS = word_set("gen generated pb mock mocks")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +39,14 @@ def outputs_of(check: Check, watch: Watch) -> Outputs:
 
 def is_generated(path: str, snapshot: Snapshot) -> bool:
     """Whether a file's name or text says that a program writes it, or a part of it."""
-    if re.search(_GENERATED_NAME, basename(path)):
+    if _has_generated_name(basename(path)):
         return True
     text = snapshot.text(path) or ""
     return bool(re.search(_MARK, text if path.endswith((".md", ".mdx")) else text[:1000]))
+
+
+def _has_generated_name(path: str) -> bool:
+    return not _GENERATED_WORDS.isdisjoint(words_of(path))
 
 
 def _configured(check: Check, snapshot: Snapshot) -> list[str]:
@@ -54,6 +59,6 @@ def _configured(check: Check, snapshot: Snapshot) -> list[str]:
 
 
 def _names_ignored_output(source: Source, cwd: str) -> bool:
-    names = (name for name in source.literals if re.search(_GENERATED_NAME, name) or name.startswith("dist/"))
+    names = (name for name in source.literals if name.startswith("dist/") or _has_generated_name(name))
     paths = (join(folder, name) for name in names for folder in (cwd, parent(source.path)))
     return any(path and source.snapshot.is_ignored(path) for path in paths)

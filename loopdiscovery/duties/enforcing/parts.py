@@ -46,7 +46,8 @@ def _candidates(wanted: Check, watch: Watch) -> list[Run]:
     """The runs of the same check, with the one that a maintainer would name first."""
     if wanted.activity is Activity.PLUMBING:  # a check written in shell is known by its place
         return [run for run in watch.runs if run.leaf.chain[-1:] == wanted.leaf.chain[-1:]]
-    runs = (run for run in watch.running(wanted.key) if scope.overlaps(wanted, run.check, watch.snapshot))
+    same = [*watch.running(wanted.key), *(run for key in _umbrellas(wanted) for run in watch.running(key))]
+    runs = (run for run in same if scope.overlaps(wanted, run.check, watch.snapshot))
     return sorted(
         runs,
         key=lambda run: (
@@ -57,6 +58,14 @@ def _candidates(wanted: Check, watch: Watch) -> list[Run]:
             bool(run.gate.filters),
         ),
     )
+
+
+def _umbrellas(wanted: Check) -> list[str]:
+    """`codegen all` does what `codegen schema` does, and `generate-all` what `generate-docs` does."""
+    if not wanted.source or not wanted.subcommand:
+        return []
+    program = wanted.key.partition(" ")[0]
+    return [f"{program} all", f"{program} {wanted.subcommand.partition('-')[0]}-all"]
 
 
 def _extent(wanted: Check, holding: Sequence[Outcome], statement: Statement, watch: Watch) -> Ruling:
@@ -84,13 +93,13 @@ def _triggers(wanted: Check, statement: Statement, watch: Watch) -> dict[str, li
     snapshot = watch.snapshot
     if statement.trigger_paths:
         return {path: scope.files_at(path, snapshot) for path in statement.trigger_paths}
-    paths = scope.paths_of(wanted, snapshot)
+    paths = wanted.paths
     return {path or f"the files that {wanted.label} reads": scope.subjects(wanted, path, snapshot) for path in paths}
 
 
 def _written(wanted: Check, statement: Statement, watch: Watch) -> list[str]:
     if wanted.activity is Activity.FORMAT:
-        paths = scope.paths_of(wanted, watch.snapshot)
+        paths = wanted.paths
         return [file for path in paths for file in scope.subjects(wanted, path, watch.snapshot)]
     known = outputs_of(wanted, watch).tracked
     named = [path for path in statement.target_paths if watch.snapshot.exists(path)]
@@ -129,6 +138,4 @@ def _tests_that_regenerate(wanted: Check, watch: Watch) -> tuple[Run, ...]:
 
 
 def _takes(run: Run, test: str, watch: Watch) -> bool:
-    return any(
-        test in scope.subjects(run.check, path, watch.snapshot) for path in scope.paths_of(run.check, watch.snapshot)
-    )
+    return any(test in scope.subjects(run.check, path, watch.snapshot) for path in run.check.paths)

@@ -51,7 +51,7 @@ def judge_protection(statement: Statement, watch: Watch) -> Verdict:
 def _judge_unnamed(statement: Statement, watch: Watch) -> Verdict:
     are_generated = "generated" in words_of(statement.text)
     key = "protect generated files" if are_generated else wording_key(statement.text)
-    if are_generated and (runs := _comparing(watch, Activity.GENERATE)):
+    if are_generated and (runs := _comparing(watch)):
         return unresolved(runs[0], key, "covers every file that is meant")
     return Verdict(enforcement=Enforcement.UNENFORCED, key=key, reason="it names no path to guard", is_checkable=False)
 
@@ -94,15 +94,18 @@ def regenerating(path: str, watch: Watch) -> list[Run]:
         return []
     if key := _CHECKED_BY.get(files[0].rpartition(".")[2]):
         return [run for run in watch.running(key) if not outcome_of(run, run.check, watch).shortfall]
-    runs = [*_comparing(watch, Activity.GENERATE), *_comparing(watch, Activity.LOCK)]
+    runs = (run for run in watch.failing if run.check.activity in (Activity.GENERATE, Activity.LOCK))
     writers = (run for run in runs if any(_writes(run.check, file, watch) for file in files[:3]))
     outcomes = (outcome_of(run, run.check, watch) for run in writers)
-    return [found.run for found in outcomes if not found.diffs or any(diff.sees(files[0]) for diff in found.diffs)]
+    holding = (found for found in outcomes if not found.shortfall)
+    return [found.run for found in holding if not found.diffs or any(diff.sees(files[0]) for diff in found.diffs)]
 
 
-def _comparing(watch: Watch, activity: Activity) -> list[Run]:
-    runs = (run for run in watch.failing if run.check.activity is activity)
-    return [run for run in runs if not outcome_of(run, run.check, watch).shortfall]
+def _comparing(watch: Watch) -> list[Run]:
+    """The generators whose committed output a Gate compares."""
+    runs = (run for run in watch.failing if run.check.activity is Activity.GENERATE)
+    committed = (run for run in runs if not outputs_of(run.check, watch).are_ignored)
+    return [run for run in committed if not outcome_of(run, run.check, watch).shortfall]
 
 
 def _writes(check: Check, file: str, watch: Watch) -> bool:
@@ -125,9 +128,9 @@ def _may_regenerate(paths: list[str], watch: Watch) -> Run | None:
     """A generator whose output is compared, and whose name does not say that it writes something else."""
     snapshot = watch.snapshot
     files = [file for path in paths for file in files_at(path, snapshot)[:3] if is_generated(file, snapshot)]
-    for run in _comparing(watch, Activity.GENERATE):
+    for run in _comparing(watch):
         check = run.check
-        name = check.task or f"{check.name} {check.key.partition(' ')[2]}"
+        name = check.task or f"{check.name} {check.subcommand}"
         for file in (file for file in files if is_within(file, run.leaf.cwd)):
             shares_a_word = not set(words_of(stem(file))).isdisjoint(words_of(name))
             if not outputs_of(check, watch).tracked and (

@@ -5,63 +5,31 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from loopdiscovery.duties.enforcing.checks import Check
-from loopdiscovery.duties.enforcing.names import suites_in, word_set
+from loopdiscovery.duties.enforcing.names import suites_in
 from loopdiscovery.gates.gate import Gate
-from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
+from loopdiscovery.repo.paths import ancestors, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.tools import Activity
 from loopdiscovery.syntax.globs import glob_matches, is_glob
 
 _SAMPLE = 40
 _NEGLIGIBLE_SHARE = 0.1  # a stray `setup.py` outside `src` and `tests` is not a gap worth a handoff
-_NOT_OPERANDS = word_set(
-    "-c --config --config-file --ignore --ignore-path --exclude --extend-exclude --cov --cov-config -o --output "
-    "--rcfile --require -r --import --loader --deselect --ignore-pattern --configuration --outDir --rootdir"
-)
 _TEST_FILE = re.compile(r"(^|/)test_[^/]*$|[._-](test|spec)\.\w+$|Tests?\.\w+$")
 _SET_APART = re.compile(r"(^|/)(fixtures?|testdata|examples?|vendor|third[_-]party|node_modules|templates?|\.\w+)/")
-_PROJECT_FILES = ("pyproject.toml", "package.json", "Cargo.toml")
-
-
-def paths_of(check: Check, snapshot: Snapshot) -> list[str]:
-    """The files and folders that a run is given, or else its working folder."""
-    cwd, args = check.leaf.cwd, check.use.args
-    if not check.is_catalogued:
-        return [""] if check.source else [cwd]
-    paths = []
-    for flag, arg in zip(("", *args), args, strict=False):
-        if check.key.startswith("cargo ") and flag in ("-p", "--package"):
-            paths += [parent(path) for path in snapshot.named("Cargo.toml") if basename(parent(path)) == arg]
-        elif flag not in _NOT_OPERANDS and not arg.startswith(("-", "!")):
-            if "$" in arg and not flag.startswith("-"):
-                return [cwd]
-            paths += _operand(arg, cwd, snapshot)
-    return paths or _configured_paths(check, snapshot) or [cwd]
-
-
-def _operand(arg: str, cwd: str, snapshot: Snapshot) -> list[str]:
-    fixed = takewhile(lambda part: not is_glob(part) and part != "...", arg.partition("::")[0].split("/"))
-    path = join(cwd, "/".join(fixed))
-    if path is None or not snapshot.exists(path):
-        return []
-    is_project_file = basename(path).startswith("tsconfig") or basename(path) in _PROJECT_FILES
-    return [parent(path) if is_project_file or path.endswith((".sln", ".csproj")) else path]
-
-
-def _configured_paths(check: Check, snapshot: Snapshot) -> list[str]:
-    if check.key not in ("pytest", "mypy"):
-        return []
-    tool = snapshot.toml(join(check.leaf.cwd, "pyproject.toml") or "")["tool"][check.key]
-    named = tool["ini_options"]["testpaths"].texts or tool["testpaths"].texts or tool["files"].texts
-    return [path for name in named for path in _operand(name, check.leaf.cwd, snapshot)]
 
 
 def overlaps(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
     """Whether a run looks at any of what a duty's check would."""
-    if not _same_suite(wanted, run, snapshot) or not _same_module(wanted, run, snapshot):
-        return False
-    theirs = paths_of(run, snapshot)
-    return any(is_within(a, b) or is_within(b, a) for a in paths_of(wanted, snapshot) for b in theirs)
+    for ours in wanted.paths:
+        for theirs in run.paths:
+            if share_a_tree(ours, theirs):
+                return _same_suite(wanted, run) and _same_module(wanted, run, snapshot)
+    return False
+
+
+def share_a_tree(ours: str, theirs: str) -> bool:
+    """A folder that is known only at run time may be any."""
+    return is_within(ours, theirs) or is_within(theirs, ours) or "$" in theirs
 
 
 def suites_of(check: Check) -> frozenset[str]:
@@ -74,13 +42,15 @@ def suites_of(check: Check) -> frozenset[str]:
     return suites_in(" ".join(chosen))
 
 
-def _same_suite(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
+def _same_suite(wanted: Check, run: Check) -> bool:
     """A suite that is chosen by a tag or a configuration file is not part of a plain run. A folder is."""
-    asked = suites_of(wanted) - suites_in(" ".join(paths_of(wanted, snapshot)))
+    if wanted.activity is not Activity.TEST:
+        return True
+    asked = suites_of(wanted) - suites_in(" ".join(wanted.paths))
     if wanted.key == "go test" and any(arg.lstrip("-").startswith("tags") for arg in wanted.leaf.args):
         asked = suites_of(wanted)
     only = suites_in(" ".join(run.values("-c", "--config", "--project"))) if run.activity is Activity.TEST else None
-    return asked <= suites_near(run) and (not only or bool(only & suites_near(wanted)))
+    return (not asked or asked <= suites_near(run)) and (not only or bool(only & suites_near(wanted)))
 
 
 def suites_near(check: Check) -> frozenset[str]:
@@ -101,9 +71,11 @@ def _same_module(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
 
 def left_out(wanted: Check, runs: Sequence[Check], snapshot: Snapshot) -> list[str]:
     """The files and folders that a duty's check looks at and none of the runs does."""
-    seen = {path for run in runs for path in paths_of(run, snapshot)}
+    seen = {path for run in runs for path in run.paths}
+    if any("$" in path for path in seen):
+        return []
     missed: dict[str, None] = {}
-    for path in paths_of(wanted, snapshot):
+    for path in wanted.paths:
         if not seen.isdisjoint((path, *ancestors(path))):
             continue
         files = subjects(wanted, path, snapshot)
@@ -139,7 +111,8 @@ def files_at(pattern: str, snapshot: Snapshot) -> list[str]:
         return [pattern] if snapshot.is_file(pattern) else snapshot.files_under(pattern)
     folder = "/".join(takewhile(lambda part: not is_glob(part), pattern.split("/")))
     anywhere = pattern if "/" in pattern else f"**/{pattern}"
-    return [file for file in snapshot.files_under(folder) if glob_matches(anywhere, file)]
+    literal = "" if re.search(r"[{\[]", pattern) else max(re.split(r"[*?/]", pattern), key=len)  # a quick first test
+    return [file for file in snapshot.files_under(folder) if literal in file and glob_matches(anywhere, file)]
 
 
 def sample(files: Sequence[str]) -> Sequence[str]:

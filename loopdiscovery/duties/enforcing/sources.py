@@ -1,7 +1,7 @@
 """What can be told from the text of a repository's own program, without following it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
@@ -27,6 +27,7 @@ class Source:
     snapshot: Snapshot
     path: str
     subcommand: str = ""
+    _named: dict[str, list[str]] = field(default_factory=dict)
 
     @cached_property
     def text(self) -> str:
@@ -53,10 +54,15 @@ class Source:
 
     def named_paths(self, cwd: str) -> list[str]:
         """The repository's files and folders that it names, other than its own."""
-        folders = dict.fromkeys([cwd, *ancestors(self.path)])
-        places = ([join(folder, text) for folder in folders] for text in self.literals)
-        found = (next((path for path in paths if path and self.snapshot.exists(path)), None) for paths in places)
-        return [path for path in dict.fromkeys(found) if path and path not in self._files]
+        if cwd not in self._named:
+            folders = list(dict.fromkeys([cwd, *ancestors(self.path)]))
+            found = dict.fromkeys(self._find(text, folders) for text in self.literals)
+            self._named[cwd] = [path for path in found if path and path not in self._files]
+        return self._named[cwd]
+
+    def _find(self, text: str, folders: list[str]) -> str | None:
+        paths = (join(folder, text) for folder in folders)
+        return next((path for path in paths if path and self.snapshot.exists(path)), None)
 
     @cached_property
     def _files(self) -> list[str]:

@@ -33,7 +33,7 @@ def covered_keys(check: Check, snapshot: Snapshot) -> list[str]:
 def _earlier_phases(check: Check) -> list[str]:
     if not check.runner:
         return []
-    phases, phase = check.runner.lifecycle.split(), check.key.partition(" ")[2]
+    phases, phase = check.runner.lifecycle.split(), check.subcommand
     earlier = phases[: phases.index(phase)] if phase in phases else []
     words = " ".join(check.leaf.args)
     if any(skip in words for skip in ("-x test", "-DskipTests", "-Dmaven.test.skip")):

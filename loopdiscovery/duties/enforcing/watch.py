@@ -107,7 +107,7 @@ class Watch:
     def source(self, check: Check) -> Source | None:
         if not check.source:
             return None
-        identity = (check.source, check.key.partition(" ")[2])
+        identity = (check.source, check.subcommand)
         return self._sources.setdefault(identity, Source(self.snapshot, *identity))
 
     @cached_property

@@ -80,7 +80,7 @@ PYTHON = (
     Entry("alembic check", LINT, covers="alembic revision"),
     *(Entry(name, TYPECHECK, suffixes=".py") for name in ("mypy, dmypy run", "pyright, basedpyright", "ty check")),
     *(Entry(name, TYPECHECK, suffixes=".py") for name in ("pyrefly check", "pyre", "pytype")),
-    *(Entry(name, BUILD) for name in ("uv build, build, pyproject-build, poetry build, hatch build", "maturin")),
+    *(Entry(name, BUILD) for name in ("uv build, pyproject-build, poetry build, hatch build", "maturin")),
     *(Entry(name, BUILD, suffixes=".md .rst") for name in ("mkdocs build", "sphinx-build", "zensical build")),
     Entry("manage.py makemigrations", GENERATE, REWRITES, check="--check", suffixes=".py"),
     Entry("alembic revision", GENERATE, REWRITES, twin="alembic check"),
