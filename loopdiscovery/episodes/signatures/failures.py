@@ -81,6 +81,8 @@ def _culprit(step: Step, seen: SeenError) -> Invocation | None:
         return own if cause is Cause.BAD_OPTION or own.command else None
     if cause in (Cause.SHELL_SYNTAX, Cause.GLOB):
         return step.invocations[0] if step.failed else None
+    if cause is Cause.MISSING_VARIABLE and not step.failed:
+        return None  # tests and servers log this and carry on
     running = [run for run in step.runs if run.passed is not True and not _prints_logs(step, run.invocation)]
     return next((run.invocation for run in running if run.passed is False), running[0].invocation if running else None)
 

@@ -57,6 +57,8 @@ def invocations_in(text: str, vocabulary: Vocabulary, depth: int = 0) -> Iterato
                 continue
             case (program, argument, *_) if set_up := _SET_UP.get((program, posixpath.basename(argument))):
                 standing.append(set_up)
+        if f"`{simple.words[0]}" in text and not _is_public(simple.words[0], vocabulary):
+            continue  # a word that a message quoted in backticks, and that the shell then ran
         yield from _read(simple, folder, standing, vocabulary)
 
 
@@ -64,8 +66,8 @@ def _read(simple: SimpleCommand, folder: str, standing: list[str], vocabulary: V
     outer = launched(simple.words)
     proxy, proxied = _split_proxy(outer.words)
     words = launched(proxied).words if proxy else outer.words
-    if not words:
-        return
+    if not words or (words[0] != simple.words[0] and not _is_public(words[0], vocabulary)):
+        return  # behind a launcher, an unknown word may be the value of one of its options
     prefixes = standing + _variables(name for name, _ in (*simple.env, *outer.env))
     if words[0] == "git" and "--no-verify" in words:
         prefixes.append("--no-verify")
@@ -87,6 +89,10 @@ def _read(simple: SimpleCommand, folder: str, standing: list[str], vocabulary: V
         )
 
 
+def _is_public(program: str, vocabulary: Vocabulary) -> bool:
+    return is_known_program(program) or program in _PLUMBING or "/" in program or vocabulary.knows(program)
+
+
 def _split_proxy(words: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
     """`wrap bun run test` is `bun run test` behind a program that the catalogue does not list."""
     if len(words) < 2 or words[0] in _PLUMBING or not is_plain_name(words[0]) or is_known_program(words[0]):
@@ -98,7 +104,7 @@ def _split_proxy(words: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
 
 def _launcher(written: tuple[str, ...], words: tuple[str, ...]) -> str:
     before = " ".join(["", *written[: len(written) - len(words)], ""])
-    return next((f"{launcher} " for launcher in known.LAUNCHERS if f" {launcher} " in before), "")
+    return next((f"{launcher} " for launcher in known.LAUNCHERS if f" {launcher.removesuffix(' --')} " in before), "")
 
 
 def _workspace(args: tuple[str, ...], vocabulary: Vocabulary) -> str:

@@ -21,6 +21,7 @@ _CHECK_FAILED = re.compile(
 _GIT_HOOK = re.compile(r"^husky - |^- hook id: |\b(?:pre-commit|pre-push|commit-msg)\b.{0,30}(?:fail|exit)|^\[FAILED\]")
 _USAGE = re.compile(r"^[Uu]sage: ([\w-]+)", re.M)
 _NO_PART_OF_A_WORDING = {"error", "name", "line", "eval", "sh", "s", "w", "d"}
+_STANDS_ALONE = re.compile(r"un|no |invalid|illegal|missing|cannot|couldn|bad |script not|flag ")
 _VERDICT_CUES = ("reformatted", "style issues", "hook id", "husky", "npm err")
 _NEVER_RAN = "<tool_use_error>"
 
@@ -109,7 +110,8 @@ def _wording(matched: str, pattern: str) -> str:
     allowed = (
         set(re.findall(r"[a-z']+", pattern.replace("(?:sub)?command", "subcommand command"))) - _NO_PART_OF_A_WORDING
     )
-    return " ".join(word for word in re.findall(r"[a-z]+(?:'t)?", matched.lower()) if word in allowed)
+    wording = " ".join(word for word in re.findall(r"[a-z]+(?:'t)?", matched.lower()) if word in allowed)
+    return wording if _STANDS_ALONE.match(wording) else ""
 
 
 @cache

@@ -11,6 +11,7 @@ from loopdiscovery.runners.tools import Activity
 
 _CALLS_AHEAD = 12
 _PREPARES = (Activity.INSTALL, Activity.LOCK, Activity.BUILD, Activity.GENERATE)
+_VAGUE = (Activity.UNKNOWN, Activity.PLUMBING, Activity.SHIP)
 _CURED_BY_PREPARING = (Cause.MISSING_MODULE, Cause.MISSING_PROGRAM, Cause.NOT_SET_UP, Cause.MISSING_PATH)
 _CURED_BY_ANOTHER_NAME = (Cause.MISSING_PROGRAM, Cause.MISSING_SCRIPT, Cause.BAD_SUBCOMMAND, Cause.NOT_SET_UP)
 
@@ -19,6 +20,23 @@ class Remedy(NamedTuple):
     worked: bool | None
     command: str = ""  # empty when what changed is not in the template, such as an argument
     took_an_edit: bool = False
+
+
+class WayOut(NamedTuple):
+    """A signal's `remedy`, taken apart: `make test`, `make build first` or `make test in the root`."""
+
+    command: str
+    comes_first: bool
+    folder: str
+
+    @classmethod
+    def read(cls, remedy: str) -> "WayOut":
+        command, _, folder = remedy.removesuffix(" first").partition(" in ")
+        return cls(command, remedy.endswith(" first"), folder)
+
+    @property
+    def replaces_the_command(self) -> bool:
+        return bool(self.command) and not self.comes_first and not self.folder
 
 
 def remedy_for(failed: Step, culprit: Invocation, seen: SeenError, steps: list[Step], start: int) -> Remedy:
@@ -55,7 +73,7 @@ def _is_second_try(run: Run, culprit: Invocation, cause: Cause) -> bool:
     if command_key(run.command) == command_key(culprit.command):
         return True
     activity = activity_of(culprit.command)
-    return cause in _CURED_BY_ANOTHER_NAME and activity is not Activity.UNKNOWN and activity_of(run.command) is activity
+    return cause in _CURED_BY_ANOTHER_NAME and activity not in _VAGUE and activity_of(run.command) is activity
 
 
 def _difference(run: Run, culprit: Invocation, scope: str) -> str:

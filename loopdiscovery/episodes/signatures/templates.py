@@ -13,6 +13,7 @@ _VALUED = f"{known.FOLDER_OPTIONS} {known.OTHER_VALUED_OPTIONS}"
 _MOST_SUBCOMMANDS = 2
 _MOST_TASKS = 4
 _PROGRAMS_WITH_SUBCOMMANDS = ("gh", "git")
+_USUAL_SUBCOMMANDS = ((), ("test",), ("check",), ("build",), ("generate",), ("fmt",), ("lint",), ("install",))
 _SCRIPT_FILE = re.compile(r"[\w./\\-]+\.(?:[cm]?[jt]sx?|py|sh|rb|pl|php|ps1)")
 
 
@@ -20,7 +21,7 @@ def is_known_program(word: str) -> bool:
     if word in known.COMMON_WORDS:
         return word == "docker"
     is_listed = word in known.TASK_RUNNERS or word in known.SCRIPT_RUNNERS or word in known.INTERPRETERS
-    return is_listed or any(classify(word, args).activity is not Activity.UNKNOWN for args in ((), ("test",)))
+    return is_listed or any(classify(word, args).activity is not Activity.UNKNOWN for args in _USUAL_SUBCOMMANDS)
 
 
 def templates_of(words: Sequence[str], vocabulary: Vocabulary) -> list[str]:

@@ -31,7 +31,7 @@ OTHER_VALUED_OPTIONS = "-f --file -c -j -R --repo -n --namespace --context -p --
 # Launchers that choose the project's own copy of a tool. A template keeps them, since the tool may fail without.
 LAUNCHERS = (
     "uv run", "uvx", "poetry run", "pipenv run", "npx", "bunx", "pnpm exec", "pnpm dlx", "npm exec", "yarn exec",
-    "bundle exec", "mise exec", "python -m", "python3 -m", "go tool",
+    "bundle exec", "mise exec --", "python -m", "python3 -m", "go tool",
 )  # fmt: skip
 
 COMMON_WORDS = _words("""

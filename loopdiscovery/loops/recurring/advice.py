@@ -4,6 +4,8 @@ import re
 from typing import NamedTuple
 
 from loopdiscovery.episodes.episode import Cause
+from loopdiscovery.episodes.signatures.remedies import WayOut
+from loopdiscovery.loops.recurring.ruling import in_scope, quoted
 from loopdiscovery.loops.recurring.clusters import Cluster
 
 
@@ -19,7 +21,7 @@ _BY_CAUSE = {
     ),
     Cause.SHELL_SYNTAX: Advice("which shell runs the commands, since it gives `{trigger}`", r"shell is |\bzsh\b"),
     Cause.SANDBOX: Advice(
-        "that {commands} must run outside the sandbox, or with a cache that it can write to",
+        "how to run {commands} in the sandbox: with a writable cache, or with approval",
         r"sandbox.{0,80}(?:escalat|approv|permit|outside|cache|denie|block)|(?:escalat|outside).{0,40}sandbox",
     ),
     Cause.MISSING_PROGRAM: Advice("that `{subject}` is not on PATH, and what to use", r"install.{0,30}\bSUBJECT\b"),
@@ -43,7 +45,7 @@ def advice_for(cluster: Cluster) -> Advice | None:
     signal, remedy = cluster.signal, cluster.remedy
     failed = "".join(cluster.commands[:1])
     if remedy and failed and signal.cause is not Cause.SANDBOX:
-        return _from_remedy(remedy, failed)
+        return _from_way_out(cluster.way_out, failed)
     if signal.cause is None:
         return None
     fact, cue = _BY_CAUSE[signal.cause]
@@ -53,21 +55,21 @@ def advice_for(cluster: Cluster) -> Advice | None:
         "subject": signal.subject,
         "program": cluster.signature.procedure,
         "trigger": cluster.signature.trigger,
-        "commands": " and ".join(f"`{command}`" for command in cluster.commands[:2]) or "the command",
-        "scope": f" in {cluster.signature.scope}/" * (cluster.signature.scope != "repository"),
+        "commands": quoted(cluster.commands[:2]) or "the command",
+        "scope": in_scope(cluster),
     }
     return Advice(fact.format_map(values), cue.replace("SUBJECT", re.escape(signal.subject)))
 
 
-def _from_remedy(remedy: str, failed: str) -> Advice:
-    if remedy.endswith(" first"):
-        preparation = remedy.removesuffix(" first")
-        return Advice(f"to run `{preparation}` before `{failed}`", _pattern(preparation))
-    command, moved, folder = remedy.partition(" in ")
-    if moved:
-        name = re.escape(folder.removeprefix("the ").rstrip("/"))
-        return Advice(f"to run `{command}` in {folder}", rf"\b(?:cd|in|from) (?:the )?(?:repo\w* |project )?`?{name}\b")
-    return Advice(f"to run `{remedy}`, not `{failed}`", _pattern(remedy.partition("…")[0]))
+def _from_way_out(way_out: WayOut, failed: str) -> Advice:
+    command = way_out.command
+    if way_out.comes_first:
+        return Advice(f"to run `{command}` before `{failed}`", _pattern(command))
+    if way_out.folder:
+        name = re.escape(way_out.folder.removeprefix("the ").rstrip("/"))
+        cue = rf"\b(?:cd|in|from) (?:the )?(?:repo\w* |project )?`?{name}\b"
+        return Advice(f"to run `{command}` in {way_out.folder}", cue)
+    return Advice(f"to run `{command}`, not `{failed}`", _pattern(command.partition("…")[0]))
 
 
 def _pattern(command: str) -> str:

@@ -59,7 +59,9 @@ def _written_command(cluster: Cluster, scene: Scene) -> Culprit | None:
     signal, remedy = cluster.signal, cluster.remedy
     if signal.cause not in _WRONG_AS_WRITTEN and not (signal.cause in _WRONG_IF_ANOTHER_WORKS and remedy):
         return None
-    if remedy.endswith((" the root", " first")) or (signal.cause is Cause.MISSING_PATH and _is_there(cluster, scene)):
+    way_out = cluster.way_out
+    is_there = signal.cause is Cause.MISSING_PATH and scene.survey.snapshot.exists(signal.subject)
+    if way_out.comes_first or way_out.folder == "the root" or is_there:
         return None  # the command is right, and was run from the wrong folder or too early
     for command in cluster.commands:
         needs_subject = signal.cause in _WRONG_AS_WRITTEN or not is_routine_step(command)
@@ -67,13 +69,10 @@ def _written_command(cluster: Cluster, scene: Scene) -> Culprit | None:
             if _starts_a_command(mention) and (not needs_subject or _has_word(mention.text, signal.subject)):
                 owner = mention.owner
                 written = command if signal.subject in command or not needs_subject else f"{command} {signal.subject}"
-                action = f"Write `{remedy}` at {owner}" if remedy else f"Correct or remove `{written}` at {owner}"
+                working = f"cd {way_out.folder} && {way_out.command}" if way_out.folder else remedy
+                action = f"Write `{working}` at {owner}" if remedy else f"Correct or remove `{written}` at {owner}"
                 return Culprit(owner, f"{owner} tells agents to run `{written}`", action)
     return None
-
-
-def _is_there(cluster: Cluster, scene: Scene) -> bool:
-    return scene.survey.snapshot.exists(cluster.signal.subject)
 
 
 def _advising(mentions: list[Mention]) -> list[Mention]:

@@ -1,10 +1,13 @@
 """Signals that match on all seven fields, across independent episodes."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from loopdiscovery.episodes.episode import Episode, Signal, SignalKind, Signature
+from loopdiscovery.episodes.signatures.remedies import WayOut
 from loopdiscovery.episodes.signatures.sightings import most_frequent
+from loopdiscovery.model.words import Provenance
+from loopdiscovery.text.redaction import redact
 
 MIN_EPISODES = 2
 
@@ -45,6 +48,10 @@ class Cluster:
         return "".join(most_frequent(match.signal.remedy for match in self.matches))
 
     @property
+    def way_out(self) -> WayOut:
+        return WayOut.read(self.remedy)
+
+    @property
     def summary(self) -> str:
         return "".join(most_frequent(match.signal.summary for match in self.matches))
 
@@ -53,7 +60,7 @@ def cluster_signals(episodes: list[Episode]) -> list[Cluster]:
     """Every cluster, also those of one episode. The best supported come first."""
     groups: dict[tuple[SignalKind, tuple[str, ...]], dict[str, Match]] = defaultdict(dict)
     for episode in episodes:
-        for signal in episode.signals:
+        for signal in map(_redacted, episode.signals):
             signature = replace(signal.signature, host=signal.signature.host or episode.host)
             key = tuple(" ".join(value.split()) for value in signature.fields)
             if not signature.is_comparable:
@@ -62,3 +69,16 @@ def cluster_signals(episodes: list[Episode]) -> list[Cluster]:
     matched = [tuple(group.values()) for _, group in sorted(groups.items())]
     clusters = [Cluster(matches[0].signal.kind, matches[0].signal.signature, matches) for matches in matched]
     return sorted(clusters, key=lambda cluster: -cluster.count)
+
+
+def _redacted(signal: Signal) -> Signal:
+    """Another system wrote a supplied signal's text, and may have left something private in it."""
+    if signal.provenance in (Provenance.DERIVED, Provenance.HOST_OBSERVED):
+        return signal
+    return replace(
+        signal,
+        signature=Signature(**{name: redact(value) for name, value in asdict(signal.signature).items()}),
+        summary=redact(signal.summary),
+        commands=tuple(map(redact, signal.commands)),
+        remedy=redact(signal.remedy),
+    )

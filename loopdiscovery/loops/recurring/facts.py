@@ -20,7 +20,7 @@ def missing_fact(cluster: Cluster, scene: Scene, *, title: str, fact: str, worth
         decision=write_to(rule, scene),
         proposed=rule,
         worth=worth,
-        gap=f"no Rule says {fact}",
+        gap="no Rule warns of it, so each task finds out again",
         action=f"Say in {rule.path} {fact}",
         acceptance=GONE,
     )

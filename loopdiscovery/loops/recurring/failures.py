@@ -1,22 +1,24 @@
 """A failure that recurs: repair what causes it, or write down what gets past it."""
 
 from loopdiscovery.episodes.episode import REPOSITORY, Cause
-from loopdiscovery.episodes.signatures.purposes import is_routine_step
+from loopdiscovery.episodes.signatures.purposes import activity_of
 from loopdiscovery.loops.recurring.advice import advice_for
 from loopdiscovery.loops.recurring.causes import Culprit, culprit_of
-from loopdiscovery.loops.recurring.clusters import Cluster
+from loopdiscovery.loops.recurring.clusters import MIN_EPISODES, Cluster
 from loopdiscovery.loops.recurring.facts import GONE, missing_fact, stated_fact
 from loopdiscovery.loops.recurring.guidance import Mention
 from loopdiscovery.loops.recurring.ruling import Ruling, cite, in_scope, quoted
 from loopdiscovery.loops.recurring.scene import Scene
 from loopdiscovery.loops.recurring.since import change_at
 from loopdiscovery.model.words import AssetKind, Decision, Role
+from loopdiscovery.runners.tools import Activity
 from loopdiscovery.text.redaction import has_placeholder
 
 _WORTH_OF_A_REPAIR = 68
-_WORTH_OF_STOPPED_WORK = 44
+_WORTH_OF_STOPPED_WORK = 38
 _WORTH_OF_A_SLIP = 22  # one wasted call: it takes a slot only when many tasks make it
 _SLIPS = (Cause.GLOB, Cause.SHELL_SYNTAX, Cause.IN_USE, Cause.GIT_USE)
+_LOOK_UPS = (Activity.UNKNOWN, Activity.PLUMBING)
 _ABOUT_ANY_COMMAND = (Cause.GLOB, Cause.SHELL_SYNTAX)
 
 
@@ -37,9 +39,15 @@ def rule_on_failure(cluster: Cluster, scene: Scene) -> Ruling:
             acceptance=GONE,
             missing_proof=("what gets past the error",),
         )
-    stops_work = cluster.signal.cause not in _SLIPS and any(map(is_routine_step, cluster.commands or ["any"]))
-    worth = _WORTH_OF_STOPPED_WORK if stops_work and (cluster.remedy or cluster.count > 2) else _WORTH_OF_A_SLIP
+    worth = _WORTH_OF_STOPPED_WORK if _stops_work(cluster) else _WORTH_OF_A_SLIP
     return missing_fact(cluster, scene, title=title, fact=advice.fact, worth=worth)
+
+
+def _stops_work(cluster: Cluster) -> bool:
+    """A check or build could not run, as against a look-up that the agent simply typed again."""
+    is_work = any(activity_of(command) not in _LOOK_UPS for command in cluster.commands)
+    is_understood = bool(cluster.remedy) or cluster.count > MIN_EPISODES
+    return cluster.signal.cause not in _SLIPS and is_understood and (is_work or cluster.way_out.replaces_the_command)
 
 
 def _title(cluster: Cluster) -> str:
@@ -48,21 +56,19 @@ def _title(cluster: Cluster) -> str:
         return cluster.summary or f"{cluster.signature.procedure} fails: {trigger}"
     if signal.cause in _ABOUT_ANY_COMMAND or not cluster.commands:
         return f"{cluster.signature.procedure.capitalize()} refuses a command ({trigger})"
-    error = f"{cluster.summary} {signal.subject}" if cluster.summary and signal.subject else trigger
-    commands = cluster.commands[: 2 if signal.cause is Cause.SANDBOX else 1]
-    then = f"; then agents run `{cluster.remedy}`" if cluster.remedy and not cluster.remedy.endswith(_PROSE) else ""
-    return f"{quoted(commands)} {'fail' if commands[1:] else 'fails'}{in_scope(cluster)} ({error}){then}"
-
-
-_PROSE = (" first", " the root", "/")
+    if signal.cause is Cause.SANDBOX:
+        return f"The sandbox refuses {quoted(cluster.commands[:2])} ({trigger})"
+    error = f"{cluster.summary} `{signal.subject}`" if cluster.summary and signal.subject else trigger
+    then = f", then is run as `{cluster.remedy}`" if cluster.way_out.replaces_the_command else ""
+    return f"`{cluster.commands[0]}` fails{in_scope(cluster)} ({error}){then}"
 
 
 def _exists_now(cluster: Cluster, scene: Scene) -> bool:
     """A script that was missing and has been added since. One that the root has was only run from the wrong folder."""
-    if cluster.signal.cause is not Cause.MISSING_SCRIPT or cluster.remedy.endswith(_PROSE):
+    if cluster.signal.cause is not Cause.MISSING_SCRIPT or cluster.way_out.folder:
         return False
     runner = cluster.signature.procedure
-    targets = scene.targets_in(cluster.signature.scope or REPOSITORY)
+    targets = scene.targets_in(cluster.signature.scope)
     return any(one.name == cluster.signal.subject and (runner == "make") == (one.runner == "make") for one in targets)
 
 

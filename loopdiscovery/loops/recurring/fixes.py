@@ -10,7 +10,7 @@ from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision, EvidenceState
 from loopdiscovery.runners.tools import Activity
 
-_WORTH = 40
+_WORTH = 38
 _WORTH_OF_AN_IDLE_OWNER = 20
 
 
@@ -39,7 +39,7 @@ def rule_on_fix(cluster: Cluster, scene: Scene) -> Ruling:
             proposed=rule,
             is_exercised=True,
             worth=_WORTH,
-            gap=f"{rule} asks for `{check}` alone, so each task spends a round on its failure",
+            gap=f"{rule} asks for `{check}` alone, so tasks spend a round on its failure",
             action=f"Ask at {rule} for `{fixer}` before `{check}`",
             acceptance=acceptance,
             evidence=(cite(rule, f"requires `{check}`"),),

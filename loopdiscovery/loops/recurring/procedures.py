@@ -10,13 +10,15 @@ from loopdiscovery.loops.recurring.scene import Scene, folder_of
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision
 from loopdiscovery.runners.leaf import Target
-from loopdiscovery.runners.tools import Activity
+from loopdiscovery.runners.tools import Activity, classify
+from loopdiscovery.episodes.signatures.words import SCRIPT_RUNNERS, TASK_RUNNERS
 
-_WORTH = 30
-_WORTH_OF_AN_UNUSED_TARGET = 26
+_WORTH = 23
+_WORTH_OF_AN_UNUSED_TARGET = 23
 _MOST_TARGETS = 150
 _MOST_EXTRA_TOOLS = 4  # a target that does much more, such as a release, is no substitute
 _ONE_COMMAND = "the next comparable tasks run one command for it"
+_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _TAKES_ARGUMENTS = (Activity.UNKNOWN, Activity.PLUMBING)
 
 
@@ -26,14 +28,13 @@ def rule_on_procedure(cluster: Cluster, scene: Scene) -> Ruling:
     scripts = [script_run_by(command, scope, scene) for command in commands]
     if len(commands) == 1 and scripts[0]:
         return _covered(title, scripts[0])
-    is_fixed = all(
-        script or activity_of(command) not in _TAKES_ARGUMENTS
-        for command, script in zip(commands, scripts, strict=True)
-    )
+    is_fixed = all(script or _is_fixed(command) for command, script in zip(commands, scripts, strict=True))
     if is_fixed and len(commands) > 1 and (target := _target_running_all(cluster, scene)):
         return _unused_target(title, target, cluster, scene)
     if (guide := _guide_listing(cluster, scene)) and (all(scripts) or not is_fixed or len(commands) == 1):
         return _covered(title, guide)
+    if is_fixed and len(commands) == 1 and (target := _target_running_all(cluster, scene)):
+        return replace(_unused_target(title, target, cluster, scene), title=title, proposed=None, worth=0)
     if len(commands) == 1 or not is_fixed:
         return Ruling(
             title=title,
@@ -49,7 +50,7 @@ def rule_on_procedure(cluster: Cluster, scene: Scene) -> Ruling:
         current=guide,
         proposed=owner,
         is_exercised=guide is not None,
-        worth=_WORTH - 10 * all(scripts),
+        worth=_WORTH - 4 * all(scripts),
         gap="no script or task runs them all",
         action=f"Give them one command in {owner.path}, and name it in a Rule",
         acceptance=_ONE_COMMAND,
@@ -71,7 +72,10 @@ def script_run_by(command: str, scope: str, scene: Scene) -> Owner | None:
     return None
 
 
-_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+def _is_fixed(command: str) -> bool:
+    """A task or a well-known tool does the same each time. What another program does is up to its arguments."""
+    program, *args = command_key(command).split()
+    return program in TASK_RUNNERS | SCRIPT_RUNNERS or classify(program, args).activity not in _TAKES_ARGUMENTS
 
 
 def _covered(title: str, owner: Owner) -> Ruling:

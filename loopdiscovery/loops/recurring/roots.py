@@ -3,7 +3,10 @@
 from dataclasses import replace
 
 from loopdiscovery.episodes.episode import Cause, SignalKind
+from loopdiscovery.episodes.signatures.purposes import command_key
+from loopdiscovery.episodes.signatures.words import SCRIPT_RUNNERS, TASK_RUNNERS
 from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.recurring.cores import step_key
 from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.words import Decision, Role
 from loopdiscovery.text.wording import counted
@@ -48,6 +51,8 @@ def _explains(root: Dossier, other: Dossier) -> bool:
     if root.loop.id == other.loop.id or (_repaired(root) and _repaired(root) == _repaired(other)):
         return True
     signal = other.matches[0].signal
+    if signal.kind is root.matches[0].signal.kind and _is_same_work(root, other):
+        return True
     if signal.kind is not SignalKind.WORKAROUND or root.loop.host != other.loop.host or not signal.subject:
         return False
     if root.matches[0].signal.cause is Cause.SANDBOX and any(
@@ -55,6 +60,18 @@ def _explains(root: Dossier, other: Dossier) -> bool:
     ):
         return True
     return any(signal.subject in match.signal.remedy for match in root.matches)
+
+
+def _is_same_work(root: Dossier, other: Dossier) -> bool:
+    """Two wishes for one edit: procedures that share a step, or checks that one tool mends."""
+    ours, theirs = root.matches[0].signal, other.matches[0].signal
+    if root.loop.proposed_owner is None or root.loop.proposed_owner != other.loop.proposed_owner:
+        return False
+    if ours.kind is SignalKind.FAILURE_AND_FIX:
+        tools = {command_key(signal.signature.procedure).partition(" ")[0] for signal in (ours, theirs)}
+        return len(tools) == 1 and tools.isdisjoint(SCRIPT_RUNNERS | TASK_RUNNERS)
+    steps = set(map(step_key, ours.commands)) & set(map(step_key, theirs.commands))
+    return ours.kind is SignalKind.PROCEDURE and bool(steps)
 
 
 def _supported(root: Dossier, other: Dossier) -> Dossier:

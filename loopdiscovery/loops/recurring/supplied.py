@@ -1,11 +1,13 @@
 """Loops whose signature a review or another system gave. The kind of signal decides the kind of owner."""
 
 import re
+from dataclasses import replace
 
 from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.recurring.clusters import Cluster
 from loopdiscovery.loops.recurring.exercised import controls_behind
 from loopdiscovery.loops.recurring.facts import GONE
+from loopdiscovery.loops.recurring.procedures import rule_on_procedure
 from loopdiscovery.loops.recurring.ruling import Ruling, cite, write_to
 from loopdiscovery.loops.recurring.scene import Scene
 from loopdiscovery.loops.recurring.skills import skill_owner
@@ -37,6 +39,8 @@ def rule_on_supplied(cluster: Cluster, scene: Scene) -> Ruling:
         return Ruling(
             title=title, decision=Decision.NEEDS_EVIDENCE, action=action, acceptance=GONE, missing_proof=proof
         )
+    if cluster.kind is SignalKind.PROCEDURE and cluster.signal.commands and all(map(str.strip, cluster.signal.commands)):
+        return replace(rule_on_procedure(cluster, scene), title=title)
     owner = _owner(cluster, scene)
     if existing := _named_asset(cluster, scene) or (owner.kind is not AssetKind.RULE and _if_present(owner, scene)):
         return Ruling(
