@@ -25,7 +25,9 @@ def observe(run, sessions):
         source = ("--sessions-from", sessions(*tasks, **host)) if tasks else ()
         report = run("discover", repo, "--all", "--format", "json", *source, *options).json
         shown = {loop["id"] for loop in report["handoffs"]}
-        return [loop | {"isHandoff": loop["id"] in shown} for loop in report["loops"] if loop["recurrence"] == recurrence]
+        return [
+            loop | {"isHandoff": loop["id"] in shown} for loop in report["loops"] if loop["recurrence"] == recurrence
+        ]
 
     return call
 

@@ -38,7 +38,7 @@ def test_commands_in_two_tasks_are_one_observed_loop(case, observe):
 
 LOOK_ALIKES = {
     "one task retried": lambda run: [[*run, Say("Try that again"), *run, Say("And once more please"), *run]],
-    "a restart with the same prompt": lambda run: [claude_code(name, [Say("Add a night mode to it"), *run]) for name in "ab"],
+    "a restart": lambda run: [claude_code(name, [Say("Add a night mode to it"), *run]) for name in "ab"],
     "a fork": lambda run: [claude_code("a", run), claude_code("b", [*run, *run], ids_of="a", day=3)],
     "a resumed copy": lambda run: [codex("a", run), codex("b", [*run, *run], forked_from="a", day=3)],
     "subagents": lambda run: [claude_code("a", run), *(claude_code(name, run, subagent_of="a") for name in "bc")],

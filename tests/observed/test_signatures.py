@@ -88,7 +88,9 @@ def triggers(episode, kind="failure"):
 
 def test_a_template_is_the_program_with_its_subcommand_or_script(episodes):
     found = episodes(*([text] for text in TEMPLATES))
-    assert dict(zip(TEMPLATES, ([use["command"] for use in one["commands"]] for one in found), strict=True)) == TEMPLATES
+    assert (
+        dict(zip(TEMPLATES, ([use["command"] for use in one["commands"]] for one in found), strict=True)) == TEMPLATES
+    )
 
 
 def test_errors_of_many_shells_and_tools_are_normalised(episodes):

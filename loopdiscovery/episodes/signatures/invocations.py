@@ -16,6 +16,7 @@ _MOST_COMMANDS = 200
 _MOST_NESTED_SHELLS = 3
 _PREFIXES = known.WORKAROUND_VARIABLES | known.BYPASS_VARIABLES
 _PLUMBING = known.INSPECTORS | known.PLUMBING
+_MAY_LAUNCH = ("command", "find", "xargs")
 _SET_UP = {
     ("source", "activate"): "source .venv/bin/activate",
     (".", "activate"): "source .venv/bin/activate",
@@ -63,6 +64,10 @@ def invocations_in(text: str, vocabulary: Vocabulary, depth: int = 0) -> Iterato
 
 
 def _read(simple: SimpleCommand, folder: str, standing: list[str], vocabulary: Vocabulary) -> Iterator[Invocation]:
+    if simple.words[0] in _PLUMBING and simple.words[0] not in _MAY_LAUNCH:
+        edits = _edits(simple.words, simple, is_scratch=True)
+        yield Invocation(words=simple.words, program=simple.words[0], edits=edits, is_piped=simple.is_piped)
+        return
     outer = launched(simple.words)
     proxy, proxied = _split_proxy(outer.words)
     words = launched(proxied).words if proxy else outer.words

@@ -190,7 +190,18 @@ CUES = (
     "error", "fail", "fatal", "not ", "n't ", "no ", "unknown", "unrecognized", "invalid", "illegal", "missing",
     "denied", "unable", "requir", "err_", "sh:", "(eval)", "sed: ", "read-only", "unsupported", "incompatible",
     "already in", "bad option", "are ignored", "deprecated", "node_module_v", "ruby version", "configured to",
-    "auth login", "must be set", "non-interactive", "selected packages", "needs to be", "usage: ",
+    "auth login", "must be set", "non-interactive", "packages has", "is frozen", "needs to be", "usage: ",
 )  # fmt: skip
 # In the output of commands that only print files, nothing else can be the call's own error.
-SHELL_CUES = ("sh:", "(eval)", "al option", "id option", "ed option", "ed file", "error: un", "n primary", "usage: ")
+SHELL_CUES = (
+    "sh:",
+    "(eval)",
+    "al option",
+    "id option",
+    "ed option",
+    "ed file",
+    "error: un",
+    "n primary",
+    "usage: ",
+    "t recog",
+)

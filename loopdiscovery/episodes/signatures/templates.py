@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from loopdiscovery.episodes.signatures import words as known
 from loopdiscovery.episodes.signatures.vocabulary import Vocabulary, is_common
@@ -17,6 +18,7 @@ _USUAL_SUBCOMMANDS = ((), ("test",), ("check",), ("build",), ("generate",), ("fm
 _SCRIPT_FILE = re.compile(r"[\w./\\-]+\.(?:[cm]?[jt]sx?|py|sh|rb|pl|php|ps1)")
 
 
+@lru_cache(maxsize=4096)
 def is_known_program(word: str) -> bool:
     if word in known.COMMON_WORDS:
         return word == "docker"

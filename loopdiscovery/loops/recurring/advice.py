@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from loopdiscovery.episodes.episode import Cause
 from loopdiscovery.episodes.signatures.remedies import WayOut
-from loopdiscovery.loops.recurring.ruling import in_scope, quoted
 from loopdiscovery.loops.recurring.clusters import Cluster
+from loopdiscovery.loops.recurring.ruling import in_scope, quoted
 
 
 class Advice(NamedTuple):

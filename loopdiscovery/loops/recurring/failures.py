@@ -1,6 +1,6 @@
 """A failure that recurs: repair what causes it, or write down what gets past it."""
 
-from loopdiscovery.episodes.episode import REPOSITORY, Cause
+from loopdiscovery.episodes.episode import Cause
 from loopdiscovery.episodes.signatures.purposes import activity_of
 from loopdiscovery.loops.recurring.advice import advice_for
 from loopdiscovery.loops.recurring.causes import Culprit, culprit_of

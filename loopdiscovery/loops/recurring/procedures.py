@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from loopdiscovery.episodes.signatures.purposes import activity_of, command_key
+from loopdiscovery.episodes.signatures.words import SCRIPT_RUNNERS, TASK_RUNNERS
 from loopdiscovery.loops.recurring.clusters import Cluster
 from loopdiscovery.loops.recurring.cores import step_key
 from loopdiscovery.loops.recurring.ruling import Ruling, cite, in_scope, quoted, write_to
@@ -11,7 +12,6 @@ from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision
 from loopdiscovery.runners.leaf import Target
 from loopdiscovery.runners.tools import Activity, classify
-from loopdiscovery.episodes.signatures.words import SCRIPT_RUNNERS, TASK_RUNNERS
 
 _WORTH = 23
 _WORTH_OF_AN_UNUSED_TARGET = 23

@@ -53,7 +53,7 @@ def rule_on_missing_skill(cluster: Cluster, scene: Scene) -> Ruling:
         action = f"Make it loadable as {skill_owner(name, cluster.host).path}"
         return _repair(cluster, scene, title, owner, reason, action)
     word = re.escape(name)
-    asked = rf"(?<![\w/.~-])/{word}(?![\w/.-])|\b{word}`?\** (?:skill|command)\b|\bskill:? [`*\"]+{word}[`*\"]"
+    asked = rf"(?<![\w/.~-])/{word}(?![\w/-]|\.\w)|\b{word}`?\** (?:skill|command)\b|\bskill:? [`*\"]+{word}[`*\"]"
     if mention := next((each for each in scene.guidance.matching(asked, cluster.host) if not each.warns), None):
         owner = mention.owner
         return _repair(cluster, scene, title, owner, f"{owner} asks for it", f"Add `{name}`, or take it out of {owner}")

@@ -39,7 +39,11 @@ def rule_on_supplied(cluster: Cluster, scene: Scene) -> Ruling:
         return Ruling(
             title=title, decision=Decision.NEEDS_EVIDENCE, action=action, acceptance=GONE, missing_proof=proof
         )
-    if cluster.kind is SignalKind.PROCEDURE and cluster.signal.commands and all(map(str.strip, cluster.signal.commands)):
+    if (
+        cluster.kind is SignalKind.PROCEDURE
+        and cluster.signal.commands
+        and all(map(str.strip, cluster.signal.commands))
+    ):
         return replace(rule_on_procedure(cluster, scene), title=title)
     owner = _owner(cluster, scene)
     if existing := _named_asset(cluster, scene) or (owner.kind is not AssetKind.RULE and _if_present(owner, scene)):
