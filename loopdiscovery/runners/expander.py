@@ -6,14 +6,16 @@ from difflib import get_close_matches
 
 from loopdiscovery.model.places import Hop
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.fate import MAX_HOP_LENGTH
 from loopdiscovery.runners.leaf import Context, Leaf, Missing, Target
 from loopdiscovery.runners.programs import follow_program
+from loopdiscovery.runners.read_back import with_logs_read_back
 from loopdiscovery.runners.registry import TASK_RUNNERS
 from loopdiscovery.runners.script import calls_in
 from loopdiscovery.runners.steps import Call, Marks, Shell, Step
 
 MAX_DEPTH = 30
-MAX_STEPS = 20_000
+MAX_STEPS = 10_000
 
 _PAST_THE_LIMIT = "the chain is too long to follow"
 _UNREADABLE = "it cannot be read as shell"
@@ -31,8 +33,10 @@ class Expander:
     def expand(self, text: str, context: Context) -> tuple[Leaf, ...]:
         """The leaves in the order that they run. Shell built-ins that cannot fail a check give none."""
         self._steps = 0
-        shell = _shell(text, context)
-        return tuple(self._script(shell, Call((text.strip().partition("\n")[0][:80],), context.cwd)))
+        first_line = Hop(context.path, context.line, text.strip()[:MAX_HOP_LENGTH].partition("\n")[0])
+        caller = Call(("sh",), context.cwd, marks=Marks((first_line,)))
+        leaves = with_logs_read_back(self._script(_shell(text, context), caller))
+        return tuple(_marked(leaves, Marks(context.chain, context.swallowed)))
 
     def missing(self, text: str, context: Context) -> tuple[Missing, ...]:
         """The tasks that `text` itself names and that surely do not exist in the folder where it runs."""
@@ -64,9 +68,7 @@ class Expander:
     def _script(self, shell: Shell, caller: Call) -> list[Leaf]:
         calls = calls_in(shell, self._snapshot)
         if calls is None:
-            hops = (Hop(shell.path, shell.line, caller.words[0]),) if not self._open else ()
-            leaf = caller.leaf(_UNREADABLE, shell.path if shell.args is not None and shell.line == 1 else "")
-            return _marked(_marked([leaf], Marks(hops)), shell.marks)
+            return _marked(_marked([caller.leaf(_UNREADABLE)], caller.marks), shell.marks)
         return _marked((leaf for call in calls for leaf in self._step(call, caller)), shell.marks)
 
     def _step(self, step: Step, caller: Call) -> list[Leaf]:
@@ -111,8 +113,7 @@ def _identity(leaf: Leaf) -> Hashable:
 
 
 def _shell(text: str, context: Context) -> Shell:
-    marks = Marks(context.chain, context.swallowed)
-    return Shell(text, context.path, context.line, context.cwd, context.env, marks, context.errexit, context.pipefail)
+    return Shell(text, context.path, context.line, context.cwd, context.env, Marks(), context.errexit, context.pipefail)
 
 
 def _marked(leaves: Iterable[Leaf], marks: Marks) -> list[Leaf]:

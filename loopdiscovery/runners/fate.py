@@ -111,7 +111,7 @@ def in_pipe(pipeline: Pipeline, statement: Statement, frame: Frame, failures: Fa
     readers = [stage for stage in pipeline.stages[1:] if isinstance(stage, Command)]
     if len(readers) < len(pipeline.stages) - 1 or readers[-1].name not in PASS_THROUGHS:
         return None
-    if failures.mentions(r"PIPESTATUS|pipestatus"):
+    if "$?" in statement.source or failures.mentions(r"PIPESTATUS|pipestatus"):
         return None
     return Swallow(frame.hop(statement), f"a pipe into `{readers[-1].name}` without `pipefail`")
 

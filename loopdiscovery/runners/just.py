@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from textwrap import dedent
 
 from loopdiscovery.repo.paths import basename, join, parent
@@ -18,6 +19,8 @@ from loopdiscovery.syntax.justfile import STRING, Justfile, Recipe, parse_justfi
 PROGRAMS = ("just",)
 
 _FILES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
+_VALUED = "-f --justfile -d --working-directory --shell --color --dotenv-path -E"
+_RUN_OPTIONS = "-q --quiet -v --verbose --yes --unstable --no-dotenv --timestamp"  # any other asks for no run
 _MAX_VALUE_LENGTH = 4000
 
 
@@ -33,15 +36,11 @@ class _Module:
 
 
 def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
-    options = read_options(call.args, "-f --justfile -d --working-directory --shell --color --dotenv-path -E")
+    options = read_options(call.args, _VALUED)
     named = options.value("-f", "--justfile")
     path = located(call.cwd, named) if named else nearest_file(snapshot, call.cwd, _FILES)
-    words = [
-        word for word in options.operands + options.rest if not re.match(r"\w+=", word) or word != options.operands[0]
-    ]
-    if options.has(
-        "-l", "--list", "--fmt", "--summary", "--version", "--help", "-n", "--dry-run", "--show", "--evaluate"
-    ):
+    words = list(dropwhile(lambda word: "=" in word, options.operands + options.rest))
+    if any(name not in _RUN_OPTIONS.split() + _VALUED.split() for name, _ in options.given):
         yield call.leaf()
     elif words and "/" in words[0]:
         folder, _, name = words[0].rpartition("/")

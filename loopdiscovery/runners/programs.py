@@ -11,6 +11,7 @@ from loopdiscovery.runners.registry import runner_for
 from loopdiscovery.runners.shell_builtins import shell_flags
 from loopdiscovery.runners.steps import Call, Shell, Step
 from loopdiscovery.runners.wrappers import launched
+from loopdiscovery.syntax.shell import parse_shell
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _NODE_OPTIONS = "-r --require --import --loader --experimental-loader -e --eval -p --print -C --conditions --run"
@@ -38,6 +39,8 @@ def follow_program(call: Call, snapshot: Snapshot) -> Iterable[Step]:
     program = call.words[0]
     if is_module and (module := _module_file(call, snapshot)):
         return [_driver(call, module)]
+    if program.startswith("@"):  # a scoped npm package
+        return [call.leaf()]
     if "/" in program or ("." in program and first_file(snapshot, call.cwd, [program])):
         return _path(call, snapshot)
     return _named(call, snapshot)
@@ -45,6 +48,8 @@ def follow_program(call: Call, snapshot: Snapshot) -> Iterable[Step]:
 
 def _named(call: Call, snapshot: Snapshot) -> Iterable[Step]:
     program = call.words[0]
+    if call.args in (("--version",), ("-V",), ("--help",), ("-h",)):
+        return [call.leaf()]
     if runner := runner_for(program):
         return runner.follow(call, snapshot)
     if program in _SHELLS:
@@ -53,6 +58,8 @@ def _named(call: Call, snapshot: Snapshot) -> Iterable[Step]:
         return [Shell(" ".join(call.args), "", 0, call.cwd, call.env)]
     if program in _INTERPRETERS:
         return [_interpreted(call, snapshot)]
+    if call.words[:2] == ("uv", "run"):
+        return [call.leaf("it runs code that is written inline")]
     if call.words[:2] == ("go", "run"):
         return [_go_run(call)]
     return [call.leaf(_why_opaque(call))]
@@ -78,7 +85,9 @@ def _path(call: Call, snapshot: Snapshot, shell_options: tuple[str, ...] | None 
         return [call.running(_BUILD_WRAPPERS[name], *call.args)]
     path = located(call.cwd, written)
     if path is None or not snapshot.is_file(path):
-        is_installed = re.search(r"(?:bin|tools?)\W{0,2}/[^/]+$", written, re.IGNORECASE) and not name.endswith(".sh")
+        is_installed = re.search(r"bin\W{0,2}/|tools?\W{0,2}/[^/]+$", written, re.IGNORECASE) and not name.endswith(
+            ".sh"
+        )
         if is_installed and shell_options is None:
             return [call.running(_VERSION_SUFFIX.sub("", name) or name, *call.args)]
         return [call.leaf("the file is not in the repository", path or written)]
@@ -88,6 +97,8 @@ def _path(call: Call, snapshot: Snapshot, shell_options: tuple[str, ...] | None 
     is_shell = any(basename(word) in _SHELLS for word in shebang) or (not shebang and "." not in name)
     if text is None or not (is_shell or shell_options is not None or name.endswith((".sh", ".bash"))):
         return [_driver(call, path)]
+    if parse_shell(text) is None:
+        return [call.leaf("it cannot be read as shell", path)]
     errexit, pipefail = shell_flags(shebang if shell_options is None else shell_options)
     return [Shell(text, path, 1, call.cwd, call.env, errexit=errexit, pipefail=pipefail, args=call.args)]
 
@@ -100,6 +111,8 @@ def _shell(call: Call, snapshot: Snapshot) -> Iterable[Step]:
         return [call.leaf()]
     if start is None or "s" in letters:
         return [call.leaf("it runs a script from its input")]
+    if re.match(r"[<$]\((?:curl|wget) ", words[start]):  # an installer
+        return []
     if "c" not in letters:
         return _path(call.running(*words[start:]), snapshot, words[:start])
     errexit, pipefail = shell_flags(words[:start])

@@ -7,7 +7,22 @@ from loopdiscovery.runners.failures import DECLARERS
 from loopdiscovery.runners.variables import State
 from loopdiscovery.syntax.shell_tree import Command
 
-_INERT = {"echo", "printf", "true", ":", "wait", "umask", "ulimit", "shopt", "hash", "alias", "type", "pwd", "test"}
+_INERT = {
+    "echo",
+    "printf",
+    "true",
+    ":",
+    "wait",
+    "umask",
+    "ulimit",
+    "shopt",
+    "hash",
+    "alias",
+    "type",
+    "which",
+    "pwd",
+    "test",
+}
 _READERS = ("read", "mapfile", "readarray", "getopts", "let", "unset")
 
 

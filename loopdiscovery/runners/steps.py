@@ -103,7 +103,7 @@ def absent(call: Call, runner: str, name: str, path: str, names: Iterable[str], 
     """The answer for a task that was not found. `is_sure` says that every place it could be defined in was read."""
     if not is_sure:
         return call.leaf(f"the task `{name}` cannot be found")
-    if not is_known(name) or not re.fullmatch(r"\w[\w:./-]*(?<![:.-])", name):
+    if not is_known(name) or name.isupper() or not re.fullmatch(r"\w[\w:./-]*(?<![:.-])", name):
         return call.leaf(f"the task `{name}` is known only at run time")
     return Missing(runner, name, path, tuple(names))
 
@@ -119,6 +119,14 @@ def ignored(path: str, line: int, text: str, how: str) -> Marks:
 
 def with_args(text: str, args: Iterable[str]) -> str:
     return f"{text.rstrip()} {shlex.join(args)}".rstrip()
+
+
+def read_config(snapshot: Snapshot, path: str) -> Node:
+    """In the format that its name says; YAML when it says none."""
+    suffix = path.rpartition(".")[2]
+    return (snapshot.toml if suffix == "toml" else snapshot.json if suffix in ("json", "jsonc") else snapshot.yaml)(
+        path
+    )
 
 
 def env_of(table: Node) -> Env:

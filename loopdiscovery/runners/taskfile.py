@@ -21,6 +21,7 @@ MAX_INCLUDES = 200
 _FILES = tuple(
     f"{stem}{dist}.{end}" for dist in ("", ".dist") for end in ("yml", "yaml") for stem in ("Taskfile", "taskfile")
 )
+_VALUED = "-d --dir -t --taskfile -o --output -C --concurrency --output-group-begin --output-group-end"
 _MAX_VALUE_LENGTH = 4000
 
 
@@ -39,7 +40,7 @@ class _Tasks:
 
 
 def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
-    options = read_options(call.args, "-d --dir -t --taskfile -o --output -C --concurrency", anywhere=True)
+    options = read_options(call.args, _VALUED, anywhere=True)
     cwd, named = call.inside(options.value("-d", "--dir")).cwd, options.value("-t", "--taskfile")
     path = _file_at(snapshot, cwd, named) if named else nearest_file(snapshot, cwd, _FILES)
     if options.has("-l", "--list", "-a", "--list-all", "--version", "--help", "-n", "--dry", "--summary", "--init"):
@@ -133,7 +134,7 @@ def _with_variables(values: dict[str, str], table: Node) -> dict[str, str]:
 
 
 def _filled(text: str, values: dict[str, str]) -> str:
-    """Fills `{{.NAME}}` and its `default`. Other template actions are dropped, and both of their branches kept."""
+    """Fills `{{.NAME}}` and its `default`. An `if` keeps its text, unless an `else` on the same line rivals it."""
 
     def fill(found: re.Match[str]) -> str:
         action = found[1].strip("- ")
@@ -143,4 +144,5 @@ def _filled(text: str, values: dict[str, str]) -> str:
         key = (name[1] or name[0]) if name else "VALUE"
         return values.get(key) or (default[1] if default else "" if key in values else f"${{{key}}}")
 
+    text = re.sub(r"\{\{-? ?if [^\n]{0,200}?\{\{-? ?else[^\n]{0,200}?end ?-?\}\}", "${VALUE}", text)
     return re.sub(r"\{\{([^{}]*)\}\}", fill, text)

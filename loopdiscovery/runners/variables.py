@@ -121,7 +121,7 @@ class State:
         if name in _ROOT_NAMES or name == "PWD":
             return (absolute(self.cwd) if name == "PWD" else ROOT,)
         if self.args is None or not (name in ("@", "*", "#") or (name.isdecimal() and len(name) < 4)):
-            return self.values.get(name)
+            return self.values.get(name.removeprefix("env."), ("make",) if name == "MAKE" else None)
         if name == "#":
             return (str(len(self.args)),) if all(map(is_known, self.args)) else None
         return self.args if name in ("@", "*") else self.args[int(name) - 1 : int(name)] or ("",)

@@ -19,14 +19,17 @@ class _Wrapper(NamedTuple):
 _UV = (
     "--with -w --with-editable --with-requirements --python -p --group --only-group --no-group --extra --no-extra "
     "--package --project --directory --env-file --from --index --index-url --default-index --extra-index-url "
-    "--resolution --prerelease --exclude-newer --config-file --cache-dir --color --python-platform --link-mode "
+    "--exclude-newer-package --resolution --prerelease "
+    "--exclude-newer --config-file --cache-dir --color --python-platform --link-mode "
     "--reinstall-package --upgrade-package -P --refresh-package --find-links -f --constraints -c --python-preference"
 )
 _UV_RUN = _Wrapper(_UV, "--directory", takes_package=True)
 _NPX = _Wrapper("-p --package --registry --cache --node-options", takes_package=True)
 _CONDA = _Wrapper("-n --name -p --prefix --cwd", "--cwd")
 _WRAPPERS = {
-    **dict.fromkeys(("exec", "command", "builtin", "nohup", "cross-env", "chronic", "unbuffer", "winpty"), _Wrapper()),
+    **dict.fromkeys(
+        ("exec", "command", "builtin", "nohup", "setsid", "cross-env", "chronic", "unbuffer", "winpty"), _Wrapper()
+    ),
     **dict.fromkeys(("corepack", "bundle exec", "pipenv run", "rye run", "composer exec", "op run"), _Wrapper()),
     **dict.fromkeys(("uv run", "uvx", "uv tool run"), _UV_RUN),
     **dict.fromkeys(("npx", "pnpx", "bunx", "bun x", "pnpm dlx", "yarn dlx"), _NPX),
@@ -34,7 +37,7 @@ _WRAPPERS = {
     **dict.fromkeys(("timeout", "gtimeout"), _Wrapper("-k --kill-after -s --signal", skips=1)),
     "env": _Wrapper("-u --unset -C --chdir", "-C --chdir"),
     "time": _Wrapper("-f --format -o --output"),
-    "sudo": _Wrapper("-u --user -g --group"),
+    **dict.fromkeys(("sudo", "$SUDO", "${SUDO}"), _Wrapper("-u --user -g --group")),
     "nice": _Wrapper("-n"),
     "stdbuf": _Wrapper("-i -o -e"),
     "xargs": _Wrapper("-n -P -I -L -d -a -s -E --max-args --max-procs --delimiter --arg-file"),
@@ -93,7 +96,9 @@ def _program(word: str) -> str:
 
 def _inner(words: tuple[str, ...]) -> Launch | None:
     match words:
-        case ("command", "-v" | "-V", *_):
+        case ("command", "-v" | "-V", *_) | ("corepack", "enable" | "prepare" | "install" | "use" | "disable", *_):
+            return None
+        case ("go", "tool", "cover" | "covdata" | "pprof" | "trace" | "dist", *_) | ("uv", "run", *_, "-"):
             return None
         case ("python", *args):
             return _python_module(args)

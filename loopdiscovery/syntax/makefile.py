@@ -74,6 +74,8 @@ def parse_variable(code: str) -> Variable | None:
 
 def split_outside(text: str, separator: str, limit: int = -1) -> list[str]:
     """Splits where no bracket is open."""
+    if "(" not in text and "{" not in text:
+        return text.split(separator, limit)
     parts: list[str] = []
     depth = start = 0
     for found in re.finditer(r"[(){},:;]", text):

@@ -6,13 +6,16 @@ from collections import defaultdict
 
 _HEREDOC = re.compile(rb"(?<!<)<<-?[ \t]*+(['\"]?)\\?([\w.-]++)\1")
 _CI_EXPRESSION = re.compile(rb"\$\{\{.{1,500}?\}\}", re.DOTALL)
+_HARD_EXPANSION = re.compile(rb"\$\{\w++(?::\$|:[-+][^{}$\n(\[]{0,200}+[(\[])[^{}\n]{0,2000}+\}")
 _PLACEHOLDER = re.compile(rb"(?<!<)<[A-Za-z][\w./|:, -]{0,60}(?<![ \d])>|(?<!<)<[A-Za-z][\w.-]{0,60}>")
 
 
 def masked(source: bytes) -> bytes:
     if b"<<" in source:
         source = _without_heredocs(source)
-    source = _CI_EXPRESSION.sub(lambda found: b"${" + b"_" * (len(found[0]) - 3) + b"}", source)
+    for expansion in (_CI_EXPRESSION, _HARD_EXPANSION):
+        source = expansion.sub(lambda found: b"${" + b"_" * (len(found[0]) - 3) + b"}", source)
+    source = source.replace(b"((10#$", b"((10+$")
     return _PLACEHOLDER.sub(lambda found: b"_" * len(found[0]), source)
 
 

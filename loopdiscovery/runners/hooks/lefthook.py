@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.folders import first_file, moved
 from loopdiscovery.runners.options import read_options
-from loopdiscovery.runners.steps import Call, Marks, Shell, Step, env_of
+from loopdiscovery.runners.steps import Call, Marks, Shell, Step, env_of, read_config
 from loopdiscovery.syntax.node import Node
 
 PROGRAMS = ("lefthook",)
@@ -34,10 +34,6 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
     for name, job in (*files, *hook["commands"].items(), *((job["name"].text, job) for job in hook["jobs"])):
         if wanted == [""] or name in wanted:
             yield from _job(call._replace(cwd=""), path or "", job, config, scripts, _fails_on_changes(hook))
-
-
-def read_config(snapshot: Snapshot, path: str) -> Node:
-    return (snapshot.toml if path.endswith("toml") else snapshot.json if "json" in path else snapshot.yaml)(path)
 
 
 def _fails_on_changes(hook: Node) -> bool:

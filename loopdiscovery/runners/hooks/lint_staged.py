@@ -6,7 +6,7 @@ from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.folders import first_file, located
 from loopdiscovery.runners.options import read_options
-from loopdiscovery.runners.steps import Call, Shell, Step
+from loopdiscovery.runners.steps import Call, Shell, Step, read_config
 
 PROGRAMS = ("lint-staged",)
 
@@ -25,7 +25,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
     if path.endswith(_CODE):
         yield call.leaf("its configuration is written in JavaScript")
         return
-    config = snapshot.json(path) if path.endswith(".json") else snapshot.yaml(path)
+    config = read_config(snapshot, path)
     globs = (config["lint-staged"] if path.endswith("package.json") else config).items()
     if not globs:
         yield call.leaf("its configuration cannot be found")

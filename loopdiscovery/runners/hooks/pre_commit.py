@@ -9,7 +9,7 @@ from loopdiscovery.runners.folders import absolute, located, nearest_file
 from loopdiscovery.runners.hooks.pre_commit_hooks import COMMANDS, COMMIT_MESSAGE_HOOKS, SAME_NAME, SELF_CONTAINED
 from loopdiscovery.runners.leaf import Leaf
 from loopdiscovery.runners.options import read_options
-from loopdiscovery.runners.steps import Call, Marks, Shell, Step, absent, via, with_args
+from loopdiscovery.runners.steps import Call, Marks, Shell, Step, absent, read_config, via, with_args
 from loopdiscovery.syntax.node import Node
 
 PROGRAMS = ("pre-commit", "pre_commit", "prek")
@@ -26,7 +26,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
         return
     named = options.value("-c", "--config")
     path = located(call.cwd, named) if named else nearest_file(snapshot, call.cwd, ("prek.toml",) * is_prek + _FILES)
-    config = (snapshot.toml if path and path.endswith(".toml") else snapshot.yaml)(path or "")
+    config = read_config(snapshot, path or "")
     if not path or not config["repos"]:
         yield call.leaf("its configuration cannot be read")
         return

@@ -54,6 +54,7 @@ class Database:
     variables: Variables
     rules: dict[str, list[Definition]] = field(default_factory=lambda: defaultdict(list))
     own_variables: dict[str, list[Variable]] = field(default_factory=lambda: defaultdict(list))
+    patterns: list[str] = field(default_factory=list)
     skipped_targets: set[str] = field(default_factory=set)  # those in a branch that was not taken
     is_complete: bool = True  # no other target can exist
 
@@ -73,9 +74,9 @@ class Database:
             return explicit
         stems = [
             (stem, rule)
-            for pattern, rules in self.rules.items()
-            if "%" in pattern and (stem := stem_of(pattern, target)) and (pattern != "%" or not explicit)
-            for rule in rules
+            for pattern in self.patterns
+            if (stem := stem_of(pattern, target)) and (pattern != "%" or not explicit)
+            for rule in self.rules[pattern]
             if rule.recipe
         ]
         if not stems:
@@ -149,6 +150,8 @@ class _Reader:
                 stem = (pattern and stem_of(pattern[0].strip(), target)) or ""
                 needs = [name.replace("%", stem, 1) for name in names] if pattern else names
                 definition = Definition(path, rule.line, needs, self._recipe, branch is _Branch.DOUBTFUL, stem)
+                if "%" in target and target not in self.database.rules:
+                    self.database.patterns.append(target)
                 self.database.rules[target].append(definition)
 
     def _directive(self, path: str, directive: Directive, branch: _Branch) -> None:

@@ -142,7 +142,7 @@ class _Build:
     def _installs_a_tool(self, name: str) -> bool:
         """Fetching `bin/linter-v2` is no part of the check that needs it."""
         recipe = [line.text for definition in self._database.rules.get(name, ()) for line in definition.recipe]
-        return "bin/" in name.lower() and any(re.search(r"install|curl|wget", text) for text in recipe)
+        return "bin/" in name.lower() and any(re.search(r"install|curl|wget", text.lower()) for text in recipe)
 
     def _is_up_to_date(self, name: str) -> bool:
         path = located(self._call.cwd, name)

@@ -49,7 +49,7 @@ class Variables:
     def expand(self, text: str, local: Mapping[str, str] | None = None) -> str:
         """`local` holds unexpanded values that hide the others: `$@`, `$(1)`, a target's own variables."""
         self._references = 0
-        return self._expand(text, local or {}, 0)
+        return self._expand(text, local or {}, 0) if "$" in text else text
 
     def _expand(self, text: str, local: Mapping[str, str], depth: int) -> str:
         parts, at, length = [], 0, 0

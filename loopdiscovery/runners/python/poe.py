@@ -8,7 +8,7 @@ from loopdiscovery.runners.folders import absolute, first_file, moved, nearest_f
 from loopdiscovery.runners.leaf import Target
 from loopdiscovery.runners.options import read_options
 from loopdiscovery.runners.python.pyproject import tool_table, tool_tables
-from loopdiscovery.runners.steps import Call, Marks, Shell, Step, absent, ignored, with_args
+from loopdiscovery.runners.steps import Call, Marks, Shell, Step, absent, ignored, read_config, with_args
 from loopdiscovery.syntax.node import Node
 
 PROGRAMS = ("poe", "poethepoet")
@@ -41,8 +41,8 @@ def targets(snapshot: Snapshot) -> Iterator[Target]:
 
 
 def _config(snapshot: Snapshot, path: str) -> Node:
-    read = snapshot.toml if path.endswith(".toml") else snapshot.json if path.endswith(".json") else snapshot.yaml
-    return read(path)["tool"]["poe"] or read(path)
+    config = read_config(snapshot, path)
+    return config["tool"]["poe"] or config
 
 
 def _tasks(snapshot: Snapshot, path: str, config: Node) -> tuple[dict[str, tuple[str, Node]], bool]:
