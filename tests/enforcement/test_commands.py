@@ -156,8 +156,12 @@ def test_a_build_that_is_committed_must_be_compared(judge, steps, verdict):
     ("step", "script", "verdict"),
     [
         ("python tools/ci.py", "import subprocess\nsubprocess.run(steps())\n", "unresolved"),
-        ("python tools/gate.py", "import subprocess\nsubprocess.run(['mypy'])\n", "unresolved"),
-        ("python tools/gate.py", "import subprocess\n# not mypy\nsubprocess.run(['git'])\n", "unenforced"),
+        ("python tools/sweep.py", "import subprocess\nsubprocess.run(['mypy'])\n", "unresolved"),
+        ("python tools/sweep.py", "import subprocess\n# not mypy\nsubprocess.run(['git'])\n", "unenforced"),
+        ("python tools/sweep.py", "import subprocess\nsubprocess.run(steps())\n", "unresolved"),
+        ("python tools/sweep.py", "import subprocess\nargs = ['git', 'gc']\nsubprocess.run(args)\n", "unenforced"),
+        ("curl -s https://example.invalid/ci.sh | sh", "", "unresolved"),
+        ("curl -s https://example.invalid/install.sh | sh", "", "unenforced"),
         ("python tools/ci.py", "print('mypy')\n", "unenforced"),
         ("python tools/upload.py", "import subprocess\nsubprocess.run(steps())\n", "unenforced"),
         ("python -c 'print(1)'", "", "unenforced"),
@@ -168,7 +172,7 @@ def test_a_build_that_is_committed_must_be_compared(judge, steps, verdict):
     ],
 )
 def test_a_hidden_step_casts_doubt_only_for_a_reason(judge, step, script, verdict):
-    scripts = {f"tools/{name}.py": script for name in ("ci", "gate", "upload")}
+    scripts = {f"tools/{name}.py": script for name in ("ci", "sweep", "upload")}
     found = judge(before_commit("mypy orchard"), PYTHON | scripts | ci(step))
     assert found.verdict == verdict
     assert found.gap.startswith("cannot tell whether") == (verdict == "unresolved")
@@ -209,3 +213,21 @@ def test_a_path_filter_must_admit_the_files_that_the_tool_reads(judge, paths, ve
 def test_a_duty_whose_own_program_is_chosen_at_run_time_is_unresolved(judge):
     files = {"check.sh": '#!/bin/sh\nprepare-terminal\nexec "$(pick)" "$@"\n'} | ci("pytest")
     assert judge(before_commit("./check.sh"), files).verdict == "unresolved"
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("python", "unresolved"), ("release", "unenforced")])
+def test_a_workflow_in_another_repository_may_run_any_check_that_its_name_allows(judge, name, verdict):
+    workflow = f"on: [pull_request]\njobs:\n  all:\n    uses: acme/shared/.github/workflows/{name}.yml@v1\n"
+    assert judge(before_commit("mypy ."), PYTHON | {CI: workflow}).verdict == verdict
+
+
+@pytest.mark.parametrize(("step", "verdict"), [("make check", "enforced"), ("pytest", "partial")])
+def test_a_check_written_in_shell_is_a_part_of_its_own(judge, step, verdict):
+    files = {"Makefile": "check:\n\tsh check-todos.sh\n\tpytest\n", "check-todos.sh": "! grep -r TODO orchard\n"}
+    assert judge(before_commit("make check"), PYTHON | files | ci(step)).verdict == verdict
+
+
+def test_a_file_on_a_line_that_writes_is_an_output(judge):
+    files = {"gen.py": "Path('a.json').write_text(x)\nopen('b.json', 'w')\nopen('c.json')\n"}
+    files |= dict.fromkeys(("a.json", "b.json", "c.json"), "{}") | ci("python gen.py", f"{DIFF} a.json")
+    assert judge(before_commit("python gen.py"), files).gap.endswith("its diff leaves out b.json")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from loopdiscovery.duties.enforcing.checks import Check, called_name, checks_of
+from loopdiscovery.duties.enforcing.checks import Check, called_name, checks_of, stem
 from loopdiscovery.duties.enforcing.names import activity_of, is_umbrella
 from loopdiscovery.duties.enforcing.scope import suites_of
 from loopdiscovery.model.places import Hop
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 SNAPSHOTS = "update snapshots"
 _UPDATES_SNAPSHOTS = r"(?i)update|snap|golden|bless|regen"
 _PLACEHOLDER = r"<[\w./:| -]{1,80}>"
+_SEARCHES = ("grep", "rg", "diff")
 _MAX_TARGETS = 24
 _MAX_KEY_TOOLS = 6  # past it, the command says more than a list of its tools
 _PREPARATION = (Activity.BUILD, Activity.GENERATE)
@@ -121,8 +122,8 @@ def _meaningful(checks: list[Check], command: Hop) -> tuple[Check, ...]:
         lambda check: check.is_catalogued or not check.leaf.swallowed,
         lambda check: check.activity not in incidental,
     )
-    work = [check for check in checks if not check.is_chore] or _shell_check(checks, command)
-    work = work or [check for check in checks[-1:] if check.is_unknowable]
+    work = [check for check in checks if not check.is_chore] + _shell_scripts(checks)
+    work = work or _shell_check(checks, command.text) or [check for check in checks[-1:] if check.is_unknowable]
     for keeps in rules:
         work = list(filter(keeps, work)) or work
     return tuple({(check.key, check.leaf.cwd, check.leaf.args, check.leaf.writes): check for check in work}.values())
@@ -132,10 +133,17 @@ def _is_install(check: Check) -> bool:
     return check.activity is Activity.LOCK and check.key.endswith(("install", "sync", "ci"))
 
 
-def _shell_check(checks: list[Check], command: Hop) -> list[Check]:
+def _shell_check(checks: list[Check], name: str) -> list[Check]:
     """A check made of `grep` and the like stands as one, under the name that it is called by."""
-    searches = (
-        c for c in checks if c.leaf.is_tested or c.leaf.tool in ("grep", "rg", "diff") or "--check" in c.leaf.args
-    )
-    last = next(reversed(list(searches)), None)
-    return [replace(last, key=" ".join(command.text.split()), mode=Mode.CHECKS)] if last else []
+    searches = [c for c in checks if c.leaf.is_tested or c.leaf.tool in _SEARCHES or "--check" in c.leaf.args]
+    return [replace(last, key=" ".join(name.split()), mode=Mode.CHECKS) for last in searches[-1:]]
+
+
+def _shell_scripts(checks: list[Check]) -> list[Check]:
+    """The scripts on the way that are named as checks, and run nothing but plumbing."""
+    inside: dict[str, list[Check]] = {}
+    for check in checks:
+        for path in dict.fromkeys(hop.path for hop in check.leaf.chain[1:] if hop.path.endswith(".sh")):
+            inside.setdefault(path, []).append(check)
+    plain = (path for path, found in inside.items() if all(check.is_chore for check in found))
+    return [check for path in plain if activity_of(stem(path)).is_static for check in _shell_check(inside[path], path)]

@@ -67,15 +67,18 @@ def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
         said = activity_of(f"{leaf} {run.step.name}")
         is_whole_command = not leaf.args and bool(re.fullmatch(r"\$\{?\w+\}?", leaf.tool))
         return _is_akin(said, wanted) or (said is Activity.UNKNOWN and is_whole_command)
+    if leaf.tool in ("sh", "bash") and run.position:  # it is fed by the download before it
+        return any(is_general(stem(arg), wanted) for arg in run.sequence[run.position - 1].leaf.args if "://" in arg)
     if leaf.tool in META_LINTERS:
         return wanted.activity is not Activity.BUILD
     return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run)
 
 
 def is_remote_pipeline(run: Run) -> bool:
-    """A whole job or file of jobs that is kept elsewhere, under a name that does not rule out checks."""
-    is_pipeline = run.leaf.tool.partition("@")[0].endswith((".yml", ".yaml"))
-    return is_pipeline and not {"ci", "pr", "checks"}.isdisjoint(words_of(stem(run.leaf.tool)))
+    """A whole file of jobs that is kept elsewhere, under a name that does not rule out checks."""
+    words = [word for word in words_of(stem(run.leaf.tool)) if word not in _FILLER]
+    is_wide = is_umbrella(" ".join(word for word in words if word not in _KINDS_OF_WORK)) or "ci" in words
+    return run.leaf.tool.endswith((".yml", ".yaml")) and is_wide
 
 
 def _script_may_run(check: Check, source: Source, wanted: Check) -> bool:
@@ -87,6 +90,8 @@ def _script_may_run(check: Check, source: Source, wanted: Check) -> bool:
     is_shared = check.source.removeprefix(check.leaf.cwd).strip("/").count("/") <= 1 + check.source.startswith(
         "."
     )  # not one package's own
+    if check.activity is Activity.UNKNOWN and source.runs_unnamed_code:
+        return is_shared
     return (source.starts_processes or source.loads_code) and is_shared and is_general(name, wanted)
 
 

@@ -5,6 +5,11 @@ from functools import lru_cache
 
 from loopdiscovery.runners.tools import Activity, Mode
 
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 _KEY_WORDS = 10
 _WORD = re.compile(r"e2e|i18n|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
@@ -23,15 +28,13 @@ _MEANINGS = (
     (Activity.GENERATE, "update sync dump render"),
     (Activity.LINT, "check checks validate validation verify verification audit"),
 )
-_CHECKING = frozenset({"check", "checks", "verify", "validate", "lint", "diff", "ensure"})
-_REWRITING = frozenset({"fix", "apply", "dump", "write", "autocorrect"})
-_UMBRELLA = frozenset({"all", "ci", "check", "checks", "verify", "validate", "run", "default", "qa", "main", "pr"})
-_HOOKS = frozenset({"precommit", "prepush", "presubmit", "preflight"})
-_SUITES = frozenset({"e2e", "integration", "acceptance", "smoke", "bench", "benchmark", "conformance", "fuzz"})
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+_CHECKING = word_set("check checks verify validate lint diff ensure")
+_REWRITING = word_set("fix apply dump write autocorrect")
+_UMBRELLA = word_set(
+    "all ci check checks verify validate run runner default qa main pr gate gates pipeline driver tasks steps "
+    "precommit prepush presubmit preflight"
+)
+_SUITES = word_set("e2e integration acceptance smoke bench benchmark conformance fuzz")
 
 
 @lru_cache(maxsize=4096)
@@ -61,7 +64,7 @@ def without_mode(task: str) -> str:
 
 def is_umbrella(name: str) -> bool:
     """Whether a name promises no work in particular, and so may stand for any."""
-    return set(" ".join(words_of(name)).replace("pre ", "pre").split()) <= _UMBRELLA | _HOOKS
+    return set(" ".join(words_of(name)).replace("pre ", "pre").split()) <= _UMBRELLA
 
 
 def suites_in(text: str) -> frozenset[str]:

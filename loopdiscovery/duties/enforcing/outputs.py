@@ -32,14 +32,15 @@ def outputs_of(check: Check, watch: Watch) -> Outputs:
     ignored = any(snapshot.is_ignored(path) for path in paths)
     tracked = [path for path in paths if snapshot.exists(path)]
     if source := watch.source(check):
-        tracked += [path for path in source.named_paths(leaf.cwd) if is_generated(path, snapshot)]
+        mentioned = source.named_paths(leaf.cwd)
+        tracked += [path for path in mentioned if source.writes(path) or is_generated(path, snapshot)]
         ignored = ignored or _names_ignored_output(source, leaf.cwd)
     return Outputs(tuple(dict.fromkeys(tracked)), ignored and not tracked)
 
 
 def is_generated(path: str, snapshot: Snapshot) -> bool:
     """Whether a file's name or text says that a program writes it, or a part of it."""
-    if _has_generated_name(basename(path)):
+    if _has_generated_name(basename(path)) or basename(parent(path)) in ("gen", "generated"):
         return True
     text = snapshot.text(path) or ""
     return bool(re.search(_MARK, text if path.endswith((".md", ".mdx")) else text[:1000]))

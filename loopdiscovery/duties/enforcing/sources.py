@@ -16,6 +16,9 @@ _STARTS_PROCESS = (
     r"|Command::new|\bsystem\(|Open3|shell_exec|ProcessBuilder|session\.run|\bc(?:tx)?\.run\(|cross-spawn"
 )
 _LOADS_CODE = r"import_module|__import__|runpy|\bimport\(\s*[^\s\"']|\brequire\(\s*[^\s\"']|(?<![.\w])eval\("
+_STARTS_A_VARIABLE = r"(?:subprocess\.\w+|os\.system|execSync|spawn(?:Sync)?|execa)\(\s*[A-Za-z_]"
+_USUAL_PROGRAM = r"""["'`](?:git|gh|npm|pnpm|yarn|node|cargo|go|uv|pip|docker|curl|tar)[ "'`]"""
+_WRITES = r"""[wW]rite_?(?:File|Text|text|bytes)|fs::write|os\.Create|\.write\(|, ["']wb?["']"""
 _PATH_LITERAL = r"""["'`]([\w.@/-]{3,200})["'`]"""
 _JOINED = r"""["']\s?[,/]\s?["']"""
 
@@ -47,6 +50,18 @@ class Source:
         return bool(re.search(_LOADS_CODE, self.text))
 
     @cached_property
+    def runs_unnamed_code(self) -> bool:
+        """It starts a program or loads a module that is chosen at run time, and names no usual one."""
+        is_dynamic = self.starts_processes and re.search(_STARTS_A_VARIABLE, self.code)
+        return bool((is_dynamic or "import_module(" in self.code) and not re.search(_USUAL_PROGRAM, self.code))
+
+    @cached_property
+    def written_literals(self) -> set[str]:
+        """The literals on lines that write a file."""
+        lines = (line for line in self.code.split("\n") if re.search(_WRITES, line))
+        return {text for line in lines for text in re.findall(_PATH_LITERAL, re.sub(_JOINED, "/", line))}
+
+    @cached_property
     def literals(self) -> list[str]:
         """Strings that may be paths. Those that stand side by side, as in `join("docs", "a.md")`, are also joined."""
         found = re.findall(_PATH_LITERAL, self.text + re.sub(_JOINED, "/", self.text))
@@ -59,6 +74,9 @@ class Source:
             found = dict.fromkeys(self._find(text, folders) for text in self.literals)
             self._named[cwd] = [path for path in found if path and path not in self._files]
         return self._named[cwd]
+
+    def writes(self, path: str) -> bool:
+        return any(path.endswith(text.lstrip("./")) for text in self.written_literals if "." in text.lstrip("./"))
 
     def _find(self, text: str, folders: list[str]) -> str | None:
         paths = (join(folder, text) for folder in folders)
