@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from loopdiscovery.model.errors import LoopDiscoveryError as LoopDiscoveryError
     from loopdiscovery.model.findings import Finding as Finding
     from loopdiscovery.model.graph import DocGraph as DocGraph
+    from loopdiscovery.model.leads import Lead as Lead
     from loopdiscovery.model.loops import Duty as Duty
     from loopdiscovery.model.loops import Loop as Loop
     from loopdiscovery.model.reports import AssetList as AssetList
@@ -33,6 +34,7 @@ _MODULES = {
     "Duty": "model.loops",
     "Explanation": "model.reports",
     "Finding": "model.findings",
+    "Lead": "model.leads",
     "Loop": "model.loops",
     "LoopDiscoveryError": "model.errors",
 }

@@ -31,6 +31,7 @@ class ScopeOptions(TypedDict, total=False):
     records: PathName | Iterable[PathName]
     host: str | None
     since: str | datetime | None
+    excerpts: bool
     progress: Callable[[int, int], None] | None  # told how many transcripts are read, and of how many
 
 

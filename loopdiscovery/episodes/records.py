@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from loopdiscovery.episodes.episode import NORMALISATION_VERSION, SCHEMA_VERSION, Episode
 from loopdiscovery.episodes.times import iso_time, seconds
-from loopdiscovery.episodes.validation import InvalidFieldError, Steps, Validator
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.syntax.jsonc import parse_jsonc
 from loopdiscovery.syntax.node import Node, ParseError
+from loopdiscovery.syntax.validation import InvalidFieldError, Steps, Validator
 from loopdiscovery.text.decoding import decode
 from loopdiscovery.text.wording import listed, shorten
 
@@ -41,15 +41,13 @@ class _Document(NamedTuple):
     text: str = ""  # JSON, parsed again for its line numbers only when it has a fault
     node: Node | None = None
 
-    def line_of(self, steps: Steps) -> int:
+    def line_of(self, error: InvalidFieldError) -> int:
         node, offset = self.node, 0
         if node is None:
             node, offset = Node(), self.line - 1
             with suppress(ParseError):
                 node = parse_jsonc(self.text)
-        for step in steps:
-            node = node[step] if isinstance(step, str) else list(node)[step] if node.is_list else node
-        return node.line + offset
+        return error.line_in(node) + offset
 
 
 def read_records(name: str) -> tuple[list[Episode], list[str]]:
@@ -60,8 +58,7 @@ def read_records(name: str) -> tuple[list[Episode], list[str]]:
             try:
                 episodes += [_episode(validator, value, steps) for value, steps in _entries(document.value)]
             except InvalidFieldError as error:
-                problem = f"{_field_name(error.steps)} {error}. See `loopdiscovery schema episodes`."
-                raise ParseError(problem, document.line_of(error.steps)) from error
+                raise ParseError(f"{error}. See `loopdiscovery schema episodes`.", document.line_of(error)) from error
     except ParseError as error:
         raise LoopDiscoveryError(f"{name}:{error.line}: {error.problem}") from error
     return episodes, [f"{os.path.basename(name)}: {notice}" for notice in _notices(episodes, validator)]
@@ -165,11 +162,6 @@ def _time(text: str | None, steps: Steps) -> str | None:
     if text and seconds(text) is None:
         raise InvalidFieldError(steps, f"must be a date or time such as 2026-03-01T09:00Z, not `{shorten(text, 40)}`")
     return iso_time(seconds(text or None))
-
-
-def _field_name(steps: Steps) -> str:
-    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
-    return f"`{path.removeprefix('.')}`" if path else "the record"
 
 
 def _notices(episodes: list[Episode], validator: Validator) -> Iterator[str]:

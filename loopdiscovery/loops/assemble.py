@@ -13,6 +13,7 @@ from loopdiscovery.loops.rank import ranked
 from loopdiscovery.loops.runbooks import runbook_loops
 from loopdiscovery.loops.schedules import schedule_loops
 from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.repo.paths import is_within
@@ -33,6 +34,7 @@ class Analysis:
     assets: tuple[Asset, ...]
     coverage: dict[str, str]
     episodes: tuple[Episode, ...] = ()
+    leads: tuple[Lead, ...] = ()
     sessions: SessionWindow | None = None
     notices: tuple[str, ...] = ()
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.encoding import ONLY_WITH_ALL
 from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.loops import Duty, Loop
 from loopdiscovery.model.places import Hop, Skipped
 from loopdiscovery.model.words import AssetKind, Enforcement
@@ -61,6 +62,7 @@ class Discovery:
     loops: tuple[Loop, ...] = field(metadata=ONLY_WITH_ALL)
     duties: tuple[Duty, ...] = field(metadata=ONLY_WITH_ALL)
     findings: tuple[Finding, ...] = field(metadata=ONLY_WITH_ALL)
+    leads: tuple[Lead, ...] = field(default=(), metadata=ONLY_WITH_ALL)
     notices: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 

@@ -21,6 +21,7 @@ class Scope:
     records: tuple[str, ...] = ()
     host: str | None = None
     since: datetime | None = None
+    excerpts: bool = False  # whether words from prompts and notes may be shown
 
     @property
     def has_episodes(self) -> bool:
@@ -35,6 +36,7 @@ def new_scope(
     records: PathName | Iterable[PathName] = (),
     host: str | None = None,
     since: str | datetime | None = None,
+    excerpts: bool = False,
 ) -> Scope:
     """Check the user's words, and take one value wherever a list is allowed."""
     names = [name.strip().lower() for group in _texts(include) for name in group.split(",") if name.strip()]
@@ -47,6 +49,7 @@ def new_scope(
         records=_texts(records),
         host=host.lower() if host else None,
         since=None if since is None else parse_moment(since),
+        excerpts=excerpts,
     )
 
 

@@ -11,20 +11,26 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
-def parse_yaml(text: str, first_line: int = 1) -> Node:
-    """The last document that has content: where a file has two, the first is a header."""
+def parse_yaml(text: str, first_line: int = 1, *, strict: bool = False) -> Node:
+    """The last document that has content: where a file has two, the first is a header.
+
+    `strict` refuses what would be dropped unseen: a second document, or a key that is given twice.
+    """
     try:
-        documents = list(_Builder(yaml.parse(text, Loader=_LOADER), first_line).documents())
+        documents = list(_Builder(yaml.parse(text, Loader=_LOADER), first_line, strict).documents())
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         raise ParseError(f"not valid YAML: {error.problem}", first_line + line) from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise ParseError("not valid YAML: it holds a control character", first_line) from error
+    if strict and len(documents) > 1:
+        raise ParseError("a second YAML document begins, and only one is read", documents[1].line)
     return next((document for document in reversed(documents) if document.value is not None), Node(None, first_line))
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any], first_line: int) -> None:
+    def __init__(self, events: Iterator[Any], first_line: int, strict: bool) -> None:
+        self._strict = strict
         self._events = events
         self._first_line = first_line
         self._anchors: dict[str, tuple[Node, int, int]] = {}
@@ -73,6 +79,8 @@ class _Builder:
             value = self._node(next(self._events), depth + 1)
             value.line = key.line
             end_line = max(end_line, value.end_line)
+            if self._strict and key.text in entries:
+                raise ParseError(f"`{key.text[:40]}` is given twice, first on line {entries[key.text].line}", key.line)
             if key.text != "<<":
                 entries[key.text] = value
                 continue

@@ -1,12 +1,17 @@
 """Parsed values to records, by the same dataclasses that the published schema is made from."""
 
 import dataclasses
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from difflib import get_close_matches
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from loopdiscovery.model.encoding import camel_case
+from loopdiscovery.syntax.node import Node
 from loopdiscovery.text.wording import shorten
 
 T = TypeVar("T")
@@ -21,12 +26,23 @@ class InvalidFieldError(Exception):
         super().__init__(problem)
         self.steps = steps
 
+    def __str__(self) -> str:
+        path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.steps)
+        name = f"`{shorten(path.removeprefix('.'))}`" if path else "the record"
+        return f"{name} {self.args[0]}"
+
+    def line_in(self, node: Node) -> int:
+        for step in self.steps:
+            node = node[step] if isinstance(step, str) else list(node)[step] if node.is_list else node
+        return node.line
+
 
 class Validator:
     """Strict about meaning and easy on spelling: `"3"` is a number, and one item is a list of one."""
 
-    def __init__(self) -> None:
-        # Each with the names that could have stood there. They are not refused, as a later release may add fields.
+    def __init__(self, *, refuses_unknown: bool = False) -> None:
+        self._refuses_unknown = refuses_unknown
+        # Each with the names that could have stood there. A later release may have added them.
         self.unknown_fields: dict[str, list[str]] = {}
 
     def record(self, record_type: type[T], value: object, steps: Steps) -> T:
@@ -35,9 +51,14 @@ class Validator:
         fields, given = _fields(cast("Any", record_type)), {}
         for key, item in value.items():
             if (name := _plain(key)) not in fields:
-                self.unknown_fields.setdefault(key, [camel_case(field.name) for field, _ in fields.values()])
+                known = self.unknown_fields.setdefault(key, [camel_case(field.name) for field, _ in fields.values()])
+                if self._refuses_unknown:
+                    guess = "".join(f" (`{close}`?)" for close in get_close_matches(key[:40], known, 1))
+                    raise InvalidFieldError((*steps, key), f"is not a known field{guess}")
             elif item is not None:
                 field, hint = fields[name]
+                if self._refuses_unknown and field.name in given:
+                    raise InvalidFieldError((*steps, key), "is given twice")
                 given[field.name] = self._value(hint, item, (*steps, key))
         for field, _ in fields.values():
             is_required = field.default is dataclasses.MISSING and field.default_factory is dataclasses.MISSING
@@ -46,13 +67,17 @@ class Validator:
         return record_type(**given)
 
     def _value(self, hint: Any, value: object, steps: Steps) -> object:
-        if hint in (str, int, bool):
+        if hint in (str, int, float, bool):
             return _scalar(hint, value, steps)
         if isinstance(hint, UnionType):
             return self._value(next(option for option in get_args(hint) if option is not NoneType), value, steps)
         if get_origin(hint) is tuple:
             items = value if isinstance(value, list) else [value]
             return tuple(self._value(get_args(hint)[0], item, (*steps, index)) for index, item in enumerate(items))
+        if get_origin(hint) is Mapping:
+            if not isinstance(value, dict):
+                raise _expected("a mapping", value, steps)
+            return {key: self._value(get_args(hint)[1], item, (*steps, key)) for key, item in value.items()}
         if issubclass(hint, Enum):
             words = {word.value: word for word in hint}
             if (word := str(value).strip().lower().replace("_", "-")) in words:
@@ -72,6 +97,11 @@ def _scalar(kind: type, value: object, steps: Steps) -> object:
         if digits.isdecimal() and len(digits) <= _MAX_DIGITS:
             return int(digits)
         raise _expected("a whole number, 0 or more", value, steps)
+    if kind is float:
+        with suppress(ValueError):
+            if math.isfinite(number := float(text)):
+                return number
+        raise _expected("a number", value, steps)
     if isinstance(value, str | int | float) and not isinstance(value, bool):
         return str(value)
     raise _expected("text", value, steps)
