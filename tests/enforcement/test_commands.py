@@ -160,7 +160,6 @@ def test_a_build_that_is_committed_must_be_compared(judge, steps, verdict):
         ("python tools/sweep.py", "import subprocess\n# not mypy\nsubprocess.run(['git'])\n", "unenforced"),
         ("python tools/sweep.py", "import subprocess\nsubprocess.run(steps())\n", "unresolved"),
         ("python tools/sweep.py", "import subprocess\nargs = ['git', 'gc']\nsubprocess.run(args)\n", "unenforced"),
-        ("curl -s https://example.invalid/ci.sh | sh", "", "unresolved"),
         ("curl -s https://example.invalid/install.sh | sh", "", "unenforced"),
         ("python tools/ci.py", "print('mypy')\n", "unenforced"),
         ("python tools/upload.py", "import subprocess\nsubprocess.run(steps())\n", "unenforced"),
@@ -231,3 +230,9 @@ def test_a_file_on_a_line_that_writes_is_an_output(judge):
     files = {"gen.py": "Path('a.json').write_text(x)\nopen('b.json', 'w')\nopen('c.json')\n"}
     files |= dict.fromkeys(("a.json", "b.json", "c.json"), "{}") | ci("python gen.py", f"{DIFF} a.json")
     assert judge(before_commit("python gen.py"), files).gap.endswith("its diff leaves out b.json")
+
+
+@pytest.mark.parametrize(("files", "verdict"), [({"testdata/trees.golden": ""}, "enforced"), ({}, "unresolved")])
+def test_a_variable_that_updates_snapshots_needs_snapshots_to_update(judge, files, verdict):
+    rule = "After changing output, run `UPDATE_GOLDEN=1 go test ./...`."
+    assert judge(rule, GO | files | ci("go test ./...")).verdict == verdict

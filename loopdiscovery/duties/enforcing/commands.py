@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from loopdiscovery.duties.enforcing import remedy, wording
 from loopdiscovery.duties.enforcing.checks import Check
-from loopdiscovery.duties.enforcing.demands import Demand, Demands
+from loopdiscovery.duties.enforcing.demands import SNAPSHOTS, Demand, Demands
 from loopdiscovery.duties.enforcing.names import words_of
 from loopdiscovery.duties.enforcing.parts import Ruling, rule_on
 from loopdiscovery.duties.enforcing.watch import AGENT_HOOK, Run, Watch
@@ -17,6 +17,7 @@ from loopdiscovery.runners.tools import Activity, Mode
 
 _GAPS = (Enforcement.PARTIAL, Enforcement.UNENFORCED)
 _NEVER_STARTED = (Shortfall.NOT_RUN, Shortfall.NOT_ON_CHANGE)
+_SNAPSHOT_SIGNS = (".snap", "snapshots/", "snaps__", "golden", "testdata/", ".ambr", ".stderr", "expected")
 _WORST_FIRST = (*_GAPS, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
 
 
@@ -54,13 +55,14 @@ def enforced_by(runs: Iterable[Run], key: str, reason: str) -> Verdict:
 
 def unresolved(run: Run, key: str, question: str) -> Verdict:
     """`question` completes "whether the step ..."."""
-    proof = f"whether {wording.step_name(run)} {question}"
-    return Verdict(enforcement=Enforcement.UNRESOLVED, key=key, reason=f"cannot tell {proof}", missing_proof=(proof,))
+    return _cannot_tell(key, f"whether {wording.step_name(run)} {question}")
 
 
 def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands) -> Verdict:
     if not demand.checks or demand.is_unknowable:
         return _without_checks(demand)
+    if _has_no_snapshots(demand, watch):
+        return _cannot_tell(demand.key, f"which snapshots `{wording.shown(demand)}` updates: no file looks like one")
     rulings = _across_packages([rule_on(_as_meant(check, statement), statement, watch) for check in demand.checks])
     holding = [
         run
@@ -109,15 +111,22 @@ def _across_packages(rulings: list[Ruling]) -> list[Ruling]:
     return [narrowed(ruling) for ruling in rulings]
 
 
+def _has_no_snapshots(demand: Demand, watch: Watch) -> bool:
+    """A variable means whatever the tests make of it, and they may have stopped reading it."""
+    is_by_variable = demand.key == SNAPSHOTS and not demand.rewrites
+    return is_by_variable and not any(sign in file for file in watch.snapshot.files for sign in _SNAPSHOT_SIGNS)
+
+
 def _without_checks(demand: Demand) -> Verdict:
     command = wording.shown(demand)
     if demand.checks:
-        proof = f"what `{command}` runs"
-        return Verdict(
-            enforcement=Enforcement.UNRESOLVED, key=demand.key, reason=f"cannot tell {proof}", missing_proof=(proof,)
-        )
+        return _cannot_tell(demand.key, f"what `{command}` runs")
     why = "names a task that does not exist" if demand.is_stale else "leaves nothing that a Gate could check"
     return Verdict(enforcement=Enforcement.UNENFORCED, key=demand.key, reason=f"`{command}` {why}", is_checkable=False)
+
+
+def _cannot_tell(key: str, proof: str) -> Verdict:
+    return Verdict(enforcement=Enforcement.UNRESOLVED, key=key, reason=f"cannot tell {proof}", missing_proof=(proof,))
 
 
 def _part(ruling: Ruling, demand: Demand, watch: Watch, demands: Demands) -> Part:

@@ -85,6 +85,8 @@ def _may_notice(statement: Statement, watch: Watch) -> Run | None:
         source = watch.source(run.check)
         if source and run.check.activity is Activity.LINT and any(mentions(source.text, name) for name in names):
             return run
+    if any("fixture" in path and snapshot.exists(path) for path in targets):  # a test may count what is there
+        return next((run for run in checks if run.check.activity is Activity.TEST), None)
     files = [files_at(path, snapshot) for path in targets]
     if files and all(len(found) == 1 and found[0].endswith(_CODE) and not is_test(found[0]) for found in files):
         suffix = "." + files[0][0].rpartition(".")[2]

@@ -67,8 +67,6 @@ def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
         said = activity_of(f"{leaf} {run.step.name}")
         is_whole_command = not leaf.args and bool(re.fullmatch(r"\$\{?\w+\}?", leaf.tool))
         return _is_akin(said, wanted) or (said is Activity.UNKNOWN and is_whole_command)
-    if leaf.tool in ("sh", "bash") and run.position:  # it is fed by the download before it
-        return any(is_general(stem(arg), wanted) for arg in run.sequence[run.position - 1].leaf.args if "://" in arg)
     if leaf.tool in META_LINTERS:
         return wanted.activity is not Activity.BUILD
     return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run)

@@ -23,7 +23,7 @@ _PATH_LITERAL = r"""["'`]([\w.@/-]{3,200})["'`]"""
 _JOINED = r"""["']\s?[,/]\s?["']"""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     """A script with the files that it imports, or the files of a package."""
 
@@ -59,13 +59,12 @@ class Source:
     def written_literals(self) -> set[str]:
         """The literals on lines that write a file."""
         lines = (line for line in self.code.split("\n") if re.search(_WRITES, line))
-        return {text for line in lines for text in re.findall(_PATH_LITERAL, re.sub(_JOINED, "/", line))}
+        return {text for line in lines for text in _quoted(line)}
 
     @cached_property
     def literals(self) -> list[str]:
-        """Strings that may be paths. Those that stand side by side, as in `join("docs", "a.md")`, are also joined."""
-        found = re.findall(_PATH_LITERAL, self.text + re.sub(_JOINED, "/", self.text))
-        return [text for text in dict.fromkeys(found) if re.search(r"\w[./]\w", text)]
+        """Strings that may be paths."""
+        return [text for text in dict.fromkeys(_quoted(self.text)) if re.search(r"\w[./]\w", text)]
 
     def named_paths(self, cwd: str) -> list[str]:
         """The repository's files and folders that it names, other than its own."""
@@ -99,3 +98,8 @@ class Source:
         names = (script.removesuffix(".js") or module for script, module in re.findall(_IMPORT, text, re.MULTILINE))
         paths = (join(parent(path), name + ending) for name in names for ending in _IMPORT_ENDINGS)
         return [path for path in dict.fromkeys(paths) if path and self.snapshot.is_file(path)]
+
+
+def _quoted(text: str) -> list[str]:
+    """Strings that stand side by side, as in `join("docs", "a.md")`, are also given joined."""
+    return re.findall(_PATH_LITERAL, text + re.sub(_JOINED, "/", text))
