@@ -5,6 +5,7 @@ from functools import cached_property
 from loopdiscovery.duties.enforcement import Enforcer
 from loopdiscovery.duties.reader import read_statements
 from loopdiscovery.duties.statement import Statement
+from loopdiscovery.duties.supplied import with_supplied
 from loopdiscovery.duties.verdict import Verdict
 from loopdiscovery.gates.gate import Gates
 from loopdiscovery.gates.registry import find_gates
@@ -16,6 +17,8 @@ from loopdiscovery.model.words import Enforcement, FindingRule
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.expander import Expander
+from loopdiscovery.settings.reader import read_settings
+from loopdiscovery.settings.records import Settings
 
 
 class Survey:
@@ -24,16 +27,20 @@ class Survey:
         self.history = history  # None unless the user included it
 
     @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self.snapshot)
+
+    @cached_property
     def expander(self) -> Expander:
         return Expander(self.snapshot)
 
     @cached_property
     def gates(self) -> Gates:
-        return find_gates(self.snapshot, self.expander)
+        return find_gates(self.snapshot, self.expander, self.settings.excludes)
 
     @cached_property
     def inventory(self) -> Inventory:
-        return take_inventory(self.snapshot, self.expander, self.gates)
+        return take_inventory(self.snapshot, self.expander, self.gates, self.settings)
 
     @cached_property
     def assets(self) -> tuple[Asset, ...]:
@@ -41,11 +48,12 @@ class Survey:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return read_statements(self.snapshot, self.inventory)
+        read = read_statements(self.snapshot, self.inventory)
+        return with_supplied(read, self.snapshot, self.inventory, self.settings)
 
     @cached_property
     def enforcer(self) -> Enforcer:
-        return Enforcer(self.snapshot, self.expander, self.gates, self.inventory)
+        return Enforcer(self.snapshot, self.expander, self.gates, self.inventory, self.settings)
 
     @cached_property
     def verdicts(self) -> dict[Statement, Verdict]:
@@ -54,7 +62,8 @@ class Survey:
     @cached_property
     def findings(self) -> list[Finding]:
         found = [*self.inventory.findings, *self._unenforced_duties()]
-        return sorted(set(found), key=lambda finding: (finding.path, finding.line, finding.rule, finding.target))
+        kept = {finding for finding in found if not self.settings.excludes(finding.path)}
+        return sorted(kept, key=lambda finding: (finding.path, finding.line, finding.rule, finding.target))
 
     def _unenforced_duties(self) -> list[Finding]:
         """One for each duty, at its first statement."""

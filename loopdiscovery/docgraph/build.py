@@ -34,9 +34,11 @@ def build_doc_graph(
     reach = crawl_with(reader)
     docs = {path for path in snapshot.files if is_doc(path)} | reach.docs.keys()
     excluded = _matching(snapshot, [exclude] if isinstance(exclude, str) else exclude)
+    excluded.update(filter(inventory.is_excluded, docs))
     sources = sorted(doc for doc in docs - excluded if is_within(doc, snapshot.subfolder))
     references = read_all(reader, sources)
     edges = [edge for doc in sources for edge in references[doc].edges if edge.target not in excluded]
+    edges = [edge for edge in edges if not inventory.is_excluded(edge.target)]
     paths = {*sources, *(edge.target for edge in edges)}
     if origin is not None or depth is not None:
         starts = [path for path in paths if _is_start(path, origin, reach)]

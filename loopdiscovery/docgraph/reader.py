@@ -29,6 +29,7 @@ class DocReader:
     def __init__(self, snapshot: Snapshot, inventory: Inventory) -> None:
         self.guides = {guide.path: guide for guide in inventory.guides}
         self.snapshot = snapshot
+        self._is_excluded = inventory.is_excluded
         self._sites = Sites(snapshot)
         self._fragments = Fragments(snapshot)
         self._mentions = Mentions(snapshot)
@@ -38,7 +39,7 @@ class DocReader:
         """Markdown, or a Rule without a suffix such as `.cursorrules`."""
         if (guide := self.guides.get(path)) and guide.kind is AssetKind.RULE and not guide.imported_by:
             return True
-        return is_doc(path) and self.snapshot.is_file(path)
+        return is_doc(path) and self.snapshot.is_file(path) and not self._is_excluded(path)
 
     def references(self, doc: str) -> References:
         if not self.is_doc(doc):

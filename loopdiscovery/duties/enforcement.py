@@ -14,22 +14,31 @@ from loopdiscovery.duties.enforcing.protected import judge_protection
 from loopdiscovery.duties.enforcing.skills import skill_demands
 from loopdiscovery.duties.enforcing.watch import Watch
 from loopdiscovery.duties.statement import Statement
+from loopdiscovery.duties.supplied import KnownGates
 from loopdiscovery.duties.verdict import Verdict
 from loopdiscovery.gates.gate import Gates
 from loopdiscovery.inventory.records import Inventory
 from loopdiscovery.model.words import DutyType, Enforcement
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.settings.records import Settings
 
 if TYPE_CHECKING:
     from loopdiscovery.runners.expander import Expander
 
 
 class Enforcer:
-    def __init__(self, snapshot: Snapshot, expander: Expander, gates: Gates, inventory: Inventory) -> None:
+    def __init__(
+        self, snapshot: Snapshot, expander: Expander, gates: Gates, inventory: Inventory, settings: Settings
+    ) -> None:
         self._watch = Watch(snapshot, gates, inventory)
         self._demands = Demands(snapshot, expander)
+        self._known = KnownGates(gates, settings)
 
     def judge(self, statement: Statement) -> Verdict:
+        return self._known.judge(statement, self.by_files)
+
+    def by_files(self, statement: Statement) -> Verdict:
+        """The verdict without the Gates that the settings vouch for."""
         asked = [self._demands.of(command, statement.cwd) for command in statement.commands]
         if statement.type is DutyType.CADENCE:
             return judge_cadence(statement, asked, self._watch)

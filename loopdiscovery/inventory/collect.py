@@ -14,11 +14,13 @@ from loopdiscovery.inventory.merge import Item, hosts_in_use, merge
 from loopdiscovery.inventory.records import Denial, Hook, Inventory
 from loopdiscovery.inventory.scripts import prompts_of_jobs, scripts
 from loopdiscovery.inventory.sighting import Sighting
+from loopdiscovery.inventory.supplied import as_settings_say
 from loopdiscovery.inventory.unwired import find_unwired
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import Origin
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.expander import Expander
+from loopdiscovery.settings.records import Settings
 
 LOCAL_FILES = (
     "CLAUDE.local.md",
@@ -32,18 +34,19 @@ _MANUALS = ("README.md", "CONTRIBUTING.md")
 _POINTERS = (plugins.MANIFEST, ".claude/settings.json", ".vscode/settings.json")  # they can name a file by its path
 
 
-def take_inventory(snapshot: Snapshot, expander: Expander, gates: Gates) -> Inventory:
+def take_inventory(snapshot: Snapshot, expander: Expander, gates: Gates, settings: Settings) -> Inventory:
     layout = Layout(snapshot, expander)
     sightings = list(_by_hosts(layout))
     sightings += [*strays.misplaced(layout), *strays.unsearched(layout), *plugins.shipped(layout)]
     sightings += [*unregistered_scripts(layout, sightings), *prompts_of_jobs(layout, gates)]
-    imported = follow_imports(snapshot, sightings)
+    sightings = as_settings_say(layout, sightings, settings)
+    imported = [each for each in follow_imports(snapshot, sightings) if not settings.excludes(each.path)]
     items = merge([*sightings, *through_imports(sightings, imported)])
     in_use = hosts_in_use(items)
     guides = list_guides(snapshot, items, imported, in_use)
     shared = [item for item in items if item.origin is Origin.PROJECT]
     hooks = list(_hooks(shared))
-    called = merge(scripts(layout, gates, hooks, guides))
+    called = merge(found for found in scripts(layout, gates, hooks, guides) if _is_new(found, items, settings))
     prose = [
         *(guide.path for guide in guides),
         *(item.path for item in shared if item.status is Status.WIRED),
@@ -58,6 +61,7 @@ def take_inventory(snapshot: Snapshot, expander: Expander, gates: Gates) -> Inve
         denials=tuple(_denials(shared)),
         findings=(*find_unwired(snapshot, items, in_use, prose, programs), *gates.findings),
         hosts=in_use,
+        is_excluded=settings.excludes,
     )
 
 
@@ -65,6 +69,11 @@ def _by_hosts(layout: Layout) -> Iterator[Sighting]:
     for host in HOSTS.values():
         if host in COMMON_HOSTS or any(map(layout.has_name, host.homes)):
             yield from (replace(found, host=host.id) for source in host.sources for found in source(layout))
+
+
+def _is_new(script: Sighting, items: list[Item], settings: Settings) -> bool:
+    supplied = (item.path for item in items if item.deciding.kind is script.kind)
+    return not settings.excludes(script.spot.path) and not (settings.assets and script.spot.real in supplied)
 
 
 def _hooks(items: list[Item]) -> Iterator[Hook]:

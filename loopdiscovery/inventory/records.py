@@ -1,6 +1,7 @@
 """What the later stages need to know about a repository's assets."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding
@@ -55,3 +56,4 @@ class Inventory:
     denials: tuple[Denial, ...] = ()
     findings: tuple[Finding, ...] = ()  # `unwired-asset`
     hosts: tuple[str, ...] = ()  # those that the repository has files of their own for, most used first
+    is_excluded: Callable[[str], bool] = field(compare=False)  # by the settings

@@ -8,6 +8,11 @@ from typing import Any
 
 OMIT_IF_NONE = {"omit_if_none": True}
 ONLY_WITH_ALL = {"only_with_all": True}
+NOT_STORED = {"not_stored": True}
+
+
+def kebab_case(name: str) -> str:
+    return name.rstrip("_").replace("_", "-")
 
 
 def camel_case(name: str) -> str:

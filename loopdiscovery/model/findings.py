@@ -5,7 +5,25 @@ from dataclasses import dataclass
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.words import FindingRule, Severity
 
-_FACTS = {FindingRule.BROKEN_LINK, FindingRule.STALE_COMMAND, FindingRule.UNWIRED_ASSET}
+_FACTS = {
+    FindingRule.BROKEN_LINK,
+    FindingRule.STALE_COMMAND,
+    FindingRule.UNWIRED_ASSET,
+    FindingRule.BROKEN_CONTRACT,
+    FindingRule.STALE_SETTING,
+    FindingRule.LOST_ENFORCEMENT,
+}
+# About the settings or about a change, and so raised by `check` alone.
+CHECK_ONLY = frozenset(
+    {
+        FindingRule.BROKEN_CONTRACT,
+        FindingRule.STALE_SETTING,
+        FindingRule.LOST_ENFORCEMENT,
+        FindingRule.WEAKENED_CONTRACT,
+        FindingRule.INVALID_SUPPRESSION,
+        FindingRule.UNUSED_SUPPRESSION,
+    }
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -52,12 +52,34 @@ class FindingRule(StrEnum):
     UNENFORCED_DUTY = "unenforced-duty"
     DUPLICATE_ASSET = "duplicate-asset"
     CONTRADICTION = "contradiction"
+    BROKEN_CONTRACT = "broken-contract"
+    STALE_SETTING = "stale-setting"
+    LOST_ENFORCEMENT = "lost-enforcement"
+    WEAKENED_CONTRACT = "weakened-contract"
+    INVALID_SUPPRESSION = "invalid-suppression"
+    UNUSED_SUPPRESSION = "unused-suppression"
 
 
 class Severity(StrEnum):
     ERROR = "error"
     WARNING = "warning"
     NOTE = "note"
+
+
+class FailOn(StrEnum):
+    """The least severity that fails `check`, from the strictest choice to the laxest."""
+
+    NOTE = "note"
+    WARNING = "warning"
+    ERROR = "error"
+    NEVER = "never"
+
+    @property
+    def rank(self) -> int:
+        return list(FailOn).index(self)
+
+    def is_met_by(self, severity: Severity) -> bool:
+        return FailOn(severity).rank >= self.rank
 
 
 class Recurrence(StrEnum):

@@ -26,3 +26,8 @@ def _decode_unmarked(data: bytes) -> str:
         text = data.decode("utf-8-sig", "replace")
     is_damaged_utf8 = not text.replace("\ufffd", "").isascii()
     return text if is_damaged_utf8 else data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+
+
+def conflict_line(text: str) -> int | None:
+    """The line at which Git marked a merge conflict."""
+    return next((number for number, line in enumerate(text.split("\n"), 1) if line.startswith("<" * 7)), None)

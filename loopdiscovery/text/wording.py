@@ -27,3 +27,11 @@ def listed(items: Iterable[str], limit: int = 3, conjunction: str = "and") -> st
     if len(names) > limit:
         names[limit:] = [f"{len(names) - limit} more"]
     return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A whole sentence, or nothing when no choice is close."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(word[:200].lower(), list(choices), 1)
+    return f"Did you mean `{close[0]}`?" if close else ""

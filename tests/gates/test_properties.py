@@ -4,9 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loopdiscovery.gates.github.expressions import holds, render
-from loopdiscovery.gates.registry import find_gates
 from loopdiscovery.repo.opening import open_snapshot
-from loopdiscovery.runners.expander import Expander
+from loopdiscovery.survey import Survey
 
 CONDITIONS = st.recursive(
     st.sampled_from(["true", "false", "vars.a", "vars.b"]),
@@ -59,6 +58,6 @@ def test_files_of_any_shape_give_gates_with_reasons(tmp_path_factory, document):
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text(json.dumps(value))
     with open_snapshot(root) as snapshot:
-        gates = find_gates(snapshot, Expander(snapshot)).gates
+        gates = Survey(snapshot).gates.gates
     assert gates
     assert all(gate.reason for gate in gates)
