@@ -3,8 +3,8 @@
 import sys
 
 from loopdiscovery.episodes.session import Call, CallKind, Refuser, Session
-from loopdiscovery.episodes.signatures.outputs import telling_lines
-from loopdiscovery.episodes.signatures.skim import only_looks, without_heredocs
+from loopdiscovery.episodes.signatures.outputs import ends_of, telling_lines
+from loopdiscovery.episodes.signatures.skim import may_hide_status, only_looks, without_heredocs
 
 _KEPT_OF_A_REFUSAL = 400
 
@@ -23,8 +23,16 @@ def condense_call(call: Call) -> None:
     if not call.output:
         return
     if call.kind is CallKind.SHELL and call.refused_by in (None, Refuser.SANDBOX):
-        call.output = telling_lines(call.output, only_shell_errors=only_looks(call.subject))
+        call.output = _telling_part(call)
     elif call.refused_by or call.kind in (CallKind.SKILL, CallKind.SUBAGENT):
         call.output = call.output[:_KEPT_OF_A_REFUSAL]
     else:
         call.output = ""
+
+
+def _telling_part(call: Call) -> str:
+    """Searching outputs is most of the cost of reading, so one that succeeded is searched less."""
+    has_failed = call.failed or call.exit_code
+    is_known_to_pass = not has_failed and call.failed is not None and not may_hide_status(call.subject)
+    output = call.output if has_failed else ends_of(call.output)
+    return telling_lines(output, only_shell_errors=is_known_to_pass or only_looks(call.subject))

@@ -37,7 +37,7 @@ def to_episode(task: Task, snapshot: Snapshot) -> Episode:
     steps, vocabulary = reader.read(task), reader.vocabulary
     signals = fold((sighting for detect in DETECTORS for sighting in detect(steps, vocabulary)), task.host)
     commands = _commands(steps)
-    edits = (step.call.subject for step in steps if step.call.kind is CallKind.EDIT and step.edits)
+    edits = {step.call.subject for step in steps if step.call.kind is CallKind.EDIT and step.edits}
     edited = (reader.locate(path, task.cwd) for subject in edits for path in subject.split("\n"))
     has_committed = any(use.command == "git commit" and use.failures < use.runs for use in commands)
     return Episode(

@@ -135,3 +135,11 @@ def test_one_outlier_with_a_procedure_is_costly_and_not_observed(harbor, observe
     [loop] = observe(harbor, release, ["ls"], ["ls"], recurrence="costly-single")
     assert (loop["episodeCount"], loop["decision"], loop["cost"]["toolCalls"]) == (1, "create", 36)
     assert observe(harbor, ["ls"] * 36, ["ls"], ["ls"], recurrence="costly-single") == []
+
+
+def test_a_command_is_not_blamed_when_its_guide_names_the_folder(harbor, observe):
+    task = [Run("cargo test", "error: could not find `Cargo.toml` in `/x`", exit=101), "cd core && cargo test"]
+    harbor.write({"core/Cargo.toml": "", "AGENTS.md": "Tests: `cargo test`.\n"})
+    assert observe(harbor, task, task, host=codex)[0]["action"] == "Write `cd core && cargo test` at AGENTS.md:1"
+    harbor.write({"AGENTS.md": "Work from `core/`.\n\nTests: `cargo test`.\n"})
+    assert not any(loop["isHandoff"] for loop in observe(harbor, task, task, host=codex))

@@ -10,7 +10,7 @@ from loopdiscovery.episodes.signatures.known_errors import CUES, KNOWN_ERRORS
 from loopdiscovery.episodes.signatures.outputs import telling_lines
 from loopdiscovery.episodes.signatures.skim import without_heredocs
 from loopdiscovery.text.redaction import redact
-from tests.transcripts import CWD, Edit, Run, Tool, blocked, skill
+from tests.transcripts import CWD, Edit, Run, Tool, blocked, claude_code, skill
 
 FILES = {"scripts/seed.py": "", "scripts/sync.sh": "", "web/package.json": "{}", "docs/setup.md": "Set up."}
 
@@ -168,3 +168,28 @@ def test_a_heredoc_is_emptied_whatever_it_holds(body):
 )
 def test_redaction(text, shown):
     assert redact(text) == shown
+
+
+def test_windows_paths_lead_to_the_same_files(episodes):
+    steps = [Edit("C:\\code\\lantern\\src\\lamp.ts"), "cd /c/code/lantern/web && npm test"]
+    [episode] = episodes(claude_code("w", steps, cwd="C:\\code\\lantern"))
+    assert (episode["edited"], episode["commands"][0]["scope"]) == (["src/lamp.ts"], "web")
+
+
+def test_odd_shell_text_is_read_without_an_error(episodes):
+    odd = [
+        "",
+        "cd",
+        "export",
+        "X=1",
+        "npm run",
+        "go run",
+        "wrap proxy",
+        "bash -c",
+        "'' x",
+        "yarn workspace",
+        "./",
+        "if (",
+    ]
+    found = episodes([Run(text, "bash: x: command not found", exit=1) for text in odd], ["make " + "a" * 300_000])
+    assert len(found) == 2

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from loopdiscovery.episodes.signatures.known_errors import CUES, KNOWN_ERRORS, SHELL_CUES, KnownError
 
 _LONGEST_LINE = 400
+_HEAD, _TAIL = 300, 500
 _MOST_LINES = 8
 _MOST_HITS_OF_A_CUE = 12
 _NAME = r"""['"`\u2018]?(?P<name>[^\s'"`\u2018\u2019,]{1,200}?)['"`\u2019]?(?=[:.,?]?(?:\s|$))"""
@@ -40,10 +41,19 @@ def telling_lines(output: str, *, only_shell_errors: bool = False) -> str:
     if "\x1b" in output:
         output = _COLOURS.sub("", output)
     lines = _lines_holding(output, SHELL_CUES if only_shell_errors else CUES + _VERDICT_CUES)
+    if not lines:
+        return ""
     errors = [line for line in lines if _error_in(line)]
     usage = [line for line in lines if errors and _USAGE.match(line)]
     verdicts = [] if only_shell_errors else [line for line in lines if _is_verdict(line)]
     return "\n".join(dict.fromkeys(errors[:_MOST_LINES] + usage[:1] + verdicts[-_MOST_LINES:]))
+
+
+def ends_of(output: str) -> str:
+    """A program that cannot start says so first, and a check gives its verdict last. A shell may speak anywhere."""
+    if len(output) <= _HEAD + _TAIL or "sh:" in output or "(eval)" in output:
+        return output
+    return output[:_HEAD] + "\n" + output[-_TAIL:].partition("\n")[2]
 
 
 def never_ran(output: str) -> bool:

@@ -26,9 +26,15 @@ def without_heredocs(text: str) -> str:
     return "".join([*kept, text[position:]])
 
 
+def may_hide_status(text: str) -> bool:
+    return "|" in text or ";" in text or "\n" in text
+
+
 @lru_cache(maxsize=4096)
 def only_looks(text: str) -> bool:
     """Whether every command surely just prints what is there."""
+    if text.partition(" ")[0] not in INSPECTORS and not text.startswith(_GIT_LOOKS):
+        return False
     bare = _HARMLESS_REDIRECTS.sub("", _QUOTED.sub("_", text))
     if _MAY_DO_MORE.search(bare):
         return False

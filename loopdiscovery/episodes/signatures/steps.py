@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from loopdiscovery.episodes.episode import REPOSITORY, total_cost
+from loopdiscovery.episodes.episode import total_cost
 from loopdiscovery.episodes.session import Call, CallKind, Refuser
 from loopdiscovery.episodes.signatures import outputs
 from loopdiscovery.episodes.signatures.invocations import Invocation, invocations_in
 from loopdiscovery.episodes.signatures.purposes import is_check, is_routine_step
 from loopdiscovery.episodes.signatures.skim import only_looks
-from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
+from loopdiscovery.episodes.signatures.vocabulary import Vocabulary, is_absolute
 from loopdiscovery.episodes.task import Task
 from loopdiscovery.model.loops import Cost
 
@@ -63,6 +63,7 @@ class StepReader:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self._invocations = lru_cache(maxsize=8192)(lambda text: tuple(invocations_in(text, vocabulary)))
+        self._scope_of = lru_cache(maxsize=1024)(self._package_at)
         self.locate = lru_cache(maxsize=8192)(vocabulary.locate)
 
     def read(self, task: Task) -> list[Step]:
@@ -76,15 +77,14 @@ class StepReader:
         if step.ran:
             step.git_hook = _refusing_hook(step)
             named = [invocation for invocation in step.invocations if invocation.command]
-            step.runs = [Run(each, self._scope(step, each), _outcome(step, each, named)) for each in named]
+            step.runs = [
+                Run(each, self._scope_of(each.folder, call.cwd, root), _outcome(step, each, named)) for each in named
+            ]
         return step
 
-    def _scope(self, step: Step, invocation: Invocation) -> str:
-        start = step.call.cwd or step.root or ""
-        folder = invocation.folder if invocation.folder.startswith("/") else f"{start}/{invocation.folder}"
-        if not invocation.folder and not start:
-            return REPOSITORY
-        return self.vocabulary.package_of(self.locate(folder, step.root))
+    def _package_at(self, folder: str, cwd: str | None, root: str | None) -> str:
+        path = folder if is_absolute(folder) else f"{cwd or root or ''}/{folder}"
+        return self.vocabulary.package_of(self.locate(path, root, is_folder=True))
 
 
 def _refusing_hook(step: Step) -> str:

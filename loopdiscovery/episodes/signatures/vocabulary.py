@@ -38,13 +38,14 @@ class Vocabulary:
             self._phrases[phrase] = re.search(re.escape(phrase) + r"(?![\w-])", self._text) is not None
         return self._phrases[phrase]
 
-    def locate(self, path: str, cwd: str | None = None) -> str | None:
+    def locate(self, path: str, cwd: str | None = None, *, is_folder: bool = False) -> str | None:
         """The repository's file or folder that a path on the agent's machine means.
 
         A transcript does not say where the checkout was, so this is the longest tail of the path that exists.
+        Outside `cwd`, a file's bare name is not enough: any project has a README.md.
         """
-        path, cwd = path.replace("\\", "/"), (cwd or "").replace("\\", "/").rstrip("/")
-        if not _is_absolute(path):
+        path, cwd = _in_posix_form(path), _in_posix_form(cwd or "").rstrip("/")
+        if not is_absolute(path):
             path = f"{cwd}/{path}" if cwd else f"/{path}"
         parts = (join("", path.lstrip("/")) or "").split("/")
         if not cwd:
@@ -52,14 +53,16 @@ class Vocabulary:
         elif f"/{'/'.join(parts)}/".startswith(f"/{cwd.lstrip('/')}/"):
             starts = range(1, cwd.strip("/").count("/") + 2)
         else:
-            starts = range(_FOLDERS_ABOVE_A_CHECKOUT, len(parts) - 1)
+            starts = range(_FOLDERS_ABOVE_A_CHECKOUT, len(parts) - (not is_folder))
         tails = ("/".join(parts[start:]) for start in starts)
-        return next((tail for tail in tails if tail and self.snapshot.exists(tail)), None)
+        return next(
+            (tail for tail in tails if tail.partition("/")[0] in self._top and self.snapshot.exists(tail)), None
+        )
 
     def script(self, written: str) -> str | None:
         """The path from the root of a script or program's source, from whichever folder it was run."""
-        tail = written.replace("\\", "/").removeprefix("./").rstrip("/")
-        if _is_absolute(tail):
+        tail = _in_posix_form(written).removeprefix("./").rstrip("/")
+        if is_absolute(tail):
             return self.locate(tail)
         if tail and self.snapshot.exists(tail):
             return join("", tail) or None
@@ -76,6 +79,10 @@ class Vocabulary:
         """The folder that a workspace filter such as `@shop/web` means, going by its last word."""
         matches = [folder for folder in self._packages if basename(folder) == basename(name.rstrip("./"))]
         return matches[0] if len(matches) == 1 else None
+
+    @cached_property
+    def _top(self) -> set[str]:
+        return set(self.snapshot.children(""))
 
     @cached_property
     def _packages(self) -> set[str]:
@@ -96,5 +103,11 @@ class Vocabulary:
         return {token for token in tokens if token and not token.startswith("../")}
 
 
-def _is_absolute(path: str) -> bool:
-    return path.startswith(("/", "~")) or path[1:3] == ":/"
+def is_absolute(path: str) -> bool:
+    return _in_posix_form(path).startswith(("/", "~"))
+
+
+def _in_posix_form(path: str) -> str:
+    """On Windows a host writes `C:\\code`, and the shell that it runs `/c/code`."""
+    path = path.replace("\\", "/")
+    return f"/{path[0].lower()}{path[2:]}" if path[1:3] == ":/" else path

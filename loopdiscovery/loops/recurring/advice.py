@@ -27,7 +27,7 @@ _BY_CAUSE = {
     Cause.MISSING_PROGRAM: Advice("that `{subject}` is not on PATH, and what to use", r"install.{0,30}\bSUBJECT\b"),
     Cause.MISSING_SCRIPT: Advice("that there is no `{subject}` script{scope}, and what to run"),
     Cause.MISSING_MODULE: Advice("what to install or build for `{subject}`", r"(?:install|build).{0,30}\bSUBJECT\b"),
-    Cause.MISSING_PATH: Advice("to run commands from the root, since `{subject}` is named from there"),
+    Cause.MISSING_PATH: Advice("that `{subject}` is named from the root, and that the shell stays where `cd` left it"),
     Cause.MISSING_VARIABLE: Advice("how to set `{subject}` for {commands}", r"\bSUBJECT\b"),
     Cause.BAD_SUBCOMMAND: Advice("that `{program}` has no `{subject}`"),
     Cause.BAD_OPTION: Advice("that `{program}` has no `{subject}` option here"),

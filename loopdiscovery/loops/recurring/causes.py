@@ -63,13 +63,13 @@ def _written_command(cluster: Cluster, scene: Scene) -> Culprit | None:
     is_there = signal.cause is Cause.MISSING_PATH and scene.survey.snapshot.exists(signal.subject)
     if way_out.comes_first or way_out.folder == "the root" or is_there:
         return None  # the command is right, and was run from the wrong folder or too early
-    for command in cluster.commands:
+    for command in cluster.commands[: 1 if remedy else None]:
         needs_subject = signal.cause in _WRONG_AS_WRITTEN or not is_routine_step(command)
         for mention in _advising(scene.guidance.naming(command, cluster.host)):
             if _starts_a_command(mention) and (not needs_subject or _has_word(mention.text, signal.subject)):
                 owner = mention.owner
                 written = command if signal.subject in command or not needs_subject else f"{command} {signal.subject}"
-                working = f"cd {way_out.folder} && {way_out.command}" if way_out.folder else remedy
+                working = f"cd {way_out.folder.rstrip('/')} && {way_out.command}" if way_out.folder else remedy
                 action = f"Write `{working}` at {owner}" if remedy else f"Correct or remove `{written}` at {owner}"
                 return Culprit(owner, f"{owner} tells agents to run `{written}`", action)
     return None

@@ -27,7 +27,11 @@ def runs_of(statements: tuple[Statement, ...], scene: Scene) -> Iterator[tuple[W
         moves = any(word in hop.text for hop in statement.commands for word in ("cd ", "--filter", "-C ", "--prefix"))
         for place in scene.workplaces:
             keys = written if statement.commands else _usual_commands(statement, place)
-            if keys and (place.scope != REPOSITORY if moves else place.scope == scope) and place.running(keys):
+            if (
+                keys
+                and (place.scope != REPOSITORY if moves else scope in (place.scope, REPOSITORY))
+                and place.running(keys)
+            ):
                 yield place, keys
 
 

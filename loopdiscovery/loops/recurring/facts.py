@@ -32,14 +32,15 @@ def stated_fact(cluster: Cluster, scene: Scene, *, title: str, mention: Mention)
     change = change_at(owner, cluster, scene)
     is_ignored = change is not None and change.after.hits > 1
     has_stopped = change is not None and not change.after.hits and change.after.tasks >= _TASKS_THAT_SHOW_IT_WORKS
+    outcome = ", and agents still miss it" if is_ignored else ", and it has not been seen since" if has_stopped else ""
     return Ruling(
         title=title,
         decision=Decision.TRY_EXISTING,
         current=owner,
         proposed=owner if is_ignored else None,
         worth=_WORTH_OF_AN_IGNORED_LINE if is_ignored else 0,
-        gap=f"{owner} already covers it" + (", and it has not been seen since" if has_stopped else ""),
-        action=f"Move {owner} next to the commands that agents copy" if is_ignored else f"Keep {owner}",
+        gap=f"{owner} already covers it{outcome}",
+        action=f"Write what {owner} says into the commands that agents copy" if is_ignored else f"Keep {owner}",
         acceptance=GONE,
         missing_proof=() if change else ("whether the line is older than these tasks (--include history)",),
         since=str(change or ""),

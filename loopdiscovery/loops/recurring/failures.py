@@ -26,10 +26,12 @@ def rule_on_failure(cluster: Cluster, scene: Scene) -> Ruling:
     title = _title(cluster)
     if _exists_now(cluster, scene):
         return Ruling(title=title, decision=Decision.SKIP, gap="it exists now", action="Nothing", acceptance=GONE)
-    if culprit := culprit_of(cluster, scene):
-        return _repair(cluster, culprit, scene, title)
     advice = advice_for(cluster)
-    if mention := _covering_line(cluster, advice.cue if advice else "", scene):
+    mention = _covering_line(cluster, advice.cue if advice else "", scene)
+    names_the_folder = mention and cluster.way_out.folder  # so its commands are right as they stand
+    if not names_the_folder and (culprit := culprit_of(cluster, scene)):
+        return _repair(cluster, culprit, scene, title)
+    if mention:
         return stated_fact(cluster, scene, title=title, mention=mention)
     if advice is None or has_placeholder(advice.fact):
         return Ruling(

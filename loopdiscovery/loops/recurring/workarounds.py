@@ -22,7 +22,7 @@ def rule_on_workaround(cluster: Cluster, scene: Scene) -> Ruling:
     title = f"Agents put `{prefix}` before {commands}"
     mentions = scene.guidance.matching(rf"(?<!\w)(?-i:{re.escape(prefix.removesuffix('…'))})", cluster.host)
     if not mentions:
-        return missing_fact(cluster, scene, title=title, fact=f"when {commands} need `{prefix}`", worth=_WORTH)
+        return missing_fact(cluster, scene, title=title, fact=f"when to put `{prefix}` before {commands}", worth=_WORTH)
     owner = mentions[0].owner
     return Ruling(
         title=title,
