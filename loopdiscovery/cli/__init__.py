@@ -20,6 +20,7 @@ COMMANDS = {
     "inventory": "every asset, whether it is wired, and why",
     "graph": "the graph of links between docs",
     "episodes": "Task Episodes from transcripts, free of private text",
+    "feedback": "private evidence of how tasks ended, and its rates",
     "memory": "private notes, and the habits that repeat in them",
     "schema": "the JSON Schema of an output or input",
 }
