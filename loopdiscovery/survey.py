@@ -2,6 +2,11 @@
 
 from functools import cached_property
 
+from loopdiscovery.docgraph.reach import Reach, crawl, note_linked_assets
+from loopdiscovery.drift.record import Drift
+from loopdiscovery.drift.registry import find_drift
+from loopdiscovery.drift.scene import Scene
+from loopdiscovery.duties.cannot_fail import find_gates_that_cannot_fail
 from loopdiscovery.duties.enforcement import Enforcer
 from loopdiscovery.duties.reader import read_statements
 from loopdiscovery.duties.statement import Statement
@@ -44,7 +49,15 @@ class Survey:
 
     @cached_property
     def assets(self) -> tuple[Asset, ...]:
-        return self.inventory.assets
+        return note_linked_assets(self.inventory.assets, self.snapshot, self.inventory)
+
+    @cached_property
+    def reach(self) -> Reach:
+        return crawl(self.snapshot, self.inventory)
+
+    @cached_property
+    def drifts(self) -> list[Drift]:
+        return find_drift(Scene(self.snapshot, self.expander, self.inventory, self.reach, self.history), self.history)
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -61,7 +74,8 @@ class Survey:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        found = [*self.inventory.findings, *self._unenforced_duties()]
+        found = [*self.inventory.findings, *find_gates_that_cannot_fail(self.gates), *self._unenforced_duties()]
+        found += (drift.finding for drift in self.drifts)
         kept = {finding for finding in found if not self.settings.excludes(finding.path)}
         return sorted(kept, key=lambda finding: (finding.path, finding.line, finding.rule, finding.target))
 
@@ -70,6 +84,7 @@ class Survey:
         found: dict[str, Finding] = {}
         for statement, verdict in self.verdicts.items():
             has_gap = verdict.enforcement in (Enforcement.PARTIAL, Enforcement.UNENFORCED)
+            has_gap = has_gap and not any(drift.undermines(statement) for drift in self.drifts)
             if has_gap and verdict.is_checkable and not statement.needs_judgement and verdict.key not in found:
                 found[verdict.key] = new_finding(
                     FindingRule.UNENFORCED_DUTY, statement.path, statement.line, subject_of(statement), verdict.reason

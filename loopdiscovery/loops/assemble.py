@@ -9,6 +9,7 @@ from loopdiscovery.loops.coverage import reason_codes
 from loopdiscovery.loops.declared import declared_loops
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.entropy import entropy_loops
+from loopdiscovery.loops.history import with_history
 from loopdiscovery.loops.rank import ranked
 from loopdiscovery.loops.runbooks import runbook_loops
 from loopdiscovery.loops.schedules import schedule_loops
@@ -49,6 +50,8 @@ def assemble(survey: Survey, scope: Scope, collected: Collected | None = None) -
 
         dossiers = observed_loops(survey, episodes, dossiers, survey.history)
         assets = mark_exercised(assets, episodes, survey)
+    if survey.history:
+        dossiers = with_history(dossiers, survey, survey.history)
     return Analysis(
         survey=survey,
         scope=scope,

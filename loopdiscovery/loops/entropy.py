@@ -1,50 +1,129 @@
-"""Entropy-only loops: defects with no demand shown behind them, one loop for each root cause."""
+"""Loops from findings: one for each root cause. A duty that a finding undermines takes the repair in its own name."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 
+from loopdiscovery.drift.record import Drift
+from loopdiscovery.loops.causes import group_by_cause
 from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.repairs import Repair, cannot_fail_repair, drift_repair, unwired_repair
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Coverage, Evidence, Loop, Owner
-from loopdiscovery.model.places import Place
-from loopdiscovery.model.words import AssetKind, Confidence, Decision, EvidenceState, FindingRule, Recurrence, Role
+from loopdiscovery.model.words import (
+    AssetKind,
+    Confidence,
+    Decision,
+    EvidenceState,
+    FindingRule,
+    Recurrence,
+    Role,
+    Severity,
+)
+from loopdiscovery.repo.paths import parent
 from loopdiscovery.survey import Survey
 
-_REMEDIES = {
-    FindingRule.GATE_CANNOT_FAIL: (60, "Let the failure fail the step", "a change that the check flags fails it"),
-    FindingRule.UNWIRED_ASSET: (56, "Wire it, or delete it", "`loopdiscovery inventory` shows it as wired"),
-}
+_DEMANDED = 4  # a duty sends agents to the dead reference
+_MENDED_WITH_ANOTHER = 20
 
 
 def entropy_loops(survey: Survey, declared: list[Dossier]) -> list[Dossier]:
     """The declared loops, and a loop for each cause of findings that they do not already stand for."""
-    owners = (dossier.loop.proposed_owner for dossier in declared)
-    handed_off = {Place(owner.path, owner.line) for owner in owners if owner and owner.line}
-    causes: dict[tuple[FindingRule, str], list[Finding]] = defaultdict(list)
+    duties = list(declared)
+    loose = []
+    for key, drifts in group_by_cause(survey.drifts).items():
+        repair = _dossier(key, [drift.finding for drift in drifts], drift_repair(drifts), survey)
+        hit = [index for index, duty in enumerate(duties) if not duty.findings and _is_undermined(duty, drifts)]
+        for index in hit:
+            duties[index] = _as_repair(duties[index], repair, takes_slot=index == hit[0])
+        if not hit:
+            loose.append(repair)
+    return [*duties, *loose, *_wiring_loops(survey, duties)]
+
+
+def _is_undermined(duty: Dossier, drifts: list[Drift]) -> bool:
+    """A duty that its first statement still states soundly keeps its own decision."""
+    return any(drift.undermines(statement) for statement in duty.statements[:1] for drift in drifts)
+
+
+def _as_repair(duty: Dossier, repair: Dossier, *, takes_slot: bool) -> Dossier:
+    stated = tuple(evidence for evidence in duty.loop.evidence if evidence.role is Role.PRIMARY)
+    loop = replace(
+        repair.loop,
+        id=duty.loop.id,
+        title=duty.loop.title,
+        signature=duty.loop.signature,
+        commands=duty.loop.commands,
+        recurrence=Recurrence.DECLARED,
+        gap=repair.loop.title if repair.findings[1:] else repair.findings[0].message,
+        priority_score=repair.loop.priority_score + _DEMANDED if takes_slot else _MENDED_WITH_ANOTHER,
+        evidence=stated + repair.loop.evidence,
+    )
+    return replace(duty, loop=loop, findings=repair.findings, is_settled=False)
+
+
+def _wiring_loops(survey: Survey, duties: list[Dossier]) -> Iterator[Dossier]:
+    owners = (duty.loop.proposed_owner for duty in duties if duty.loop.decision is Decision.REPAIR)
+    handed_off = {(owner.path, owner.line) for owner in owners if owner}
+    groups: dict[str, list[Finding]] = defaultdict(list)
     for finding in survey.findings:
-        if finding.rule in _REMEDIES and Place(finding.path, finding.line) not in handed_off:
-            causes[finding.rule, finding.path].append(finding)
-    return [*declared, *(_dossier(findings, survey) for findings in causes.values())]
+        if (finding.path, finding.line) in handed_off:
+            continue
+        if finding.rule is FindingRule.GATE_CANNOT_FAIL:
+            groups[f"{finding.rule} {finding.path}"].append(finding)
+        elif finding.rule is FindingRule.UNWIRED_ASSET:
+            # Assets of one kind that lie side by side are nearly always dead for one reason.
+            folder = parent(finding.path.removesuffix("/SKILL.md"))
+            groups[f"unwired {_kind(finding, survey)} in {folder or '.'}"].append(finding)
+    for key, findings in groups.items():
+        if findings[0].rule is FindingRule.GATE_CANNOT_FAIL:
+            yield _dossier(key, findings, cannot_fail_repair(findings), survey)
+        else:
+            yield _dossier(key, findings, unwired_repair(findings, _kind(findings[0], survey)), survey)
 
 
-def _dossier(findings: list[Finding], survey: Survey) -> Dossier:
+def _dossier(key: str, findings: list[Finding], repair: Repair, survey: Survey) -> Dossier:
     first = findings[0]
-    worth, action, acceptance = _REMEDIES[first.rule]
-    asset = next((asset for asset in survey.assets if asset.path == first.path), None)
-    owner = Owner(asset.kind if asset else AssetKind.GATE, first.path, first.line)
+    owner = Owner(_kind(first, survey), first.path, first.line)
+    source = next((guide.generated_from for guide in survey.inventory.guides if guide.path == first.path), None)
+    action = repair.action
+    if source is not None:
+        action += f". {first.path} is generated, so edit {source or 'its source'} and regenerate it"
+    is_unwired = first.rule is FindingRule.UNWIRED_ASSET
     loop = Loop(
-        id=short_id(first.rule, first.path),
-        title=first.message,
-        signature=f"{first.rule} {first.target}",
+        id=short_id("entropy", key),
+        title=repair.title,
+        signature=key,
         recurrence=Recurrence.ENTROPY_ONLY,
         decision=Decision.REPAIR,
-        coverage=Coverage(asset.configured if asset else EvidenceState.PRESENT),
+        coverage=Coverage(EvidenceState.PRESENT if is_unwired else EvidenceState.WIRED),
         current_owner=owner,
-        proposed_owner=owner,
-        confidence=Confidence.HIGH,
-        priority_score=worth,
+        proposed_owner=_in_source(owner, source, first.target, survey) if source else owner,
+        confidence=Confidence.HIGH if first.severity is Severity.ERROR or first.suggestion else Confidence.MEDIUM,
+        priority_score=repair.worth,
+        gap=repair.gap,
         action=action,
-        acceptance=acceptance,
+        acceptance=repair.acceptance,
         evidence=tuple(Evidence(role=Role.PRIMARY, path=one.path, line=one.line, note=one.message) for one in findings),
     )
     return Dossier(loop=loop, findings=tuple(findings))
+
+
+def _kind(finding: Finding, survey: Survey) -> AssetKind:
+    """That of the nearest asset above the finding in its file; for a linked doc, that of the asset that leads to it."""
+    assets = [asset for asset in survey.inventory.assets if asset.path == finding.path]
+    if assets:
+        return min(assets, key=lambda asset: (asset.line > finding.line, abs(asset.line - finding.line))).kind
+    if doc := survey.reach.docs.get(finding.path):
+        return doc.start.kind
+    return AssetKind.SKILL if finding.rule is FindingRule.STALE_PATH else AssetKind.GATE
+
+
+def _in_source(owner: Owner, source: str, written: str, survey: Survey) -> Owner:
+    snapshot = survey.snapshot
+    for path in snapshot.files_under(source) if snapshot.is_dir(source) else [source]:
+        above, found, _ = (snapshot.text(path) or "").partition(written)
+        if found:
+            return Owner(owner.kind, path, above.count("\n") + 1)
+    return Owner(owner.kind, source)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from loopdiscovery.docgraph.reach import crawl
 from loopdiscovery.duties.runbooks import SUBJECT, Risk, Runbook, find_runbooks, risk_of
 from loopdiscovery.inventory.records import Guide
 from loopdiscovery.loops.dossier import Dossier
@@ -34,10 +33,9 @@ def runbook_loops(survey: Survey) -> list[Dossier]:
     """One loop for each kind of work, however many docs describe it."""
     found = (runbook for path in _candidates(survey) for runbook in find_runbooks(survey.snapshot, path))
     manual = [runbook for runbook in found if not _is_automated(runbook, survey)]
-    reached = crawl(survey.snapshot, survey.inventory).docs if manual else {}
     by_work: dict[str, list[Runbook]] = {}
     for runbook in manual:
-        if runbook.path in reached:
+        if runbook.path in survey.reach.docs:
             by_work.setdefault(_NAMES[runbook.irreversible[0][0]][0], []).append(runbook)
     return [Dossier(loop=_loop(work, runbooks, survey)) for work, runbooks in by_work.items()]
 

@@ -57,8 +57,12 @@ class History:
             self._origins[path, text] = found[-1] if found else None
         return self._origins.get((path, text))
 
+    def deleter(self, path: str) -> Commit | None:
+        """The latest commit that deleted a file, or files of a folder. It costs no call to Git of its own."""
+        return self._deleters.get(path)
+
     def removal(self, path: str) -> Removal | None:
-        """The latest commit that deleted a file, or files of a folder, which no longer exists."""
+        """What became of a file or folder that no longer exists."""
         commit = self._deleters.get(path)
         if commit is None or self._snapshot.exists(path):
             return None

@@ -1,0 +1,1 @@
+"""Guidance that no longer matches the repository. Each detector is one module, listed in `registry`."""

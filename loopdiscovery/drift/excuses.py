@@ -1,0 +1,60 @@
+"""Wording which shows that a name is not claimed to exist here and now."""
+
+import re
+
+from loopdiscovery.drift.passages import Passage
+
+# Kept as text, since `re` compiles them on first use and a repository with nothing missing never does.
+_ABSENT = (
+    r"(?i)\b(?:no longer|(?:not|n't) (?:yet|exist|present|committed|tracked|checked|available|in th)"
+    r"|there (?:is|are) no|removed|deleted|retired|dropped|gone|former(?:ly)?|previous(?:ly)?|used to|legacy|deprecated|obsolete|old"
+    r"|renamed|moved|replace[sd]|superseded|migrated|ported|git-?ignored?|ignored|untracked|local[- ]only"
+    r"|optional(?:ly)?"
+    r"|(?:if|when|where|unless|whether)\b[^.]{0,60}\b(?:exists?|present|available|missing|absent|found|has|have|any)"
+    r"|planned|future|proposed|will (?:be|live|add)|would|todo|coming soon|at run-?time|temporary|hypothetical)\b"
+    r"|n't exist|~~|❌"
+)
+_FORBIDDEN = (
+    r"(?i)(?:\b(?:no|not|never|nor|avoid|without|instead of|rather than|was|were|wrong|bad|incorrect)|n't)\b"
+    r"(?! (?:forget|skip|edit|modify|touch|commit without|push without))[^,;:—]{0,40}$"
+    r"|\b(?:wrong|bad|incorrect|don't|never|avoid)\W{1,6}$"
+)
+_ELSEWHERE = (
+    r"(?i)\b(?:(?:your|their|user'?s?'?|consumer'?s?|customer'?s?|target|downstream|client|generated|scaffolded|new"
+    r"|another|other|separate|sibling|external|private|each|any)[ -](?:own |[\w-]+ )?(?:projects?|repo(?:s|sitor\w+)?"
+    r"|apps?|applications?|codebases?|workspaces?)|upstream|(?:in|from) (?:the )?(?!this|the|our)\S+ repo(?:sitory)?"
+    r"|(?:in|inside|on) the (?:container|image|sandbox|server|vm))\b"
+)
+_EXAMPLE = r"(?i)\be\.?g\b|\b(?:examples?|for instance|such as|like|say|suppose|imagine|samples?|something|good)\b|✅"
+_EXAMPLE_SECTION = (
+    r"(?i)\b(?:examples?|samples?|templates?|tutorial|walkthrough|scenario|(?:output|report|response) format"
+    r"|anti-?patterns?|naming)\b"
+)
+_MADE = (
+    r"(?i)\b(?:creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produce[sd]?"
+    r"|emit(?:s|ted)?|scaffolds?|stored?|cop(?:y|ies|ied)|download(?:s|ed)?|renam(?:e|ing)|new|named|called|mkdir"
+    r"|touch(?= *$)|define|introduce|(?:add|adds|adding)(?= (?:an? |the )?(?:\w+ ){0,2}\W*$))\b"
+)
+_MADE_AFTER = r"(?i)^[^,;]{0,40}\b(?:created?|generated|written|produced|new|output)\b"
+_PLACE_TO_PUT = r"(?i)\b(?:in|under|inside) (?:the )?$"
+
+
+def is_disowned(passage: Passage) -> bool:
+    """The text says that it is absent, wrong, optional or in another project."""
+    sentence = f"{passage.before} _ {passage.after}"
+    setting = f"{sentence}\n{passage.lead_in}\n{passage.headings}"
+    is_forbidden = re.search(_FORBIDDEN, passage.before) or re.search(_FORBIDDEN, passage.lead_in.strip(" \n:*"))
+    return bool(is_forbidden or re.search(_ABSENT, setting) or re.search(_ELSEWHERE, setting))
+
+
+def is_example(passage: Passage) -> bool:
+    return bool(
+        re.search(_EXAMPLE, f"{passage.before}\n{passage.lead_in}") or re.search(_EXAMPLE_SECTION, passage.headings)
+    )
+
+
+def is_to_be_made(passage: Passage) -> bool:
+    """The reader or a tool is to create it. A folder that something is to be created in should be there already."""
+    if passage.text.endswith("/") and re.search(_PLACE_TO_PUT, passage.before):
+        return False
+    return bool(re.search(_MADE, f"{passage.lead_in}\n{passage.before}") or re.search(_MADE_AFTER, passage.after))

@@ -1,0 +1,28 @@
+"""What every detector is given."""
+
+from loopdiscovery.docgraph.reach import Reach
+from loopdiscovery.drift.locator import Locator
+from loopdiscovery.drift.pages import Page, current_pages
+from loopdiscovery.drift.passages import Passage, passages_of
+from loopdiscovery.drift.record import Exposure
+from loopdiscovery.inventory.records import Inventory
+from loopdiscovery.repo.history import History
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.expander import Expander
+
+
+class Scene:
+    def __init__(
+        self, snapshot: Snapshot, expander: Expander, inventory: Inventory, reach: Reach, history: History | None
+    ) -> None:
+        self.snapshot = snapshot
+        self.expander = expander
+        self.inventory = inventory
+        self.locator = Locator(snapshot, history)
+        self.pages = current_pages(snapshot, reach)
+        # Further out, docs are mostly for the product's users, and name the paths and commands of their projects.
+        self.near_pages: list[tuple[Page, list[Passage]]] = [
+            (page, list(passages_of(snapshot.markdown(page.path))))
+            for page in self.pages
+            if page.exposure < Exposure.FAR
+        ]

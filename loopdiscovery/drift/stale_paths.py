@@ -1,0 +1,131 @@
+"""`stale-path`: guidance names a file or folder that is not there. A script that it says to run is a `stale-command`.
+
+Most missing paths are fine, so each needs a sign that it was meant to exist here, and no wording that excuses it.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from loopdiscovery.drift.citations import Citation, citations_in
+from loopdiscovery.drift.excuses import is_disowned, is_example, is_to_be_made
+from loopdiscovery.drift.locator import Absence, Proof, written_from
+from loopdiscovery.drift.pages import Page
+from loopdiscovery.drift.passages import Form
+from loopdiscovery.drift.record import Drift
+from loopdiscovery.drift.scene import Scene
+from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.words import FindingRule
+from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
+
+_MAX_UNSTATED_BASES = 3
+_MAX_JUDGED = 300  # missing paths on one page; a page with more is a listing of something else
+_OUR_DOT_FOLDERS = (".github/", ".agents/skills/", ".claude/skills/", ".husky/", ".circleci/")
+
+
+def detect(scene: Scene) -> Iterator[Drift]:
+    for page, passages in scene.near_pages:
+        yield from _Reading(scene, page, list(citations_in(passages))).drifts()
+
+
+class _Reading:
+    """One page's paths. Those that exist show where the others start from, and what project it is about."""
+
+    def __init__(self, scene: Scene, page: Page, citations: list[Citation]) -> None:
+        self._locator, self._page = scene.locator, page
+        stated = ancestors(page.path)
+        homes = {path: scene.locator.homes(path, stated) for path in {citation.path for citation in citations}}
+        nested = [citation for citation in citations if "/" in citation.path and citation.is_plainly_a_path]
+        found = {citation.path for citation in nested if homes[citation.path]}
+        votes = Counter(homes[path][0] for path in sorted(found) if len(homes[path]) == 1)
+        unstated = [base for base, count in votes.most_common(_MAX_UNSTATED_BASES) if count > 1]
+        self._bases = list(dict.fromkeys([*unstated, *stated]))
+        self._missing = [citation for citation in citations if not homes[citation.path]][:_MAX_JUDGED]
+        self._found = len(found)
+        self._lost = len({citation.path for citation in nested if not citation.is_made_up} - found)
+        self._sound_trees = _sound_trees(citations, homes)
+
+    def drifts(self) -> Iterator[Drift]:
+        links = {(link.line, basename(link.target.partition("#")[0].rstrip("/"))) for link in self._page.doc.broken}
+        linked = {edge.line for edge in self._page.doc.edges if edge.kind == "link"}
+        absent = [
+            (citation, absence)
+            for citation in self._missing
+            if (citation.passage.line, basename(citation.path)) not in links
+            and not (citation.passage.form is Form.PROSE and citation.passage.line in linked)
+            and (absence := self._absence(citation))
+        ]
+        # What one sentence says is to be created or is gone, the rest of the page may then speak of freely.
+        excused = {each.path for each, _ in absent if is_disowned(each.passage) or is_to_be_made(each.passage)}
+        drawn: list[str] = []
+        for citation, absence in absent:
+            if citation.path not in excused and self._is_convincing(citation, absence):
+                if citation.passage.form is Form.TREE:
+                    if any(is_within(absence.path, folder) for folder in drawn):
+                        continue
+                    drawn.append(absence.path)
+                yield self._drift(citation, absence)
+
+    def _absence(self, citation: Citation) -> Absence | None:
+        bases = [""] if citation.written.startswith("/") else self._bases
+        if absence := self._locator.absence(self._page.path, citation.path, bases):
+            return absence
+        is_dead_link = any(link.target.removeprefix("./") == citation.path for link in self._page.doc.broken)
+        folder = parent(self._page.path)
+        return Absence(Proof.PARENT, folder, f"{folder}/{citation.path}".lstrip("/")) if is_dead_link else None
+
+    def _is_convincing(self, citation: Citation, absence: Absence) -> bool:
+        passage, is_nested = citation.passage, "/" in citation.path
+        if passage.form is Form.TREE and passage.block not in self._sound_trees:
+            return False
+        if absence.proof is Proof.CASE:
+            return (
+                citation.is_plainly_a_path and is_nested and not is_example(passage) and passage.form is not Form.PROSE
+            )
+        if not self._is_about_this_project(absence):
+            return False
+        if self._locator.was_deleted(absence.path):
+            is_distinct = is_nested or (citation.is_plainly_a_path and self._page.is_rule and not is_example(passage))
+            if is_distinct and not citation.path.startswith(".") and (is_nested or passage.form is not Form.PROSE):
+                return True
+        is_settings = citation.path.startswith(".") and not citation.path.startswith(("../", *_OUR_DOT_FOLDERS))
+        if absence.proof is Proof.DELETED or is_settings or citation.is_made_up or is_example(passage):
+            return False
+        if citation.is_argument:
+            return absence.proof is Proof.MOVED and citation.passage.text.count(basename(citation.path)) == 1
+        return citation.is_plainly_a_path or (citation.path.count("/") > 1 and passage.form is Form.CODE)
+
+    def _is_about_this_project(self, absence: Absence) -> bool:
+        """A Rule is taken to be. Other pages must show it, by naming more paths that exist than that do not."""
+        page = self._page
+        if page.is_rule:
+            return self._lost <= 3 * (self._found + 1) or self._locator.was_deleted(absence.path)
+        is_own_file = basename(page.path) == "SKILL.md" and absence.base == parent(page.path)
+        return is_own_file or self._lost <= self._found + (page.guide is not None)
+
+    def _drift(self, citation: Citation, absence: Absence) -> Drift:
+        written, passage = citation.written, citation.passage
+        is_tree = passage.form is Form.TREE
+        is_command = citation.is_run and absence.proof is not Proof.DELETED and self._page.guide is not None
+        meant = written_from(absence.base, absence.meant) if absence.meant else ""
+        message = f"`{written}` does not exist"
+        if meant:
+            message += f"; {'the name is spelt' if absence.proof is Proof.CASE else 'there is'} `{meant}`"
+        rule = FindingRule.STALE_COMMAND if is_command else FindingRule.STALE_PATH
+        suggestion = written.replace(citation.path, meant) if meant and not is_tree else ""
+        return Drift(
+            finding=new_finding(rule, self._page.path, passage.line, written, message, suggestion),
+            exposure=self._page.exposure,
+            cause=self._locator.topmost_missing(absence.path),
+            gone=absence.path,
+            base=absence.base,
+            is_trivial=is_tree or is_example(passage),
+        )
+
+
+def _sound_trees(citations: list[Citation], homes: dict[str, list[str]]) -> set[object]:
+    """The drawn trees of which most entries exist. Others show a layout to create, or another project's."""
+    balance: Counter[object] = Counter()
+    for citation in citations:
+        if citation.passage.form is Form.TREE:
+            balance[citation.passage.block] += 1 if homes[citation.path] else -2
+    return {block for block, score in balance.items() if score >= 0}

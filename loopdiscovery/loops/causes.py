@@ -1,0 +1,31 @@
+"""Drift findings, grouped so that one root cause, or one sitting of repairs, is one loop."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from loopdiscovery.drift.record import REFERENCE_RULES, Drift
+
+_CAUSES_OF_A_NEGLECTED_FILE = 3
+
+
+def group_by_cause(drifts: Iterable[Drift]) -> dict[str, list[Drift]]:
+    """Each group has the finding that agents are surest to meet first, and a readable key with no line number."""
+    ordered = sorted(drifts, key=lambda one: (one.is_trivial, one.exposure, one.finding.path, one.finding.line))
+    references = [drift for drift in ordered if drift.finding.rule in REFERENCE_RULES]
+    files: dict[str, list[str]] = defaultdict(list)
+    for drift in references:
+        files[drift.cause].append(drift.finding.path)
+    # A cause is mended from the file where it hurts most, and the causes of one file are mended together.
+    causes: dict[str, list[str]] = defaultdict(list)
+    for cause, paths in files.items():
+        causes[paths[0]].append(cause)
+
+    groups: dict[str, list[Drift]] = defaultdict(list)
+    for drift in ordered:
+        rule, path = drift.finding.rule, drift.finding.path
+        if rule not in REFERENCE_RULES:
+            groups[f"{rule} {drift.cause}"].append(drift)
+            continue
+        home = path if len(causes[path]) >= _CAUSES_OF_A_NEGLECTED_FILE else files[drift.cause][0]
+        groups[f"stale references in {home}" if len(causes[home]) > 1 else f"missing {drift.cause}"].append(drift)
+    return groups

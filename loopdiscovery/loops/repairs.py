@@ -1,0 +1,136 @@
+"""What to tell the user about a group of findings, and how much mending it is worth."""
+
+from dataclasses import dataclass
+
+from loopdiscovery.drift.record import Drift, Exposure
+from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.words import AssetKind, FindingRule
+from loopdiscovery.text.wording import counted, listed, shorten
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Repair:
+    title: str
+    gap: str
+    action: str
+    acceptance: str
+    worth: int  # on the scale of `Dossier`
+
+
+_BY_EXPOSURE = {
+    Exposure.ALWAYS: (54, "agents load this file for every task"),
+    Exposure.SCOPED: (44, "agents load this file for some tasks"),
+    Exposure.ON_DEMAND: (34, "agents follow this file whenever it is called"),
+    Exposure.LINKED: (18, "agents are pointed to this file"),
+    Exposure.FAR: (6, "agents reach this file only through other docs"),
+}
+_FAILS_WHEN_OBEYED = 10
+_TRIVIAL = -28
+_MOST_FOR_NUMBER = 8
+_UNWIRED = {AssetKind.GATE: 62, AssetKind.HOOK: 60, AssetKind.RULE: 52, AssetKind.AUTOMATION: 50}
+_UNWIRED_ON_DEMAND = 42
+_CANNOT_FAIL = 60
+
+
+def drift_repair(drifts: list[Drift]) -> Repair:
+    if drifts[0].copy_of:
+        return _of_copies(drifts)
+    if drifts[0].finding.rule is FindingRule.CONTRADICTION:
+        return _of_package_manager(drifts)
+    return _of_references(drifts)
+
+
+def unwired_repair(findings: list[Finding], kind: AssetKind) -> Repair:
+    first, is_one = findings[0], len(findings) == 1
+    if is_one:
+        title = f"The {kind.label} at {_place(first)} is not wired, so it has no effect"
+        action = f"Move it to {first.suggestion}" if first.suggestion else "Mend what keeps it unwired, or delete it"
+    else:
+        title = f"{listed(map(_place, findings), 2)} are not wired, so they have no effect"
+        example = f", starting with a move to {first.suggestion}" if first.suggestion else ""
+        action = f"Wire or delete each of the {len(findings)}{example}"
+    return Repair(
+        title=title,
+        gap=first.message,
+        action=action,
+        acceptance=f"`loopdiscovery inventory` shows {'it' if is_one else 'each'} as wired, or not at all",
+        worth=_UNWIRED.get(kind, _UNWIRED_ON_DEMAND) + min(len(findings) - 1, 3),
+    )
+
+
+def cannot_fail_repair(findings: list[Finding]) -> Repair:
+    first = findings[0]
+    tools = [f"`{finding.target}`" for finding in findings]
+    return Repair(
+        title=f"{first.path} runs {listed(tools)} and passes whatever the result",
+        gap=first.message,
+        action=f"Let the failure through at {listed(map(_place, findings))}, or name the step as advisory",
+        acceptance=f"a change that {listed(tools, conjunction='or')} flags fails the Gate",
+        worth=_CANNOT_FAIL + min(len(findings) - 1, 3),
+    )
+
+
+def _of_references(drifts: list[Drift]) -> Repair:
+    first, findings = drifts[0].finding, [drift.finding for drift in drifts]
+    targets = list(dict.fromkeys(map(_quoted, findings)))
+    paths = list(dict.fromkeys(finding.path for finding in findings))
+    reader = _BY_EXPOSURE[drifts[0].exposure][1]
+    if len(targets) == 1:
+        title = f"{_place(first)}: {first.message}"
+        action = (
+            f"Change it to `{first.suggestion}`" if first.suggestion else "Name what replaced it, or delete the line"
+        )
+        again = f"; it is also named at {listed(map(_place, findings[1:]), 2)}" if findings[1:] else ""
+        gap = reader + again
+    else:
+        others = f" and {counted(len(paths) - 1, 'other file')} have" if paths[1:] else " has"
+        title = f"{first.path}{others} {len(findings)} dead references: {listed(targets, 2)}"
+        known = next((finding for finding in findings if finding.suggestion), None)
+        action = "Correct or delete each" + (f"; {_quoted(known)} is now `{known.suggestion}`" if known else "")
+        is_one_folder = len({drift.cause for drift in drifts}) == 1 and drifts[0].gone
+        gap = f"`{drifts[0].cause}` is gone, and {reader}" if is_one_folder else reader
+    acceptance = f"`loopdiscovery check` finds no dead reference in {listed(paths, 2)}"
+    return Repair(title=title, gap=gap, action=action, acceptance=acceptance, worth=_worth(drifts))
+
+
+def _of_package_manager(drifts: list[Drift]) -> Repair:
+    first = drifts[0].finding
+    action = f"Change it to `{first.suggestion}`" if first.suggestion else "Name the lock file's package manager"
+    return Repair(
+        title=f"{_place(first)}: {first.message}",
+        gap="an agent that installs with it ignores the locked versions and writes a second lock file",
+        action=action + (f", and likewise in {counted(len(drifts) - 1, 'more place')}" if drifts[1:] else ""),
+        acceptance=f"the instructions name only the package manager that writes {drifts[0].cause}",
+        worth=_worth(drifts),
+    )
+
+
+def _of_copies(drifts: list[Drift]) -> Repair:
+    first, original = drifts[0].finding, drifts[0].copy_of
+    has_drifted = first.rule is FindingRule.CONTRADICTION
+    more = f" (and {counted(len(drifts) - 1, 'more copy', 'more copies')})" if drifts[1:] else ""
+    keep = f"Merge the differences into {original}, then replace" if has_drifted else "Replace"
+    return Repair(
+        title=f"{first.path} {'has drifted from' if has_drifted else 'repeats'} {original}{more}",
+        gap=first.message,
+        action=f"{keep} the copy with a symlink or an import",
+        acceptance="one edit reaches every host",
+        worth=_worth(drifts) - 4,  # each host still gets guidance that was once right
+    )
+
+
+def _worth(drifts: list[Drift]) -> int:
+    def alone(drift: Drift) -> int:
+        fails = drift.finding.rule is FindingRule.STALE_COMMAND
+        return _BY_EXPOSURE[drift.exposure][0] + _FAILS_WHEN_OBEYED * fails + _TRIVIAL * drift.is_trivial
+
+    others = sum(not drift.is_trivial for drift in drifts[1:])
+    return max(max(map(alone, drifts)), 5) + min(others, _MOST_FOR_NUMBER)
+
+
+def _place(finding: Finding) -> str:
+    return f"{finding.path}:{finding.line}"
+
+
+def _quoted(finding: Finding) -> str:
+    return f"`{shorten(finding.target, 60)}`"
