@@ -236,3 +236,14 @@ def test_a_file_on_a_line_that_writes_is_an_output(judge):
 def test_a_variable_that_updates_snapshots_needs_snapshots_to_update(judge, files, verdict):
     rule = "After changing output, run `UPDATE_GOLDEN=1 go test ./...`."
     assert judge(rule, GO | files | ci("go test ./...")).verdict == verdict
+
+
+def test_any_program_whose_output_is_redirected_to_a_tracked_file_is_a_generator(judge):
+    command = "kustomize build app > app.yaml"
+    found = judge(before_commit(command), {"app.yaml": ""} | ci(command))
+    assert (found.verdict, found.gap[-29:]) == ("unenforced", "nothing fails on a difference")
+
+
+def test_a_generator_that_only_prepares_a_type_check_is_no_duty_of_its_own(judge):
+    files = package(validate="npm run types && eslint .", types="graphql-codegen && tsc")
+    assert judge(before_commit("npm run validate"), files | ci("npm run validate")).verdict == "enforced"

@@ -87,8 +87,11 @@ def checks_of(leaf: Leaf, snapshot: Snapshot) -> list[Check]:
     use = classify(leaf.tool, leaf.args)
     paths = [leaf.cwd] if use.is_chore or use.activity is Activity.UNKNOWN else paths_given(use, leaf.cwd, snapshot)
     plain = Check(leaf=leaf, use=use, key=use.key, activity=use.activity, mode=use.mode, paths=tuple(paths))
-    if use.activity is Activity.PLUMBING and any(snapshot.is_file(path) for path in leaf.writes):
-        return [replace(plain, key=_writer_name(leaf, snapshot), activity=Activity.GENERATE, mode=Mode.REWRITES)]
+    if any(snapshot.is_file(path) for path in leaf.writes) and not plain.use.checks:
+        writer = _program(plain, snapshot) if not plain.is_catalogued else plain
+        key = _writer_name(leaf, snapshot) if use.is_chore else writer.key
+        if not activity_of(stem(key)).is_chore:
+            return [replace(writer, key=key, activity=Activity.GENERATE, mode=Mode.REWRITES)]
     if plain.is_catalogued:
         return [plain]
     if leaf.tool in META_LINTERS:
@@ -144,6 +147,8 @@ def _program(plain: Check, snapshot: Snapshot) -> Check:
     known = classify(name, args)
     if not source and known.activity is not Activity.UNKNOWN:
         return replace(plain, use=known, key=known.key, activity=known.activity, mode=known.mode)
+    if "--help" in args:
+        return replace(plain, activity=Activity.PLUMBING)
     if plain.leaf.opaque and not source and args[:1] in (("-c",), ("-e",), ("-",)):
         return replace(plain, key=" ".join(str(plain.leaf).split()))  # code that is written inline
     words = [arg for arg in args[: 2 if name in _TOOLCHAINS or args[:1] == ("run",) else 1] if arg != "--"]
@@ -151,6 +156,8 @@ def _program(plain: Check, snapshot: Snapshot) -> Check:
     own_name = f"{stem(name)} {subcommand}"
     meanings = (activity_of(text) for text in (subcommand, own_name, _caller(plain.leaf, source, snapshot)))
     activity = next((meaning for meaning in meanings if meaning is not Activity.UNKNOWN), Activity.UNKNOWN)
+    if activity is Activity.GENERATE and not source and len(plain.leaf.chain) < 2 and "gen" not in own_name:
+        activity = Activity.UNKNOWN  # another project's `update` or `sync` need not write here
     switches = " ".join(arg for arg in args if arg.rpartition("=")[2].lstrip("-") in _MODE_WORDS)
     mode = mode_of(f"{own_name} {switches}", activity)
     paths = ("",) if source else plain.paths  # a script does the same work wherever it is called from

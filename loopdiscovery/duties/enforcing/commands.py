@@ -32,7 +32,7 @@ def judge_commands(asked: Sequence[Demand], statement: Statement, watch: Watch, 
         lead,
         enforcement=enforcement,
         key=" + ".join(sorted({tool for verdict in alike for tool in verdict.key.split(" + ")})),
-        reason="; ".join(list(dict.fromkeys(verdict.reason for verdict in alike))[:2]),
+        reason=wording.together([verdict.reason for verdict in alike]),
         enforced_by=tuple(dict.fromkeys(place for verdict in verdicts for place in verdict.enforced_by)),
         parts=tuple(part for verdict in verdicts for part in verdict.parts),
     )
@@ -80,7 +80,7 @@ def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands)
         parts=tuple(_part(ruling, demand, watch, demands) for ruling in rulings),
         extend_at=remedy.extend_at(rulings, watch),
         missing_proof=tuple(dict.fromkeys(wording.open_question(ruling) for ruling in hidden)),
-        is_checkable=any(ruling.runs or ruling.wanted.is_understood for ruling in rulings),
+        is_checkable=any(ruling.wanted.is_understood or any(run.is_live for run in ruling.runs) for ruling in rulings),
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -87,7 +87,7 @@ class Demands:
             self._known[command, cwd] = Demand(command, context.cwd, _meaningful(checks, command), is_stale)
         return self._known[command, cwd]
 
-    def tasks_for(self, activity: Activity, cwd: str) -> list[Demand]:
+    def tasks_for(self, activity: Activity, cwd: str) -> Iterator[Demand]:
         """The repository's own tasks for an activity: the nearest first, and the plainest name first."""
         if not self._targets:
             for target in self._expander.targets():
@@ -95,7 +95,7 @@ class Demands:
         folders = [cwd, *ancestors(cwd)]
         near = [target for target in self._targets.get(activity, []) if target.cwd in folders]
         near.sort(key=lambda target: (folders.index(target.cwd), target.name != activity, len(target.name)))
-        return [self.of(Hop(target.path, target.line, target.command), target.cwd) for target in near[:_MAX_TARGETS]]
+        return (self.of(Hop(target.path, target.line, target.command), target.cwd) for target in near[:_MAX_TARGETS])
 
     def _folder(self, text: str, cwd: str) -> str:
         """Prose is loose about where a command is run: it is the nearest folder, or the only one, with its task."""
@@ -121,12 +121,19 @@ def _meaningful(checks: list[Check], command: Hop) -> tuple[Check, ...]:
         lambda check: check.activity is not Activity.UNKNOWN or bool(check.task and check.task in command.text),
         lambda check: check.is_catalogued or not check.leaf.swallowed,
         lambda check: check.activity not in incidental,
+        lambda check: Activity.GENERATE in purposes or not _generates_for_a_check(check),
     )
     work = [check for check in checks if not check.is_chore] + _shell_scripts(checks)
     work = work or _shell_check(checks, command.text) or [check for check in checks[-1:] if check.is_unknowable]
     for keeps in rules:
         work = list(filter(keeps, work)) or work
     return tuple({(check.key, check.leaf.cwd, check.leaf.args, check.leaf.writes): check for check in work}.values())
+
+
+def _generates_for_a_check(check: Check) -> bool:
+    callers = (activity_of(called_name(hop.text)) for hop in check.leaf.chain[1:-1])
+    is_generator = check.activity is Activity.GENERATE and check.mode is Mode.REWRITES
+    return is_generator and not {Activity.TEST, Activity.TYPECHECK, Activity.BUILD}.isdisjoint(callers)
 
 
 def _is_install(check: Check) -> bool:

@@ -38,7 +38,7 @@ def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
     source = watch.source(wanted)
     checks = [run for run in watch.failing if run.check.is_catalogued and not run.check.is_chore]
     checks = [run for run in checks if share_a_tree(wanted.leaf.cwd, run.leaf.cwd)]
-    if source and "#[test]" in source.text:  # a Rust generator often holds the test that its output is fresh
+    if source and source.holds_tests:  # a Rust generator often holds the test that its output is fresh
         return [run for run in checks if run.check.key == "cargo test"]
     if source and source.starts_processes:
         akin = (run for run in checks if wanted.activity is Activity.UNKNOWN or _is_akin(wanted.activity, run.check))

@@ -56,6 +56,11 @@ class Source:
         return bool((is_dynamic or "import_module(" in self.code) and not re.search(_USUAL_PROGRAM, self.code))
 
     @cached_property
+    def holds_tests(self) -> bool:
+        files = [path for path in self.snapshot.files_under(self.path) if path.endswith(".rs")]
+        return any("#[test]" in (self.snapshot.text(path) or "") for path in files[:_MAX_FILES])
+
+    @cached_property
     def written_literals(self) -> set[str]:
         """The literals on lines that write a file."""
         lines = (line for line in self.code.split("\n") if re.search(_WRITES, line))

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 
 from loopdiscovery.duties.enforcing.demands import SNAPSHOTS, Demand
 from loopdiscovery.duties.enforcing.parts import Ruling
+from loopdiscovery.duties.enforcing.scope import suites_of
 from loopdiscovery.duties.enforcing.watch import AGENT_HOOK, Run
 from loopdiscovery.duties.verdict import Shortfall
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.runners.tools import Activity
-from loopdiscovery.text.wording import listed, shorten
+from loopdiscovery.text.wording import counted, listed, shorten
 
 _MAX_TOOLS = 4
 _WIDTH = 50
@@ -28,7 +29,8 @@ def reason(demand: Demand, rulings: Sequence[Ruling]) -> str:
     alike = [ruling for ruling in gaps if ruling.shortfall is gaps[0].shortfall]
     if not gaps and demand.key == SNAPSHOTS:
         return stale_snapshots(rulings[0].runs)
-    is_plain = len(tools) == 1 and (tools[0] in demand.command.text or not rulings[0].wanted.is_catalogued)
+    first = rulings[0].wanted
+    is_plain = len(tools) == 1 and (first.label in demand.command.text or not first.is_catalogued)
     names = _labels(alike or rulings)
     if is_plain:
         subject = f"`{command}`" if not gaps or not gaps[0].runs or tools[0] not in demand.command.text else tools[0]
@@ -39,6 +41,13 @@ def reason(demand: Demand, rulings: Sequence[Ruling]) -> str:
     outcome = _gap(alike, subject) if gaps else f"{where(ruling.runs[0] for ruling in rulings)} can fail on {subject}"
     more = f" + {len(tools) - _MAX_TOOLS} more" if len(tools) > _MAX_TOOLS else ""
     return outcome if is_plain else f"{command} → {' + '.join(tools[:_MAX_TOOLS])}{more}; {outcome}"
+
+
+def together(reasons: Sequence[str]) -> str:
+    """As many as fit on a line or two."""
+    first, *rest = dict.fromkeys(reasons)
+    whole = "; ".join((first, *rest))
+    return whole if not rest or len(whole) <= 2 * _WIDTH else f"{first} (and {counted(len(rest), 'more command')})"
 
 
 def shown(demand: Demand) -> str:
@@ -77,7 +86,7 @@ def _labels(rulings: Sequence[Ruling]) -> list[str]:
 def _gap(alike: Sequence[Ruling], subject: str) -> str:
     ruling = alike[0]
     if not ruling.runs:
-        return f"no Gate runs {subject}"
+        return f"no Gate runs {subject}{_qualifier(alike)}"
     if ruling.shortfall is Shortfall.UNKNOWN:
         return f"cannot tell {open_question(ruling)}"
     run = ruling.runs[0]
@@ -96,3 +105,11 @@ def _gap(alike: Sequence[Ruling], subject: str) -> str:
     if ruling.wanted.activity in (Activity.FORMAT, Activity.GENERATE):
         return f"{runs_it}, but nothing fails on a difference"
     return f"{runs_it}, but in a mode that cannot fail"
+
+
+def _qualifier(alike: Sequence[Ruling]) -> str:
+    """A Gate may run the same tool for another suite, or in another folder."""
+    if suites := sorted({suite for ruling in alike for suite in suites_of(ruling.wanted)}):
+        return f" for the {listed(suites)} tests"
+    folders = [ruling.wanted.leaf.cwd for ruling in alike]
+    return f" in {listed(folders, limit=2)}" if all(folders) else ""

@@ -26,7 +26,7 @@ _INSTALL = """
     pre-commit install, prek install, simple-git-hooks, go install, go get, go mod download, rustup, cargo install,
     cargo binstall, cargo fetch, gem install, composer install, dotnet restore, dotnet tool, mix deps.get,
     mix local.hex, mix local.rebar, dart pub, flutter pub, pod install, terraform init, helm repo, helm dependency,
-    only-allow
+    only-allow, astro sync, svelte-kit sync, nuxt prepare, nuxi prepare, next typegen, react-router typegen
 """
 _SHIP = """
     npm publish, pnpm publish, yarn publish, bun publish, npm version, npm pack, pnpm pack, changeset publish,
