@@ -1,9 +1,10 @@
 """How much text each host loads on every task, against its limits."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
+from loopdiscovery.inventory.hosts.registry import TEXT_LIMITS
 from loopdiscovery.inventory.records import Guide, Inventory
+from loopdiscovery.inventory.sighting import TextLimit
 from loopdiscovery.model.graph import HostLoad, LoadedFile, LoadLimit
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import is_within
@@ -13,24 +14,6 @@ _MEASURES: dict[str, Callable[[str], int]] = {
     "bytes": lambda text: len(text.encode()),
     "characters": len,
     "lines": lambda text: text.count("\n") + (text[-1:] not in ("", "\n")),
-}
-
-
-@dataclass(frozen=True, slots=True)
-class _Limit:
-    allowed: int
-    unit: str
-    applies_to: str = "file"
-    enforced: bool = True
-    setting: tuple[str, str] | None = None  # the TOML file and key that change it
-
-
-# From the vendors' documentation, December 2026. The other hosts state none.
-_LIMITS = {
-    "claude-code": (_Limit(200, "lines", enforced=False), _Limit(4 * 1024 * 1024, "bytes")),
-    "codex": (_Limit(32 * 1024, "bytes", "chain", setting=(".codex/config.toml", "project_doc_max_bytes")),),
-    "cursor": (_Limit(500, "lines", enforced=False),),
-    "windsurf": (_Limit(12_000, "characters"),),
 }
 
 
@@ -53,13 +36,13 @@ def _load_of(snapshot: Snapshot, host: str, guides: list[Guide]) -> HostLoad:
         bytes=sum(file.bytes for file in files),
         lines=sum(file.lines for file in files),
         files=files,
-        limits=tuple(_against(snapshot, limit, files, rules) for limit in _LIMITS.get(host, ()) if files),
+        limits=tuple(_against(snapshot, limit, files, rules) for limit in TEXT_LIMITS.get(host, ()) if files),
         skills=len(listing),
         skill_bytes=sum(len(entry.encode()) for entry in listing),
     )
 
 
-def _against(snapshot: Snapshot, limit: _Limit, files: tuple[LoadedFile, ...], rules: list[Guide]) -> LoadLimit:
+def _against(snapshot: Snapshot, limit: TextLimit, files: tuple[LoadedFile, ...], rules: list[Guide]) -> LoadLimit:
     """The file or chain that comes nearest to the limit."""
     if limit.applies_to == "chain":
         sizes = [(_size(snapshot, rule.path, limit.unit), rule.scope) for rule in rules]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from loopdiscovery.syntax.markdown import Markdown
 
 _MAX_SYMLINK_HOPS = 40
+_MAX_PATH_LENGTH = 4096
 
 
 class Snapshot:
@@ -71,6 +72,8 @@ class Snapshot:
         """The real file or folder that `path` means, or None when there is none inside the root."""
         if path in self._tree.files:
             return path
+        if len(path) > _MAX_PATH_LENGTH:
+            return None
         if not self.symlinks:
             real = join("", path)
             return real if real in self._tree.files or real in self._folders else None
@@ -105,7 +108,7 @@ class Snapshot:
 
     def is_ignored(self, path: str) -> bool:
         """Whether a `.gitignore` matches `path`, taken as a file or as a folder."""
-        return self._ignores.match(path) or self._ignores.match(path.rstrip("/") + "/")
+        return len(path) <= _MAX_PATH_LENGTH and any(map(self._ignores.match, (path, path.rstrip("/") + "/")))
 
     def children(self, folder: str) -> list[str]:
         """The names of the files, folders and symlinks in a folder."""
