@@ -29,6 +29,7 @@ from loopdiscovery.syntax.shell_tree import (
 )
 
 MAX_NESTING = 40
+MAX_UNCLOSED = 200  # brackets; the grammar takes quadratic time to recover from them
 
 _REDIRECTS = ("file_redirect", "herestring_redirect")
 _EXPANSION = re.compile(r"\$\{([\w@*#?!]\w*)(?:\[[@*]\])?(:?[-=+?]|%%?|##?|(?=\}))")
@@ -40,7 +41,10 @@ class _UnsupportedError(Exception):
 
 def parse_with_grammar(text: str) -> Script | None:
     source = text.encode(errors="replace") + b"\n"
-    root = _parser().parse(masked(source)).root_node
+    code = masked(source)
+    if any(code.count(pair[:1]) - code.count(pair[1:]) > MAX_UNCLOSED for pair in (b"()", b"[]", b"{}")):
+        return None
+    root = _parser().parse(code).root_node
     try:
         return None if root.has_error else _Reader(source).script(root.children)
     except (_UnsupportedError, RecursionError):

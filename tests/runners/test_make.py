@@ -79,6 +79,12 @@ def test_a_folder_with_the_targets_name_stops_it_unless_phony(project, head, exp
     assert project({"Makefile": f"{head}\ntest:\n\tpytest\n", "test/a.py": ""}).runs("make test") == [expected]
 
 
+def test_conditionals_nest(project):
+    makefile = "x:\nifdef A\nifndef B\n\ta\nendif\nelse ifeq ($(B),1)\n\tb\nelse\n\tc\nendif\n"
+    repo = project({"Makefile": makefile})
+    assert [repo.runs(f"make {setting}") for setting in ("A=1", "B=1", "")] == [["a"], ["b"], ["c"]]
+
+
 def test_rules_made_by_eval_and_values_from_the_shell(project):
     makefile = "FILES = $(shell ls)\ndefine rule\nlint-$(1):\n\t$(1) $$(FILES)\nendef\n"
     makefile += "$(foreach t,a b,$(eval $(call rule,$(t))))\n"

@@ -47,7 +47,9 @@ def test_the_fast_path_agrees_with_the_grammar(arg_lists):
     assert simple_commands(text) == simple_commands(f"{text};")
 
 
-@pytest.mark.parametrize("text", ["a" * (MAX_SCRIPT_LENGTH + 1), "( " * 500 + "a" + " )" * 500], ids=["long", "deep"])
+@pytest.mark.parametrize(
+    "text", ["a" * (MAX_SCRIPT_LENGTH + 1), "( " * 500 + "a" + " )" * 500, "a=(" * 30_000], ids=["long", "deep", "open"]
+)
 def test_text_past_a_limit_is_unknown(text):
     assert parse_shell(text) is None
 

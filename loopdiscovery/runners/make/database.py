@@ -115,6 +115,10 @@ class _Reader:
             self._variables.assign(Variable("MAKEFILE_LIST", "+=", f"{ROOT}/{path}"))
             self._read(path, _entries(self._snapshot, path))
 
+    @property
+    def _branch(self) -> _Branch:
+        return self._branches[-1][0] if self._branches else _Branch.TAKEN
+
     def _read(self, path: str, entries: list[Entry], at_line: int = 0) -> None:
         self._includes += 1
         if self._includes > MAX_INCLUDES or len(self._open) > 20:
@@ -122,7 +126,7 @@ class _Reader:
             return
         self._open.append(path)
         for entry in entries:
-            branch = min((branch for branch, _ in self._branches), default=_Branch.TAKEN)
+            branch = self._branch
             if isinstance(entry, Directive):
                 self._directive(path, entry._replace(line=at_line or entry.line), branch)
             elif isinstance(entry, Rule):
@@ -184,7 +188,7 @@ class _Reader:
     def _open_branch(self, keyword: str, text: str, *, is_settled: bool) -> None:
         holds = self._holds(keyword, text) if keyword else True
         branch = _Branch.SKIPPED if is_settled or holds is False else _Branch.TAKEN if holds else _Branch.DOUBTFUL
-        self._branches.append((branch, is_settled or holds is True))
+        self._branches.append((min(branch, self._branch), is_settled or holds is True))
 
     def _holds(self, keyword: str, text: str) -> bool | None:
         if keyword.endswith("def"):

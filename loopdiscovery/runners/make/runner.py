@@ -61,7 +61,7 @@ def _goals(call: Call, snapshot: Snapshot, path: str, options: Options) -> Itera
     ]
     text = snapshot.text(path) or ""
     # Leaving out what the Makefile never reads lets callers share one reading of it.
-    env = tuple(pair for pair in call.env if pair[0] in text or "include" in text)
+    env = tuple(pair for pair in call.env if pair[0] in text or "include " in text)
     goal_list = (("MAKECMDGOALS", " ".join(goals)),) if "MAKECMDGOALS" in text else ()
     database = read_database(snapshot, path, call.cwd, env + goal_list, overrides)
     build = _Build(call._replace(env=call.env + overrides), snapshot, database, options)
@@ -212,5 +212,7 @@ class _Build:
         return "make's `.IGNORE`" if ".IGNORE" in self._database.rules and (not listed or name in listed) else ""
 
     def _env(self, local: dict[str, str]) -> Env:
-        exported = {name: self._expand(f"$({name})", local) for name in self._database.variables.exported}
+        # PATH grows with each sub-make, so that no two of them would share a reading of the Makefile.
+        names = [name for name in self._database.variables.exported if name != "PATH"]
+        exported = {name: self._expand(f"$({name})", local) for name in names}
         return tuple((dict(self._call.env) | exported).items())
