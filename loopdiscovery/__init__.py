@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from loopdiscovery.api import explain as explain
     from loopdiscovery.api import list_assets as list_assets
     from loopdiscovery.model.assets import Asset as Asset
+    from loopdiscovery.model.candidates import Candidate as Candidate
     from loopdiscovery.model.errors import LoopDiscoveryError as LoopDiscoveryError
     from loopdiscovery.model.findings import Finding as Finding
     from loopdiscovery.model.graph import DocGraph as DocGraph
@@ -29,6 +30,7 @@ _MODULES = {
     "list_assets": "api",
     "Asset": "model.assets",
     "AssetList": "model.reports",
+    "Candidate": "model.candidates",
     "Discovery": "model.reports",
     "DocGraph": "model.graph",
     "Duty": "model.loops",

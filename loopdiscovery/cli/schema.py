@@ -12,6 +12,7 @@ from loopdiscovery.model.schema import json_schema
 from loopdiscovery.render.json import render_json
 
 _OUTPUTS = {
+    "candidate": "model.candidates.Candidate",
     "discover": "model.reports.Discovery",
     "explain": "model.reports.Explanation",
     "graph": "model.graph.DocGraph",

@@ -10,10 +10,13 @@ from loopdiscovery.loops.declared import declared_loops
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.entropy import entropy_loops
 from loopdiscovery.loops.history import with_history
+from loopdiscovery.loops.patterns.observations import Observations
+from loopdiscovery.loops.patterns.registry import find_candidates
 from loopdiscovery.loops.rank import ranked
 from loopdiscovery.loops.runbooks import runbook_loops
 from loopdiscovery.loops.schedules import schedule_loops
 from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.candidates import Candidate
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.model.scope import Scope
@@ -35,6 +38,7 @@ class Analysis:
     assets: tuple[Asset, ...]
     coverage: dict[str, str]
     episodes: tuple[Episode, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
     leads: tuple[Lead, ...] = ()
     sessions: SessionWindow | None = None
     notices: tuple[str, ...] = ()
@@ -52,12 +56,15 @@ def assemble(survey: Survey, scope: Scope, collected: Collected | None = None) -
         assets = mark_exercised(assets, episodes, survey)
     if survey.history:
         dossiers = with_history(dossiers, survey, survey.history)
+    seen = Observations(survey=survey, dossiers=tuple(dossiers), episodes=episodes)
+    dossiers, candidates = find_candidates(seen)
     return Analysis(
         survey=survey,
         scope=scope,
         dossiers=ranked(dossier for dossier in dossiers if _concerns(dossier, survey.snapshot.subfolder)),
         assets=assets,
-        coverage=reason_codes(survey, episodes, dossiers),
+        coverage=reason_codes(seen),
+        candidates=candidates,
         episodes=episodes,
         sessions=collected.window if collected else None,
         notices=collected.notices if collected else (),

@@ -1,16 +1,13 @@
 """A reason code for each area: what could be checked, and what the evidence did not allow."""
 
-from collections.abc import Sequence
-
-from loopdiscovery.episodes.episode import Episode
-from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.patterns.observations import Observations
 from loopdiscovery.model.words import FindingRule, Recurrence
-from loopdiscovery.survey import Survey
 
 _DRIFT = {FindingRule.BROKEN_LINK, FindingRule.STALE_PATH, FindingRule.STALE_COMMAND, FindingRule.CONTRADICTION}
 
 
-def reason_codes(survey: Survey, episodes: Sequence[Episode] = (), dossiers: Sequence[Dossier] = ()) -> dict[str, str]:
+def reason_codes(seen: Observations) -> dict[str, str]:
+    survey, episodes, dossiers = seen.survey, seen.episodes, seen.dossiers
     if any(finding.rule in _DRIFT for finding in survey.findings):
         freshness = "candidate-found"
     else:
@@ -29,5 +26,5 @@ def reason_codes(survey: Survey, episodes: Sequence[Episode] = (), dossiers: Seq
         "application": "not-evaluable-missing-application-events",
         "evolution": "not-evaluable-missing-update-evidence",
         "effectiveness": "pending-no-later-window",
-        "memoryGovernance": "not-evaluable-missing-memory-policy",
+        "memoryGovernance": seen.memory_governance,
     }

@@ -41,6 +41,7 @@ def discovery_report(analysis: Analysis) -> Discovery:
         loops=tuple(dossier.loop for dossier in analysis.dossiers),
         duties=_duties(analysis.dossiers, survey),
         findings=tuple(finding for finding in survey.findings if is_within(finding.path, folder)),
+        candidates=analysis.candidates,
         leads=analysis.leads,
         notices=_notices(analysis),
         skipped=survey.snapshot.skipped,

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.candidates import Candidate
 from loopdiscovery.model.encoding import ONLY_WITH_ALL
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.leads import Lead
@@ -62,6 +63,7 @@ class Discovery:
     loops: tuple[Loop, ...] = field(metadata=ONLY_WITH_ALL)
     duties: tuple[Duty, ...] = field(metadata=ONLY_WITH_ALL)
     findings: tuple[Finding, ...] = field(metadata=ONLY_WITH_ALL)
+    candidates: tuple[Candidate, ...] = field(default=(), metadata=ONLY_WITH_ALL)
     leads: tuple[Lead, ...] = field(default=(), metadata=ONLY_WITH_ALL)
     notices: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()

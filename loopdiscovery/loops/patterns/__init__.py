@@ -1,0 +1,1 @@
+"""The learning-loop patterns: where learning breaks, one module each."""
