@@ -7,6 +7,7 @@ from collections import defaultdict
 _HEREDOC = re.compile(rb"(?<!<)<<-?[ \t]*+(['\"]?)\\?([\w.-]++)\1")
 _CI_EXPRESSION = re.compile(rb"\$\{\{.{1,500}?\}\}", re.DOTALL)
 _HARD_EXPANSION = re.compile(rb"\$\{\w++(?::\$|:[-+][^{}$\n(\[]{0,200}+[(\[])[^{}\n]{0,2000}+\}")
+_LAST_WORD_LIKE_AN_OPERATOR = re.compile(rb"(?<= )=[=~](?=[ \t]*+[\n;&|])")
 _PLACEHOLDER = re.compile(rb"(?<!<)<[A-Za-z][\w./|:, -]{0,60}(?<![ \d])>|(?<!<)<[A-Za-z][\w.-]{0,60}>")
 
 
@@ -16,6 +17,7 @@ def masked(source: bytes) -> bytes:
     for expansion in (_CI_EXPRESSION, _HARD_EXPANSION):
         source = expansion.sub(lambda found: b"${" + b"_" * (len(found[0]) - 3) + b"}", source)
     source = source.replace(b"((10#$", b"((10+$")
+    source = _LAST_WORD_LIKE_AN_OPERATOR.sub(b"__", source)
     return _PLACEHOLDER.sub(lambda found: b"_" * len(found[0]), source)
 
 

@@ -23,6 +23,7 @@ def commands(text):
         ("sort <in >out", ["sort"]),
         ('a "${s:$i:1}" "${x:+ (y)}"', ["a ${s:$i:1} ${x:+ (y)}"]),
         ("a # b", ["a"]),
+        ("echo == start ==\nb ==", ["echo == start ==", "b =="]),
         ("if a; then", []),
     ],
 )
