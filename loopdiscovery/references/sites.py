@@ -17,7 +17,7 @@ def _scripts(*stems: str) -> tuple[str, ...]:
 _CONTENT = ("docs", "doc", "content", "src", "pages", "app", "blog", "versioned_docs", "i18n")
 _WHOLE = ("",)
 # The files that mark a site, and where its pages are when the mark is at the repository's root. A site in a folder of
-# its own has all of that folder. From each generator's documentation, December 2026.
+# its own has all of that folder. As of December 2026.
 _GENERATORS = {
     "MkDocs": (("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "zensical.toml"), ("docs",)),
     "Docusaurus": ((*_scripts("docusaurus.config"), "siteConfig.js"), _CONTENT),

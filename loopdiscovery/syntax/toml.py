@@ -46,6 +46,8 @@ def _node(value: object, path: _KeyPath, line: int, key_lines: dict[_KeyPath, in
 
 def _line_of(item: object, start: int, lines: list[str]) -> int:
     """The line of a string in an array, when it is written just below the one before it."""
+    while isinstance(item, list) and item:
+        item = item[0]
     nearby = enumerate(lines[start - 1 : start + 5], start)
     return next((number for number, line in nearby if isinstance(item, str) and item in line), start)
 

@@ -22,9 +22,9 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def listed(items: Iterable[str], limit: int = 3, conjunction: str = "and") -> str:
-    """`a, b and c`, or `a, b, c and 4 more`."""
+    """`a, b and c`, or `a, b, c and 4 more`. A single name over the limit is as short as its count."""
     names = list(dict.fromkeys(items))
-    if len(names) > limit:
+    if len(names) > limit + 1:
         names[limit:] = [f"{len(names) - limit} more"]
     return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 

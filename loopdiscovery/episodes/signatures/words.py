@@ -1,4 +1,4 @@
-"""Words that say nothing private, and what they mean. From the programs' own manuals, December 2026."""
+"""Words that say nothing private, and what they mean. As of December 2026."""
 
 
 def _words(text: str) -> frozenset[str]:

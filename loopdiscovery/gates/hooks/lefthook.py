@@ -8,8 +8,9 @@ from loopdiscovery.gates.hooks.hook import EVENTS, hook_gate, own_install, steps
 from loopdiscovery.gates.hooks.installers import Installers, wiring
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.expander import Expander
-from loopdiscovery.runners.hooks.lefthook import CONFIGS, read_config
+from loopdiscovery.runners.hooks.lefthook import CONFIGS
 from loopdiscovery.runners.leaf import Context
+from loopdiscovery.runners.steps import read_config
 
 _INSTALL = r"""(?i)lefthook(?:@[\w.]+)?[)}"',]{0,2} ["']?install\b"""
 _PACKAGES = ("lefthook", "@evilmartians/lefthook", "@evilmartians/lefthook-installer")

@@ -9,8 +9,6 @@ from loopdiscovery.runners.options import read_options
 from loopdiscovery.runners.steps import Call, Marks, Shell, Step, env_of, read_config
 from loopdiscovery.syntax.node import Node
 
-__all__ = ["CONFIGS", "PROGRAMS", "follow", "read_config"]
-
 PROGRAMS = ("lefthook",)
 CONFIGS = tuple(
     f"{stem}.{suffix}"

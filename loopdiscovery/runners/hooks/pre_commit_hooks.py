@@ -1,4 +1,4 @@
-"""What well-known remote pre-commit hooks run. From each hook's `.pre-commit-hooks.yaml`, December 2026."""
+"""What well-known remote pre-commit hooks run. As of December 2026; check a row in its `.pre-commit-hooks.yaml`."""
 
 COMMANDS = {
     "ruff": "ruff check",

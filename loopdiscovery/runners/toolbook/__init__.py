@@ -1,1 +1,1 @@
-"""What well-known programs do, as data. From each program's own manual, December 2026."""
+"""What well-known programs do, as data. As of December 2026; check a row in that program's manual."""
