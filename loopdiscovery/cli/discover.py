@@ -7,34 +7,61 @@ examples:
 """
 
 import argparse
+import io
+from contextlib import redirect_stdout
+from pathlib import Path
 
-from loopdiscovery.cli.options import add_format, add_repository, add_scope, scope_arguments, scope_as_typed
-from loopdiscovery.cli.output import emit, warn_about
+from loopdiscovery.cli.options import add_repository, add_scope, scope_arguments, scope_as_typed
+from loopdiscovery.cli.output import emit, warn, warn_about
 from loopdiscovery.cli.progress import ProgressLine
+from loopdiscovery.model.errors import LoopDiscoveryError
+
+_FORMAT_OF_SUFFIX = {".txt": "text", ".json": "json", ".md": "markdown"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_repository(parser)
     parser.add_argument("--all", action="store_true", help="add every loop, duty, finding and candidate")
-    add_format(parser, "text", "json", "markdown")
+    formats = list(dict.fromkeys(_FORMAT_OF_SUFFIX.values()))
+    parser.add_argument("--format", choices=formats, help="default: by the suffix of --output, or else text")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="write FILE in place of standard output")
     add_scope(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.output is None:
+        emit(_render(args, args.format or "text"))
+        return 0
+    from loopdiscovery.stores.atomic import write_atomically
+
+    with redirect_stdout(io.StringIO()):  # so that text is not coloured for a terminal that will not get it
+        text = _render(args, args.format or _format_of(args.output))
+    write_atomically(args.output, text)
+    warn(f"wrote {args.output}")
+    return 0
+
+
+def _format_of(file: Path) -> str:
+    if file.suffix.lower() not in _FORMAT_OF_SUFFIX:
+        suffixes = ", ".join(_FORMAT_OF_SUFFIX)
+        raise LoopDiscoveryError(f"{file} does not tell the format. Add --format, or end it in {suffixes}.")
+    return _FORMAT_OF_SUFFIX[file.suffix.lower()]
+
+
+def _render(args: argparse.Namespace, format_name: str) -> str:
     from loopdiscovery.api import discover
 
-    report = discover(args.path, progress=ProgressLine(), **scope_arguments(args))
+    options = scope_arguments(args) | {"progress": ProgressLine()}
+    report = discover(args.path, **options)
     warn_about(report.notices, report.skipped)
-    if args.format == "json":
+    if format_name == "json":
         from loopdiscovery.render.json import in_brief, render_json
 
-        emit(render_json(report if args.all else in_brief(report)))
-    elif args.format == "markdown":
+        return render_json(report if args.all else in_brief(report))
+    if format_name == "markdown":
         from loopdiscovery.render.markdown import discovery_markdown
 
-        emit(discovery_markdown(report, show_all=args.all))
-    else:
-        from loopdiscovery.render.text import discovery_text
+        return discovery_markdown(report, show_all=args.all)
+    from loopdiscovery.render.text import discovery_text
 
-        emit(discovery_text(report, show_all=args.all, scope_options=scope_as_typed(args)))
-    return 0
+    return discovery_text(report, show_all=args.all, scope_options=scope_as_typed(args))
