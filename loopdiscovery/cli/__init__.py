@@ -23,6 +23,7 @@ COMMANDS = {
     "feedback": "private evidence of how tasks ended, and its rates",
     "memory": "private notes, and the habits that repeat in them",
     "schema": "the JSON Schema of an output or input",
+    "completion": "a completion script for your shell",
 }
 _EXAMPLES = """\
 examples:
@@ -51,7 +52,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: list[str] | None = None) -> int:
     try:
-        args = _parse(_with_command(sys.argv[1:] if argv is None else argv))
+        words = _with_command(sys.argv[1:] if argv is None else argv)
+        args = build_parser(words[:1]).parse_args(words)
         status: int = args.run(args)
         sys.stdout.flush()
     except LoopDiscoveryError as error:
@@ -81,7 +83,8 @@ def _with_command(words: list[str]) -> list[str]:
     raise LoopDiscoveryError(f"`{first}` is not a command. {remedy}")
 
 
-def _parse(words: list[str]) -> argparse.Namespace:
+def build_parser(chosen: list[str]) -> argparse.ArgumentParser:
+    """Only the chosen commands are imported, and get their options."""
     parser = _Parser(
         prog="loopdiscovery",
         description="Find what keeps recurring in a repository that coding agents work in,\nand what should own it.",
@@ -92,9 +95,9 @@ def _parse(words: list[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, formatter_class=parser.formatter_class, allow_abbrev=False)
-        if name == words[0]:  # only the chosen command is imported
+        if name in chosen:
             module = import_module(f"loopdiscovery.cli.{name}")
             command.description = module.__doc__
             command.set_defaults(run=module.run)
             module.configure(command)
-    return parser.parse_args(words)
+    return parser

@@ -44,9 +44,12 @@ def remedy_for(statement: Statement, verdict: Verdict, survey: Survey) -> Remedy
     if statement.type is DutyType.PROTECTED_PATH:
         return _protect(statement, survey)
     owner = _at_extension(verdict, AssetKind.GATE) or gate_owner(survey)
+    if gaps and not any(part.check_command for part in gaps):
+        action = "Add a step that fails when the duty is skipped; its command cannot serve as written"
+        return _taking(owner, survey, action, f"a change that skips the duty fails {basename(owner.path)}", 36)
     if gaps:
-        checks = listed(f"`{shorten(part.check_command or part.key, 60)}`" for part in gaps)
-        tools = listed((f"`{part.key}`" for part in gaps), conjunction="or")
+        checks = listed(f"`{shorten(part.check_command or part.key, 90)}`" for part in gaps)
+        tools = listed((f"`{shorten(part.key, 40)}`" for part in gaps), conjunction="or")
         worth = 68 if verdict.enforcement is Enforcement.PARTIAL else 54
         return _taking(
             owner, survey, f"Add {checks}", f"a change that {tools} would flag fails {basename(owner.path)}", worth
@@ -67,6 +70,8 @@ def _mend(part: Part) -> Remedy:
     acceptance = f"{change} fails {basename(part.gate.path if part.gate else place.path)}"
     owner = Owner(AssetKind.GATE, place.path, place.line)
     action = action.format(tool=f"`{part.key}`", missed=listed(part.missed, limit=2) or "all that the duty covers")
+    if part.shortfall is Shortfall.NOT_COMPARED and part.check_command:
+        action = f"Have the Gate run `{shorten(part.check_command, 90)}`"
     return Remedy(decision, owner, action, acceptance, worth)
 
 

@@ -164,3 +164,9 @@ def test_equal_input_gives_equal_bytes_and_a_closed_pipe_no_traceback(make_repo)
     with subprocess.Popen(command, cwd=PROJECT, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_search_is_never_proposed_as_a_check(make_repo):
+    repo = make_repo(rules("git diff main | grep -E 'noqa'") | workflow("pytest"), commit=False)
+    (handoff,) = loopdiscovery.discover(repo).handoffs
+    assert "cannot serve as written" in handoff.action

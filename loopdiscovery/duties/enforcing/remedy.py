@@ -21,7 +21,7 @@ _LAUNCHERS = word_set("uv uvx poetry pdm pipenv hatch npx pnpm yarn bunx bun bun
 
 def check_command(wanted: Check, demand: Demand, demands: Demands, snapshot: Snapshot) -> str:
     """Shell, run from the root, that fails if the check was skipped. Empty when it cannot be written in full."""
-    if updates_snapshots(wanted):
+    if updates_snapshots(wanted) or wanted.activity is Activity.PLUMBING:  # a search succeeds when it finds something
         return ""
     as_written = _from_root(demand.command.text, demand.cwd) if "<" not in demand.command.text else ""
     is_alone = all(check.key == wanted.key for check in demand.checks)
