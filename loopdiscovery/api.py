@@ -46,7 +46,7 @@ def explain(
 ) -> Explanation:
     """The evidence for one loop."""
     with analysed(path, rev=rev, **scope) as analysis:
-        return explanation_report(analysis, find_loop(analysis, str(rank_or_id)))
+        return explanation_report(analysis, find_loop(analysis, str(rank_or_id), or_lead=True))
 
 
 def list_assets(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> AssetList:

@@ -21,6 +21,7 @@ COMMANDS = {
     "graph": "the graph of links between docs",
     "episodes": "Task Episodes from transcripts, free of private text",
     "feedback": "private evidence of how tasks ended, and its rates",
+    "review": "confirm or reject leads, mark a wrong block, or skip a loop",
     "memory": "private notes, and the habits that repeat in them",
     "schema": "the JSON Schema of an output or input",
     "completion": "a completion script for your shell",

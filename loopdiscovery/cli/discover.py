@@ -11,7 +11,7 @@ import io
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from loopdiscovery.cli.options import add_repository, add_scope, scope_arguments, scope_as_typed
+from loopdiscovery.cli.options import add_excerpts, add_repository, add_scope, scope_arguments, scope_as_typed
 from loopdiscovery.cli.output import emit, warn, warn_about
 from loopdiscovery.cli.progress import ProgressLine
 from loopdiscovery.model.errors import LoopDiscoveryError
@@ -26,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=formats, help="default: by the suffix of --output, or else text")
     parser.add_argument("--output", type=Path, metavar="FILE", help="write FILE in place of standard output")
     add_scope(parser)
+    add_excerpts(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -51,7 +52,7 @@ def _format_of(file: Path) -> str:
 def _render(args: argparse.Namespace, format_name: str) -> str:
     from loopdiscovery.api import discover
 
-    options = scope_arguments(args) | {"progress": ProgressLine()}
+    options = scope_arguments(args) | {"excerpts": args.excerpts, "progress": ProgressLine()}
     report = discover(args.path, **options)
     warn_about(report.notices, report.skipped)
     if format_name == "json":

@@ -7,7 +7,7 @@ examples:
 
 import argparse
 
-from loopdiscovery.cli.options import add_format, add_repository, add_scope, scope_arguments
+from loopdiscovery.cli.options import add_excerpts, add_format, add_repository, add_scope, scope_arguments
 from loopdiscovery.cli.output import emit, warn_about
 from loopdiscovery.cli.progress import ProgressLine
 
@@ -17,12 +17,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_repository(parser)
     add_format(parser, "text", "json", "markdown")
     add_scope(parser)
+    add_excerpts(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from loopdiscovery.api import explain
 
-    report = explain(args.loop, args.path, progress=ProgressLine(), **scope_arguments(args))
+    report = explain(args.loop, args.path, excerpts=args.excerpts, progress=ProgressLine(), **scope_arguments(args))
     warn_about(report.notices, report.skipped)
     if args.format == "json":
         from loopdiscovery.render.json import render_json

@@ -27,6 +27,10 @@ def add_scope(parser: argparse.ArgumentParser) -> None:
     scope.add_argument("--since", metavar="WHEN", help="only sessions and commits from a date, or an age such as 30d")
 
 
+def add_excerpts(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--excerpts", action="store_true", help="show redacted words from prompts, to tell leads apart")
+
+
 def scope_arguments(args: argparse.Namespace) -> dict[str, Any]:
     """The options of `add_repository` and `add_scope`, as the API's keyword arguments."""
     names = ("rev", "include", "sessions_from", "sessions_ref", "records", "host", "since")

@@ -18,8 +18,11 @@ _OUTPUTS = {
     "graph": "model.graph.DocGraph",
     "inventory": "model.reports.AssetList",
     "memory": "stores.memory.entry.MemoryReport",
+    "packet": "model.reviews.Packet",
 }
 _INPUTS = {
+    "decisions": "model.reviews.Decisions",
+    "reviews": "model.reviews.ReviewFile",
     "episodes": "episodes.episode.Episode",
 }
 

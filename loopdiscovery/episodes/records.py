@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,10 +17,10 @@ from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.syntax.jsonc import parse_jsonc
 from loopdiscovery.syntax.node import Node, ParseError
 from loopdiscovery.syntax.validation import InvalidFieldError, Steps, Validator
-from loopdiscovery.text.decoding import decode
+from loopdiscovery.text.given import read_given
 from loopdiscovery.text.wording import listed, shorten
 
-_MAX_BYTES = 128 << 20
+_MAX_MEGABYTES = 128
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,7 +53,7 @@ def read_records(name: str) -> tuple[list[Episode], list[str]]:
     """A file's episodes, and notices about it. One fault refuses the file, so that no evidence is lost unseen."""
     validator, episodes = Validator(), []
     try:
-        for document in _documents(_text(name)):
+        for document in _documents(read_given(name, "--records", _MAX_MEGABYTES)):
             try:
                 episodes += [_episode(validator, value, steps) for value, steps in _entries(document.value)]
             except InvalidFieldError as error:
@@ -62,22 +61,6 @@ def read_records(name: str) -> tuple[list[Episode], list[str]]:
     except ParseError as error:
         raise LoopDiscoveryError(f"{name}:{error.line}: {error.problem}") from error
     return episodes, [f"{os.path.basename(name)}: {notice}" for notice in _notices(episodes, validator)]
-
-
-def _text(name: str) -> str:
-    try:
-        if name == "-":
-            data = sys.stdin.buffer.read(_MAX_BYTES + 1)
-        else:
-            with open(os.path.expanduser(name), "rb") as file:
-                data = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise LoopDiscoveryError(f"--records {name}: {str(error.strerror).lower()}.") from error
-    if len(data) > _MAX_BYTES:
-        raise LoopDiscoveryError(f"--records {name}: more than {_MAX_BYTES >> 20} MB. Split it into several files.")
-    if (text := decode(data)) is None:
-        raise LoopDiscoveryError(f"--records {name}: a binary file, not JSON Lines, JSON or YAML.")
-    return text
 
 
 def _documents(text: str) -> Iterator[_Document]:

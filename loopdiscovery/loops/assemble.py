@@ -13,12 +13,14 @@ from loopdiscovery.loops.history import with_history
 from loopdiscovery.loops.patterns.observations import Observations
 from loopdiscovery.loops.patterns.registry import find_candidates
 from loopdiscovery.loops.rank import ranked
+from loopdiscovery.loops.reviews.verdicts import stored_reviews, unreviewed, with_verdicts
 from loopdiscovery.loops.runbooks import runbook_loops
 from loopdiscovery.loops.schedules import schedule_loops
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import Candidate
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.reports import SessionWindow
+from loopdiscovery.model.reviews import Review
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.survey import Survey
@@ -26,6 +28,7 @@ from loopdiscovery.survey import Survey
 if TYPE_CHECKING:
     from loopdiscovery.episodes.collect import Collected
     from loopdiscovery.episodes.episode import Episode
+    from loopdiscovery.loops.leads.finding import Wordings
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,6 +43,8 @@ class Analysis:
     episodes: tuple[Episode, ...] = ()
     candidates: tuple[Candidate, ...] = ()
     leads: tuple[Lead, ...] = ()
+    reviews: tuple[Review, ...] = ()
+    wordings: Wordings | None = None  # private text, for review packets
     sessions: SessionWindow | None = None
     notices: tuple[str, ...] = ()
 
@@ -49,13 +54,18 @@ def assemble(survey: Survey, scope: Scope, collected: Collected | None = None) -
     dossiers += schedule_loops(survey)
     dossiers += runbook_loops(survey)
     assets, episodes = survey.assets, collected.episodes if collected else ()
-    if episodes:
-        from loopdiscovery.loops.observed import mark_exercised, observed_loops  # only a run with episodes pays for it
+    reviews = stored_reviews(survey.snapshot)
+    leads: tuple[Lead, ...] = ()
+    wordings = None
+    if collected and episodes:
+        from loopdiscovery.loops.observed import mark_exercised  # only a run with episodes pays for these
+        from loopdiscovery.loops.reviews.observing import observe
 
-        dossiers = observed_loops(survey, episodes, dossiers, survey.history)
+        dossiers, episodes, leads, wordings = observe(survey, collected, dossiers, reviews, excerpts=scope.excerpts)
         assets = mark_exercised(assets, episodes, survey)
     if survey.history:
         dossiers = with_history(dossiers, survey, survey.history)
+    dossiers = with_verdicts(dossiers, reviews)
     seen = Observations(survey=survey, dossiers=tuple(dossiers), episodes=episodes)
     dossiers, candidates = find_candidates(seen)
     return Analysis(
@@ -66,6 +76,9 @@ def assemble(survey: Survey, scope: Scope, collected: Collected | None = None) -
         coverage=reason_codes(seen),
         candidates=candidates,
         episodes=episodes,
+        leads=unreviewed(leads, reviews),
+        reviews=reviews,
+        wordings=wordings,
         sessions=collected.window if collected else None,
         notices=collected.notices if collected else (),
     )

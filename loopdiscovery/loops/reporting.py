@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from loopdiscovery.duties.verdict import Part, Shortfall
 from loopdiscovery.loops.assemble import Analysis
 from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.leads.explaining import lead_dossier
 from loopdiscovery.loops.rank import handoffs
 from loopdiscovery.loops.summary import summarise
 from loopdiscovery.model.assets import Asset
@@ -37,7 +38,7 @@ def discovery_report(analysis: Analysis) -> Discovery:
         scope=_scope_read(analysis),
         handoffs=tuple(dossier.loop for dossier in handoffs(analysis.dossiers)),
         coverage=analysis.coverage,
-        summary=summarise(analysis.dossiers, _assets(analysis), analysis.coverage),
+        summary=summarise(analysis.dossiers, _assets(analysis), analysis.coverage, len(analysis.leads)),
         loops=tuple(dossier.loop for dossier in analysis.dossiers),
         duties=_duties(analysis.dossiers, survey),
         findings=tuple(finding for finding in survey.findings if is_within(finding.path, folder)),
@@ -72,7 +73,7 @@ def explanation_report(analysis: Analysis, dossier: Dossier) -> Explanation:
     )
 
 
-def find_loop(analysis: Analysis, rank_or_id: str) -> Dossier:
+def find_loop(analysis: Analysis, rank_or_id: str, *, or_lead: bool = False) -> Dossier:
     """A handoff by its rank, or any loop by its id or the start of it."""
     wanted = rank_or_id.strip().lower()
     if wanted.isdecimal():
@@ -82,6 +83,10 @@ def find_loop(analysis: Analysis, rank_or_id: str) -> Dossier:
         problem = f"there is no handoff {wanted}: this run has {counted(len(shown), 'handoff')}"
     else:
         matches = [dossier for dossier in analysis.dossiers if wanted and dossier.loop.id.startswith(wanted)]
+        leads = [lead for lead in analysis.leads if wanted and lead.id.startswith(wanted) and not matches]
+        if leads and not or_lead:
+            raise LoopDiscoveryError(f"`{rank_or_id}` is a lead, not yet a loop. `review confirm` makes it one.")
+        matches += map(lead_dossier, leads)
         if len(matches) == 1:
             return matches[0]
         problem = f"{'more than one' if matches else 'no'} loop has the id `{rank_or_id}`"

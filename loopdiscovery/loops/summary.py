@@ -11,14 +11,14 @@ from loopdiscovery.model.words import AssetKind, Decision, Enforcement, Evidence
 from loopdiscovery.text.wording import counted, listed
 
 
-def summarise(dossiers: list[Dossier], assets: list[Asset], coverage: Mapping[str, str]) -> Summary:
+def summarise(dossiers: list[Dossier], assets: list[Asset], coverage: Mapping[str, str], leads: int) -> Summary:
     own = Counter(asset.kind for asset in assets if asset.origin in (Origin.PROJECT, Origin.LOCAL))
     has_handoff = any(map(asks_for_action, dossiers))
     return Summary(
         asset_counts={kind: own[kind] for kind in AssetKind if own[kind]},
         nothing_to_hand_off="" if has_handoff else _why_nothing(dossiers, own),
         already_owned=_already_owned(dossiers),
-        waiting=_waiting(dossiers),
+        waiting=_waiting(dossiers, leads),
         not_known=_not_known(dossiers, coverage),
     )
 
@@ -51,12 +51,15 @@ def _already_owned(dossiers: list[Dossier]) -> str:
     return "; ".join(phrase for phrase in phrases if isinstance(phrase, str))
 
 
-def _waiting(dossiers: list[Dossier]) -> str:
+def _waiting(dossiers: list[Dossier], leads: int) -> str:
     behind = sum(map(asks_for_action, dossiers)) - MAX_HANDOFFS
     undecided = sum(dossier.loop.decision is Decision.NEEDS_EVIDENCE for dossier in dossiers)
     phrases = [f"{counted(behind, 'smaller handoff')}"] if behind > 0 else []
     phrases += [counted(undecided, "loop that needs evidence", "loops that need evidence")] if undecided else []
-    return listed(phrases)
+    phrases += [f"{counted(leads, 'lead')} to review"] if leads else []
+    skipped = sum(dossier.loop.decision is Decision.SKIP for dossier in dossiers)
+    phrases += [counted(skipped, "skipped loop")] if skipped else []
+    return listed(phrases, limit=len(phrases))
 
 
 def _not_known(dossiers: list[Dossier], coverage: Mapping[str, str]) -> str:

@@ -99,4 +99,5 @@ class Loop:
     acceptance: str
     missing_proof: tuple[str, ...] = ()
     cost: Cost | None = None
+    reviewed_by: str | None = field(default=None, metadata=OMIT_IF_NONE)  # `person` or `model`
     evidence: tuple[Evidence, ...]

@@ -87,6 +87,7 @@ class Recurrence(StrEnum):
     DECLARED = "declared"
     COSTLY_SINGLE = "costly-single"
     ENTROPY_ONLY = "entropy-only"
+    UNCERTAIN = "uncertain"  # only where `explain` is given a lead
 
 
 class EvidenceState(StrEnum):

@@ -68,6 +68,7 @@ def _everything(report: Discovery) -> Iterator[str]:
     findings = [(code(f"{one.path}:{one.line}"), one.rule, prose(one.message)) for one in report.findings]
     for title, header, rows in (
         ("Loops", ("Id", "Decision", "Class", "Loop"), loops),
+        ("Uncertain leads", ("Id", "Lead"), [(lead.id, prose(phrases.lead_line(lead))) for lead in report.leads]),
         ("Duties", ("Where", "Enforcement", "Loop", "Statement"), duties),
         ("Findings", ("Where", "Rule", "Finding"), findings),
     ):

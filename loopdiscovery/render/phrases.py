@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.loops import Cost, Evidence, Loop
 from loopdiscovery.model.reports import Discovery, Repository, SessionWindow, Summary
 from loopdiscovery.model.words import AssetKind, Decision
@@ -35,7 +36,18 @@ def loop_heading(loop: Loop) -> str:
 
 
 def loop_class(loop: Loop) -> str:
-    return f"{loop.recurrence} · {counted(loop.episode_count, 'task')}" if loop.episode_count else loop.recurrence
+    tasks = counted(loop.episode_count, "task") if loop.episode_count else ""
+    return " · ".join(filter(None, (loop.recurrence, tasks, loop.reviewed_by and f"{loop.reviewed_by}-reviewed")))
+
+
+def lead_line(lead: Lead) -> str:
+    facts = [
+        counted(lead.count, "task" if lead.episodes else "note"),
+        lead.title,
+        lead.supports and f"supports {lead.supports}",
+        lead.terms and f"words: {', '.join(lead.terms)}",
+    ]
+    return " · ".join(fact for fact in facts if fact)
 
 
 def loop_fields(loop: Loop) -> list[tuple[str, str]]:

@@ -85,6 +85,10 @@ def _everything(page: Page, report: Discovery) -> None:
         _heading(page, counted(len(report.loops), "loop"))
     for loop in report.loops:
         page.field(loop.id, _coloured(loop.decision), f" · {phrases.loop_class(loop)} · {loop.title}", indent=3)
+    if report.leads:
+        _heading(page, counted(len(report.leads), "uncertain lead"))
+    for lead in report.leads:
+        page.field(lead.id, phrases.lead_line(lead), indent=3)
     if report.duties:
         _heading(page, counted(len(report.duties), "statement of a duty", "statements of duties"))
     for duty in report.duties:

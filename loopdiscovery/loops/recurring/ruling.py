@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from loopdiscovery.episodes.episode import REPOSITORY, SignalKind, total_cost
+from loopdiscovery.episodes.episode import REPOSITORY, SignalKind, Signature, total_cost
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.recurring.clusters import MIN_EPISODES, Cluster
 from loopdiscovery.loops.recurring.scene import Scene
@@ -37,7 +37,7 @@ def dossier_for(cluster: Cluster, ruling: Ruling, scene: Scene) -> Dossier:
     asset = scene.asset_at(owner) if owner else None
     configured = asset.configured if asset else EvidenceState.PRESENT if owner else EvidenceState.MISSING
     loop = Loop(
-        id=short_id(cluster.kind, *(cluster.signature.fields[:2] + cluster.signature.fields[3:])),
+        id=loop_id(cluster.kind, cluster.signature),
         title=ruling.title,
         signature=signature,
         commands=cluster.signal.commands if cluster.kind is SignalKind.PROCEDURE else tuple(cluster.commands),
@@ -59,6 +59,11 @@ def dossier_for(cluster: Cluster, ruling: Ruling, scene: Scene) -> Dossier:
         evidence=(*ruling.evidence, *episode_evidence(cluster)),
     )
     return Dossier(loop=loop, matches=cluster.matches)
+
+
+def loop_id(kind: SignalKind, signature: Signature) -> str:
+    """The same under every host."""
+    return short_id(kind, *(signature.fields[:2] + signature.fields[3:]))
 
 
 def readable_signature(cluster: Cluster) -> str:

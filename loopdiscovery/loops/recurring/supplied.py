@@ -90,11 +90,22 @@ def rule_on_block(cluster: Cluster, scene: Scene) -> Ruling | None:
     )
 
 
+def file_name_for(intent: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", intent.lower())[:4]) or "procedure"
+
+
+def command_owner(name: str, host: str) -> Owner:
+    """A Skill, where the host has no commands in a repository."""
+    if host in _COMMAND_FILES:
+        return Owner(AssetKind.COMMAND, _COMMAND_FILES[host].format(name))
+    return skill_owner(name, host)
+
+
 def _owner(cluster: Cluster, scene: Scene) -> Owner:
-    name = "-".join(re.findall(r"[a-z0-9]+", cluster.signature.intent.lower())[:4]) or "procedure"
-    if cluster.kind is SignalKind.REQUEST and cluster.host in _COMMAND_FILES:
-        return Owner(AssetKind.COMMAND, _COMMAND_FILES[cluster.host].format(name))
-    if cluster.kind in (SignalKind.REQUEST, SignalKind.PROCEDURE):
+    name = file_name_for(cluster.signature.intent)
+    if cluster.kind is SignalKind.REQUEST:
+        return command_owner(name, cluster.host)
+    if cluster.kind is SignalKind.PROCEDURE:
         return skill_owner(name, cluster.host)
     return scene.guidance.rule_file(cluster.host)
 

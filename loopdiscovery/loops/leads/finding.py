@@ -1,0 +1,54 @@
+"""The wordings that recur: those that a review already settled, and the leads that wait for one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from loopdiscovery.episodes.task import Task
+from loopdiscovery.loops.leads.asks import MIN_SHARED_TERMS, Ask, asks_in
+from loopdiscovery.loops.leads.grouping import fingerprints, group_asks, shared_terms
+from loopdiscovery.loops.leads.wording import Wording
+from loopdiscovery.model.reviews import Review
+from loopdiscovery.repo.snapshot import Snapshot
+
+MIN_TASKS = 3
+_ID_LENGTH = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Wordings:
+    open: list[Wording] = field(default_factory=list)  # those of the most tasks first
+    reviewed: dict[str, Wording] = field(default_factory=dict)  # by the review's id
+
+
+def find_wordings(tasks: Sequence[Task], reviews: Sequence[Review], snapshot: Snapshot) -> Wordings:
+    """A review knows its wording by the asks that it saw or, where those sessions are gone, by a fingerprint."""
+    by_ask = {ask: review.id for review in reviews for ask in review.seen_in}
+    by_fingerprint = {review.fingerprint: review.id for review in reviews if review.fingerprint}
+    claimed: dict[str, list[Ask]] = {}
+    unclaimed = []
+    for asks in group_asks(asks_in(tasks)):
+        recurs = len({ask.task.id for ask in asks}) >= MIN_TASKS and len(shared_terms(asks)) >= MIN_SHARED_TERMS
+        claims = [by_ask[ask.id] for ask in asks if ask.id in by_ask]
+        claims += [by_fingerprint[mark] for mark in (fingerprints(asks) if recurs else ()) if mark in by_fingerprint]
+        if claims:
+            claimed.setdefault(claims[0], []).extend(asks)
+        elif recurs:
+            unclaimed.append(Wording(asks[0].id[:_ID_LENGTH], asks, snapshot))
+    reviewed = {name: Wording(name, sorted(asks, key=lambda ask: ask.at), snapshot) for name, asks in claimed.items()}
+    unclaimed.sort(key=lambda wording: -len(wording.by_task))
+    return Wordings(_distinct(unclaimed, list(reviewed.values())), reviewed)
+
+
+def _distinct(wordings: list[Wording], reviewed: list[Wording]) -> list[Wording]:
+    """Sentences that are always typed together are one lead."""
+
+    def prompts(wording: Wording) -> set[tuple[str, str, int]]:
+        return {(wording.kind, ask.task.id, ask.prompt) for ask in wording.asks}
+
+    taken = set().union(*map(prompts, reviewed))
+    kept = []
+    for wording in wordings:
+        if not prompts(wording) <= taken:
+            kept.append(wording)
+            taken |= prompts(wording)
+    return kept

@@ -1,0 +1,1 @@
+"""Reviews: what a person or a model decided about leads, blocks and loops."""
