@@ -38,6 +38,11 @@ class Citation:
         return _MADE_UP.search(self.path) is not None
 
     @property
+    def is_naming_scheme(self) -> bool:
+        """`notes/<date>.md` tells where to put a file, and its folder may come with the first one."""
+        return re.search(r"[<{\[$]", self.written.partition(self.path)[2]) is not None
+
+    @property
     def is_plainly_a_path(self) -> bool:
         """`tools/list` may as well be a method, a branch or a project on GitHub."""
         suffix = suffix_of(self.path)

@@ -19,7 +19,8 @@ from loopdiscovery.text.wording import counted, shorten
 
 # A copy rightly differs in the name of its host, of its own file, and in the mark that calls a Skill.
 _HOST_WORDS = re.compile(
-    r"claude(?: code|\.ai/code)?|codex|gemini(?: cli)?|(?:github )?copilot|cursor|opencode|agents?"
+    r"mdc:|\.\w+/(?:rules|steering|instructions|skills)/|(?:\.instructions)?\.mdc?\b|claude(?: code|\.ai/code)?|codex"
+    r"|gemini(?: cli)?|(?:github )?copilot|cursor|opencode|kiro|windsurf|cline|qwen|agents?"
 )
 _FEWEST_LINES = 3
 _SHARED_BY_COPIES = 0.6  # of the longer file's lines

@@ -8,10 +8,12 @@ from loopdiscovery.drift.passages import Passage
 _ABSENT = (
     r"(?i)\b(?:no longer|(?:not|n't) (?:yet|exist|present|committed|tracked|checked|available|in th)"
     r"|there (?:is|are) no|removed|deleted|retired|dropped|gone|former(?:ly)?|previous(?:ly)?|used to|legacy|deprecated|obsolete|old"
-    r"|renamed|moved|replace[sd]|superseded|migrated|ported|git-?ignored?|ignored|untracked|local[- ]only"
+    r"|renamed|moved|replace[sd]|superseded"
+    r"|migrated|ported|git-?ignored?|ignored|untracked|local[- ]only"
     r"|optional(?:ly)?"
     r"|(?:if|when|where|unless|whether)\b[^.]{0,60}\b(?:exists?|present|available|missing|absent|found|has|have|any)"
-    r"|planned|future|proposed|will (?:be|live|add)|would|todo|coming soon|at run-?time|temporary|hypothetical)\b"
+    r"|planned|future|roadmap|ideas|next steps|follow-?ups?|by default|defaults? to|"
+    r"proposed|will (?:be|live|add)|would|todo|coming soon|at run-?time|temporary|hypothetical)\b"
     r"|n't exist|~~|❌"
 )
 _FORBIDDEN = (
@@ -32,8 +34,9 @@ _EXAMPLE_SECTION = (
 )
 _MADE = (
     r"(?i)\b(?:creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produce[sd]?"
-    r"|emit(?:s|ted)?|scaffolds?|stored?|cop(?:y|ies|ied)|download(?:s|ed)?|renam(?:e|ing)|new|named|called|mkdir"
-    r"|touch(?= *$)|define|introduce|(?:add|adds|adding)(?= (?:an? |the )?(?:\w+ ){0,2}\W*$))\b"
+    r"|emit(?:s|ted)?|scaffolds?|stored?|cop(?:y|ies|ied)|download(?:s|ed)?|renam(?:e|ing)|mkdir"
+    r"|(?:new|named|called|touch)(?=.{0,25}$)|define|introduce"
+    r"|(?:add|adds|adding)(?= (?:an? |the )?(?:\w+ ){0,2}\W*$))\b"
 )
 _MADE_AFTER = r"(?i)^[^,;]{0,40}\b(?:created?|generated|written|produced|new|output)\b"
 _PLACE_TO_PUT = r"(?i)\b(?:in|under|inside) (?:the )?$"
@@ -53,8 +56,8 @@ def is_example(passage: Passage) -> bool:
     )
 
 
-def is_to_be_made(passage: Passage) -> bool:
-    """The reader or a tool is to create it. A folder that something is to be created in should be there already."""
-    if passage.text.endswith("/") and re.search(_PLACE_TO_PUT, passage.before):
+def is_to_be_made(passage: Passage, *, knows_layout: bool = False) -> bool:
+    """The reader or a tool is to create it. Who `knows_layout` and says to create a file in a folder has seen it."""
+    if knows_layout and passage.text.endswith("/") and re.search(_PLACE_TO_PUT, passage.before):
         return False
     return bool(re.search(_MADE, f"{passage.lead_in}\n{passage.before}") or re.search(_MADE_AFTER, passage.after))

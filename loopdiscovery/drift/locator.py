@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 
-from loopdiscovery.references.docs import suffix_of
+from loopdiscovery.references.docs import is_doc, suffix_of
 from loopdiscovery.references.suggestions import case_variant, likely_meant
 from loopdiscovery.repo.history import History
-from loopdiscovery.repo.paths import ancestors, basename, join, parent
+from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
 _MADE_BY_TOOLS = re.compile(
@@ -24,6 +24,7 @@ class Proof(Enum):
     CASE = auto()  # it exists in another letter case
     MOVED = auto()  # the name lives elsewhere now
     PARENT = auto()  # the folder that would hold it exists
+    HINT = auto()  # only its first folder exists, or only its name
     DELETED = auto()  # only history shows it
 
 
@@ -39,6 +40,7 @@ class Locator:
     def __init__(self, snapshot: Snapshot, history: History | None) -> None:
         self._snapshot = snapshot
         self._history = history
+        self._names_in = cache(lambda folder: {name.lower() for name in snapshot.children(folder)})
 
     def homes(self, path: str, bases: Sequence[str]) -> list[str]:
         """The folders from which `path` leads somewhere: the first of `bases` that does, or else any."""
@@ -51,11 +53,15 @@ class Locator:
 
     def absence(self, doc: str, path: str, bases: Sequence[str]) -> Absence | None:
         """For a path with no home. None when it may rightly be missing, or nothing shows that it is ours."""
+        if path.startswith("../"):  # in prose, more often an import in code or a checkout beside this one
+            bases = (
+                [parent(doc)] if is_doc(path) and self._snapshot.is_dir(parent(join(parent(doc), path) or "")) else []
+            )
         readings = {base: joined for base in bases if (joined := join(base, path))}
-        for base, joined in readings.items():
-            if variant := case_variant(self._snapshot, joined):
-                return None if self._snapshot.is_ignored(joined) else Absence(Proof.CASE, base, joined, variant)
-        found = self._by_files(doc, path, readings) or self._by_history(readings)
+        found = self._by_files(doc, path, readings) if "/" in path else None
+        if found and found.proof is Proof.CASE:
+            return None if self._snapshot.is_ignored(found.path) else found
+        found = found or self._by_history(readings)
         if found is None or _MADE_BY_TOOLS.search(path) or any(map(self._may_be_missing, readings.values())):
             return None
         return found
@@ -71,17 +77,36 @@ class Locator:
             """How many of the path's own folders exist."""
             return sum(self._snapshot.is_dir(join(base, folder) or "") for folder in ancestors(path)[:-1])
 
-        base = max(readings, key=standing, default=None)
-        if base is None or "/" not in path:
+        top = path.partition("/")[0].lower()
+        rooted = [base for base in readings if top == ".." or top in self._names_in(base)]
+        if not readings or not (rooted or self._snapshot.named(basename(path))):
             return None
+        for base in rooted:
+            if variant := case_variant(self._snapshot, readings[base]):
+                return Absence(Proof.CASE, base, readings[base], variant)
+        base = max(rooted or readings, key=standing)
         joined, depth = readings[base], standing(base)
-        meant = likely_meant(self._snapshot, doc, path, joined) if depth else None
-        if meant and suffix_of(path) and basename(meant) == basename(path):
-            return Absence(Proof.MOVED, base, joined, meant)
+        meant = self._new_home(doc, path, joined)
+        if meant and basename(meant) == basename(path) and (depth or suffix_of(path)):
+            return Absence(Proof.MOVED if depth else Proof.HINT, base, joined, meant)
         if depth >= min(2, path.count("/")):
-            is_retyped = meant and posixpath.splitext(meant)[0] == posixpath.splitext(joined)[0]
-            return Absence(Proof.PARENT, base, joined, meant if is_retyped else None)
-        return None
+            return Absence(Proof.PARENT, base, joined, meant)
+        return Absence(Proof.HINT, base, joined) if depth else None
+
+    def _new_home(self, doc: str, written: str, path: str) -> str | None:
+        """The one namesake that is near where it was, or the same name with another suffix."""
+        folders = self._folders.get(basename(path), [])
+        neighbourhood = parent(self.topmost_missing(path))
+        if not suffix_of(path):
+            return folders[0] if len(folders) == 1 and is_within(folders[0], neighbourhood) else None
+        meant = likely_meant(self._snapshot, doc, written, path)
+        if (
+            meant is None
+            or not self._snapshot.is_file(meant)
+            or posixpath.splitext(basename(meant))[0] != posixpath.splitext(basename(path))[0]
+        ):
+            return None
+        return meant if is_within(meant, parent(neighbourhood)) else None
 
     def _by_history(self, readings: dict[str, str]) -> Absence | None:
         return next(

@@ -21,6 +21,7 @@ _LOCKS = {
     "bun.lockb": "bun",
 }
 _COMMAND = re.compile(r"(npm|pnpm|yarn|bun) (?:(install|ci|i|add)|run [\w:-]+|test)(?!\S)")
+_TELLS_TO_RUN = re.compile(r"(?i)(?:^|\b(?:run|use|with|then|first)|[:|])\W{0,6}$")
 _GLOBAL = re.compile(r" (?:-g|--global|--prefix)\b")
 
 
@@ -51,7 +52,11 @@ def detect(scene: Scene) -> Iterator[Drift]:
 
 def _use(passage: Passage) -> re.Match[str] | None:
     is_command = passage.form in (Form.CODE, Form.SHELL) and not _GLOBAL.search(passage.text)
-    return _COMMAND.match(passage.text) if is_command else None
+    use = _COMMAND.match(passage.text) if is_command else None
+    if use is None or (passage.form is Form.CODE and not _TELLS_TO_RUN.search(passage.before)):
+        return None
+    # A command that names a package tells the users of this project how to install it.
+    return None if use[2] and re.match(r"(?: -\S+)* [\w@]", passage.text[use.end() :]) else use
 
 
 def _settling_lock(locks: list[str], doc: str) -> str | None:

@@ -24,6 +24,7 @@ _NOT_CURRENT = re.compile(
     r"(?im)^\W{0,8}status\W{1,8}(?:draft|proposed|accepted|superseded|deprecated|archived|historical|rejected|planned)"
     r"|\b(?:this (?:document|doc|file|page|guide) is|kept for) (?:\w+ )?(?:historical|archived|outdated|obsolete)"
 )
+_HOLDS_ASSETS = re.compile(r"(?:^|/)\.[^/]++(?:/[^/]++)?$")
 _OPENING = 800
 _LICENCES = ("LICENSE", "LICENSE.txt", "LICENSE.md")
 
@@ -41,6 +42,13 @@ class Page:
     @property
     def is_rule(self) -> bool:
         return self.guide is not None and self.guide.kind is AssetKind.RULE
+
+    @property
+    def bases(self) -> list[str]:
+        """The folders that its paths can start from. One that only holds Skills or Rules is not among them."""
+        return [
+            folder for folder in ancestors(self.path) if not _HOLDS_ASSETS.search(folder) or folder == parent(self.path)
+        ]
 
     @property
     def names_our_code(self) -> bool:

@@ -1,11 +1,14 @@
 """What every detector is given."""
 
+from functools import cached_property
+
 from loopdiscovery.docgraph.reach import Reach
 from loopdiscovery.drift.locator import Locator
 from loopdiscovery.drift.pages import Page, current_pages
 from loopdiscovery.drift.passages import Passage, passages_of
 from loopdiscovery.drift.record import Exposure
 from loopdiscovery.inventory.records import Inventory
+from loopdiscovery.references.docs import is_specimen
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.expander import Expander
@@ -24,5 +27,10 @@ class Scene:
         self.near_pages: list[tuple[Page, list[Passage]]] = [
             (page, list(passages_of(snapshot.markdown(page.path))))
             for page in self.pages
-            if page.exposure < Exposure.FAR
+            if page.guide or (page.exposure is Exposure.LINKED and page.doc.edges)
         ]
+
+    @cached_property
+    def tasks(self) -> set[tuple[str, str]]:
+        """The runner and name of each task, outside templates and test inputs."""
+        return {(task.runner, task.name) for task in self.expander.targets() if not is_specimen(task.path)}

@@ -11,11 +11,12 @@ from loopdiscovery.drift.scene import Scene
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.references.docs import is_specimen
-from loopdiscovery.repo.paths import ancestors, join, parent
+from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.runners.leaf import Context, Missing
 from loopdiscovery.runners.registry import runner_for
 
 _MAX_LENGTH = 300
+_SHARED_TASKS = dict.fromkeys(("pnpm", "yarn", "bun"), "npm")
 _GOES_ELSEWHERE = re.compile(
     r"\b(?:git clone|gh repo clone|mkdir|pushd|ssh|(?:npm|npx|pnpm|yarn|bun|bunx) (?:create|init))\b"
 )
@@ -61,7 +62,12 @@ def _calls(scene: Scene, page: Page, passages: list[Passage]) -> Iterator[tuple[
 
 def _missing(scene: Scene, page: Page, passage: Passage, cwd: str) -> list[Missing]:
     """Prose seldom says where to run a command, so a task of that name in any real package is taken to be meant."""
-    for folder in (cwd, *ancestors(cwd)):
+    words = [word for word in passage.text.split() if word != "run"]
+    if (
+        len(words) == 2 and (_SHARED_TASKS.get(words[0], words[0]), words[1]) in scene.tasks
+    ):  # most are, and following them is slow
+        return []
+    for folder in dict.fromkeys((cwd, "")):
         if found := scene.expander.missing(passage.text, Context(path=page.path, line=passage.line, cwd=folder)):
             return [each for each in found if all(is_specimen(f"{other}/README") for other in each.elsewhere)]
     return []
@@ -81,7 +87,7 @@ def _is_about_this_project(scene: Scene, page: Page, calls: list[Passage], lost:
     if page.is_rule:
         return True
     words = {word for passage in calls for word in passage.text.split()[1:]}
-    found = len(words & {target.name for target in scene.expander.targets()})
+    found = len(words & {name for _, name in scene.tasks})
     gone = len({missing.name for _, missing in lost})
     if page.guide is None:
         return found >= 2 * gone

@@ -32,13 +32,14 @@ class _Reading:
 
     def __init__(self, scene: Scene, page: Page, citations: list[Citation]) -> None:
         self._locator, self._page = scene.locator, page
+        self._text = scene.snapshot.text(page.path) or ""
         stated = ancestors(page.path)
         homes = {path: scene.locator.homes(path, stated) for path in {citation.path for citation in citations}}
         nested = [citation for citation in citations if "/" in citation.path and citation.is_plainly_a_path]
         found = {citation.path for citation in nested if homes[citation.path]}
         votes = Counter(homes[path][0] for path in sorted(found) if len(homes[path]) == 1)
         unstated = [base for base, count in votes.most_common(_MAX_UNSTATED_BASES) if count > 1]
-        self._bases = list(dict.fromkeys([*unstated, *stated]))
+        self._bases = list(dict.fromkeys([*unstated, *page.bases]))
         self._missing = [citation for citation in citations if not homes[citation.path]][:_MAX_JUDGED]
         self._found = len(found)
         self._lost = len({citation.path for citation in nested if not citation.is_made_up} - found)
@@ -46,16 +47,15 @@ class _Reading:
 
     def drifts(self) -> Iterator[Drift]:
         links = {(link.line, basename(link.target.partition("#")[0].rstrip("/"))) for link in self._page.doc.broken}
-        linked = {edge.line for edge in self._page.doc.edges if edge.kind == "link"}
         absent = [
             (citation, absence)
             for citation in self._missing
             if (citation.passage.line, basename(citation.path)) not in links
-            and not (citation.passage.form is Form.PROSE and citation.passage.line in linked)
+            and not self._is_label(citation)
             and (absence := self._absence(citation))
         ]
         # What one sentence says is to be created or is gone, the rest of the page may then speak of freely.
-        excused = {each.path for each, _ in absent if is_disowned(each.passage) or is_to_be_made(each.passage)}
+        excused = {each.path for each, _ in absent if self._is_excused(each)}
         drawn: list[str] = []
         for citation, absence in absent:
             if citation.path not in excused and self._is_convincing(citation, absence):
@@ -64,6 +64,16 @@ class _Reading:
                         continue
                     drawn.append(absence.path)
                 yield self._drift(citation, absence)
+
+    def _is_label(self, citation: Citation) -> bool:
+        """A link is judged by its target."""
+        mark = "`" * (citation.passage.form is Form.CODE)
+        return f"{citation.written}{mark}](" in self._text
+
+    def _is_excused(self, citation: Citation) -> bool:
+        is_rule = self._page.is_rule
+        is_made = is_to_be_made(citation.passage, knows_layout=is_rule) or (citation.is_naming_scheme and not is_rule)
+        return is_made or is_disowned(citation.passage)
 
     def _absence(self, citation: Citation) -> Absence | None:
         bases = [""] if citation.written.startswith("/") else self._bases
@@ -75,7 +85,7 @@ class _Reading:
 
     def _is_convincing(self, citation: Citation, absence: Absence) -> bool:
         passage, is_nested = citation.passage, "/" in citation.path
-        if passage.form is Form.TREE and passage.block not in self._sound_trees:
+        if passage.form is Form.TREE and not (self._page.guide and passage.block in self._sound_trees):
             return False
         if absence.proof is Proof.CASE:
             return (
@@ -87,8 +97,14 @@ class _Reading:
             is_distinct = is_nested or (citation.is_plainly_a_path and self._page.is_rule and not is_example(passage))
             if is_distinct and not citation.path.startswith(".") and (is_nested or passage.form is not Form.PROSE):
                 return True
-        is_settings = citation.path.startswith(".") and not citation.path.startswith(("../", *_OUR_DOT_FOLDERS))
+        # Docs about tools name the settings files of every tool, whether this project has them or not.
+        ours = ("../", *(_OUR_DOT_FOLDERS if self._page.guide else ()))
+        is_settings = citation.path.startswith(".") and not citation.path.startswith(ours)
         if absence.proof is Proof.DELETED or is_settings or citation.is_made_up or is_example(passage):
+            return False
+        if citation.is_naming_scheme and not absence.meant:
+            return False
+        if absence.proof is Proof.HINT and not (self._page.is_rule and (absence.meant or self._found >= self._lost)):
             return False
         if citation.is_argument:
             return absence.proof is Proof.MOVED and citation.passage.text.count(basename(citation.path)) == 1
@@ -100,7 +116,7 @@ class _Reading:
         if page.is_rule:
             return self._lost <= 3 * (self._found + 1) or self._locator.was_deleted(absence.path)
         is_own_file = basename(page.path) == "SKILL.md" and absence.base == parent(page.path)
-        return is_own_file or self._lost <= self._found + (page.guide is not None)
+        return is_own_file or self._lost <= (self._found + 1 if page.guide else self._found / 2)
 
     def _drift(self, citation: Citation, absence: Absence) -> Drift:
         written, passage = citation.written, citation.passage

@@ -19,6 +19,7 @@ _MANIFESTS = {
     "opencode.jsonc": (("instructions",), ""),
     ".claude-plugin/plugin.json": (("skills", "commands", "agents", "hooks", "mcpServers", "outputStyles"), "./"),
 }
+_FEW_GLOBS = 3
 _FIXED_PART = re.compile(r"[\w.-]++(?:/[\w.-]++(?=/|$))*+(?=/|$)")
 
 
@@ -64,7 +65,9 @@ def _in_globs(scene: Scene) -> Iterator[Drift]:
             fixed, bases = _FIXED_PART.match(glob), [guide.scope, ""]
             if not fixed or not parent(glob) or scene.locator.homes(fixed[0], bases):
                 continue
-            if absence := scene.locator.absence(page.path, fixed[0], bases):
+            absence = scene.locator.absence(page.path, fixed[0], bases)
+            # One of many globs may be there just in case.
+            if absence and (len(guide.globs) <= _FEW_GLOBS or absence.meant or scene.locator.was_deleted(absence.path)):
                 lines = enumerate((scene.snapshot.text(page.path) or "").split("\n"), 1)
                 line = next((number for number, text in lines if fixed[0] in text), 1)
                 message = f"it applies to `{glob}`, but `{fixed[0]}` does not exist"

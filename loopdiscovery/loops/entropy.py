@@ -35,8 +35,9 @@ def entropy_loops(survey: Survey, declared: list[Dossier]) -> list[Dossier]:
     for key, drifts in group_by_cause(survey.drifts).items():
         repair = _dossier(key, [drift.finding for drift in drifts], drift_repair(drifts), survey)
         hit = [index for index, duty in enumerate(duties) if not duty.findings and _is_undermined(duty, drifts)]
+        stated = [duties[index].loop.evidence[0] for index in hit]
         for index in hit:
-            duties[index] = _as_repair(duties[index], repair, takes_slot=index == hit[0])
+            duties[index] = _as_repair(duties[index], repair, stated, takes_slot=index == hit[0])
         if not hit:
             loose.append(repair)
     return [*duties, *loose, *_wiring_loops(survey, duties)]
@@ -47,18 +48,19 @@ def _is_undermined(duty: Dossier, drifts: list[Drift]) -> bool:
     return any(drift.undermines(statement) for statement in duty.statements[:1] for drift in drifts)
 
 
-def _as_repair(duty: Dossier, repair: Dossier, *, takes_slot: bool) -> Dossier:
-    stated = tuple(evidence for evidence in duty.loop.evidence if evidence.role is Role.PRIMARY)
+def _as_repair(duty: Dossier, repair: Dossier, stated: list[Evidence], *, takes_slot: bool) -> Dossier:
+    """`stated` are all the duties that the repair mends. One of them takes the slot for all."""
+    first = duty.statements[0]
+    own = (evidence for evidence in duty.loop.evidence if evidence.role is Role.PRIMARY)
     loop = replace(
         repair.loop,
         id=duty.loop.id,
-        title=duty.loop.title,
         signature=duty.loop.signature,
         commands=duty.loop.commands,
         recurrence=Recurrence.DECLARED,
-        gap=repair.loop.title if repair.findings[1:] else repair.findings[0].message,
+        gap=f"the duty at {first.path}:{first.line} cannot be done as it is written",
         priority_score=repair.loop.priority_score + _DEMANDED if takes_slot else _MENDED_WITH_ANOTHER,
-        evidence=stated + repair.loop.evidence,
+        evidence=tuple(dict.fromkeys((*own, *stated, *repair.loop.evidence))),
     )
     return replace(duty, loop=loop, findings=repair.findings, is_settled=False)
 

@@ -29,7 +29,14 @@ _TRIVIAL = -28
 _MOST_FOR_NUMBER = 8
 _UNWIRED = {AssetKind.GATE: 62, AssetKind.HOOK: 60, AssetKind.RULE: 52, AssetKind.AUTOMATION: 50}
 _UNWIRED_ON_DEMAND = 42
-_CANNOT_FAIL = 60
+_TO_WIRE = {
+    AssetKind.GATE: "Make it run on a change",
+    AssetKind.HOOK: "Correct the hook so that it can fire",
+    AssetKind.AUTOMATION: "Give it a trigger that can start it",
+    AssetKind.MCP: "Correct its entry so that the host can start it",
+}
+_TO_LOAD = "Correct it so that its host loads it"
+_CANNOT_FAIL = 56  # under a Gate that a duty relies on, since nothing asks for this check
 
 
 def drift_repair(drifts: list[Drift]) -> Repair:
@@ -44,7 +51,9 @@ def unwired_repair(findings: list[Finding], kind: AssetKind) -> Repair:
     first, is_one = findings[0], len(findings) == 1
     if is_one:
         title = f"The {kind.label} at {_place(first)} is not wired, so it has no effect"
-        action = f"Move it to {first.suggestion}" if first.suggestion else "Mend what keeps it unwired, or delete it"
+        action = (
+            f"Move it to {first.suggestion}" if first.suggestion else f"{_TO_WIRE.get(kind, _TO_LOAD)}, or delete it"
+        )
     else:
         title = f"{listed(map(_place, findings), 2)} are not wired, so they have no effect"
         example = f", starting with a move to {first.suggestion}" if first.suggestion else ""

@@ -1,0 +1,65 @@
+"""`--include history` supports a loop, and never changes its class."""
+
+import pytest
+
+COUPLED = "When you change `schema/trees.json`, also update `docs/trees.md`.\n"
+
+
+@pytest.fixture
+def discover(run):
+    return lambda repo, *more: run("discover", repo, "--all", "--format", "json", "--include", "history", *more).json
+
+
+def test_a_rename_is_followed_to_the_name_of_today(make_repo, discover):
+    repo = make_repo({"AGENTS.md": "See `src/pear.py`.", "src/pear.py": "pear = 1\n", "src/apple.py": ""})
+    renamed = repo.commit(
+        "Ask Quince", {"src/pear.py": None, "src/pyrus.py": "pear = 1\n"}, date="2026-02-01T12:00:00Z"
+    )
+    repo.commit("Again", {"src/pyrus.py": None, "lib/perry.py": "pear = 1\n"}, date="2026-03-01T12:00:00Z")
+    report = discover(repo)
+    (loop,) = report["handoffs"]
+    assert loop["since"] == f"{renamed[:7]} (2026-02-01) renamed src/pear.py to lib/perry.py"
+    assert (loop["recurrence"], report["findings"][0]["suggestion"]) == ("entropy-only", "lib/perry.py")
+    assert [(one["role"], one["commit"]) for one in loop["evidence"] if "commit" in one] == [("supporting", renamed)]
+    assert not any(private in str(report) for private in ("Quince", "test@example"))
+
+
+def test_a_deletion_is_proof_only_inside_the_window(make_repo, discover, run):
+    repo = make_repo({"AGENTS.md": "See `pests/aphid.py`.", "pests/aphid.py": "aphid = 1\n"})
+    deleted = repo.commit(files={"pests/aphid.py": None}, date="2026-02-01T12:00:00Z")
+    repo.commit(date="2026-04-01T12:00:00Z")
+    assert discover(repo)["handoffs"][0]["since"] == f"{deleted[:7]} (2026-02-01) deleted pests/aphid.py"
+    assert discover(repo, "--since", "2026-03-01")["findings"] == []
+    assert run("discover", repo, "--all", "--format", "json").json["findings"] == []
+
+
+def test_a_coupled_duty_is_counted_from_its_own_commit(make_repo, discover, run):
+    repo = make_repo({"schema/trees.json": "0", "docs/trees.md": "0"})
+    repo.commit(files={"schema/trees.json": "before the rule"})
+    added = repo.commit(files={"AGENTS.md": COUPLED})
+    for number in range(1, 6):
+        repo.commit(files={"schema/trees.json": str(number), "docs/trees.md": str(min(number, 2))})
+    (loop,) = discover(repo)["loops"]
+    (without,) = run("discover", repo, "--all", "--format", "json").json["loops"]
+    assert loop["since"].startswith(f"{added[:7]} (2026-01-05) added this rule; kept in 2 of 5 commits")
+    assert (loop["recurrence"], loop["episodeCount"]) == ("declared", None)
+    assert loop["priorityScore"] > without["priorityScore"]
+
+
+def test_repeated_fix_ups_are_counted(make_repo, discover):
+    repo = make_repo({"AGENTS.md": "Always run `ruff check .` before you commit."})
+    for subject in ("Fix lint", "Add pears", "chore: fix ruff errors", "Fix formatting"):
+        repo.commit(subject)
+    assert discover(repo)["loops"][0]["since"].endswith("2 of 4 commits since read as lint fix-ups")
+
+
+def test_a_shallow_clone_cannot_tell(make_repo, discover, tmp_path):
+    repo = make_repo({"AGENTS.md": "Always run `ruff check .` before you commit."})
+    repo.commit()
+    repo.git("clone", "-q", "--depth=1", repo.path.as_uri(), str(tmp_path / "shallow"))
+    assert discover(tmp_path / "shallow")["loops"][0]["since"] == "the clone is shallow, so history cannot tell"
+
+
+def test_a_repository_with_no_commit_has_no_history(make_repo, discover):
+    (loop,) = discover(make_repo({"AGENTS.md": "See [it](gone.md)."}, commit=False))["loops"]
+    assert loop["since"] == ""
