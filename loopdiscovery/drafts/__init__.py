@@ -1,0 +1,1 @@
+"""A handoff as a card, and as a patch for the user to apply."""

@@ -1,0 +1,1 @@
+"""Line-based editors, which change what they are asked to and keep every other byte."""

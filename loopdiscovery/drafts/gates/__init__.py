@@ -1,0 +1,1 @@
+"""Drafts that make a Gate fail when a duty is skipped."""

@@ -1,0 +1,62 @@
+"""Correct a path, link or command in a guide or doc."""
+
+import re
+
+from loopdiscovery.drafts.editing.document import Document
+from loopdiscovery.drafts.editing.patch import Patch
+from loopdiscovery.drafts.refusal import NoDraftError
+from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.words import FindingRule
+from loopdiscovery.survey import Survey
+from loopdiscovery.text.wording import shorten
+
+_LINES_IN_A_LINK = 3
+
+
+def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
+    place, new = Place(finding.path, finding.line), finding.suggestion
+    if not new:
+        raise NoDraftError(f"nothing shows what should replace `{shorten(finding.target, 60)}` at {place}")
+    source = source_of(patch, place, survey)
+    document = patch.edit(source.path)
+    if finding.rule is FindingRule.BROKEN_LINK and f"<{finding.target}" not in document[source.line]:
+        new = re.sub(r"[ ()<>]", lambda mark: f"%{ord(mark[0]):02X}", new)
+    rewrite(document, source.line, finding.target, new)
+    if source != place:
+        patch.left_open.append(finding)
+    if finding.rule is FindingRule.STALE_COMMAND:
+        patch.notes.append(f"`{shorten(new, 60)}` is the nearest name that exists: see that it does the same job")
+
+
+def rewrite(document: Document, number: int, old: str, new: str) -> None:
+    """Where `old` stands as a whole name, on a line or, for a link that wraps, just below it."""
+    if "`" in new or not new.isprintable():
+        raise NoDraftError("the new name cannot be written in a guide as it is")
+    whole = re.compile(rf"(?<![\w./-]){re.escape(old)}(?![\w/-]|[.:][A-Za-z])")
+    for at in range(number, number + _LINES_IN_A_LINK):
+        if whole.search(document[at]):
+            document[at] = whole.sub(lambda _: new, document[at])
+            return
+        if at <= len(document.lines) and whole.search(document.lines[at - 1]):
+            return  # another finding on this line has mended it
+    raise NoDraftError(f"`{shorten(old, 60)}` is not written out at {document.path}:{number}")
+
+
+def source_of(patch: Patch, place: Place, survey: Survey) -> Place:
+    """The line to edit: in a generated guide, the same line of its source."""
+    source = next((guide.generated_from for guide in survey.inventory.guides if guide.path == place.path), None)
+    if source is None:
+        return place
+    snapshot, line = survey.snapshot, patch.edit(place.path)[place.line].strip()
+    paths = snapshot.files_under(source) if source and snapshot.is_dir(source) else [source] * bool(source)
+    twins = [
+        Place(path, number)
+        for path in paths
+        for number, text in enumerate((snapshot.text(path) or "").split("\n"), 1)
+        if text.strip() == line
+    ]
+    if len(twins) != 1:
+        raise NoDraftError(f"{place.path} is generated, and the source of line {place.line} cannot be found")
+    patch.notes.append(f"{place.path} is generated from {twins[0].path}: regenerate it afterwards")
+    return twins[0]
