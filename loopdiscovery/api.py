@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
@@ -44,9 +45,13 @@ def discover(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[Sc
 def explain(
     rank_or_id: int | str, path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]
 ) -> Explanation:
-    """The evidence for one loop."""
+    """The evidence for one loop and, if it asks for a change, its card and a draft patch."""
+    from loopdiscovery.drafts.handoff import expand  # no other command pays for the editors
+
     with analysed(path, rev=rev, **scope) as analysis:
-        return explanation_report(analysis, find_loop(analysis, str(rank_or_id), or_lead=True))
+        dossier = find_loop(analysis, str(rank_or_id), or_lead=True)
+        card, draft = expand(dossier, analysis.survey)
+        return replace(explanation_report(analysis, dossier), card=card, draft=draft)
 
 
 def list_assets(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> AssetList:

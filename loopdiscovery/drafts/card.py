@@ -115,7 +115,7 @@ def _check(dossier: Dossier, survey: Survey) -> str:
         lost = lost_at(Place(finding.path, finding.line), survey)
         if finding.rule is FindingRule.GATE_CANNOT_FAIL and lost and "$" not in (text := lost[0][1].chain[0].text):
             return from_root(text, lost[0][1].cwd if len(lost[0][1].chain) == 1 else "")
-        return "loopdiscovery inventory" if finding.rule is FindingRule.UNWIRED_ASSET else "loopdiscovery discover --all"
+        return "loopdiscovery check"
     for statement in dossier.statements[:1]:
         if statement.type is DutyType.PROTECTED_PATH:
             return f"loopdiscovery explain {dossier.loop.id}"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from loopdiscovery.drafts.editing import json
 from loopdiscovery.drafts.editing.patch import Patch
-from loopdiscovery.drafts.shell import from_root
 from loopdiscovery.drafts.hosts import CLAUDE_SETTINGS, HookFormat, format_for
 from loopdiscovery.drafts.refusal import NoDraftError
+from loopdiscovery.drafts.shell import from_root
 from loopdiscovery.drafts.spelling import spelled_out
 from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.dossier import Dossier

@@ -20,7 +20,9 @@ def rehearse(patch: Patch, dossier: Dossier, before: Survey) -> None:
         if finding.id in closed:
             raise NoDraftError(f"the plain edit is not enough: {finding.message}")
         if (finding.rule, tree.origins.get(finding.path, finding.path), finding.target) not in known:
-            raise NoDraftError(f"the edit would bring a new finding at {finding.path}:{finding.line}: {finding.message}")
+            raise NoDraftError(
+                f"the edit would bring a new finding at {finding.path}:{finding.line}: {finding.message}"
+            )
     for path in tree.written:
         if reason := after.snapshot.skip_reason(path):
             raise NoDraftError(f"the edit would leave {path} unreadable: {reason}")

@@ -16,8 +16,8 @@ from loopdiscovery.syntax.blocks import BlockKind
 from loopdiscovery.text.redaction import has_placeholder
 
 _BY_CAUSE = {
-    Cause.GLOB: "Quote globs and URLs in commands: zsh stops with `no matches found` at a pattern that matches nothing.",
-    Cause.SANDBOX: "The sandbox blocks {failed}: give it a cache that it can write to, or ask for approval to go outside.",
+    Cause.GLOB: "Quote globs and URLs: zsh stops with `no matches found` at a pattern that matches nothing.",
+    Cause.SANDBOX: "The sandbox blocks {failed}: give it a writable cache, or ask for approval to run it outside.",
     Cause.MISSING_PROGRAM: "Do not use {subject} with {failed}: it is not installed where agents run.",
     Cause.MISSING_SCRIPT: "Do not run {failed}: there is no {subject} script.",
     Cause.MISSING_PATH: "Do not run {failed} after a `cd`: {subject} is named from the root.",
@@ -67,7 +67,9 @@ def _correct_line(patch: Patch, place: Place, cluster: Cluster, survey: Survey) 
     proxy = failed.removesuffix(f" {way_out.command}")
     if proxy != failed:
         refused = code(way_out.command.partition(" ")[0])
-        exception = f"Exception: do not put {code(proxy)} before {refused}, as that fails. {code(way_out.command)} works."
+        exception = (
+            f"Exception: do not put {code(proxy)} before {refused}, as that fails. {code(way_out.command)} works."
+        )
         markdown.add_beside(document, number, exception)
     else:
         folder = way_out.folder.rstrip("/")

@@ -1,7 +1,7 @@
 """An episode keeps a command without its arguments. A draft adds them only where there is one usual choice."""
 
-from loopdiscovery.drafts.shell import Located, runnable
 from loopdiscovery.drafts.refusal import NoDraftError
+from loopdiscovery.drafts.shell import Located, runnable
 from loopdiscovery.episodes.episode import REPOSITORY
 from loopdiscovery.runners.leaf import Context
 from loopdiscovery.runners.tools import Activity, classify

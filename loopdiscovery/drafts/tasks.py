@@ -32,7 +32,9 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     elif not dossier.matches:
         _from_runbook(patch, path, loop.commands)
     else:
-        spelled = [spelled_out(command, dossier.matches[-1].signal.signature.scope, survey) for command in loop.commands]
+        spelled = [
+            spelled_out(command, dossier.matches[-1].signal.signature.scope, survey) for command in loop.commands
+        ]
         commands, folder = [each.command for each in spelled], spelled[0].folder
         call = _add_task(patch, path, commands, folder, survey)
         where = f" in {code(folder + '/')}" if folder else ""

@@ -100,10 +100,16 @@ def _register(patch: Patch, finding: Finding, survey: Survey) -> bool:
     events = [event for event in known if re.search(rf"\b{event}\b", text)]
     if len(events) != 1:
         raise NoDraftError(f"{path} does not name one event that it is meant for")
-    tools = [tool for tool, key in ((host.shell_tool, "command"), (host.edit_tools, "file_path")) if re.search(rf"""[."']{key}\b""", text)]
+    tools = [
+        tool
+        for tool, key in ((host.shell_tool, "command"), (host.edit_tools, "file_path"))
+        if re.search(rf"""[."']{key}\b""", text)
+    ]
     matcher = "|".join(tools) if events[0] in (host.before_tool, host.after_tool) else ""
     runs_itself = survey.snapshot.is_executable(path) and text.startswith("#!")
-    host.register(patch, events[0], matcher, host.script(path) if runs_itself else f"{_INTERPRETERS[suffix]} {host.script(path)}")
+    host.register(
+        patch, events[0], matcher, host.script(path) if runs_itself else f"{_INTERPRETERS[suffix]} {host.script(path)}"
+    )
     return True
 
 

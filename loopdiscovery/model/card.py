@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Card:
-    """`trigger` is what sets the proposed owner off. `check` is None when no command is known to validate the change."""
+    """`trigger` is what sets the proposed owner off. `check` is None when no command is known for it."""
 
     trigger: str
     inspect: tuple[str, ...]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import Candidate
+from loopdiscovery.model.card import Card, Draft
 from loopdiscovery.model.encoding import ONLY_WITH_ALL
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.leads import Lead
@@ -82,7 +83,7 @@ class Chain:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Explanation:
-    """The evidence for one loop. `rank` is None when the loop is not a handoff."""
+    """The evidence for one loop. `rank` is None when it is not a handoff, and `card` when it asks for no change."""
 
     schema_version: int = 1
     repository: Repository
@@ -91,6 +92,8 @@ class Explanation:
     duties: tuple[Duty, ...]
     findings: tuple[Finding, ...]
     chains: tuple[Chain, ...]
+    card: Card | None = None
+    draft: Draft = field(default_factory=Draft)
     notices: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 

@@ -1,10 +1,9 @@
-"""`discover`, `explain` and `inventory` as Markdown, for an issue, a pull request or an agent."""
+"""`discover` and `inventory` as Markdown, for an issue, a pull request or an agent."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from loopdiscovery.model.loops import Loop
-from loopdiscovery.model.places import Hop
-from loopdiscovery.model.reports import AssetList, Discovery, Explanation
+from loopdiscovery.model.reports import AssetList, Discovery
 from loopdiscovery.model.words import EvidenceState
 from loopdiscovery.render import phrases
 from loopdiscovery.render.markup import code, document, prose, table
@@ -16,22 +15,12 @@ def discovery_markdown(report: Discovery, *, show_all: bool) -> str:
         prose(" · ".join(phrases.what_was_read(report))),
     ]
     for rank, loop in enumerate(report.handoffs, 1):
-        blocks += [f"## {rank}. {prose(phrases.loop_heading(loop))}", _fields(_loop_fields(loop))]
+        blocks += [f"## {rank}. {prose(phrases.loop_heading(loop))}", field_list(_loop_fields(loop))]
     if not report.handoffs:
         blocks.append(f"**Nothing to hand off:** {prose(report.summary.nothing_to_hand_off)}.")
     if summary := phrases.summary_fields(report.summary):
-        blocks += ["## The rest", _fields(summary)]
+        blocks += ["## The rest", field_list(summary)]
     return document([*blocks, *(_everything(report) if show_all else ())])
-
-
-def explanation_markdown(report: Explanation) -> str:
-    loop = report.loop
-    evidence = (f"- {code(phrases.evidence_source(item))} ({item.role}) {prose(item.note)}" for item in loop.evidence)
-    blocks = [f"# {prose(phrases.loop_heading(loop))}", _fields(_loop_fields(loop)), "## Evidence", "\n".join(evidence)]
-    for chain in report.chains:
-        blocks.append(f"## {code(chain.tool)} is {chain.enforcement}: {chain.note}")
-        blocks.append("\n".join(filter(None, (_hops("Duty", chain.from_duty), _hops("Gate", chain.from_gate)))))
-    return document(blocks)
 
 
 def assets_markdown(report: AssetList) -> str:
@@ -53,13 +42,8 @@ def _loop_fields(loop: Loop) -> list[tuple[str, str]]:
     return [("Class", phrases.loop_class(loop)), *phrases.loop_fields(loop), *phrases.detail_fields(loop)]
 
 
-def _fields(fields: Iterable[tuple[str, str]]) -> str:
+def field_list(fields: Iterable[tuple[str, str]]) -> str:
     return "\n".join(f"- **{label}:** {prose(text)}" for label, text in fields)
-
-
-def _hops(label: str, hops: Sequence[Hop]) -> str:
-    lines = [f"  {number}. {code(str(hop.place))} {code(hop.text)}" for number, hop in enumerate(hops, 1)]
-    return "\n".join([f"- {label}", *lines]) if hops else ""
 
 
 def _everything(report: Discovery) -> Iterator[str]:

@@ -1,19 +1,16 @@
-"""`discover`, `explain` and `inventory` for a terminal."""
+"""`discover` and `inventory` for a terminal."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
 from loopdiscovery.model.assets import Asset
-from loopdiscovery.model.loops import Evidence, Loop
-from loopdiscovery.model.places import Hop
-from loopdiscovery.model.reports import AssetList, Discovery, Explanation
-from loopdiscovery.model.words import AssetKind, EvidenceState, Origin, Role
+from loopdiscovery.model.loops import Loop
+from loopdiscovery.model.reports import AssetList, Discovery
+from loopdiscovery.model.words import AssetKind, EvidenceState, Origin
 from loopdiscovery.render import phrases
 from loopdiscovery.render.terminal import Page, Piece
 from loopdiscovery.text.wording import counted, shorten
 
 _SUMMARY_LABEL = 15
-_EVIDENCE_SHOWN = 8
 _COLOURS = {
     **dict.fromkeys(("enforced", "wired", "covered", "try-existing"), "green"),
     **dict.fromkeys(("partial", "present", "warning", "extend", "create"), "yellow"),
@@ -41,21 +38,6 @@ def discovery_text(report: Discovery, *, show_all: bool, scope_options: str) -> 
     return str(page)
 
 
-def explanation_text(report: Explanation) -> str:
-    page = Page()
-    _loop(page, report.loop, f"{report.rank}  " if report.rank else "")
-    for label, text in phrases.detail_fields(report.loop):
-        page.field(label, text, indent=3)
-    for role, heading in ((Role.PRIMARY, "Evidence"), (Role.SUPPORTING, "Supporting")):
-        _evidence(page, heading, [evidence for evidence in report.loop.evidence if evidence.role is role])
-    for chain in report.chains:
-        page.blank()
-        page.line((chain.tool, "bold"), "  ", _coloured(chain.enforcement), f": {chain.note}")
-        _hops(page, "Duty", chain.from_duty)
-        _hops(page, "Gate", chain.from_gate)
-    return str(page)
-
-
 def assets_text(report: AssetList, *, show_all: bool) -> str:
     page = Page()
     page.line((phrases.repository_name(report.repository), "bold"), f" · {counted(len(report.assets), 'asset')}")
@@ -63,7 +45,7 @@ def assets_text(report: AssetList, *, show_all: bool) -> str:
     shown.sort(key=lambda asset: list(AssetKind).index(asset.kind))
     for kind, group in groupby(shown, lambda asset: asset.kind):
         assets = list(group)
-        _heading(page, phrases.asset_count(kind, len(assets)))
+        heading(page, phrases.asset_count(kind, len(assets)))
         for asset in assets:
             _asset(page, asset)
     if hidden := len(report.assets) - len(shown):
@@ -82,36 +64,21 @@ def _loop(page: Page, loop: Loop, prefix: str) -> None:
 
 def _everything(page: Page, report: Discovery) -> None:
     if report.loops:
-        _heading(page, counted(len(report.loops), "loop"))
+        heading(page, counted(len(report.loops), "loop"))
     for loop in report.loops:
-        page.field(loop.id, _coloured(loop.decision), f" · {phrases.loop_class(loop)} · {loop.title}", indent=3)
+        page.field(loop.id, coloured(loop.decision), f" · {phrases.loop_class(loop)} · {loop.title}", indent=3)
     if report.leads:
-        _heading(page, counted(len(report.leads), "uncertain lead"))
+        heading(page, counted(len(report.leads), "uncertain lead"))
     for lead in report.leads:
         page.field(lead.id, phrases.lead_line(lead), indent=3)
     if report.duties:
-        _heading(page, counted(len(report.duties), "statement of a duty", "statements of duties"))
+        heading(page, counted(len(report.duties), "statement of a duty", "statements of duties"))
     for duty in report.duties:
-        page.field(duty.loop, _coloured(duty.enforcement), f" {duty.path}:{duty.line}  {shorten(duty.text)}", indent=3)
+        page.field(duty.loop, coloured(duty.enforcement), f" {duty.path}:{duty.line}  {shorten(duty.text)}", indent=3)
     if report.findings:
-        _heading(page, counted(len(report.findings), "finding"))
+        heading(page, counted(len(report.findings), "finding"))
     for finding in report.findings:
         page.field(finding.rule, f"{finding.path}:{finding.line}  {finding.message}", indent=3, label_width=18)
-
-
-def _evidence(page: Page, heading: str, evidence: list[Evidence]) -> None:
-    if evidence:
-        _heading(page, heading)
-    for item in evidence[:_EVIDENCE_SHOWN]:
-        page.line((phrases.evidence_source(item), "cyan"), f"  {item.note}", indent=3)
-    if len(evidence) > _EVIDENCE_SHOWN:
-        page.line(f"and {len(evidence) - _EVIDENCE_SHOWN} more (--format json)", indent=3)
-
-
-def _hops(page: Page, label: str, hops: Sequence[Hop]) -> None:
-    for depth, hop in enumerate(hops):
-        place = (str(hop.place), "cyan")
-        page.field("" if depth else label, "→ " if depth else "", place, f"  {shorten(hop.text, 100)}", indent=3)
 
 
 def _asset(page: Page, asset: Asset) -> None:
@@ -126,10 +93,10 @@ def _asset(page: Page, asset: Asset) -> None:
     page.field("", asset.reason + "".join(f"; also at {alias}" for alias in asset.aliases), indent=3)
 
 
-def _heading(page: Page, text: str) -> None:
+def heading(page: Page, text: str) -> None:
     page.blank()
     page.line((text, "bold"))
 
 
-def _coloured(word: str) -> Piece:
+def coloured(word: str) -> Piece:
     return word, _COLOURS.get(word, "")

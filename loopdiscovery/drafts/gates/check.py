@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from loopdiscovery.drafts.shell import from_root, located, runnable
 from loopdiscovery.drafts.gates.toolchains import needed_by
 from loopdiscovery.drafts.refusal import NoDraftError
+from loopdiscovery.drafts.shell import from_root, located, runnable
 from loopdiscovery.duties.verdict import Part
 from loopdiscovery.runners.leaf import Context
 from loopdiscovery.runners.tools import Activity, classify

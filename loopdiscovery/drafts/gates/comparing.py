@@ -38,7 +38,9 @@ def compare(patch: Patch, part: Part, survey: Survey) -> None:
     """A task that contributors also run is left as it is, and the Gate gets a step of its own."""
     gate, leaf = part.gate, part.gate_leaf
     assert gate is not None and leaf is not None
-    if any(re.match(r"git .*\b(?:commit|push)\b|\S*(?:auto-?commit|autofix|and-commit)", str(each)) for each in gate.leaves):
+    if any(
+        re.match(r"git .*\b(?:commit|push)\b|\S*(?:auto-?commit|autofix|and-commit)", str(each)) for each in gate.leaves
+    ):
         raise NoDraftError(f"the job `{gate.name}` commits what it rewrites, so a check belongs in another")
     hop, use = leaf.chain[-1], classify(leaf.tool, leaf.args)
     written, twin = shlex.join((leaf.tool, *leaf.args)), check_twin(leaf.tool, leaf.args)

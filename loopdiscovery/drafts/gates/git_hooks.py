@@ -23,7 +23,9 @@ def add_entries(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step |
         {
             "id": _slug(check),
             "name": check.title,
-            "entry": f"sh -c {shlex.quote(check.from_root)}" if re.search(r"[$&|;*(<>]|^\w+=", check.from_root) else check.command,
+            "entry": f"sh -c {shlex.quote(check.from_root)}"
+            if re.search(r"[$&|;*(<>]|^\w+=", check.from_root)
+            else check.command,
             "language": "system",
             "pass_filenames": False,
         }
@@ -41,7 +43,9 @@ def add_jobs(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step | No
     document = patch.edit(gate.path)
     hook = yaml.read(document)[gate.name]
     if hook["jobs"]:
-        yaml.add_items(document, list(hook["jobs"])[-1], [{"name": _slug(each), "run": each.from_root} for each in checks])
+        yaml.add_items(
+            document, list(hook["jobs"])[-1], [{"name": _slug(each), "run": each.from_root} for each in checks]
+        )
     else:
         yaml.add_keys(document, hook["commands"], {_slug(check): {"run": check.from_root} for check in checks})
 
@@ -56,7 +60,9 @@ def add_lines(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step | N
     while first > 1 and document[first - 1].startswith("# "):
         first -= 1
     stops = gate.system == "husky" or re.search(r"(?m)^set -\w*e", document.text)
-    lines = (check.from_root if stops and "&&" not in check.command else f"{check.from_root} || exit 1" for check in checks)
+    lines = (
+        check.from_root if stops and "&&" not in check.command else f"{check.from_root} || exit 1" for check in checks
+    )
     document.insert_after(first - 1, lines)
 
 

@@ -17,8 +17,11 @@ from loopdiscovery.survey import Survey
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.text.wording import listed
 
-_CRONS = {"daily|nightly|(?:every|each) (?:day|night)": "17 4 * * *", r"(?<!bi)(?<!-)weekly|(?:every|each|a) week": "17 4 * * 1",
-          "monthly|(?:every|each|a) month": "17 4 1 * *"}  # fmt: skip
+_CRONS = {
+    "daily|nightly|(?:every|each) (?:day|night)": "17 4 * * *",
+    "(?<!-)weekly|(?:every|each|a) week": "17 4 * * 1",
+    "monthly|(?:every|each|a) month": "17 4 1 * *",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,14 +77,19 @@ def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Surve
             raise NoDraftError("the duty's cadence is not daily, weekly or monthly")
         events = {"schedule": [{"cron": cron}], "workflow_dispatch": {}}
     needs = {need for check in checks for need in check.needs}
-    steps = [
+    steps: list[yaml.Fields] = [
         {"uses": toolchains.action("actions/checkout@v4", snapshot), "with": {"persist-credentials": False}},
         *_setup(patch, needs, set(toolchains.ON_GITHUB), checks[0].folder, snapshot),
         *(_step(check, is_named=False) for check in checks),
     ]
     name = basename(path).partition(".")[0]
     job: yaml.Fields = {"runs-on": "ubuntu-latest", "steps": [_fitted(step, "", False) for step in steps]}
-    sections: list[yaml.Fields] = [{"name": name}, {"on": events}, {"permissions": {"contents": "read"}}, {"jobs": {name: job}}]
+    sections: list[yaml.Fields] = [
+        {"name": name},
+        {"on": events},
+        {"permissions": {"contents": "read"}},
+        {"jobs": {name: job}},
+    ]
     patch.create(path, "\n\n".join("\n".join(yaml.mapping(section)) for section in sections))
     if not snapshot.is_dir(".github"):
         patch.notes.append("It assumes that the repository is on GitHub")

@@ -6,8 +6,8 @@ from loopdiscovery.drafts.editing import yaml
 from loopdiscovery.drafts.editing.patch import Patch
 from loopdiscovery.drafts.gates import toolchains
 from loopdiscovery.drafts.gates.check import Check
-from loopdiscovery.drafts.shell import from_root
 from loopdiscovery.drafts.refusal import NoDraftError
+from loopdiscovery.drafts.shell import from_root
 from loopdiscovery.gates.gate import Gate, Step
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.survey import Survey
@@ -26,7 +26,7 @@ def add_commands(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step 
     if any("uses" in step for step in setup):
         raise NoDraftError(f"no job in {gate.path} has an image with `{min(needs - have)}`")
     commands = [
-        *(["cd \"$CI_PROJECT_DIR\""] if any(leaf.cwd for leaf in gate.leaves if len(leaf.chain) == 1) else []),
+        *(['cd "$CI_PROJECT_DIR"'] if any(leaf.cwd for leaf in gate.leaves if len(leaf.chain) == 1) else []),
         *(from_root(str(step["run"]), str(step.get("working-directory", ""))) for step in setup),
         *(check.from_root for check in checks),
     ]

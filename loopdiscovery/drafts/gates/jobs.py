@@ -16,7 +16,9 @@ def gate_at(place: Place, survey: Survey) -> Gate | None:
 
 
 def step_at(place: Place, gate: Gate) -> Step | None:
-    return next((step for step in gate.steps if step.path == place.path and step.line <= place.line <= step.end_line), None)
+    return next(
+        (step for step in gate.steps if step.path == place.path and step.line <= place.line <= step.end_line), None
+    )
 
 
 def lost_at(place: Place, survey: Survey) -> list[tuple[Gate, Leaf]]:

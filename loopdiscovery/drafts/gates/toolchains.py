@@ -22,9 +22,15 @@ _SAME_AS = {
     **dict.fromkeys(("python3", "pip", "pip3"), "python"),
     **dict.fromkeys(("gradlew", "mvnw", "gradle", "mvn"), "java"),
     **dict.fromkeys(("rustfmt", "rustup", "rust"), "cargo"),
-    **{"gofmt": "go", "golang": "go", "uvx": "uv", "bunx": "bun", "pnpx": "pnpm"},
+    "gofmt": "go",
+    "golang": "go",
+    "uvx": "uv",
+    "bunx": "bun",
+    "pnpx": "pnpm",
 }
-_LAUNCHERS = frozenset({"uv", "poetry", "pdm", "pipenv", "hatch", "bundle", "go", "node", "pnpm", "yarn", "bun", "mise"})
+_LAUNCHERS = frozenset(
+    {"uv", "poetry", "pdm", "pipenv", "hatch", "bundle", "go", "node", "pnpm", "yarn", "bun", "mise"}
+)
 _RUNNERS = _LAUNCHERS | {"just", "task", "tox", "nox", "poe", "deno", "composer", "pre-commit", "prek", "cargo"}
 _BY_SUFFIX = {"py": "python", "js": "node", "mjs": "node", "cjs": "node", "ts": "node", "mts": "node", "rb": "ruby"}
 _ACTIONS = {
@@ -43,15 +49,23 @@ _INSTALLS = {
     "bun.lockb": "bun install --frozen-lockfile",
     "package-lock.json": "npm ci",
 }
-_ON_PYPI = frozenset(
-    "ruff black isort flake8 pylint bandit mypy pyright pytest codespell tox nox pre-commit yamllint vulture".split()
-)
 _IMPORTS_THE_PROJECT = frozenset({"pytest", "mypy", "pyright", "pylint"})
+_ON_PYPI = _IMPORTS_THE_PROJECT | {
+    "ruff",
+    "black",
+    "isort",
+    "flake8",
+    "bandit",
+    "codespell",
+    "tox",
+    "nox",
+    "pre-commit",
+}
 
 
 def needed_by(leaves: Iterable[Leaf], snapshot: Snapshot) -> set[str]:
     """A tool behind a launcher, or in a package's script, comes with the project and not from the PATH."""
-    needed = set()
+    needed: set[str] = set()
     for leaf in leaves:
         starts = [_program(hop.text) for hop in leaf.chain]
         needed |= _RUNNERS.intersection(starts)
@@ -81,7 +95,9 @@ def provided_by(leaves: Sequence[Leaf], names: Iterable[str], folder: str, snaps
             have.add(PACKAGES)
     have |= {_SAME_AS.get(word, word) for word in words}
     if "mise" in have:
-        have |= {basename(tool) for name in ("mise.toml", ".mise.toml") for tool, _ in snapshot.toml(name)["tools"].items()}
+        have |= {
+            basename(tool) for name in ("mise.toml", ".mise.toml") for tool, _ in snapshot.toml(name)["tools"].items()
+        }
     return have | ({"python"} if have & _ON_PYPI else set())
 
 
@@ -124,7 +140,11 @@ def _program(command: str) -> str:
 
 def _installs(leaf: Leaf) -> bool:
     is_manager = leaf.tool in ("npm", "pnpm", "yarn", "bun")
-    return is_manager and "-g" not in leaf.args and classify(leaf.tool, leaf.args or ("install",)).activity is Activity.LOCK
+    return (
+        is_manager
+        and "-g" not in leaf.args
+        and classify(leaf.tool, leaf.args or ("install",)).activity is Activity.LOCK
+    )
 
 
 def _installs_the_project(leaf: Leaf) -> bool:
