@@ -12,6 +12,7 @@ from loopdiscovery.loops.entropy import entropy_loops
 from loopdiscovery.loops.history import with_history
 from loopdiscovery.loops.patterns.observations import Observations
 from loopdiscovery.loops.patterns.registry import find_candidates
+from loopdiscovery.loops.private import PrivateEvidence
 from loopdiscovery.loops.rank import ranked
 from loopdiscovery.loops.reviews.verdicts import stored_reviews, unreviewed, with_verdicts
 from loopdiscovery.loops.runbooks import runbook_loops
@@ -22,6 +23,7 @@ from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.model.reviews import Review
 from loopdiscovery.model.scope import Scope
+from loopdiscovery.model.words import Include
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.survey import Survey
 
@@ -65,8 +67,10 @@ def assemble(survey: Survey, scope: Scope, collected: Collected | None = None) -
         assets = mark_exercised(assets, episodes, survey)
     if survey.history:
         dossiers = with_history(dossiers, survey, survey.history)
-    dossiers = with_verdicts(dossiers, reviews)
+    private = _private_evidence(survey, scope, PrivateEvidence(dossiers, episodes_were_read=bool(episodes)))
+    dossiers = with_verdicts(private.dossiers, reviews)
     seen = Observations(survey=survey, dossiers=tuple(dossiers), episodes=episodes)
+    seen = private.joined_with(seen)
     dossiers, candidates = find_candidates(seen)
     return Analysis(
         survey=survey,
@@ -76,12 +80,24 @@ def assemble(survey: Survey, scope: Scope, collected: Collected | None = None) -
         coverage=reason_codes(seen),
         candidates=candidates,
         episodes=episodes,
-        leads=unreviewed(leads, reviews),
+        leads=unreviewed((*leads, *private.leads), reviews),
         reviews=reviews,
         wordings=wordings,
         sessions=collected.window if collected else None,
-        notices=collected.notices if collected else (),
+        notices=(*(collected.notices if collected else ()), *private.notices),
     )
+
+
+def _private_evidence(survey: Survey, scope: Scope, found: PrivateEvidence) -> PrivateEvidence:
+    if Include.FEEDBACK in scope.include:
+        from loopdiscovery.loops.feedback import add_feedback  # only a run that reads a store pays for its reader
+
+        add_feedback(found, survey, scope)
+    if scope.include & {Include.MEMORY, Include.USER_MEMORY}:
+        from loopdiscovery.loops.memory import add_memory
+
+        add_memory(found, survey, scope)
+    return found
 
 
 def _concerns(dossier: Dossier, folder: str) -> bool:

@@ -57,6 +57,19 @@ def writer(name, count):
     return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(PROJECT)}, stdout=subprocess.PIPE, text=True)
 
 
+def test_the_documented_command_lines(memory):
+    for line in (
+        'add pattern "User always asks for examples when learning" inferred "learning,style,examples"',
+        'similar "<content>" 0.10',
+        'add anti-pattern "Avoid inferring code.database - ask explicitly" inferred "code.database,caution"',
+        'add pattern "User always asks for examples when learning new concepts" inferred "learning,style,examples"',
+        "update 3 confidence sure",
+        "supersede 1 3",
+    ):
+        assert memory(line).status == 0, line
+    assert {number: entry["confidence"] for number, entry in listed(memory).items()} == {2: "uncertain", 3: "sure"}
+
+
 def test_positional_and_named_forms_store_the_same(memory):
     memory('add pattern "Asks for examples when learning" inferred "learning,style,examples"')
     memory('add --tags "Learning, style,examples" --type Pattern "Asks for examples when learning"')

@@ -7,7 +7,6 @@ from pathlib import Path
 from loopdiscovery.stores.atomic import write_atomically
 from loopdiscovery.stores.feedback.journal import open_journal
 from loopdiscovery.stores.feedback.reading import parse_lines, split_lines
-from loopdiscovery.stores.feedback.recording import refuse_foreign
 from loopdiscovery.stores.feedback.tasks import Task, group_tasks
 
 
@@ -15,9 +14,7 @@ def erase_store(store: Path) -> bool:
     """False when there was none."""
     if not os.path.lexists(store):
         return False
-    with open_journal(store) as journal:
-        if not parse_lines(split_lines(journal.read(0, 1 << 16))).events:
-            refuse_foreign(journal, store)
+    with open_journal(store):
         store.unlink()
     return True
 
@@ -26,11 +23,9 @@ def erase_lines(store: Path, is_unwanted: Callable[[Task], bool], *, damaged: bo
     """Remove whole tasks and, if asked, damaged lines. Returns how many lines went."""
     if not os.path.lexists(store):
         return 0
-    with open_journal(store) as journal:
+    with open_journal(store):
         lines = split_lines(store.read_bytes())
         log = parse_lines(lines)
-        if not log.events:
-            refuse_foreign(journal, store)
         unwanted = {task.events[0].task_id for task in group_tasks(log.events.values()) if is_unwanted(task)}
         doomed = {number for number, event in log.events.items() if event.task_id in unwanted}
         for number in log.faults:  # a damaged or repeated line of a deleted task must not outlive it

@@ -7,7 +7,7 @@ from pathlib import Path
 from loopdiscovery.stores.feedback.approval import approval_file, approved_secret
 from loopdiscovery.stores.feedback.hosts import PROMPT, finished_run
 from loopdiscovery.stores.feedback.journal import open_journal
-from loopdiscovery.stores.feedback.recording import as_uuid4, event_line, refuse_foreign, started_recently
+from loopdiscovery.stores.feedback.recording import as_uuid4, event_line, started_recently
 from loopdiscovery.stores.feedback.vocabulary import FILE_NAME, Kind, Source
 from loopdiscovery.stores.private import local_file
 
@@ -24,7 +24,6 @@ def observe(hook_input: bytes, store: Path | None = None) -> None:
     lines = _validation_line(payload, task_id)
     if lines or payload.get("hook_event_name") == PROMPT:
         with open_journal(store, patience=_PATIENCE_SECONDS) as journal:
-            refuse_foreign(journal, store)
             if not started_recently(journal, task_id):
                 lines = event_line(task_id, Kind.TASK_STARTED) + lines
             if lines:

@@ -4,6 +4,7 @@ The hook comes through here on every prompt, so this module imports nothing that
 """
 
 import codecs
+import errno
 import os
 import sys
 import time
@@ -16,6 +17,7 @@ from loopdiscovery.stores.private import open_private, refuse_symlinks
 
 _WAIT_SECONDS = 30
 _BLOCK = 1 << 16
+_LINE_START = b'{"attempt_count":'
 
 
 class Journal:
@@ -32,6 +34,8 @@ class Journal:
 
     def append(self, lines: bytes) -> None:
         """All of them or, when the disk fills up, none. After a torn line they start on a new one."""
+        if self.read(0, 2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+            raise OSError(errno.EILSEQ, "it was saved as UTF-16. Save it as UTF-8")
         size = self.size
         rest = b"\n" + lines if size and self.read(size - 1, 1) != b"\n" else lines
         try:
@@ -63,6 +67,7 @@ def open_journal(path: Path, *, patience: float | None = None) -> Iterator[Journ
     """
     refuse_irregular(path)
     try:
+        _refuse_foreign(path)
         descriptor = _open_locked(path, patience)
         try:
             journal = Journal(descriptor)
@@ -82,6 +87,15 @@ def refuse_irregular(path: Path) -> None:
     refuse_symlinks(path)
     if os.path.exists(path) and not os.path.isfile(path):
         raise LoopDiscoveryError(f"{path} is not a regular file, so it cannot be a feedback store.")
+
+
+def _refuse_foreign(path: Path) -> None:
+    """A mistyped `--store` must not be appended to, erased or even made private."""
+    with suppress(FileNotFoundError), open(path, "rb", buffering=0) as file:
+        head = file.read(_BLOCK).removeprefix(codecs.BOM_UTF8).replace(b"\0", b"").lstrip()
+        is_torn_event = _LINE_START.startswith(head.partition(b"\n")[0][: len(_LINE_START)])
+        if not is_torn_event and not (b'"task_id"' in head and b'"validation_scope"' in head):
+            raise LoopDiscoveryError(f"{path} holds something other than feedback events. It was left as it is.")
 
 
 def _open_locked(path: Path, patience: float | None) -> int:

@@ -1,6 +1,5 @@
 """Adding events. Every value comes from the vocabulary, the clock or a UUID, so no text can get in."""
 
-import codecs
 import json
 import os
 import time
@@ -37,7 +36,6 @@ def record(
     """Append one event. False when its task surely has no start, and so is in no rate."""
     line = event_line(task_id, kind, cause, scope, attempts, Source.USER_VERDICT if verdict else source, verdict)
     with open_journal(store) as journal:
-        refuse_foreign(journal, store)
         if verdict and not DECISIVE.isdisjoint(_kinds_since_start(journal, task_id)):
             raise LoopDiscoveryError("this task's outcome can be inferred from its events, so it takes no verdict.")
         is_counted = kind is Kind.TASK_STARTED or journal.size > RECENT_BYTES or started_recently(journal, task_id)
@@ -77,17 +75,6 @@ def as_uuid4(noise: bytes) -> str:
 
 def started_recently(journal: Journal, task_id: str) -> bool:
     return Kind.TASK_STARTED in _kinds_since_start(journal, task_id, RECENT_BYTES)
-
-
-def refuse_foreign(journal: Journal, store: Path) -> None:
-    """A mistyped `--store` must not get events appended to it."""
-    head = journal.read(0, 1024)
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise LoopDiscoveryError(f"{store} was saved as UTF-16. Save it as UTF-8 to record more events.")
-    first_line = head.removeprefix(codecs.BOM_UTF8).lstrip(b" \t\r\n\0").partition(b"\n")[0]
-    is_torn_event = b'{"attempt_count":'.startswith(first_line[:17])
-    if not is_torn_event and b'"task_id"' not in head and not any(journal.lines_with(b'"task_id"', RECENT_BYTES)):
-        raise LoopDiscoveryError(f"{store} holds something other than feedback events. It was left as it is.")
 
 
 def _kinds_since_start(journal: Journal, task_id: str, within: int | None = None) -> Iterator[Kind]:

@@ -1,0 +1,1 @@
+"""Ritual memory's notes, held against what the repository already says."""
