@@ -52,8 +52,7 @@ def _format_of(file: Path) -> str:
 def _render(args: argparse.Namespace, format_name: str) -> str:
     from loopdiscovery.api import discover
 
-    options = scope_arguments(args) | {"excerpts": args.excerpts, "progress": ProgressLine()}
-    report = discover(args.path, **options)
+    report = discover(args.path, excerpts=args.excerpts, progress=ProgressLine(), **scope_arguments(args))
     warn_about(report.notices, report.skipped)
     if format_name == "json":
         from loopdiscovery.render.json import in_brief, render_json

@@ -162,8 +162,9 @@ class CommittedFile(Generic[E]):
             root = parse_yaml(text)
         old, new = ({entry.id: _written(entry) for entry in entries} for entries in (before, after))
         splicer = Splicer(text)
+        spliced = splicer.spliced(self.key, root[self.key], old, new)
         with suppress(BrokenStoreError):
-            if self._parse(spliced := splicer.spliced(self.key, root[self.key], old, new))[1] == after:
+            if self._parse(spliced)[1] == after and splicer.keeps_comments(spliced):
                 return spliced
         rewritten = splicer.rewritten({_VERSION: self.version, self.key: list(new.values())})
         self._parse(rewritten)  # never write what could not be read again

@@ -39,6 +39,9 @@ class Splicer:
             lines += [] if name in before else dumped([fields], indent)
         return _joined(lines + self._lines[done:])
 
+    def keeps_comments(self, text: str) -> bool:
+        return sorted(_comments(text).values()) == sorted(self._comments.values())
+
     def rewritten(self, document: Fields) -> str:
         """For any other layout: the comments first, then the content."""
         return _joined([*self._comments.values(), *dumped(document)])
@@ -57,10 +60,10 @@ class Splicer:
                 lines += dumped({name: new[name]}, node.column) if name in new else []
                 lines += self._comments_in(value.line, value.end_line, node.column)
             done = value.end_line
-        added = {name: value for name, value in new.items() if name not in node}
+        added = {name: value for name, value in new.items() if name not in node and value != old.get(name)}
         lines += dumped(added, node.column) if added else []
         dash = self._lines[node.line - 1][: node.column]
-        return [dash + lines[0][node.column :], *lines[1:]]
+        return [dash + line[node.column :] for line in lines[:1]] + lines[1:]
 
     def _comments_in(self, first: int, last: int, indent: int = 0) -> list[str]:
         return [" " * indent + self._comments[line] for line in range(first, last + 1) if line in self._comments]
@@ -69,7 +72,7 @@ class Splicer:
 def _comments(text: str) -> dict[int, str]:
     """By line. A `#` begins a comment wherever it is not in a value."""
     masked = list(text)
-    for token in yaml.scan(text):
+    for token in yaml.scan(text.replace("\t", " ")):  # this scanner, unlike the reader's, allows no tab
         start, end = token.start_mark.index, token.end_mark.index
         if getattr(token, "style", None) in ("|", ">"):  # its first line may hold a comment
             start += len(text[start:end].partition("\n")[0])

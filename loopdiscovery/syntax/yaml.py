@@ -73,14 +73,16 @@ class _Builder:
 
     def _mapping(self, line: int, depth: int) -> Node:
         entries: dict[str, Node] = {}
+        own_lines: dict[str, int] = {}  # of the keys that no merge brought
         end_line = line
         for key_event in self._children():
             key = self._node(key_event, depth + 1)
             value = self._node(next(self._events), depth + 1)
             value.line = key.line
             end_line = max(end_line, value.end_line)
-            if self._strict and key.text in entries:
-                raise ParseError(f"`{key.text[:40]}` is given twice, first on line {entries[key.text].line}", key.line)
+            if self._strict and key.text in own_lines:
+                raise ParseError(f"`{key.text[:40]}` is given twice, first on line {own_lines[key.text]}", key.line)
+            own_lines[key.text] = key.line
             if key.text != "<<":
                 entries[key.text] = value
                 continue

@@ -74,7 +74,7 @@ def _asks(task: Task, index: int) -> Iterator[Ask]:
     is_reply = index > 0 or prompt.next_call > 0
     opens_with_a_no = bool(sentences and len(sentences[0].split()) <= 3 and _CORRECTS.search(sentences[0]))
     for number, sentence in enumerate(sentences):
-        typed = words(_NOT_WORDING.sub(" ", sentence))
+        typed = words(_NOT_WORDING.sub(" ", sentence).replace("-", ""))  # `lint-staged` is one name
         spellings = {stem(word): word for word in typed if stem(word) not in _FILLER and not word.isdecimal()}
         if len(spellings) >= MIN_SHARED_TERMS and not secret_kind(sentence):
             yield Ask(

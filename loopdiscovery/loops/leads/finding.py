@@ -27,7 +27,7 @@ def find_wordings(tasks: Sequence[Task], reviews: Sequence[Review], snapshot: Sn
     claimed: dict[str, list[Ask]] = {}
     unclaimed = []
     for asks in group_asks(asks_in(tasks)):
-        recurs = len({ask.task.id for ask in asks}) >= MIN_TASKS and len(shared_terms(asks)) >= MIN_SHARED_TERMS
+        recurs = _recurs(asks)
         claims = [by_ask[ask.id] for ask in asks if ask.id in by_ask]
         claims += [by_fingerprint[mark] for mark in (fingerprints(asks) if recurs else ()) if mark in by_fingerprint]
         if claims:
@@ -37,6 +37,14 @@ def find_wordings(tasks: Sequence[Task], reviews: Sequence[Review], snapshot: Sn
     reviewed = {name: Wording(name, sorted(asks, key=lambda ask: ask.at), snapshot) for name, asks in claimed.items()}
     unclaimed.sort(key=lambda wording: -len(wording.by_task))
     return Wordings(_distinct(unclaimed, list(reviewed.values())), reviewed)
+
+
+def _recurs(asks: list[Ask]) -> bool:
+    """A request opens with what it wants done. Asks that share no such word only share a topic."""
+    if len({ask.task.id for ask in asks}) < MIN_TASKS:
+        return False
+    shared = shared_terms(asks)
+    return len(shared) >= MIN_SHARED_TERMS and any(next(iter(ask.spellings)) in shared for ask in asks)
 
 
 def _distinct(wordings: list[Wording], reviewed: list[Wording]) -> list[Wording]:
