@@ -25,13 +25,20 @@ _INPUTS = {
     "reviews": "model.reviews.ReviewFile",
     "episodes": "episodes.episode.Episode",
 }
+# Feedback keeps its own format's names, so its schemas are not derived like the rest.
+_FEEDBACK = ("feedback", "feedback-event")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", choices=[*_OUTPUTS, *_INPUTS], help="one of %(choices)s")
+    parser.add_argument("name", metavar="NAME", choices=[*_OUTPUTS, *_INPUTS, *_FEEDBACK], help="one of %(choices)s")
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.name in _FEEDBACK:
+        from loopdiscovery.stores.feedback.schemas import event_schema, summary_schema
+
+        emit(render_json(summary_schema() if args.name == "feedback" else event_schema()))
+        return 0
     module, _, name = (_OUTPUTS | _INPUTS)[args.name].rpartition(".")
     record_type = getattr(import_module(f"loopdiscovery.{module}"), name)
     emit(render_json(json_schema(record_type, is_input=args.name in _INPUTS)))

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from datetime import UTC, datetime
 
+import jsonschema
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -81,6 +82,18 @@ def test_rates_count_tasks_started_in_a_window(feedback, repo, store):
     assert feedback("summarize --since 2026-04-01").json["questions_per_task"] == 2
     assert feedback("summarize --since 2027-01-01").json["rework_rate"] is None
     assert "rework rate 0.50 1 / 2" in feedback("summarize --format text").words
+
+
+def test_events_and_exports_fit_their_schemas(feedback, run, store):
+    empty = feedback("export").json
+    for command in (START, VERDICT, *[f"record --task-id {task(1)} --event user_override --cause scope"] * 2):
+        feedback(command)
+    for event in stored(store):
+        jsonschema.validate(event, run("schema", "feedback-event").json)
+    schema = run("schema", "feedback").json
+    for exported in (empty, feedback("export").json):
+        jsonschema.validate(exported, schema)
+        assert exported.keys() == schema["properties"].keys()
 
 
 def test_a_verdict_is_a_last_resort(feedback):

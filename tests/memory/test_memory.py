@@ -199,6 +199,22 @@ def test_a_store_that_cannot_be_used_is_named_and_left_alone(memory, store, dama
     assert store.read_bytes() == before
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and limits")
+@pytest.mark.parametrize(
+    "obstacle",
+    ["resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))", "os.chmod('.', 0o555); os.getuid() or os.setuid(65534)"],
+    ids=["full disk", "read-only folder"],
+)
+def test_a_write_that_cannot_be_made_is_an_error_and_loses_nothing(memory, repo, obstacle):
+    add = "main(['memory', 'add', 'fact', 'Pears ripen late', '--store', 'notes.db'])"
+    script = f"import os, resource; from loopdiscovery.cli import main; {add}; {obstacle}; raise SystemExit({add})"
+    environment = os.environ | {"PYTHONPATH": str(PROJECT), "PYTHONDONTWRITEBYTECODE": "1"}
+    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+    repo.path.chmod(0o755)
+    assert (done.returncode, done.stderr.startswith("loopdiscovery: cannot use the memory store notes.db")) == (2, True)
+    assert list(listed(memory, "--store notes.db")) == [1]
+
+
 def test_eight_writers_some_killed_lose_no_acknowledged_entry(memory):
     finishing, doomed = [writer(name, 5) for name in range(6)], [writer(name, 40) for name in (6, 7)]
     acknowledged = []

@@ -26,6 +26,7 @@ from loopdiscovery.stores.feedback.vocabulary import (
 from loopdiscovery.text.decoding import decode
 from loopdiscovery.text.secrets import secret_kind
 
+_Id = Annotated[str, msgspec.Meta(pattern=UUID4, max_length=36)]
 _EXAMINED_BYTES = 4000
 _PERSONAL = r"[\w.+-]@[\w-]{1,63}\.[a-zA-Z]|://|/(?:home|Users)/"
 _EXPECTED = {
@@ -38,9 +39,11 @@ _EXPECTED = {
 
 
 class Event(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    """One line of the feedback store."""
+
     schema_version: Literal[1]
-    event_id: Annotated[str, msgspec.Meta(pattern=UUID4)]
-    task_id: Annotated[str, msgspec.Meta(pattern=UUID4)]
+    event_id: _Id
+    task_id: _Id
     occurred_at: Annotated[datetime, msgspec.Meta(tz=True)]
     kind: Kind = msgspec.field(name="event")
     cause: Cause

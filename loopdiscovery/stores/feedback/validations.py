@@ -14,7 +14,11 @@ from loopdiscovery.syntax.shell_tree import Command, Group, Pipeline, Script, co
 _LONGEST_COMMAND = 4000
 _FIRST_ABNORMAL_STATUS = 124  # a timeout, a program that is missing, or a signal
 _CANNOT_BE_THE_FAILURE = {"cd", "export", "echo", "printf", "set", "true", "tail", "tee", "cat", "source", "."}
-_RUNS_NOTHING = {"--help", "-h", "--version", "--dry-run", "--just-print", "--collect-only", "--co", "--if-present"}
+_RUNS_NOTHING = {"--help", "-h", "--version", "--dry-run", "--collect-only", "--co", "--listTests", "--if-present"}
+_CHECK_BY_DEFAULT = {"tox", "nox", "pre-commit"}
+# In a name such as `test:seed` or `create-test-user.sh`, these say that it only prepares for a check.
+_CHORES = {"add", "clean", "create", "down", "init", "install", "prepare", "reset", "seed", "serve", "setup", "start"}
+_CHORES |= {"stop", "up", "update", "watch"}
 _NEVER_RAN = (
     r"(?im)\b(?:cd|source|tee|cat):|^.{0,40}activate: No such file|missing script|no rule to make target|no tests ran"
     r"|unrecognized arguments|(?:command|script) \S{0,60} ?not found|python[\d.]*: No module named|timed out after"
@@ -27,7 +31,7 @@ def validation_in(command: str, status: int, output: str) -> tuple[Kind, Validat
     checks = [one for one, _ in commands_in(script) if _is_check(one)]
     if not checks or not 0 <= status < _FIRST_ABNORMAL_STATUS:
         return None
-    deciding = _deciding(script, has_pipefail=False)
+    deciding = _deciding(script, _options(script))
     if status == 0:
         is_known = all(any(check is one for one in deciding) for check in checks)
     else:
@@ -45,30 +49,35 @@ def _without_shell(script: Script) -> Script:
     return script
 
 
-def _deciding(script: Script, has_pipefail: bool) -> list[Command | None]:
-    """The commands that all passed if the status is 0, and one of which failed if not. None is one we cannot follow."""
-    if not script or script[-1].in_background or any(pipeline.joiner == "||" for pipeline in script[-1].pipelines):
-        return [None]
-    for command, _ in commands_in(script):
-        words = command.texts
-        if command.name in ("exit", "return", "exec", "trap") or (command.name == "set" and "+o" in words):
-            return [None]
-        if command.name == "set" and "e" in "".join(word for word in words if word.startswith("-")) and script[1:]:
-            return [one for statement in script for one in _deciding((statement,), _sets_pipefail(script))]
-    has_pipefail = has_pipefail or _sets_pipefail(script)
-    return [one for pipeline in script[-1].pipelines for one in _deciding_stages(pipeline, has_pipefail)]
-
-
-def _sets_pipefail(script: Script) -> bool:
+def _options(script: Script) -> set[str]:
+    """Which of `errexit` and `pipefail` an opening `set` turns on. With a later `set`, neither is relied on."""
     first = script[0].pipelines[0].stages[0]
-    return isinstance(first, Command) and first.name == "set" and "pipefail" in first.texts
+    if [one for one, _ in commands_in(script) if one.name == "set"] != [first] or not isinstance(first, Command):
+        return set()
+    flags = "".join(word for word in first.texts if word.startswith("-"))
+    return {*(first.texts if "o" in flags else ()), *(["errexit"] if "e" in flags else [])}
 
 
-def _deciding_stages(pipeline: Pipeline, has_pipefail: bool) -> list[Command | None]:
+def _deciding(script: Script, options: set[str]) -> list[Command | None]:
+    """The commands that all passed if the status is 0, and one of which failed if not. None is one we cannot follow."""
+    if not script or any(command.name in ("exit", "return", "exec", "trap") for command, _ in commands_in(script)):
+        return [None]
     found: list[Command | None] = []
-    for stage in pipeline.stages if has_pipefail else pipeline.stages[-1:]:
+    for statement in script if "errexit" in options else script[-1:]:
+        if statement.in_background or any(pipeline.joiner == "||" for pipeline in statement.pipelines):
+            found.append(None)
+        elif len(statement.pipelines) > 1 and statement is not script[-1]:
+            found.append(None)  # `set -e` does not stop at a failure before `&&`
+        else:
+            found += (one for pipeline in statement.pipelines for one in _deciding_stages(pipeline, options))
+    return found
+
+
+def _deciding_stages(pipeline: Pipeline, options: set[str]) -> list[Command | None]:
+    found: list[Command | None] = []
+    for stage in pipeline.stages if "pipefail" in options else pipeline.stages[-1:]:
         if isinstance(stage, Group):
-            found += _deciding(stage.body, has_pipefail)
+            found += _deciding(stage.body, options - {"errexit"})
         else:
             found.append(stage if isinstance(stage, Command) else None)
     return [None] if pipeline.is_negated else found
@@ -76,27 +85,36 @@ def _deciding_stages(pipeline: Pipeline, has_pipefail: bool) -> list[Command | N
 
 def _is_check(command: Command) -> bool:
     program, *args = unwrap(command.texts) or ("",)
+    if program in SCRIPT_RUNNERS and args[1:] and args[0] == "exec":
+        program, *args = args[1:]
     if not _RUNS_NOTHING.isdisjoint(args) or (program == "make" and "-n" in args):
         return False
     use = classify(program, args)
     if use.activity is not Activity.UNKNOWN:
         return use.checks
-    if program in SHELLS and args:
-        program, *args = args
+    if program in SHELLS | {"python"} and args:
+        program, *args = f"./{args[0]}", *args[1:]
     # A script or a task is known only by its name.
-    if program.rpartition("/")[2] in SCRIPT_RUNNERS | TASK_RUNNERS:
-        return is_check(f"task {_task_name(args)}")
-    return "/" in program and is_check(program.rpartition("/")[2])
+    name = program.rpartition("/")[2]
+    if name in SCRIPT_RUNNERS | TASK_RUNNERS | {"manage.py", "pre-commit"}:
+        task = _task_name(args)
+        return _names_a_check(task) or (name in _CHECK_BY_DEFAULT and not task)
+    return "/" in program and _names_a_check(name)
+
+
+def _names_a_check(name: str) -> bool:
+    return is_check(f"task {name}") and _CHORES.isdisjoint(re.split(r"[:_.-]", name.lower()))
 
 
 def _task_name(args: Sequence[str]) -> str:
     """The first operand that cannot be an option's value."""
-    pairs = zip(("", *args), args, strict=False)
     takes_value = r"-[CFfw]|--(?:filter|cwd|dir|directory|prefix|workspace|file)"
-    names = (
-        arg for before, arg in pairs if arg[:1] != "-" and "=" not in arg and not re.fullmatch(takes_value, before)
+    operands = (
+        arg
+        for before, arg in zip(("", *args), args, strict=False)
+        if arg[:1] != "-" and "=" not in arg and not re.fullmatch(takes_value, before)
     )
-    return next((name for name in names if name not in RUN_WORDS), "")
+    return next((name for name in operands if name not in RUN_WORDS and name != "clean"), "")
 
 
 def _scope(checks: list[Command]) -> ValidationScope:

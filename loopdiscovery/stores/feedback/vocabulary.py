@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 FORMAT_VERSION = 1
 FILE_NAME = "events.jsonl"
 MAX_ATTEMPTS = 1000
-UUID4 = r"(?i)\A[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}\Z"
+UUID4 = "^[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-4[0-9a-fA-F]{3}-[89abAB][0-9a-fA-F]{3}-[0-9a-fA-F]{12}$"
 
 
 class Kind(StrEnum):
