@@ -5,12 +5,16 @@ Only the names exported here are public. They are imported on first use, so that
 
 TYPE_CHECKING = False  # type checkers honour the name, and `typing` is slow to import
 if TYPE_CHECKING:
+    from loopdiscovery.api import check as check
     from loopdiscovery.api import discover as discover
     from loopdiscovery.api import doc_graph as doc_graph
     from loopdiscovery.api import explain as explain
     from loopdiscovery.api import list_assets as list_assets
     from loopdiscovery.model.assets import Asset as Asset
     from loopdiscovery.model.candidates import Candidate as Candidate
+    from loopdiscovery.model.check import CheckFinding as CheckFinding
+    from loopdiscovery.model.check import CheckReport as CheckReport
+    from loopdiscovery.model.check import ContractResult as ContractResult
     from loopdiscovery.model.errors import LoopDiscoveryError as LoopDiscoveryError
     from loopdiscovery.model.findings import Finding as Finding
     from loopdiscovery.model.graph import DocGraph as DocGraph
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _MODULES = {
+    "check": "api",
     "discover": "api",
     "doc_graph": "api",
     "explain": "api",
@@ -31,6 +36,9 @@ _MODULES = {
     "Asset": "model.assets",
     "AssetList": "model.reports",
     "Candidate": "model.candidates",
+    "CheckFinding": "model.check",
+    "CheckReport": "model.check",
+    "ContractResult": "model.check",
     "Discovery": "model.reports",
     "DocGraph": "model.graph",
     "Duty": "model.loops",

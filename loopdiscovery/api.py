@@ -14,13 +14,14 @@ from loopdiscovery.model.reports import AssetList, Discovery, Explanation
 from loopdiscovery.model.scope import PathName, Scope, new_scope
 from loopdiscovery.model.words import Include
 from loopdiscovery.repo.history import History
-from loopdiscovery.repo.opening import open_snapshot
+from loopdiscovery.repo.opening import locate, open_snapshot
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.survey import Survey
 
 if TYPE_CHECKING:
     from loopdiscovery.episodes.collect import Collected
     from loopdiscovery.episodes.gather import Progress
+    from loopdiscovery.model.check import CheckReport
 
 
 class ScopeOptions(TypedDict, total=False):
@@ -75,6 +76,25 @@ def doc_graph(
     with open_snapshot(path, rev) as snapshot:
         inventory = Survey(snapshot).inventory
         return build_doc_graph(snapshot, inventory, start=start, depth=depth, route=route, exclude=exclude)
+
+
+def check(
+    path: PathName = ".", *, rev: str | None = None, base: str | None = None, fail_on: str | None = None
+) -> "CheckReport":
+    """Hold a repository to its contract. With `base`, report only what became worse since that revision."""
+    from loopdiscovery.contracts.run import run_check
+
+    with surveyed(path, rev) as survey:
+        return run_check(survey, folder=locate(path).subfolder, base=base, fail_on=fail_on)
+
+
+@contextmanager
+def surveyed(path: PathName, rev: str | None = None) -> Iterator[Survey]:
+    """The whole repository, whichever of its folders `path` is, since contracts and the baseline are the whole's."""
+    from loopdiscovery.stores.baseline import BASELINE
+
+    with open_snapshot(locate(path).root, rev, [BASELINE]) as snapshot:
+        yield Survey(snapshot)
 
 
 @contextmanager

@@ -19,6 +19,9 @@ COMMANDS = {
     "explain": "the evidence for one loop, and its handoff in full",
     "inventory": "every asset, whether it is wired, and why",
     "graph": "the graph of links between docs",
+    "check": "the repository's contract, for CI",
+    "init": "settings that pin today's good state",
+    "rules": "what a finding means, and how to mend it",
     "episodes": "Task Episodes from transcripts, free of private text",
     "feedback": "private evidence of how tasks ended, and its rates",
     "review": "confirm or reject leads, mark a wrong block, or skip a loop",
@@ -65,7 +68,9 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        from loopdiscovery.cli.output import discard_output
+
+        discard_output()
         return 0
     return status
 

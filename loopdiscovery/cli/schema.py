@@ -13,6 +13,7 @@ from loopdiscovery.render.json import render_json
 
 _OUTPUTS = {
     "candidate": "model.candidates.Candidate",
+    "check": "model.check.CheckReport",
     "discover": "model.reports.Discovery",
     "explain": "model.reports.Explanation",
     "graph": "model.graph.DocGraph",
@@ -23,7 +24,9 @@ _OUTPUTS = {
 _INPUTS = {
     "decisions": "model.reviews.Decisions",
     "reviews": "model.reviews.ReviewFile",
+    "baseline": "stores.baseline.Baseline",
     "episodes": "episodes.episode.Episode",
+    "settings": "settings.records.Settings",
 }
 # Feedback keeps its own format's names, so its schemas are not derived like the rest.
 _FEEDBACK = ("feedback", "feedback-event")
@@ -41,5 +44,5 @@ def run(args: argparse.Namespace) -> int:
         return 0
     module, _, name = (_OUTPUTS | _INPUTS)[args.name].rpartition(".")
     record_type = getattr(import_module(f"loopdiscovery.{module}"), name)
-    emit(render_json(json_schema(record_type, is_input=args.name in _INPUTS)))
+    emit(render_json(json_schema(record_type, is_input=args.name in _INPUTS, is_toml=args.name == "settings")))
     return 0

@@ -34,7 +34,7 @@ def discovery_report(analysis: Analysis) -> Discovery:
     survey = analysis.survey
     folder = survey.snapshot.subfolder
     return Discovery(
-        repository=_repository(survey),
+        repository=repository_of(survey),
         scope=_scope_read(analysis),
         handoffs=tuple(dossier.loop for dossier in handoffs(analysis.dossiers)),
         coverage=analysis.coverage,
@@ -51,7 +51,7 @@ def discovery_report(analysis: Analysis) -> Discovery:
 
 def asset_report(analysis: Analysis) -> AssetList:
     return AssetList(
-        repository=_repository(analysis.survey),
+        repository=repository_of(analysis.survey),
         scope=_scope_read(analysis),
         assets=tuple(_assets(analysis)),
         notices=_notices(analysis),
@@ -62,7 +62,7 @@ def asset_report(analysis: Analysis) -> AssetList:
 def explanation_report(analysis: Analysis, dossier: Dossier) -> Explanation:
     shown = [handoff.loop.id for handoff in handoffs(analysis.dossiers)]
     return Explanation(
-        repository=_repository(analysis.survey),
+        repository=repository_of(analysis.survey),
         rank=shown.index(dossier.loop.id) + 1 if dossier.loop.id in shown else None,
         loop=dossier.loop,
         duties=_duties([dossier], analysis.survey),
@@ -93,7 +93,7 @@ def find_loop(analysis: Analysis, rank_or_id: str, *, or_lead: bool = False) -> 
     raise LoopDiscoveryError(f"{problem}. `discover --all` lists the ids; give both commands the same scope options.")
 
 
-def _repository(survey: Survey) -> Repository:
+def repository_of(survey: Survey) -> Repository:
     snapshot = survey.snapshot
     folder = snapshot.root.parent if snapshot.root.name == ".git" else snapshot.root
     return Repository(name=folder.name.removesuffix(".git"), commit=snapshot.commit, subfolder=snapshot.subfolder)

@@ -46,7 +46,10 @@ class Page:
 
     def command(self, label: str, command: str, *, indent: int = 0, label_width: int = 9) -> None:
         """Like `field`, but never wrapped, so that it can be copied."""
-        self._print(_text([" " * indent, (label.ljust(label_width), "dim"), command]))
+        self.unwrapped(" " * indent, (label.ljust(label_width), "dim"), command)
+
+    def unwrapped(self, *pieces: Piece) -> None:
+        self._print(_text(pieces))
 
     def spread(self, left: Iterable[Piece], right: Piece) -> None:
         """One piece of text at each edge, or one after the other where they do not fit."""

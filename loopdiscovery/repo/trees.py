@@ -8,6 +8,7 @@ from pathlib import Path
 from loopdiscovery.repo.git import Git
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
+NOT_IN_CLONE = "its content is not in this clone"
 _SYMLINK, _SUBMODULE, _EXECUTABLE = "120000", "160000", "100755"
 _NEVER_SOURCE = {".git", ".hg", ".svn", "node_modules", ".venv", "__pycache__"}
 
@@ -49,7 +50,7 @@ class Tree:
         if self.git and path in self.object_ids:
             data = self.git.read_object(self.object_ids[path], MAX_FILE_BYTES)
             if data is None:
-                raise UnreadableError("its content is not in this clone")
+                raise UnreadableError(NOT_IN_CLONE)
         else:
             data = self._read_from_disk(path)
         if len(data) > MAX_FILE_BYTES:

@@ -13,8 +13,12 @@ class Contract(Entry):
         raise NotImplementedError
 
     @property
+    def kind(self) -> str:
+        return type(self).__name__.lower()
+
+    @property
     def title(self) -> str:
-        return f"{type(self).__name__.lower()}: {self.subject}"
+        return f"{self.kind}: {self.subject}"
 
     def implies(self, other: Self) -> bool:
         """Whether it asks at least as much as `other`, which has the same title."""

@@ -1,0 +1,75 @@
+"""Hold the repository to its contract. Without settings it fails only on facts: a broken link that agents follow,
+a command that does not exist, an asset that cannot load.
+
+examples:
+  loopdiscovery check
+  loopdiscovery check --base origin/main --format github   only what a change made worse
+  loopdiscovery check --write-baseline                     accept today's findings
+  loopdiscovery check --also sarif=check.sarif             print text, and write SARIF too
+"""
+
+import argparse
+import sys
+
+from loopdiscovery.cli.options import add_format, add_repository
+from loopdiscovery.cli.output import discard_output, emit, warn, warn_about
+from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.model.words import FailOn
+from loopdiscovery.render.check.formats import FORMATS, render_check
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_repository(parser)
+    parser.add_argument("--base", metavar="REV", help="report only what became worse since the merge base with REV")
+    parser.add_argument(
+        "--fail-on", choices=[level.value for level in FailOn], help="the least severity that fails; default: error"
+    )
+    parser.add_argument("--write-baseline", action="store_true", help="accept today's findings, and then check")
+    add_format(parser, *FORMATS)
+    parser.add_argument(
+        "--also",
+        action="append",
+        default=[],
+        type=_format_and_file,
+        metavar="FORMAT=FILE",
+        help="write a second report; repeatable",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from loopdiscovery.api import check
+    from loopdiscovery.stores.atomic import write_atomically
+
+    if args.write_baseline:
+        _write_baseline(args)
+    report = check(args.path, rev=args.rev, base=args.base, fail_on=args.fail_on)
+    warn_about(report.notices, report.skipped)
+    for name, file in args.also:
+        write_atomically(file, render_check(report, name))
+    try:
+        emit(render_check(report, args.format))
+        sys.stdout.flush()
+    except BrokenPipeError:  # `check | head` must not turn a failure into a pass
+        discard_output()
+    return 0 if report.passed else 1
+
+
+def _write_baseline(args: argparse.Namespace) -> None:
+    from loopdiscovery.api import surveyed
+    from loopdiscovery.contracts.run import accept_findings
+    from loopdiscovery.stores.baseline import BASELINE
+    from loopdiscovery.stores.committed import writable_root
+    from loopdiscovery.text.wording import counted
+
+    if args.base is not None or args.rev is not None:
+        raise LoopDiscoveryError("--write-baseline accepts the working tree's findings. Leave out --base and --rev.")
+    with surveyed(writable_root(args.path)) as survey:
+        warn(f"wrote {counted(accept_findings(survey), 'finding')} to {BASELINE}")
+
+
+def _format_and_file(text: str) -> tuple[str, str]:
+    name, _, file = text.partition("=")
+    if name not in FORMATS or name == "text" or not file:
+        others = ", ".join(other for other in FORMATS if other != "text")
+        raise argparse.ArgumentTypeError(f"{text!r} is not FORMAT=FILE, with one of {others}")
+    return name, file
