@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint graph
+.PHONY: run test lint check graph
 
 run: $(INSTALLED)
 ifdef REPO
@@ -22,8 +22,11 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+check: $(INSTALLED)
+	$(BIN)/loopdiscovery check $(ARGS)
+
 graph: $(INSTALLED)
-	$(BIN)/loopdiscovery graph --exclude /fixtures/ --output docs/doc-graph.mmd $(ARGS)
+	$(BIN)/loopdiscovery graph --output docs/doc-graph.mmd $(ARGS)
 
 $(INSTALLED): pyproject.toml
 	@echo "Installing into .venv" >&2

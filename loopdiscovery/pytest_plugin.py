@@ -72,8 +72,8 @@ class _Verdict(pytest.Item):
         if self._problem:
             pytest.fail(self._problem, pytrace=False)
 
-    def reportinfo(self) -> tuple[Any, int, str]:
-        return self.path, 0, self.name
+    def reportinfo(self) -> tuple[Any, None, str]:
+        return self.path, None, f"[{_NAME}] {self.name}"  # pytest would show the dots of a bare name as `::`
 
 
 def _report(config: pytest.Config) -> CheckReport:

@@ -10,7 +10,8 @@ from loopdiscovery.contracts.change.moves import Moves
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import FailOn, FindingRule
-from loopdiscovery.settings.contracts import Contract
+from loopdiscovery.settings.contracts import Contract, Enforced, Graph, Reachable, Wired
+from loopdiscovery.settings.entry import RootPath
 from loopdiscovery.settings.reader import find_settings
 from loopdiscovery.settings.records import Settings
 from loopdiscovery.stores.baseline import BASELINE
@@ -46,8 +47,9 @@ def _contracts(old: Settings, new: Settings, moves: Moves) -> Iterator[_Weakenin
 
 def _moved(contract: Contract, moves: Moves) -> Contract:
     """A contract may follow its file."""
-    path = getattr(contract, "path", None)
-    return replace(contract, path=moves.path(path)) if path else contract  # type: ignore[arg-type]
+    if isinstance(contract, Graph | Reachable | Wired | Enforced) and contract.path:
+        return replace(contract, path=RootPath(moves.path(contract.path)))
+    return contract
 
 
 def _options(old: Settings, new: Settings, path: str, table: Node) -> Iterator[_Weakening]:

@@ -1,0 +1,148 @@
+import pytest
+
+from tests.check.repos import BROKEN_LINK, DRIVER, HEALTHY, HOOK, SETTINGS, WORKFLOW, edited, messages, places
+
+NO_LINT_STEP = edited(WORKFLOW, "      - run: make lint\n", "")
+
+
+@pytest.fixture
+def after(healthy, check):
+    """The report on a change to the healthy repository."""
+
+    def call(change, before=None):
+        repo = healthy(before, commit=True)
+        repo.write(change)
+        return check(repo, "--base", "main")
+
+    return call
+
+
+@pytest.mark.parametrize(
+    ("change", "place"),
+    [
+        (NO_LINT_STEP, ("lost-enforcement", WORKFLOW, 7)),
+        (edited(WORKFLOW, "make test", "make test || true"), ("lost-enforcement", WORKFLOW, 8)),
+        (edited("Makefile", "\tpytest", "\t-pytest"), ("lost-enforcement", "Makefile", 5)),
+        (edited("Makefile", "lint:", "style:") | edited(WORKFLOW, "lint", "style"), ("stale-command", "AGENTS.md", 5)),
+        ({"docs/design.md": None, "docs/a/design.md": HEALTHY["docs/design.md"]}, ("broken-link", "AGENTS.md", 3)),
+        ({".claude/settings.json": "{}"}, ("unwired-asset", HOOK, 1)),
+        (NO_LINT_STEP | edited("AGENTS.md", "make lint", "ruff check ."), ("lost-enforcement", WORKFLOW, 7)),
+    ],
+)
+def test_a_harmful_change_fails_at_its_place(after, change, place):
+    assert places(after(change)) == [place]
+
+
+def test_a_hook_that_loses_its_execute_bit_fails(healthy, check):
+    repo = healthy(commit=True)
+    (repo.path / HOOK).chmod(0o644)
+    [finding] = check(repo, "--base", "main")["findings"]
+    assert (finding["rule"], finding["path"]) == ("unwired-asset", ".claude/settings.json")
+    assert HOOK in finding["message"]
+
+
+def test_a_deleted_workflow_fails_at_each_duty(after):
+    assert places(after({WORKFLOW: None})) == [("lost-enforcement", "AGENTS.md", line) for line in (5, 7)]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        edited("AGENTS.md", "# Quince\n", "# Quince\n\nA planner.\n"),
+        {WORKFLOW: None, ".github/workflows/checks.yml": HEALTHY[WORKFLOW]},
+        edited(WORKFLOW, "make lint", "ruff check ."),
+        NO_LINT_STEP | edited("AGENTS.md", "Always run `make lint` before committing.\n", ""),
+        {".claude/settings.json": "{}", HOOK: None},
+    ],
+)
+def test_a_harmless_change_passes(after, change):
+    assert after(change)["findings"] == []
+
+
+def test_a_new_duty_without_a_gate_is_only_a_warning(after):
+    report = after({"AGENTS.md": HEALTHY["AGENTS.md"] + "\nAlways run `mypy .` before committing.\n"})
+    assert report["passed"]
+    assert places(report, "warning") == [("unenforced-duty", "AGENTS.md", 9)]
+
+
+def test_a_check_that_may_have_moved_into_a_driver_is_only_a_warning(after):
+    report = after(DRIVER)
+    assert report["passed"]
+    assert places(report, "warning") == [("lost-enforcement", WORKFLOW, 7)]
+
+
+def test_an_old_driver_does_not_excuse_a_deleted_step(after):
+    before = DRIVER | {WORKFLOW: DRIVER[WORKFLOW] + "      - run: make lint\n"}
+    assert [rule for rule, _, _ in places(after(DRIVER, before))] == ["lost-enforcement"]
+
+
+def test_an_old_finding_survives_moved_lines_and_a_renamed_file(after):
+    moved = {"docs/design.md": None, "docs/a/layout.md": "\n\n" + BROKEN_LINK["docs/design.md"].replace("(", "(../")}
+    report = after(moved | edited("AGENTS.md", "design.md", "a/layout.md"), BROKEN_LINK)
+    assert (report["findings"], report["leftOut"]["inBase"]) == ([], 1)
+
+
+def test_a_second_copy_of_an_old_finding_is_new(after):
+    twice = {"docs/design.md": "[Again](plan.md)\n\n" + BROKEN_LINK["docs/design.md"]}
+    assert places(after(twice, BROKEN_LINK)) == [("broken-link", "docs/design.md", 1)]
+
+
+def test_what_the_base_gained_since_the_branch_is_not_lost(healthy, check):
+    repo = healthy(NO_LINT_STEP, commit=True)
+    start = repo.git("rev-parse", "HEAD")
+    repo.commit("Add the step", {WORKFLOW: HEALTHY[WORKFLOW]})
+    report = check(repo, "--base", "main", "--rev", start)
+    assert (report["base"], report["findings"]) == (start, [])
+
+
+def test_a_shallow_clone_gives_the_same_answer_and_names_the_remedy_for_a_base(healthy, check, run, tmp_path):
+    repo = healthy(commit=True)
+    repo.commit("Break a link", BROKEN_LINK)
+    repo.git("clone", "-q", "--depth=1", repo.path.as_uri(), str(tmp_path / "shallow"))
+    assert check(tmp_path / "shallow")["findings"] == check(repo)["findings"] != []
+    result = run("check", tmp_path / "shallow", "--base", "HEAD~1")
+    assert result.status == 2
+    assert "fetch-depth: 0" in result.err
+    assert run("check", repo, "--base", "").status == 2
+
+
+def test_every_way_of_weakening_the_check_is_reported(healthy, check, run):
+    strict = (
+        'severity = {weakened-contract = "error"}\n[[contracts.enforced]]\nduty = "make lint"\n'
+        "[[contracts.size]]\nmax-bytes = 500\n"
+    )
+    lax = (
+        'exclude = ["vendor/"]\nfail-on = "never"\nseverity = {weakened-contract = "off", stale-path = "note"}\n'
+        '[[contracts.size]]\nmax-bytes = 900\n[[suppress]]\nrule = "stale-command"\nreason = "noise"\n'
+    )
+    repo = healthy({SETTINGS: strict}, commit=True)
+    repo.write({SETTINGS: lax} | BROKEN_LINK)
+    run("check", repo, "--write-baseline")
+    report = check(repo, "--base", "main", "--fail-on", "error")
+    assert not report["passed"]
+    assert sorted(messages(report, "weakened-contract")) == [
+        "`fail-on` went from error to never",
+        "`vendor/` is newly excluded",
+        "a new suppression of `stale-command`",
+        "the baseline accepts 1 more finding, in docs/design.md",
+        "the contract `enforced: make lint` was removed",
+        "the contract `size: every host` asks for less than it did",
+        "the severity of `stale-path` went from warning to note",
+        "the severity of `weakened-contract` went from error to off",
+    ]
+
+
+def test_stricter_settings_and_a_contract_that_follows_its_file_are_not_weaker(after):
+    settings = '[[contracts.reachable]]\npath = "docs/design.md"\n'
+    change = {
+        SETTINGS: 'fail-on = "note"\n' + settings.replace("design", "layout") + "max-depth = 1\n",
+        "docs/design.md": None,
+        "docs/layout.md": HEALTHY["docs/design.md"],
+    }
+    assert after(change | edited("AGENTS.md", "design.md", "layout.md"), {SETTINGS: settings})["findings"] == []
+
+
+def test_a_change_that_mends_the_settings_passes(after):
+    report = after({SETTINGS: "exclude = []\n"}, {SETTINGS: "exlude = []\n"})
+    assert report["passed"]
+    assert "its own cannot be used" in report["notices"][0]
