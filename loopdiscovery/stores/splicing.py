@@ -1,5 +1,6 @@
 """Changing a YAML list of entries line by line, so that what people wrote around the change stays as it is."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,9 +11,13 @@ from loopdiscovery.syntax.node import Node
 Fields = Mapping[str, Any]
 Entries = Mapping[str, Fields]  # by id, in the file's order
 
+_OTHER_BREAKS = re.compile("[\x85\u2028\u2029]")  # YAML ends a line at these too
+
 
 def dumped(value: object, indent: int = 0) -> list[str]:
     text = yaml.safe_dump(value, sort_keys=False, allow_unicode=True, width=110)
+    if _OTHER_BREAKS.search(text):
+        text = yaml.safe_dump(value, sort_keys=False, width=110)
     return [" " * indent + line if line else "" for line in text.split("\n")[:-1]]
 
 
@@ -20,6 +25,7 @@ class Splicer:
     """A comment on a line that goes is kept, on a line of its own."""
 
     def __init__(self, text: str) -> None:
+        text = _OTHER_BREAKS.sub("\n", text)
         self._lines = text.removesuffix("\n").split("\n")
         self._comments = _comments(text)
 

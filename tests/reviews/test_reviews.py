@@ -246,3 +246,13 @@ def test_private_text_reaches_no_output(desk, run):
     plain = outputs() + desk.review("confirm", "--excerpts", lead).out
     plain += outputs() + desk.store.read_text() + run("review", "list", desk.repo).out
     assert not [text for text in (word, "rotate", "preview", *secrets) if text.lower() in plain.lower()]
+
+
+def test_a_personal_file_does_not_reach_the_committed_store(desk):
+    desk.repo.write(
+        {".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": "Always run `make test` before committing.\n"}
+    )
+    (loop,) = desk.report("--include", "local")["loops"]
+    assert "make test" in loop["title"]
+    desk.review("skip", "--include", "local", "--reason", "Mine alone", loop["id"])
+    assert "make test" not in desk.store.read_text()

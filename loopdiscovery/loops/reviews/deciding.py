@@ -13,6 +13,7 @@ from loopdiscovery.loops.reviews.naming import default_name, existing_owner
 from loopdiscovery.loops.reviews.packet import Reviewable, export_packet, reviewables
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.reviews import Choice, Decisions, Outcome, Review, Reviewer, Subject, WorkKind
+from loopdiscovery.model.words import Include
 from loopdiscovery.stores.reviews import OWNER_KINDS, REVIEWS, check_review
 from loopdiscovery.syntax.validation import InvalidFieldError
 from loopdiscovery.text.redaction import redact
@@ -21,6 +22,8 @@ from loopdiscovery.text.wording import listed, shorten
 
 _MOST_ASKS_KEPT = 12
 _WORDS_OF_A_QUOTE = 6
+# A loop's title may draw on these, and they must not reach a committed file.
+_PRIVATE_SOURCES = {Include.LOCAL, Include.FEEDBACK, Include.MEMORY, Include.USER_MEMORY}
 _SCOPE_HINT = "`review export` lists the ids; give both commands the same scope options, such as --include sessions."
 
 
@@ -108,7 +111,7 @@ def _review(
         about=item.about,
         decision=choice.decision,
         by=by,
-        title=item.title,
+        title="" if item.about is Subject.LOOP and analysis.scope.include & _PRIVATE_SOURCES else item.title,
         name=_tidy(choice.name) or earlier.name,
         kind=choice.kind or earlier.kind,
         owner=owner.lower() if owner.lower() in OWNER_KINDS else owner.removeprefix("./") or earlier.owner,
