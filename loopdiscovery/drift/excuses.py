@@ -7,13 +7,12 @@ from loopdiscovery.drift.passages import Passage
 # Kept as text, since `re` compiles them on first use and a repository with nothing missing never does.
 _ABSENT = (
     r"(?i)\b(?:no longer|(?:not|n't) (?:yet|exist|present|committed|tracked|checked|available|in th)"
-    r"|there (?:is|are) no|removed|deleted|retired|dropped|gone|former(?:ly)?|previous(?:ly)?|used to|legacy|deprecated|obsolete|old"
-    r"|renamed|moved|replace[sd]|superseded"
-    r"|migrated|ported|git-?ignored?|ignored|untracked|local[- ]only"
-    r"|optional(?:ly)?"
+    r"|there (?:is|are) no|removed|deleted|retired|dropped|gone|former(?:ly)?|previous(?:ly)?|used to|legacy|old"
+    r"|deprecated|obsolete|renamed|moved|replace[sd]|superseded|migrated|ported|still (?:contains|has)|git-?ignored?"
+    r"|ignored|untracked|local[- ]only|optional(?:ly)?"
     r"|(?:if|when|where|unless|whether)\b[^.]{0,60}\b(?:exists?|present|available|missing|absent|found|has|have|any)"
-    r"|planned|future|roadmap|ideas|next steps|follow-?ups?|by default|defaults? to|"
-    r"proposed|will (?:be|live|add)|would|todo|coming soon|at run-?time|temporary|hypothetical)\b"
+    r"|planned|future|roadmap|ideas|next steps|follow-?ups?|by default|defaults? to"
+    r"|proposed|will (?:be|live|add)|would|todo|coming soon|at run-?time|temporary|hypothetical)\b"
     r"|n't exist|~~|❌"
 )
 _FORBIDDEN = (
@@ -25,7 +24,7 @@ _ELSEWHERE = (
     r"(?i)\b(?:(?:your|their|user'?s?'?|consumer'?s?|customer'?s?|target|downstream|client|generated|scaffolded|new"
     r"|another|other|separate|sibling|external|private|each|any)[ -](?:own |[\w-]+ )?(?:projects?|repo(?:s|sitor\w+)?"
     r"|apps?|applications?|codebases?|workspaces?)|upstream|(?:in|from) (?:the )?(?!this|the|our)\S+ repo(?:sitory)?"
-    r"|(?:in|inside|on) the (?:container|image|sandbox|server|vm))\b"
+    r"|(?:in|inside|on) the (?:container|image|sandbox|server|vm)|mount(?:s|ed))\b"
 )
 _EXAMPLE = r"(?i)\be\.?g\b|\b(?:examples?|for instance|such as|like|say|suppose|imagine|samples?|something|good)\b|✅"
 _EXAMPLE_SECTION = (

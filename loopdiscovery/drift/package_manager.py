@@ -22,6 +22,7 @@ _LOCKS = {
 }
 _COMMAND = re.compile(r"(npm|pnpm|yarn|bun) (?:(install|ci|i|add)|run [\w:-]+|test)(?!\S)")
 _TELLS_TO_RUN = re.compile(r"(?i)(?:^|\b(?:run|use|with|then|first)|[:|])\W{0,6}$")
+_HARM = "an agent that installs with it ignores the locked versions and writes a second lock file"
 _GLOBAL = re.compile(r" (?:-g|--global|--prefix)\b")
 
 
@@ -47,7 +48,7 @@ def detect(scene: Scene) -> Iterator[Drift]:
                 finding = new_finding(
                     FindingRule.CONTRADICTION, page.path, passage.line, passage.text, message, suggestion
                 )
-                yield Drift(finding=finding, exposure=page.exposure, cause=lock, is_trivial=not installs)
+                yield Drift(finding=finding, exposure=page.exposure, cause=lock, harm=_HARM, is_trivial=not installs)
 
 
 def _use(passage: Passage) -> re.Match[str] | None:

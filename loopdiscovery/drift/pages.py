@@ -25,6 +25,7 @@ _NOT_CURRENT = re.compile(
     r"|\b(?:this (?:document|doc|file|page|guide) is|kept for) (?:\w+ )?(?:historical|archived|outdated|obsolete)"
 )
 _HOLDS_ASSETS = re.compile(r"(?:^|/)\.[^/]++(?:/[^/]++)?$")
+_FOR_ANOTHER_PROJECT = re.compile(r"/SKILL\.md$|(?:^|/)tests?/test[-_][^/]*+/")
 _OPENING = 800
 _LICENCES = ("LICENSE", "LICENSE.txt", "LICENSE.md")
 
@@ -41,7 +42,9 @@ class Page:
 
     @property
     def is_rule(self) -> bool:
-        return self.guide is not None and self.guide.kind is AssetKind.RULE
+        """Whether it can be trusted to be about this project. A Skill that a host loads as a Rule cannot."""
+        is_loaded_as_rule = self.guide is not None and self.guide.kind is AssetKind.RULE
+        return is_loaded_as_rule and not _FOR_ANOTHER_PROJECT.search(self.path)
 
     @property
     def bases(self) -> list[str]:

@@ -28,6 +28,8 @@ class Drift:
     gone: str = ""  # the missing path, from the root
     base: str = ""  # the folder that the text names it from
     is_trivial: bool = False  # an agent gets where it was going all the same
+    fails_when_obeyed: bool = False
+    harm: str = ""  # for a contradiction, what comes of following the text
     copy_of: str = ""  # the file that this one repeats
 
     def undermines(self, statement: Statement) -> bool:

@@ -2,7 +2,15 @@
 
 from dataclasses import replace
 
-from loopdiscovery.drift import broken_links, copies, package_manager, stale_commands, stale_paths, stale_settings
+from loopdiscovery.drift import (
+    banned_names,
+    broken_links,
+    copies,
+    package_manager,
+    stale_commands,
+    stale_paths,
+    stale_settings,
+)
 from loopdiscovery.drift.locator import written_from
 from loopdiscovery.drift.record import Drift, Exposure
 from loopdiscovery.drift.scene import Scene
@@ -15,6 +23,7 @@ _DETECTORS = (
     stale_commands.detect,
     copies.detect,
     package_manager.detect,
+    banned_names.detect,
 )
 
 

@@ -24,6 +24,7 @@ _CHANGES_FOLDER = re.compile(r"(?:^|&& )cd (\S+)")
 _STAND_IN = re.compile(
     r"(?:^|[:_-])(?:foo|bar|xyz|x{1,3}|X|my|your|name|target|task|script|command|something|sure)$|^my-"
 )
+_STOCK_SCRIPT = re.compile(r"(?:test|build|lint|dev|start|format|type-?check|e2e|coverage|check|clean|deploy)(?::.*)?")
 _TO_DEFINE = r"(?i)\b(?:add|create|define|introduce|write|expose)\w{0,3}\b[^.]{0,60}\b(?:target|script|task|recipe)s?\b"
 
 
@@ -87,11 +88,14 @@ def _is_about_this_project(scene: Scene, page: Page, calls: list[Passage], lost:
     if page.is_rule:
         return True
     words = {word for passage in calls for word in passage.text.split()[1:]}
-    found = len(words & {name for _, name in scene.tasks})
-    gone = len({missing.name for _, missing in lost})
+    found = words & {name for _, name in scene.tasks}
+    gone = {missing.name for _, missing in lost}
     if page.guide is None:
-        return found >= 2 * gone
-    return found + page.names_our_code + any(missing.close for _, missing in lost) >= gone
+        return len(found) >= 2 * len(gone)
+    is_stock = all(missing.runner == "npm" for _, missing in lost) and all(map(_STOCK_SCRIPT.fullmatch, found | gone))
+    if is_stock and not page.names_our_code:
+        return False
+    return len(found) + page.names_our_code + any(missing.close for _, missing in lost) >= len(gone)
 
 
 def _drift(page: Page, passage: Passage, missing: Missing) -> Drift:
@@ -100,4 +104,6 @@ def _drift(page: Page, passage: Passage, missing: Missing) -> Drift:
     name = rf"(?<= ){re.escape(missing.name)}(?!\S)"
     suggestion = re.sub(name, lambda _: missing.close[0], command, count=1) if missing.close else ""
     finding = new_finding(FindingRule.STALE_COMMAND, page.path, passage.line, command, message, suggestion)
-    return Drift(finding=finding, exposure=page.exposure, cause=f"{missing.path} {missing.name}")
+    return Drift(
+        finding=finding, exposure=page.exposure, cause=f"{missing.path} {missing.name}", fails_when_obeyed=True
+    )

@@ -15,6 +15,7 @@ from loopdiscovery.drift.record import Drift
 from loopdiscovery.drift.scene import Scene
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.words import FindingRule
+from loopdiscovery.references.docs import is_doc
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
 
 _MAX_UNSTATED_BASES = 3
@@ -102,7 +103,8 @@ class _Reading:
         is_settings = citation.path.startswith(".") and not citation.path.startswith(ours)
         if absence.proof is Proof.DELETED or is_settings or citation.is_made_up or is_example(passage):
             return False
-        if citation.is_naming_scheme and not absence.meant:
+        is_absolute = citation.written.startswith("/") and not self._page.is_rule  # on some machine, as likely as here
+        if (citation.is_naming_scheme or is_absolute) and not absence.meant:
             return False
         if absence.proof is Proof.HINT and not (self._page.is_rule and (absence.meant or self._found >= self._lost)):
             return False
@@ -115,7 +117,7 @@ class _Reading:
         page = self._page
         if page.is_rule:
             return self._lost <= 3 * (self._found + 1) or self._locator.was_deleted(absence.path)
-        is_own_file = basename(page.path) == "SKILL.md" and absence.base == parent(page.path)
+        is_own_file = basename(page.path) == "SKILL.md" and absence.base == parent(page.path) and is_doc(absence.path)
         return is_own_file or self._lost <= (self._found + 1 if page.guide else self._found / 2)
 
     def _drift(self, citation: Citation, absence: Absence) -> Drift:
@@ -134,6 +136,7 @@ class _Reading:
             cause=self._locator.topmost_missing(absence.path),
             gone=absence.path,
             base=absence.base,
+            fails_when_obeyed=citation.is_run,
             is_trivial=is_tree or is_example(passage),
         )
 

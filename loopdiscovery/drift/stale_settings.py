@@ -32,7 +32,7 @@ def _in_manifests(scene: Scene) -> Iterator[Drift]:
     snapshot = scene.snapshot
     for name, (keys, prefix) in _MANIFESTS.items():
         for manifest in snapshot.named(name.rpartition("/")[2]):
-            base = manifest.removesuffix(name).rstrip("/")
+            base = manifest.removesuffix(name).rstrip("/").removesuffix(".opencode").rstrip("/")
             if not manifest.endswith(name) or (base and Origins(snapshot).of(base, manifest) is not Origin.PROJECT):
                 continue
             settings = snapshot.json(manifest) if ".json" in name else snapshot.toml(manifest)
@@ -40,7 +40,9 @@ def _in_manifests(scene: Scene) -> Iterator[Drift]:
                 written = value.text.removeprefix("path:")
                 fixed = _FIXED_PART.match(written.removeprefix("./"))
                 path = join(base, fixed[0]) if fixed else None
-                if path and not (snapshot.exists(path) or snapshot.is_ignored(path) or snapshot.in_submodule(path)):
+                if not path or not fixed or snapshot.exists(f"{parent(manifest)}/{fixed[0]}"):
+                    continue
+                if not (snapshot.exists(path) or snapshot.is_ignored(path) or snapshot.in_submodule(path)):
                     message = f"it lists `{written}`, which does not exist"
                     yield _drift(scene, manifest, value.text_line, written, message, path, base)
 

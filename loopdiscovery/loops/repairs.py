@@ -43,7 +43,7 @@ def drift_repair(drifts: list[Drift]) -> Repair:
     if drifts[0].copy_of:
         return _of_copies(drifts)
     if drifts[0].finding.rule is FindingRule.CONTRADICTION:
-        return _of_package_manager(drifts)
+        return _of_bad_advice(drifts)
     return _of_references(drifts)
 
 
@@ -102,14 +102,14 @@ def _of_references(drifts: list[Drift]) -> Repair:
     return Repair(title=title, gap=gap, action=action, acceptance=acceptance, worth=_worth(drifts))
 
 
-def _of_package_manager(drifts: list[Drift]) -> Repair:
-    first = drifts[0].finding
-    action = f"Change it to `{first.suggestion}`" if first.suggestion else "Name the lock file's package manager"
+def _of_bad_advice(drifts: list[Drift]) -> Repair:
+    first, *others = (drift.finding for drift in drifts)
+    action = f"Change it to `{first.suggestion}`" if first.suggestion else "Name what the project uses instead"
     return Repair(
         title=f"{_place(first)}: {first.message}",
-        gap="an agent that installs with it ignores the locked versions and writes a second lock file",
-        action=action + (f", and likewise in {counted(len(drifts) - 1, 'more place')}" if drifts[1:] else ""),
-        acceptance=f"the instructions name only the package manager that writes {drifts[0].cause}",
+        gap=drifts[0].harm,
+        action=action + (f", and likewise at {listed(map(_place, others), 2)}" if others else ""),
+        acceptance=f"`loopdiscovery check` finds no contradiction in {first.path}",
         worth=_worth(drifts),
     )
 
@@ -130,7 +130,7 @@ def _of_copies(drifts: list[Drift]) -> Repair:
 
 def _worth(drifts: list[Drift]) -> int:
     def alone(drift: Drift) -> int:
-        fails = drift.finding.rule is FindingRule.STALE_COMMAND
+        fails = drift.fails_when_obeyed
         return _BY_EXPOSURE[drift.exposure][0] + _FAILS_WHEN_OBEYED * fails + _TRIVIAL * drift.is_trivial
 
     others = sum(not drift.is_trivial for drift in drifts[1:])

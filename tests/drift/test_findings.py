@@ -48,6 +48,8 @@ src/
         "`src/trees/plum.py` was removed.",
         "Read `docs/notes.md` if it exists.",
         "In your project, open `src/main.py`.",
+        "It is mounted at `/src/config.yaml`. Check out a tag that still contains `src/trees/plum.py`.",
+        "See [the docs](mdc:https:/example.invalid/docs) and [`src/trees/plum.py`](src/trees/pear.py).",
         "```sh\npytest src/trees/plum.py > docs/result.txt\n```",
         "```\nsrc/\n├── models/\n└── routes/\n```",
         "Build with `npm run build`, not `npm run compile`.",
@@ -80,8 +82,8 @@ def test_a_runner_whose_tasks_cannot_be_listed_is_unknown(drift_in):
 
 def test_a_skill_must_show_that_it_is_about_this_project(drift_in):
     path = ".claude/skills/graft/SKILL.md"
-    assert drift_in({path: SKILL + "Run `npm run e2e`."}) == []
-    assert drift_in({path: SKILL + "Run `npm run build`, then `npm run e2e`."}) == [
+    assert drift_in({path: SKILL + "Run `npm run build`, then `npm run e2e`."}) == []
+    assert drift_in({path: SKILL + "Edit `src/trees/pear.py`, then `npm run e2e`."}) == [
         ("stale-command", "npm run e2e", "")
     ]
 
@@ -124,3 +126,16 @@ def test_the_lock_file_settles_the_package_manager(drift_in):
     assert drift_in(files) == [("contradiction", "npm install", "pnpm install")]
     assert drift_in(files | {"package-lock.json": "{}"}) == []
     assert drift_in(files | {"AGENTS.md": "Never run `npm install`."}) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("time.Sleep", {".golangci.yml": "linters: {settings: {forbidigo: {forbid: [{pattern: '^time\\.Sleep$'}]}}}"}),
+        ("time.sleep", {"ruff.toml": '[lint.flake8-tidy-imports.banned-api]\n"time.sleep".msg = "Poll."\n'}),
+        ("std::thread::sleep", {"clippy.toml": 'disallowed-methods = ["std::thread::sleep"]\n'}),
+    ],
+)
+def test_advice_that_the_linter_bans(drift_in, name, settings):
+    assert drift_in(settings | {"AGENTS.md": f"Use `{name}` to wait."}) == [("contradiction", name, "")]
+    assert drift_in(settings | {"AGENTS.md": f"Use `poll` instead of `{name}`. Never use `{name}`."}) == []
