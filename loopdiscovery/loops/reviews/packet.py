@@ -97,7 +97,8 @@ def _blocks(analysis: Analysis) -> Iterator[Reviewable]:
     blocks: dict[str, tuple[str, list[str]]] = {}
     for cluster in cluster_signals(list(analysis.episodes)):
         if cluster.kind is SignalKind.BLOCK:
-            title = f"`{cluster.signature.trigger}` is stopped by {cluster.signature.procedure}"
+            trigger = cluster.signature.trigger
+            title = f"{f'`{trigger}`' if cluster.signal.subject else trigger.capitalize()} is stopped by {cluster.signature.procedure}"
             episodes = blocks.setdefault(loop_id(cluster.kind, cluster.signature), (title, []))[1]
             episodes += (match.episode.id for match in cluster.matches)
     for name, (title, episodes) in blocks.items():
