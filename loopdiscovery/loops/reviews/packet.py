@@ -98,7 +98,8 @@ def _blocks(analysis: Analysis) -> Iterator[Reviewable]:
     for cluster in cluster_signals(list(analysis.episodes)):
         if cluster.kind is SignalKind.BLOCK:
             trigger = cluster.signature.trigger
-            title = f"{f'`{trigger}`' if cluster.signal.subject else trigger.capitalize()} is stopped by {cluster.signature.procedure}"
+            call = f"`{trigger}`" if cluster.signal.subject else trigger.capitalize()
+            title = f"{call} is stopped by {cluster.signature.procedure}"
             episodes = blocks.setdefault(loop_id(cluster.kind, cluster.signature), (title, []))[1]
             episodes += (match.episode.id for match in cluster.matches)
     for name, (title, episodes) in blocks.items():
