@@ -32,7 +32,7 @@ def detect(scene: Scene) -> Iterator[Drift]:
             name = passage.text.removesuffix("()")
             ban = next((ban for ban in bans if f".{name}".endswith(f".{ban.name}")), None)
             if ban and _is_recommended(passage):
-                message = f"it recommends `{passage.text}`, which {ban.place} bans"
+                message = f"`{passage.text}` is recommended, but {ban.place} bans it"
                 yield Drift(
                     finding=new_finding(FindingRule.CONTRADICTION, page.path, passage.line, passage.text, message),
                     exposure=page.exposure,

@@ -11,6 +11,7 @@ from loopdiscovery.drift.scene import Scene
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.references.docs import is_specimen
+from loopdiscovery.references.suggestions import closest_spelling
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.runners.leaf import Context, Missing
 from loopdiscovery.runners.registry import runner_for
@@ -39,7 +40,9 @@ def detect(scene: Scene) -> Iterator[Drift]:
             if not (missing.name in excused or is_example(passage) or _STAND_IN.search(missing.name))
         ]
         if lost and _is_about_this_project(scene, page, [passage for passage, _ in calls], lost):
-            yield from (_drift(page, passage, missing) for passage, missing in lost)
+            # A command stops at its first missing task, so that is the one to report.
+            first = {(passage.line, missing.command): (passage, missing) for passage, missing in reversed(lost)}
+            yield from (_drift(page, passage, missing) for passage, missing in first.values())
 
 
 def _calls(scene: Scene, page: Page, passages: list[Passage]) -> Iterator[tuple[Passage, str]]:
@@ -102,7 +105,8 @@ def _drift(page: Page, passage: Passage, missing: Missing) -> Drift:
     command = missing.command if missing.command in passage.text else passage.text
     message = f"`{command}` fails: {missing.path} has no `{missing.name}`"
     name = rf"(?<= ){re.escape(missing.name)}(?!\S)"
-    suggestion = re.sub(name, lambda _: missing.close[0], command, count=1) if missing.close else ""
+    meant = closest_spelling(missing.name, missing.close)
+    suggestion = re.sub(name, lambda _: meant, command, count=1) if meant else ""
     finding = new_finding(FindingRule.STALE_COMMAND, page.path, passage.line, command, message, suggestion)
     return Drift(
         finding=finding, exposure=page.exposure, cause=f"{missing.path} {missing.name}", fails_when_obeyed=True

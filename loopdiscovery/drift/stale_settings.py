@@ -43,7 +43,7 @@ def _in_manifests(scene: Scene) -> Iterator[Drift]:
                 if not path or not fixed or snapshot.exists(f"{parent(manifest)}/{fixed[0]}"):
                     continue
                 if not (snapshot.exists(path) or snapshot.is_ignored(path) or snapshot.in_submodule(path)):
-                    message = f"it lists `{written}`, which does not exist"
+                    message = f"`{written}` is listed, but does not exist"
                     yield _drift(scene, manifest, value.text_line, written, message, path, base)
 
 
@@ -72,7 +72,7 @@ def _in_globs(scene: Scene) -> Iterator[Drift]:
             if absence and (len(guide.globs) <= _FEW_GLOBS or absence.meant or scene.locator.was_deleted(absence.path)):
                 lines = enumerate((scene.snapshot.text(page.path) or "").split("\n"), 1)
                 line = next((number for number, text in lines if fixed[0] in text), 1)
-                message = f"it applies to `{glob}`, but `{fixed[0]}` does not exist"
+                message = f"the Rule applies to `{glob}`, but `{fixed[0]}` does not exist"
                 yield _drift(scene, page.path, line, glob, message, absence.path, absence.base)
 
 

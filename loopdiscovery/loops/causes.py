@@ -10,7 +10,7 @@ _CAUSES_OF_A_NEGLECTED_FILE = 3
 
 def group_by_cause(drifts: Iterable[Drift]) -> dict[str, list[Drift]]:
     """Each group has the finding that agents are surest to meet first, and a readable key with no line number."""
-    ordered = sorted(drifts, key=lambda one: (one.is_trivial, one.exposure, one.finding.path, one.finding.line))
+    ordered = sorted(drifts, key=_surest_first)
     references = [drift for drift in ordered if drift.finding.rule in REFERENCE_RULES]
     files: dict[str, list[str]] = defaultdict(list)
     for drift in references:
@@ -29,3 +29,8 @@ def group_by_cause(drifts: Iterable[Drift]) -> dict[str, list[Drift]]:
         home = path if len(causes[path]) >= _CAUSES_OF_A_NEGLECTED_FILE else files[drift.cause][0]
         groups[f"stale references in {home}" if len(causes[home]) > 1 else f"missing {drift.cause}"].append(drift)
     return groups
+
+
+def _surest_first(drift: Drift) -> tuple[bool, int, bool, str, int]:
+    path = drift.finding.path
+    return drift.is_trivial, drift.exposure, path.endswith(".lock"), path, drift.finding.line

@@ -19,7 +19,7 @@ class Repair:
 
 _BY_EXPOSURE = {
     Exposure.ALWAYS: (54, "agents load this file for every task"),
-    Exposure.SCOPED: (44, "agents load this file for some tasks"),
+    Exposure.SCOPED: (44, "agents depend on this file for some tasks"),
     Exposure.ON_DEMAND: (34, "agents follow this file whenever it is called"),
     Exposure.LINKED: (18, "agents are pointed to this file"),
     Exposure.FAR: (6, "agents reach this file only through other docs"),
@@ -89,14 +89,14 @@ def _of_references(drifts: list[Drift]) -> Repair:
         action = (
             f"Change it to `{first.suggestion}`" if first.suggestion else "Name what replaced it, or delete the line"
         )
-        again = f"; it is also named at {listed(map(_place, findings[1:]), 2)}" if findings[1:] else ""
+        again = f"; the same is named at {listed(map(_place, findings[1:]), 2)}" if findings[1:] else ""
         gap = reader + again
     else:
         others = f" and {counted(len(paths) - 1, 'other file')} have" if paths[1:] else " has"
-        title = f"{first.path}{others} {len(findings)} dead references: {listed(targets, 2)}"
+        title = f"{first.path}{others} {len(targets)} dead references: {listed(targets, 2)}"
         known = next((finding for finding in findings if finding.suggestion), None)
-        action = "Correct or delete each" + (f"; {_quoted(known)} is now `{known.suggestion}`" if known else "")
-        is_one_folder = len({drift.cause for drift in drifts}) == 1 and drifts[0].gone
+        action = "Correct or delete each" + (f"; {_quoted(known)} probably means `{known.suggestion}`" if known else "")
+        is_one_folder = len({drift.cause for drift in drifts}) == 1 and drifts[0].gone not in ("", drifts[0].cause)
         gap = f"`{drifts[0].cause}` is gone, and {reader}" if is_one_folder else reader
     acceptance = f"`loopdiscovery check` finds no dead reference in {listed(paths, 2)}"
     return Repair(title=title, gap=gap, action=action, acceptance=acceptance, worth=_worth(drifts))
