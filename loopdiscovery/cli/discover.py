@@ -4,10 +4,12 @@ examples:
   loopdiscovery discover --all
   loopdiscovery discover ../other --rev v2.0 --format markdown
   loopdiscovery discover --include sessions,history --since 30d
+  loopdiscovery discover --output report.html
 """
 
 import argparse
 import io
+import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from loopdiscovery.cli.output import emit, warn, warn_about
 from loopdiscovery.cli.progress import ProgressLine
 from loopdiscovery.model.errors import LoopDiscoveryError
 
-_FORMAT_OF_SUFFIX = {".txt": "text", ".json": "json", ".md": "markdown"}
+_FORMAT_OF_SUFFIX = {".txt": "text", ".json": "json", ".md": "markdown", ".html": "html"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,12 +33,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.output is None:
-        emit(_render(args, args.format or "text"))
+        if args.format == "html":  # the page says that it is UTF-8, whatever the console's encoding
+            sys.stdout.buffer.write(_page(args).encode())
+        else:
+            emit(_render(args, args.format or "text"))
         return 0
     from loopdiscovery.stores.atomic import write_atomically
 
+    format_name = args.format or _format_of(args.output)
     with redirect_stdout(io.StringIO()):  # so that text is not coloured for a terminal that will not get it
-        text = _render(args, args.format or _format_of(args.output))
+        text = _page(args) if format_name == "html" else _render(args, format_name)
     write_atomically(args.output, text)
     warn(f"wrote {args.output}")
     return 0
@@ -47,6 +53,18 @@ def _format_of(file: Path) -> str:
         suffixes = ", ".join(_FORMAT_OF_SUFFIX)
         raise LoopDiscoveryError(f"{file} does not tell the format. Add --format, or end it in {suffixes}.")
     return _FORMAT_OF_SUFFIX[file.suffix.lower()]
+
+
+def _page(args: argparse.Namespace) -> str:
+    from loopdiscovery.api import analysed
+    from loopdiscovery.render.html.contents import gather
+    from loopdiscovery.render.html.page import render_html
+
+    # The page is for sharing, so `--excerpts` does not reach it.
+    with analysed(args.path, progress=ProgressLine(), **scope_arguments(args)) as analysis:
+        contents = gather(analysis)
+    warn_about(contents.report.notices, contents.report.skipped)
+    return render_html(contents)
 
 
 def _render(args: argparse.Namespace, format_name: str) -> str:

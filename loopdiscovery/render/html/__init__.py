@@ -1,0 +1,1 @@
+"""`discover` as one self-contained web page."""

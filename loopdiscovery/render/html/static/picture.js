@@ -1,0 +1,154 @@
+// Draws columns of boxes, and the links between them, with Cytoscape.
+"use strict";
+
+const BOX = { width: 164, height: 24, across: 204, down: 31, font: 11.5, margin: 14 };
+const PAN_KEYS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
+const ZOOM_KEYS = { "+": 1.25, "=": 1.25, "-": 0.8 };
+
+class Picture {
+  /** `onOpen` gets the docs of a box that is clicked. */
+  constructor(frame, onOpen) {
+    this.frame = frame;
+    this.ruler = document.createElement("canvas").getContext("2d");
+    this.ruler.font = `${BOX.font}px ${getComputedStyle(frame).fontFamily}`;
+    this.cy = cytoscape({
+      container: frame,
+      style: this.style(),
+      userZoomingEnabled: false, // the wheel belongs to the page
+      boxSelectionEnabled: false,
+      autounselectify: true,
+      minZoom: 0.2,
+      maxZoom: 3,
+    });
+    this.cy.on("tap", "node[docs]", (event) => onOpen(event.target.data("docs")));
+    this.cy.on("mouseover", "node[docs]", (event) => this.point(event.target));
+    this.cy.on("mouseout", "node", () => this.point(null));
+    this.cy.on("resize", () => this.fit());
+    frame.addEventListener("keydown", (event) => {
+      if (!event.ctrlKey && !event.metaKey && this.press(event.key)) event.preventDefault();
+    });
+    document.addEventListener("themechange", () => this.cy.style(this.style()));
+  }
+
+  get rows() {
+    return Math.max(6, Math.floor((this.frame.clientHeight - 2 * BOX.margin) / BOX.down) - 1);
+  }
+
+  /** How many boxes stay readable, with room for columns that are not full. */
+  get capacity() {
+    return Math.round(this.rows * Math.max(1.5, (0.6 * this.frame.clientWidth) / BOX.across));
+  }
+
+  /** A band is `{title, boxes}`, and a box `{name, mark, count, docs, classes}`. A long band takes several columns. */
+  draw(bands) {
+    const nodes = [];
+    let column = 0;
+    for (const { title, boxes } of bands.filter((band) => band.boxes.length)) {
+      const rows = Math.ceil(boxes.length / Math.ceil(boxes.length / this.rows));
+      const at = (index) => ({ x: (column + Math.floor(index / rows)) * BOX.across, y: (1 + (index % rows)) * BOX.down });
+      nodes.push({ data: { label: title.toUpperCase() }, classes: "title", position: { x: at(0).x, y: 4 } });
+      boxes.forEach((box, index) => {
+        const data = { id: `box${nodes.length}`, label: this.label(box), name: box.name, docs: box.docs };
+        nodes.push({ data, classes: box.classes, position: at(index) });
+      });
+      column += Math.ceil(boxes.length / rows);
+    }
+    this.point(null);
+    this.cy.elements().remove();
+    this.cy.add([...nodes, ...arrowsBetween(nodes)]);
+    this.fit();
+  }
+
+  /** A long name loses its start, which says the least. */
+  label({ name, mark, count }) {
+    const text = (shown) => `${mark}${shown}${count}`;
+    const fits = (shown) => this.ruler.measureText(text(shown)).width <= BOX.width - 12;
+    if (fits(name)) return text(name);
+    let tail = name.slice(-40);
+    while (tail && !fits(`\u2026${tail}`)) tail = tail.slice(1);
+    return text(`\u2026${tail.replace(/^[^/]{0,6}(?=\/.)/, "")}`);
+  }
+
+  fit() {
+    const { x1, y1, w, h } = this.cy.elements().boundingBox();
+    if (!w) return;
+    const [width, height] = [this.cy.width(), this.cy.height()];
+    const zoom = Math.min(1.1, (width - 2 * BOX.margin) / w, (height - 2 * BOX.margin) / h);
+    this.cy.viewport({ zoom, pan: { x: (width - w * zoom) / 2 - x1 * zoom, y: BOX.margin - y1 * zoom } });
+  }
+
+  /** Whether the key means something here. */
+  press(key) {
+    const middle = { x: this.cy.width() / 2, y: this.cy.height() / 2 };
+    if (key in PAN_KEYS) this.cy.panBy({ x: PAN_KEYS[key][0], y: PAN_KEYS[key][1] });
+    else if (key in ZOOM_KEYS) this.cy.zoom({ level: this.cy.zoom() * ZOOM_KEYS[key], renderedPosition: middle });
+    else if (key === "0") this.fit();
+    else return false;
+    return true;
+  }
+
+  /** Brings out the box that holds a doc. */
+  pointAt(doc) {
+    this.point(this.cy.nodes("[docs]").filter((node) => node.data("docs").includes(doc))[0]);
+  }
+
+  point(node) {
+    this.frame.classList.toggle("pointing", Boolean(node));
+    this.frame.title = node?.data("name") ?? "";
+    this.cy.batch(() => {
+      this.cy.elements().removeClass("dimmed lit");
+      node?.closedNeighborhood().addClass("lit").absoluteComplement().not(".title").addClass("dimmed");
+    });
+  }
+
+  style() {
+    const key = (name) => getComputedStyle(document.querySelector(`.legend .${name}`));
+    const look = (name) => {
+      const { backgroundColor, borderTopColor, borderTopStyle, color } = key(name);
+      return { backgroundColor, borderColor: borderTopColor, borderStyle: borderTopStyle, color };
+    };
+    const { color: quiet, fontFamily } = getComputedStyle(this.frame);
+    const line = (color) => ({ lineColor: color, targetArrowColor: color });
+    const box = { shape: "round-rectangle", width: BOX.width, height: BOX.height, borderWidth: 1, borderOpacity: 0.6 };
+    const text = { label: "data(label)", textValign: "center", fontSize: BOX.font, fontFamily };
+    const arrow = { width: 1, opacity: 0.35, curveStyle: "straight", targetArrowShape: "triangle", arrowScale: 0.6 };
+    return Object.entries({
+      node: { ...box, ...text, ...look("reached"), overlayOpacity: 0 },
+      ".folded": { backgroundColor: look("folded").backgroundColor },
+      ".unreachable": { borderStyle: "dashed", color: look("unreachable").color },
+      ".broken": { borderColor: look("broken").borderColor, borderOpacity: 1, color: look("broken").color },
+      ".entry": { backgroundColor: look("entry").backgroundColor, color: look("entry").color },
+      ".title": { backgroundOpacity: 0, borderWidth: 0, color: quiet, fontSize: 10, fontWeight: 600, events: "no" },
+      edge: { ...arrow, ...line(quiet), sourceEndpoint: "50% 0", targetEndpoint: "-50% 0", events: "no" },
+      "edge.back": { sourceEndpoint: "-50% 0", targetEndpoint: "50% 0", opacity: 0.15 },
+      "edge.beside": { curveStyle: "unbundled-bezier", controlPointDistances: "data(bow)", targetEndpoint: "50% 0" },
+      "edge.mention": { lineStyle: "dashed" },
+      "edge.dead": { ...line(look("broken").color), lineStyle: "dashed", opacity: 0.7 },
+      "edge.lit": { ...line(look("entry").backgroundColor), opacity: 1 },
+      ".dimmed": { opacity: 0.3 },
+      "edge.dimmed": { opacity: 0.06 },
+    }).map(([selector, style]) => ({ selector, style }));
+  }
+}
+
+/** One arrow for each pair of boxes whose docs are linked. A box without docs is a broken link of the focused doc. */
+function arrowsBetween(nodes) {
+  const nodeOf = new Map(nodes.flatMap((node) => (node.data.docs ?? []).map((doc) => [doc, node])));
+  const arrows = new Map();
+  const join = (from, to, kind) => {
+    const id = `${from.data.id}-${to.data.id}`;
+    if (arrows.has(id) && kind === "mention") return;
+    const way = ["back", "beside", "ahead"][Math.sign(to.position.x - from.position.x) + 1];
+    const bow = Math.sign(from.position.y - to.position.y) * (BOX.width / 2 + 30);
+    arrows.set(id, { data: { id, source: from.data.id, target: to.data.id, bow }, classes: [way, kind] });
+  };
+  const focused = nodes.find((node) => node.classes.includes("focused"));
+  for (const [doc, from] of nodeOf) {
+    for (const { doc: target, kind } of doc.outgoing) {
+      const to = nodeOf.get(target);
+      if (to && to !== from && (!focused || focused === from || focused === to)) join(from, to, kind);
+    }
+  }
+  for (const node of nodes) if (node.classes.includes("dead")) join(focused, node, "dead");
+  return [...arrows.values()];
+}
