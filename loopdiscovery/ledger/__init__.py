@@ -1,0 +1,1 @@
+"""Before against after: whether a declared change did what it was meant to."""
