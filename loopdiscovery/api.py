@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
 from loopdiscovery.inventory.collect import LOCAL_FILES
+from loopdiscovery.ledger.opening import evaluate_ledger
 from loopdiscovery.loops.assemble import Analysis, assemble
 from loopdiscovery.loops.reporting import asset_report, discovery_report, explanation_report, find_loop
 from loopdiscovery.model.graph import DocGraph
@@ -103,7 +104,8 @@ def analysed(path: PathName, *, rev: str | None = None, **options: Unpack[ScopeO
     scope = new_scope(**cast("Any", options))
     with open_snapshot(path, rev, LOCAL_FILES if Include.LOCAL in scope.include else ()) as snapshot:
         history = History(snapshot, scope.since) if Include.HISTORY in scope.include else None
-        yield assemble(Survey(snapshot, history), scope, _episodes(snapshot, scope, progress))
+        collected = _episodes(snapshot, scope, progress)
+        yield assemble(Survey(snapshot, history), scope, collected, evaluate_ledger(snapshot, scope, collected))
 
 
 def _episodes(snapshot: Snapshot, scope: Scope, progress: "Progress | None") -> "Collected | None":

@@ -18,6 +18,7 @@ _OUTPUTS = {
     "explain": "model.reports.Explanation",
     "graph": "model.graph.DocGraph",
     "inventory": "model.reports.AssetList",
+    "ledger": "model.ledger.LedgerReport",
     "memory": "stores.memory.entry.MemoryReport",
     "packet": "model.reviews.Packet",
 }
@@ -27,6 +28,7 @@ _INPUTS = {
     "baseline": "stores.baseline.Baseline",
     "episodes": "episodes.episode.Episode",
     "settings": "settings.records.Settings",
+    "ledger-file": "model.ledger.Ledger",
 }
 # Feedback keeps its own format's names, so its schemas are not derived like the rest.
 _FEEDBACK = ("feedback", "feedback-event")

@@ -101,7 +101,9 @@ def _shows_errors(episode: Episode) -> bool:
 
 
 def _shows_commands(episode: Episode) -> bool:
-    return Exposure.CALLS in episode.exposes or (episode.provenance is not Provenance.DERIVED and bool(episode.commands))
+    return Exposure.CALLS in episode.exposes or (
+        episode.provenance is not Provenance.DERIVED and bool(episode.commands)
+    )
 
 
 def _touches(episode: Episode, patterns: Iterable[str]) -> bool:

@@ -10,7 +10,7 @@ from loopdiscovery.loops.declared import declared_loops
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.entropy import entropy_loops
 from loopdiscovery.loops.history import with_history
-from loopdiscovery.loops.patterns.observations import Observations
+from loopdiscovery.loops.patterns.observations import Observations, OpenIntervention
 from loopdiscovery.loops.patterns.registry import find_candidates
 from loopdiscovery.loops.private import PrivateEvidence
 from loopdiscovery.loops.rank import ranked
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from loopdiscovery.episodes.collect import Collected
     from loopdiscovery.episodes.episode import Episode
     from loopdiscovery.loops.leads.finding import Wordings
+    from loopdiscovery.model.ledger import Evaluation
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,11 +48,14 @@ class Analysis:
     leads: tuple[Lead, ...] = ()
     reviews: tuple[Review, ...] = ()
     wordings: Wordings | None = None  # private text, for review packets
+    ledger: tuple[Evaluation, ...] = ()  # every entry, also the closed ones
     sessions: SessionWindow | None = None
     notices: tuple[str, ...] = ()
 
 
-def assemble(survey: Survey, scope: Scope, collected: Collected | None = None) -> Analysis:
+def assemble(
+    survey: Survey, scope: Scope, collected: Collected | None = None, ledger: tuple[Evaluation, ...] = ()
+) -> Analysis:
     dossiers = entropy_loops(survey, declared_loops(survey))
     dossiers += schedule_loops(survey)
     dossiers += runbook_loops(survey)
@@ -69,7 +73,13 @@ def assemble(survey: Survey, scope: Scope, collected: Collected | None = None) -
         dossiers = with_history(dossiers, survey, survey.history)
     private = _private_evidence(survey, scope, PrivateEvidence(dossiers, episodes_were_read=bool(episodes)))
     dossiers = with_verdicts(private.dossiers, reviews)
-    seen = Observations(survey=survey, dossiers=tuple(dossiers), episodes=episodes)
+    interventions: tuple[OpenIntervention, ...] = ()
+    if ledger:
+        from loopdiscovery.loops.outcomes import open_interventions, with_outcomes
+
+        dossiers, assets = with_outcomes(dossiers, assets, ledger if episodes else ())
+        interventions = open_interventions(ledger)
+    seen = Observations(survey=survey, dossiers=tuple(dossiers), episodes=episodes, interventions=interventions)
     seen = private.joined_with(seen)
     dossiers, candidates = find_candidates(seen)
     return Analysis(
@@ -82,6 +92,7 @@ def assemble(survey: Survey, scope: Scope, collected: Collected | None = None) -
         episodes=episodes,
         leads=unreviewed((*leads, *private.leads), reviews),
         reviews=reviews,
+        ledger=ledger,
         wordings=wordings,
         sessions=collected.window if collected else None,
         notices=(*(collected.notices if collected else ()), *private.notices),

@@ -33,8 +33,13 @@ def with_outcomes(
     }
     owners = {loop: _asset_of(one.entry.owner, assets) for loop, one in supported.items()}
     return (
-        [_borne_out(one, supported[key], owners[key]) if (key := one.loop.id) in supported else one for one in dossiers],
-        tuple(replace(one, observed=EvidenceState.OUTCOME_SUPPORTED) if one in owners.values() else one for one in assets),
+        [
+            _borne_out(one, supported[key], owners[key]) if (key := one.loop.id) in supported else one
+            for one in dossiers
+        ],
+        tuple(
+            replace(one, observed=EvidenceState.OUTCOME_SUPPORTED) if one in owners.values() else one for one in assets
+        ),
     )
 
 
