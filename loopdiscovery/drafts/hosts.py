@@ -36,7 +36,7 @@ class HookFormat:
         entry: Mapping[str, object] = {**selects, "hooks": [{"type": "command", "command": command}]}
         if self.is_flat:
             entry = {"command": command, **selects}
-        if self.is_flat and not document.text.strip():
+        if self.is_flat and not str(document).strip():
             json.add(document, (), {"version": 1, "hooks": {event: [entry]}})
         else:
             json.add(document, ("hooks", event), [entry])

@@ -2,12 +2,14 @@
 
 import re
 
+from loopdiscovery.drafts.editing import markdown
 from loopdiscovery.drafts.editing.document import Document
 from loopdiscovery.drafts.editing.patch import Patch
 from loopdiscovery.drafts.refusal import NoDraftError
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import FindingRule
+from loopdiscovery.repo.paths import basename
 from loopdiscovery.survey import Survey
 from loopdiscovery.text.wording import shorten
 
@@ -16,17 +18,37 @@ _LINES_IN_A_LINK = 3
 
 def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
     place, new = Place(finding.path, finding.line), finding.suggestion
-    if not new:
-        raise NoDraftError(f"nothing shows what should replace `{shorten(finding.target, 60)}` at {place}")
     source = source_of(patch, place, survey)
     document = patch.edit(source.path)
+    if source != place:
+        patch.left_open.append(finding)
+    if not new:
+        _drop_entry(patch, document, source.line, finding, survey)
+        return
     if finding.rule is FindingRule.BROKEN_LINK and f"<{finding.target}" not in document[source.line]:
         new = re.sub(r"[ ()<>]", lambda mark: f"%{ord(mark[0]):02X}", new)
     rewrite(document, source.line, finding.target, new)
-    if source != place:
-        patch.left_open.append(finding)
     if finding.rule is FindingRule.STALE_COMMAND:
         patch.notes.append(f"`{shorten(new, 60)}` is the nearest name that exists: see that it does the same job")
+
+
+def _drop_entry(patch: Patch, document: Document, number: int, finding: Finding, survey: Survey) -> None:
+    """A line of a list or table that only describes a file, when no file of that name is left anywhere."""
+    target = re.escape(finding.target)
+    subject = rf"\**(?:`{target}`|\[[^][]{{1,100}}\]\({target}\))\**"
+    is_entry = re.fullmatch(
+        rf"\s*(?:[-*+] +{subject}(?:(?::| [-\u2013\u2014]) [^`\[]*)?|\| *{subject} *\|[^`\[]*)", document[number]
+    )
+    block = markdown.block_at(document, number) if is_entry else None
+    is_alone = block and document.last_filled(block.end_line) == number == block.line
+    has_siblings = block and block.parent and len(block.parent.children) > 1
+    may_have_moved = "#" in finding.target or survey.snapshot.named(basename(finding.target.rstrip("/")))
+    if not (is_alone and has_siblings) or may_have_moved or finding.rule is FindingRule.STALE_COMMAND:
+        raise NoDraftError(
+            f"nothing shows what should replace `{shorten(finding.target, 60)}` at {finding.path}:{finding.line}"
+        )
+    document.delete(number)
+    patch.notes.append("It deletes the entry for what is gone: if that was only renamed, write the new name instead")
 
 
 def rewrite(document: Document, number: int, old: str, new: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from loopdiscovery.drafts import hooks, references, rule_line, skeletons, tasks, wiring
+from loopdiscovery.drafts import copies, hooks, references, rule_line, skeletons, tasks, wiring
 from loopdiscovery.drafts.editing.patch import Patch
 from loopdiscovery.drafts.gates import comparing, filters, new_check, swallowed
 from loopdiscovery.drafts.refusal import NoDraftError
@@ -18,7 +18,8 @@ _FOR_FINDING: dict[FindingRule, Callable[[Patch, Finding, Survey], None]] = {
     FindingRule.BROKEN_LINK: references.correct,
     FindingRule.STALE_PATH: references.correct,
     FindingRule.STALE_COMMAND: references.correct,
-    FindingRule.CONTRADICTION: references.correct,
+    FindingRule.CONTRADICTION: copies.reconcile,
+    FindingRule.DUPLICATE_ASSET: copies.import_original,
     FindingRule.UNWIRED_ASSET: wiring.wire,
     FindingRule.GATE_CANNOT_FAIL: swallowed.for_finding,
 }
@@ -31,6 +32,7 @@ _FOR_SHORTFALL: dict[Shortfall | None, Callable[[Patch, Part, Survey], None]] = 
 }
 _FOR_OWNER: dict[AssetKind, Callable[[Patch, Dossier, Survey], None]] = {
     AssetKind.HOOK: hooks.draft,
+    AssetKind.AUTOMATION: new_check.schedule,
     AssetKind.RULE: rule_line.draft,
     AssetKind.SCRIPT: tasks.draft,
     AssetKind.SKILL: skeletons.draft,
@@ -43,7 +45,7 @@ def draft_patch(dossier: Dossier, survey: Survey) -> Patch:
     patch, owner = Patch(survey.snapshot), dossier.loop.proposed_owner
     if dossier.findings:
         _close_findings(patch, dossier, survey)
-    elif dossier.verdict and owner and owner.kind in (AssetKind.GATE, AssetKind.AUTOMATION):
+    elif dossier.verdict and owner and owner.kind is AssetKind.GATE:
         _close_gaps(patch, dossier, survey)
     elif owner and owner.kind in _FOR_OWNER:
         _FOR_OWNER[owner.kind](patch, dossier, survey)
@@ -57,13 +59,14 @@ def _close_findings(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     """Each stands alone, so one that has no draft does not hold up the rest."""
     refusals = []
     for finding in dossier.findings:
+        close = _FOR_FINDING[finding.rule]
         try:
-            if finding.rule not in _FOR_FINDING:
-                raise NoDraftError(f"only a maintainer can say whether {finding.path} or {finding.target} should stay")
-            _FOR_FINDING[finding.rule](patch, finding, survey)
+            close(Patch(survey.snapshot), finding, survey)  # so that a refusal leaves no half-made edit
         except NoDraftError as refusal:
             refusals.append(refusal)
             patch.left_open.append(finding)
+        else:
+            close(patch, finding, survey)
     if len(refusals) == len(dossier.findings):
         raise refusals[0]
     if refusals:

@@ -24,6 +24,7 @@ _BY_CAUSE = {
     Cause.BAD_SUBCOMMAND: "Do not run {failed}: {program} has no {subject}.",
     Cause.BAD_OPTION: "Do not give {failed} the option {subject}: the version here does not have it.",
 }
+_REDACTED = r"…|<(?:path|url|email|secret|id)>"
 _REVIEWED = (SignalKind.CORRECTION, SignalKind.REDISCOVERY, SignalKind.SEVERE_EVENT)
 
 
@@ -38,7 +39,7 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
 
 
 def say(patch: Patch, path: str, sentence: str, survey: Survey) -> None:
-    if has_placeholder(sentence) or "…" in sentence:
+    if has_placeholder(sentence) or re.search(_REDACTED, sentence):
         raise NoDraftError("the line needs a value that episodes do not keep, for privacy")
     guides = survey.inventory.guides
     if any(guide.path == path and guide.generated_from is not None for guide in guides):
@@ -53,6 +54,8 @@ def _correct_line(patch: Patch, place: Place, cluster: Cluster, survey: Survey) 
     source = source_of(patch, place, survey)
     document, number = patch.edit(source.path), source.line
     block = markdown.block_at(document, number)
+    if markdown.is_managed(document, number):
+        patch.notes.append(f"{source} lies between the markers of a tool, which may write that part again")
     if cluster.kind is SignalKind.FAILURE_AND_FIX:
         check, fixer = cluster.signature.validation, cluster.signature.procedure
         span = re.search(rf"`{re.escape(check)}(?: [^`]*)?`", document[number])
@@ -73,7 +76,7 @@ def _correct_line(patch: Patch, place: Place, cluster: Cluster, survey: Survey) 
         markdown.add_beside(document, number, exception)
     else:
         folder = way_out.folder.rstrip("/")
-        rewrite(document, number, failed, f"cd {folder} && {way_out.command}" if folder else _typed(way_out.command))
+        rewrite(document, number, failed, f"cd {folder} && {way_out.command}" if folder else way_out.command)
 
 
 def _fact(cluster: Cluster) -> str:
@@ -86,7 +89,7 @@ def _fact(cluster: Cluster) -> str:
     if cluster.kind is SignalKind.WORKAROUND:
         raise NoDraftError(f"the episodes do not show when `{fields.procedure}` is called for")
     if way_out.command and failed and signal.cause is not Cause.SANDBOX:
-        working = code(_typed(way_out.command))
+        working = code(way_out.command)
         if way_out.comes_first:
             return f"Do not run {code(failed)} until {working} has been run."
         if way_out.folder:
@@ -96,8 +99,3 @@ def _fact(cluster: Cluster) -> str:
     if sentence is None or ("{subject}" in sentence and not signal.subject) or ("{failed}" in sentence and not failed):
         raise NoDraftError("the episodes show the error, and not what gets past it")
     return sentence.format(failed=code(failed), subject=code(signal.subject), program=code(fields.procedure))
-
-
-def _typed(command: str) -> str:
-    """An episode drops the `--` that mise needs."""
-    return re.sub(r"^mise (exec|x) (?!-- )", r"mise \1 -- ", command)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 
 from loopdiscovery.drafts.editing import json, makefile, toml, yaml
 from loopdiscovery.drafts.editing.document import Document
-from loopdiscovery.drafts.editing.markdown import code
+from loopdiscovery.drafts.editing.markdown import add_beside, code
 from loopdiscovery.drafts.editing.patch import Patch
+from loopdiscovery.drafts.references import source_of
 from loopdiscovery.drafts.refusal import NoDraftError
 from loopdiscovery.drafts.rule_line import say
 from loopdiscovery.drafts.shell import runnable
@@ -14,6 +15,7 @@ from loopdiscovery.drafts.spelling import spelled_out
 from loopdiscovery.duties.runbooks import risk_of
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.recurring.guidance import Guidance
+from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import Decision
 from loopdiscovery.survey import Survey
 from loopdiscovery.text.wording import listed
@@ -31,6 +33,9 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
         patch.make_executable(path)
     elif not dossier.matches:
         _from_runbook(patch, path, loop.commands)
+        runbook = loop.evidence[0]
+        place = source_of(patch, Place(runbook.path or "", runbook.line or 1), survey)
+        add_beside(patch.edit(place.path), place.line, f"{code(path)} carries out the commands below.")
     else:
         spelled = [
             spelled_out(command, dossier.matches[-1].signal.signature.scope, survey) for command in loop.commands

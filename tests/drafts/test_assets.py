@@ -16,7 +16,10 @@ SKILL = "---\nname: ship\ndescription: Ship it\n---\nShip.\n"
 
 def hook(event="PreToolUse", matcher="Bash", command=".claude/hooks/guard.sh"):
     group = {"matcher": matcher, "hooks": [{"type": "command", "command": command}]}
-    return {SETTINGS: json.dumps({"hooks": {event: [group]}}, indent=2), ".claude/hooks/guard.sh": "#!/bin/sh\nexit 2\n"}
+    return {
+        SETTINGS: json.dumps({"hooks": {event: [group]}}, indent=2),
+        ".claude/hooks/guard.sh": "#!/bin/sh\nexit 2\n",
+    }
 
 
 @pytest.mark.parametrize(
@@ -24,7 +27,10 @@ def hook(event="PreToolUse", matcher="Bash", command=".claude/hooks/guard.sh"):
     [
         (None, '{\n  "permissions": {\n    "deny": [\n      "Edit(/vendor/**)"\n    ]\n  }\n}\n'),
         ('{"permissions": {"deny": ["Read(.env)"]}}', '{"permissions": {"deny": ["Read(.env)", "Edit(/vendor/**)"]}}'),
-        ('{\n\t"permissions": {\n\t\t"deny": []\n\t}\n}', '{\n\t"permissions": {\n\t\t"deny": [\n\t\t\t"Edit(/vendor/**)"\n\t\t]\n\t}\n}'),
+        (
+            '{\n\t"permissions": {\n\t\t"deny": []\n\t}\n}',
+            '{\n\t"permissions": {\n\t\t"deny": [\n\t\t\t"Edit(/vendor/**)"\n\t\t]\n\t}\n}',
+        ),
     ],
 )
 def test_a_deny_rule(repo, apply, before, after):
@@ -61,7 +67,28 @@ def test_a_dead_reference_is_corrected_behind_the_symlink(repo, apply, stale, fi
 
 
 def test_a_reference_with_no_replacement_gets_no_draft(repo, refusal):
-    assert "nothing shows what should replace" in refusal(repo({"AGENTS.md": "See [it](docs/x.md).\n", "docs/a.md": ""}))
+    assert "nothing shows what should replace" in refusal(
+        repo({"AGENTS.md": "See [it](docs/x.md).\n", "docs/a.md": ""})
+    )
+
+
+def test_an_entry_for_a_file_that_is_gone_is_deleted(repo, apply):
+    kept = "- `src/app/a.py`: the start\n"
+    built = repo({"AGENTS.md": kept + "- `src/app/gone.py`: the rest\n", "src/app/a.py": ""})
+    apply(built)
+    assert text(built, "AGENTS.md") == kept
+
+
+def test_what_cannot_be_mended_is_left_and_counted(run, repo, apply):
+    built = repo({"AGENTS.md": "See [a](docs/a.md).\n\nSee [b](docs/b.md).\n", "docs/new/a.md": ""})
+    assert "leaves 1 of 2" in run("explain", 1, built, "--format", "patch").err
+    assert apply(built) == ["See [a](docs/new/a.md)."]
+    assert [finding["target"] for finding in run("check", built, "--format", "json").json["findings"]] == ["docs/b.md"]
+
+
+def test_a_copy_becomes_an_import(repo, apply):
+    guide = "".join(f"- Keep the orchard's row number {row} free of weeds and fallen fruit.\n" for row in range(20))
+    assert apply(repo({"AGENTS.md": guide, "CLAUDE.md": guide})) == ["@AGENTS.md"]
 
 
 def test_a_generated_guide_is_mended_in_its_source(repo, apply):
@@ -79,7 +106,10 @@ def test_a_generated_guide_is_mended_in_its_source(repo, apply):
         ({".claude/skill/ship/SKILL.md": SKILL, ".claude/skill/ship/x.txt": "x"}, ".claude/skills/ship/x.txt"),
         ({".claude/command/déjà vu.md": "Do it again.\n"}, ".claude/commands/déjà vu.md"),
         ({".cursor/rules/a b.md": "---\nalwaysApply: true\n---\nBe brief.\n"}, ".cursor/rules/a b.mdc"),
-        ({".github/workflow/ci.yml": workflow("pytest")[".github/workflows/ci.yml"]} | duty("pytest"), ".github/workflows/ci.yml"),
+        (
+            {".github/workflow/ci.yml": workflow("pytest")[".github/workflows/ci.yml"]} | duty("pytest"),
+            ".github/workflows/ci.yml",
+        ),
     ],
 )
 def test_an_asset_is_moved(repo, apply, files, moved):
@@ -105,6 +135,12 @@ def test_a_script_is_registered_for_the_event_that_it_names(repo, apply):
     apply(built)
     command = 'bash "$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.sh'
     assert json.loads(text(built, SETTINGS)) == json.loads(hook(command=command)[SETTINGS])
+
+
+def test_two_scripts_are_registered_in_one_new_file(repo, apply):
+    built = repo(dict.fromkeys((".claude/hooks/one.sh", ".claude/hooks/two.sh"), "# SessionStart\n"))
+    apply(built)
+    assert len(json.loads(text(built, SETTINGS))["hooks"]["SessionStart"]) == 2
 
 
 def test_no_event_is_guessed(repo, refusal):

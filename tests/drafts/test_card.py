@@ -39,7 +39,7 @@ def test_no_check_is_invented(run, repo, thrice):
 
 
 def test_markdown_and_json_hold_the_same_patch(run, repo):
-    built = repo(duty("ruff check .") | {CI: workflow("ruff --version", "pytest  # ```")[CI]})
+    built = repo(duty("ruff check .") | {CI: workflow("pip install ruff", "pytest  # ```")[CI]})
     patch = run("explain", 1, built, "--format", "patch").out
     assert f"````diff\n{patch}````" in run("explain", 1, built, "--format", "markdown").out
     report = run("explain", 1, built, "--format", "json").json

@@ -6,6 +6,7 @@ import pytest
 
 from tests.drafts.files import CI, duty, text, workflow
 
+GENERATE = {"AGENTS.md": "After changing `gen.py`, always run `make gen` and commit the result.\n"}
 GENERATOR = {
     "Makefile": "gen:\n\tpython gen.py > a.txt\n\tpython gen.py > 'out/b c.txt'\n",
     **dict.fromkeys(("gen.py", "a.txt", "out/b c.txt"), ""),
@@ -35,7 +36,11 @@ def test_a_swallowed_failure_in_a_workflow(repo, apply, is_declared, lossy, soun
     [
         ("make types", "Makefile", "types:\n\t@-mypy .\n", "types:\n\t@mypy .\n"),
         ("make docs", "Makefile", ".PHONY: a\ndocs:\n\tmkdocs build\n", ".PHONY: a docs\ndocs:\n\tmkdocs build\n"),
-        ("npm run lint", "package.json", *(json.dumps({"scripts": {"lint": f"eslint .{end}"}}) for end in (" || true", ""))),
+        (
+            "npm run lint",
+            "package.json",
+            *(json.dumps({"scripts": {"lint": f"eslint .{end}"}}) for end in (" || true", "")),
+        ),
         ("./c.sh", "c.sh", "#!/bin/sh\nmypy .\necho ok\n", "#!/bin/sh\nmypy . || exit 1\necho ok\n"),
         ("./c.sh", "c.sh", "#!/bin/bash\nmypy . | tee log\n", "#!/bin/bash\nset -o pipefail\nmypy . | tee log\n"),
     ],
@@ -58,8 +63,7 @@ def test_an_edit_that_does_not_close_the_gap_is_withheld(repo, refusal):
 
 
 def test_a_narrow_diff_is_widened(repo, apply):
-    rule = {"AGENTS.md": "After changing `gen.py`, always run `make gen` and commit the result.\n"}
-    added = apply(repo(rule | GENERATOR | workflow("make gen", "git diff --exit-code a.txt")))
+    added = apply(repo(GENERATE | GENERATOR | workflow("make gen", "git diff --exit-code a.txt")))
     assert added == ["      - run: git diff --exit-code a.txt 'out/b c.txt'"]
 
 
@@ -67,9 +71,14 @@ def test_a_rewriting_step_is_put_in_check_mode(repo, apply):
     assert apply(repo(duty("ruff format .") | workflow("'ruff format .'"))) == ["      - run: 'ruff format --check .'"]
 
 
-def test_a_shared_task_is_left_alone_and_compared(repo, apply):
-    added = apply(repo(duty("make fmt") | {"Makefile": "fmt:\n\tblack .\n"} | workflow("make fmt")))
-    assert added == ["      - run: git diff --exit-code"]
+def test_a_shared_task_is_left_alone_and_checked_first(repo, apply):
+    built = repo(duty("make fmt") | {"Makefile": "fmt:\n\tblack .\n"} | workflow("make fmt"))
+    apply(built)
+    assert text(built, CI) == workflow("black --check .", "make fmt")[CI]
+
+
+def test_a_generator_is_followed_by_a_diff(repo, apply):
+    assert apply(repo(GENERATE | GENERATOR | workflow("make gen"))) == ["      - run: git diff --exit-code"]
 
 
 @pytest.mark.parametrize(

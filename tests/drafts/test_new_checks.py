@@ -49,7 +49,9 @@ def test_a_file_stays_as_it_was_saved(repo, apply, saved):
 
 
 def test_the_job_with_the_toolchain_takes_it(repo, apply):
-    built = repo(duty("npm run lint") | PACKAGE | workflow(*PYTHON, "ruff check .", others=job("npm ci", "npm test", name="web")))
+    built = repo(
+        duty("npm run lint") | PACKAGE | workflow(*PYTHON, "ruff check .", others=job("npm ci", "npm test", name="web"))
+    )
     assert apply(built) == ["      - run: npm run lint"]
     assert yaml.safe_load(text(built, CI))["jobs"]["web"]["steps"][-1] == {"run": "npm run lint"}
 
@@ -70,11 +72,22 @@ def test_a_missing_toolchain_is_set_up(repo, apply, command, files, setup):
 
 @pytest.mark.parametrize(
     ("command", "settings", "folder"),
-    [("cd api && ruff check .", "", "api"), ("ruff check .", "    defaults:\n      run:\n        working-directory: api\n", ".")],
+    [
+        ("cd api && ruff check .", "", "api"),
+        ("ruff check .", "    defaults:\n      run:\n        working-directory: api\n", "."),
+    ],
 )
 def test_the_step_runs_in_the_dutys_folder(repo, apply, command, settings, folder):
     added = apply(repo(duty(command) | {"api/a.py": "", "b.py": ""} | workflow(*PYTHON, settings=settings)))
     assert added == ["      - run: ruff check .", f"        working-directory: {folder}"]
+
+
+def test_a_step_shares_the_condition_of_its_toolchain(repo, apply):
+    steps = (f"{step}\nif: matrix.lint" for step in ("uses: astral-sh/setup-uv@v6", "run: uv run pytest"))
+    assert apply(repo(duty("uv run mypy .") | workflow(*steps))) == [
+        "      - run: uv run mypy .",
+        "        if: matrix.lint",
+    ]
 
 
 def test_a_command_stays_one_yaml_string(repo, apply):
@@ -88,7 +101,6 @@ def test_a_command_stays_one_yaml_string(repo, apply):
     ("command", "reason"),
     [
         ("mypy '${{ secrets.KEY }}'", "would evaluate"),
-        ("mypy $TARGET", "variable"),
         ("swiftlint lint", "no CI job has `swiftlint`"),
     ],
 )
@@ -113,7 +125,11 @@ def test_a_cadence_gets_a_schedule(repo, apply):
 def test_gitlab(repo, apply, script):
     built = repo(duty("ruff check .") | {".gitlab-ci.yml": f"test:\n  image: python:3.12\n  script:{script}\n"})
     apply(built)
-    assert yaml.safe_load(text(built, ".gitlab-ci.yml"))["test"]["script"] == ["pytest", "pip install ruff", "ruff check ."]
+    assert yaml.safe_load(text(built, ".gitlab-ci.yml"))["test"]["script"] == [
+        "pytest",
+        "pip install ruff",
+        "ruff check .",
+    ]
 
 
 def test_a_gitlab_image_without_the_toolchain_gets_no_draft(repo, refusal):

@@ -10,7 +10,9 @@ from tests.drafts.files import text
 from tests.transcripts import Edit, Run, skill
 
 GO = (Edit("a.go"), "go build ./...", "go vet ./...", "go test ./cmd/...")
-SCRIPTS = {"package.json": json.dumps({"scripts": {"lint": "eslint .", "lint:fix": "eslint --fix .", "unit:test": "jest"}})}
+SCRIPTS = {
+    "package.json": json.dumps({"scripts": {"lint": "eslint .", "lint:fix": "eslint --fix .", "unit:test": "jest"}})
+}
 FIX = (Run("npm run lint", "1 problem", exit=1), "npm run lint:fix", "npm run lint")
 GLOB = Run("ls src/*.ts", "zsh: no matches found: src/*.ts", exit=1)
 RENAMED = (Run("npm run test", 'npm error Missing script: "test"', exit=1), "npm run unit:test")
@@ -46,8 +48,14 @@ def test_a_procedure_becomes_a_task_that_a_rule_names(repo, apply, thrice, path,
 
 def test_without_a_runner_it_becomes_a_script(repo, apply, thrice):
     built = repo({"go.mod": "module m\n"})
-    assert "set -euo pipefail" in apply(built, sessions_from=thrice(*GO))
+    assert "set -euo pipefail" in apply(built, closes=False, sessions_from=thrice(*GO))
     assert (built.path / "scripts/check.sh").stat().st_mode & 0o100
+
+
+def test_a_runbook_with_a_blank_gets_no_script(repo, refusal):
+    assert "variable" in refusal(
+        repo({"AGENTS.md": "## Releasing\n\n```sh\nnpm test\nnpm run build\nnpm publish --otp $CODE\n```\n"})
+    )
 
 
 def test_a_runbook_becomes_a_script_that_asks_first(repo, apply):
@@ -81,7 +89,10 @@ def test_a_value_that_episodes_hide_is_not_made_up(repo, refusal, thrice):
 
 
 def test_a_fixer_is_put_before_its_check(repo, apply, thrice):
-    files = {"CLAUDE.md": "Always run `npm run lint` before you commit.\n", ".gitlab-ci.yml": "l:\n  script: npm run lint\n"}
+    files = {
+        "CLAUDE.md": "Always run `npm run lint` before you commit.\n",
+        ".gitlab-ci.yml": "l:\n  script: npm run lint\n",
+    }
     added = apply(repo(SCRIPTS | files), sessions_from=thrice(*FIX))
     assert added == ["Always run `npm run lint:fix`, then `npm run lint` before you commit."]
 
@@ -94,7 +105,9 @@ def test_a_fixer_becomes_a_hook(repo, apply, thrice):
 
 
 def test_a_bypass_is_denied(repo, apply, thrice):
-    added = apply(repo({"CLAUDE.md": "Never use `--no-verify`.\n"}), sessions_from=thrice("git commit --no-verify -m x"))
+    added = apply(
+        repo({"CLAUDE.md": "Never use `--no-verify`.\n"}), sessions_from=thrice("git commit --no-verify -m x")
+    )
     assert '      "Bash(git *--no-verify*)"' in added
 
 

@@ -15,6 +15,13 @@ class Document:
         if re.search(r"\r(?!\n)", saved):
             raise NoDraftError(f"{path} ends lines with a bare carriage return, which Git does not take for a line end")
         self.path = path
+        self._load(saved)
+
+    def renumber(self) -> None:
+        """Take the edits so far as the starting point, for an edit that has to parse them."""
+        self._load(str(self))
+
+    def _load(self, saved: str) -> None:
         self._bom = _BOM if saved.startswith(_BOM) else ""
         self._lacks_final_newline = saved.removeprefix(_BOM)[-1:] not in ("", "\n")
         rows = [row for row in re.split(r"(?<=\n)", saved.removeprefix(_BOM)) if row]

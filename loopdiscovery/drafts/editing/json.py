@@ -25,6 +25,7 @@ class _Container:
 
 def add(document: Document, keys: Sequence[str], addition: Addition) -> None:
     """Add entries to the object, or items to the list, at `keys`. What is missing on the way there is made."""
+    document.renumber()
     if not document.text.strip():
         document.append(json.dumps(_nested(keys, addition), indent=2, ensure_ascii=False).split("\n"))
         return

@@ -11,7 +11,7 @@ from loopdiscovery.text.wording import printable
 _MARKER = re.compile(r"\s*[-*+] +")
 _SPAN = re.compile(r"(`[^`]+`)")
 _ABOUT_COMMANDS = re.compile(r"(?i)gotcha|pitfall|environment|shell|command|tooling|workflow|develop|build|test")
-_MANAGED = re.compile(r"(?i)<!--[^>]{0,80}?\b(?:(begin|start)|end)\b|<!-- ?(/)")
+_MANAGED = re.compile(r"(?i)<!-- ?/|<!--[^>]{0,80}?\b(?:(begin|start|v\d+)|end)\b")
 
 
 def code(text: str) -> str:
@@ -30,7 +30,7 @@ def words(text: str) -> str:
 def add_point(document: Document, sentence: str) -> None:
     """To the list in the section on running commands, or else at the end."""
     blocks = Markdown(document.text).blocks
-    lists = [block for block in blocks if _is_bulleted(block, document) and not _is_managed(document, block.line)]
+    lists = [block for block in blocks if _is_bulleted(block, document) and not is_managed(document, block.line)]
     apt = [block for block in lists if block.headings[1:] and _ABOUT_COMMANDS.search(block.headings[-1].text)]
     if apt := [block for block in apt if any(item.codes for item in block.children)]:
         _add_item(document, apt[0].children[-1], sentence)
@@ -72,7 +72,7 @@ def _is_bulleted(block: Block, document: Document) -> bool:
     return block.kind is BlockKind.LIST and block.parent is None and bool(_MARKER.match(document[block.line]))
 
 
-def _is_managed(document: Document, number: int) -> bool:
+def is_managed(document: Document, number: int) -> bool:
     """Between the markers of a part that some tool rewrites."""
     markers = _MANAGED.findall("\n".join(document.lines[:number]))
-    return bool(markers and markers[-1][0])
+    return bool(markers and markers[-1])

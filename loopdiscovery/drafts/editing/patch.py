@@ -33,6 +33,8 @@ class Patch:
         self.edit(self._free(path)).append(text.removesuffix("\n").split("\n"))
 
     def move(self, path: str, to: str) -> None:
+        if self._free(to) in self._moves.values():
+            raise NoDraftError(f"two files would move to {to}, and would have to be merged")
         self._moves[self._real(path)] = self._free(to)
 
     def make_executable(self, path: str) -> None:

@@ -37,18 +37,24 @@ class Check:
 
 
 def check_for(part: Part, survey: Survey) -> Check:
-    if not part.check_command:
+    use = classify(part.leaf.tool, part.leaf.args)
+    if not part.check_command or use.activity is Activity.PLUMBING:
         raise NoDraftError(f"no command is known that fails when `{shorten(part.key, 60)}` is skipped")
-    command, folder = located(runnable(part.check_command))
-    shown, use = shorten(command, 60), classify(part.leaf.tool, part.leaf.args)
+    title = f"{_TITLES[use.activity]} ({use.key})" if use.activity in _TITLES else ""
+    return new_check(part.check_command, survey, title)
+
+
+def new_check(written: str, survey: Survey, title: str = "") -> Check:
+    """`written` is run from the root."""
+    command, folder = located(runnable(written))
+    shown = shorten(command, 60)
     leaves = survey.expander.expand(command, Context(path="", line=1, cwd=folder))
-    uses = [classify(leaf.tool, leaf.args) for leaf in leaves]
-    if use.activity is Activity.PLUMBING:
-        raise NoDraftError(f"`{shown}` prints something for a person to judge, and its exit status is no verdict")
-    if any(each.activity is Activity.SHIP for each in uses) or re.search(_NOT_UNATTENDED, " ".join(map(str, leaves))):
-        raise NoDraftError(f"`{shown}` publishes, or waits for a person, so it does not belong in a Gate")
+    ships = any(classify(leaf.tool, leaf.args).activity is Activity.SHIP for leaf in leaves)
+    if ships or re.search(_NOT_UNATTENDED, " ".join(map(str, leaves))):
+        raise NoDraftError(f"`{shown}` publishes, or waits for a person, so it should not run unattended")
     if "origin/" in command:
         raise NoDraftError(f"`{shown}` needs branches that a CI checkout does not fetch")
-    title = f"{_TITLES[use.activity]} ({use.key})" if use.activity in _TITLES else f"Run {shorten(part.key, 40)}"
-    title = title if "{{" not in title else "Check"
-    return Check(title=title, command=command, folder=folder, needs=frozenset(needed_by(leaves, survey.snapshot)))
+    needs = frozenset(needed_by(leaves, survey.snapshot))
+    return Check(
+        title=title or f"Run {shorten(command.partition(' && ')[0], 50)}", command=command, folder=folder, needs=needs
+    )

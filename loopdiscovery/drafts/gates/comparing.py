@@ -3,6 +3,7 @@
 import posixpath
 import re
 import shlex
+from dataclasses import replace
 
 from loopdiscovery.drafts.editing import yaml
 from loopdiscovery.drafts.editing.patch import Patch
@@ -49,12 +50,14 @@ def compare(patch: Patch, part: Part, survey: Survey) -> None:
         _replace(patch, hop.place, written, twin)
         return
     step = next(step for step in gate.steps if leaf in step.leaves)
-    if not use.rewrites and part.check_command and not part.check_command.endswith("git diff --exit-code"):
-        add_to(patch, [check_for(part, survey)], gate, step, survey)
+    has_twin = part.check_command and not part.check_command.endswith("git diff --exit-code")
+    if has_twin and (gate.system == "github-actions" or not use.rewrites):
+        # It goes first, since it would always pass on files that have just been rewritten.
+        add_to(patch, [replace(check_for(part, survey), needs=frozenset())], gate, step.line - 1, survey)
         return
     files = [path for name in use.entry.files.split() if survey.snapshot.is_file(path := join(leaf.cwd, name) or "")]
     command = shlex.join(["git", "diff", "--exit-code", *(["--", *files] if files else [])])
-    add_to(patch, [Check(title="Check that no file was changed", command=command)], gate, step, survey)
+    add_to(patch, [Check(title="Check that no file was changed", command=command)], gate, step.line, survey)
 
 
 def _replace(patch: Patch, place: Place, old: str, new: str) -> None:

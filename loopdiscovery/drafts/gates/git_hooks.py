@@ -8,11 +8,11 @@ from loopdiscovery.drafts.editing import yaml
 from loopdiscovery.drafts.editing.patch import Patch
 from loopdiscovery.drafts.gates.check import Check
 from loopdiscovery.drafts.refusal import NoDraftError
-from loopdiscovery.gates.gate import Gate, Step
+from loopdiscovery.gates.gate import Gate
 from loopdiscovery.survey import Survey
 
 
-def add_entries(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step | None, survey: Survey) -> None:
+def add_entries(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, survey: Survey) -> None:
     """For pre-commit and prek: local hooks, beside any that there are."""
     _refuse_unless_editable(checks, gate)
     if gate.system == "pre-commit.ci":
@@ -37,7 +37,7 @@ def add_entries(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step |
         yaml.add_items(document, repos[-1], [{"repo": "local", "hooks": hooks}])
 
 
-def add_jobs(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step | None, survey: Survey) -> None:
+def add_jobs(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, survey: Survey) -> None:
     """For lefthook."""
     _refuse_unless_editable(checks, gate)
     document = patch.edit(gate.path)
@@ -50,7 +50,7 @@ def add_jobs(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step | No
         yaml.add_keys(document, hook["commands"], {_slug(check): {"run": check.from_root} for check in checks})
 
 
-def add_lines(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step | None, survey: Survey) -> None:
+def add_lines(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, survey: Survey) -> None:
     """For a hook that is a shell script. They go first, where no `exit` skips them and they hide no other status."""
     document = patch.edit(gate.path)
     if not gate.steps or gate.path.endswith(".json") or re.match(r"#!(?!.*sh\b)", document[1]):

@@ -9,7 +9,7 @@ from loopdiscovery.drafts.editing.patch import Patch
 from loopdiscovery.drafts.gates import toolchains
 from loopdiscovery.drafts.gates.check import Check
 from loopdiscovery.drafts.refusal import NoDraftError
-from loopdiscovery.gates.gate import Gate, Step
+from loopdiscovery.gates.gate import Gate
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.tools import Activity, classify
@@ -38,7 +38,7 @@ def job_of(gate: Gate, snapshot: Snapshot) -> Node:
     return next((job for _, job in snapshot.yaml(gate.path)["jobs"].items() if job.line == gate.line), Node())
 
 
-def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step | None, survey: Survey) -> None:
+def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, survey: Survey) -> None:
     """In the given job, unless another has what the checks need and this one does not."""
     snapshot, folder = survey.snapshot, checks[0].folder
     needs = {need for check in checks for need in check.needs}
@@ -47,7 +47,7 @@ def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step | N
         for other in survey.gates.gates
         if other.system == gate.system and other.wired and other.on_change and not other.filters and _only_checks(other)
     ]
-    places = [(gate, after), (gate, None), *((other, None) for other in others)]
+    places = [(gate, after), (gate, 0), *((other, 0) for other in others)]
     slots = [slot for each, step in places for slot in _slot(each, step, folder, snapshot)]
     if not slots:
         raise NoDraftError(f"the job `{gate.name}` does not check out the whole repository and run steps of its own")
@@ -55,8 +55,9 @@ def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step | N
     if slot.gate is not gate:
         patch.notes.append(f"It goes in the job `{slot.gate.name}` of {slot.gate.path}, which has the tools set up")
     setup = _setup(patch, needs, slot.have, folder, snapshot)
-    is_named = "name" in slot.after
-    steps = [*setup, *(_step(check, is_named=is_named) for check in checks)]
+    steps = [*setup, *(_step(check, is_named="name" in slot.after) for check in checks)]
+    if condition := " ".join(slot.after["if"].text.split()):  # what they rely on may be set up under it
+        steps = [{**dict(list(step.items())[:1]), "if": condition, **step} for step in steps]
     defaults = [each["defaults"]["run"] for each in (slot.job, snapshot.yaml(slot.gate.path))]
     usual = next((each["working-directory"].text for each in defaults if each["working-directory"]), "")
     shell = next((each["shell"].text for each in defaults if each["shell"]), "")
@@ -91,22 +92,23 @@ def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Surve
         {"jobs": {name: job}},
     ]
     patch.create(path, "\n\n".join("\n".join(yaml.mapping(section)) for section in sections))
+    patch.checks += (check.from_root for check in checks)
     if not snapshot.is_dir(".github"):
         patch.notes.append("It assumes that the repository is on GitHub")
 
 
-def _slot(gate: Gate, after: Step | None, folder: str, snapshot: Snapshot) -> Iterator[_Slot]:
+def _slot(gate: Gate, after: int, folder: str, snapshot: Snapshot) -> Iterator[_Slot]:
     """After the given step, or else after the job's last check."""
     job = job_of(gate, snapshot)
     checking = [step for step in gate.steps if any(classify(leaf.tool, leaf.args).checks for leaf in step.leaves)]
-    after = after or next(reversed(checking or gate.steps), None)
-    nodes = [node for node in job["steps"] if after and node.line <= after.line]
+    after = after or max((step.line for step in checking or gate.steps), default=0)
+    nodes = [node for node in job["steps"] if node.line <= after]
     checkouts = [node["with"] for node in nodes if node["uses"].text.startswith("actions/checkout")]
     is_whole = any(not any(key in inputs for key in ("path", "repository", "sparse-checkout")) for inputs in checkouts)
     # `pull_request_target` has secrets, and may not run a contributor's code.
     if not nodes or (checkouts and not is_whole) or "pull_request_target" in gate.reason:
         return
-    sure = [node for node in nodes if "if" not in node]
+    sure = [node for node in nodes if node["if"].text in ("", nodes[-1]["if"].text)]
     leaves = [leaf for step in gate.steps if step.line in {node.line for node in sure} for leaf in step.leaves]
     names = [name for node in sure for name in _actions(node, snapshot)]
     image = job["container"].text or job["container"]["image"].text

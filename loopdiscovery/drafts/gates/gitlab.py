@@ -8,12 +8,12 @@ from loopdiscovery.drafts.gates import toolchains
 from loopdiscovery.drafts.gates.check import Check
 from loopdiscovery.drafts.refusal import NoDraftError
 from loopdiscovery.drafts.shell import from_root
-from loopdiscovery.gates.gate import Gate, Step
+from loopdiscovery.gates.gate import Gate
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.survey import Survey
 
 
-def add_commands(patch: Patch, checks: Sequence[Check], gate: Gate, after: Step | None, survey: Survey) -> None:
+def add_commands(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, survey: Survey) -> None:
     """At the end of the job's own `script`. A template's would change every job that extends it."""
     snapshot, folder = survey.snapshot, checks[0].folder
     needs = {need for check in checks for need in check.needs}
