@@ -33,7 +33,8 @@ _EXAMPLE_SECTION = (
 )
 _MADE = (
     r"(?i)\b(?:creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produce[sd]?"
-    r"|emit(?:s|ted)?|scaffolds?|stored?|(?:go|goes|belongs?)(?= in)|cop(?:y|ies|ied)|download(?:s|ed)?|renam(?:e|ing)|mkdir"
+    r"|emit(?:s|ted)?|scaffolds?|stored?|(?:go|goes|belongs?)(?= in)"
+    r"|cop(?:y|ies|ied)|download(?:s|ed)?|renam(?:e|ing)|mkdir"
     r"|(?:new|named|called|touch)(?=.{0,25}$)|define|introduce"
     r"|(?:add|adds|adding)(?= (?:an? |the )?(?:\w+ ){0,2}\W*$))\b"
 )
