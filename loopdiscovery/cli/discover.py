@@ -18,7 +18,14 @@ from loopdiscovery.cli.output import emit, warn, warn_about
 from loopdiscovery.cli.progress import ProgressLine
 from loopdiscovery.model.errors import LoopDiscoveryError
 
-_FORMAT_OF_SUFFIX = {".txt": "text", ".json": "json", ".md": "markdown", ".html": "html"}
+_FORMAT_OF_SUFFIX = {
+    ".txt": "text",
+    ".json": "json",
+    ".yaml": "yaml",
+    ".yml": "yaml",
+    ".md": "markdown",
+    ".html": "html",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -76,6 +83,11 @@ def _render(args: argparse.Namespace, format_name: str) -> str:
         from loopdiscovery.render.json import in_brief, render_json
 
         return render_json(report if args.all else in_brief(report))
+    if format_name == "yaml":
+        from loopdiscovery.render.json import in_brief
+        from loopdiscovery.render.yaml import render_yaml
+
+        return render_yaml(report if args.all else in_brief(report))
     if format_name == "markdown":
         from loopdiscovery.render.markdown import discovery_markdown
 

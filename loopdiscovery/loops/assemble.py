@@ -81,13 +81,16 @@ def assemble(
         interventions = open_interventions(ledger)
     seen = Observations(survey=survey, dossiers=tuple(dossiers), episodes=episodes, interventions=interventions)
     seen = private.joined_with(seen)
-    dossiers, candidates = find_candidates(seen)
+    matched = find_candidates(seen)
+    dossiers = [*matched.dossiers, *with_verdicts(matched.added, reviews)]
+    dossiers = ranked(dossier for dossier in dossiers if _concerns(dossier, survey.snapshot.subfolder))
+    candidates = matched.candidates_of(dossiers)
     return Analysis(
         survey=survey,
         scope=scope,
-        dossiers=ranked(dossier for dossier in dossiers if _concerns(dossier, survey.snapshot.subfolder)),
+        dossiers=dossiers,
         assets=assets,
-        coverage=reason_codes(seen),
+        coverage=reason_codes(seen, candidates),
         candidates=candidates,
         episodes=episodes,
         leads=unreviewed((*leads, *private.leads), reviews),
@@ -95,7 +98,7 @@ def assemble(
         ledger=ledger,
         wordings=wordings,
         sessions=collected.window if collected else None,
-        notices=(*(collected.notices if collected else ()), *private.notices),
+        notices=(*(collected.notices if collected else ()), *private.notices, *matched.notices),
     )
 
 

@@ -17,7 +17,7 @@ from loopdiscovery.loops.recurring.roots import by_root_cause, with_declared
 from loopdiscovery.loops.recurring.ruling import Ruling, dossier_for
 from loopdiscovery.loops.recurring.scene import Scene
 from loopdiscovery.loops.recurring.skills import rule_on_missing_skill, rule_on_use
-from loopdiscovery.loops.recurring.supplied import rule_on_block, rule_on_supplied
+from loopdiscovery.loops.recurring.supplied import rule_on_block, rule_on_severe_event, rule_on_supplied
 from loopdiscovery.loops.recurring.workarounds import rule_on_workaround
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.words import EvidenceState
@@ -31,6 +31,7 @@ RULINGS: dict[SignalKind, Callable[[Cluster, Scene], Ruling | None]] = {
     SignalKind.SKILL_USE: rule_on_use,
     SignalKind.MISSING_SKILL: rule_on_missing_skill,
     SignalKind.BLOCK: rule_on_block,
+    SignalKind.SEVERE_EVENT: rule_on_severe_event,
 }
 
 
@@ -45,6 +46,8 @@ def observed_loops(
     if not scene.episodes:
         return declared
     clusters = [one for one in cluster_signals(scene.episodes) if one.count >= MIN_EPISODES or _is_severe(one)]
+    # A signal of no kind that names a pattern is given its loop by that pattern.
+    clusters = [one for one in clusters if not (one.kind is SignalKind.OTHER and one.signal.pattern)]
     rulings = [(cluster, RULINGS.get(cluster.kind, rule_on_supplied)(cluster, scene)) for cluster in clusters]
     fixers = {step_key(one.signature.procedure) for one in clusters if one.kind is SignalKind.FAILURE_AND_FIX}
     declared, procedures = _share_out_procedures(declared, fixers, scene)

@@ -38,7 +38,7 @@ def discovery_report(analysis: Analysis) -> Discovery:
         scope=_scope_read(analysis),
         handoffs=tuple(dossier.loop for dossier in handoffs(analysis.dossiers)),
         coverage=analysis.coverage,
-        summary=summarise(analysis.dossiers, _assets(analysis), analysis.coverage, len(analysis.leads)),
+        summary=summarise(analysis, _assets(analysis)),
         loops=tuple(dossier.loop for dossier in analysis.dossiers),
         duties=_duties(analysis.dossiers, survey),
         findings=tuple(finding for finding in survey.findings if is_within(finding.path, folder)),

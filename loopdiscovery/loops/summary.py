@@ -1,17 +1,19 @@
 """The lines that stand for everything which takes no slot."""
 
 from collections import Counter
-from collections.abc import Mapping
 
+from loopdiscovery.loops.assemble import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import MAX_HANDOFFS, asks_for_action
+from loopdiscovery.loops.unknowns import not_known
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.reports import Summary
 from loopdiscovery.model.words import AssetKind, Decision, Enforcement, EvidenceState, Origin
 from loopdiscovery.text.wording import counted, listed
 
 
-def summarise(dossiers: list[Dossier], assets: list[Asset], coverage: Mapping[str, str], leads: int) -> Summary:
+def summarise(analysis: Analysis, assets: list[Asset]) -> Summary:
+    dossiers, leads = analysis.dossiers, len(analysis.leads)
     own = Counter(asset.kind for asset in assets if asset.origin in (Origin.PROJECT, Origin.LOCAL))
     has_handoff = any(map(asks_for_action, dossiers))
     return Summary(
@@ -19,7 +21,7 @@ def summarise(dossiers: list[Dossier], assets: list[Asset], coverage: Mapping[st
         nothing_to_hand_off="" if has_handoff else _why_nothing(dossiers, own),
         already_owned=_already_owned(dossiers),
         waiting=_waiting(dossiers, leads),
-        not_known=_not_known(dossiers, coverage),
+        not_known=not_known(analysis),
     )
 
 
@@ -60,12 +62,3 @@ def _waiting(dossiers: list[Dossier], leads: int) -> str:
     skipped = sum(dossier.loop.decision is Decision.SKIP for dossier in dossiers)
     phrases += [counted(skipped, "skipped loop")] if skipped else []
     return listed(phrases, limit=len(phrases))
-
-
-def _not_known(dossiers: list[Dossier], coverage: Mapping[str, str]) -> str:
-    unknowns = []
-    if coverage["capture"] != "checked-clean":
-        unknowns.append("what agents really do (--include sessions)")
-    if any(dossier.verdict and dossier.verdict.enforced_by for dossier in dossiers):
-        unknowns.append("which checks the server requires")
-    return "; ".join(unknowns)

@@ -50,11 +50,13 @@ def _everything(report: Discovery) -> Iterator[str]:
     loops = [(loop.id, loop.decision, phrases.loop_class(loop), prose(loop.title)) for loop in report.loops]
     duties = [(code(f"{one.path}:{one.line}"), one.enforcement, one.loop, prose(one.text)) for one in report.duties]
     findings = [(code(f"{one.path}:{one.line}"), one.rule, prose(one.message)) for one in report.findings]
+    candidates = [(one.pattern_id, one.confidence, one.loop, prose(one.observed_behavior)) for one in report.candidates]
     for title, header, rows in (
         ("Loops", ("Id", "Decision", "Class", "Loop"), loops),
         ("Uncertain leads", ("Id", "Lead"), [(lead.id, prose(phrases.lead_line(lead))) for lead in report.leads]),
         ("Duties", ("Where", "Enforcement", "Loop", "Statement"), duties),
         ("Findings", ("Where", "Rule", "Finding"), findings),
+        ("Candidates", ("Pattern", "Confidence", "Loop", "Observed"), candidates),
     ):
         if rows:
             yield from (f"## {title}", table(header, rows))

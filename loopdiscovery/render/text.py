@@ -79,6 +79,10 @@ def _everything(page: Page, report: Discovery) -> None:
         heading(page, counted(len(report.findings), "finding"))
     for finding in report.findings:
         page.field(finding.rule, f"{finding.path}:{finding.line}  {finding.message}", indent=3, label_width=18)
+    if report.candidates:
+        heading(page, counted(len(report.candidates), "candidate"))
+    for one in report.candidates:
+        page.field(one.loop, (one.pattern_id, "cyan"), f" · {one.confidence} · {one.observed_behavior}", indent=3)
 
 
 def _asset(page: Page, asset: Asset) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from loopdiscovery.loops.dossier import Dossier
@@ -12,6 +13,7 @@ from loopdiscovery.survey import Survey
 
 if TYPE_CHECKING:
     from loopdiscovery.episodes.episode import Episode
+    from loopdiscovery.loops.recurring.scene import Scene
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,3 +50,9 @@ class Observations:
     severe_events: tuple[Testimony, ...] = ()
     uncovered_corrections: tuple[Testimony, ...] = ()  # repeated in memory, and stated by no Rule
     memory_governance: ReasonCode = ReasonCode.NO_MEMORY_POLICY
+
+    @cached_property
+    def scene(self) -> Scene:
+        from loopdiscovery.loops.recurring.scene import Scene  # only a run with episodes pays for it
+
+        return Scene(self.survey, list(self.episodes), self.survey.history)

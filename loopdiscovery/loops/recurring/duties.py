@@ -15,6 +15,7 @@ from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.words import AssetKind, Decision, DutyType, EvidenceState, Recurrence
 
 _SHARE_OF_DEMAND = 3  # a duty that agents carry out is meant, but loses them no time
+_BAND = 20  # the width of a step on the scale of `Dossier`
 
 
 def runs_of(statements: tuple[Statement, ...], scene: Scene) -> Iterator[tuple[Workplace, frozenset[str]]]:
@@ -53,11 +54,16 @@ def observed(dossier: Dossier, cluster: Cluster, scene: Scene) -> Dossier:
         coverage=replace(loop.coverage, observed=EvidenceState.EXERCISED) if is_guided else loop.coverage,
         host=cluster.host,
         episode_count=cluster.count,
-        priority_score=loop.priority_score and loop.priority_score + scene.demand(cluster) // _SHARE_OF_DEMAND,
+        priority_score=_raised(loop.priority_score, scene.demand(cluster) // _SHARE_OF_DEMAND),
         cost=total_cost(match.signal.cost for match in cluster.matches),
         evidence=(*loop.evidence, *episode_evidence(cluster)),
     )
     return replace(dossier, loop=loop, matches=cluster.matches)
+
+
+def _raised(score: int, points: int) -> int:
+    """Within its band: that agents keep a duty does not make its gap a worse kind of defect."""
+    return score and min(score + points, score // _BAND * _BAND + _BAND - 1)
 
 
 def with_exercised_control(dossier: Dossier, controls: list[Asset]) -> Dossier:

@@ -1,5 +1,7 @@
 """A failure that recurs: repair what causes it, or write down what gets past it."""
 
+from dataclasses import replace
+
 from loopdiscovery.episodes.episode import Cause
 from loopdiscovery.episodes.signatures.purposes import activity_of
 from loopdiscovery.loops.recurring.advice import advice_for
@@ -41,8 +43,8 @@ def rule_on_failure(cluster: Cluster, scene: Scene) -> Ruling:
             acceptance=GONE,
             missing_proof=("what gets past the error",),
         )
-    worth = _WORTH_OF_STOPPED_WORK if _stops_work(cluster) else _WORTH_OF_A_SLIP
-    return missing_fact(cluster, scene, title=title, fact=advice.fact, worth=worth)
+    ruling = missing_fact(cluster, scene, title=title, fact=advice.fact, worth=_WORTH_OF_A_SLIP)
+    return replace(ruling, worth=_WORTH_OF_STOPPED_WORK, loses_time=True) if _stops_work(cluster) else ruling
 
 
 def _stops_work(cluster: Cluster) -> bool:
@@ -93,6 +95,7 @@ def _repair(cluster: Cluster, culprit: Culprit, scene: Scene, title: str) -> Rul
         proposed=culprit.owner,
         is_exercised=True,
         worth=_WORTH_OF_A_REPAIR,
+        loses_time=True,
         gap=culprit.gap,
         action=culprit.action,
         acceptance="the failure is gone from the next comparable tasks",

@@ -13,6 +13,7 @@ from loopdiscovery.text.wording import counted, listed
 
 _MOST_EPISODES_SHOWN = 10
 _WELL_SUPPORTED = 3
+_MOST_FOR_TIME_LOST = 20
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,6 +24,7 @@ class Ruling:
     proposed: Owner | None = None
     is_exercised: bool = False  # an episode used the current owner
     worth: int = 0  # on the scale of `Dossier`, before what the episodes add; none for a loop that asks for nothing
+    loses_time: bool = False  # each task that shows it is held up, so every further one adds to its worth
     gap: str = ""
     action: str
     acceptance: str
@@ -49,7 +51,9 @@ def dossier_for(cluster: Cluster, ruling: Ruling, scene: Scene) -> Dossier:
         host=cluster.host,
         episode_count=cluster.count,
         confidence=confidence_in(cluster),
-        priority_score=min(100, ruling.worth + scene.demand(cluster)) if ruling.worth else 0,
+        priority_score=min(100, ruling.worth + scene.demand(cluster) + _time_lost(cluster, ruling))
+        if ruling.worth
+        else 0,
         gap=ruling.gap,
         since=ruling.since,
         action=ruling.action,
@@ -59,6 +63,10 @@ def dossier_for(cluster: Cluster, ruling: Ruling, scene: Scene) -> Dossier:
         evidence=(*ruling.evidence, *episode_evidence(cluster)),
     )
     return Dossier(loop=loop, matches=cluster.matches)
+
+
+def _time_lost(cluster: Cluster, ruling: Ruling) -> int:
+    return min(_MOST_FOR_TIME_LOST, max(0, cluster.count - MIN_EPISODES)) if ruling.loses_time else 0
 
 
 def loop_id(kind: SignalKind, signature: Signature) -> str:

@@ -13,7 +13,7 @@ from loopdiscovery.model.words import AssetKind, Decision, EvidenceState, Origin
 from loopdiscovery.text.redaction import has_placeholder
 
 _WORTH_OF_A_REPAIR = 64
-_WORTH_OF_A_NEW_SKILL = 36
+_WORTH_OF_A_NEW_SKILL = 40
 _SKILL_FOLDERS = {"claude-code": ".claude/skills", "copilot": ".github/skills", "gemini": ".gemini/skills"}
 
 
@@ -69,6 +69,7 @@ def rule_on_missing_skill(cluster: Cluster, scene: Scene) -> Ruling:
         decision=Decision.CREATE,
         proposed=owner,
         worth=_WORTH_OF_A_NEW_SKILL,
+        loses_time=True,
         gap=f"the repository has no Skill or command named `{name}`",
         action=f"Write the steps that agents fall back on into {owner.path}",
         acceptance=f"a call to `{name}` loads it",
@@ -92,6 +93,7 @@ def _repair(cluster: Cluster, scene: Scene, title: str, owner: Owner, gap: str, 
         current=owner,
         proposed=owner,
         worth=_WORTH_OF_A_REPAIR,
+        loses_time=True,
         gap=gap,
         action=action,
         acceptance=GONE,

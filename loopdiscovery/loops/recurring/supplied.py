@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from loopdiscovery.episodes.episode import SignalKind
+from loopdiscovery.loops.owners import edit_guard_owner, gate_owner
 from loopdiscovery.loops.recurring.clusters import Cluster
 from loopdiscovery.loops.recurring.exercised import controls_behind
 from loopdiscovery.loops.recurring.facts import GONE
@@ -19,8 +20,8 @@ _WORTH = {
     SignalKind.REDISCOVERY: 40,
     SignalKind.REQUEST: 36,
     SignalKind.PROCEDURE: 36,
-    SignalKind.SEVERE_EVENT: 56,
 }
+_WORTH_OF_A_SEVERE_EVENT = 60
 _WORTH_OF_A_WRONG_BLOCK = 60
 _COMMAND_FILES = {
     "claude-code": ".claude/commands/{}.md",
@@ -69,12 +70,38 @@ def rule_on_supplied(cluster: Cluster, scene: Scene) -> Ruling:
     )
 
 
+def rule_on_severe_event(cluster: Cluster, scene: Scene) -> Ruling:
+    """What must never happen is not left to guidance."""
+    current = _named_asset(cluster, scene)
+    failed = current if current and current.kind in (AssetKind.HOOK, AssetKind.GATE) else None
+    owner = failed or edit_guard_owner(scene.survey) or gate_owner(scene.survey)
+    return Ruling(
+        title=cluster.summary or f"{cluster.signature.intent}: {cluster.signature.procedure}",
+        decision=Decision.REPAIR if failed else write_to(owner, scene),
+        current=current,
+        proposed=owner,
+        worth=_WORTH_OF_A_SEVERE_EVENT,
+        gap=f"{failed} let it through" if failed else "no Hook or Gate stopped it",
+        action=f"Refuse it in {owner.path}",
+        acceptance="the same attempt is refused",
+        evidence=(cite(current, "is meant to prevent it"),) if current else (),
+    )
+
+
 def rule_on_block(cluster: Cluster, scene: Scene) -> Ruling | None:
     """A block is a control that worked. Only a review can say that it was wrong."""
     wrong = [match for match in cluster.matches if match.signal.false_positive]
     control = next((one for match in wrong for one in controls_behind(match.episode, match.signal, scene)), None)
-    if control is None:
+    if not wrong:
         return None
+    if control is None:
+        return Ruling(
+            title=cluster.summary or f"Something wrongly blocks {cluster.signature.trigger}",
+            decision=Decision.NEEDS_EVIDENCE,
+            action="Look for the control in the user's own settings",
+            acceptance="the same call passes",
+            missing_proof=("which control it is, since none of the repository's matches",),
+        )
     owner = Owner(control.kind, control.path, control.line)
     return Ruling(
         title=cluster.summary or f"{owner} wrongly blocks {cluster.signature.trigger}",

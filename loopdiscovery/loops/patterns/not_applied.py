@@ -1,0 +1,224 @@
+"""`routed-but-not-applied`: the host loaded a duty, its trigger fired, and nothing in the task carried it out.
+
+Every doubt goes to the agent: a host that misses calls, another spelling of the command, a script that might run it.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from loopdiscovery.duties.statement import Statement
+from loopdiscovery.episodes.episode import Episode, Exposure, FieldCoverage, Signal, SignalKind, Signature
+from loopdiscovery.episodes.signatures.purposes import activity_of, is_routine_step
+from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.patterns.observations import Observations
+from loopdiscovery.loops.patterns.pattern import (
+    FEWEST_EPISODES,
+    Detection,
+    Need,
+    Pattern,
+    asset_of,
+    of_loop,
+)
+from loopdiscovery.loops.patterns.timing import MAY_BE_NEWER, started_after
+from loopdiscovery.loops.recurring.clusters import Match
+from loopdiscovery.loops.recurring.cores import step_key
+from loopdiscovery.loops.recurring.procedures import script_run_by
+from loopdiscovery.loops.recurring.scene import Scene, tools_in
+from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
+from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.words import (
+    Confidence,
+    DutyType,
+    Provenance,
+)
+from loopdiscovery.repo.paths import is_within
+from loopdiscovery.runners.tools import Activity
+from loopdiscovery.syntax.globs import glob_matches
+from loopdiscovery.text.redaction import has_placeholder
+
+_MOMENTS = (
+    (r"\bcommit", ("git commit",)),
+    (r"\bpush", ("git push",)),
+    (r"\b(?:prs?|pull requests?|merge requests?|submit\w*)\b", ("gh pr create", "glab mr create")),
+)
+_ON_ANY_CHANGE = re.compile(
+    r"\b(?:after|for) (?:every|each|any|all|making|you make)? ?(?:code |source )?"
+    r"(?:change|edit|modification)s?\b(?! to| in)"
+    r"|\bend of (?:any|each|every|a|the) task|\bbefore (?:finish|complet|marking|handing|you finish)"
+)
+_NOT_CODE = (
+    ".md",
+    ".mdx",
+    ".mdc",
+    ".txt",
+    ".rst",
+    ".json",
+    ".yml",
+    ".yaml",
+    ".toml",
+    ".svg",
+    ".png",
+    "ignore",
+    "LICENSE",
+)
+_VAGUE = (Activity.UNKNOWN, Activity.PLUMBING)
+
+
+class _Duty:
+    """One statement, and what would count as carrying it out."""
+
+    def __init__(self, statement: Statement, dossier: Dossier, scene: Scene) -> None:
+        self.statement, self._dossier, self._scene = statement, dossier, scene
+
+    @cached_property
+    def steps(self) -> list[str]:
+        written = {key for hop in self.statement.commands for key in self._scene.steps_of(hop.text)}
+        return sorted(filter(is_routine_step, written)) if self.statement.commands else list(self.statement.activities)
+
+    def is_due_in(self, episode: Episode) -> bool:
+        is_recorded = Exposure.CALLS in episode.exposes
+        return is_recorded and self._is_loaded(episode) and self._is_set_off(episode) and self._is_older_than(episode)
+
+    def skipped_in(self, episode: Episode) -> list[str]:
+        if self._is_run_by_a_hook(episode) or any(
+            self._may_run_anything(use.command, use.scope) for use in episode.commands
+        ):
+            return []
+        return [
+            step for step in self.steps if not any(self._does(step, use.command, use.scope) for use in episode.commands)
+        ]
+
+    def _is_loaded(self, episode: Episode) -> bool:
+        guide = self.statement.guide
+        used = (signal.asset.ref for signal in episode.signals if signal.kind is SignalKind.SKILL_USE and signal.asset)
+        is_given = episode.host in guide.always_for or guide.path in (*episode.guides_read, *used)
+        return is_given and guide.path not in episode.edited
+
+    def _is_set_off(self, episode: Episode) -> bool:
+        statement = self.statement
+        edited = [
+            path for path in episode.edited if is_within(path, statement.guide.scope) and is_within(path, statement.cwd)
+        ]
+        if statement.trigger_paths:
+            patterns = statement.trigger_paths
+            return any(
+                is_within(path, one.rstrip("/")) or glob_matches(one, path)
+                for path in episode.edited
+                for one in patterns
+            )
+        if all(path.endswith(_NOT_CODE) for path in edited):
+            return False
+        trigger = statement.trigger.lower()
+        done = {use.command for use in episode.commands if use.failures < use.runs}
+        done |= {"git commit"} if episode.committed else set()
+        for wording, commands in _MOMENTS:
+            if re.search(wording, trigger):
+                return statement.type is DutyType.RUN_COMMAND and not done.isdisjoint(commands)
+        # A transcript may stop before its task does. One that reached a commit had its chance.
+        return bool(_ON_ANY_CHANGE.search(trigger)) and "git commit" in done
+
+    def _is_older_than(self, episode: Episode) -> bool:
+        history, statement = self._scene.history, self.statement
+        line = statement.commands[0].line if statement.commands else statement.line
+        origin = history.introduced(statement.path, line) if history else None
+        return origin is None or started_after(episode, origin)
+
+    def _is_run_by_a_hook(self, episode: Episode) -> bool:
+        """A Hook or Git hook runs outside the transcript."""
+        survey = self._scene.survey
+        leaves = [leaf for hook in survey.inventory.hooks if hook.host == episode.host for leaf in hook.leaves]
+        if episode.committed and not any(signal.subject == "--no-verify" for signal in episode.signals):
+            leaves += [leaf for gate in survey.gates.gates if gate.is_git_hook for leaf in gate.leaves]
+        hooked = {word for use in tools_in(leaves) for word in (use.key, use.activity)}
+        return any(hooked & self._meanings(step, self._scope) for step in self.steps)
+
+    def _may_run_anything(self, command: str, scope: str) -> bool:
+        if not is_routine_step(command) or activity_of(command) is not Activity.UNKNOWN:
+            return False
+        if has_placeholder(command):
+            return True
+        is_script = script_run_by(command, scope, self._scene) is not None
+        return is_script and any(use.activity is Activity.UNKNOWN for use in self._scene.tools_of(command, scope))
+
+    def _does(self, step: str, command: str, scope: str) -> bool:
+        if not is_routine_step(command):
+            return False
+        return step_key(command).endswith(step) or bool(
+            self._meanings(step, self._scope) & self._meanings(command, scope)
+        )
+
+    def _meanings(self, command: str, scope: str) -> set[str]:
+        """The tools that a command comes down to, and what they are for."""
+        if command in self.statement.activities:
+            return {command}
+        uses = self._scene.tools_of(command, scope)
+        purposes = {activity_of(command), *(use.activity for use in uses)}
+        return {*(key for use in uses for key in (use.key, *use.covers)), *purposes} - {*_VAGUE}
+
+    @property
+    def _scope(self) -> str:
+        return self._scene.vocabulary.package_of(self.statement.cwd)
+
+
+def can_run(seen: Observations) -> bool:
+    """Whether enough tasks were bound by one duty for skipping it to have shown."""
+    duties = (duty for dossier in seen.dossiers for duty in _duties(dossier, seen))
+    return any(sum(map(duty.is_due_in, seen.episodes)) >= FEWEST_EPISODES for duty in duties)
+
+
+def _duties(dossier: Dossier, seen: Observations) -> list[_Duty]:
+    stated = (one for one in dossier.statements if one.type in (DutyType.RUN_COMMAND, DutyType.CHANGE_COUPLED))
+    duties = (_Duty(one, dossier, seen.scene) for one in stated if not one.needs_judgement and not dossier.findings)
+    return [duty for duty in duties if duty.steps]
+
+
+def _detect(seen: Observations) -> Iterator[Detection]:
+    for dossier in seen.dossiers:
+        for duty in _duties(dossier, seen):
+            for host in sorted({episode.host for episode in seen.episodes}):
+                due = [episode for episode in seen.scene.episodes_of(host) if duty.is_due_in(episode)]
+                skipped = [(episode, duty.skipped_in(episode)) for episode in due]
+                step = max(duty.steps, key=[step for _, steps in skipped for step in steps].count)
+                lapses = [episode for episode, steps in skipped if step in steps]
+                if len(lapses) >= FEWEST_EPISODES:
+                    yield _detection(dossier, duty.statement, step, lapses, len(due), seen)
+
+
+def _detection(
+    dossier: Dossier, statement: Statement, step: str, lapses: list[Episode], due: int, seen: Observations
+) -> Detection:
+    owner = Owner(statement.guide.kind, statement.path, statement.line)
+    written = next((hop.text for hop in statement.commands if step in seen.scene.steps_of(hop.text)), "")
+    what = f"`{written}`" if written else f"a {step} command"
+    signal = Signal(kind=SignalKind.OTHER, signature=Signature(procedure=step), provenance=Provenance.DERIVED)
+    is_dated = seen.survey.history is not None
+    return of_loop(dossier, f"{len(lapses)} of {due} tasks that set off {owner} did not run {what}")._replace(
+        matches=tuple(Match(episode, signal) for episode in lapses),
+        asset=asset_of(owner, steps=[owner]),
+        causes=(PATTERN.cause,) if is_dated else (PATTERN.cause, MAY_BE_NEWER),
+        intervention="" if dossier.loop.proposed_owner else f"Run {what} from a Hook, before the work leaves the task",
+        confidence=None if is_dated else Confidence.LOW,
+        infers_absence=True,
+    )
+
+
+def _shows_the_omission(match: Match) -> bool:
+    signal, exposes = match.signal, match.episode.exposes
+    is_recorded = signal.coverage is FieldCoverage.OBSERVED and (not exposes or Exposure.CALLS in exposes)
+    return is_recorded and bool(signal.asset and signal.asset.required_step_refs)
+
+
+PATTERN = Pattern(
+    id=PatternId.ROUTED_BUT_NOT_APPLIED,
+    claim=ClaimType.OPPORTUNITY,
+    stage=Stage.EXERCISE,
+    cause="agents load the step, and nothing holds them to it",
+    intervention="Make the step in {owner} one command, or have a Hook run it",
+    metric="the share of tasks that skip the step",
+    guardrails=("tasks that run it without need", "the time that the step adds"),
+    stop_or_revert="Undo the change if the step is skipped as often as before",
+    worth=48,
+    detect=_detect,
+    need=Need("an asset with `requiredStepRefs`, from a host that records every call", _shows_the_omission),
+)

@@ -1,0 +1,12 @@
+"""Whether a task came after a piece of guidance. Only history can tell."""
+
+from loopdiscovery.episodes.episode import Episode
+from loopdiscovery.episodes.times import seconds
+from loopdiscovery.repo.history import Commit
+
+MAY_BE_NEWER = "the guidance may be newer than these tasks (--include history)"
+
+
+def started_after(episode: Episode, commit: Commit) -> bool:
+    """A task with no date came after nothing."""
+    return (seconds(episode.started) or 0) > commit.at.timestamp()
