@@ -14,6 +14,7 @@ from loopdiscovery.survey import Survey
 from loopdiscovery.text.wording import shorten
 
 _LINES_IN_A_LINK = 3
+_A_COMMON_NAME = 3  # with this many files of one name, another of them is no sign of a move
 
 
 def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
@@ -27,13 +28,15 @@ def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
         return
     if finding.rule is FindingRule.BROKEN_LINK and f"<{finding.target}" not in document[source.line]:
         new = re.sub(r"[ ()<>]", lambda mark: f"%{ord(mark[0]):02X}", new)
-    rewrite(document, source.line, finding.target, new)
-    if finding.rule is FindingRule.STALE_COMMAND:
-        patch.notes.append(f"`{shorten(new, 60)}` is the nearest name that exists: see that it does the same job")
+    is_link = f"]({finding.target}" in document.lines[source.line - 1]
+    lead = "](" if is_link and finding.rule is FindingRule.BROKEN_LINK else ""  # its label stays
+    rewrite(document, source.line, finding.target, new, lead)
+    if finding.rule is not FindingRule.CONTRADICTION and new.lower() != finding.target.lower():
+        patch.notes.append("Each new name is the nearest that exists: see that it is the one that was meant")
 
 
 def _drop_entry(patch: Patch, document: Document, number: int, finding: Finding, survey: Survey) -> None:
-    """A line of a list or table that only describes a file, when no file of that name is left anywhere."""
+    """A line of a list or table that only describes a file, when nothing suggests that the file has moved."""
     target = re.escape(finding.target)
     subject = rf"\**(?:`{target}`|\[[^][]{{1,100}}\]\({target}\))\**"
     is_entry = re.fullmatch(
@@ -41,8 +44,12 @@ def _drop_entry(patch: Patch, document: Document, number: int, finding: Finding,
     )
     block = markdown.block_at(document, number) if is_entry else None
     is_alone = block and document.last_filled(block.end_line) == number == block.line
-    has_siblings = block and block.parent and len(block.parent.children) > 1
-    may_have_moved = "#" in finding.target or survey.snapshot.named(basename(finding.target.rstrip("/")))
+    dead = {other.line for other in survey.findings if other.path == finding.path}
+    has_siblings = (
+        block and block.parent and any(one.line not in dead and not one.info for one in block.parent.children)
+    )
+    namesakes = survey.snapshot.named(basename(finding.target.rstrip("/")))
+    may_have_moved = "#" in finding.target or 0 < len(namesakes) < _A_COMMON_NAME
     if not (is_alone and has_siblings) or may_have_moved or finding.rule is FindingRule.STALE_COMMAND:
         raise NoDraftError(
             f"nothing shows what should replace `{shorten(finding.target, 60)}` at {finding.path}:{finding.line}"
@@ -51,11 +58,11 @@ def _drop_entry(patch: Patch, document: Document, number: int, finding: Finding,
     patch.notes.append("It deletes the entry for what is gone: if that was only renamed, write the new name instead")
 
 
-def rewrite(document: Document, number: int, old: str, new: str) -> None:
+def rewrite(document: Document, number: int, old: str, new: str, lead: str = "") -> None:
     """Where `old` stands as a whole name, on a line or, for a link that wraps, just below it."""
     if "`" in new or not new.isprintable():
         raise NoDraftError("the new name cannot be written in a guide as it is")
-    whole = re.compile(rf"(?<![\w./-]){re.escape(old)}(?![\w/-]|[.:][A-Za-z])")
+    whole = re.compile(rf"(?<![\w./-])(?<={re.escape(lead)}){re.escape(old)}(?![\w/-]|[.:][A-Za-z])")
     for at in range(number, number + _LINES_IN_A_LINK):
         if whole.search(document[at]):
             document[at] = whole.sub(lambda _: new, document[at])

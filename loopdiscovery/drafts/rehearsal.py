@@ -19,7 +19,11 @@ def rehearse(patch: Patch, dossier: Dossier, before: Survey) -> None:
     for finding in after.findings:
         if finding.id in closed:
             raise NoDraftError(f"the plain edit is not enough: {finding.message}")
-        if (finding.rule, tree.origins.get(finding.path, finding.path), finding.target) not in known:
+        if (finding.rule, tree.origins.get(finding.path, finding.path), finding.target) in known:
+            continue
+        if finding.path in after.reach.docs and finding.path not in (*before.reach.docs, *tree.written):
+            patch.notes.append("It leads agents to a doc with faults of its own, which `loopdiscovery check` will list")
+        else:
             raise NoDraftError(
                 f"the edit would bring a new finding at {finding.path}:{finding.line}: {finding.message}"
             )

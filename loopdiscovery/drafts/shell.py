@@ -9,7 +9,7 @@ from loopdiscovery.repo.paths import join
 from loopdiscovery.syntax.shell import parse_shell
 from loopdiscovery.text.wording import shorten
 
-_MOVES = re.compile(r"\(cd ('[^']+'|[\w./@-]+) && (.+)\)|cd ('[^']+'|[\w./@-]+) && (.+)")
+_MOVES = re.compile(r"(\()?cd ('[^']+'|[\w./@-]+) && (.+)(?(1)\))( && git diff --exit-code)?")
 _FAULTS = (
     (r"\$\{\{|\$\[\[|\{\{", "holds text that CI or a task runner would evaluate"),
     (r"<[\w-]+[^<>]{0,40}>|\[[a-z][\w -]{0,40}\]|…| \.\.\.(?: |$)|path/to/|(?i:\bx\.y\b)", "has a blank to fill in"),
@@ -36,8 +36,8 @@ def runnable(command: str) -> str:
 def located(command: str) -> Located:
     """Takes an opening `cd` off a command that is run from the root."""
     moves = _MOVES.fullmatch(command)
-    folder = moves and join("", (moves[1] or moves[3]).strip("'"))
-    rest = moves and (moves[2] or moves[4])
+    folder = moves and join("", moves[2].strip("'"))
+    rest = moves and moves[3] + (moves[4] or "")
     return Located(rest, folder) if folder and rest and parse_shell(rest) else Located(command, "")
 
 

@@ -58,7 +58,7 @@ def _mend_hook(patch: Patch, finding: Finding, survey: Survey) -> bool:
     hook = next((hook for hook in places if hook.asset.line == finding.line), None)
     if hook is None:
         return False
-    if hook.host == "claude-code" and _respell(patch, hook):
+    if hook.host == "claude-code" and (_split_matcher(patch, hook, survey) or _respell(patch, hook)):
         return True
     snapshot = survey.snapshot
     if hook.script and snapshot.is_file(hook.script) and not snapshot.is_executable(hook.script):
@@ -67,6 +67,21 @@ def _mend_hook(patch: Patch, finding: Finding, survey: Survey) -> bool:
     written = re.search(r"(?<![\w.])\.\w+/[\w./-]+\.\w+", hook.command)
     moved = snapshot.named(basename(written[0])) if written and not snapshot.exists(written[0]) else []
     return bool(written and len(moved) == 1 and _swap(patch, hook, written[0], moved[0]))
+
+
+def _split_matcher(patch: Patch, hook: Hook, survey: Survey) -> bool:
+    """A matcher such as `Bash(git commit*)`. It can name only the tool; the rest belongs in each handler's `if`."""
+    rule = re.fullmatch(r'(\w+)\([^|"\\]+\)', hook.matcher)
+    document, key = patch.edit(hook.asset.path), '"command":'
+    group = [one for one in survey.inventory.hooks if (one.asset.path, one.matcher) == (hook.asset.path, hook.matcher)]
+    if not rule or '"if"' in document.text or any(document[one.asset.line].count(key) != 1 for one in group):
+        return False
+    for one in (one for one in group if '"if"' not in document[one.asset.line]):
+        _swap(patch, one, f'"{rule[0]}"', f'"{rule[1]}"')
+        line = document[one.asset.line]
+        gap = f"\n{document.indent_of(one.asset.line)}" if line.lstrip().startswith(key) else " "
+        document[one.asset.line] = line.replace(key, f'"if": "{rule[0]}",{gap}{key}')
+    return True
 
 
 def _respell(patch: Patch, hook: Hook) -> bool:

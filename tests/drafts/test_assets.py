@@ -56,6 +56,7 @@ def test_a_hook_refuses_the_edit_and_no_other(repo, apply, rule, home):
     ("stale", "files", "fresh"),
     [
         ("See [it](docs/trees.md).", {"docs/how to/trees.md": ""}, "See [it](docs/how%20to/trees.md)."),
+        ("See [docs/a.md](docs/a.md).", {"docs/new/a.md": ""}, "See [docs/a.md](docs/new/a.md)."),
         ("Edit `src/app/pruning.py`.", {"src/app/a.py": "", "src/lib/pruning.py": ""}, "Edit `src/lib/pruning.py`."),
         ("Lint with `make lints`.", {"Makefile": "lint:\n\truff check\n"}, "Lint with `make lint`."),
     ],
@@ -141,6 +142,17 @@ def test_two_scripts_are_registered_in_one_new_file(repo, apply):
     built = repo(dict.fromkeys((".claude/hooks/one.sh", ".claude/hooks/two.sh"), "# SessionStart\n"))
     apply(built)
     assert len(json.loads(text(built, SETTINGS))["hooks"]["SessionStart"]) == 2
+
+
+def test_a_matcher_with_a_command_is_split(repo, apply):
+    added = apply(repo(hook(matcher="Bash(git commit*)"), executable=[".claude/hooks/guard.sh"]))
+    assert [line.strip() for line in added] == ['"matcher": "Bash",', '"if": "Bash(git commit*)",']
+
+
+def test_faults_behind_a_mended_link_are_announced(run, repo):
+    built = repo({"AGENTS.md": "See [it](docs/a.md).\n", "docs/new/a.md": "See [more](b.md).\n"})
+    result = run("explain", 1, built, "--format", "patch")
+    assert (result.status, "faults of its own" in result.err) == (0, True)
 
 
 def test_no_event_is_guessed(repo, refusal):

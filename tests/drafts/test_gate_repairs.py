@@ -51,6 +51,11 @@ def test_a_swallowed_failure_further_down(repo, apply, command, path, lossy, sou
     assert text(built, path) == sound
 
 
+def test_a_swallowed_failure_in_a_matrix(repo, apply):
+    matrix = "    strategy:\n      matrix:\n        include:\n          - cmd: mypy . || true\n"
+    assert apply(repo(workflow("${{ matrix.cmd }}", settings=matrix))) == ["          - cmd: mypy ."]
+
+
 def test_gitlab_allow_failure(repo, apply):
     built = repo({".gitlab-ci.yml": "types:\n  allow_failure: true\n  script: mypy .\n"})
     apply(built)

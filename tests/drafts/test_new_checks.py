@@ -108,6 +108,20 @@ def test_what_cannot_run_as_written_gets_no_draft(repo, refusal, command, reason
     assert reason in refusal(repo(duty(command) | workflow(*PYTHON)))
 
 
+def test_a_task_that_does_not_run_is_not_added(repo, refusal):
+    assert "npm lint" in refusal(repo(duty("npm lint") | PACKAGE | workflow("npm ci", "npm test")))
+
+
+def test_a_generator_in_a_folder_is_compared(repo, apply):
+    files = {
+        "api/AGENTS.md": "After changing `a.go`, always run `go generate ./...`.\n",
+        "api/a.go": "",
+        "api/go.mod": "",
+    }
+    added = apply(repo(files | workflow("uses: actions/setup-go@v5", "cd api && go test ./...")))
+    assert added == ["      - run: go generate ./... && git diff --exit-code", "        working-directory: api"]
+
+
 def test_a_repository_without_ci_gets_a_workflow(repo, apply):
     built = repo(duty("npm run lint") | PACKAGE)
     apply(built)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 
 from loopdiscovery.drafts.refusal import NoDraftError
 
@@ -30,7 +31,7 @@ class Document:
         usual = "\r\n" if ends.count("\r\n") > ends.count("\n") else "\n"
         self._ends = [usual, *(end or usual for end in ends)]
         self._now: list[str | None] = [None, *self.lines]
-        self._below: dict[int, list[str]] = {}
+        self._below: dict[int, list[list[str]]] = {}
 
     @property
     def text(self) -> str:
@@ -48,7 +49,9 @@ class Document:
         self._now[number] = None
 
     def insert_after(self, number: int, lines: Iterable[str]) -> None:
-        self._below.setdefault(number, []).extend(lines)
+        """Two edits that ask for the same lines in the same place get them once."""
+        blocks, block = self._below.setdefault(number, []), list(lines)
+        blocks += [block] if block not in blocks else []
 
     def append(self, lines: Iterable[str], *, set_apart: bool = False) -> None:
         last = self.last_filled(len(self.lines))
@@ -67,7 +70,7 @@ class Document:
     def __str__(self) -> str:
         rows: list[str] = []
         for number, (line, end) in enumerate(zip(self._now, self._ends, strict=True)):
-            texts = [*([] if line is None else [line]), *self._below.get(number, ())]
+            texts = [*([] if line is None else [line]), *chain(*self._below.get(number, ()))]
             rows += (text.replace("\n", end) + end for text in texts)
         text = "".join(rows)
         return self._bom + (text.removesuffix("\n").removesuffix("\r") if self._lacks_final_newline else text)

@@ -21,6 +21,7 @@ _TITLES = {
     Activity.GENERATE: "Check generated files",
     Activity.LOCK: "Check the lock file",
 }
+_TASK_RUNNERS = ("npm", "pnpm", "yarn", "make", "just", "task", "mise")
 _NOT_UNATTENDED = r"(?<![a-z])(?:watch|interactive|serve|--ui)(?![\w=-])"
 
 
@@ -30,6 +31,8 @@ class Check:
     command: str
     folder: str = ""
     needs: frozenset[str] = frozenset()  # programs
+    runs: frozenset[tuple[str, str]] = frozenset()  # each tool, with its arguments and folder
+    is_opaque: bool = False
 
     @property
     def from_root(self) -> str:
@@ -54,7 +57,15 @@ def new_check(written: str, survey: Survey, title: str = "") -> Check:
         raise NoDraftError(f"`{shown}` publishes, or waits for a person, so it should not run unattended")
     if "origin/" in command:
         raise NoDraftError(f"`{shown}` needs branches that a CI checkout does not fetch")
-    needs = frozenset(needed_by(leaves, survey.snapshot))
+    if any(
+        leaf.tool in _TASK_RUNNERS and classify(leaf.tool, leaf.args).activity is Activity.UNKNOWN for leaf in leaves
+    ):
+        raise NoDraftError(f"`{shown}` names a task that cannot be found")
     return Check(
-        title=title or f"Run {shorten(command.partition(' && ')[0], 50)}", command=command, folder=folder, needs=needs
+        title=title or f"Run {shorten(command.partition(' && ')[0], 50)}",
+        command=command,
+        folder=folder,
+        needs=frozenset(needed_by(leaves, survey.snapshot)),
+        runs=frozenset((str(leaf), leaf.cwd) for leaf in leaves),
+        is_opaque=any(classify(leaf.tool, leaf.args).activity is Activity.UNKNOWN for leaf in leaves),
     )

@@ -55,9 +55,10 @@ def compare(patch: Patch, part: Part, survey: Survey) -> None:
         # It goes first, since it would always pass on files that have just been rewritten.
         add_to(patch, [replace(check_for(part, survey), needs=frozenset())], gate, step.line - 1, survey)
         return
+    last = max(each.line for each in gate.steps if any(one.tool == leaf.tool for one in each.leaves))
     files = [path for name in use.entry.files.split() if survey.snapshot.is_file(path := join(leaf.cwd, name) or "")]
     command = shlex.join(["git", "diff", "--exit-code", *(["--", *files] if files else [])])
-    add_to(patch, [Check(title="Check that no file was changed", command=command)], gate, step.line, survey)
+    add_to(patch, [Check(title="Check that no file was changed", command=command)], gate, last, survey)
 
 
 def _replace(patch: Patch, place: Place, old: str, new: str) -> None:

@@ -68,7 +68,8 @@ def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, sur
 
 def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Survey, cadence: str = "") -> None:
     snapshot = survey.snapshot
-    other = next((gate for gate in survey.gates.gates if not gate.is_git_hook and gate.path[:8] != ".github/"), None)
+    jobs = (gate for gate in survey.gates.gates if gate.on_change and gate.steps and not gate.is_git_hook)
+    other = next((gate for gate in jobs if not gate.path.startswith(".github/")), None)
     if not path.startswith(".github/") or (other and not snapshot.is_dir(".github/workflows")):
         raise NoDraftError(f"a new job in {other.path if other else path} needs choices that the files do not show")
     events: yaml.Fields = {"pull_request": {}}

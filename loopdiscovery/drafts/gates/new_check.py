@@ -30,6 +30,9 @@ _SYSTEMS: dict[str, Callable[[Patch, Sequence[Check], Gate, int, Survey], None]]
 
 def add(patch: Patch, parts: Sequence[Part], dossier: Dossier, survey: Survey) -> None:
     checks = list({check.from_root: check for check in (check_for(part, survey) for part in parts)}.values())
+    checks = [check for check in checks if not any(check.runs < other.runs for other in checks)]
+    if any(check.is_opaque for check in checks):
+        patch.notes.append("It runs a script that cannot be followed, and that may need secrets, services or packages")
     owner = dossier.loop.proposed_owner
     assert owner is not None
     place = Place(owner.path, owner.line or 0)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from loopdiscovery.drafts.editing import makefile, yaml
 from loopdiscovery.drafts.editing.document import Document
@@ -14,6 +15,7 @@ from loopdiscovery.gates.gate import Gate
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Hop, Place
 from loopdiscovery.runners.leaf import Leaf
+from loopdiscovery.runners.tools import Activity, classify
 from loopdiscovery.survey import Survey
 
 _SETTING = re.compile(r"\s*(?:- +)?[\w-]+: +(?i:true|yes|ignore)\s*(?:#.*)?")
@@ -25,6 +27,9 @@ _PREFIX = re.compile(r"""^(\s*[@+]?|[^"]*")- ?(?=[@+]?[\w$./])""")
 def for_part(patch: Patch, part: Part, survey: Survey) -> None:
     if not (part.gate and part.gate_leaf and part.gate_leaf.swallowed):
         raise NoDraftError(f"the line that loses the failure of `{part.key}` is not known")
+    tool = part.gate_leaf.tool
+    if classify(tool, part.gate_leaf.args).activity is Activity.UNKNOWN and not survey.snapshot.is_file(tool):
+        raise NoDraftError(f"`{tool}` is not known to be a check, so its failure may be ignored for good reason")
     _mend(patch, part.gate, part.gate_leaf, survey)
 
 
@@ -37,6 +42,8 @@ def _mend(patch: Patch, gate: Gate, leaf: Leaf, survey: Survey) -> None:
     assert leaf.swallowed is not None
     hop, how = leaf.swallowed.hop, leaf.swallowed.how
     document = patch.edit(hop.path)
+    if "${{ matrix." in document[hop.line]:  # the command is written among the matrix's values
+        hop = next((replace(hop, line=at) for at in range(gate.line, hop.line) if hop.text in document[at]), hop)
     if _SETTING.fullmatch(document[hop.line]):
         if len({other.line for other, _ in lost_at(hop.place, survey)}) > 1:
             raise NoDraftError(f"other jobs share the setting at {hop.place}, and would start to fail too")

@@ -15,22 +15,21 @@ from loopdiscovery.runners.tools import Activity, classify
 
 PACKAGES = "the project's Node packages"
 EVERYWHERE = frozenset({"sh", "bash", "git", "make", "test"})
-ON_GITHUB = frozenset({"node", "python", "cargo", "shellcheck", "yamllint", "docker", "dotnet", "java", "ruby", "yarn"})
+ON_GITHUB = frozenset({"node", "python", "cargo", "shellcheck", "yamllint", "docker", "dotnet", "java", "yarn"})
 
 _SAME_AS = {
     **dict.fromkeys(("npm", "npx"), "node"),
-    **dict.fromkeys(("python3", "pip", "pip3"), "python"),
+    **dict.fromkeys(("python3", "pip", "pip3", "unittest", "compileall", "doctest"), "python"),
     **dict.fromkeys(("gradlew", "mvnw", "gradle", "mvn"), "java"),
     **dict.fromkeys(("rustfmt", "rustup", "rust"), "cargo"),
+    "bundle": "ruby",
     "gofmt": "go",
     "golang": "go",
     "uvx": "uv",
     "bunx": "bun",
     "pnpx": "pnpm",
 }
-_LAUNCHERS = frozenset(
-    {"uv", "poetry", "pdm", "pipenv", "hatch", "bundle", "go", "node", "pnpm", "yarn", "bun", "mise"}
-)
+_LAUNCHERS = frozenset({"uv", "poetry", "pdm", "pipenv", "hatch", "ruby", "go", "node", "pnpm", "yarn", "bun", "mise"})
 _RUNNERS = _LAUNCHERS | {"just", "task", "tox", "nox", "poe", "deno", "composer", "pre-commit", "prek", "cargo"}
 _BY_SUFFIX = {"py": "python", "js": "node", "mjs": "node", "cjs": "node", "ts": "node", "mts": "node", "rb": "ruby"}
 _ACTIONS = {
