@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
 from loopdiscovery.inventory.collect import LOCAL_FILES
@@ -105,7 +106,7 @@ def analysed(path: PathName, *, rev: str | None = None, **options: Unpack[ScopeO
     with open_snapshot(path, rev, LOCAL_FILES if Include.LOCAL in scope.include else ()) as snapshot:
         history = History(snapshot, scope.since) if Include.HISTORY in scope.include else None
         collected = _episodes(snapshot, scope, progress)
-        yield assemble(Survey(snapshot, history), scope, collected, evaluate_ledger(snapshot, scope, collected))
+        yield assemble(Survey(snapshot, history), scope, collected, partial(evaluate_ledger, snapshot, scope))
 
 
 def _episodes(snapshot: Snapshot, scope: Scope, progress: "Progress | None") -> "Collected | None":

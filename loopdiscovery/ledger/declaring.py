@@ -88,7 +88,7 @@ def new_entry(
         primary_metric=_counted(primary, entry, sources),
         guardrails=_guardrails(choices.guardrails, entry, scene, sources),
     )
-    return entry, notices + _about_the_baseline(entry, sources)
+    return entry, notices + _about_the_baseline(entry.primary_metric)
 
 
 def now() -> str:
@@ -183,11 +183,8 @@ def _guardrails(given: Sequence[str], entry: Entry, scene: Scene, sources: Sourc
     return tuple(replace(one, baseline=(total(one.baseline),) if one.baseline else ()) for one in metrics)
 
 
-def _about_the_baseline(entry: Entry, sources: Sources) -> list[str]:
-    primary = entry.primary_metric
+def _about_the_baseline(primary: Metric) -> list[str]:
     if primary.baseline:
         return []
-    if primary.matcher and primary.matcher.is_supplied and sources.episodes:
-        return ["transcripts cannot show this reviewed signal; consider --metric feedback:correction_rate"]
     source = "feedback" if primary.name in FEEDBACK_MEASURES else "sessions"
     return [f"no baseline task was read, so no counts are stored: `evaluate --include {source}` must still find them"]

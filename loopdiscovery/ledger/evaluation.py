@@ -100,7 +100,7 @@ def _measured(metric: Metric, entry: Entry, sources: Sources, until: float) -> _
 
 
 def _obstacle(primary: _Measured, entry: Entry, sources: Sources) -> str:
-    """Why the windows cannot be compared, where that is not simply for want of tasks."""
+    """Why the windows cannot be compared, where their counts alone would not tell."""
     name, matcher, windows = primary.metric.name, primary.metric.matcher or Matcher(), primary.windows
     if name in FEEDBACK_MEASURES:
         return "" if Include.FEEDBACK in sources.scope.include else "feedback was not read; add --include feedback"
@@ -114,7 +114,9 @@ def _obstacle(primary: _Measured, entry: Entry, sources: Sources) -> str:
         return f"no {entry.host} task was read, and tasks of another host are not comparable"
     if primary.is_stored and entry.baseline.normalisation_version != NORMALISATION_VERSION:
         return "the stored baseline was counted by a release that read transcripts differently, and its tasks are gone"
-    if matcher.is_supplied and len(windows.after) < FEWEST_TASKS and windows.unreadable:
-        unreviewed = counted(windows.unreadable, "later task")
-        return f"transcripts do not show a reviewed or supplied signal, so {unreviewed} cannot be counted"
+    if primary.is_stored and matcher.is_reviewed:
+        return "a confirmed lead is known by its likeness to the baseline's tasks, and those were not all read"
+    if len(windows.after) < FEWEST_TASKS and windows.unreadable:
+        found = f"the later window has {counted(len(windows.after), 'task')}, and needs {FEWEST_TASKS}"
+        return f"{found}; in {windows.unreadable:,} more the metric does not apply, or is not recorded"
     return ""

@@ -35,12 +35,12 @@ def size_of(name: str, episode: Episode) -> int | None:
 
 
 def _recurs(episode: Episode, matcher: Matcher) -> bool | None:
-    # A task that nobody reviewed lacks a reviewed signal whether or not the loop is in it.
+    # Transcripts and other systems word their signatures differently, so each lacks the other's whatever happened.
     if matcher.is_supplied == (episode.provenance is Provenance.DERIVED):
         return None
     if not signals_of(episode).keys().isdisjoint(matcher.signals):
         return True
-    return False if _shows_errors(episode) else None
+    return False if matcher.is_reviewed or _shows_errors(episode) else None
 
 
 def _fails(episode: Episode, matcher: Matcher) -> bool | None:

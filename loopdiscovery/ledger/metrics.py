@@ -6,7 +6,7 @@ from loopdiscovery.duties.statement import Statement
 from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.episodes.signatures.workarounds import is_bypass
 from loopdiscovery.ledger.feedback import FEEDBACK_MEASURES, PREFIX, feedback_metric
-from loopdiscovery.ledger.measures import MEASURES, digest, signals_of
+from loopdiscovery.ledger.measures import MEASURES, digest
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.recurring.cores import step_key
 from loopdiscovery.loops.recurring.ruling import quoted
@@ -14,12 +14,12 @@ from loopdiscovery.loops.recurring.scene import Scene
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ledger import Direction, Matcher, Metric
 from loopdiscovery.model.loops import Owner
-from loopdiscovery.model.words import AssetKind, Decision, DutyType, Provenance
+from loopdiscovery.model.words import AssetKind, Decision, DutyType, FindingRule, Provenance
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.text.wording import did_you_mean, listed
 
-_FROM_TRANSCRIPTS = (Provenance.DERIVED, Provenance.HOST_OBSERVED)
 _ASKS_FOR_A_SKILL = (SignalKind.REQUEST, SignalKind.PROCEDURE)
+_SAID_BY_PEOPLE = (*_ASKS_FOR_A_SKILL, SignalKind.CORRECTION, SignalKind.REDISCOVERY)
 
 
 def metric_for(dossier: Dossier, owner: Owner, scene: Scene) -> Metric | None:
@@ -27,9 +27,11 @@ def metric_for(dossier: Dossier, owner: Owner, scene: Scene) -> Metric | None:
     kind = dossier.matches[0].signal.kind if dossier.matches else None
     if kind in (None, SignalKind.PROCEDURE) and dossier.statements:
         return next(filter(None, (_of_duty(statement, scene) for statement in dossier.statements)), None)
-    if kind in (*_ASKS_FOR_A_SKILL, None) and (name := _invoked_as(owner, scene)):
-        is_unused = kind is not None or scene.asset_at(owner) is None or not dossier.findings
-        return _use_of(name) if is_unused or any(one.rule == "unwired-asset" for one in dossier.findings) else None
+    wants_use = (
+        kind in _ASKS_FOR_A_SKILL if kind else all(one.rule is FindingRule.UNWIRED_ASSET for one in dossier.findings)
+    )
+    if wants_use and (name := _invoked_as(owner, scene)):
+        return _use_of(name)
     if dossier.matches:
         return _of_signal(dossier, owner)
     cause = f"{PREFIX}cause:{dossier.loop.signature.rpartition(': ')[2]}"
@@ -108,13 +110,22 @@ def _of_signal(dossier: Dossier, owner: Owner) -> Metric:
     is_kept = dossier.loop.decision is Decision.COVERED
     if signal.kind is SignalKind.SKILL_USE and signal.subject:
         return _use_of(signal.subject)
-    if signal.kind is SignalKind.PROCEDURE and digest(signal) not in signals_of(episode):
-        steps = tuple(sorted(map(step_key, signal.commands)))
+    steps = tuple(sorted(map(step_key, signal.commands)))
+    if (
+        signal.kind is SignalKind.PROCEDURE
+        and steps
+        and {step_key(use.command) for use in episode.commands} >= {*steps}
+    ):
         metric = _metric("runs", f"tasks that run {quoted(steps)}", Matcher(commands=steps))
         return metric if is_kept else replace(metric, label=f"{metric.label} by hand", direction=Direction.FALL)
-    is_derived = episode.provenance is Provenance.DERIVED and signal.provenance in _FROM_TRANSCRIPTS
-    digests = tuple(sorted({digest(match.signal) for match in dossier.matches}))
-    metric = _metric("recurrence", "tasks that show the loop", Matcher(signals=digests, is_supplied=not is_derived))
+    is_supplied = episode.provenance is not Provenance.DERIVED
+    matcher = Matcher(
+        signals=tuple(sorted({digest(match.signal) for match in dossier.matches})),
+        is_supplied=is_supplied,
+        is_reviewed=not is_supplied and signal.kind in _SAID_BY_PEOPLE,
+    )
+    label = "tasks in which it is said, in like words" if matcher.is_reviewed else "tasks that show the loop"
+    metric = _metric("recurrence", label, matcher)
     prefix = signal.signature.procedure
     if signal.kind is SignalKind.WORKAROUND and not is_bypass(prefix) and owner.kind is AssetKind.RULE:
         # A Rule that teaches a prefix makes it more common.

@@ -6,7 +6,9 @@ import os
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from loopdiscovery.episodes.collect import Collected
+    from collections.abc import Sequence
+
+    from loopdiscovery.episodes.episode import Episode
     from loopdiscovery.model.ledger import Evaluation
     from loopdiscovery.model.scope import Scope
     from loopdiscovery.repo.snapshot import Snapshot
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 _PATH = ".loopdiscovery/ledger.yaml"
 
 
-def evaluate_ledger(snapshot: Snapshot, scope: Scope, collected: Collected | None) -> tuple[Evaluation, ...]:
+def evaluate_ledger(snapshot: Snapshot, scope: Scope, episodes: Sequence[Episode]) -> tuple[Evaluation, ...]:
     """Every entry of the snapshot's ledger. One that cannot be read is listed under `skipped`."""
     if not (os.path.lexists(snapshot.root / _PATH) if snapshot.is_on_disk else snapshot.exists(_PATH)):
         return ()
@@ -22,5 +24,4 @@ def evaluate_ledger(snapshot: Snapshot, scope: Scope, collected: Collected | Non
     from loopdiscovery.ledger.windows import Sources
     from loopdiscovery.stores.ledger import LEDGER
 
-    sources = Sources(snapshot, scope, collected.episodes if collected else ())
-    return evaluate_entries(LEDGER.read_or_skip(snapshot), sources)
+    return evaluate_entries(LEDGER.read_or_skip(snapshot), Sources(snapshot, scope, episodes))

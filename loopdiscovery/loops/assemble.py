@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
     from loopdiscovery.loops.leads.finding import Wordings
     from loopdiscovery.model.ledger import Evaluation
 
+    Evaluator = Callable[[Sequence[Episode]], tuple[Evaluation, ...]]  # the ledger, given the reviewed episodes
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Analysis:
@@ -54,7 +57,7 @@ class Analysis:
 
 
 def assemble(
-    survey: Survey, scope: Scope, collected: Collected | None = None, ledger: tuple[Evaluation, ...] = ()
+    survey: Survey, scope: Scope, collected: Collected | None = None, evaluate: Evaluator = lambda _: ()
 ) -> Analysis:
     dossiers = entropy_loops(survey, declared_loops(survey))
     dossiers += schedule_loops(survey)
@@ -74,7 +77,7 @@ def assemble(
     private = _private_evidence(survey, scope, PrivateEvidence(dossiers, episodes_were_read=bool(episodes)))
     dossiers = with_verdicts(private.dossiers, reviews)
     interventions: tuple[OpenIntervention, ...] = ()
-    if ledger:
+    if ledger := evaluate(episodes):
         from loopdiscovery.loops.outcomes import open_interventions, with_outcomes
 
         dossiers, assets = with_outcomes(dossiers, assets, ledger if episodes else ())

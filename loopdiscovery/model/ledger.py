@@ -57,7 +57,8 @@ class Matcher:
     """What to look for in a task. It holds digests, command templates and the repository's own names."""
 
     signals: tuple[str, ...] = ()  # digests of signatures
-    is_supplied: bool = False  # a review or another system gave the signals, so no transcript shows them
+    is_supplied: bool = False  # another system gave the signals, so no transcript shows them
+    is_reviewed: bool = False  # a confirmed lead, which is known by its likeness to the tasks that were reviewed
     commands: tuple[str, ...] = ()
     activities: tuple[str, ...] = ()
     skill: str = ""
