@@ -81,10 +81,13 @@ def _act(args: argparse.Namespace) -> Ledger | LedgerReport:
     from loopdiscovery.api import analysed
     from loopdiscovery.ledger import actions
     from loopdiscovery.ledger.declaring import Choices
+    from loopdiscovery.stores.committed import writable_root
 
     entries = actions.read_entries(args.path, args.rev)  # first, so that a broken file is refused at once
     if args.action == "list":
         return Ledger(interventions=entries)
+    if args.action != "evaluate" and not getattr(args, "dry_run", False):
+        writable_root(args.path)  # refuses a bare repository before any transcript is read
     with analysed(args.path, progress=ProgressLine(), **scope_arguments(args)) as analysis:
         if args.action == "declare":
             choices = Choices(**{field.name: getattr(args, field.name) for field in fields(Choices)})

@@ -101,7 +101,7 @@ def _of_duty(statement: Statement, scene: Scene) -> Metric | None:
         done, matcher = f"edit {quoted(targets)}", Matcher(edits=targets)
     else:
         return None
-    label = f"tasks that edit {quoted(triggers) or 'files'} and {done}"
+    label = f"tasks editing {quoted(triggers)} that {done}" if triggers else f"editing tasks that {done}"
     return _metric("adherence", label, replace(matcher, after_editing=triggers))
 
 

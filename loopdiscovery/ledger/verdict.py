@@ -48,8 +48,10 @@ def judge(baseline: Sequence[Count], later: Sequence[Mark], direction: Direction
     gain = _gain(change, direction)
     if gain < 0 and change.p_value <= _LEVEL_OF_A_LOOK:
         outcome, reason = Outcome.REGRESSING, f"the rate should {direction}, and went the other way"
-    elif gain <= 0 or change.p_value > _LEVEL:
+    elif gain == 0 or change.p_value > _LEVEL:
         outcome, reason = Outcome.UNCHANGED, "these tasks do not tell the difference from chance"
+    elif gain < 0:
+        outcome, reason = Outcome.UNCHANGED, "worse, but not yet by enough to call it a regression"
     elif _is_borne_out(baseline, later, direction, rivals):
         outcome, reason = Outcome.SUPPORTED, "comparable later tasks bear the change out, and every guardrail held"
     else:

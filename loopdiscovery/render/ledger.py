@@ -77,7 +77,7 @@ def _change(entry: Entry) -> Iterator[tuple[str, str]]:
 def _plan(entry: Entry) -> Iterator[tuple[str, str]]:
     metric = entry.primary_metric
     stored = Count(sum(count.hits for count in metric.baseline), sum(count.tasks for count in metric.baseline))
-    yield "Metric", f"{metric.label} should {metric.direction}"
+    yield "Metric", f"the share of {metric.label} should {metric.direction}"
     yield "Baseline", f"{_share(stored) if stored.tasks else 'not counted'}; {_window(entry, entry.host)}"
     yield "Guards", ", ".join(one.name for one in entry.guardrails) or "none"
     yield "If worse", entry.stop_or_revert
@@ -85,7 +85,7 @@ def _plan(entry: Entry) -> Iterator[tuple[str, str]]:
 
 def _results(evaluation: Evaluation, *, show_rule: bool) -> Iterator[tuple[str, str]]:
     entry, primary = evaluation.entry, evaluation.primary
-    yield "Metric", f"{primary.label} should {primary.direction}"
+    yield "Metric", f"the share of {primary.label} should {primary.direction}"
     yield "Tasks", before_and_after(primary)
     if change := primary.difference:
         points = (
