@@ -58,7 +58,8 @@ def evaluate(entry: Entry, ledger: Sequence[Entry], sources: Sources) -> Evaluat
     if obstacle := _obstacle(primary, entry, sources):
         verdict = Verdict(Outcome.PENDING, obstacle)
     else:
-        verdict = judge(primary.baseline, primary.windows.after, primary.metric.direction, entry.baseline.rivals)
+        windows, direction = primary.windows, primary.metric.direction
+        verdict = judge(primary.baseline, windows.after, direction, entry.baseline.rivals, windows.turnovers)
     outcome, reason = verdict.outcome, verdict.reason
     against = objections(guardrails)
     if sources.scope.since and sources.scope.since.timestamp() > (seconds(entry.changed_at) or inf):

@@ -34,8 +34,14 @@ class Verdict(NamedTuple):
     task_mix: str = ""
 
 
-def judge(baseline: Sequence[Count], later: Sequence[Mark], direction: Direction, rivals: int = 1) -> Verdict:
-    """What the primary metric shows by itself. `later` is oldest first."""
+def judge(
+    baseline: Sequence[Count], later: Sequence[Mark], direction: Direction, rivals: int, turnovers: float
+) -> Verdict:
+    """What the primary metric shows by itself. `later` is oldest first.
+
+    Once a host prunes the first later tasks, the window slides, and each of its `turnovers` is a fresh try at the
+    same test. The level falls with their square, so that all the tries together stay bounded.
+    """
     if (earlier := total(baseline).tasks) < FEWEST_TASKS:
         return Verdict(Outcome.PENDING, f"the baseline has {counted(earlier, 'task')}, and needs {FEWEST_TASKS}")
     if len(later) < FEWEST_TASKS:
@@ -46,13 +52,14 @@ def judge(baseline: Sequence[Count], later: Sequence[Mark], direction: Direction
         return Verdict(Outcome.PENDING, f"the task mix is not comparable: {mix.description}", task_mix=mix.description)
     change = difference(strata)
     gain = _gain(change, direction)
-    if gain < 0 and change.p_value <= _LEVEL_OF_A_LOOK:
+    level = _LEVEL_OF_A_LOOK / (1 + turnovers) ** 2
+    if gain < 0 and change.p_value <= level:
         outcome, reason = Outcome.REGRESSING, f"the rate should {direction}, and went the other way"
     elif gain == 0 or change.p_value > _LEVEL:
         outcome, reason = Outcome.UNCHANGED, "these tasks do not tell the difference from chance"
     elif gain < 0:
         outcome, reason = Outcome.UNCHANGED, "worse, but not yet by enough to call it a regression"
-    elif _is_borne_out(baseline, later, direction, rivals):
+    elif _is_borne_out(baseline, later, direction, level / rivals):
         outcome, reason = Outcome.SUPPORTED, "comparable later tasks bear the change out, and every guardrail held"
     else:
         upcoming = next((f"; the next test is at {look} later tasks" for look in LOOKS if look > len(later)), "")
@@ -95,11 +102,10 @@ def _gain(change: Difference, direction: Direction) -> float:
     return change.estimate if direction is Direction.RISE else -change.estimate
 
 
-def _is_borne_out(baseline: Sequence[Count], later: Sequence[Mark], direction: Direction, rivals: int) -> bool:
+def _is_borne_out(baseline: Sequence[Count], later: Sequence[Mark], direction: Direction, level: float) -> bool:
     """At the last fixed size that was reached, and still over all the later tasks, so that a relapse undoes it."""
     look = max(look for look in LOOKS if look <= len(later))
     fair = _without_the_first_sightings(baseline, direction)
-    level = _LEVEL_OF_A_LOOK / rivals
     return all(exact_test(paired(fair, tasks), direction) <= level for tasks in (later[:look], later))
 
 

@@ -24,6 +24,7 @@ from loopdiscovery.stores.private import local_file
 
 _TIMES_THE_MEDIAN = 1.5
 _LEAST_MARGIN = 5  # or a change that adds one call to short tasks would make them all long
+_SHORTEST_RETENTION = 30 * 24 * 3600  # seconds; Claude Code's default
 
 
 class Span(NamedTuple):
@@ -43,6 +44,7 @@ class Windows:
     straddling: int = 0
     undated: int = 0
     unreadable: int = 0  # later tasks in which the metric cannot be seen, or to which it does not apply
+    turnovers: float = 0  # how many windows of later tasks may have been pruned
 
 
 class _Reading(NamedTuple):
@@ -54,6 +56,11 @@ class _Reading(NamedTuple):
 
 def baseline_span(entry: Entry) -> Span:
     return Span(seconds(entry.baseline.from_) or -inf, seconds(entry.baseline.to) or -inf)
+
+
+def _turnovers(starts: Sequence[float], change: float) -> float:
+    """Zero while a task from before the change survives, since the oldest are pruned first."""
+    return max(0, starts[0] - change) / max(starts[-1] - starts[0], _SHORTEST_RETENTION) if starts else 0
 
 
 @dataclass(frozen=True)
@@ -86,8 +93,9 @@ class Sources:
 
     def windows(self, metric: Metric, entry: Entry, until: float = inf) -> Windows:
         earlier, later = baseline_span(entry), Span(seconds(entry.changed_at) or inf, until)
-        windows = Windows()
-        for started, ended, kind, is_hit in sorted(self._readings(metric, entry), key=lambda one: one.started or 0):
+        readings = sorted(self._readings(metric, entry), key=lambda one: one.started or 0)
+        windows = Windows(turnovers=_turnovers([one.started for one in readings if one.started], later.start))
+        for started, ended, kind, is_hit in readings:
             if started is None:
                 windows.undated += 1
             elif started < later.start <= (ended or started):

@@ -79,7 +79,7 @@ def _plan(entry: Entry) -> Iterator[tuple[str, str]]:
     stored = Count(sum(count.hits for count in metric.baseline), sum(count.tasks for count in metric.baseline))
     yield "Metric", f"the share of {metric.label} should {metric.direction}"
     yield "Baseline", f"{_share(stored) if stored.tasks else 'not counted'}; {_window(entry, entry.host)}"
-    yield "Guards", ", ".join(one.name for one in entry.guardrails) or "none"
+    yield "Guards", _guardrail_names(entry)
     yield "If worse", entry.stop_or_revert
 
 
@@ -100,7 +100,9 @@ def _results(evaluation: Evaluation, *, show_rule: bool) -> Iterator[tuple[str, 
     left_out = {"under way at the change": evaluation.straddling, "with no date": evaluation.undated}
     if any(left_out.values()):
         yield "Left out", ", ".join(f"{counted(count, 'task')} {why}" for why, count in left_out.items() if count)
-    for one in evaluation.guardrails:
+    if not primary.after.tasks:
+        yield "Guards", _guardrail_names(entry)
+    for one in evaluation.guardrails if primary.after.tasks else ():
         state = "" if evaluation.outcome is Outcome.PENDING else f"{one.state}: "
         yield "Guard", f"{state}{one.label}, {one.before} before, {one.after} after"
     if evaluation.should_stop or show_rule:
@@ -112,6 +114,10 @@ def _ending(entry: Entry) -> Iterator[tuple[str, str]]:
         counts = f", {closed.before} before and {closed.after} after" if closed.before and closed.after else ""
         why = f": {closed.reason}" if closed.reason else ""
         yield "Closed", f"{closed.resolution} on {closed.at[:10]} (then {closed.outcome}{counts}){why}"
+
+
+def _guardrail_names(entry: Entry) -> str:
+    return ", ".join(one.name for one in entry.guardrails) or "none"
 
 
 def _window(entry: Entry, host: str | None) -> str:

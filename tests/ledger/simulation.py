@@ -56,8 +56,9 @@ def outcomes(world, rng, every=5):
         worst.append(task(world.rate, 0.8))
     rate = world.rate if world.later_rate is None else world.later_rate
     baseline, later = by_kind(worst), [task(rate, world.later_share) for _ in range(world.later)]
-    windows = (later[:end][-(world.kept or end) :] for end in range(every, world.later + 1, every))
-    return {judge(baseline, window, Direction.FALL, len(found)).outcome for window in windows}
+    kept = world.kept or world.later
+    windows = ((max(0, end - kept), end) for end in range(every, world.later + 1, every))
+    return {judge(baseline, later[at:end], Direction.FALL, len(found), at / kept).outcome for at, end in windows}
 
 
 def shares(world, runs, every=5):

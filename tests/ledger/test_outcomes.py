@@ -109,6 +109,11 @@ def test_it_evaluates_after_the_loop_and_its_transcripts_are_gone(declared):
     assert declared.evaluate()["outcome"] == "pending"
 
 
+def test_a_window_that_has_slid_for_years_needs_stronger_evidence(declared):
+    write_sessions(declared.prune().folder, *(claude_code(f"s{day}", CLEAN, day=day) for day in range(900, 910)))
+    assert declared.evaluate()["outcome"] == "improving"
+
+
 def test_a_matcher_that_matches_nothing_any_more_is_not_a_success(declared):
     digest = declared.entries[0]["primaryMetric"]["matcher"]["signals"][0]
     declared.file.write_text(declared.file.read_text().replace(digest, "a00000000000"))
