@@ -73,8 +73,9 @@ def test_what_is_not_promoted(discover, events):
 def test_a_severe_event_is_costly_single_at_once_and_never_repeated(discover, events):
     report = discover(events)
     [loop] = report["loops"]
-    assert (loop["recurrence"], "readiness" in loop["gap"]) == ("costly-single", True)
-    assert "repeat" not in json.dumps(loop)
+    [candidate] = report["candidates"]
+    assert (loop["recurrence"], candidate["claimType"], candidate["loop"]) == ("costly-single", "readiness", loop["id"])
+    assert "repeat" not in json.dumps([loop, candidate])
     assert loop["id"] in report["notices"][0]
 
 

@@ -92,7 +92,10 @@ def test_repeated_corrections_count_only_while_no_rule_covers_them(discover, rep
         "add correction 'Prune in winter' user trees",
     )
     assert from_notes(discover(first, unrelated)) == []
-    [loop] = from_notes(discover("add correction 'Keep prices in cents' user money"))
+    report = discover("add correction 'Keep prices in cents' user money")
+    [loop], [candidate] = from_notes(report), report["candidates"]
+    assert (candidate["patternId"], candidate["loop"]) == ("correction-not-promoted", loop["id"])
+    assert candidate["sourceEpisodes"] == []
     assert (loop["title"], loop["decision"]) == ("2 corrections about money are in no Rule", "needs-evidence")
     repo.write({"AGENTS.md": FILES["AGENTS.md"] + "- Keep prices in whole cents.\n"})
     assert from_notes(discover()) == []
