@@ -5,6 +5,7 @@ pytest loads it into every suite that has the package installed, so it imports t
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
     from loopdiscovery.model.check import CheckReport
 
-_REPORT: pytest.StashKey[CheckReport] = pytest.StashKey()
 _NAME = "loopdiscovery"
 
 
@@ -38,8 +38,7 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, A
     outcome = yield
     if isinstance(collector, pytest.Session):
         config = collector.config
-        is_whole_suite = config.args_source is not pytest.Config.ArgsSource.ARGS
-        if config.getoption(_NAME) or (config.getini(_NAME) and is_whole_suite):
+        if config.getoption(_NAME) or (config.getini(_NAME) and not config.getoption("file_or_dir")):
             outcome.get_result().result.append(_Contracts.from_parent(collector, name=_NAME, nodeid=_NAME))
 
 
@@ -76,9 +75,8 @@ class _Verdict(pytest.Item):
         return self.path, None, f"[{_NAME}] {self.name}"  # pytest would show the dots of a bare name as `::`
 
 
+@cache
 def _report(config: pytest.Config) -> CheckReport:
     from loopdiscovery.api import check
 
-    if _REPORT not in config.stash:
-        config.stash[_REPORT] = check(config.rootpath, base=config.getoption("loopdiscovery_base"))
-    return config.stash[_REPORT]
+    return check(config.rootpath, base=config.getoption("loopdiscovery_base"))

@@ -34,7 +34,7 @@ def run_check(survey: Survey, *, folder: str, base: str | None, fail_on: str | N
     if fail_on is not None and fail_on not in set(FailOn):
         raise LoopDiscoveryError(f"cannot fail on `{fail_on}`. Choose from {', '.join(FailOn)}.")
     head = audit(survey, read_baseline(snapshot))
-    notices = list(_notices(snapshot))
+    notices = list(_notices(snapshot, folder))
     before = None if base is None else audit_base(head, base, notices)
     found, weakened, in_base = (head.findings, [], 0) if before is None else _made_worse(head, before)
     in_force = without_waived(found, head.waivers, head.today)
@@ -105,9 +105,11 @@ def _examined(survey: Survey, folder: str) -> Examined:
     )
 
 
-def _notices(snapshot: Snapshot) -> Iterator[str]:
+def _notices(snapshot: Snapshot, folder: str) -> Iterator[str]:
     if snapshot.git is None:
         yield "not a Git repository, so it was read as a plain folder"
+    if folder and snapshot.exists(f"{folder}/{SETTINGS_FILE}"):
+        yield f"{folder}/{SETTINGS_FILE} was not read: settings stand at the repository's root"
     if BASELINE in snapshot.local:
         yield f"Git ignores {BASELINE}, so it counts here but will not in CI"
     if snapshot.is_on_disk and not snapshot.exists(SETTINGS_FILE) and (snapshot.root / SETTINGS_FILE).is_file():

@@ -146,3 +146,44 @@ def test_a_change_that_mends_the_settings_passes(after):
     report = after({SETTINGS: "exclude = []\n"}, {SETTINGS: "exlude = []\n"})
     assert report["passed"]
     assert "its own cannot be used" in report["notices"][0]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        edited(WORKFLOW, "    runs-on", "    if: false\n    runs-on"),
+        edited(WORKFLOW, "pull_request", "workflow_dispatch"),
+    ],
+)
+def test_one_line_at_fault_is_one_finding(after, change):
+    [message] = messages(after(change), "lost-enforcement")
+    assert message.endswith("1 other duty lost enforcement here too")
+
+
+def test_a_workflow_that_no_longer_parses_fails(after):
+    assert not after({WORKFLOW: HEALTHY[WORKFLOW] + "  more: [\n"})["passed"]
+
+
+def test_an_untouched_release_job_is_not_blamed(after):
+    release = {".github/workflows/release.yml": HEALTHY[WORKFLOW].replace("pull_request", "release")}
+    assert places(after(NO_LINT_STEP, release)) == [("lost-enforcement", WORKFLOW, 7)]
+
+
+def test_a_tool_that_joins_a_duty_and_not_its_gate_fails_at_its_line(after):
+    report = after(edited("Makefile", "check .", "check .\n\tmypy ."), edited(WORKFLOW, "make lint", "ruff check ."))
+    assert places(report) == [("lost-enforcement", "Makefile", 3)]
+
+
+def test_the_same_command_for_a_new_package_is_a_new_duty(after):
+    package = {"web/AGENTS.md": "Always run `make lint` before committing.\n", "web/Makefile": "lint:\n\teslint .\n"}
+    assert after(package)["passed"]
+
+
+def test_a_rule_that_one_host_stops_loading_is_a_warning(after):
+    report = after({"CLAUDE.md": "Be brief.\n"})
+    assert places(report, "warning") == [("unwired-asset", "AGENTS.md", 1)]
+
+
+def test_a_partly_enforced_duty_fails_when_it_loses_another_part(after):
+    before = edited("Makefile", "check .", "check .\n\tmypy .") | edited(WORKFLOW, "make lint", "ruff check .")
+    assert places(after(NO_LINT_STEP, before)) == [("lost-enforcement", WORKFLOW, 7)]

@@ -84,7 +84,8 @@ def _claims(old: Settings, new: Settings, moves: Moves) -> Iterator[_Weakening]:
 def _suppressions(base: Audit, head: Audit, moves: Moves) -> Iterator[_Weakening]:
     before = [replace(one, path=one.path and moves.path(one.path)) for one in base.waivers if not one.fault]
     for waiver in (waiver for waiver in head.waivers if not waiver.why_void(head.today)):
-        alike = (one for one in before if one.subject == waiver.subject and bool(one.lines) == bool(waiver.lines))
+        subject = replace(waiver, path=waiver.path and moves.path(waiver.path)).subject
+        alike = (one for one in before if one.subject == subject and bool(one.lines) == bool(waiver.lines))
         if (old := min(alike, key=lambda one: one.expires != waiver.expires, default=None)) is None:
             yield waiver.place, waiver.subject, f"a new suppression of `{waiver.rule}`"
             continue

@@ -1,9 +1,11 @@
 """Assets that were wired and now only lie there. One snapshot cannot tell these from what is off on purpose."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from loopdiscovery.contracts.change.moves import Moves
+from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.words import AssetKind, EvidenceState, FindingRule, Origin, Severity
 from loopdiscovery.survey import Survey
@@ -11,15 +13,23 @@ from loopdiscovery.survey import Survey
 
 def lost_wiring(base: Survey, head: Survey, moves: Moves) -> Iterator[Finding]:
     """For a Hook it is an error, since nothing else would show that it has stopped."""
-    states: dict[tuple[str, str], bool] = {}
-    for asset in base.assets:
-        key = moves.path(asset.path) if asset.origin is Origin.PROJECT else asset.path, asset.name
-        states[key] = states.get(key, True) and asset.configured is EvidenceState.WIRED
+    before: dict[tuple[str, str], list[Asset]] = defaultdict(list)
+    for asset in (asset for asset in base.assets if asset.origin is Origin.PROJECT):
+        before[moves.path(asset.path), asset.name].append(asset)
     reported = {finding.path for finding in head.findings if finding.rule is FindingRule.UNWIRED_ASSET}
     for asset in head.assets:
-        is_idle = asset.configured is EvidenceState.PRESENT and asset.origin is Origin.PROJECT
-        is_news = asset.kind is not AssetKind.SCRIPT and asset.path not in reported
-        if is_idle and is_news and states.get((asset.path, asset.name)):
-            message = f"it was wired before this change. {asset.reason[:1].upper()}{asset.reason[1:]}"
+        is_news = asset.origin is Origin.PROJECT and asset.kind is not AssetKind.SCRIPT and asset.path not in reported
+        if is_news and (reason := _why_lost(asset, before[asset.path, asset.name], head.inventory.hosts)):
+            message = f"it was wired before this change. {reason[:1].upper()}{reason[1:]}"
             finding = new_finding(FindingRule.UNWIRED_ASSET, asset.path, asset.line, asset.name, message)
             yield finding if asset.kind is AssetKind.HOOK else replace(finding, severity=Severity.WARNING)
+
+
+def _why_lost(asset: Asset, forebears: list[Asset], hosts_in_use: tuple[str, ...]) -> str:
+    """It is lost altogether, or for one of the hosts that the project uses."""
+    if not forebears or any(old.configured is not EvidenceState.WIRED for old in forebears):
+        return ""
+    if asset.configured is EvidenceState.PRESENT:
+        return asset.reason
+    had_it = (host for host in hosts_in_use if all(old.hosts.get(host) is EvidenceState.WIRED for old in forebears))
+    return next((asset.host_reasons[host] for host in had_it if asset.hosts.get(host) is EvidenceState.PRESENT), "")
