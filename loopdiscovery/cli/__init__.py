@@ -27,6 +27,7 @@ COMMANDS = {
     "feedback": "private evidence of how tasks ended, and its rates",
     "review": "confirm or reject leads, mark a wrong block, or skip a loop",
     "memory": "private notes, and the habits that repeat in them",
+    "skill": "an Agent Skill that has your agent use this tool",
     "schema": "the JSON Schema of an output or input",
     "completion": "a completion script for your shell",
 }

@@ -43,6 +43,10 @@ def ledger_markdown(report: Ledger | LedgerReport, done: str = "") -> str:
     return document(["# Intervention ledger", *(blocks or [_nothing(report)])])
 
 
+def evaluation_fields(evaluation: Evaluation, *, show_rule: bool) -> list[tuple[str, str]]:
+    return [*_change(evaluation.entry), *_results(evaluation, show_rule=show_rule), *_ending(evaluation.entry)]
+
+
 def before_and_after(comparison: Comparison) -> str:
     stored = " (as stored)" if comparison.is_baseline_stored else ""
     return f"{_share(comparison.before)} before{stored}, {_share(comparison.after)} after"
@@ -63,7 +67,7 @@ def _cards(report: Ledger | LedgerReport, done: str) -> list[_Card]:
             f"{done} {one.entry.id} {one.entry.owner}".lstrip(),
             one.outcome,
             _STYLES.get(one.outcome, "dim"),
-            [*_change(one.entry), *_results(one, show_rule=done == "Declared"), *_ending(one.entry)],
+            evaluation_fields(one, show_rule=done == "Declared"),
         )
         for one in report.evaluations
     ]

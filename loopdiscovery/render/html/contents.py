@@ -11,6 +11,7 @@ from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import handoffs
 from loopdiscovery.loops.reporting import asset_report, discovery_report, explanation_report
 from loopdiscovery.model.graph import DocGraph
+from loopdiscovery.model.ledger import Evaluation
 from loopdiscovery.model.reports import Discovery, Explanation
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.render.html.docs import explorer_data
@@ -30,6 +31,7 @@ class Contents:
     docs: DocGraph
     explorer: dict[str, Any]
     timeline: Timeline | None
+    ledger: tuple[Evaluation, ...]  # open entries first
 
 
 def gather(analysis: Analysis) -> Contents:
@@ -44,6 +46,7 @@ def gather(analysis: Analysis) -> Contents:
         docs=docs,
         explorer=explorer_data(docs, survey.reach),
         timeline=timeline_of(analysis.dossiers, analysis.episodes),
+        ledger=tuple(sorted(analysis.ledger, key=lambda evaluation: evaluation.entry.closed is not None)),
         report=discovery_report(analysis),  # last, so that it lists the files that the rest had to skip
     )
 

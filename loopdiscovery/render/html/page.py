@@ -9,12 +9,20 @@ from markupsafe import Markup
 
 from loopdiscovery import __version__
 from loopdiscovery.render import phrases
+from loopdiscovery.render.card import explanation_fields
 from loopdiscovery.render.html.contents import Contents
 from loopdiscovery.render.html.filters import FILTERS, as_text
+from loopdiscovery.render.ledger import evaluation_fields
 
 _STYLES = ("static/base.css", "static/sections.css", "static/explorer.css", "static/print.css")
 _CONTROLS = ("static/controls.js",)
-_EXPLORER = ("vendor/cytoscape/cytoscape.min.js", "static/folding.js", "static/picture.js", "static/explorer.js")
+_EXPLORER = (
+    "vendor/cytoscape/cytoscape.min.js",
+    "static/folding.js",
+    "static/views.js",
+    "static/picture.js",
+    "static/explorer.js",
+)
 _MOST_ROWS = 300  # in one table, which then names the command that lists the rest
 
 
@@ -40,7 +48,10 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(FILTERS)
-    environment.globals.update(phrases=phrases, version=__version__, most_rows=_MOST_ROWS)
+    environment.globals.update(
+        phrases=phrases, explanation_fields=explanation_fields, evaluation_fields=evaluation_fields
+    )
+    environment.globals.update(version=__version__, most_rows=_MOST_ROWS)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 

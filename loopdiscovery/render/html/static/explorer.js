@@ -1,23 +1,25 @@
-// The doc graph's explorer. Each view is a list of bands, shown twice: as a picture, and as buttons for the keyboard.
+// The doc graph's explorer. It keeps a trail of views, and shows the last as a picture and as a list.
 "use strict";
 
 const FILTERS = {
   all: () => true,
-  reached: (doc) => doc.depth !== null,
+  reached: isReached,
   unreachable: (doc) => doc.unreachable,
   broken: (doc) => doc.broken.length,
 };
-const DEPTHS = ["Entry points", "One step away", "Further away", "Out of reach"];
 const MOST_LISTED = 200;
 
 const byId = (id) => document.getElementById(id);
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Strings among the children become text, and never markup. */
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children.filter(Boolean));
   return made;
+}
+
+function remarks(note, fault) {
+  return element("small", {}, note, fault && element("span", { className: "fault" }, fault));
 }
 
 function readDocs() {
@@ -29,68 +31,6 @@ function readDocs() {
     docs[target].incoming.push({ doc: docs[source], kind });
   }
   return docs;
-}
-
-function boxOf(docs, folder = "") {
-  const isFolded = docs.length > 1;
-  const broken = docs.reduce((sum, doc) => sum + doc.broken.length, 0);
-  const unreachable = docs.filter((doc) => doc.unreachable).length;
-  const states = { folded: isFolded, broken, entry: nearest(docs) === 0, unreachable: unreachable && nearest(docs) === Infinity };
-  const notes = isFolded ? [counted(docs.length, "doc"), unreachable && `${unreachable.toLocaleString("en")} unreachable`] : [unreachable && "unreachable"];
-  return {
-    docs,
-    name: nameOf(docs, folder),
-    mark: (broken ? "! " : "") + (isFolded ? "+ " : ""),
-    count: isFolded ? `  ${docs.length.toLocaleString("en")}` : "",
-    classes: Object.keys(states).filter((state) => states[state]),
-    note: notes.filter(Boolean).join(", "),
-    fault: broken ? counted(broken, "broken link") : "",
-  };
-}
-
-function overview(docs, capacity) {
-  const folder = sharedFolder(docs);
-  const boxes = fold(docs, capacity).map((box) => boxOf(box, folder));
-  const band = ({ docs }) => (nearest(docs) === Infinity ? 3 : Math.min(nearest(docs), 2));
-  const bands = DEPTHS.map((title, index) => ({ title, boxes: boxes.filter((box) => band(box) === index) }));
-  return { drawn: bands, listed: bands };
-}
-
-/** The folded picture of what was found, beside a list that names each doc in full. */
-function matches(docs, capacity) {
-  const closest = [...docs].sort((a, b) => nearest([a]) - nearest([b]) || a.id - b.id);
-  const listed = [{ title: `${counted(docs.length, "doc")} found`, boxes: closest.map((doc) => boxOf([doc])) }];
-  return { drawn: overview(docs, capacity).drawn, listed };
-}
-
-function closeUp(doc, rows) {
-  const own = boxOf([doc]);
-  own.classes.push("focused");
-  own.note = doc.depth === null ? own.note || "a sample or template" : doc.depth ? `${counted(doc.depth, "step")} from an entry point` : "an entry point";
-  const dead = doc.broken.map(([line, name, reason]) => {
-    return { name, mark: "! ", count: "", classes: ["broken", "dead"], fault: `line ${line}: ${reason}` };
-  });
-  const listed = (links) => links.map(({ doc, kind }) => ({ ...boxOf([doc]), note: kind }));
-  const folded = (docs, room) => {
-    const folder = docs.length > room ? sharedFolder(docs) : "";
-    return fold(docs.sort((a, b) => a.id - b.id), room).map((box) => boxOf(box, folder));
-  };
-  const targets = doc.outgoing.map((link) => link.doc);
-  const sources = doc.incoming.map((link) => link.doc).filter((source) => !targets.includes(source));
-  return {
-    drawn: [
-      { title: "Linked from", boxes: folded(sources, rows) },
-      { title: "This doc", boxes: [own] },
-      { title: "Leads to", boxes: [...dead.slice(0, rows), ...folded(targets, Math.max(4, rows - dead.length))] },
-    ],
-    listed: [
-      { title: "This doc", boxes: [{ ...own, docs: undefined }] },
-      { title: "How an agent gets here", boxes: doc.route.map((step) => boxOf([step])) },
-      { title: "Broken links", boxes: dead },
-      { title: "Leads to", boxes: listed(doc.outgoing) },
-      { title: "Linked from", boxes: listed(doc.incoming) },
-    ],
-  };
 }
 
 class Explorer {
@@ -115,26 +55,23 @@ class Explorer {
     this.go([{ docs, name: words.length ? "Found" : filter.text, view: words.length ? matches : overview }]);
   }
 
-  open(docs) {
-    const trail = this.trail.filter((step) => step.docs);
-    const within = trail.at(-1).docs;
-    const isPart = docs.length < within.length && within.includes(docs[0]);
-    const name = docs.length === 1 ? docs[0].path : nameOf(docs, isPart ? sharedFolder(within) : "");
-    this.go([...trail, docs.length === 1 ? { doc: docs[0], name } : { docs, name, view: overview }]);
+  /** Unfolds a box, or focuses on a doc in place of the one that was in focus. */
+  open({ docs, name }) {
+    const trail = this.trail.filter((step) => step.view !== closeUp);
+    this.go([...trail, docs.length === 1 ? { docs, name: docs[0].path, view: closeUp } : { docs, name, view: overview }]);
   }
 
   go(trail) {
     const hadFocus = document.activeElement.closest("#listing, #trail");
-    const { doc, docs, name, view } = trail.at(-1);
-    const nothing = { drawn: [], listed: [{ title: "Nothing found", boxes: [{ name: "No doc matches." }] }] };
-    const { drawn, listed } = doc ? closeUp(doc, this.picture.rows) : docs.length ? view(docs, this.picture.capacity) : nothing;
+    const { docs, name, view } = trail.at(-1);
+    const { drawn, listed } = view(docs, this.picture.room);
     this.trail = trail;
     byId("trail").replaceChildren(...trail.map((step, index) => this.crumb(step, index)));
     byId("listing").replaceChildren(...listed.filter((band) => band.boxes.length).flatMap((band) => this.band(band)));
     byId("listing").scrollTop = 0;
-    byId("status").textContent = doc ? name : `${name}: ${counted(docs.length, "doc")}`;
+    byId("status").textContent = view === closeUp ? name : `${name}: ${counted(docs.length, "doc")}`;
     this.picture.draw(drawn);
-    if (hadFocus) byId("trail").querySelector("[aria-current]").focus({ preventScroll: true });
+    if (hadFocus) byId("listing").focus({ preventScroll: true });
   }
 
   crumb({ name }, index) {
@@ -150,12 +87,12 @@ class Explorer {
   }
 
   item({ name, docs, note, fault }) {
-    const remarks = element("small", {}, note, note && fault && ", ", fault && element("span", { className: "fault" }, fault));
-    if (!docs) return element("p", {}, element("b", {}, name), remarks);
+    if (!docs) return element("p", {}, name, remarks(note, fault));
+    const [, folder, last] = name.match(/^(.*\/(?=.))?(.*)$/s);
     const point = () => this.picture.pointAt(docs[0]);
     const leave = () => this.picture.point(null);
-    const handlers = { onclick: () => this.open(docs), onfocus: point, onmouseenter: point, onblur: leave, onmouseleave: leave };
-    return element("button", { type: "button", ...handlers }, name, remarks);
+    const handlers = { onclick: () => this.open({ docs, name }), onfocus: point, onmouseenter: point, onblur: leave, onmouseleave: leave };
+    return element("button", { type: "button", ...handlers }, last, remarks([folder, note].filter(Boolean).join(" \u00b7 "), fault));
   }
 
   press(event) {
@@ -163,7 +100,7 @@ class Explorer {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.key === "Escape" && this.trail.length > 1) this.go(this.trail.slice(0, -1));
     else if (event.key === "Enter" && event.target === stops[0]) stops[1]?.click();
-    else if (step && event.target.matches("#search, #listing *, #trail *")) stops[Math.max(0, stops.indexOf(event.target)) + step]?.focus();
+    else if (step && event.target.matches("#search, #listing, #listing *")) stops[Math.max(0, stops.indexOf(event.target)) + step]?.focus();
     else return;
     event.preventDefault();
   }

@@ -36,30 +36,29 @@ function runs(boxes, limit) {
   return Array.from({ length: Math.ceil(boxes.length / size) }, run);
 }
 
-/** Opens folders while there is room: those nearest to an entry point first, then the smallest. */
+/** Opens folders while there is room: those nearest to an entry point first, then those with the fewest children. */
 function fold(docs, limit) {
   if (docs.length <= limit) return docs.map((doc) => [doc]);
-  let waiting = children(docs);
-  if (waiting.length > limit) {
-    const reached = waiting.filter((box) => nearest(box) < Infinity);
-    const apart = reached.length <= limit / 2 ? reached : [];
-    return [...apart, ...runs(waiting.filter((box) => !apart.includes(box)), Math.floor(limit / 2))];
-  }
+  const top = children(docs);
+  if (top.length > limit) return runs(top, limit);
+  const queued = (box) => ({ box, depth: nearest(box), parts: children(box) });
+  const waiting = top.map(queued);
   const closed = [];
   while (waiting.length) {
-    const [box, ...rest] = waiting.sort((a, b) => nearest(a) - nearest(b) || a.length - b.length);
-    const parts = nearest(box) < Infinity ? children(box) : [box];
-    const opens = parts.length > 1 && closed.length + rest.length + parts.length <= limit;
-    if (!opens) closed.push(box);
-    waiting = opens ? [...rest, ...parts] : rest;
+    const { box, parts } = waiting.sort((a, b) => a.depth - b.depth || a.parts.length - b.parts.length).shift();
+    if (parts.length > 1 && closed.length + waiting.length + parts.length <= limit) waiting.push(...parts.map(queued));
+    else closed.push(box);
   }
   return closed.sort((a, b) => a[0].id - b[0].id);
 }
 
-/** What a box is called inside `folder`: a file, a subfolder, or the two ends of a run. */
-function nameOf(box, folder = "") {
-  const own = box.length === 1 ? box[0].path : sharedFolder(box);
-  if (own !== folder) return own.slice(folder.length);
-  const end = (doc) => doc.path.slice(folder.length).split("/")[0].slice(0, 9);
-  return `${end(box[0])} \u2026 ${end(box.at(-1))}`;
+/** Each box is named from `folder` on: as a file, as a subfolder, or by the two ends of its run. */
+function foldAndName(docs, limit, folder) {
+  const top = docs.length ? sharedFolder(docs) : "";
+  const end = (doc) => doc.path.slice(top.length).split("/")[0].slice(0, 10);
+  return fold(docs, limit).map((box) => {
+    const own = box.length === 1 ? box[0].path : sharedFolder(box);
+    const run = own === top ? `${end(box[0])} \u2026 ${end(box.at(-1))}` : "";
+    return { docs: box, name: own.slice(folder.length) + run };
+  });
 }

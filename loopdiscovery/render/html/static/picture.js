@@ -6,7 +6,7 @@ const PAN_KEYS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], A
 const ZOOM_KEYS = { "+": 1.25, "=": 1.25, "-": 0.8 };
 
 class Picture {
-  /** `onOpen` gets the docs of a box that is clicked. */
+  /** `onOpen` gets the docs and the name of a box that is clicked. */
   constructor(frame, onOpen) {
     this.frame = frame;
     this.ruler = document.createElement("canvas").getContext("2d");
@@ -20,7 +20,7 @@ class Picture {
       minZoom: 0.2,
       maxZoom: 3,
     });
-    this.cy.on("tap", "node[docs]", (event) => onOpen(event.target.data("docs")));
+    this.cy.on("tap", "node[docs]", (event) => onOpen(event.target.data()));
     this.cy.on("mouseover", "node[docs]", (event) => this.point(event.target));
     this.cy.on("mouseout", "node", () => this.point(null));
     this.cy.on("resize", () => this.fit());
@@ -30,28 +30,28 @@ class Picture {
     document.addEventListener("themechange", () => this.cy.style(this.style()));
   }
 
-  get rows() {
-    return Math.max(6, Math.floor((this.frame.clientHeight - 2 * BOX.margin) / BOX.down) - 1);
-  }
-
-  /** How many boxes stay readable, with room for columns that are not full. */
-  get capacity() {
-    return Math.round(this.rows * Math.max(1.5, (0.6 * this.frame.clientWidth) / BOX.across));
+  /** How many boxes fit at full size. */
+  get room() {
+    const rows = Math.max(6, Math.floor((this.frame.clientHeight - 2 * BOX.margin) / BOX.down) - 1);
+    return { rows, columns: Math.round(this.frame.clientWidth / BOX.across) };
   }
 
   /** A band is `{title, boxes}`, and a box `{name, mark, count, docs, classes}`. A long band takes several columns. */
   draw(bands) {
     const nodes = [];
+    const focused = bands.some((band) => band.boxes[0]?.classes.includes("focused"));
+    const tallest = Math.max(...bands.map((band) => band.boxes.length));
     let column = 0;
     for (const { title, boxes } of bands.filter((band) => band.boxes.length)) {
-      const rows = Math.ceil(boxes.length / Math.ceil(boxes.length / this.rows));
-      const at = (index) => ({ x: (column + Math.floor(index / rows)) * BOX.across, y: (1 + (index % rows)) * BOX.down });
+      const rows = Math.ceil(boxes.length / Math.ceil(boxes.length / this.room.rows));
+      const top = focused ? 1 + (tallest - rows) / 2 : 1;
+      const at = (index) => ({ x: (column + Math.floor(index / rows)) * BOX.across, y: (top + (index % rows)) * BOX.down });
       nodes.push({ data: { label: title.toUpperCase() }, classes: "title", position: { x: at(0).x, y: 4 } });
       boxes.forEach((box, index) => {
         const data = { id: `box${nodes.length}`, label: this.label(box), name: box.name, docs: box.docs };
         nodes.push({ data, classes: box.classes, position: at(index) });
       });
-      column += Math.ceil(boxes.length / rows);
+      column += Math.ceil(boxes.length / rows) + (focused ? 0.4 : 0);
     }
     this.point(null);
     this.cy.elements().remove();
@@ -59,14 +59,16 @@ class Picture {
     this.fit();
   }
 
-  /** A long name loses its start, which says the least. */
+  /** A long name loses its outer folders, then the end of its own folder, and last its own end. */
   label({ name, mark, count }) {
     const text = (shown) => `${mark}${shown}${count}`;
     const fits = (shown) => this.ruler.measureText(text(shown)).width <= BOX.width - 12;
-    if (fits(name)) return text(name);
-    let tail = name.slice(-40);
-    while (tail && !fits(`\u2026${tail}`)) tail = tail.slice(1);
-    return text(`\u2026${tail.replace(/^[^/]{0,6}(?=\/.)/, "")}`);
+    const parts = name.match(/[^/]+\/?/g) ?? [name];
+    const [folder, last] = [parts.at(-2) ?? "", parts.at(-1)];
+    const tails = parts.slice(1, -1).map((_, index) => `\u2026/${parts.slice(index + 1).join("")}`);
+    const starts = (word) => [...word.slice(0, 40)].map((_, index, letters) => `${letters.slice(0, -index - 1).join("")}\u2026`);
+    const inFolder = starts(folder).filter((start) => start.length > 4).map((start) => `${start}/${last}`);
+    return text([name, ...tails, folder + last, ...inFolder, `\u2026/${last}`, last, ...starts(last)].find(fits) ?? "");
   }
 
   fit() {
@@ -111,7 +113,7 @@ class Picture {
     const line = (color) => ({ lineColor: color, targetArrowColor: color });
     const box = { shape: "round-rectangle", width: BOX.width, height: BOX.height, borderWidth: 1, borderOpacity: 0.6 };
     const text = { label: "data(label)", textValign: "center", fontSize: BOX.font, fontFamily };
-    const arrow = { width: 1, opacity: 0.35, curveStyle: "straight", targetArrowShape: "triangle", arrowScale: 0.6 };
+    const arrow = { width: 1, opacity: 0.55, curveStyle: "straight", targetArrowShape: "triangle", arrowScale: 0.6 };
     return Object.entries({
       node: { ...box, ...text, ...look("reached"), overlayOpacity: 0 },
       ".folded": { backgroundColor: look("folded").backgroundColor },
@@ -120,7 +122,7 @@ class Picture {
       ".entry": { backgroundColor: look("entry").backgroundColor, color: look("entry").color },
       ".title": { backgroundOpacity: 0, borderWidth: 0, color: quiet, fontSize: 10, fontWeight: 600, events: "no" },
       edge: { ...arrow, ...line(quiet), sourceEndpoint: "50% 0", targetEndpoint: "-50% 0", events: "no" },
-      "edge.back": { sourceEndpoint: "-50% 0", targetEndpoint: "50% 0", opacity: 0.15 },
+      "edge.back": { sourceEndpoint: "-50% 0", targetEndpoint: "50% 0", opacity: 0.25 },
       "edge.beside": { curveStyle: "unbundled-bezier", controlPointDistances: "data(bow)", targetEndpoint: "50% 0" },
       "edge.mention": { lineStyle: "dashed" },
       "edge.dead": { ...line(look("broken").color), lineStyle: "dashed", opacity: 0.7 },
