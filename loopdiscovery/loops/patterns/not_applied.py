@@ -44,7 +44,7 @@ _MOMENTS = (
 )
 _ON_ANY_CHANGE = re.compile(
     r"\b(?:after|for) (?:every|each|any|all|making|you make)? ?(?:code |source )?"
-    r"(?:change|edit|modification)s?\b(?! to| in)"
+    r"(?:change|edit|modification)s?\b(?! in| to(?! catch| check| ensure| verify))"
     r"|\bend of (?:any|each|every|a|the) task|\bbefore (?:finish|complet|marking|handing|you finish)"
 )
 _NOT_CODE = (

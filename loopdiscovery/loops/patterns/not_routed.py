@@ -3,7 +3,7 @@
 A command that another guide gives, or that every task runs, says nothing about the Skill.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from loopdiscovery.episodes.episode import Episode, Exposure, FieldCoverage, Signal, SignalKind, Signature, total_cost
@@ -19,6 +19,7 @@ from loopdiscovery.loops.patterns.pattern import (
 from loopdiscovery.loops.patterns.timing import MAY_BE_NEWER, started_after
 from loopdiscovery.loops.recurring.clusters import Match
 from loopdiscovery.loops.recurring.cores import step_key
+from loopdiscovery.loops.recurring.procedures import script_run_by
 from loopdiscovery.loops.recurring.ruling import quoted
 from loopdiscovery.loops.recurring.scene import Scene
 from loopdiscovery.model.assets import Asset
@@ -38,6 +39,7 @@ from loopdiscovery.runners.tools import Activity
 from loopdiscovery.syntax.blocks import BlockKind
 
 _SHELLS = ("", "sh", "bash", "zsh", "shell", "console")
+_SCRIPTS = (".sh", ".py", ".js", ".mjs", ".ts", ".rb")
 _SHARE_OF_ITS_STEPS = 2 / 3
 _EVERYDAY = (Activity.INSTALL, Activity.LOCK)
 
@@ -74,15 +76,10 @@ def _steps_in(asset: Asset, scene: Scene) -> frozenset[str]:
             written += [line.strip().removeprefix("$ ") for line in block.text.split("\n")]
         written += [code.text for code in block.codes if " " in code.text or "/" in code.text]
     steps = {step for text in written if text for step in scene.steps_of(text) if is_routine_step(step)}
-    is_file = scene.survey.snapshot.is_file
     # A lone word that is no script is more often a file's name than a command.
     return frozenset(
-        step for step in steps if activity_of(step) not in _EVERYDAY and (" " in step or _is_script(step, is_file))
+        step for step in steps if activity_of(step) not in _EVERYDAY and (" " in step or step.endswith(_SCRIPTS))
     )
-
-
-def _is_script(step: str, is_file: Callable[[str], bool]) -> bool:
-    return step.endswith((".sh", ".py", ".js", ".mjs", ".ts", ".rb")) and is_file(step)
 
 
 def _detect(seen: Observations) -> Iterator[Detection]:
@@ -110,7 +107,7 @@ def _by_hand(route: _Route, episode: Episode, seen: Observations) -> Match | Non
     own = [step for step in uses if not _is_given_elsewhere(step, asset, episode, seen.scene)]
     is_for_checks = activity_of(f"run {asset.name}").is_check
     telling = [step for step in own if is_for_checks or not activity_of(step).is_check]
-    if not telling or (len(uses) == 1 and telling[0].startswith(("gh ", "glab "))):
+    if not telling or (len(uses) == 1 and not script_run_by(telling[0], uses[telling[0]].scope, seen.scene)):
         return None
     signal = Signal(
         kind=SignalKind.OTHER,
@@ -123,10 +120,12 @@ def _by_hand(route: _Route, episode: Episode, seen: Observations) -> Match | Non
 
 
 def _is_given_elsewhere(step: str, asset: Asset, episode: Episode, scene: Scene) -> bool:
-    """By a Rule, or by another Skill that the task did use."""
-    used = {signal.asset.ref for signal in episode.signals if signal.kind is SignalKind.SKILL_USE and signal.asset}
+    """By a Rule or another Skill. A copy of this one under another host's folder is no other."""
+    name = asset.name.lstrip("/")
     guides = (mention.guide for mention in scene.guidance.naming(step, episode.host))
-    return any(guide.path != asset.path and (guide.kind is AssetKind.RULE or guide.path in used) for guide in guides)
+    return any(
+        guide.path != asset.path and (guide.kind is AssetKind.RULE or name not in guide.path) for guide in guides
+    )
 
 
 def _detection(asset: Asset, matches: tuple[Match, ...], seen: Observations) -> Detection:

@@ -37,7 +37,7 @@ def _detect(seen: Observations) -> Iterator[Detection]:
     for dossier in seen.dossiers:
         if _is_only_guided(dossier) and not _builds_locally(dossier, seen) and (owner := dossier.loop.current_owner):
             steps = (f"{statement.path}:{statement.line}" for statement in dossier.statements)
-            found = of_loop(dossier, f"{dossier.loop.title}, and no Gate or Hook enforces it")
+            found = of_loop(dossier, f"{dossier.loop.title.rstrip('.')}; no Gate or Hook enforces it")
             yield found._replace(matches=(), asset=asset_of(owner, steps=steps), infers_absence=True)
         elif dossier.matches and dossier.matches[0].signal.kind == "severe-event":
             behavior = f"{dossier.loop.title}, in {counted(len(dossier.matches), 'task')}"
