@@ -58,7 +58,10 @@ class Explorer {
   /** Unfolds a box, or focuses on a doc in place of the one that was in focus. */
   open({ docs, name }) {
     const trail = this.trail.filter((step) => step.view !== closeUp);
-    this.go([...trail, docs.length === 1 ? { docs, name: docs[0].path, view: closeUp } : { docs, name, view: overview }]);
+    this.go([
+      ...trail,
+      docs.length === 1 ? { docs, name: docs[0].path, view: closeUp } : { docs, name, view: overview },
+    ]);
   }
 
   go(trail) {
@@ -91,8 +94,19 @@ class Explorer {
     const [, folder, last] = name.match(/^(.*\/(?=.))?(.*)$/s);
     const point = () => this.picture.pointAt(docs[0]);
     const leave = () => this.picture.point(null);
-    const handlers = { onclick: () => this.open({ docs, name }), onfocus: point, onmouseenter: point, onblur: leave, onmouseleave: leave };
-    return element("button", { type: "button", ...handlers }, last, remarks([folder, note].filter(Boolean).join(" \u00b7 "), fault));
+    const handlers = {
+      onclick: () => this.open({ docs, name }),
+      onfocus: point,
+      onmouseenter: point,
+      onblur: leave,
+      onmouseleave: leave,
+    };
+    return element(
+      "button",
+      { type: "button", ...handlers },
+      last,
+      remarks([folder, note].filter(Boolean).join(" \u00b7 "), fault),
+    );
   }
 
   press(event) {
@@ -100,7 +114,8 @@ class Explorer {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.key === "Escape" && this.trail.length > 1) this.go(this.trail.slice(0, -1));
     else if (event.key === "Enter" && event.target === stops[0]) stops[1]?.click();
-    else if (step && event.target.matches("#search, #listing, #listing *")) stops[Math.max(0, stops.indexOf(event.target)) + step]?.focus();
+    else if (step && event.target.matches("#search, #listing, #listing *"))
+      stops[Math.max(0, stops.indexOf(event.target)) + step]?.focus();
     else return;
     event.preventDefault();
   }

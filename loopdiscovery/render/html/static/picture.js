@@ -2,6 +2,7 @@
 "use strict";
 
 const BOX = { width: 164, height: 24, across: 204, down: 31, font: 11.5, margin: 14 };
+const READABLE_ZOOM = 0.8;
 const PAN_KEYS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
 const ZOOM_KEYS = { "+": 1.25, "=": 1.25, "-": 0.8 };
 
@@ -45,7 +46,10 @@ class Picture {
     for (const { title, boxes } of bands.filter((band) => band.boxes.length)) {
       const rows = Math.ceil(boxes.length / Math.ceil(boxes.length / this.room.rows));
       const top = focused ? 1 + (tallest - rows) / 2 : 1;
-      const at = (index) => ({ x: (column + Math.floor(index / rows)) * BOX.across, y: (top + (index % rows)) * BOX.down });
+      const at = (index) => ({
+        x: (column + Math.floor(index / rows)) * BOX.across,
+        y: (top + (index % rows)) * BOX.down,
+      });
       nodes.push({ data: { label: title.toUpperCase() }, classes: "title", position: { x: at(0).x, y: 4 } });
       boxes.forEach((box, index) => {
         const data = { id: `box${nodes.length}`, label: this.label(box), name: box.name, docs: box.docs };
@@ -66,17 +70,22 @@ class Picture {
     const parts = name.match(/[^/]+\/?/g) ?? [name];
     const [folder, last] = [parts.at(-2) ?? "", parts.at(-1)];
     const tails = parts.slice(1, -1).map((_, index) => `\u2026/${parts.slice(index + 1).join("")}`);
-    const starts = (word) => [...word.slice(0, 40)].map((_, index, letters) => `${letters.slice(0, -index - 1).join("")}\u2026`);
-    const inFolder = starts(folder).filter((start) => start.length > 4).map((start) => `${start}/${last}`);
+    const starts = (word) =>
+      [...word.slice(0, 40)].map((_, index, letters) => `${letters.slice(0, -index - 1).join("")}\u2026`);
+    const inFolder = starts(folder)
+      .filter((start) => start.length > 4)
+      .map((start) => `${start}/${last}`);
     return text([name, ...tails, folder + last, ...inFolder, `\u2026/${last}`, last, ...starts(last)].find(fits) ?? "");
   }
 
-  fit() {
+  /** On a narrow screen the picture runs off the edge, rather than shrink below `leastZoom`. */
+  fit(leastZoom = READABLE_ZOOM) {
     const { x1, y1, w, h } = this.cy.elements().boundingBox();
     if (!w) return;
     const [width, height] = [this.cy.width(), this.cy.height()];
-    const zoom = Math.min(1.1, (width - 2 * BOX.margin) / w, (height - 2 * BOX.margin) / h);
-    this.cy.viewport({ zoom, pan: { x: (width - w * zoom) / 2 - x1 * zoom, y: BOX.margin - y1 * zoom } });
+    const zoom = Math.max(leastZoom, Math.min(1.1, (width - 2 * BOX.margin) / w, (height - 2 * BOX.margin) / h));
+    const left = Math.max(BOX.margin, (width - w * zoom) / 2);
+    this.cy.viewport({ zoom, pan: { x: left - x1 * zoom, y: BOX.margin - y1 * zoom } });
   }
 
   /** Whether the key means something here. */
@@ -84,7 +93,7 @@ class Picture {
     const middle = { x: this.cy.width() / 2, y: this.cy.height() / 2 };
     if (key in PAN_KEYS) this.cy.panBy({ x: PAN_KEYS[key][0], y: PAN_KEYS[key][1] });
     else if (key in ZOOM_KEYS) this.cy.zoom({ level: this.cy.zoom() * ZOOM_KEYS[key], renderedPosition: middle });
-    else if (key === "0") this.fit();
+    else if (key === "0") this.fit(0);
     else return false;
     return true;
   }

@@ -38,20 +38,35 @@ function overview(docs, { rows, columns }) {
   const folder = sharedFolder(docs);
   const boxes = (some, room) => foldAndName(some, room, folder).map(described);
   const reached = docs.filter(isReached);
-  const entries = boxes(reached.filter((doc) => doc.depth === 0), reached.every((doc) => !doc.depth) ? 2 * rows : rows);
-  const near = boxes(reached.filter((doc) => doc.depth === 1), rows);
-  const far = boxes(reached.filter((doc) => doc.depth > 1), rows);
+  const entries = boxes(
+    reached.filter((doc) => doc.depth === 0),
+    reached.every((doc) => !doc.depth) ? 2 * rows : rows,
+  );
+  const near = boxes(
+    reached.filter((doc) => doc.depth === 1),
+    rows,
+  );
+  const far = boxes(
+    reached.filter((doc) => doc.depth > 1),
+    rows,
+  );
   const bands = [entries, near, far].map((boxes, index) => ({ title: DISTANCES[index], boxes }));
   const taken = bands.reduce((sum, band) => sum + Math.ceil(band.boxes.length / rows), 0);
   const spare = Math.max(1, Math.min(columns - taken, taken ? 2 : 3));
-  bands.push({ title: "Unreachable", boxes: boxes(docs.filter((doc) => !isReached(doc)), spare * rows) });
+  bands.push({
+    title: "Unreachable",
+    boxes: boxes(
+      docs.filter((doc) => !isReached(doc)),
+      spare * rows,
+    ),
+  });
   return { drawn: bands, listed: bands };
 }
 
 /** The folded picture of what was found, beside a list that names each doc in full. */
 function matches(docs, room) {
   const view = overview(docs, room);
-  const closest = [...docs].sort((a, b) => nearest([a]) - nearest([b]) || a.id - b.id);
+  const closest = [...docs].sort((a, b) => nearest([a]) - nearest([b]) || byPath(a, b));
   const found = { title: `${counted(docs.length, "doc")} found`, boxes: closest.map((doc) => single(doc)) };
   return docs.length ? { ...view, listed: [found] } : view;
 }
@@ -66,7 +81,7 @@ function closeUp([doc], { rows }) {
     fault: `line ${line}: ${reason}`,
   }));
   const listed = (links) => links.map((link) => single(link.doc, link.kind));
-  const folded = (docs, room) => foldAndName(docs.sort((a, b) => a.id - b.id), room, "").map(described);
+  const folded = (docs, room) => foldAndName(docs.sort(byPath), room, "").map(described);
   const targets = doc.outgoing.map((link) => link.doc);
   const sources = doc.incoming.map((link) => link.doc).filter((source) => !targets.includes(source));
   const isAlone = !sources.length && !targets.length;
@@ -78,7 +93,10 @@ function closeUp([doc], { rows }) {
       { title: "Leads to", boxes: [...shownDead, ...folded(targets, rows - shownDead.length)] },
     ],
     listed: [
-      { title: "This doc", boxes: [{ name: own.name, note: own.note + (isAlone ? ", linked with no other doc" : "") }] },
+      {
+        title: "This doc",
+        boxes: [{ name: own.name, note: own.note + (isAlone ? ", linked with no other doc" : "") }],
+      },
       { title: "How an agent gets here", boxes: doc.route.map((step) => single(step)) },
       { title: "Broken links", boxes: dead },
       { title: "Leads to", boxes: listed(doc.outgoing) },
