@@ -72,6 +72,8 @@ def test_search_filter_and_focus_work_by_keyboard(visit, make_repo):
 
     zoom = page.evaluate(f"{GRAPH}.zoom()")
     page.press("#picture", "+")
+    page.hover("#listing button")
+    page.evaluate(f"{GRAPH}.resize() && null")  # as Cytoscape does a moment after the hover
     assert page.evaluate(f"{GRAPH}.zoom()") > zoom
 
 

@@ -42,7 +42,7 @@ function runs(boxes, limit) {
   return Array.from({ length: Math.ceil(boxes.length / size) }, run);
 }
 
-/** Opens folders while there is room: those nearest to an entry point first, then those with the fewest children. */
+/** Opens folders while there is room: those nearest to an entry point first, then the largest. */
 function fold(docs, limit) {
   if (docs.length <= limit) return docs.map((doc) => [doc]);
   let top = children(docs);
@@ -55,7 +55,7 @@ function fold(docs, limit) {
   const waiting = top.map(queued);
   const closed = [];
   while (waiting.length) {
-    const { box, parts } = waiting.sort((a, b) => a.depth - b.depth || a.parts.length - b.parts.length).shift();
+    const { box, parts } = waiting.sort((a, b) => a.depth - b.depth || b.box.length - a.box.length).shift();
     if (parts.length > 1 && closed.length + waiting.length + parts.length <= limit) waiting.push(...parts.map(queued));
     else closed.push(box);
   }

@@ -24,7 +24,11 @@ class Picture {
     this.cy.on("tap", "node[docs]", (event) => onOpen(event.target.data()));
     this.cy.on("mouseover", "node[docs]", (event) => this.point(event.target));
     this.cy.on("mouseout", "node", () => this.point(null));
-    this.cy.on("resize", () => this.fit());
+    // Cytoscape's own `resize` event also fires when the frame's class changes, and would undo the reader's zoom.
+    new ResizeObserver(() => {
+      this.cy.resize();
+      this.fit();
+    }).observe(frame);
     frame.addEventListener("keydown", (event) => {
       if (!event.ctrlKey && !event.metaKey && this.press(event.key)) event.preventDefault();
     });
