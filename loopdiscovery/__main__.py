@@ -1,6 +1,31 @@
+"""The process around the command. It imports nothing before Ctrl-C is safe."""
+
+import os
 import sys
 
-from loopdiscovery.cli import main
+
+def run() -> int:
+    try:
+        sys.unraisablehook = _unless_interrupted
+        for name in ("stdin", "stdout", "stderr"):
+            if getattr(sys, name) is None:  # closed by the caller
+                setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
+        import signal
+
+        from loopdiscovery.cli import main
+
+        try:
+            return main()
+        finally:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing is left to tidy
+    except KeyboardInterrupt:
+        return 130
+
+
+def _unless_interrupted(unraisable: "sys.UnraisableHookArgs") -> None:
+    if unraisable.exc_type is not KeyboardInterrupt:
+        sys.__unraisablehook__(unraisable)
+
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run())

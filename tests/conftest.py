@@ -24,6 +24,7 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("LOOPDISCOVERY_TRACEBACK", "1")
     monkeypatch.setenv("COLUMNS", "100")
     return folder
 

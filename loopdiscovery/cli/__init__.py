@@ -61,19 +61,10 @@ def main(argv: list[str] | None = None) -> int:
         words = _with_command(sys.argv[1:] if argv is None else argv)
         args = build_parser(words[:1]).parse_args(words)
         status: int = args.run(args)
-        sys.stdout.flush()
-    except LoopDiscoveryError as error:
-        from loopdiscovery.cli.output import warn
+    except (Exception, KeyboardInterrupt) as error:
+        from loopdiscovery.cli.failures import report_failure
 
-        warn(str(error))
-        return 2
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        from loopdiscovery.cli.output import discard_output
-
-        discard_output()
-        return 0
+        return report_failure(error)
     return status
 
 

@@ -9,10 +9,9 @@ examples:
 """
 
 import argparse
-import sys
 
 from loopdiscovery.cli.options import add_format, add_repository
-from loopdiscovery.cli.output import discard_output, emit, warn, warn_about
+from loopdiscovery.cli.output import emit, warn, warn_about
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.words import FailOn
 from loopdiscovery.render.check.formats import FORMATS, render_check
@@ -46,11 +45,7 @@ def run(args: argparse.Namespace) -> int:
     warn_about(report.notices, report.skipped)
     for name, file in args.also:
         write_atomically(file, render_check(report, name))
-    try:
-        emit(render_check(report, args.format))
-        sys.stdout.flush()
-    except BrokenPipeError:  # `check | head` must not turn a failure into a pass
-        discard_output()
+    emit(render_check(report, args.format), args.format)
     return 0 if report.passed else 1
 
 

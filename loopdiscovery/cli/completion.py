@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     parser = build_parser(list(COMMANDS))
     _complete_paths(parser)
-    emit(shtab.complete(parser, args.shell))
+    emit(shtab.complete(parser, args.shell), args.shell)
     return 0
 
 

@@ -9,7 +9,6 @@ examples:
 
 import argparse
 import io
-import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
@@ -40,10 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.output is None:
-        if args.format == "html":  # the page says that it is UTF-8, whatever the console's encoding
-            sys.stdout.buffer.write(_page(args).encode())
-        else:
-            emit(_render(args, args.format or "text"))
+        format_name = args.format or "text"
+        emit(_page(args) if format_name == "html" else _render(args, format_name), format_name)
         return 0
     from loopdiscovery.stores.atomic import write_atomically
 

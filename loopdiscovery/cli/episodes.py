@@ -40,5 +40,5 @@ def run(args: argparse.Namespace) -> int:
     episodes = episodes_in(snapshot.subfolder, found.episodes)
     warn_about(found.notices, found.skipped)
     report = EpisodeList(sessions=found.window, episodes=episodes, notices=found.notices, skipped=found.skipped)
-    emit(FORMATS[args.format](report))
+    emit(FORMATS[args.format](report), args.format)
     return 0

@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.format == "markdown":
         from loopdiscovery.render.explain_markdown import explanation_markdown
 
-        emit(explanation_markdown(report))
+        emit(explanation_markdown(report), "markdown")
     else:
         from loopdiscovery.render.explain_text import explanation_text
 
@@ -63,4 +63,4 @@ def _emit_patch(draft: Draft) -> None:
     if sys.stdout.isatty():
         emit("".join(piece if piece in "\t\n" else printable(piece) for piece in draft.patch))
     else:
-        sys.stdout.buffer.write(draft.patch.encode())
+        emit(draft.patch, "patch")

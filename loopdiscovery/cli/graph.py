@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output is None:
         if args.check:
             raise LoopDiscoveryError("--check needs --output FILE, the file to compare.")
-        emit(_generate(args))
+        emit(_generate(args), args.format or "text")
         return 0
     text, saved = _generate(args), _read(args.output)
     if args.check:

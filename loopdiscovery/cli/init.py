@@ -27,6 +27,6 @@ def run(args: argparse.Namespace) -> int:
         contracts = pin_contracts(survey)
         file, table = find_settings(survey.snapshot) or (SETTINGS_FILE, None)
     is_new = file == SETTINGS_FILE and not table  # the shell has made an empty file by now
-    emit(settings_toml(contracts, None if is_new else file))
+    emit(settings_toml(contracts, None if is_new else file), "toml")
     warn(f"{counted(len(contracts), 'contract')} to add to {file}" if contracts else "found nothing more to pin")
     return 0

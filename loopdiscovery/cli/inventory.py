@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.format == "markdown":
         from loopdiscovery.render.markdown import assets_markdown
 
-        emit(assets_markdown(report))
+        emit(assets_markdown(report), "markdown")
     else:
         from loopdiscovery.render.text import assets_text
 

@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
         done = (
             "" if getattr(args, "dry_run", False) else {"declare": "Declared", "close": "Closed"}.get(args.action, "")
         )
-        emit((render.ledger_markdown if args.format == "markdown" else render.ledger_text)(report, done))
+        emit((render.ledger_markdown if args.format == "markdown" else render.ledger_text)(report, done), args.format)
     return 0
 
 

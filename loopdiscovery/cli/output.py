@@ -2,32 +2,47 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
+from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.text.wording import printable
 
 if TYPE_CHECKING:
     from loopdiscovery.model.places import Skipped
 
 _SKIPPED_SHOWN = 3
+_PLAIN_SIGNS = {"→": "->", "←": "<-", "·": "-", "…": "...", "—": "-", "“": '"', "”": '"', "─": "-", "│": "|"}
 
 
-def emit(text: str) -> None:
-    """Print a result, also on a console whose encoding lacks some of its characters."""
-    encoding = sys.stdout.encoding or "utf-8"
-    sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
-
-
-def discard_output() -> None:
-    """After the reader has closed the pipe, or Python complains again as it exits."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def emit(text: str, format_name: str = "text") -> None:
+    """Print a result. Text suits the console's encoding. Any other format is UTF-8, as its readers expect."""
+    stream = sys.stdout
+    try:
+        if format_name == "text" or stream.isatty() or not hasattr(stream, "buffer"):
+            stream.write(_encodable(text, stream))
+        else:
+            stream.flush()
+            stream.buffer.write(
+                text.encode("utf-8", "surrogateescape" if format_name == "patch" else "backslashreplace")
+            )
+        stream.flush()
+    except OSError as error:
+        _discard(stream)
+        # The reader has seen enough, which must not change the exit status. Windows calls that an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise LoopDiscoveryError(f"cannot write to standard output: {error.strerror}") from error
 
 
 def warn(message: str) -> None:
-    print("loopdiscovery:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    text = "\n".join(map(printable, message.split("\n")))
+    try:
+        print("loopdiscovery:", _encodable(text, sys.stderr), file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
 
 
 def warn_about(notices: Sequence[str], skipped: Sequence[Skipped]) -> None:
@@ -37,3 +52,14 @@ def warn_about(notices: Sequence[str], skipped: Sequence[Skipped]) -> None:
         warn(printable(f"skipped {file.path}: {file.reason}"))
     if len(skipped) > _SKIPPED_SHOWN:
         warn(f"skipped {len(skipped) - _SKIPPED_SHOWN} more files; --format json lists them")
+
+
+def _encodable(text: str, stream: TextIO) -> str:
+    encoding = stream.encoding or "utf-8"
+    plain = {ord(sign): stand_in for sign, stand_in in _PLAIN_SIGNS.items() if not sign.encode(encoding, "ignore")}
+    return (text.translate(plain) if plain else text).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _discard(stream: TextIO) -> None:
+    """Or Python tries the stream again as it exits, and complains."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -100,7 +100,7 @@ def _export(args: argparse.Namespace) -> None:
     warn_about(packet.notices, packet.skipped)
     text = _PACKET_FORMATS[args.format](packet)
     if args.output is None:
-        emit(text)
+        emit(text, args.format)
     elif args.output.resolve().parent.name == Path(REVIEWS.path).parent.name and args.output.suffix == ".yaml":
         raise LoopDiscoveryError(f"{args.output} is where a store is kept. Export to another file.")
     else:

@@ -15,5 +15,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    emit(files("loopdiscovery.cli").joinpath("agent-skill.md").read_text("utf-8"))
+    emit(files("loopdiscovery.cli").joinpath("agent-skill.md").read_text("utf-8"), "markdown")
     return 0
