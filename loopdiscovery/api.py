@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
 from loopdiscovery.inventory.collect import LOCAL_FILES
@@ -17,12 +18,11 @@ from loopdiscovery.model.scope import PathName, Scope, new_scope
 from loopdiscovery.model.words import Include
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.opening import locate, open_snapshot
-from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.survey import Survey
 
 if TYPE_CHECKING:
     from loopdiscovery.episodes.collect import Collected
-    from loopdiscovery.episodes.gather import Progress
+    from loopdiscovery.episodes.workers import Progress
     from loopdiscovery.model.check import CheckReport
 
 
@@ -105,16 +105,19 @@ def analysed(path: PathName, *, rev: str | None = None, **options: Unpack[ScopeO
     scope = new_scope(**cast("Any", options))
     with open_snapshot(path, rev, LOCAL_FILES if Include.LOCAL in scope.include else ()) as snapshot:
         history = History(snapshot, scope.since) if Include.HISTORY in scope.include else None
-        collected = _episodes(snapshot, scope, progress)
-        yield assemble(Survey(snapshot, history), scope, collected, partial(evaluate_ledger, snapshot, scope))
+        survey = Survey(snapshot, history)
+        yield assemble(survey, scope, _episodes(survey, scope, progress), partial(evaluate_ledger, snapshot, scope))
 
 
-def _episodes(snapshot: Snapshot, scope: Scope, progress: "Progress | None") -> "Collected | None":
+def _episodes(survey: Survey, scope: Scope, progress: "Progress | None") -> "Collected | None":
     if not scope.has_episodes:
         return None
     from loopdiscovery.episodes.collect import collect_episodes  # the readers are slow to import
 
-    collected = collect_episodes(snapshot, scope, progress)
+    def survey_ahead() -> object:
+        return import_module("loopdiscovery.loops.reviews.observing"), survey.verdicts, survey.drifts
+
+    collected = collect_episodes(survey.snapshot, scope, progress, survey_ahead)
     for skipped in collected.skipped:
-        snapshot.skip(skipped.path, skipped.reason)
+        survey.snapshot.skip(skipped.path, skipped.reason)
     return collected

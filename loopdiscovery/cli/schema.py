@@ -15,6 +15,7 @@ _OUTPUTS = {
     "candidate": "model.candidates.Candidate",
     "check": "model.check.CheckReport",
     "discover": "model.reports.Discovery",
+    "episode-list": "episodes.records.EpisodeList",
     "explain": "model.reports.Explanation",
     "graph": "model.graph.DocGraph",
     "inventory": "model.reports.AssetList",

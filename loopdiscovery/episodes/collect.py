@@ -1,16 +1,19 @@
 """Every Task Episode in scope: those derived from transcripts, pooled with those that were supplied."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
+from loopdiscovery.episodes.asks import Ask, asks_in
 from loopdiscovery.episodes.episode import Episode
-from loopdiscovery.episodes.gather import Progress, gather_tasks
+from loopdiscovery.episodes.gather import gather_tasks
+from loopdiscovery.episodes.grouping import group_asks
 from loopdiscovery.episodes.hosts.registry import HOSTS
-from loopdiscovery.episodes.records import read_records
-from loopdiscovery.episodes.signals import to_episode
+from loopdiscovery.episodes.signals import to_episodes
 from loopdiscovery.episodes.task import Task
 from loopdiscovery.episodes.times import iso_time
+from loopdiscovery.episodes.workers import Meanwhile, Progress, collector_paused
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reports import SessionWindow
@@ -23,21 +26,28 @@ from loopdiscovery.text.wording import counted
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Collected:
     episodes: tuple[Episode, ...]  # oldest first, each id once
-    tasks: tuple[Task, ...]  # private text, for leads; a task has the id of its episode
+    tasks: tuple[Task, ...]  # private text; a task has the id of its episode
+    alike: Callable[[], list[list[Ask]]] = list  # their asks, grouped by wording on the first call
     window: SessionWindow
     notices: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 
 
-def collect_episodes(snapshot: Snapshot, scope: Scope, progress: Progress | None = None) -> Collected:
+@collector_paused()
+def collect_episodes(
+    snapshot: Snapshot, scope: Scope, progress: Progress | None = None, meanwhile: Meanwhile | None = None
+) -> Collected:
+    """A caller that gives `meanwhile` is taken to want `alike` too, which is then also made while workers are busy."""
     supplied, notices = _supplied(scope)
-    gathered = gather_tasks(snapshot, scope, progress)
-    derived = [to_episode(task, snapshot) for task in gathered.tasks]
+    gathered = gather_tasks(snapshot, scope, progress, meanwhile)
+    alike = cache(collector_paused()(lambda: group_asks(asks_in(gathered.tasks))))
+    derived = to_episodes(gathered.tasks, snapshot, alike if meanwhile else None)
     read = {episode.id for episode in derived}
     added = [episode for episode in supplied if episode.id not in read]
     return Collected(
         episodes=tuple(sorted([*derived, *added], key=lambda episode: (episode.started or "", episode.id))),
         tasks=gathered.tasks,
+        alike=alike,
         window=_widened(gathered.window, added),
         notices=(*gathered.notices, *notices),
         skipped=gathered.skipped,
@@ -57,6 +67,8 @@ def episodes_in(folder: str, episodes: Iterable[Episode]) -> tuple[Episode, ...]
 def _supplied(scope: Scope) -> tuple[list[Episode], list[str]]:
     copies, notices = defaultdict(list), []
     for name in sorted(set(scope.records)):
+        from loopdiscovery.episodes.records import read_records  # its parsers are slow to import
+
         records, about_file = read_records(name)
         notices += about_file
         for record in records:

@@ -1,22 +1,16 @@
-"""Drops what no signature needs from a session, so that thousands of them fit in memory."""
+"""Drops what no signature needs from a call, so that thousands of sessions fit in memory."""
 
 import sys
 
-from loopdiscovery.episodes.session import Call, CallKind, Refuser, Session
+from loopdiscovery.episodes.session import Call, CallKind, Refuser
 from loopdiscovery.episodes.signatures.outputs import ends_of, telling_lines
 from loopdiscovery.episodes.signatures.skim import may_hide_status, only_looks, without_heredocs
 
 _KEPT_OF_A_REFUSAL = 400
 
 
-def condense(session: Session) -> Session:
-    """Shrink a session in place, and return it. Condensing twice changes nothing."""
-    for call in session.calls:
-        condense_call(call)
-    return session
-
-
-def condense_call(call: Call) -> None:
+def condense(call: Call) -> None:
+    """In place. Condensing twice changes nothing."""
     if call.kind is CallKind.SHELL:
         call.subject = without_heredocs(call.subject)
     call.subject = sys.intern(call.subject)

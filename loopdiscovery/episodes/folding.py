@@ -7,6 +7,8 @@ from loopdiscovery.episodes.hosts.reader import is_unique_id
 from loopdiscovery.episodes.session import Call, Prompt, Session
 from loopdiscovery.episodes.task import Task
 
+Marks = dict[int, list[Hashable]]  # `call_marks`, by the `id` of the session's object
+
 
 def call_marks(session: Session) -> list[Hashable]:
     """For each call, something that only its copies share."""
@@ -17,7 +19,7 @@ def call_marks(session: Session) -> list[Hashable]:
     ]
 
 
-def fold(task_id: str, family: Sequence[Session]) -> Task:
+def fold(task_id: str, family: Sequence[Session], all_marks: Marks) -> Task:
     """`family` is in order of precedence, and has a top-level session."""
     tops = [session for session in family if not session.parent]
     subagents = [session for session in family if session.parent]
@@ -25,7 +27,7 @@ def fold(task_id: str, family: Sequence[Session]) -> Task:
     prompts: dict[Hashable, tuple[Prompt, Call | None]] = {}  # each with the call that comes before it
     threads = []
     for session in (*tops, *subagents):
-        marks = call_marks(session)
+        marks = all_marks[id(session)]
         threads.append([call for mark, call in zip(marks, session.calls, strict=True) if _is_first(calls, mark, call)])
         last = next((thread[-1] for thread in reversed(threads[:-1]) if thread), None)
         for prompt in () if session.parent else session.prompts:

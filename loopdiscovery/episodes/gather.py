@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from sys import intern
@@ -12,10 +12,10 @@ from loopdiscovery.episodes.session import Session
 from loopdiscovery.episodes.sources import finding
 from loopdiscovery.episodes.sources.reading import Outcome, read_session
 from loopdiscovery.episodes.sources.transcript import Source, Transcript
-from loopdiscovery.episodes.sources.workers import results_of, spare_workers
 from loopdiscovery.episodes.sources.workspace import Workspace
 from loopdiscovery.episodes.task import Task
 from loopdiscovery.episodes.times import iso_time
+from loopdiscovery.episodes.workers import Meanwhile, Progress, results_of
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reports import SessionWindow
@@ -24,8 +24,6 @@ from loopdiscovery.model.words import Include
 from loopdiscovery.repo.blobs import BlobStream
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.text.wording import counted, listed
-
-Progress = Callable[[int, int], None]  # told how many transcripts are done, and of how many
 
 WORTH_SHARING = 12 << 20  # bytes of transcripts, from which more processes save time
 _ID_IN_A_NAME = re.compile(r"[0-9a-f]{7}[0-9a-f-]*|ses_\w+", re.IGNORECASE)
@@ -60,11 +58,13 @@ class _Reading:
             self.problems[_ID_IN_A_NAME.sub("*", transcript.name), outcome.problem] += 1
 
 
-def gather_tasks(snapshot: Snapshot, scope: Scope, progress: Progress | None = None) -> Gathered:
+def gather_tasks(
+    snapshot: Snapshot, scope: Scope, progress: Progress | None = None, meanwhile: Meanwhile | None = None
+) -> Gathered:
     workspace = Workspace(snapshot)
     with ExitStack() as streams:
         sources = _sources(snapshot, scope, workspace, streams)
-        readings = _read(sources, scope, workspace, progress)
+        readings = _read(sources, scope, workspace, progress, meanwhile)
     sessions = [session for reading in readings for session in reading.sessions]
     since = scope.since.timestamp() if scope.since else None
     tasks = independent_tasks(sessions, workspace.default_branches if sessions else (), since)
@@ -94,7 +94,13 @@ def _sources(snapshot: Snapshot, scope: Scope, workspace: Workspace, streams: Ex
     return sources
 
 
-def _read(sources: Sequence[Source], scope: Scope, workspace: Workspace, progress: Progress | None) -> list[_Reading]:
+def _read(
+    sources: Sequence[Source],
+    scope: Scope,
+    workspace: Workspace,
+    progress: Progress | None,
+    meanwhile: Meanwhile | None,
+) -> list[_Reading]:
     readings = [_Reading(source) for source in sources]
     work = [(reading, transcript) for reading in readings for transcript in reading.source.transcripts]
 
@@ -102,14 +108,10 @@ def _read(sources: Sequence[Source], scope: Scope, workspace: Workspace, progres
         reading, transcript = work[number]
         return read_session(transcript, scope.host, workspace.holds if reading.source.is_shared else None)
 
-    is_worth_sharing = len(work) > 1 and sum(transcript.size for _, transcript in work) > WORTH_SHARING
-    for done, (number, outcome) in enumerate(
-        results_of(read, len(work), Outcome, spare_workers() if is_worth_sharing else 0), 1
-    ):
-        reading, transcript = work[number]
+    sizes = [transcript.size for _, transcript in work]
+    outcomes = results_of(read, Outcome, sizes, worth_sharing=WORTH_SHARING, progress=progress, meanwhile=meanwhile)
+    for (reading, transcript), outcome in zip(work, outcomes, strict=True):
         reading.add(transcript, outcome)
-        if progress:
-            progress(done, len(work))
     return readings
 
 

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 
-from loopdiscovery.episodes.folding import call_marks, fold
+from loopdiscovery.episodes.folding import Marks, call_marks, fold
 from loopdiscovery.episodes.session import Session
 from loopdiscovery.episodes.task import Task
 from loopdiscovery.model.ids import short_id
@@ -20,8 +20,9 @@ def independent_tasks(
 ) -> list[Task]:
     """The tasks, oldest first. `since` is applied last, so that it changes neither who is related nor any id."""
     ordered = sorted(sessions, key=_order)
+    marks = {id(session): call_marks(session) for session in ordered}
     families = _Families()
-    for one, other in _relations(ordered):
+    for one, other in _relations(ordered, marks):
         families.join(one, other)
     for one, other in _attempts(_originals(ordered), default_branches):
         families.join(one, other)
@@ -32,7 +33,7 @@ def independent_tasks(
     for family in members.values():
         kept = [session for session in family if is_since(session, since)]
         if _originals(kept) and any(session.calls or session.prompts for session in kept):
-            tasks.append(fold(short_id(*_name(_originals(family)[0]), length=12), kept))
+            tasks.append(fold(short_id(*_name(_originals(family)[0]), length=12), kept, marks))
     return sorted(tasks, key=lambda task: (task.started or 0, task.id))
 
 
@@ -61,7 +62,7 @@ def _originals(sessions: Iterable[Session]) -> list[Session]:
     return list(first.values())
 
 
-def _relations(sessions: Iterable[Session]) -> Iterator[tuple[Name, Name]]:
+def _relations(sessions: Iterable[Session], marks: Marks) -> Iterator[tuple[Name, Name]]:
     """Subagents, forks, resumptions and plan handoffs that name their origin, and copies that share a call with it."""
     makers: dict[Hashable, Name] = {}
     for session in sessions:
@@ -69,7 +70,7 @@ def _relations(sessions: Iterable[Session]) -> Iterator[tuple[Name, Name]]:
         for origin in (session.parent, session.continues):
             if origin and "REDACTED" not in origin:
                 yield name, (session.host, origin)
-        for mark in call_marks(session):
+        for mark in marks[id(session)]:
             if (maker := makers.setdefault(mark, name)) != name:
                 yield name, maker
 

@@ -1,12 +1,13 @@
 """From a task, which holds private text, to an episode, which holds none."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import ceil
 
 from loopdiscovery.episodes.episode import CommandUse, Episode, Exposure, SignalKind
+from loopdiscovery.episodes.rare_words import without_rare_words
 from loopdiscovery.episodes.session import CallKind
 from loopdiscovery.episodes.signatures.blocks import find_blocks
 from loopdiscovery.episodes.signatures.failures import find_failures
@@ -18,12 +19,14 @@ from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
 from loopdiscovery.episodes.signatures.workarounds import find_workarounds
 from loopdiscovery.episodes.task import Task
 from loopdiscovery.episodes.times import iso_time
+from loopdiscovery.episodes.workers import Meanwhile, results_of
 from loopdiscovery.model.loops import Cost
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.repo.snapshot import Snapshot
 
 DETECTORS = (find_failures, find_fixes, find_workarounds, find_skills, find_blocks)
 
+WORTH_SHARING = 3000  # calls, from which more processes save time
 _LONGEST_ACTIVE_GAP = 300  # seconds; a longer one is a person who went away
 _HOSTS_THAT_RECORD = {
     Exposure.SKILLS: ("claude-code", "copilot", "opencode", "gemini"),
@@ -32,8 +35,19 @@ _HOSTS_THAT_RECORD = {
 }
 
 
-def to_episode(task: Task, snapshot: Snapshot) -> Episode:
+def to_episodes(tasks: Sequence[Task], snapshot: Snapshot, meanwhile: Meanwhile | None = None) -> list[Episode]:
+    """One for each of these independent tasks."""
+    if not tasks:
+        return []
     reader = _reader_for(snapshot)
+    sizes = [len(task.calls) for task in tasks]
+    episodes = results_of(
+        lambda at: _episode(tasks[at], reader), Episode, sizes, worth_sharing=WORTH_SHARING, meanwhile=meanwhile
+    )
+    return without_rare_words(episodes, reader.vocabulary)
+
+
+def _episode(task: Task, reader: StepReader) -> Episode:
     steps, vocabulary = reader.read(task), reader.vocabulary
     signals = fold((sighting for detect in DETECTORS for sighting in detect(steps, vocabulary)), task.host)
     commands = _commands(steps)
@@ -50,7 +64,7 @@ def to_episode(task: Task, snapshot: Snapshot) -> Episode:
         exposes=_exposures(task),
         cost=Cost(tool_calls=len(task.calls), active_ms=_active_ms(task), tokens=task.tokens),
         commands=commands,
-        edited=_distinct(path for path in edited if path and snapshot.is_file(path)),
+        edited=_distinct(path for path in edited if path and vocabulary.snapshot.is_file(path)),
         committed=has_committed or (False if task.records_every_call else None),
         skills=_distinct(signal.subject for signal in signals if signal.kind is SignalKind.SKILL_USE),
         servers=_servers(task, vocabulary),
@@ -61,7 +75,7 @@ def to_episode(task: Task, snapshot: Snapshot) -> Episode:
 
 @lru_cache(maxsize=1)
 def _reader_for(snapshot: Snapshot) -> StepReader:
-    return StepReader(Vocabulary(snapshot))
+    return StepReader(Vocabulary(snapshot).loaded())
 
 
 def _commands(steps: list[Step]) -> tuple[CommandUse, ...]:

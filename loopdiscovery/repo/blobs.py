@@ -67,11 +67,16 @@ class BlobStream:
 
     def _start(self) -> subprocess.Popen[bytes]:
         process = self._git.start("cat-file", "--batch")
-        with suppress(ImportError, AttributeError, OSError):  # only Linux lets a pipe hold a whole chunk
-            import fcntl
-
-            fcntl.fcntl(cast("IO[bytes]", process.stdout), fcntl.F_SETPIPE_SZ, _CHUNK)
+        widen_pipe(cast("IO[bytes]", process.stdout).fileno())
         return process
+
+
+def widen_pipe(descriptor: int) -> None:
+    """So that its writer can run ahead of its reader. Only Linux allows it."""
+    with suppress(ImportError, AttributeError, OSError):
+        import fcntl
+
+        fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _CHUNK)
 
 
 def _lines(words: Iterable[str]) -> bytes:

@@ -26,6 +26,7 @@ _PRIVATE = (
     (r"\b(?:gh[pousr]_|github_pat_|glpat-|sk-|sk_live_|xox[abprs]-|AKIA|AIza|eyJ)[\w.-]{12,}", "<secret>"),
     (r"(?<!\w)(?=\w{0,200}\d)(?=\w{0,200}[A-Za-z])\w{24,}", "<secret>"),
 )
+_ANY_OF_THEM_HOLDS = r"[-_:=@/\\\d]|AKIA|AIza|eyJ|[Bb](?i:earer|asic)"  # most sentences have none of these
 
 
 def is_plain_name(word: str) -> bool:
@@ -44,6 +45,8 @@ def has_placeholder(text: str) -> bool:
 
 def redact(text: str) -> str:
     """The text without URLs, e-mail addresses, home and temporary paths, session ids and what looks like a secret."""
+    if not re.search(_ANY_OF_THEM_HOLDS, text):
+        return text
     for pattern, replacement in _private_patterns():
         text = pattern.sub(replacement, text)
     return text

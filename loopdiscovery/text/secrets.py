@@ -21,8 +21,19 @@ _KINDS = {
         r"(?<![\w+/])(?=[\w+]{0,40}\d[\w+]{0,40}\d[\w+]{0,40}\d)(?=[\w+]{0,40}[a-z])(?=[\w+]{0,40}[A-Z])[A-Za-z0-9+]{32}"
     ),
 }
+_ANY_KIND_HOLDS = r"[-_:=!@#%\d]|A[KS]IA|AIza|eyJ"  # most sentences have none of these
+_SECRET_NAME = (
+    r"^(?:[spr]k|gh[pousr]|glpat|xox.|hf|pat)[-_]|(?:\d\D*){3}|(?:secret|passw|token|key).*\d|[^\W\daeiouy_]{8}"
+)
+
+
+def may_be_secret(name: str) -> bool:
+    """For one short word, too short for `secret_kind` to be sure of: a token's prefix, many digits, or no syllables."""
+    return re.search(_SECRET_NAME, name, re.IGNORECASE) is not None
 
 
 def secret_kind(text: str) -> str | None:
     """What the text seems to hold, in words that do not repeat it."""
+    if not re.search(_ANY_KIND_HOLDS, text):
+        return None
     return next((kind for kind, pattern in _KINDS.items() if re.search(pattern, text)), None)

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import loopdiscovery
+from loopdiscovery.episodes import grouping
+from loopdiscovery.episodes.asks import asks_in
 from loopdiscovery.episodes.session import Prompt
 from loopdiscovery.episodes.task import Task
-from loopdiscovery.loops.leads import grouping
-from loopdiscovery.loops.leads.asks import asks_in
 from tests.reviews.conftest import REWORDINGS
 from tests.transcripts import Run, Say, claude_code, write_sessions
 

@@ -216,6 +216,7 @@ def test_more_processes_give_the_same_answer(episodes, make_repo, monkeypatch, d
     repo = make_repo(files | {"other.json": "{}"})
     alone = episodes(repo, "--sessions-ref", "HEAD")
     monkeypatch.setattr("loopdiscovery.episodes.gather.WORTH_SHARING", 0)
+    monkeypatch.setattr("loopdiscovery.episodes.signals.WORTH_SHARING", 0)
     if do_workers_die:
         monkeypatch.setattr("msgspec.msgpack.encode", None)
     assert episodes(repo, "--sessions-ref", "HEAD") == alone

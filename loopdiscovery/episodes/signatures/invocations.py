@@ -2,10 +2,11 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.episodes.signatures import words as known
-from loopdiscovery.episodes.signatures.templates import is_known_program, templates_of
+from loopdiscovery.episodes.signatures.templates import is_known_program, is_public_program, templates_of
 from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
 from loopdiscovery.runners.options import read_options
 from loopdiscovery.runners.wrappers import launched
@@ -15,19 +16,10 @@ from loopdiscovery.text.redaction import is_plain_name
 _MOST_COMMANDS = 200
 _MOST_NESTED_SHELLS = 3
 _PREFIXES = known.WORKAROUND_VARIABLES | known.BYPASS_VARIABLES
-_PLUMBING = known.INSPECTORS | known.PLUMBING
 _MAY_LAUNCH = ("command", "find", "xargs")
-_SET_UP = {
-    ("source", "activate"): "source .venv/bin/activate",
-    (".", "activate"): "source .venv/bin/activate",
-    ("nvm", "use"): "nvm use",
-    ("fnm", "use"): "fnm use",
-    ("conda", "activate"): "conda activate",
-}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Invocation:
+class Invocation(Struct, frozen=True, kw_only=True, gc=False):
     """`words`, `program` and `folder` are private. The rest may be shown."""
 
     words: tuple[str, ...]  # as written
@@ -56,22 +48,22 @@ def invocations_in(text: str, vocabulary: Vocabulary, depth: int = 0) -> Iterato
             case (shell, "-c" | "-lc", script, *_) if posixpath.basename(shell) in known.SHELLS:
                 yield from invocations_in(script, vocabulary, depth + 1) if depth < _MOST_NESTED_SHELLS else ()
                 continue
-            case (program, argument, *_) if set_up := _SET_UP.get((program, posixpath.basename(argument))):
+            case (program, argument, *_) if set_up := known.SET_UP.get((program, posixpath.basename(argument))):
                 standing.append(set_up)
-        if f"`{simple.words[0]}" in text and not _is_public(simple.words[0], vocabulary):
+        if f"`{simple.words[0]}" in text and not is_public_program(simple.words[0], vocabulary):
             continue  # a word that a message quoted in backticks, and that the shell then ran
         yield from _read(simple, folder, standing, vocabulary)
 
 
 def _read(simple: SimpleCommand, folder: str, standing: list[str], vocabulary: Vocabulary) -> Iterator[Invocation]:
-    if simple.words[0] in _PLUMBING and simple.words[0] not in _MAY_LAUNCH:
+    if simple.words[0] in known.PLUMBING and simple.words[0] not in _MAY_LAUNCH:
         edits = _edits(simple.words, simple, is_scratch=True)
         yield Invocation(words=simple.words, program=simple.words[0], edits=edits, is_piped=simple.is_piped)
         return
     outer = launched(simple.words)
     proxy, proxied = _split_proxy(outer.words)
     words = launched(proxied).words if proxy else outer.words
-    if not words or (words[0] != simple.words[0] and not _is_public(words[0], vocabulary)):
+    if not words or (words[0] != simple.words[0] and not is_public_program(words[0], vocabulary)):
         return  # behind a launcher, an unknown word may be the value of one of its options
     prefixes = standing + _variables(name for name, _ in (*simple.env, *outer.env))
     if words[0] == "git" and "--no-verify" in words:
@@ -80,7 +72,7 @@ def _read(simple: SimpleCommand, folder: str, standing: list[str], vocabulary: V
         words = tuple("--workspace" if word == "-w" else word for word in words)
     if words[0] in known.SCRIPT_RUNNERS or words[0] in known.TASK_RUNNERS:
         folder = posixpath.join(folder, _workspace(words[1:], vocabulary))
-    is_plumbing = words[0] in _PLUMBING or "--help" in words or "--version" in words[:2]
+    is_plumbing = words[0] in known.PLUMBING or "--help" in words or "--version" in words[:2]
     for template in ([] if is_plumbing else templates_of(words, vocabulary)) or [""]:
         yield Invocation(
             words=simple.words,
@@ -94,13 +86,9 @@ def _read(simple: SimpleCommand, folder: str, standing: list[str], vocabulary: V
         )
 
 
-def _is_public(program: str, vocabulary: Vocabulary) -> bool:
-    return is_known_program(program) or program in _PLUMBING or "/" in program or vocabulary.knows(program)
-
-
 def _split_proxy(words: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
     """`wrap bun run test` is `bun run test` behind a program that the catalogue does not list."""
-    if len(words) < 2 or words[0] in _PLUMBING or not is_plain_name(words[0]) or is_known_program(words[0]):
+    if len(words) < 2 or words[0] in known.PLUMBING or not is_plain_name(words[0]) or is_known_program(words[0]):
         return "", words
     rest = words[2:] if words[1] == "proxy" else words[1:]
     is_proxy = bool(rest) and (is_known_program(rest[0]) or launched(rest).words != rest)

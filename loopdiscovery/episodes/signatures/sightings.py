@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from loopdiscovery.episodes.episode import AssetRef, Cause, FieldCoverage, Signal, SignalKind, Signature
 from loopdiscovery.episodes.signatures.steps import Step, cost_of
@@ -12,8 +14,7 @@ _MOST_REFS = 3
 _MOST_COMMANDS = 4
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Sighting:
+class Sighting(Struct, frozen=True, kw_only=True):
     kind: SignalKind
     signature: Signature
     steps: tuple[Step, ...]  # those that it cost, starting with the one that shows it

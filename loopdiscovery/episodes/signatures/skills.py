@@ -41,7 +41,7 @@ def find_skills(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]
 def guides_opened(step: Step, vocabulary: Vocabulary) -> list[str]:
     """The repository's Markdown files that a call read, with the host's own tool or through the shell."""
     call = step.call
-    if call.kind not in (CallKind.READ, CallKind.SHELL) or ".md" not in call.subject or step.failed or not step.ran:
+    if ".md" not in call.subject or call.kind not in (CallKind.READ, CallKind.SHELL) or step.failed or not step.ran:
         return []
     if call.kind is CallKind.READ:
         written = [call.subject] if call.subject.endswith((".md", ".mdc")) else []

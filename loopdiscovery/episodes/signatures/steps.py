@@ -1,8 +1,9 @@
 """A task's calls, each with the commands that it ran and how they ended."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import lru_cache
+
+from msgspec import Struct
 
 from loopdiscovery.episodes.episode import total_cost
 from loopdiscovery.episodes.session import Call, CallKind, Refuser
@@ -15,8 +16,7 @@ from loopdiscovery.episodes.task import Task
 from loopdiscovery.model.loops import Cost
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(Struct, frozen=True, gc=False):
     """One command of a call, with a template."""
 
     invocation: Invocation
@@ -28,13 +28,12 @@ class Run:
         return self.invocation.command
 
 
-@dataclass(slots=True, kw_only=True)
-class Step:
+class Step(Struct, kw_only=True, gc=False):
     number: int  # from 1, over the whole task
     call: Call
     root: str | None  # the folder that its task started in
     invocations: tuple[Invocation, ...] = ()
-    runs: list[Run] = field(default_factory=list)
+    runs: tuple[Run, ...] = ()
     git_hook: str = ""  # the one that refused it
 
     @property
@@ -77,9 +76,9 @@ class StepReader:
         if step.ran:
             step.git_hook = _refusing_hook(step)
             named = [invocation for invocation in step.invocations if invocation.command]
-            step.runs = [
+            step.runs = tuple(
                 Run(each, self._scope_of(each.folder, call.cwd, root), _outcome(step, each, named)) for each in named
-            ]
+            )
         return step
 
     def _package_at(self, folder: str, cwd: str | None, root: str | None) -> str:

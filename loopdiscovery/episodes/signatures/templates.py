@@ -26,6 +26,10 @@ def is_known_program(word: str) -> bool:
     return is_listed or any(classify(word, args).activity is not Activity.UNKNOWN for args in _USUAL_SUBCOMMANDS)
 
 
+def is_public_program(program: str, vocabulary: Vocabulary) -> bool:
+    return is_known_program(program) or program in known.PLUMBING or "/" in program or vocabulary.knows(program)
+
+
 def templates_of(words: Sequence[str], vocabulary: Vocabulary) -> list[str]:
     """One for each task that the command names. None for plumbing, and for a script that is not the repository's."""
     program, *args = words

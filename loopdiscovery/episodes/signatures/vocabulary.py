@@ -24,9 +24,14 @@ class Vocabulary:
         self.snapshot = snapshot
         self._phrases: dict[str, bool] = {}
 
+    def loaded(self) -> "Vocabulary":
+        """With all its reading done, so that forked processes do not share a pipe to Git."""
+        _ = self._tokens, self._top, self._packages, self.snapshot.symlinks
+        return self
+
     def knows(self, name: str) -> bool:
         """Whether a guide, manifest or host setting has this name, or a file does."""
-        return name.removeprefix("./") in self._tokens or self.snapshot.exists(name)
+        return name.removeprefix("./") in self._tokens or (".." not in name and self.snapshot.exists(name))
 
     def has_task_file(self, name: str) -> bool:
         """Some runners take a task's name from a file's path: `lint:go` from `tasks/lint/go`."""

@@ -10,8 +10,10 @@ INSPECTORS = _words("""
     file find grep head hexdump id jq less ls lsof more nl od pgrep printenv printf ps pwd readlink realpath rg sed
     sleep sort ss stat strings tac tail test tokei tr tree true type uname uniq wc where whereis which whoami xxd yq
 """)
-# Neither do these work on the project. The catalogue of tools lists more.
-PLUMBING = _words("dig disown eval jobs nc netstat nslookup patch pbcopy ping screen source tmux uuidgen watch xargs")
+# Neither do the rest of these work on the project. The catalogue of tools lists more.
+PLUMBING = INSPECTORS | _words("""
+    dig disown eval jobs nc netstat nslookup patch pbcopy ping screen source tmux uuidgen watch xargs
+""")
 EDITORS = _words("apply_patch applypatch cp mv patch rm tee touch")
 GIT_EDITS = _words("am apply checkout cherry-pick merge mv pull rebase reset restore revert rm stash switch")
 INTERPRETERS = _words("bash bun dash deno node perl php powershell pwsh python ruby sh ts-node tsx zsh")
@@ -33,6 +35,15 @@ LAUNCHERS = (
     "uv run", "uvx", "poetry run", "pipenv run", "npx", "bunx", "pnpm exec", "pnpm dlx", "npm exec", "yarn exec",
     "bundle exec", "mise exec --", "python -m", "python3 -m", "go tool",
 )  # fmt: skip
+
+# A program and its first argument, and how that preparation is shown.
+SET_UP = {
+    ("source", "activate"): "source .venv/bin/activate",
+    (".", "activate"): "source .venv/bin/activate",
+    ("nvm", "use"): "nvm use",
+    ("fnm", "use"): "fnm use",
+    ("conda", "activate"): "conda activate",
+}
 
 COMMON_WORDS = _words("""
     add all analyze api app apply assemble audit auth backend bench branch build bump bundle cache check checkout checks

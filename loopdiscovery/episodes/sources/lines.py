@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from io import BytesIO
 from itertools import chain
 
 from msgspec import Raw
@@ -12,7 +13,12 @@ from loopdiscovery.episodes.hosts.rows import decode_row
 
 MAX_ROW = 96 << 20
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-_ZSTD_STEP = 1 << 11  # small, as a few bytes can unpack to very many
+_ZSTD_STEP = 1 << 9  # small, as a few bytes can unpack to very many
+_MOST_PACKING = 500  # times; transcripts pack to about a tenth
+_FREELY_UNPACKED = 16 << 20
+_DEEPEST = 1000
+_LINE_END = ord("\n")
+_LOST_ROW = b"?"  # so that a loss is counted as a row that could not be read
 _DOCUMENT_START = re.compile(rb"\s*(?:\{[ \t\r]*\n|\[\s*\{)")
 _BETWEEN_DOCUMENTS = re.compile(rb"\n\}\s*\n(?=\{)")
 _ARRAY = Decoder(list[Raw])
@@ -41,6 +47,8 @@ def closed(document: bytes) -> bytes:
         mark = document[token.start() : token.start() + 1]
         if mark in _CLOSERS:
             pending.append(_CLOSERS[mark])
+            if len(pending) > _DEEPEST:
+                break
         elif mark != b'"' and pending:
             pending.pop()
             if len(pending) <= 4:  # deeper than a call is part of one
@@ -68,12 +76,16 @@ def _unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:
     import zstandard
 
     unpacker = zstandard.ZstdDecompressor().decompressobj(read_across_frames=True)
+    allowance = _FREELY_UNPACKED
     try:
-        for chunk in chunks:
-            for start in range(0, len(chunk), _ZSTD_STEP):
-                yield unpacker.decompress(chunk[start : start + _ZSTD_STEP])
+        for packed in (chunk[at : at + _ZSTD_STEP] for chunk in chunks for at in range(0, len(chunk), _ZSTD_STEP)):
+            unpacked = unpacker.decompress(packed)
+            allowance += _MOST_PACKING * len(packed) - len(unpacked)
+            if allowance < 0:
+                raise OSError(f"it unpacks to more than {_MOST_PACKING} times its size")
+            yield unpacked
     except zstandard.ZstdError:
-        yield b"\n?"  # so that the loss is counted as a row that could not be read
+        yield b"\n" + _LOST_ROW
 
 
 def _documents(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -94,17 +106,19 @@ def _documents(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """A line past the limit is cut there, and so fails to parse."""
+    """With their line ends. One past the limit is dropped as it comes."""
     pending: list[bytes] = []
     size = 0
     for chunk in chunks:
-        lines = chunk.split(b"\n")
-        if size < MAX_ROW:
-            pending.append(lines[0])
-            size += len(lines[0])
-        if len(lines) > 1:
-            lines[0] = b"".join(pending)
-            pending = [lines.pop()]
-            size = len(pending[0])
-            yield from lines
+        for line in BytesIO(chunk):  # several times quicker than `split`
+            is_whole = line[-1] == _LINE_END
+            if is_whole and not pending:
+                yield line
+                continue
+            pending.append(line)
+            if (size := size + len(line)) > MAX_ROW:
+                pending = [_LOST_ROW]
+            if is_whole:
+                line, pending, size = b"".join(pending), [], 0
+                yield line
     yield b"".join(pending)

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from msgspec import Raw
 from msgspec.json import Decoder
 
-from loopdiscovery.episodes.condense import condense, condense_call
+from loopdiscovery.episodes.condense import condense
 from loopdiscovery.episodes.hosts.reader import Reader
 from loopdiscovery.episodes.hosts.registry import READERS
 from loopdiscovery.episodes.hosts.rows import NULL, decode_row, text_of
@@ -19,6 +19,7 @@ from loopdiscovery.episodes.sources.transcript import Transcript
 from loopdiscovery.model.ids import short_id
 
 _ROWS_TO_RECOGNISE = 500
+_ROWS_TO_GIVE_UP = 50_000
 _CALLS_IN_FLIGHT = 500
 _BEFORE_ANY_MESSAGE = {"summary", "file-history-snapshot", "queue-operation", "permission-mode"}
 _KEYS = Decoder(dict[str, Raw])
@@ -79,7 +80,8 @@ def _read(transcript: Transcript, host: str | None, belongs: Belongs | None) -> 
     if not session.id or session.id == "REDACTED":
         session.id = short_id(*(row.decode(errors="replace").strip() for row in head), length=32)
     session.branch = session.branch or transcript.branch
-    condense(session)
+    for call in session.calls:
+        condense(call)
     return session
 
 
@@ -108,15 +110,19 @@ def _reader_of(row: bytes) -> tuple[str, Reader | None]:
 
 def _feed(reader: Reader, rows: Iterator[bytes], belongs: Belongs | None) -> bool:
     """False as soon as the session turns out to be another repository's, or at its end if it names no folder."""
-    session, condensed = reader.session, 0
+    session, condensed, unknown_in_a_row = reader.session, 0, 0
     for row in rows:
-        if not reader.take(row):
+        if reader.take(row):
+            unknown_in_a_row = 0
+        else:
             session.unknown_rows += 1
+            if (unknown_in_a_row := unknown_in_a_row + 1) == _ROWS_TO_GIVE_UP:
+                break
         if belongs and session.cwd:
             if not belongs(session.cwd, session.remote):
                 return False
             belongs = None
         while len(session.calls) > condensed + _CALLS_IN_FLIGHT:  # so that a huge file's outputs do not pile up
-            condense_call(session.calls[condensed])
+            condense(session.calls[condensed])
             condensed += 1
     return belongs is None

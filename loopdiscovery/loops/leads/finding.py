@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from loopdiscovery.episodes.task import Task
-from loopdiscovery.loops.leads.asks import MIN_SHARED_TERMS, Ask, asks_in
-from loopdiscovery.loops.leads.grouping import fingerprints, group_asks, shared_terms
+from loopdiscovery.episodes.asks import MIN_SHARED_TERMS, Ask
+from loopdiscovery.episodes.grouping import fingerprints, shared_terms
 from loopdiscovery.loops.leads.wording import Wording
 from loopdiscovery.model.reviews import Review
 from loopdiscovery.repo.snapshot import Snapshot
@@ -20,13 +19,13 @@ class Wordings:
     reviewed: dict[str, Wording] = field(default_factory=dict)  # by the review's id
 
 
-def find_wordings(tasks: Sequence[Task], reviews: Sequence[Review], snapshot: Snapshot) -> Wordings:
+def find_wordings(alike: Sequence[list[Ask]], reviews: Sequence[Review], snapshot: Snapshot) -> Wordings:
     """A review knows its wording by the asks that it saw or, where those sessions are gone, by a fingerprint."""
     by_ask = {ask: review.id for review in reviews for ask in review.seen_in}
     by_fingerprint = {review.fingerprint: review.id for review in reviews if review.fingerprint}
     claimed: dict[str, list[Ask]] = {}
     unclaimed = []
-    for asks in group_asks(asks_in(tasks)):
+    for asks in alike:
         recurs = _recurs(asks)
         claims = [by_ask[ask.id] for ask in asks if ask.id in by_ask]
         claims += [by_fingerprint[mark] for mark in (fingerprints(asks) if recurs else ()) if mark in by_fingerprint]

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from loopdiscovery.episodes.asks import Ask
 from loopdiscovery.episodes.episode import Episode
-from loopdiscovery.episodes.signals import to_episode
+from loopdiscovery.episodes.grouping import shared_terms
+from loopdiscovery.episodes.signals import to_episodes
+from loopdiscovery.episodes.task import Task
 from loopdiscovery.episodes.times import iso_time
-from loopdiscovery.loops.leads.asks import Ask
-from loopdiscovery.loops.leads.grouping import shared_terms
 from loopdiscovery.model.leads import Lead, LeadKind
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.text.wording import listed
@@ -41,7 +42,8 @@ class Wording:
     @cached_property
     def answers(self) -> dict[str, Episode]:
         """By task, the work between the ask and the next prompt."""
-        return {task: self._answer(asks) for task, asks in self.by_task.items()}
+        parts = [_answering_part(asks) for asks in self.by_task.values()]
+        return dict(zip(self.by_task, to_episodes(parts, self.snapshot), strict=True))
 
     @cached_property
     def paths(self) -> tuple[str, ...]:
@@ -75,15 +77,15 @@ class Wording:
             terms=tuple(spellings[term] for term in shared_terms(self.asks, 0.5)[:_MOST_TERMS]) if excerpts else None,
         )
 
-    def _answer(self, asks: list[Ask]) -> Episode:
-        task = asks[0].task
-        bounds = [*(prompt.next_call for prompt in task.prompts), len(task.calls)]
-        prompts = dict.fromkeys(ask.prompt for ask in asks)
-        calls = [call for at in prompts for call in task.calls[bounds[at] : bounds[at + 1]][:_MOST_CALLS]]
-        tokens = [call.tokens for call in calls if call.tokens is not None]
-        part = replace(task, calls=tuple(calls), prompts=(), tokens=sum(tokens) if tokens else None)
-        return to_episode(part, self.snapshot)
-
     def _usual(self, once_a_task: Iterable[str]) -> tuple[str, ...]:
         counts = Counter(once_a_task).most_common(_MOST_SHOWN)
         return tuple(name for name, count in counts if 2 * count > len(self.by_task))
+
+
+def _answering_part(asks: list[Ask]) -> Task:
+    task = asks[0].task
+    bounds = [*(prompt.next_call for prompt in task.prompts), len(task.calls)]
+    prompts = dict.fromkeys(ask.prompt for ask in asks)
+    calls = [call for at in prompts for call in task.calls[bounds[at] : bounds[at + 1]][:_MOST_CALLS]]
+    tokens = [call.tokens for call in calls if call.tokens is not None]
+    return replace(task, calls=tuple(calls), prompts=(), tokens=sum(tokens) if tokens else None)

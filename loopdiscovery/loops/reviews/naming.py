@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterable
 from pathlib import PurePosixPath
 
+from loopdiscovery.episodes.grouping import shared_terms
 from loopdiscovery.episodes.signatures.purposes import command_key
-from loopdiscovery.loops.leads.grouping import shared_terms
 from loopdiscovery.loops.leads.wording import Wording
 from loopdiscovery.loops.recurring.supplied import file_name_for
 from loopdiscovery.model.assets import Asset

@@ -28,7 +28,7 @@ class Observation(NamedTuple):
 def observe(
     survey: Survey, collected: Collected, declared: list[Dossier], reviews: Sequence[Review], *, excerpts: bool
 ) -> Observation:
-    wordings = find_wordings(collected.tasks, reviews, survey.snapshot)
+    wordings = find_wordings(collected.alike(), reviews, survey.snapshot)
     episodes = with_reviewed_signals(collected.episodes, reviews, wordings.reviewed)
     scene = Scene(survey, list(episodes))
     dossiers = [

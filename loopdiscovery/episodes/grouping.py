@@ -5,10 +5,11 @@ They are taken oldest first, and weighed only against earlier ones, so later ses
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import accumulate, chain, combinations
 
-from loopdiscovery.loops.leads.asks import MIN_SHARED_TERMS, Ask
+from loopdiscovery.episodes.asks import MIN_SHARED_TERMS, Ask
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.text.similarity import TfIdf, Vector, cosine
 
@@ -21,6 +22,8 @@ _FIRST_WEIGHING = 64
 _PRIOR = [()] * 200
 _CORE_SHARES = (0.66, 0.9, 0.4)
 _FINGERPRINT_LENGTH = 4  # about 14 bits: enough to tell a few leads apart, and far too few to give back their words
+
+Pairs = list[tuple[str, str]]
 
 
 @dataclass(eq=False, slots=True)
@@ -38,24 +41,52 @@ class Group:
             self.centre = {term: weight / length for term, weight in self._sum.items()}
 
 
+class _Index:
+    """For each pair of terms, the groups that last used it."""
+
+    def __init__(self) -> None:
+        self._groups: defaultdict[str, dict[str, tuple[Group, ...]]] = defaultdict(dict)
+
+    def near(self, pairs: Pairs) -> Iterable[Group]:
+        return dict.fromkeys(chain.from_iterable([self._groups[one].get(other, ()) for one, other in pairs]))
+
+    def use(self, pairs: Pairs, group: Group) -> None:
+        alone, is_founding = (group,), len(group.asks) <= _FOUNDERS
+        for one, other in pairs:
+            recent = self._groups[one].get(other, ())
+            if group in recent:
+                at = recent.index(group)
+                self._groups[one][other] = recent[:at] + recent[at + 1 :] + alone
+            elif is_founding:
+                self._groups[one][other] = recent[1 - _GROUPS_PER_PAIR :] + alone
+
+
 def group_asks(asks: list[Ask]) -> list[list[Ask]]:
     groups: list[Group] = []
-    by_pair: defaultdict[tuple[str, ...], dict[Group, None]] = defaultdict(dict)
+    index = _Index()
     weights, next_weighing = TfIdf(_PRIOR), _FIRST_WEIGHING
     for seen, ask in enumerate(asks):
         if seen == next_weighing:
             weights, next_weighing = TfIdf([*_PRIOR, *(earlier.spellings for earlier in asks[:seen])]), seen * 2
-        vector = weights.vector(list(ask.spellings))
-        pairs = list(combinations(sorted(list(ask.spellings)[:_INDEXED_TERMS]), MIN_SHARED_TERMS))
-        near = dict.fromkeys(group for pair in pairs for group in by_pair[pair])
-        group = max(near, key=lambda one: cosine(vector, one.centre), default=None)
-        if group is None or round(cosine(vector, group.centre), 6) < _MIN_COSINE:
+        terms = list(ask.spellings)
+        vector = weights.vector(terms)
+        pairs = list(combinations(sorted(terms[:_INDEXED_TERMS]), 2))
+        group = _closest(vector, index.near(pairs))
+        if group is None:
             groups.append(group := Group())
         group.add(ask, vector)
-        for pair in pairs:
-            if len(group.asks) <= _FOUNDERS or group in by_pair[pair]:
-                _use(by_pair[pair], group)
+        index.use(pairs, group)
     return [group.asks for group in groups]
+
+
+def _closest(vector: Vector, groups: Iterable[Group]) -> Group | None:
+    """The lightest terms cannot make a match by themselves, so a group that has none of the rest is not compared."""
+    lightest_first = sorted(vector, key=vector.__getitem__)
+    reaches = accumulate(vector[term] ** 2 for term in lightest_first)  # the square of the cosine that they can give
+    needed = [term for term, reach in zip(lightest_first, reaches, strict=True) if reach > _MIN_COSINE**2 - 1e-5]
+    scores = {group: cosine(vector, group.centre) for group in groups if not group.centre.keys().isdisjoint(needed)}
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best and round(scores[best], 6) >= _MIN_COSINE else None
 
 
 def shared_terms(asks: list[Ask], share: float = _CORE_SHARES[0]) -> list[str]:
@@ -68,10 +99,3 @@ def fingerprints(asks: list[Ask]) -> list[str]:
     """To know a wording again in other sessions. The first is stored; the rest allow for a term that comes and goes."""
     cores = (sorted(shared_terms(asks, share)) for share in _CORE_SHARES)
     return [short_id(*core, length=_FINGERPRINT_LENGTH) for core in cores if len(core) >= MIN_SHARED_TERMS]
-
-
-def _use(recent: dict[Group, None], group: Group) -> None:
-    recent.pop(group, None)
-    recent[group] = None
-    if len(recent) > _GROUPS_PER_PAIR:
-        del recent[next(iter(recent))]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from sys import intern
 
 from loopdiscovery.episodes.task import Task
 from loopdiscovery.model.ids import short_id
@@ -75,7 +76,9 @@ def _asks(task: Task, index: int) -> Iterator[Ask]:
     opens_with_a_no = bool(sentences and len(sentences[0].split()) <= 3 and _CORRECTS.search(sentences[0]))
     for number, sentence in enumerate(sentences):
         typed = words(_NOT_WORDING.sub(" ", sentence).replace("-", ""))  # `lint-staged` is one name
-        spellings = {stem(word): word for word in typed if stem(word) not in _FILLER and not word.isdecimal()}
+        spellings = {
+            term: intern(word) for word in typed if (term := stem(word)) not in _FILLER and not word.isdecimal()
+        }
         if len(spellings) >= MIN_SHARED_TERMS and not secret_kind(sentence):
             yield Ask(
                 id=short_id("ask", task.id, str(prompt.at or index), str(number), length=_ID_LENGTH),
