@@ -125,7 +125,7 @@ def _messages(pipes: list[int]) -> Iterator[bytearray]:
         for pipe in pipes:
             waiting.register(pipe, selectors.EVENT_READ, bytearray())
         while waiting.get_map():
-            for (_, pipe, _, received), _ in waiting.select():
+            for (_, pipe, _, received), _ in waiting.select(timeout=0.2):  # a Ctrl-C just before a wait does not end it
                 if not (more := os.read(pipe, 1 << 18)):
                     waiting.unregister(pipe)
                 received += more

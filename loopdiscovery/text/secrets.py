@@ -29,7 +29,7 @@ _SECRET_NAME = (
 
 def may_be_secret(name: str) -> bool:
     """For one short word, too short for `secret_kind` to be sure of: a token's prefix, many digits, or no syllables."""
-    return re.search(_SECRET_NAME, name, re.IGNORECASE) is not None
+    return re.search(_SECRET_NAME, name.lstrip("-"), re.IGNORECASE) is not None
 
 
 def secret_kind(text: str) -> str | None:
