@@ -13,7 +13,7 @@ from loopdiscovery.text.redaction import redact
 from tests.transcripts import CWD, Edit, Run, Tool, blocked, claude_code, skill
 
 FILES = {"scripts/seed.py": "", "scripts/sync.sh": "", "web/package.json": "{}", "docs/setup.md": "Set up."}
-FILES["README.md"] = "Test with `--cov` and `-foo`."
+FILES["README.md"] = "Test with `--cov`, `-foo` and `--runInBand`."
 
 TEMPLATES = {
     "timeout 60 go test ./internal/... -run TestFits 2>&1 | tail -5": ["go test"],
