@@ -48,7 +48,7 @@ def test_a_procedure_becomes_a_task_that_a_rule_names(repo, apply, thrice, path,
 
 def test_without_a_runner_it_becomes_a_script(repo, apply, thrice):
     built = repo({"go.mod": "module m\n"})
-    assert "set -euo pipefail" in apply(built, closes=False, sessions_from=thrice(*GO))
+    assert "set -euo pipefail" in apply(built, sessions_from=thrice(*GO))
     assert (built.path / "scripts/check.sh").stat().st_mode & 0o100
 
 
@@ -95,6 +95,17 @@ def test_a_fixer_is_put_before_its_check(repo, apply, thrice):
     }
     added = apply(repo(SCRIPTS | files), sessions_from=thrice(*FIX))
     assert added == ["Always run `npm run lint:fix`, then `npm run lint` before you commit."]
+
+
+def test_a_proxy_gets_an_exception(repo, apply, thrice):
+    built = repo(SCRIPTS | {"CLAUDE.md": "Always prefix every command with `wrap`.\n"})
+    refused = Run("wrap npm run lint", "error: unrecognized subcommand 'npm'", exit=2)
+    assert "do not put `wrap` before `npm`" in "".join(apply(built, sessions_from=thrice(refused, "npm run lint")))
+
+
+def test_a_correction_becomes_a_line(repo, apply, records):
+    added = apply(repo({"CLAUDE.md": "Be brief.\n"}), records=records("correction"))
+    assert "Before a release: list merged changes." in "".join(added)
 
 
 def test_a_fixer_becomes_a_hook(repo, apply, thrice):

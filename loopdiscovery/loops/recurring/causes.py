@@ -34,13 +34,27 @@ def _script_without_mode(cluster: Cluster, scene: Scene) -> Culprit | None:
     return Culprit(Owner(AssetKind.SCRIPT, path), f"{path} is not executable", f"Commit `chmod +x {path}`")
 
 
-def _demanded_proxy(cluster: Cluster, scene: Scene) -> Culprit | None:
-    """A guide tells agents to put a program before their commands, and that program refuses or is not there."""
+def stated_exception(cluster: Cluster, scene: Scene) -> Mention | None:
+    """The line that already tells agents to leave a proxy off the program that it refuses."""
+    proxy, bare = _proxied(cluster)
+    mentions = scene.guidance.naming(proxy, cluster.host)
+    return next((each for each in mentions if each.warns and _has_word(each.text, bare.partition(" ")[0])), None)
+
+
+def _proxied(cluster: Cluster) -> tuple[str, str]:
+    """An unknown program that stood before a well-known one, and the rest of the command. Empty if there was none."""
     signal, command = cluster.signal, "".join(cluster.commands[:1])
-    is_absent = signal.cause is Cause.MISSING_PROGRAM
-    proxy = signal.subject if is_absent else cluster.signature.procedure
+    proxy = signal.subject if signal.cause is Cause.MISSING_PROGRAM else cluster.signature.procedure
     bare = command.removeprefix(f"{proxy} ")
     if not command or " " in proxy or is_known_program(proxy) or not is_known_program(bare.partition(" ")[0]):
+        return "", ""
+    return proxy, bare
+
+
+def _demanded_proxy(cluster: Cluster, scene: Scene) -> Culprit | None:
+    """A guide tells agents to put a program before their commands, and that program refuses or is not there."""
+    proxy, bare = _proxied(cluster)
+    if not proxy:
         return None
     mentions = _advising(scene.guidance.naming(proxy, cluster.host))
     exact = _advising(scene.guidance.naming(f"{proxy} {bare}", cluster.host))
@@ -48,7 +62,7 @@ def _demanded_proxy(cluster: Cluster, scene: Scene) -> Culprit | None:
     if mention is None:
         return None
     owner, refused = mention.owner, bare.partition(" ")[0]
-    if is_absent:
+    if cluster.signal.cause is Cause.MISSING_PROGRAM:
         gap = f"{owner} tells agents to use `{proxy}`, which is not installed where they run"
         return Culprit(owner, gap, f"Say at {owner} how to install `{proxy}`, or stop asking for it")
     gap = f"{owner} tells agents to put `{proxy}` before commands, and it refuses `{refused}`"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from loopdiscovery.episodes.episode import Cause
 from loopdiscovery.episodes.signatures.purposes import activity_of
 from loopdiscovery.loops.recurring.advice import advice_for
-from loopdiscovery.loops.recurring.causes import Culprit, culprit_of
+from loopdiscovery.loops.recurring.causes import Culprit, culprit_of, stated_exception
 from loopdiscovery.loops.recurring.clusters import MIN_EPISODES, Cluster
 from loopdiscovery.loops.recurring.facts import GONE, missing_fact, stated_fact
 from loopdiscovery.loops.recurring.guidance import Mention
@@ -28,6 +28,8 @@ def rule_on_failure(cluster: Cluster, scene: Scene) -> Ruling:
     title = _title(cluster)
     if _exists_now(cluster, scene):
         return Ruling(title=title, decision=Decision.SKIP, gap="it exists now", action="Nothing", acceptance=GONE)
+    if exception := stated_exception(cluster, scene):
+        return stated_fact(cluster, scene, title=title, mention=exception)
     advice = advice_for(cluster)
     mention = _covering_line(cluster, advice.cue if advice else "", scene)
     names_the_folder = mention and cluster.way_out.folder  # so its commands are right as they stand

@@ -94,7 +94,7 @@ def _target_running_all(cluster: Cluster, scene: Scene) -> Target | None:
     scope = cluster.signature.scope
     wanted = {use.key for command in cluster.signal.commands for use in scene.tools_of(command, scope)}
     candidates = []
-    for target in scene.targets_in(scope)[:_MOST_TARGETS]:
+    for target in (*scene.targets_in(scope)[:_MOST_TARGETS], *scene.shell_scripts_in(scope)[:_MOST_TARGETS]):
         uses = scene.tools_of(target.command, scope)
         runs = {use.key for use in uses}
         is_enough = wanted and wanted <= runs | {key for use in uses for key in use.covers}

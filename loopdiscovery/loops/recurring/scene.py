@@ -20,6 +20,8 @@ from loopdiscovery.survey import Survey
 _MOST_FOR_COUNT = 20
 _MOST_FOR_SHARE = 10
 
+_SCRIPT_FOLDERS = ("script", "scripts", "bin", "tools", "hack")
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -58,6 +60,17 @@ class Scene:
 
     def targets_in(self, scope: str) -> list[Target]:
         return [target for target in self.survey.expander.targets() if target.cwd == folder_of(scope)]
+
+    def shell_scripts_in(self, scope: str) -> list[Target]:
+        """The executable scripts that a project keeps where people look for its tasks."""
+        snapshot, cwd = self.survey.snapshot, folder_of(scope)
+        paths = [
+            (f"{folder}/{name}", f"{cwd}/{folder}/{name}".lstrip("/"))
+            for folder in _SCRIPT_FOLDERS
+            for name in snapshot.children(f"{cwd}/{folder}".lstrip("/"))
+            if name.endswith(".sh") or "." not in name
+        ]
+        return [Target("shell", call, path, 1, cwd, call) for call, path in paths if snapshot.is_executable(path)]
 
     def asset_at(self, owner: Owner) -> Asset | None:
         return next((one for one in self.survey.assets if owner.path in (one.path, *one.aliases)), None)

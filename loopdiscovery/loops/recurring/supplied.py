@@ -7,7 +7,8 @@ from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.owners import edit_guard_owner, gate_owner
 from loopdiscovery.loops.recurring.clusters import Cluster
 from loopdiscovery.loops.recurring.exercised import controls_behind
-from loopdiscovery.loops.recurring.facts import GONE
+from loopdiscovery.loops.recurring.facts import GONE, stated_fact
+from loopdiscovery.loops.recurring.guidance import Mention
 from loopdiscovery.loops.recurring.procedures import rule_on_procedure
 from loopdiscovery.loops.recurring.ruling import Ruling, cite, write_to
 from loopdiscovery.loops.recurring.scene import Scene
@@ -47,6 +48,8 @@ def rule_on_supplied(cluster: Cluster, scene: Scene) -> Ruling:
     ):
         return replace(rule_on_procedure(cluster, scene), title=title)
     owner = _owner(cluster, scene)
+    if owner.kind is AssetKind.RULE and (mention := _line_stating(cluster, scene)):
+        return stated_fact(cluster, scene, title=title, mention=mention)
     if existing := _named_asset(cluster, scene) or (owner.kind is not AssetKind.RULE and _if_present(owner, scene)):
         return Ruling(
             title=title,
@@ -135,6 +138,13 @@ def _owner(cluster: Cluster, scene: Scene) -> Owner:
     if cluster.kind is SignalKind.PROCEDURE:
         return skill_owner(name, cluster.host)
     return scene.guidance.rule_file(cluster.host)
+
+
+def _line_stating(cluster: Cluster, scene: Scene) -> Mention | None:
+    """A Rule's line that has the procedure word for word. A word or two could be there by chance."""
+    words = re.findall(r"[^\W_]+", cluster.signature.procedure)
+    mentions = scene.guidance.matching(r"[\W_]{1,9}".join(words), cluster.host) if len(words) > 2 else []
+    return next((mention for mention in mentions if mention.guide.kind is AssetKind.RULE), None)
 
 
 def _named_asset(cluster: Cluster, scene: Scene) -> Owner | None:
