@@ -2,7 +2,7 @@
 
 examples:
   loopdiscovery completion bash > ~/.local/share/bash-completion/completions/loopdiscovery
-  loopdiscovery completion zsh > "${fpath[1]}/_loopdiscovery"
+  loopdiscovery completion zsh > ~/.zfunc/_loopdiscovery   # any folder in $fpath
   loopdiscovery completion fish > ~/.config/fish/completions/loopdiscovery.fish
 """
 

@@ -2,7 +2,7 @@
 
 examples:
   loopdiscovery feedback enable
-  loopdiscovery feedback record --task-id UUID --event user_correction --cause scope
+  loopdiscovery feedback record --task-id 7d0c6f0e-5b1a-4c3e-9a47-2f6b8e1d4c90 --event user_correction --cause scope
   loopdiscovery feedback summarize --since 30d --format text
 """
 
@@ -40,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         windowed.add_argument("--until", metavar="WHEN", help="only tasks started before then")
     export.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
     export.add_argument("--for-central-aggregation", action="store_true", help="mark the export as meant for sharing")
-    export.add_argument("--central-aggregation-opt-in", action="store_true", help="confirm that")
+    export.add_argument("--central-aggregation-opt-in", action="store_true", help="confirm the sharing mark")
     delete = action("delete", "erase the store, or the part of it that is named")
     delete.add_argument("--task-id", type=_task_id, metavar="UUID", help="this task's events")
     delete.add_argument("--before", metavar="WHEN", help="tasks with no event since a date, or an age such as 90d")

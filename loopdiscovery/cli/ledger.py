@@ -40,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     close.add_argument("id", metavar="ID", help="an entry's id, or its loop's")
     resolutions = [word.value for word in Resolution]
     close.add_argument("--as", dest="resolution", choices=resolutions, default="kept", help="default: %(default)s")
-    close.add_argument("--reason", default="", metavar="TEXT", help="why")
+    close.add_argument("--reason", default="", metavar="TEXT", help="why it ends; it is committed")
     for action in actions.values():
         add_repository(action)
         add_format(action, "text", "json", "markdown")
@@ -58,7 +58,14 @@ def _configure_declare(parser: argparse.ArgumentParser) -> None:
     own.add_argument("--baseline-to", metavar="WHEN", help="a commit or date; default: the change")
     own.add_argument("--metric", metavar="NAME", help=_METRICS)
     own.add_argument("--direction", choices=[word.value for word in Direction], help="how the metric should move")
-    own.add_argument("--guardrail", dest="guardrails", action="append", default=[], metavar="NAME", help="repeatable")
+    own.add_argument(
+        "--guardrail",
+        dest="guardrails",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a metric that must not get worse; repeatable",
+    )
     own.add_argument("--stop-or-revert", metavar="TEXT", help="what to do if things get worse")
 
 

@@ -28,12 +28,12 @@ _HELP = {
     "tags": "separated by commas",
     "confidence": ", ".join(Certainty),
     "threshold": f"the lowest cosine to show; default {rituals.THRESHOLD:.2f}",
-    "reason": "why the entry was wrong",
-    "id": "an entry's id",
-    "by": "the id of the entry that replaces it",
+    "reason": "why the note was wrong",
+    "id": "a note's id",
+    "by": "the id of the note that replaces it",
     "field": ", ".join(rituals.FIELDS),
     "value": "the field's new value",
-    "limit": "the most entries to show; default 10",
+    "limit": "the most notes to show; default 10",
 }
 # Each action's summary, the arguments that may be given by position, and those that must be named.
 _ACTIONS = {
@@ -53,7 +53,9 @@ _HEADINGS = {"similar": "SIMILAR_ENTRIES", "list": "ENTRIES", "decay": "DECAYED"
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     for name, (summary, by_position, by_name) in _ACTIONS.items():
-        action = actions.add_parser(name, help=summary, description=summary.capitalize() + ".", allow_abbrev=False)
+        action = actions.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+        )
         for argument in by_position:
             action.add_argument(argument.upper(), nargs="?", help=_HELP[argument])
             action.add_argument(f"--{argument}", help=f"the same as {argument.upper()}")

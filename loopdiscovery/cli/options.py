@@ -9,7 +9,9 @@ from loopdiscovery.model.words import Include
 
 
 def add_repository(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", nargs="?", default=".", metavar="PATH", help="a repository, or a folder in one")
+    parser.add_argument(
+        "path", nargs="?", default=".", metavar="PATH", help="a repository, or a folder in one; default: ."
+    )
     parser.add_argument("--rev", help="read this commit in place of the working tree")
 
 
@@ -19,7 +21,9 @@ def add_format(parser: argparse.ArgumentParser, *formats: str) -> None:
 
 def add_scope(parser: argparse.ArgumentParser) -> None:
     scope = parser.add_argument_group("evidence beyond the repository's files")
-    scope.add_argument("--include", action="append", default=[], metavar="LIST", help=f"any of {', '.join(Include)}")
+    scope.add_argument(
+        "--include", action="append", default=[], metavar="LIST", help=f"with commas: {', '.join(Include)}"
+    )
     scope.add_argument("--sessions-from", action="append", default=[], metavar="PATH", help="a transcript or folder")
     scope.add_argument("--sessions-ref", action="append", default=[], metavar="REF", help="a Git ref with transcripts")
     scope.add_argument("--records", action="append", default=[], metavar="FILE", help="Task Episodes from elsewhere")

@@ -1,0 +1,105 @@
+"""Every example in the manual works as it is written."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import loopdiscovery
+from loopdiscovery.cli import COMMANDS, build_parser
+from tests.docs.manual import PAGES, fences
+
+SHELL = [fence for fence in fences("sh") if re.search("^loopdiscovery", fence.text, re.MULTILINE)]
+INVENTED_ID = re.compile(r"\b(f3c91a|c41f0a|e90b17|b7c01e55a9d2)\b")
+
+
+def with_real_ids(text, run):
+    if not INVENTED_ID.search(text):
+        return text
+    report = run("discover", "--include", "sessions", "--all", "--format", "json").json
+    packet = run("review", "export", "--include", "sessions").json["template"]["packet"]
+    first, second = (lead["id"] for lead in report["leads"])
+    real = {"f3c91a": report["handoffs"][0]["id"], "c41f0a": first, "e90b17": second, "b7c01e55a9d2": f'"{packet}"'}
+    return INVENTED_ID.sub(lambda match: real[match[0]], text)
+
+
+@pytest.mark.parametrize("fence", SHELL, ids=str)
+def test_shell_examples(fence, orchard, shell, run):
+    if "decisions.yaml" in fence.text:
+        (decisions,) = fences("yaml", fence.page)
+        Path("decisions.yaml").write_text(with_real_ids(decisions.text, run))
+    Path("theirs.jsonl").write_text('{"id": "T-1", "host": "codex"}\n')
+    for line in with_real_ids(fence.text, run).splitlines():
+        shell(line)
+
+
+def test_no_command_escapes_in_a_fence_without_a_language():
+    assert [str(fence) for fence in fences("") if re.match(r"(\$ )?loopdiscovery", fence.text)] == []
+
+
+@pytest.mark.parametrize("fence", fences("console"), ids=str)
+def test_shown_output_is_what_the_bundled_example_gives(fence, make_repo, run, monkeypatch):
+    prompt, _, shown = fence.text.partition("\n")
+    monkeypatch.chdir(make_repo(fixture="orchard", commit=False).path)
+    monkeypatch.setenv("COLUMNS", "88")
+    assert run(*([] if prompt == "$ make run" else prompt.split()[2:])).out == shown
+
+
+@pytest.mark.parametrize("fence", fences("python", "docs/api.md"), ids=str)
+def test_python_examples(fence, orchard, capsys):
+    orchard.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    exec(compile(fence.text, str(fence), "exec"), {})
+    printed = capsys.readouterr().out
+    assert printed
+    assert "not checked" not in printed
+
+
+def test_the_pytest_example_passes_until_a_path_is_stale(orchard):
+    (fence,), names = fences("python", "docs/ci.md"), {}
+    exec(fence.text, names)
+    example = names["test_agents_meet_no_stale_path"]
+    example(loopdiscovery.check())
+    orchard.write({"AGENTS.md": "The seasons are in `orchard/years.py`.\n"})
+    with pytest.raises(AssertionError):
+        example(loopdiscovery.check())
+
+
+@pytest.mark.parametrize("fence", fences("toml"), ids=str)
+def test_settings_examples(fence, make_repo, run):
+    result = run("check", make_repo({"loopdiscovery.toml": fence.text}, commit=False))
+    assert result.status in (0, 1), result.err
+
+
+@pytest.mark.parametrize("fence", fences("yaml", "docs/sessions.md") + fences("yaml", "docs/patterns.md"), ids=str)
+def test_record_examples(fence, orchard, run):
+    Path("records.yaml").write_text(fence.text)
+    result = run("episodes", "--records", "records.yaml", "--format", "jsonl")
+    assert (result.json["signals"] != [], result.err) == (True, "")
+
+
+def test_the_suppression_example(make_repo, run):
+    (fence,) = fences("markdown", "docs/check.md")
+    undated = re.sub(r"until \d{4}", "until 2999", fence.text)
+    report = run("check", make_repo({"AGENTS.md": undated}, commit=False), "--format", "json").json
+    assert (report["findings"], report["leftOut"]["suppressed"]) == ([], 1)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_examples_that_parse(command, run):
+    examples = re.findall(
+        r"loopdiscovery (\w.*?)(?:  | [|>]|$)", run(command, "--help").out.partition("example")[2], re.M
+    )
+    assert examples
+    for words in map(shlex.split, examples):
+        assert build_parser(words[:1]).parse_args(words).run
+
+
+def test_options_in_prose_exist(run):
+    """Such as `check --base` and `review skip ID --reason TEXT`."""
+    spans = re.findall(rf"`(?:loopdiscovery )?({'|'.join(COMMANDS)})( [a-z-]+)?([^`\n]*)`", "\n".join(PAGES.values()))
+    for command, action, rest in spans:
+        has_actions = command in ("review", "ledger", "feedback", "memory") and not action.startswith(" -")
+        if options := re.findall(r"--[a-z-]+", action + rest):
+            usage = run(command, *(action.split() if has_actions else ()), "--help").out
+            assert [option for option in options if option not in usage] == [], command + action + rest
