@@ -1,11 +1,15 @@
 """The process around the command. It imports nothing before Ctrl-C is safe."""
 
+import gc
 import os
 import sys
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000  # a run keeps nearly all that it allocates, so collecting gains little
 
 
 def run() -> int:
     try:
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
         sys.unraisablehook = _unless_interrupted
         for name in ("stdin", "stdout", "stderr"):
             if getattr(sys, name) is None:  # closed by the caller
@@ -18,6 +22,7 @@ def run() -> int:
             return main()
         finally:
             signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing is left to tidy
+            gc.freeze()  # or Python would walk every object once more as it exits
     except KeyboardInterrupt:
         return 130
 

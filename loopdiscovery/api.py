@@ -1,4 +1,10 @@
-"""The pipeline: open a snapshot, survey its files, add the evidence that the user included, and report."""
+"""The pipeline: open a snapshot, survey its files, add the evidence that the user included, and report.
+
+The stages are imported where they are used: importing them takes longer than Git does to list the files, so the two
+overlap, and no command pays for another's.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -8,22 +14,20 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
-from loopdiscovery.inventory.collect import LOCAL_FILES
 from loopdiscovery.ledger.opening import evaluate_ledger
-from loopdiscovery.loops.assemble import Analysis, assemble
-from loopdiscovery.loops.reporting import asset_report, discovery_report, explanation_report, find_loop
-from loopdiscovery.model.graph import DocGraph
-from loopdiscovery.model.reports import AssetList, Discovery, Explanation
 from loopdiscovery.model.scope import PathName, Scope, new_scope
 from loopdiscovery.model.words import Include
-from loopdiscovery.repo.history import History
+from loopdiscovery.repo.background import in_background
 from loopdiscovery.repo.opening import locate, open_snapshot
-from loopdiscovery.survey import Survey
 
 if TYPE_CHECKING:
     from loopdiscovery.episodes.collect import Collected
     from loopdiscovery.episodes.workers import Progress
+    from loopdiscovery.loops.assemble import Analysis
     from loopdiscovery.model.check import CheckReport
+    from loopdiscovery.model.graph import DocGraph
+    from loopdiscovery.model.reports import AssetList, Discovery, Explanation
+    from loopdiscovery.survey import Survey
 
 
 class ScopeOptions(TypedDict, total=False):
@@ -42,6 +46,8 @@ class ScopeOptions(TypedDict, total=False):
 def discover(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> Discovery:
     """At most three handoffs, with every loop, duty and finding behind them."""
     with analysed(path, rev=rev, **scope) as analysis:
+        from loopdiscovery.loops.reporting import discovery_report
+
         return discovery_report(analysis)
 
 
@@ -49,9 +55,10 @@ def explain(
     rank_or_id: int | str, path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]
 ) -> Explanation:
     """The evidence for one loop and, if it asks for a change, its card and a draft patch."""
-    from loopdiscovery.drafts.handoff import expand  # no other command pays for the editors
-
     with analysed(path, rev=rev, **scope) as analysis:
+        from loopdiscovery.drafts.handoff import expand
+        from loopdiscovery.loops.reporting import explanation_report, find_loop
+
         dossier = find_loop(analysis, str(rank_or_id), or_lead=True)
         card, draft = expand(dossier, analysis.survey)
         return replace(explanation_report(analysis, dossier), card=card, draft=draft)
@@ -59,7 +66,9 @@ def explain(
 
 def list_assets(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> AssetList:
     """Every asset, whether it is wired, and why."""
-    with analysed(path, rev=rev, **scope) as analysis:
+    with analysed(path, rev=rev, assets_only=True, **scope) as analysis:
+        from loopdiscovery.loops.reporting import asset_report
+
         return asset_report(analysis)
 
 
@@ -73,16 +82,18 @@ def doc_graph(
     exclude: str | Iterable[str] = (),
 ) -> DocGraph:
     """How the docs link to each other, and what agents can reach. `start` is the command line's `--from`."""
-    from loopdiscovery.docgraph.build import build_doc_graph  # networkx is slow to import
+    opened = in_background(partial(open_snapshot, path, rev))
+    from loopdiscovery.docgraph.build import build_doc_graph
+    from loopdiscovery.survey import Survey
 
-    with open_snapshot(path, rev) as snapshot:
+    with opened() as snapshot:
         inventory = Survey(snapshot).inventory
         return build_doc_graph(snapshot, inventory, start=start, depth=depth, route=route, exclude=exclude)
 
 
 def check(
     path: PathName = ".", *, rev: str | None = None, base: str | None = None, fail_on: str | None = None
-) -> "CheckReport":
+) -> CheckReport:
     """Hold a repository to its contract. With `base`, report only what became worse since that revision."""
     from loopdiscovery.contracts.run import run_check
 
@@ -94,25 +105,44 @@ def check(
 def surveyed(path: PathName, rev: str | None = None) -> Iterator[Survey]:
     """The whole repository, whichever of its folders `path` is, since contracts and the baseline are the whole's."""
     from loopdiscovery.stores.baseline import BASELINE
+    from loopdiscovery.survey import Survey
 
     with open_snapshot(locate(path).root, rev, [BASELINE]) as snapshot:
         yield Survey(snapshot)
 
 
 @contextmanager
-def analysed(path: PathName, *, rev: str | None = None, **options: Unpack[ScopeOptions]) -> Iterator[Analysis]:
+def analysed(
+    path: PathName, *, rev: str | None = None, assets_only: bool = False, **options: Unpack[ScopeOptions]
+) -> Iterator[Analysis]:
     progress = options.pop("progress", None)
     scope = new_scope(**cast("Any", options))
-    with open_snapshot(path, rev, LOCAL_FILES if Include.LOCAL in scope.include else ()) as snapshot:
+    opened = in_background(partial(open_snapshot, path, rev, _local_files(scope)))
+    from loopdiscovery.loops.assemble import assemble, without_loops
+    from loopdiscovery.repo.history import History
+    from loopdiscovery.survey import Survey
+
+    with opened() as snapshot:
+        if assets_only and not scope.has_episodes and scope.include <= {Include.LOCAL}:
+            yield without_loops(Survey(snapshot), scope)
+            return
         history = History(snapshot, scope.since) if Include.HISTORY in scope.include else None
         survey = Survey(snapshot, history)
         yield assemble(survey, scope, _episodes(survey, scope, progress), partial(evaluate_ledger, snapshot, scope))
 
 
-def _episodes(survey: Survey, scope: Scope, progress: "Progress | None") -> "Collected | None":
+def _local_files(scope: Scope) -> Iterable[str]:
+    if Include.LOCAL not in scope.include:
+        return ()
+    from loopdiscovery.inventory.collect import LOCAL_FILES
+
+    return LOCAL_FILES
+
+
+def _episodes(survey: Survey, scope: Scope, progress: Progress | None) -> Collected | None:
     if not scope.has_episodes:
         return None
-    from loopdiscovery.episodes.collect import collect_episodes  # the readers are slow to import
+    from loopdiscovery.episodes.collect import collect_episodes
 
     def survey_ahead() -> object:
         return import_module("loopdiscovery.loops.reviews.observing"), survey.verdicts, survey.drifts

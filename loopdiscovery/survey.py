@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from loopdiscovery.docgraph.reach import Reach, crawl, note_linked_assets
+from loopdiscovery.docgraph.reader import DocReader
 from loopdiscovery.drift.record import Drift
 from loopdiscovery.drift.registry import find_drift
 from loopdiscovery.drift.scene import Scene
@@ -49,11 +50,11 @@ class Survey:
 
     @cached_property
     def assets(self) -> tuple[Asset, ...]:
-        return note_linked_assets(self.inventory.assets, self.snapshot, self.inventory)
+        return note_linked_assets(self.inventory, self._docs)
 
     @cached_property
     def reach(self) -> Reach:
-        return crawl(self.snapshot, self.inventory)
+        return crawl(self._docs)
 
     @cached_property
     def drifts(self) -> list[Drift]:
@@ -78,6 +79,10 @@ class Survey:
         found += (drift.finding for drift in self.drifts)
         kept = {finding for finding in found if not self.settings.excludes(finding.path)}
         return sorted(kept, key=lambda finding: (finding.path, finding.line, finding.rule, finding.target))
+
+    @cached_property
+    def _docs(self) -> DocReader:
+        return DocReader(self.snapshot, self.inventory)
 
     def _unenforced_duties(self) -> list[Finding]:
         """One for each duty, at its first statement."""

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from loopdiscovery.docgraph.load import always_loaded
-from loopdiscovery.docgraph.reach import Reach, crawl_with
+from loopdiscovery.docgraph.reach import Reach, crawl
 from loopdiscovery.docgraph.reader import DocReader
 from loopdiscovery.docgraph.shape import find_cycles, find_hubs, within
 from loopdiscovery.docgraph.workers import read_all
@@ -31,7 +31,7 @@ def build_doc_graph(
         raise LoopDiscoveryError(f"the depth is {depth}, but must be 0 or more.")
     origin, goal = (None if typed is None else _locate(snapshot, typed) for typed in (start, route))
     reader = DocReader(snapshot, inventory)
-    reach = crawl_with(reader)
+    reach = crawl(reader)
     docs = {path for path in snapshot.files if is_doc(path)} | reach.docs.keys()
     excluded = _matching(snapshot, [exclude] if isinstance(exclude, str) else exclude)
     excluded.update(filter(inventory.is_excluded, docs))

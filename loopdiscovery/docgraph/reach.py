@@ -1,6 +1,6 @@
 """What agents can reach, going outward from the files that their hosts load. No other doc is opened."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from loopdiscovery.docgraph.reader import DocReader
@@ -8,7 +8,6 @@ from loopdiscovery.inventory.records import Guide, Inventory
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.graph import BrokenLink, Edge, EdgeKind, LinkProblem
 from loopdiscovery.model.words import AssetKind, EvidenceState
-from loopdiscovery.repo.snapshot import Snapshot
 
 _SURENESS = {kind: rank for rank, kind in enumerate(EdgeKind)}
 _NOT_TEXT = (AssetKind.HOOK, AssetKind.GATE, AssetKind.MCP, AssetKind.AUTOMATION)
@@ -42,11 +41,7 @@ class Reach:
         return [link for doc in self.docs.values() for link in doc.broken]
 
 
-def crawl(snapshot: Snapshot, inventory: Inventory) -> Reach:
-    return crawl_with(DocReader(snapshot, inventory))
-
-
-def crawl_with(reader: DocReader) -> Reach:
+def crawl(reader: DocReader) -> Reach:
     """Of routes equally short, the one of surer steps wins, then the one from a file that is always loaded."""
     routes: dict[str, tuple[Edge, ...]] = {path: () for path, guide in reader.guides.items() if not guide.imported_by}
     docs: dict[str, ReachedDoc] = {}
@@ -76,22 +71,23 @@ def crawl_with(reader: DocReader) -> Reach:
     return Reach(docs, routes)
 
 
-def note_linked_assets(assets: Iterable[Asset], snapshot: Snapshot, inventory: Inventory) -> tuple[Asset, ...]:
+def note_linked_assets(inventory: Inventory, reader: DocReader) -> tuple[Asset, ...]:
     """Add to the reason of each asset that is only `present` that a wired Rule points at it. It stays `present`."""
-    reader = DocReader(snapshot, inventory)
     rules = sorted(
         (guide for guide in inventory.guides if guide.kind is AssetKind.RULE),
         key=lambda guide: (not guide.always_for, guide.path),
     )
+    edges = [edge for rule in rules for edge in reader.references(rule.path).edges]
+    first_to = {edge.target: index for index, edge in reversed(list(enumerate(edges)))}
 
     def noted(asset: Asset) -> Asset:
         if asset.configured is not EvidenceState.PRESENT or asset.kind in _NOT_TEXT:
             return asset
         targets = (asset.path, asset.path.removesuffix("/SKILL.md"))
-        edges = (edge for rule in rules for edge in reader.references(rule.path).edges if edge.target in targets)
-        if not (edge := next(edges, None)):
+        if not (found := [first_to[target] for target in targets if target in first_to]):
             return asset
+        edge = edges[min(found)]
         how = "mentioned in" if edge.kind is EdgeKind.MENTION else "linked from"
         return replace(asset, reason=f"only {how} {edge.source}:{edge.line}, a wired Rule; {asset.reason}")
 
-    return tuple(map(noted, assets))
+    return tuple(map(noted, inventory.assets))

@@ -105,6 +105,11 @@ def assemble(
     )
 
 
+def without_loops(survey: Survey, scope: Scope) -> Analysis:
+    """Enough to list the assets, when files are the only evidence."""
+    return Analysis(survey=survey, scope=scope, dossiers=[], assets=survey.assets, coverage={})
+
+
 def _private_evidence(survey: Survey, scope: Scope, found: PrivateEvidence) -> PrivateEvidence:
     if Include.FEEDBACK in scope.include:
         from loopdiscovery.loops.feedback import add_feedback  # only a run that reads a store pays for its reader

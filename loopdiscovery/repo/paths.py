@@ -5,7 +5,7 @@ import posixpath
 
 def join(folder: str, path: str) -> str | None:
     """`path` as seen from `folder`, or None when it is absolute or leaves the root."""
-    joined = posixpath.normpath(posixpath.join(folder, path))
+    joined = posixpath.normpath(f"{folder}/{path}" if folder and not path.startswith("/") else path)
     if joined.startswith(("/", "../")) or joined == "..":
         return None
     return "" if joined == "." else joined
@@ -20,7 +20,7 @@ def basename(path: str) -> str:
 
 
 def is_within(path: str, folder: str) -> bool:
-    return not folder or path == folder or path.startswith(folder + "/")
+    return path.startswith(folder) and (not folder or path == folder or path[len(folder)] == "/")
 
 
 def ancestors(path: str) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from loopdiscovery.model.places import Skipped
-from loopdiscovery.repo.paths import basename, is_within, join, parent
+from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.trees import Tree, UnreadableError
 from loopdiscovery.syntax.node import Node, ParseError
 from loopdiscovery.text.decoding import decode
@@ -41,6 +41,7 @@ class Snapshot:
         self.submodules = tree.submodules
         self._tree = tree
         self._skipped: dict[str, str] = {}
+        self._resolved: dict[str, str | None] = {}
         self._texts: dict[str, str | None] = {}
         self._nodes: dict[tuple[str, Callable[[str], Node]], Node] = {}
         self._markdown: dict[str, Markdown] = {}
@@ -74,9 +75,13 @@ class Snapshot:
             return path
         if len(path) > _MAX_PATH_LENGTH:
             return None
-        if not self.symlinks:
-            real = join("", path)
-            return real if real in self._tree.files or real in self._folders else None
+        if path not in self._resolved:
+            is_direct = self._symlink_names.isdisjoint(path.split("/"))
+            real = join("", path) if is_direct else self._through_symlinks(path)
+            self._resolved[path] = real if real in self._tree.files or real in self._folders else None
+        return self._resolved[path]
+
+    def _through_symlinks(self, path: str) -> str | None:
         real, pending, hops = "", path.split("/")[::-1], 0
         while pending:
             step = None if path.startswith("/") else join(real, pending.pop())
@@ -87,7 +92,7 @@ class Snapshot:
                 pending += path.split("/")[::-1]
             else:
                 real = step
-        return real if real in self._tree.files or real in self._folders else None
+        return real
 
     def exists(self, path: str) -> bool:
         return self.resolve(path) is not None
@@ -128,8 +133,8 @@ class Snapshot:
 
     def aliases(self, path: str) -> list[str]:
         """Other paths to a real file, through a symlink to it or to a folder above it."""
-        links = ((link, real) for link, real in self._real_targets if is_within(path, real))
-        return sorted(link + path[len(real) :] for link, real in links)
+        targets = (path, *ancestors(path))
+        return sorted(link + path[len(real) :] for real in targets for link in self._links_to.get(real, ()))
 
     def read_bytes(self, path: str) -> bytes | None:
         real = self.resolve(path)
@@ -215,8 +220,16 @@ class Snapshot:
         return index
 
     @cached_property
-    def _real_targets(self) -> list[tuple[str, str]]:
-        return [(link, real) for link in self.symlinks if (real := self.resolve(link))]
+    def _symlink_names(self) -> set[str]:
+        return set(map(basename, self.symlinks))
+
+    @cached_property
+    def _links_to(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for link in self.symlinks:
+            if real := self.resolve(link):
+                index[real].append(link)
+        return index
 
     @cached_property
     def _ignores(self) -> Ignores:

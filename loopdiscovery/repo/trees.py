@@ -73,22 +73,27 @@ class Tree:
 
     def _read_from_disk(self, path: str) -> bytes:
         location = self._real_location(path)
-        if not location.startswith(os.path.join(str(self.folder), "")):
+        if not location.startswith(self._real_folder("")):
             raise UnreadableError("a symlink that leads out of the repository")
         try:
-            if not stat.S_ISREG(os.stat(location).st_mode):
+            status = os.stat(location)
+            if not stat.S_ISREG(status.st_mode):
                 raise UnreadableError("not a regular file")
             with open(location, "rb") as file:
-                return file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1)
+                return file.read(min(status.st_size, MAX_FILE_BYTES) + 1)
         except OSError as error:
             raise UnreadableError(f"cannot be read: {error.strerror}") from error
 
     def _real_location(self, path: str) -> str:
         folder, _, name = path.rpartition("/")
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(f"{self.folder}/{folder}")
-        location = os.path.join(self._real_folders[folder], name)
+        location = self._real_folder(folder) + name
         return os.path.realpath(location) if os.path.islink(location) else location
+
+    def _real_folder(self, folder: str) -> str:
+        """With a separator at its end."""
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.join(os.path.realpath(f"{self.folder}/{folder}"), "")
+        return self._real_folders[folder]
 
 
 def commit_tree(git: Git, commit: str | None) -> Tree:

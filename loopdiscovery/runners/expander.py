@@ -17,6 +17,7 @@ from loopdiscovery.runners.steps import Call, Marks, Shell, Step
 MAX_DEPTH = 30
 MAX_STEPS = 10_000
 
+_NO_MARKS = Marks()
 _PAST_THE_LIMIT = "the chain is too long to follow"
 _UNREADABLE = "it cannot be read as shell"
 
@@ -79,7 +80,7 @@ class Expander:
                 return [caller.leaf(f"{step.path} has no `{step.name}`")]
             case Shell():
                 return self._script(step, caller)
-        return _marked(self._call(step._replace(marks=Marks())), step.marks)
+        return _marked(self._call(Call(step.words, step.cwd, step.env)), step.marks)
 
     def _call(self, call: Call) -> tuple[Leaf, ...]:
         self._steps += 1 + len(self._known.get(call, ()))
@@ -117,7 +118,7 @@ def _shell(text: str, context: Context) -> Shell:
 
 
 def _marked(leaves: Iterable[Leaf], marks: Marks) -> list[Leaf]:
-    if marks == Marks():
+    if marks == _NO_MARKS:
         return list(leaves)
     return [_with_marks(leaf, marks) for leaf in leaves]
 

@@ -7,6 +7,7 @@ from loopdiscovery.syntax.node import MAX_DEPTH, Node, ParseError
 
 _GAP = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"')
+_PLAIN_LINE = re.compile(r'"([^"\\\n]*+)": "([^"\\\n]*+)",\n[ \t]*+(?=")')  # most of a package.json
 _LITERAL = re.compile(r"true|false|null|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
 
 
@@ -25,8 +26,10 @@ class _Reader:
         self._line = 1
 
     def peek(self) -> str:
-        gap = _GAP.match(self._text, self._at)
-        if gap and gap[0]:
+        symbol = self._text[self._at : self._at + 1]
+        if symbol != "/" and not symbol.isspace():
+            return symbol
+        if gap := _GAP.match(self._text, self._at):
             self._line += gap[0].count("\n")
             self._at = gap.end()
         return self._text[self._at : self._at + 1]
@@ -53,6 +56,9 @@ class _Reader:
         entries: dict[str, Node] = {}
         self._at += 1
         while not self._closes("}", bool(entries)):
+            while plain := _PLAIN_LINE.match(self._text, self._at):
+                entries[plain[1]] = Node(plain[2], self._line)
+                self._at, self._line = plain.end(), self._line + 1
             line, key = self._line, self._string()
             if not self._take(":"):
                 raise self.error("a colon")

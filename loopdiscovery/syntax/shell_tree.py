@@ -121,6 +121,8 @@ Script: TypeAlias = tuple[Statement, ...]
 
 def text_of(word: Word) -> str:
     """Without its quotes; expansions stay as written."""
+    if len(word) == 1 and isinstance(word[0], str):
+        return word[0]
     return "".join([part if isinstance(part, str) else part.source for part in word])
 
 

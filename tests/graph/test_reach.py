@@ -1,7 +1,6 @@
 import pytest
 
 from loopdiscovery import LoopDiscoveryError, doc_graph
-from loopdiscovery.docgraph.reach import crawl, note_linked_assets
 from loopdiscovery.repo.opening import open_snapshot
 from loopdiscovery.survey import Survey
 
@@ -25,7 +24,7 @@ def orchard(make_docs):
 def test_the_crawl_keeps_how_each_doc_is_reached_and_opens_no_other(orchard):
     orchard.write({"notes/old.md": b"\0"})
     with open_snapshot(orchard) as snapshot:
-        reach = crawl(snapshot, Survey(snapshot).inventory)
+        reach = Survey(snapshot).reach
         assert snapshot.skipped == ()
     assert {path: (doc.depth, doc.by) for path, doc in reach.docs.items()} == {
         "CLAUDE.md": (0, None),
@@ -120,8 +119,7 @@ def test_an_asset_that_is_only_linked_says_so(make_docs):
     skill = "---\nname: {}\ndescription: Use in May.\n---\n"
     files = {f"library/{name}/SKILL.md": skill.format(name) for name in ("graft", "mulch")}
     with open_snapshot(make_docs({"AGENTS.md": "\n[Graft](library/graft/)\n", **files})) as snapshot:
-        inventory = Survey(snapshot).inventory
-        assets = {asset.path: asset for asset in note_linked_assets(inventory.assets, snapshot, inventory)}
+        assets = {asset.path: asset for asset in Survey(snapshot).assets}
     assert assets["library/graft/SKILL.md"].reason.startswith("only linked from AGENTS.md:2")
     assert assets["library/graft/SKILL.md"].configured == "present"
     assert "linked from" not in assets["library/mulch/SKILL.md"].reason

@@ -8,7 +8,7 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.node.packages import Package, package_at, run_here, without_separator
 from loopdiscovery.runners.options import read_options
 from loopdiscovery.runners.steps import Call, Shell, Step
-from loopdiscovery.syntax.globs import glob_matches
+from loopdiscovery.syntax.globs import glob_matches, is_glob
 
 PROGRAMS = ("npm-run-all", "npm-run-all2", "run-s", "run-p", "concurrently", "conc")
 
@@ -22,7 +22,8 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
         return
     for task in read_options(call.args, "--max-parallel --npm-path", anywhere=True).operands:
         pattern, *args = [word for word in task.split() if not re.fullmatch(r"\{[@*\d]\}", word)] or [""]
-        fitting = [name for name in _names(package) if glob_matches(pattern.replace(":", "/"), name.replace(":", "/"))]
+        names = _names(package) if is_glob(pattern) else []
+        fitting = [name for name in names if glob_matches(pattern.replace(":", "/"), name.replace(":", "/"))]
         for name in fitting or [pattern]:
             yield from run_here(call, package, name, without_separator(args))
 

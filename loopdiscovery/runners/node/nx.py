@@ -97,7 +97,9 @@ def _target(snapshot: Snapshot, project: Package, task: str) -> Node:
 
 
 def _run(call: Call, snapshot: Snapshot, project: Package, task: str) -> Iterator[Step]:
-    target = _target(snapshot, project, task)
+    if not (target := _target(snapshot, project, task)):
+        yield from packages.run_script(call, project, task) if task in project.scripts else ()
+        return
     options, path = target["options"], join(project.folder, "project.json") or ""
     commands = [*target["command"], *options["command"], *options["commands"]]
     for command in commands:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import NamedTuple
 
 from loopdiscovery.repo.paths import ancestors, is_within, join, parent
@@ -72,7 +73,12 @@ def members(snapshot: Snapshot, cwd: str) -> list[Package]:
 
 
 def _is_listed(manifest: str, globs: list[str]) -> bool:
-    return any(manifest.startswith(re.split(r"[*{?\[]", glob)[0]) and _fits(glob, manifest) for glob in globs)
+    return any(manifest.startswith(_fixed_start(glob)) and _fits(glob, manifest) for glob in globs)
+
+
+@lru_cache(maxsize=1024)
+def _fixed_start(glob: str) -> str:
+    return re.split(r"[*{?\[]", glob)[0]
 
 
 def _fits(glob: str, manifest: str) -> bool:
