@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from loopdiscovery.model.reports import ScopeRead as ScopeRead
     from loopdiscovery.model.reports import SessionWindow as SessionWindow
     from loopdiscovery.model.reports import Summary as Summary
+    from loopdiscovery.model.words import AssetKind as AssetKind
 
 __version__ = "0.1.0"
 
@@ -69,17 +70,20 @@ _EXPORTS = {
     "model.loops": "Cost Coverage Duty Evidence Loop Owner",
     "model.places": "Hop Place Skipped",
     "model.reports": "AssetList Chain Discovery Explanation Repository ScopeRead SessionWindow Summary",
+    "model.words": "AssetKind",  # the key of `Summary.asset_counts`; any other enum is used as a str
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = list(_MODULES)
 
 
-def __getattr__(name: str) -> object:
-    from importlib import import_module
+if not TYPE_CHECKING:  # or a type checker would accept any name
 
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

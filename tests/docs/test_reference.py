@@ -96,7 +96,7 @@ def test_the_package_exports_its_functions_their_error_and_exactly_the_records_t
         if dataclasses.is_dataclass(kind) and kind.__name__ not in records:
             records.add(kind.__name__)
             pending += typing.get_type_hints(kind).values()
-    assert set(loopdiscovery.__all__) == records | FUNCTIONS | {"LoopDiscoveryError"}
+    assert set(loopdiscovery.__all__) == records | FUNCTIONS | {"LoopDiscoveryError", "AssetKind"}
     assert [name for name in FUNCTIONS if f"| `{name}(" not in PAGES["docs/api.md"]] == []
 
     for_type_checkers = re.findall(r"import (\w+) as \1", (PROJECT / "loopdiscovery/__init__.py").read_text())
