@@ -117,3 +117,14 @@ def test_pipes_and_symlink_cycles_in_a_folder_are_passed_over(read, tmp_path):
     (inner / "self.jsonl").symlink_to("self.jsonl")
     (inner / "up").symlink_to("..")
     assert read()["sessions"]["count"] == 1
+
+
+def test_launchers_within_launchers_have_an_end(read):
+    report = read(claude_code("b", ["bun exec " * 3000 + "x", Edit("/a" * 100_000), "make build"], day=2))
+    assert report["episodes"][1]["commands"][-1]["command"] == "make build"
+
+
+@pytest.mark.parametrize("spelling", ["100.0", '"100"'])
+def test_a_count_may_be_spelled_otherwise(read, spelling):
+    text = claude_code("b", ["make build"], day=2).replace('"output_tokens": 100', f'"output_tokens": {spelling}')
+    assert read(text)["episodes"][1]["cost"]["tokens"] == 100

@@ -12,6 +12,7 @@ T = TypeVar("T")
 NULL = Raw(b"null")
 
 _MAX_WRONG_FIELDS = 24
+_WHOLE_NUMBER = re.compile(r"(-?\d{1,18})(?:\.0+)?")  # as a tool that rewrote the file may spell one
 _ANYTHING: Decoder[Any] = Decoder()
 
 
@@ -45,7 +46,10 @@ def _salvage(decoder: Decoder[T], text: str) -> T | None:
             holder = value
             for step in outer:
                 holder = holder[step]
-            del holder[last]
+            if str(error).startswith("Expected `int") and (whole := _WHOLE_NUMBER.fullmatch(str(holder[last]))):
+                holder[last] = int(whole[1])
+            else:
+                del holder[last]
     return None
 
 

@@ -14,6 +14,7 @@ from loopdiscovery.syntax.shell import SimpleCommand, simple_commands
 from loopdiscovery.text.redaction import is_plain_name
 
 _MOST_COMMANDS = 200
+_MOST_WORDS = 200
 _MOST_NESTED_SHELLS = 3
 _PREFIXES = known.WORKAROUND_VARIABLES | known.BYPASS_VARIABLES
 _MAY_LAUNCH = ("command", "find", "xargs")
@@ -73,7 +74,7 @@ def _read(simple: SimpleCommand, folder: str, standing: list[str], vocabulary: V
     if words[0] in known.SCRIPT_RUNNERS or words[0] in known.TASK_RUNNERS:
         folder = posixpath.join(folder, _workspace(words[1:], vocabulary))
     is_plumbing = words[0] in known.PLUMBING or "--help" in words or "--version" in words[:2]
-    for template in ([] if is_plumbing else templates_of(words, vocabulary)) or [""]:
+    for template in ([] if is_plumbing else templates_of(words[:_MOST_WORDS], vocabulary)) or [""]:
         yield Invocation(
             words=simple.words,
             program=words[0],

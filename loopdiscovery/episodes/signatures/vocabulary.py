@@ -9,6 +9,7 @@ from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
 _MOST_FILES = 600
+_LONGEST_PATH = 4096
 _TEXT_SUFFIXES = (".md", ".mdc", ".json", ".jsonc", ".toml", ".yml", ".yaml", ".sh")
 _TOKEN = re.compile(r"[\w@.][\w@./:-]*")
 _WORD_BREAKS = re.compile(r"[-_:]")
@@ -49,6 +50,8 @@ class Vocabulary:
         A transcript does not say where the checkout was, so this is the longest tail of the path that exists.
         Outside `cwd`, a file's bare name is not enough: any project has a README.md.
         """
+        if len(path) + len(cwd or "") > _LONGEST_PATH:
+            return None
         path, cwd = _in_posix_form(path), _in_posix_form(cwd or "").rstrip("/")
         if not is_absolute(path):
             path = f"{cwd}/{path}" if cwd else f"/{path}"

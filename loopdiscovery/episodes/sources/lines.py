@@ -47,12 +47,12 @@ def closed(document: bytes) -> bytes:
         mark = document[token.start() : token.start() + 1]
         if mark in _CLOSERS:
             pending.append(_CLOSERS[mark])
-            if len(pending) > _DEEPEST:
-                break
         elif mark != b'"' and pending:
             pending.pop()
             if len(pending) <= 4:  # deeper than a call is part of one
                 end, kept = token.end(), pending.copy()
+        if not 0 < len(pending) <= _DEEPEST:
+            break
     return document[:end] + b"".join(reversed(kept))
 
 
