@@ -3,12 +3,13 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from loopdiscovery.episodes.signatures.known_errors import CUES, KNOWN_ERRORS
 from loopdiscovery.episodes.signatures.outputs import telling_lines
-from loopdiscovery.episodes.signatures.skim import without_heredocs
+from loopdiscovery.episodes.signatures.skim import plain_commands, without_heredocs
+from loopdiscovery.syntax.shell import simple_commands
 from loopdiscovery.text.redaction import redact
 from tests.transcripts import CWD, Edit, Run, Tool, blocked, claude_code, skill
 
@@ -150,6 +151,16 @@ def test_every_known_error_holds_a_cue():
 def test_condensing_an_output_twice_changes_nothing(lines):
     kept = telling_lines("\n".join(lines))
     assert set(telling_lines(kept).split("\n")) == set(kept.split("\n"))
+
+
+PIECES = ["go", "./a.sh", "-n", "a=1", "'a b'", '"a|b"', "''", "2>&1", "|", "&&", ";", "||", "for", "$x", "2", "*.go"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map(lambda pieces: " ".join(["make", *pieces])))
+@example("cd web && npm test -- -t 'a b' 2>&1 | tail -5; ls")
+def test_the_quick_reading_of_plain_commands_agrees_with_the_parser(text):
+    assert plain_commands(text) in (None, simple_commands(text))
+    assert plain_commands("make a 2>&1 | tail")
 
 
 @given(st.text("ab \n'<-", max_size=40))

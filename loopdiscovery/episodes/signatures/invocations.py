@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from loopdiscovery.episodes.signatures import words as known
+from loopdiscovery.episodes.signatures.skim import plain_commands
 from loopdiscovery.episodes.signatures.templates import is_known_program, is_public_program, templates_of
 from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
 from loopdiscovery.runners.options import read_options
@@ -39,7 +40,7 @@ class Invocation(Struct, frozen=True, kw_only=True, gc=False):
 
 def invocations_in(text: str, vocabulary: Vocabulary, depth: int = 0) -> Iterator[Invocation]:
     folder, standing = "", []
-    for simple in simple_commands(text)[:_MOST_COMMANDS]:
+    for simple in (plain_commands(text) or simple_commands(text))[:_MOST_COMMANDS]:
         match simple.words:
             case ("cd" | "pushd", target, *_):
                 folder = "" if target == "-" else posixpath.join(folder, target)

@@ -4,12 +4,21 @@ import re
 from functools import lru_cache
 
 from loopdiscovery.episodes.signatures.words import INSPECTORS
+from loopdiscovery.syntax.shell import SimpleCommand
 
 _HEREDOC = re.compile(r"""(?<!<)<<-? ?(['"]?)(\w{1,40})\1""")
 _QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\`$]|\\.|\$(?!\())*+"|\\.""", re.S)
 _HARMLESS_REDIRECTS = re.compile(r"\d?>&\d|[\d&]?> ?/dev/null")
 _SEPARATORS = re.compile(r"[;&|\n]+")
 _MAY_DO_MORE = re.compile(r"[>`(]|<<| -i\b| -exec| -delete")
+_BARE = r"[\w@%+=:,./*^~-]"
+_WORD = rf"""(?:{_BARE}++|'[^'\n\r]*+'|"[^"\\`$\n\r]*+")"""
+_PLAIN_COMMAND = re.compile(rf"([a-z./][\w./-]*+(?: ++{_WORD}(?![^ ;]))*+)( 2>&1)? *+(&&|;|\||\Z) *+", re.ASCII)
+_WORDS = re.compile(_WORD)
+_SYNTAX = re.compile(
+    r"(?:^|[;&|]) *+(?:if|then|elif|else|fi|for|while|until|do|done|case|esac|function|select|in|time|coproc"
+    r"|export|local|declare|readonly|typeset|unset|unsetenv)\b| =[=~]"
+)
 _GIT_LOOKS = ("git status", "git diff", "git log", "git show", "git blame", "git grep", "git ls-files", "git rev-parse")
 
 
@@ -24,6 +33,18 @@ def without_heredocs(text: str) -> str:
         kept.append(text[position:body])
         position = closing.start()
     return "".join([*kept, text[position:]])
+
+
+def plain_commands(text: str) -> list[SimpleCommand] | None:
+    """What `simple_commands` would give for one line of literal words, pipes and lists. None for anything else."""
+    commands, position = [], 0
+    while match := _PLAIN_COMMAND.match(text, position):
+        words = tuple(word[1:-1] if word[0] in "'\"" else word for word in _WORDS.findall(match[1]))
+        commands.append(SimpleCommand(words, is_piped=match[3] == "|"))
+        if not match[3]:
+            return None if _SYNTAX.search(text) else commands
+        position = match.end()
+    return None
 
 
 def may_hide_status(text: str) -> bool:
