@@ -7,7 +7,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, combinations
+from itertools import accumulate, chain, combinations, filterfalse
 
 from loopdiscovery.episodes.asks import MIN_SHARED_TERMS, Ask
 from loopdiscovery.model.ids import short_id
@@ -16,14 +16,15 @@ from loopdiscovery.text.similarity import TfIdf, Vector, cosine
 _MIN_COSINE = 0.5
 _FOUNDERS = 8  # only the first asks shape a group, so that it cannot drift
 _INDEXED_TERMS = 10
-_GROUPS_PER_PAIR = 12  # those used last; this bounds the comparisons for one ask
+_GROUPS_PER_PAIR = 12  # those used last
+_MOST_COMPARED = 10
 _FIRST_WEIGHING = 64
 # Among a few asks, the very words that repeat would look common and weigh least. Empty documents temper that.
 _PRIOR = [()] * 200
 _CORE_SHARES = (0.66, 0.9, 0.4)
 _FINGERPRINT_LENGTH = 4  # about 14 bits: enough to tell a few leads apart, and far too few to give back their words
 
-Pairs = list[tuple[str, str]]
+Pair = tuple[str, str]
 
 
 @dataclass(eq=False, slots=True)
@@ -47,10 +48,12 @@ class _Index:
     def __init__(self) -> None:
         self._groups: defaultdict[str, dict[str, tuple[Group, ...]]] = defaultdict(dict)
 
-    def near(self, pairs: Pairs) -> Iterable[Group]:
-        return dict.fromkeys(chain.from_iterable([self._groups[one].get(other, ()) for one, other in pairs]))
+    def near(self, pairs: Iterable[Pair]) -> list[Group]:
+        """Those that have the most of these pairs."""
+        hits = Counter(chain.from_iterable([self._groups[one].get(other, ()) for one, other in pairs]))
+        return sorted(hits, key=hits.__getitem__, reverse=True)[:_MOST_COMPARED]
 
-    def use(self, pairs: Pairs, group: Group) -> None:
+    def use(self, pairs: list[Pair], group: Group) -> None:
         alone, is_founding = (group,), len(group.asks) <= _FOUNDERS
         for one, other in pairs:
             recent = self._groups[one].get(other, ())
@@ -71,7 +74,8 @@ def group_asks(asks: list[Ask]) -> list[list[Ask]]:
         terms = list(ask.spellings)
         vector = weights.vector(terms)
         pairs = list(combinations(sorted(terms[:_INDEXED_TERMS]), 2))
-        group = _closest(vector, index.near(pairs))
+        light = _too_light_to_match(vector)
+        group = _closest(vector, index.near(filterfalse(light.issuperset, pairs)))
         if group is None:
             groups.append(group := Group())
         group.add(ask, vector)
@@ -79,12 +83,15 @@ def group_asks(asks: list[Ask]) -> list[list[Ask]]:
     return [group.asks for group in groups]
 
 
-def _closest(vector: Vector, groups: Iterable[Group]) -> Group | None:
-    """The lightest terms cannot make a match by themselves, so a group that has none of the rest is not compared."""
+def _too_light_to_match(vector: Vector) -> set[str]:
+    """The commonest terms, which even together cannot make a match. They are also those that lead to most groups."""
     lightest_first = sorted(vector, key=vector.__getitem__)
     reaches = accumulate(vector[term] ** 2 for term in lightest_first)  # the square of the cosine that they can give
-    needed = [term for term, reach in zip(lightest_first, reaches, strict=True) if reach > _MIN_COSINE**2 - 1e-5]
-    scores = {group: cosine(vector, group.centre) for group in groups if not group.centre.keys().isdisjoint(needed)}
+    return {term for term, reach in zip(lightest_first, reaches, strict=True) if round(reach, 5) < _MIN_COSINE**2}
+
+
+def _closest(vector: Vector, groups: list[Group]) -> Group | None:
+    scores = {group: cosine(vector, group.centre) for group in groups}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and round(scores[best], 6) >= _MIN_COSINE else None
 

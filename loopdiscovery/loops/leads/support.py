@@ -19,8 +19,13 @@ def with_leads(
     dossiers: list[Dossier], wordings: list[Wording], *, excerpts: bool
 ) -> tuple[list[Dossier], tuple[Lead, ...]]:
     supported, leads = list(dossiers), []
+    procedures = [_procedures(dossier) for dossier in dossiers]
     for wording in wordings:
-        overlaps = {at: tasks for at, dossier in enumerate(dossiers) if (tasks := _coinciding(wording, dossier))}
+        overlaps = {
+            at: tasks
+            for at, dossier in enumerate(dossiers)
+            if (tasks := _coinciding(wording, procedures[at], len(dossier.matches)))
+        }
         best = max(overlaps, key=lambda at: len(overlaps[at]), default=None)
         if best is not None:
             tasks, loop = overlaps[best], supported[best].loop
@@ -31,14 +36,23 @@ def with_leads(
     return supported, tuple(leads)
 
 
-def _coinciding(wording: Wording, dossier: Dossier) -> list[str]:
-    """The tasks in which the ask was answered with the procedure, if there are enough."""
-    tasks = [
-        match.episode.id
+def _procedures(dossier: Dossier) -> dict[str, set[str]]:
+    """By task, the steps of the loop's procedure."""
+    return {
+        match.episode.id: set(map(step_key, match.signal.commands))
         for match in dossier.matches
         if match.signal.kind is SignalKind.PROCEDURE and match.signal.commands
-        if (answer := wording.answers.get(match.episode.id))
-        if set(map(step_key, match.signal.commands)) <= {step_key(use.command) for use in answer.commands}
+    }
+
+
+def _coinciding(wording: Wording, procedures: dict[str, set[str]], loop_tasks: int) -> list[str]:
+    """The tasks in which the ask was answered with the procedure, if there are enough."""
+    enough = max(_SHARE_OF_THE_LEAD * len(wording.by_task), _SHARE_OF_THE_LOOP * loop_tasks)
+    if min(len(wording.by_task), len(procedures)) < enough:
+        return []
+    tasks = [
+        task
+        for task, steps in procedures.items()
+        if (answer := wording.answers.get(task)) and steps <= {step_key(use.command) for use in answer.commands}
     ]
-    is_enough = len(tasks) >= max(_SHARE_OF_THE_LEAD * len(wording.by_task), _SHARE_OF_THE_LOOP * len(dossier.matches))
-    return tasks if is_enough else []
+    return tasks if len(tasks) >= enough else []
