@@ -14,8 +14,7 @@ from loopdiscovery.repo.paths import join, parent
 
 def detect(scene: Scene) -> Iterator[Drift]:
     for page in scene.pages:
-        # `mdc:https:/…` is how Cursor saves a web address.
-        yield from (_drift(scene, page, link) for link in page.doc.broken if not link.target.startswith("mdc:http"))
+        yield from (_drift(scene, page, link) for link in page.doc.broken)
 
 
 def _drift(scene: Scene, page: Page, link: BrokenLink) -> Drift:

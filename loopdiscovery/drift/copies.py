@@ -71,7 +71,7 @@ def _lines(body: str) -> _Lines:
     found: _Lines = {}
     for number, line in enumerate(body.lower().split("\n"), 1):
         words = " ".join(re.findall(r"\w+", _HOST_WORDS.sub("", line)))
-        if words and not line.startswith(("# ", "<!--", "this file provides guidance")):
+        if words and not line.startswith(("# ", "<!--", "this file provides guidance")) and "```" not in line:
             found.setdefault(words, number)
     return found
 

@@ -26,6 +26,7 @@ _NOT_CURRENT = re.compile(
 )
 _HOLDS_ASSETS = re.compile(r"(?:^|/)\.[^/]++(?:/[^/]++)?$")
 _FOR_ANOTHER_PROJECT = re.compile(r"/SKILL\.md$|(?:^|/)tests?/test[-_][^/]*+/")
+_RETIRED = r"^[._]?(?:legacy|archived?|deprecated|attic)(?:/|$)"
 _OPENING = 800
 _LICENCES = ("LICENSE", "LICENSE.txt", "LICENSE.md")
 
@@ -69,6 +70,8 @@ def current_pages(snapshot: Snapshot, reach: Reach) -> list[Page]:
         guide = doc.start if doc.start.path == path else _imported(doc)
         is_led_to = not doc.route or doc.route[-1].source in pages
         if not is_led_to or not _is_prose(path, guide) or _is_third_party(snapshot, path, installed):
+            continue
+        if guide and re.search(_RETIRED, guide.scope):
             continue
         if guide or not (is_specimen(path) or _is_of_another_time(snapshot, doc)):
             pages[path] = Page(doc=doc, guide=guide, exposure=_exposure(doc, guide))

@@ -14,6 +14,7 @@ from loopdiscovery.references.docs import is_specimen
 from loopdiscovery.references.suggestions import closest_spelling
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.runners.leaf import Context, Missing
+from loopdiscovery.runners.node.npm import NEED_RUN
 from loopdiscovery.runners.registry import runner_for
 
 _MAX_LENGTH = 300
@@ -26,11 +27,13 @@ _STAND_IN = re.compile(
     r"(?:^|[:_-])(?:foo|bar|xyz|x{1,3}|X|my|your|name|target|task|script|command|something|sure)$|^my-"
 )
 _STOCK_SCRIPT = re.compile(r"(?:test|build|lint|dev|start|format|type-?check|e2e|coverage|check|clean|deploy)(?::.*)?")
+_LAST_OF_SEVERAL = r"_, _,? or $"
 _TO_DEFINE = r"(?i)\b(?:add|create|define|introduce|write|expose)\w{0,3}\b[^.]{0,60}\b(?:target|script|task|recipe)s?\b"
 
 
 def detect(scene: Scene) -> Iterator[Drift]:
     for page, passages in scene.near_pages:
+        yield from _without_run(scene, page, passages)
         calls = [(passage, _missing(scene, page, passage, cwd)) for passage, cwd in _calls(scene, page, passages)]
         lost = [(passage, missing) for passage, found in calls for missing in found]
         excused = {missing.name for passage, missing in lost if _is_excused(passage)}
@@ -43,6 +46,17 @@ def detect(scene: Scene) -> Iterator[Drift]:
             # A command stops at its first missing task, so that is the one to report.
             first = {(passage.line, missing.command): (passage, missing) for passage, missing in reversed(lost)}
             yield from (_drift(page, passage, missing) for passage, missing in first.values())
+
+
+def _without_run(scene: Scene, page: Page, passages: list[Passage]) -> Iterator[Drift]:
+    """Unlike pnpm and Yarn, npm runs few scripts without `run`."""
+    for passage in passages if page.is_rule else ():
+        program, name, *_ = (*passage.text.split(), "", "")
+        is_script = program == "npm" and name in NEED_RUN and ("npm", name) in scene.tasks
+        if is_script and not _is_excused(passage):
+            message, meant = f"`npm {name}` fails: npm has no such command", f"npm run {name}"
+            finding = new_finding(FindingRule.STALE_COMMAND, page.path, passage.line, f"npm {name}", message, meant)
+            yield Drift(finding=finding, exposure=page.exposure, cause="npm without run", fails_when_obeyed=True)
 
 
 def _calls(scene: Scene, page: Page, passages: list[Passage]) -> Iterator[tuple[Passage, str]]:
@@ -105,9 +119,14 @@ def _drift(page: Page, passage: Passage, missing: Missing) -> Drift:
     command = missing.command if missing.command in passage.text else passage.text
     message = f"`{command}` fails: {missing.path} has no `{missing.name}`"
     name = rf"(?<= ){re.escape(missing.name)}(?!\S)"
+    has_alternatives = bool(re.search(_LAST_OF_SEVERAL, passage.before))
     meant = closest_spelling(missing.name, missing.close)
     suggestion = re.sub(name, lambda _: meant, command, count=1) if meant else ""
     finding = new_finding(FindingRule.STALE_COMMAND, page.path, passage.line, command, message, suggestion)
     return Drift(
-        finding=finding, exposure=page.exposure, cause=f"{missing.path} {missing.name}", fails_when_obeyed=True
+        finding=finding,
+        exposure=page.exposure,
+        cause=f"{missing.runner} task {missing.name}",
+        fails_when_obeyed=not has_alternatives,
+        is_trivial=has_alternatives,
     )

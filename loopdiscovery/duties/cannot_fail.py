@@ -14,6 +14,7 @@ from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, is_within, join
 from loopdiscovery.runners.leaf import Leaf, Swallow
+from loopdiscovery.runners.toolbook.languages import SCANNERS
 from loopdiscovery.runners.tools import classify
 from loopdiscovery.text.wording import listed
 
@@ -45,7 +46,7 @@ def find_gates_that_cannot_fail(gates: Gates) -> list[Finding]:
         # Where one job of a tool is set to fail and another is not, someone chose between them.
         is_setting = swallow.how in _SETTINGS
         if keys := [key for _, key, leaf in runs if not any(is_setting or _overlap(leaf, each) for each in kept[key])]:
-            finding = _finding(swallow, runs[0][0], keys)
+            finding = _finding(swallow, runs[0][0], sorted(keys, key=SCANNERS.__contains__))
             findings.setdefault(finding.id, finding)
     return list(findings.values())
 

@@ -7,6 +7,7 @@ from loopdiscovery.gates.gate import Gate
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.runners.leaf import Leaf
+from loopdiscovery.runners.tools import Activity
 
 
 class Shortfall(StrEnum):
@@ -30,6 +31,7 @@ class Part:
     leaf: Leaf
     key: str  # equal for the same check, however it is spelled or reached: "ruff format", "go test"
     enforcement: Enforcement
+    activity: Activity = Activity.UNKNOWN
     shortfall: Shortfall | None = None
     gate: Gate | None = None  # the one that runs it, or comes nearest
     gate_leaf: Leaf | None = None
@@ -42,6 +44,7 @@ class Part:
 class Verdict:
     enforcement: Enforcement
     key: str  # equal for restatements of one duty; readable, and free of line numbers
+    whole_key: str = ""  # for a list of commands, the key of them all, which outlasts the closing of a gap
     reason: str  # one line: "make lint → gofmt + golangci-lint; CI runs only golangci-lint"
     enforced_by: tuple[Place, ...] = ()
     enforcer: AssetKind = AssetKind.GATE  # or a Hook; for a cadence, an Automation

@@ -18,6 +18,7 @@ from loopdiscovery.loops.rank import ranked
 from loopdiscovery.loops.reviews.verdicts import stored_reviews, unreviewed, with_verdicts
 from loopdiscovery.loops.runbooks import runbook_loops
 from loopdiscovery.loops.schedules import schedule_loops
+from loopdiscovery.loops.uncalled import uncalled_check_loops
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import Candidate
 from loopdiscovery.model.leads import Lead
@@ -62,6 +63,7 @@ def assemble(
     dossiers = entropy_loops(survey, declared_loops(survey))
     dossiers += schedule_loops(survey)
     dossiers += runbook_loops(survey)
+    dossiers += uncalled_check_loops(survey)
     assets, episodes = survey.assets, collected.episodes if collected else ()
     reviews = stored_reviews(survey.snapshot)
     leads: tuple[Lead, ...] = ()

@@ -1,10 +1,13 @@
 """Declared loops: one for each duty, however often it is restated."""
 
+from collections import Counter
 from dataclasses import replace
 
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import Verdict
 from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.objections import objection_to
+from loopdiscovery.loops.rank import MENDED_WITH_ANOTHER, asks_for_action
 from loopdiscovery.loops.remedies import remedy_for
 from loopdiscovery.loops.restatements import GAPS, group_restatements
 from loopdiscovery.model.ids import short_id
@@ -26,13 +29,44 @@ _NEIGHBOUR_LINES = 8
 
 
 def declared_loops(survey: Survey) -> list[Dossier]:
-    return [_dossier(group, survey) for group in group_restatements(survey.verdicts)]
+    groups = group_restatements(survey.verdicts)
+    verdicts = [survey.verdicts[group[0]] for group in groups]
+    uses = Counter(key for verdict in verdicts for key in {verdict.key, verdict.whole_key})
+    # A list of commands is known by them all, so that its id stays when its gap is closed.
+    keys = [each.whole_key if each.whole_key and uses[each.whole_key] == 1 else each.key for each in verdicts]
+    return _one_slot_for_each_guard([_dossier(group, key, survey) for group, key in zip(groups, keys, strict=True)])
 
 
-def _dossier(statements: list[Statement], survey: Survey) -> Dossier:
+def _one_slot_for_each_guard(dossiers: list[Dossier]) -> list[Dossier]:
+    """Paths that one file should protect are added in one edit, so the first loop speaks for the rest."""
+    guarded = [each for each in dossiers if _is_for_a_guard(each)]
+    if len(guarded) < 2:
+        return dossiers
+    first, *others = guarded
+    places = listed(f"{each.statements[0].path}:{each.statements[0].line}" for each in others)
+    action = f"{first.loop.action}, and to the paths at {places}"
+    return [
+        replace(
+            each,
+            loop=replace(each.loop, action=action)
+            if each is first
+            else replace(each.loop, priority_score=MENDED_WITH_ANOTHER),
+        )
+        if _is_for_a_guard(each)
+        else each
+        for each in dossiers
+    ]
+
+
+def _is_for_a_guard(dossier: Dossier) -> bool:
+    owner = dossier.loop.proposed_owner
+    return owner is not None and owner.kind is AssetKind.HOOK and asks_for_action(dossier)
+
+
+def _dossier(statements: list[Statement], key: str, survey: Survey) -> Dossier:
     first, verdict = statements[0], survey.verdicts[statements[0]]
     loop = Loop(
-        id=short_id("duty", verdict.key),
+        id=short_id("duty", key),
         title=_title(first),
         signature=verdict.key,
         commands=tuple(command.text for command in first.commands),
@@ -81,6 +115,9 @@ def _undecided(loop: Loop, verdict: Verdict) -> Loop:
 
 def _handed_off(loop: Loop, statements: list[Statement], survey: Survey) -> Loop:
     first, verdict = statements[0], survey.verdicts[statements[0]]
+    if proof := objection_to(first, verdict, survey):
+        action = "Leave it to the Rule, unless the missing proof shows that a Gate would help"
+        return replace(loop, missing_proof=(proof,), action=action, acceptance="the missing proof is in hand")
     remedy = remedy_for(first, verdict, survey)
     return replace(
         loop,
@@ -116,8 +153,10 @@ def _title(statement: Statement) -> str:
     if statement.type is DutyType.PROTECTED_PATH and statement.target_paths:
         return f"{place} forbids edits to {listed(statement.target_paths, limit=2)}"
     if statement.commands:
-        commands = listed(f"`{shorten(command.text, 60)}`" for command in statement.commands)
-        return f"{place} requires {commands} {_mid_sentence(shorten(statement.trigger, 60))}".rstrip()
+        commands = listed((f"`{shorten(command.text, 60)}`" for command in statement.commands), limit=2)
+        trigger = _mid_sentence(shorten(statement.trigger, 60))
+        is_a_title = trigger.partition(" ")[0].endswith("ing") and trigger.partition(" ")[0] != "following"
+        return f"{place} requires {commands} {'when ' * is_a_title}{trigger}".rstrip()
     return f"{place} says: {shorten(statement.text, 110)}"
 
 

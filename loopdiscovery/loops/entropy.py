@@ -7,6 +7,7 @@ from dataclasses import replace
 from loopdiscovery.drift.record import Drift
 from loopdiscovery.loops.causes import group_by_cause
 from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.rank import MENDED_WITH_ANOTHER
 from loopdiscovery.loops.repairs import Repair, cannot_fail_repair, drift_repair, unwired_repair
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.ids import short_id
@@ -25,7 +26,6 @@ from loopdiscovery.repo.paths import parent
 from loopdiscovery.survey import Survey
 
 _DEMANDED = 4  # a duty sends agents to the dead reference
-_MENDED_WITH_ANOTHER = 20
 
 
 def entropy_loops(survey: Survey, declared: list[Dossier]) -> list[Dossier]:
@@ -59,7 +59,7 @@ def _as_repair(duty: Dossier, repair: Dossier, stated: list[Evidence], *, takes_
         commands=duty.loop.commands,
         recurrence=Recurrence.DECLARED,
         gap=f"the duty at {first.path}:{first.line} cannot be done as it is written",
-        priority_score=repair.loop.priority_score + _DEMANDED if takes_slot else _MENDED_WITH_ANOTHER,
+        priority_score=repair.loop.priority_score + _DEMANDED if takes_slot else MENDED_WITH_ANOTHER,
         evidence=tuple(dict.fromkeys((*own, *stated, *repair.loop.evidence))),
     )
     return replace(duty, loop=loop, findings=repair.findings, is_settled=False)

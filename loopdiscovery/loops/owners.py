@@ -1,7 +1,9 @@
 """The file that should take a loop, among the hosts and CI systems that the repository already uses."""
 
+from loopdiscovery.gates.gate import Gate
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind
+from loopdiscovery.runners.tools import classify
 from loopdiscovery.survey import Survey
 
 _EDIT_GUARDS = {
@@ -13,10 +15,16 @@ _EDIT_GUARDS = {
 
 def gate_owner(survey: Survey) -> Owner:
     """CI before a Git hook, which a contributor can skip."""
-    gates = [gate for gate in survey.gates.gates if gate.wired and gate.on_change and gate.steps]
+    gates = [gate for gate in survey.gates.gates if gate.wired and gate.on_change and _can_take_a_check(gate)]
     if best := min(gates, key=lambda gate: (gate.is_git_hook, bool(gate.filters), -len(gate.leaves)), default=None):
         return Owner(AssetKind.GATE, best.path, best.line)
     return _new_job(survey, AssetKind.GATE, "checks")
+
+
+def _can_take_a_check(gate: Gate) -> bool:
+    """A job that only labels, or builds and ships an image, has no toolchain for one."""
+    uses = (classify(leaf.tool, leaf.args) for leaf in gate.leaves)
+    return gate.is_git_hook or any(use.activity.is_check and use.key != "docker build" for use in uses)
 
 
 def automation_owner(survey: Survey) -> Owner:

@@ -6,6 +6,7 @@ from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.words import Decision
 
 MAX_HANDOFFS = 3
+MENDED_WITH_ANOTHER = 20  # the score of a loop that another loop's handoff also closes
 _WORTH_A_SLOT = 30
 _SMALLEST_EDIT_FIRST = (Decision.TRY_EXISTING, Decision.REPAIR, Decision.EXTEND, Decision.CREATE)
 

@@ -29,7 +29,7 @@ _AT_FAULT = {
     Shortfall.NOT_COMPARED: (Decision.EXTEND, 66, "Run {tool} in check mode, or fail on the diff that it leaves"),
     Shortfall.FILTERED: (Decision.EXTEND, 64, "Widen the path filter to {missed}"),
     Shortfall.UNWIRED: (Decision.REPAIR, 58, "Wire the Gate that runs {tool}"),
-    Shortfall.NARROW_SCOPE: (Decision.EXTEND, 48, "Run {tool} on {missed} too"),
+    Shortfall.NARROW_SCOPE: (Decision.EXTEND, 48, "Also run {tool} on {missed}"),
 }
 
 
@@ -48,7 +48,7 @@ def remedy_for(statement: Statement, verdict: Verdict, survey: Survey) -> Remedy
         action = "Add a step that fails when the duty is skipped; its command cannot serve as written"
         return _taking(owner, survey, action, f"a change that skips the duty fails {basename(owner.path)}", 36)
     if gaps:
-        checks = listed(f"`{shorten(part.check_command or part.key, 90)}`" for part in gaps)
+        checks = listed(f"`{part.check_command or part.key}`" for part in gaps)
         tools = listed((f"`{shorten(part.key, 40)}`" for part in gaps), conjunction="or")
         worth = 68 if verdict.enforcement is Enforcement.PARTIAL else 54
         return _taking(
@@ -71,7 +71,10 @@ def _mend(part: Part) -> Remedy:
     owner = Owner(AssetKind.GATE, place.path, place.line)
     action = action.format(tool=f"`{part.key}`", missed=listed(part.missed, limit=2) or "all that the duty covers")
     if part.shortfall is Shortfall.NOT_COMPARED and part.check_command:
-        action = f"Have the Gate run `{shorten(part.check_command, 90)}`"
+        action = f"Have the Gate run `{part.check_command}`"
+    if part.shortfall is Shortfall.UNWIRED and part.gate and part.gate.is_git_hook:
+        in_ci = f"run `{part.check_command}` in CI" if part.check_command else "run it in CI"
+        action = f"Install the hook from a set-up task, or {in_ci}"
     return Remedy(decision, owner, action, acceptance, worth)
 
 

@@ -1,10 +1,13 @@
 """What to tell the user about a group of findings, and how much mending it is worth."""
 
 from dataclasses import dataclass
+from posixpath import commonpath
 
 from loopdiscovery.drift.record import Drift, Exposure
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.words import AssetKind, FindingRule
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.runners.toolbook.languages import SCANNERS
 from loopdiscovery.text.wording import counted, listed, shorten
 
 
@@ -36,6 +39,7 @@ _TO_WIRE = {
     AssetKind.MCP: "Correct its entry so that the host can start it",
 }
 _TO_LOAD = "Correct it so that its host loads it"
+_SCANNER_ONLY_REPORTS = 22
 _CANNOT_FAIL = 56  # under a Gate that a duty relies on, since nothing asks for this check
 
 
@@ -49,15 +53,18 @@ def drift_repair(drifts: list[Drift]) -> Repair:
 
 def unwired_repair(findings: list[Finding], kind: AssetKind) -> Repair:
     first, is_one = findings[0], len(findings) == 1
-    if is_one:
+    if first.target == "lint-staged" and basename(first.path) == "pre-commit":
+        title, action = f"{_place(first)} skips the root's lint-staged checks", "Also run lint-staged from the root"
+    elif is_one:
         title = f"The {kind.label} at {_place(first)} is not wired, so it has no effect"
         action = (
             f"Move it to {first.suggestion}" if first.suggestion else f"{_TO_WIRE.get(kind, _TO_LOAD)}, or delete it"
         )
     else:
-        title = f"{listed(map(_place, findings), 2)} are not wired, so they have no effect"
-        example = f", starting with a move to {first.suggestion}" if first.suggestion else ""
-        action = f"Wire or delete each of the {len(findings)}{example}"
+        home = commonpath([finding.path for finding in findings]) or "the root"
+        title = f"{counted(len(findings), kind.label)} in {home} are not wired, so they have no effect"
+        start = f"move {first.path} to {first.suggestion}" if first.suggestion else f"start at {_place(first)}"
+        action = f"Correct or delete each; {start}"
     return Repair(
         title=title,
         gap=first.message,
@@ -70,17 +77,19 @@ def unwired_repair(findings: list[Finding], kind: AssetKind) -> Repair:
 def cannot_fail_repair(findings: list[Finding]) -> Repair:
     first = findings[0]
     tools = [f"`{finding.target}`" for finding in findings]
+    is_on_purpose = all(each.target in SCANNERS and "pipe" not in each.message for each in findings)
     return Repair(
         title=f"{first.path} runs {listed(tools)} and passes whatever the result",
         gap=first.message,
         action=f"Let the failure through at {listed(map(_place, findings))}, or name the step as advisory",
         acceptance=f"a change that {listed(tools, conjunction='or')} flags fails the Gate",
-        worth=_CANNOT_FAIL + min(len(findings) - 1, 3),
+        worth=(_SCANNER_ONLY_REPORTS if is_on_purpose else _CANNOT_FAIL) + min(len(findings) - 1, 3),
     )
 
 
 def _of_references(drifts: list[Drift]) -> Repair:
-    first, findings = drifts[0].finding, [drift.finding for drift in drifts]
+    findings = [drift.finding for drift in drifts if drifts[0].is_trivial or not drift.is_trivial]
+    first = findings[0]
     targets = list(dict.fromkeys(map(_quoted, findings)))
     paths = list(dict.fromkeys(finding.path for finding in findings))
     reader = _BY_EXPOSURE[drifts[0].exposure][1]

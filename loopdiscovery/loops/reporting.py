@@ -11,8 +11,10 @@ from loopdiscovery.loops.summary import summarise
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.loops import Duty
+from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reports import AssetList, Chain, Discovery, Explanation, Repository, ScopeRead
 from loopdiscovery.model.words import Include
+from loopdiscovery.references.docs import is_specimen
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.survey import Survey
 from loopdiscovery.text.wording import counted
@@ -45,7 +47,7 @@ def discovery_report(analysis: Analysis) -> Discovery:
         candidates=analysis.candidates,
         leads=analysis.leads,
         notices=_notices(analysis),
-        skipped=survey.snapshot.skipped,
+        skipped=_skipped(survey),
     )
 
 
@@ -55,7 +57,7 @@ def asset_report(analysis: Analysis) -> AssetList:
         scope=_scope_read(analysis),
         assets=tuple(_assets(analysis)),
         notices=_notices(analysis),
-        skipped=analysis.survey.snapshot.skipped,
+        skipped=_skipped(analysis.survey),
     )
 
 
@@ -69,7 +71,7 @@ def explanation_report(analysis: Analysis, dossier: Dossier) -> Explanation:
         findings=dossier.findings,
         chains=tuple(map(_chain, dossier.verdict.parts if dossier.verdict else ())),
         notices=_notices(analysis),
-        skipped=analysis.survey.snapshot.skipped,
+        skipped=_skipped(analysis.survey),
     )
 
 
@@ -97,6 +99,11 @@ def repository_of(survey: Survey) -> Repository:
     snapshot = survey.snapshot
     folder = snapshot.root.parent if snapshot.root.name == ".git" else snapshot.root
     return Repository(name=folder.name.removesuffix(".git"), commit=snapshot.commit, subfolder=snapshot.subfolder)
+
+
+def _skipped(survey: Survey) -> tuple[Skipped, ...]:
+    """A template or a test's input is often malformed on purpose."""
+    return tuple(file for file in survey.snapshot.skipped if file.path.startswith(".") or not is_specimen(file.path))
 
 
 def _scope_read(analysis: Analysis) -> ScopeRead:

@@ -16,6 +16,7 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.links import Link
 
 _CURSOR_SCHEME = "mdc:"
+_CURSOR_WEB_ADDRESS = ("mdc:http:", "mdc:https:")
 _LINE_NUMBER = re.compile(r":\d+(?:[:-]\d+)?$")
 _EXAMPLE = re.compile(r"(?i:example:|e\.g\.,?) \[")
 _BARE_HOST = re.compile(r"(?:www\.[\w.-]+|[\w.-]+\.(?:com|org|net|io|dev|ai|edu|gov))(?:/|$)")
@@ -51,7 +52,7 @@ class DocLinks:
         self._doc, self._text = doc, text
 
     def resolve(self, link: Link) -> Outcome:
-        if len(link.target) > _MAX_TARGET_LENGTH:
+        if len(link.target) > _MAX_TARGET_LENGTH or link.target.startswith(_CURSOR_WEB_ADDRESS):
             return Outcome()
         address, _, fragment = link.target.removeprefix(_CURSOR_SCHEME).partition("#")
         written = unquote(address.partition("?")[0])
@@ -93,7 +94,7 @@ class DocLinks:
     def _is_meant_to_resolve(self, link: Link, written: str) -> bool:
         if is_specimen(self._doc) or is_placeholder(written) or "://" in written:
             return False
-        if link.target.startswith(_CURSOR_SCHEME) and _EXAMPLE.search(self._lines[link.line - 1]):
+        if _CURSOR_SCHEME in self._text and _EXAMPLE.search(self._lines[link.line - 1]):
             return False  # Rules on writing Rules show the syntax with invented files
         suffix = suffix_of(written.rstrip("/"))
         if self._site:

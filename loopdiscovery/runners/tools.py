@@ -11,6 +11,7 @@ from loopdiscovery.runners.toolbook.entry import Activity, Entry, Mode
 __all__ = ["Activity", "Mode", "ToolUse", "check_twin", "classify"]
 
 _ASKS_ABOUT_ITSELF = frozenset({"--version", "--help", "version"})
+_ONLY_CHANGED_FILES = ("--dirty", "--staged", "--cached")  # in a fresh checkout they select nothing
 _LONGEST_NAME = 3
 
 
@@ -57,7 +58,7 @@ def check_twin(tool: str, args: Sequence[str]) -> str:
     """The shell command that fails where this one would rewrite, or "" when the catalogue knows none."""
     use = classify(tool, args)
     entry = use.entry
-    dropped = {*entry.write.split(), *entry.report.split()}
+    dropped = {*entry.write.split(), *entry.report.split(), *_ONLY_CHANGED_FILES}
     kept = [arg for arg in use.args if dropped.isdisjoint((arg, arg.partition("=")[0]))]
     if entry.twin:
         return entry.twin.replace("{}", shlex.join(kept)).strip()

@@ -109,7 +109,7 @@ def test_what_cannot_run_as_written_gets_no_draft(repo, refusal, command, reason
 
 
 def test_a_task_that_does_not_run_is_not_added(repo, refusal):
-    assert "npm lint" in refusal(repo(duty("npm lint") | PACKAGE | workflow("npm ci", "npm test")))
+    assert "npm run lint" in refusal(repo(duty("npm lint") | PACKAGE | workflow("npm ci", "npm test")))
 
 
 def test_a_generator_in_a_folder_is_compared(repo, apply):

@@ -110,7 +110,8 @@ def test_lint_staged_needs_a_hook_that_calls_it(read, hook, state):
     files = {HUSKY: hook, ".lintstagedrc": config, "web/.lintstagedrc": config, "web/a.js": ""}
     reading = read(files | package(scripts={"prepare": "husky"}))
     assert reading.states(".lintstagedrc") == {"gate": state}
-    assert reading.findings("unwired-asset") == [(".lintstagedrc", 1)] * (state == "present")
+    at_fault = (HUSKY, 2) if hook.startswith("cd") else (".lintstagedrc", 1)
+    assert reading.findings("unwired-asset") == [at_fault] * (state == "present")
 
 
 def test_hooks_of_an_example_are_not_ours(read):

@@ -45,7 +45,15 @@ class Check:
 
     @property
     def hides_work(self) -> bool:
-        return bool(self.leaf.opaque or self.source or self.runner) or self.leaf.tool in META_LINTERS
+        return (
+            bool(self.leaf.opaque or self.source or self.runner)
+            or self.leaf.tool in META_LINTERS
+            or self.is_flake_check
+        )
+
+    @property
+    def is_flake_check(self) -> bool:
+        return self.leaf.tool == "nix" and self.leaf.args[:2] == ("flake", "check")
 
     @property
     def is_unknowable(self) -> bool:

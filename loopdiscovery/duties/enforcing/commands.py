@@ -31,11 +31,16 @@ def judge_commands(asked: Sequence[Demand], statement: Statement, watch: Watch, 
     return replace(
         lead,
         enforcement=enforcement,
-        key=" + ".join(sorted({tool for verdict in alike for tool in verdict.key.split(" + ")})),
+        key=_joint_key(alike),
+        whole_key=_joint_key(verdicts),
         reason=wording.together([verdict.reason for verdict in alike]),
         enforced_by=tuple(dict.fromkeys(place for verdict in verdicts for place in verdict.enforced_by)),
         parts=tuple(part for verdict in verdicts for part in verdict.parts),
     )
+
+
+def _joint_key(verdicts: Sequence[Verdict]) -> str:
+    return " + ".join(sorted({tool for verdict in verdicts for tool in verdict.key.split(" + ")}))
 
 
 def combined(verdicts: Sequence[Enforcement]) -> Enforcement:
@@ -136,6 +141,7 @@ def _part(ruling: Ruling, demand: Demand, watch: Watch, demands: Demands) -> Par
         leaf=ruling.wanted.leaf,
         key=ruling.wanted.key,
         enforcement=ruling.enforcement,
+        activity=ruling.wanted.activity,
         shortfall=ruling.shortfall,
         gate=nearest.gate if nearest else None,
         gate_leaf=nearest.leaf if nearest else None,

@@ -122,6 +122,7 @@ def _meaningful(checks: list[Check], command: Hop) -> tuple[Check, ...]:
         lambda check: check.is_catalogued or not check.leaf.swallowed,
         lambda check: check.activity not in incidental,
         lambda check: Activity.GENERATE in purposes or not _generates_for_a_check(check),
+        lambda check: check.is_catalogued or check.asks_to_check or not _helps_a_build(check),
     )
     work = [check for check in checks if not check.is_chore] + _shell_scripts(checks)
     work = work or _shell_check(checks, command.text) or [check for check in checks[-1:] if check.is_unknowable]
@@ -134,6 +135,12 @@ def _generates_for_a_check(check: Check) -> bool:
     callers = (activity_of(called_name(hop.text)) for hop in check.leaf.chain[1:-1])
     is_generator = check.activity is Activity.GENERATE and check.mode is Mode.REWRITES
     return is_generator and not {Activity.TEST, Activity.TYPECHECK, Activity.BUILD}.isdisjoint(callers)
+
+
+def _helps_a_build(check: Check) -> bool:
+    """Such as a script that fetches assets before a build, or mends its output after."""
+    callers = (activity_of(called_name(hop.text)) for hop in check.leaf.chain[:-1])
+    return not check.runner and Activity.BUILD in callers
 
 
 def _is_install(check: Check) -> bool:

@@ -21,6 +21,11 @@ _KINDS_OF_WORK = word_set(
 )
 _FILLER = word_set("action actions workflow reusable shared super mega go python node js rust and script")
 _FRONT_ENDS = word_set("go cargo node npm git dotnet mix uv pnpm yarn bun swift docker")
+_REMOTE = ("a remote action", "a workflow in another repository")
+_OTHER_WORK = word_set(
+    "release codeql scorecard security scan scanner cla dco license title semantic dependabot dependency merge "
+    "automerge review changelog backport assign issue issues project preview pages sync lock approve"
+)
 _CONTAINERS = word_set("docker docker-compose podman dagger earthly nix")
 
 
@@ -62,14 +67,32 @@ def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
     if any(mentions(str(leaf), name) for name in _names(wanted)):
         return True
     if leaf.tool in _CONTAINERS:
-        return _is_akin(activity_of(" ".join(leaf.args[-3:])), wanted)
+        return check.is_flake_check or _is_akin(activity_of(" ".join(leaf.args[-3:])), wanted)
     if "$" in basename(leaf.tool):
         said = activity_of(f"{leaf} {run.step.name}")
         is_whole_command = not leaf.args and bool(re.fullmatch(r"\$\{?\w+\}?", leaf.tool))
         return _is_akin(said, wanted) or (said is Activity.UNKNOWN and is_whole_command)
     if leaf.tool in META_LINTERS:
         return wanted.activity is not Activity.BUILD
-    return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run)
+    return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run) or _remote_may_run(run, wanted)
+
+
+def _remote_may_run(run: Run, wanted: Check) -> bool:
+    """Code from elsewhere is judged by what its step is called and, when it is all that its job does, its job."""
+    if run.leaf.opaque not in _REMOTE:
+        return False
+    own = stem(run.leaf.tool)
+    if not _OTHER_WORK.isdisjoint(words_of(f"{own} {run.gate.name}")) or activity_of(own).is_chore:
+        return False
+    is_alone = all(other is run or other.check.is_chore for other in run.sequence)
+    names = (
+        [run.step.name, run.gate.name]
+        if is_alone and activity_of(run.gate.name) is wanted.activity
+        else [run.step.name]
+    )
+    is_unnamed_workflow = run.leaf.tool.endswith((".yml", ".yaml")) and activity_of(own) is Activity.UNKNOWN
+    is_named_for_it = activity_of(own) is wanted.activity is Activity.TEST
+    return is_unnamed_workflow or is_named_for_it or any(is_general(name, wanted) for name in names)
 
 
 def is_remote_pipeline(run: Run) -> bool:

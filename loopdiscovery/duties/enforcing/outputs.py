@@ -9,6 +9,7 @@ from loopdiscovery.duties.enforcing.sources import Source
 from loopdiscovery.duties.enforcing.watch import Watch
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.text.decoding import decode
 
 _OUTPUT_FLAGS = ("-o", "--out", "--output", "--out-dir", "--outdir", "--outfile", "--output-dir", "--output-file")
 _MARK = (
@@ -42,7 +43,7 @@ def is_generated(path: str, snapshot: Snapshot) -> bool:
     """Whether a file's name or text says that a program writes it, or a part of it."""
     if _has_generated_name(basename(path)) or basename(parent(path)) in ("gen", "generated"):
         return True
-    text = snapshot.text(path) or ""
+    text = (decode(snapshot.read_bytes(path) or b"") or "") if snapshot.is_file(path) else ""  # it may be an image
     return bool(re.search(_MARK, text if path.endswith((".md", ".mdx")) else text[:1000]))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from loopdiscovery.duties.enforcing import scope
 from loopdiscovery.duties.enforcing.checks import Check, stem
 from loopdiscovery.duties.enforcing.doubt import doubters, stand_ins
+from loopdiscovery.duties.enforcing.hook_files import hook_filters
 from loopdiscovery.duties.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.duties.enforcing.outputs import outputs_of
 from loopdiscovery.duties.enforcing.watch import Run, Watch
@@ -79,11 +80,15 @@ def _extent(wanted: Check, holding: Sequence[Outcome], statement: Statement, wat
             return Ruling(wanted, enforcement, runs, Shortfall.NARROW_DIFF, diffs[0].run.written_at, unseen)
     if unseen := tuple(scope.left_out(wanted, [run.check for run in runs], watch.snapshot)):
         return Ruling(wanted, Enforcement.PARTIAL, runs, Shortfall.NARROW_SCOPE, runs[0].written_at, unseen)
-    if all(run.gate.filters for run in runs):
+    # What a hook leaves out is a choice, unless the duty names those very files.
+    filters = [
+        (*run.gate.filters, *(hook_filters(run, watch.snapshot) if statement.trigger_paths else ())) for run in runs
+    ]
+    if all(filters):
         triggers = _triggers(wanted, statement, watch)
-        skipped = tuple(path for path, files in triggers.items() if not any(scope.starts(r.gate, files) for r in runs))
+        skipped = tuple(path for path, files in triggers.items() if not any(scope.passes(f, files) for f in filters))
         if skipped:
-            rules = (rule for rule in runs[0].gate.filters if not rule.admits(triggers[skipped[0]][0]))
+            rules = (rule for rule in filters[0] if not rule.admits(triggers[skipped[0]][0]))
             return Ruling(wanted, Enforcement.PARTIAL, runs, Shortfall.FILTERED, next(rules).place, skipped)
     return Ruling(wanted, Enforcement.ENFORCED, runs)
 

@@ -49,6 +49,10 @@ def _direct(wanted: Check, snapshot: Snapshot) -> str:
     if any("$" in word or word == "{}" for word in (leaf.tool, *leaf.args)) or wanted.use.is_chore:
         return ""
     twin = shlex.join((leaf.tool, *leaf.args)) if wanted.mode is Mode.CHECKS else check_twin(leaf.tool, leaf.args)
+    written = (word for hop in leaf.chain[-1:] for word in hop.text.split()[:1] if "$" not in word)
+    program = next((word for word in written if word.endswith(f"bin/{leaf.tool}")), "")
+    if program and twin.startswith(leaf.tool):
+        return program + twin.removeprefix(leaf.tool)
     return f"{_launcher(wanted, snapshot)} {twin}".strip() if twin else ""
 
 
@@ -106,5 +110,6 @@ def nearest_step(
         )
 
     checking = (run for run in watch.failing if not run.check.is_chore and run.check.activity is not Activity.LOCK)
-    best = max((run for run in checking if run.check.activity is not Activity.UNKNOWN), key=fit, default=None)
+    known = (run for run in checking if run.check.activity is not Activity.UNKNOWN)
+    best = max((run for run in known if run.check.key != "docker build"), key=fit, default=None)
     return best.place if best else None

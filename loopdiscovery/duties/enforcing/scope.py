@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from loopdiscovery.duties.enforcing.checks import Check
 from loopdiscovery.duties.enforcing.names import suites_in
-from loopdiscovery.gates.gate import Gate
+from loopdiscovery.gates.gate import PathFilter
 from loopdiscovery.repo.paths import ancestors, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.tools import Activity
@@ -119,6 +119,6 @@ def sample(files: Sequence[str]) -> Sequence[str]:
     return files[:: 1 + len(files) // _SAMPLE]
 
 
-def starts(gate: Gate, files: Sequence[str]) -> bool:
-    """Whether a change to one of these files can start a Gate."""
-    return not files or any(all(rule.admits(file) for rule in gate.filters) for file in sample(files))
+def passes(filters: Sequence[PathFilter], files: Sequence[str]) -> bool:
+    """Whether a change to one of these files gets through every filter."""
+    return not files or any(all(rule.admits(file) for rule in filters) for file in sample(files))

@@ -24,6 +24,7 @@ _EXAMPLE = Phrases(r"(?:e\.g\.|for example|such as|like),?(?: run)? $")
 _ALTERNATIVE = Phrases(r"(?:or|alternatively,?|otherwise,?)(?: <word>){0,3} $|<command> ?/ ?$")
 _JOINED = re.compile(r"[ ,+/&→]*+(?:and |then |and then |or )?")
 _RUN = Phrases(r"(?:re-?run|run|running|execute)(?: the)?:? $")
+_TASK_NAMES = ("build", "lint", "format", "fmt", "check", "typecheck", "test", "tests", "generate")
 _UNKNOWN_PROGRAM = re.compile(r"[a-z][\w.-]*+(?: [\w./:=<>@*-]++)*+|[\w./-]+\.(?:py|[cm]?[jt]s|rb)")
 
 _PLACEHOLDER = re.compile(r"<[\w ./|:-]++>|\{\{?[\w-]++\}|^\[[^\]]++\]$|path/to/|^\.\.\.$|…|^\$[A-Z_]++$")
@@ -34,8 +35,8 @@ _NEEDS_A_TASK = frozenset(
 # Tasks that serve, prepare or ship. No Gate could stand in for them.
 _NOT_A_CHECK = re.compile(
     r"(?<!build):dev$| (?:dev|start|tools|clean|up|down|push|open)$|^docker[ -]compose up"
-    r"|http\.server| (?:new|create|init|scaffold)(?![:-]changeset)\b"
-    r"|[ :/_-](?:serve|server|watch|preview|setup|bootstrap|deploy|publish|release)(?:\.sh)?$"
+    r"|http\.server| (?:new|create|init|scaffold)(?![:-]changeset)\b| make:\w|(?:^| )(?:rails|ng|nest) (?:g|generate) "
+    r"|(?:^|[ :/_-])(?:serve|server|watch|preview|setup|bootstrap|deploy|publish|release|destroy|teardown)(?:\.sh)?$"
 )
 _INSTALLS = re.compile(r"(?:npm ci|\S+ (?:run )?(?:install|i|deps)|(?:uv|make|pdm) sync)(?: -\S+)*")
 
@@ -101,6 +102,8 @@ def is_wanted(before: str) -> bool:
 
 def _is_run_by_name(span: Span, before: str) -> bool:
     """A project's own program is in no catalogue, and only "run" shows it to be one."""
+    if span.text.isalpha() and (before.endswith("the ") or span.text in _TASK_NAMES):
+        return False
     return span.mark in (CODE, PATH) and bool(_RUN.search(before) and _UNKNOWN_PROGRAM.fullmatch(span.text))
 
 

@@ -13,6 +13,7 @@ _LONGEST_COMMENT = 400
 _COMMENT = re.compile(r"(?:^|\s)#++(?:\s|$)")
 _PROGRAM = re.compile(r"[a-z][\w.-]*+(?: (?![=:(])|$)")
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "fi", "for", "while", "do", "done", "case", "esac", "source"})
+_OPENS_A_QUOTE = re.compile(r"""\s['"]$""")
 _MAP_ENTRY = re.compile(r"([\s│├└─|`+\\-]*+)([\w.*/@-]++)(.*)")
 
 
@@ -52,8 +53,8 @@ def fence_lines(fence: Block) -> Iterator[FenceLine]:
             above = Comment(f"{above.text}\n{comment.text}", above.line) if above and goes_on else comment
         elif re.fullmatch(r"cd \S+", command):
             folder = command[3:]
-        else:
-            is_shell = fence.info in _SHELLS and bool(_PROGRAM.match(command)) and command.split()[0] not in _KEYWORDS
+        elif command.split()[0] not in _KEYWORDS:
+            is_shell = fence.info in _SHELLS and bool(_PROGRAM.match(command))
             comments = tuple(note for note in (comment, above) if note and note.text)
             yield FenceLine(command, line, comments, folder, is_shell)
         follows_comment = bool(comment.text) and not command
@@ -71,11 +72,11 @@ def map_entries(fence: Block) -> Iterator[MapEntry]:
 
 
 def _logical_lines(fence: Block) -> Iterator[tuple[int, str]]:
-    """Continued lines are joined. Reading stops at a here-document, whose body is not commands."""
+    """Continued lines are joined. Reading stops at a here-document or an inline program, which is not commands."""
     pending: list[str] = []
     for line, text in enumerate(fence.text.split("\n"), fence.text_line):
         pending.append(text.strip().removesuffix("\\").strip())
-        if "<<" in text:
+        if "<<" in text or _OPENS_A_QUOTE.search(text):
             return
         if not text.rstrip().endswith(("\\", "&&")):
             yield line - len(pending) + 1, " ".join(pending)

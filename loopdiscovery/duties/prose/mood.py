@@ -38,7 +38,7 @@ HEDGED = Phrases(r"""
     (?:if|when|where|as) (?:necessary|needed|appropriate|applicable|relevant|possible|feasible|practical|required)
     non-?trivial|significant(?:ly)?|substantial(?:ly)?|major|large|larger|meaningful|material(?:ly)?|notable|risky|complex
     (?:user|customer|public)[ -](?:visible|facing)|behaviou?r(?:al|s)?|breaking|unless|ideally|applies|recommended
-    in case|(?:when|if)(?: you(?:'re| are)?)? work(?:ing)? on
+    targeted|narrowest|(?:the|fastest|most) relevant|in case|(?:when|if)(?: you(?:'re| are)?)? work(?:ing)? on
 """)
 OPTIONAL = Phrases(r"""
     optional(?:ly)?|(?:you|it) (?:can|may|could|might)|feel free|consider(?= \w+ing)|if you (?:want|wish|prefer|like)

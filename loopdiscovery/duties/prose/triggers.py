@@ -54,6 +54,7 @@ _CADENCE = Phrases(r"""
     (?:^|(?<=run )|(?<=\()|(?<=<command>[ ]))nightly(?! (?:toolchain|rust|compiler|builds?|features?))
     (?:every|each|once (?:a|per)) (?:(?:\d+|two|few|other) )?(?:day|night|week|month|quarter|sprint|monday|friday)s?
 """)
+_WHILE_WAITING = Phrases(r"poll(?:ing)?|monitor|progress|status|while|during|wait(?:ing)?|background")
 _RECIPE = Phrases(rf"""
     ^\W*(?:\d+\W+)?(?:{_DOING}|(?:how )?to (?:add|change|modify|update|create)|(?:add|create) an? (?:new )?|fixing)
 """)
@@ -72,6 +73,7 @@ _END = Phrases(
     [;|—→\uff0c、]|:(?: |$)| - |<command>|<skill>|\.$
     , (?:you|it|the|its|they|we|check|test|lint|format|build|include|write|read|follow|do|don't|never|be|remember)\b
     ,? (?:and then|then|please|always|also|you (?:must|should|need|will)|must|should|requires?|needs?|before|so)\b
+    , (?:all|each|both) of\b
     , (?:{_ASKING})\b| (?:and )?(?:re-?run|run|regenerate)\b
     """,
     whole_words=False,
@@ -132,7 +134,9 @@ def mentions_cadence(text: str) -> bool:
 
 def find_cadence(sentence: Sentence) -> Trigger | None:
     found = _CADENCE.search(sentence.words)
-    return Trigger(DutyType.CADENCE, sentence, *found.span()) if found else None
+    if not found or (found[0].startswith("periodic") and _WHILE_WAITING.search(sentence.words)):
+        return None
+    return Trigger(DutyType.CADENCE, sentence, *found.span())
 
 
 def find_title_trigger(title: Sentence) -> Trigger | None:

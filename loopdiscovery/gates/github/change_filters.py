@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from loopdiscovery.gates.gate import PathFilter
+from loopdiscovery.gates.github.change_scripts import script_filter
 from loopdiscovery.gates.github.expressions import Values, holds
 from loopdiscovery.gates.github.triggers import ignoring
 from loopdiscovery.model.places import Place
@@ -37,6 +38,8 @@ def change_filter(snapshot: Snapshot, path: str, job: Node, condition: str, valu
 
 def _filter_of(snapshot: Snapshot, path: str, step: Node, output: str) -> PathFilter | None:
     action, inputs = step["uses"].text.partition("@")[0].lower(), step["with"]
+    if "run" in step:
+        return script_filter(snapshot, path, step["run"], output)
     if action.endswith("/paths-filter"):
         path, rules = _filters_input(snapshot, path, inputs["filters"])
         globs = _flattened(rules[output])

@@ -29,7 +29,12 @@ def read_lint_staged(snapshot: Snapshot, expander: Expander, others: Sequence[Ga
     reason = f"{calls[0][0].path} runs it only in {calls[0][1].cwd}/" if calls else "no Git hook calls it"
     steps = steps_by_line(config.path, expander.expand(_NAME, Context(path=config.path, line=config.line)))
     yield hook_gate(_NAME, config.path, config.line, "pre-commit", steps, (False, reason))
-    if calls or not _may_be_called_unseen(snapshot, others):
+    if calls:
+        gate, leaf = calls[0]
+        line = next((hop.line for hop in leaf.chain if hop.path == gate.path), gate.line)
+        message = f"it runs {_NAME} only in {leaf.cwd}/, so the configuration at {config} is never used"
+        yield new_finding(FindingRule.UNWIRED_ASSET, gate.path, line, _NAME, message)
+    elif not _may_be_called_unseen(snapshot, others):
         message = f"this {_NAME} configuration is never used: {reason}"
         yield new_finding(FindingRule.UNWIRED_ASSET, config.path, config.line, _NAME, message)
 

@@ -10,6 +10,8 @@ from loopdiscovery.runners.steps import Call, Step
 
 PROGRAMS = ("npm",)
 
+NEED_RUN = ("lint", "build", "typecheck", "type-check", "format", "fmt", "check", "dev")
+
 _SHORTHANDS = {"test": "test", "t": "test", "tst": "test", "start": "start", "stop": "stop"}
 
 
@@ -23,6 +25,8 @@ def follow(call: Call, snapshot: Snapshot) -> Iterable[Step]:
             pass
         case (command, *args) if command in _SHORTHANDS:
             name = _SHORTHANDS[command]
+        case (name, *args) if name in NEED_RUN:  # npm refuses it, but the script is what is meant
+            pass
         case _:
             return [call.leaf()]
     args += options.rest

@@ -11,6 +11,12 @@ _UPDATE = "-u --update --updateSnapshot --update-snapshots --test-update-snapsho
 _FROZEN = "--frozen-lockfile --immutable"
 _GO_LIST = 'test -z "$(gofmt -l {})"'
 
+# Their results change with a database of advisories or rules, so projects often let them report without failing.
+SCANNERS = (
+    *(f"{tool} audit" for tool in ("npm", "pnpm", "yarn", "cargo", "bundle")),
+    *("pip-audit", "bandit", "brakeman", "semgrep", "trivy", "govulncheck", "gosec"),
+)
+
 JAVASCRIPT = (
     Entry("vitest, vitest run, vitest related, vp test", TEST, write=_UPDATE, suffixes=_JS),
     Entry("jest, react-scripts test", TEST, write=_UPDATE, suffixes=_JS),
@@ -30,7 +36,9 @@ JAVASCRIPT = (
     Entry("vp check", LINT, write="--fix", covers="oxlint, oxfmt, tsc", suffixes=_JS),
     *(Entry(name, LINT, write="--fix") for name in ("stylelint", "xo", "standard", "knip", "deno lint", "sherif")),
     *(Entry(name, LINT) for name in ("publint", "attw", "depcheck", "madge", "depcruise", "size-limit")),
-    Entry("syncpack lint, syncpack list-mismatches", LINT),
+    Entry("syncpack lint, syncpack list-mismatches", LINT, covers="syncpack fix, syncpack format"),
+    Entry("syncpack fix, syncpack fix-mismatches", FORMAT, REWRITES, twin="syncpack lint"),
+    Entry("syncpack format", FORMAT, REWRITES, check="--check", twin="syncpack lint"),
     Entry("manypkg check", LINT),
     Entry("prettier", FORMAT, REPORTS, check="--check -c --list-different -l", write="--write -w", suffixes=_JS),
     Entry("oxfmt, vp fmt", FORMAT, REWRITES, check="--check --list-different", write="--write", suffixes=_JS),

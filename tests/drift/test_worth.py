@@ -1,0 +1,34 @@
+GUIDE = "Keep pears cool.\nWater the trees.\nPrune in winter.\n\n```{}\nsrc\n```\n"
+
+
+def test_a_fence_label_is_no_drift(report_on):
+    report = report_on({"AGENTS.md": GUIDE.format("txt"), "CLAUDE.md": GUIDE.format("")})
+    assert [finding.rule for finding in report.findings] == ["duplicate-asset"]
+    assert not report.handoffs
+
+
+def test_the_last_of_several_commands_takes_no_slot(report_on):
+    assert not report_on({"AGENTS.md": "Run `npm run build`, `npm run typecheck`, or `make serve`.\n"}).handoffs
+    assert report_on({"AGENTS.md": "Run `make serve`.\n"}).handoffs
+
+
+def test_one_lost_task_is_one_loop_wherever_it_is_named(report_on):
+    text = "Run `npm run pack:all`.\n"
+    report = report_on({"AGENTS.md": text, "packages/web/AGENTS.md": text})
+    assert (len(report.findings), len(report.handoffs)) == (2, 1)
+
+
+def test_npm_needs_run_before_a_script(drift_in):
+    found = drift_in({"AGENTS.md": "Use `npm typecheck` or `npm run build`.\n"})
+    assert found == [("stale-command", "npm typecheck", "npm run typecheck")]
+
+
+def test_a_retired_folder_is_not_held_to_today(drift_in):
+    text = "See [the plan](gone.md).\n"
+    assert not drift_in({"legacy/AGENTS.md": text})
+    assert drift_in({"src/AGENTS.md": text})
+
+
+def test_cursor_addresses_and_examples_of_its_syntax_are_not_broken(drift_in):
+    text = "See [it](mdc:https:/example.org/a).\n\nExample: [pears](rules/pears.md)\n\nRead [this](gone.md).\n"
+    assert [target for _, target, _ in drift_in({"AGENTS.md": text})] == ["gone.md"]
