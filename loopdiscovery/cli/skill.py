@@ -1,7 +1,8 @@
 """Print an Agent Skill that has your agent find loops, review leads, and apply one handoff with your approval.
 
 example:
-  mkdir -p .claude/skills/loopdiscovery && loopdiscovery skill > .claude/skills/loopdiscovery/SKILL.md
+  mkdir -p .claude/skills/loopdiscovery
+  loopdiscovery skill > .claude/skills/loopdiscovery/SKILL.md
 """
 
 import argparse
