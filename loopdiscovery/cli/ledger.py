@@ -4,10 +4,12 @@ examples:
   loopdiscovery ledger declare 1 --include sessions
   loopdiscovery ledger declare f3c91a --include sessions --at 64a49f3
   loopdiscovery ledger evaluate --include sessions
-  loopdiscovery ledger close f3c91a --as reverted --reason "slowed every task"
+  loopdiscovery ledger close f3c91a --include sessions --as reverted
 """
 
 import argparse
+import os
+import re
 from dataclasses import fields
 
 from loopdiscovery.cli.options import add_format, add_repository, add_scope, scope_arguments
@@ -84,12 +86,19 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _is_an_id(word: str) -> bool:
+    """`close` takes its id where `evaluate` takes a path, so people type one there too."""
+    return bool(re.fullmatch(r"[0-9a-fA-F]{2,12}", word)) and not os.path.lexists(word)
+
+
 def _act(args: argparse.Namespace) -> Ledger | LedgerReport:
     from loopdiscovery.api import analysed
     from loopdiscovery.ledger import actions
     from loopdiscovery.ledger.declaring import Choices
     from loopdiscovery.stores.committed import writable_root
 
+    if args.action == "evaluate" and not args.id and _is_an_id(args.path):
+        args.id, args.path = args.path, "."
     entries = actions.read_entries(args.path, args.rev)  # first, so that a broken file is refused at once
     if args.action == "list":
         return Ledger(interventions=entries)

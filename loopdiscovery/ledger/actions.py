@@ -9,7 +9,7 @@ from loopdiscovery.ledger.windows import Sources
 from loopdiscovery.loops.assemble import Analysis
 from loopdiscovery.loops.reporting import find_loop
 from loopdiscovery.model.errors import LoopDiscoveryError
-from loopdiscovery.model.ledger import Closing, Entry, LedgerReport, Resolution
+from loopdiscovery.model.ledger import Closing, Entry, LedgerReport, Outcome, Resolution
 from loopdiscovery.model.scope import PathName
 from loopdiscovery.repo.opening import locate, open_snapshot
 from loopdiscovery.stores.committed import writable_root
@@ -49,15 +49,17 @@ def evaluate_chosen(analysis: Analysis, entries: Sequence[Entry], wanted: str | 
 
 
 def close(analysis: Analysis, wanted: str, resolution: Resolution, reason: str) -> LedgerReport:
-    """The entry keeps the result as this run finds it."""
+    """The entry keeps the result as this run finds it. One that was closed with no result can still be given it."""
     snapshot, done = analysis.survey.snapshot, []
 
     def closed(current: Sequence[Entry]) -> list[Entry]:
         entry = find_entry(current, wanted)
-        if entry.closed:
+        if entry.closed and not (entry.closed.outcome is Outcome.PENDING and entry.resolution is resolution):
             raise LoopDiscoveryError(f"entry {entry.id} is already closed as {entry.resolution}.")
         result = evaluate(entry, current, Sources(snapshot, analysis.scope, analysis.episodes))
         closing = Closing(at=now(), resolution=resolution, reason=" ".join(reason.split()), outcome=result.outcome)
+        if entry.closed:
+            closing = replace(entry.closed, reason=closing.reason or entry.closed.reason, outcome=result.outcome)
         if result.primary.after.tasks:
             closing = replace(closing, before=result.primary.before, after=result.primary.after)
         done.append(replace(entry, closed=closing))

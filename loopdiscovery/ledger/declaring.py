@@ -20,7 +20,7 @@ from loopdiscovery.loops.recurring.clusters import MIN_EPISODES
 from loopdiscovery.loops.recurring.scene import Scene
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ids import short_id
-from loopdiscovery.model.ledger import Baseline, Direction, Entry, Metric, Resolution
+from loopdiscovery.model.ledger import NO_METRIC, Baseline, Direction, Entry, Metric, Resolution
 from loopdiscovery.model.loops import Loop, Owner
 from loopdiscovery.model.scope import parse_moment
 from loopdiscovery.model.words import AssetKind, Decision
@@ -51,7 +51,7 @@ def new_entry(
     analysis: Analysis, dossier: Dossier, choices: Choices, ledger: Sequence[Entry]
 ) -> tuple[Entry, list[str]]:
     """The entry, and what its author should know about it."""
-    loop, snapshot, notices = dossier.loop, analysis.survey.snapshot, []
+    loop, snapshot = dossier.loop, analysis.survey.snapshot
     scene, sources = (
         Scene(analysis.survey, list(analysis.episodes)),
         Sources(snapshot, analysis.scope, analysis.episodes),
@@ -61,10 +61,7 @@ def new_entry(
     owner = _owner(choices.owner, loop, scene)
     primary = named_metric(choices.metric, scene) if choices.metric else metric_for(dossier, owner, scene)
     if primary is None:
-        primary = named_metric("failures", scene)
-        notices.append(
-            "no task shows this loop directly, so its metric is any invocation error; --metric picks another"
-        )
+        primary = Metric(name=NO_METRIC, label="tasks that show the loop", direction=Direction.FALL)
     primary = replace(primary, direction=Direction(choices.direction or primary.direction))
     undo = f"Revert {commit[:7]}" if commit else f"Undo the change to {owner.path}"
     entry = Entry(
@@ -88,7 +85,7 @@ def new_entry(
         primary_metric=_counted(primary, entry, sources),
         guardrails=_guardrails(choices.guardrails, entry, scene, sources),
     )
-    return entry, notices + _about_the_baseline(entry.primary_metric)
+    return entry, _about_the_baseline(entry.primary_metric)
 
 
 def now() -> str:
@@ -184,7 +181,7 @@ def _guardrails(given: Sequence[str], entry: Entry, scene: Scene, sources: Sourc
 
 
 def _about_the_baseline(primary: Metric) -> list[str]:
-    if primary.baseline:
+    if primary.baseline or primary.name == NO_METRIC:
         return []
     source = "feedback" if primary.name in FEEDBACK_MEASURES else "sessions"
     return [f"no baseline task was read, so no counts are stored: `evaluate --include {source}` must still find them"]

@@ -13,6 +13,7 @@ from loopdiscovery.ledger.statistics import total
 from loopdiscovery.ledger.verdict import FEWEST_TASKS, Verdict, guarded, judge, objections
 from loopdiscovery.ledger.windows import Sources, Windows
 from loopdiscovery.model.ledger import (
+    NO_METRIC,
     Comparison,
     Count,
     Difference,
@@ -103,6 +104,8 @@ def _measured(metric: Metric, entry: Entry, sources: Sources, until: float) -> _
 def _obstacle(primary: _Measured, entry: Entry, sources: Sources) -> str:
     """Why the windows cannot be compared, where their counts alone would not tell."""
     name, matcher, windows = primary.metric.name, primary.metric.matcher or Matcher(), primary.windows
+    if name == NO_METRIC:
+        return "no task can show this loop, so none can bear the change out; `declare --metric` names what to count"
     if name in FEEDBACK_MEASURES:
         return "" if Include.FEEDBACK in sources.scope.include else "feedback was not read; add --include feedback"
     if name not in MEASURES:

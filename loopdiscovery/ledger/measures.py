@@ -8,7 +8,7 @@ from loopdiscovery.episodes.signatures.purposes import activity_of, is_check
 from loopdiscovery.loops.recurring.clusters import cluster_signals
 from loopdiscovery.loops.recurring.cores import step_key
 from loopdiscovery.model.ids import short_id
-from loopdiscovery.model.ledger import Direction, Matcher
+from loopdiscovery.model.ledger import NO_METRIC, Direction, Matcher
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.syntax.globs import glob_matches
@@ -115,6 +115,7 @@ def _touches(episode: Episode, patterns: Iterable[str]) -> bool:
 
 
 MEASURES = {
+    NO_METRIC: Measure(lambda _episode, _matcher: None, Direction.FALL),
     "recurrence": Measure(_recurs, Direction.FALL, needs=("signals",)),
     "adherence": Measure(_adheres, Direction.RISE, needs=("commands", "activities", "skill", "edits")),
     "protected-edits": Measure(_edits, Direction.FALL, needs=("edits",)),

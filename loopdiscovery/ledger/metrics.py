@@ -34,8 +34,9 @@ def metric_for(dossier: Dossier, owner: Owner, scene: Scene) -> Metric | None:
         return _use_of(name)
     if dossier.matches:
         return _of_signal(dossier, owner)
-    cause = f"{PREFIX}cause:{dossier.loop.signature.rpartition(': ')[2]}"
-    return feedback_metric(cause) if cause in FEEDBACK_MEASURES else None
+    events, _, cause = dossier.loop.signature.rpartition(": ")
+    name = PREFIX + ("false_completion_rate" if events == "unverified_claim" else f"cause:{cause}")
+    return feedback_metric(name) if name in FEEDBACK_MEASURES else None
 
 
 def named_metric(given: str, scene: Scene) -> Metric:
@@ -125,6 +126,8 @@ def _of_signal(dossier: Dossier, owner: Owner) -> Metric:
         is_reviewed=not is_supplied and signal.kind in _SAID_BY_PEOPLE,
     )
     label = "tasks in which it is said, in like words" if matcher.is_reviewed else "tasks that show the loop"
+    if signal.kind is SignalKind.BLOCK:  # later blocks are unreviewed, and leaving them out would pass for a cure
+        label = "tasks with this block (right or wrong)"
     metric = _metric("recurrence", label, matcher)
     prefix = signal.signature.procedure
     if signal.kind is SignalKind.WORKAROUND and not is_bypass(prefix) and owner.kind is AssetKind.RULE:

@@ -16,6 +16,9 @@ class Outcome(StrEnum):
     SUPPORTED = "outcome-supported"
 
 
+NO_METRIC = "none"  # the name of the metric of a loop that no task shows
+
+
 class Direction(StrEnum):
     """The way in which a rate should move."""
 

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loopdiscovery.model.ledger import Comparison, Count, Entry, Evaluation, Ledger, LedgerReport, Outcome
+from loopdiscovery.model.ledger import (
+    NO_METRIC,
+    Comparison,
+    Count,
+    Entry,
+    Evaluation,
+    Ledger,
+    LedgerReport,
+    Metric,
+    Outcome,
+)
 from loopdiscovery.render.markup import document, prose
 from loopdiscovery.text.wording import counted
 
@@ -81,7 +91,7 @@ def _change(entry: Entry) -> Iterator[tuple[str, str]]:
 def _plan(entry: Entry) -> Iterator[tuple[str, str]]:
     metric = entry.primary_metric
     stored = Count(sum(count.hits for count in metric.baseline), sum(count.tasks for count in metric.baseline))
-    yield "Metric", f"the share of {metric.label} should {metric.direction}"
+    yield "Metric", _aim(metric)
     yield "Baseline", f"{_share(stored) if stored.tasks else 'not counted'}; {_window(entry, entry.host)}"
     yield "Guards", _guardrail_names(entry)
     yield "If worse", entry.stop_or_revert
@@ -89,7 +99,7 @@ def _plan(entry: Entry) -> Iterator[tuple[str, str]]:
 
 def _results(evaluation: Evaluation, *, show_rule: bool) -> Iterator[tuple[str, str]]:
     entry, primary = evaluation.entry, evaluation.primary
-    yield "Metric", f"the share of {primary.label} should {primary.direction}"
+    yield "Metric", _aim(primary)
     yield "Tasks", before_and_after(primary)
     if change := primary.difference:
         points = (
@@ -118,6 +128,10 @@ def _ending(entry: Entry) -> Iterator[tuple[str, str]]:
         counts = f", {closed.before} before and {closed.after} after" if closed.before and closed.after else ""
         why = f": {closed.reason}" if closed.reason else ""
         yield "Closed", f"{closed.resolution} on {closed.at[:10]} (then {closed.outcome}{counts}){why}"
+
+
+def _aim(metric: Metric | Comparison) -> str:
+    return "none" if metric.name == NO_METRIC else f"the share of {metric.label} should {metric.direction}"
 
 
 def _guardrail_names(entry: Entry) -> str:

@@ -171,3 +171,21 @@ def test_discover_without_a_ledger_does_not_load_its_code(bench):
     loaded = python(script, bench.repo).communicate()[0].split()
     assert "loopdiscovery.api" in loaded
     assert not {"loopdiscovery.stores.ledger", "loopdiscovery.ledger.evaluation"} & set(loaded)
+
+
+def test_an_entry_closed_without_its_tasks_can_still_be_given_its_result(bench):
+    name = bench.before(*[FAILING] * 20).after(*[CLEAN] * 20).declare()["entry"]["id"]
+    bench.run("ledger", "close", name, bench.repo, "--reason", "it stays")
+    first = bench.entries[0]["closed"]
+    assert bench.ledger("close", name).status == 0
+    [second] = (entry["closed"] for entry in bench.entries)
+    assert (first["outcome"], second["outcome"]) == ("pending", "outcome-supported")
+    assert (second["at"], second["reason"]) == (first["at"], "it stays")
+    assert "already closed" in bench.ledger("close", name).err
+
+
+def test_evaluate_takes_an_id_as_close_does(declared, monkeypatch):
+    monkeypatch.chdir(declared.repo.path)
+    name = declared.entries[0]["id"]
+    assert name in declared.run("ledger", "evaluate", name).out
+    assert "no entry" in declared.run("ledger", "evaluate", "0123456789").err

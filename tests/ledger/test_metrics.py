@@ -102,3 +102,20 @@ def test_a_feedback_rate_is_a_guardrail(bench):
     record_feedback(bench, range(51, 61), "user_correction")
     result = bench.before(*[FAILING] * 12).after(*[CLEAN] * 10).declare("--include", "feedback")
     assert (result["outcome"], states(result)["feedback:correction_rate"]) == ("improving", "worse")
+
+
+def test_a_loop_that_no_task_shows_gets_no_credit_for_an_unrelated_gain(bench):
+    bench.repo.write({"AGENTS.md": "See [the plan](docs/plan.md).\n"})
+    link = bench.before(*[FAILING] * 20).after(*[CLEAN] * 20).loop("plan.md")["id"]
+    assert bench.declare("--dry-run", "--metric", "failures", loop=link)["outcome"] == "outcome-supported"
+    result = bench.declare(loop=link)
+    assert (result["outcome"], "--metric" in result["reason"]) == ("pending", True)
+    assert bench.loop("plan.md")["coverage"]["observed"] != "outcome-supported"
+    assert "should" not in bench.ledger("list").out
+
+
+def test_an_unverified_claim_is_measured_by_false_completions(bench):
+    record_feedback(bench, [1], "unverified_claim")
+    bench.source = ("--include", "feedback")
+    result = bench.declare("--owner", "CLAUDE.md", loop=bench.loop("unverified_claim")["id"])
+    assert result["primary"]["name"] == "feedback:false_completion_rate"
