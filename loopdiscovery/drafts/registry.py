@@ -38,6 +38,7 @@ _FOR_OWNER: dict[AssetKind, Callable[[Patch, Dossier, Survey], None]] = {
     AssetKind.SKILL: skeletons.draft,
     AssetKind.COMMAND: skeletons.draft,
 }
+_FROM_EPISODES = (AssetKind.RULE, AssetKind.SKILL, AssetKind.COMMAND)
 
 
 def draft_patch(dossier: Dossier, survey: Survey) -> Patch:
@@ -47,6 +48,8 @@ def draft_patch(dossier: Dossier, survey: Survey) -> Patch:
         _close_findings(patch, dossier, survey)
     elif dossier.verdict and owner and owner.kind is AssetKind.GATE:
         _close_gaps(patch, dossier, survey)
+    elif owner and owner.kind in _FROM_EPISODES and not dossier.matches:
+        raise NoDraftError("no episode shows what to write, and a note's text is private")
     elif owner and owner.kind in _FOR_OWNER:
         _FOR_OWNER[owner.kind](patch, dossier, survey)
     if not patch.changes():

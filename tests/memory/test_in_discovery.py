@@ -114,3 +114,28 @@ def test_an_unreadable_store_is_a_notice(discover, repo):
     repo.write({STORE: "notes " * 100})
     [notice] = discover()["notices"]
     assert (STORE in notice, "not a database" in notice, str(repo.path) in notice) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_new"),
+    [
+        ("Always run `make types` before every commit", True),
+        ("Run make tables before every commit", True),
+        ("Run the tests before every commit", True),
+        ("Always lint before every commit", False),
+    ],
+)
+def test_sharing_an_occasion_with_a_duty_is_not_restating_it(discover, text, is_new):
+    report = discover(f"add pattern '{text}' user")
+    assert [loop["decision"] for loop in from_notes(report)] == ["extend"] * is_new
+
+
+def test_a_notes_handoff_is_explained_without_its_text(discover, run):
+    discover(f"{HABIT} --confidence sure")
+    result = run("explain", "1", "--include", "memory")
+    assert (result.status, "note 1" in result.out, "quince" in result.out.lower()) == (0, True, False)
+
+
+def test_confirming_a_note_by_review_names_the_command_that_does(discover, run):
+    [lead] = discover(HABIT)["leads"]
+    assert "memory update" in run("review", "confirm", lead["id"], "--include", "memory").err

@@ -9,7 +9,7 @@ from loopdiscovery.duties.verdict import Verdict
 from loopdiscovery.inventory.records import Guide
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.notes.notebook import STORE
-from loopdiscovery.loops.notes.wording import Wording
+from loopdiscovery.loops.notes.wording import Wording, code_spans
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.words import AssetKind, DutyType
@@ -33,16 +33,16 @@ class Written:
             for statement, dossier in self._duties:
                 if any(_names(text, command.text) for command in statement.commands):
                     return dossier
-        return next((self._duties[at][1] for at in self._duty_wording.holding(text, SAYS_THE_SAME)), None)
+        return next((self._duties[at][1] for at in self._duty_wording.restating(text, SAYS_THE_SAME)), None)
 
     def guide(self, text: str) -> Owner | None:
         """A Rule's line before that of any other guide."""
-        owners = [self._passages[at][0] for at in self._passage_wording.holding(text, SAYS_THE_SAME)]
+        owners = [self._passages[at][0] for at in self._passage_wording.restating(text, SAYS_THE_SAME)]
         return min(owners, key=lambda owner: owner.kind is not AssetKind.RULE, default=None)
 
     def enforcement(self, text: str) -> Verdict | None:
         """For a text that asks for commands on every change: whether a Gate fails without them."""
-        commands = tuple(Hop(STORE, 1, command) for command in re.findall(r"`([^`\n]{1,200})`", text))
+        commands = tuple(Hop(STORE, 1, command) for command in code_spans(text))
         if not commands or not re.search(_ON_EVERY_CHANGE, text) or re.search(_FORBIDS, text):
             return None
         guide = Guide(path=STORE, kind=AssetKind.RULE, hosts=())

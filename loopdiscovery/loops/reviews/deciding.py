@@ -12,6 +12,7 @@ from loopdiscovery.loops.rank import handoffs
 from loopdiscovery.loops.reviews.naming import default_name, existing_owner
 from loopdiscovery.loops.reviews.packet import Reviewable, export_packet, reviewables
 from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.model.leads import LeadKind
 from loopdiscovery.model.reviews import Choice, Decisions, Outcome, Review, Reviewer, Subject, WorkKind
 from loopdiscovery.model.words import Include
 from loopdiscovery.stores.reviews import OWNER_KINDS, REVIEWS, check_review
@@ -81,6 +82,8 @@ def _store(root: Path, analysis: Analysis, choices: Sequence[Choice], by: Review
 
 def _check_choice(choice: Choice, subject: Reviewable, by: Reviewer) -> None:
     item = subject.item
+    if (item.kind, choice.decision) == (LeadKind.NOTE, Outcome.CONFIRM):
+        raise _refusal(choice, "a note is confirmed with `loopdiscovery memory update NOTE confidence sure`")
     if choice.decision not in item.choices:
         shown = "" if item.episodes else " that no episode shows"
         choices = listed(item.choices, conjunction="or")
