@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from loopdiscovery.episodes.episode import NORMALISATION_VERSION, SCHEMA_VERSION, Episode
+from loopdiscovery.episodes.episode import NORMALISATION_VERSION, SCHEMA_VERSION, UNAVAILABLE, Episode
 from loopdiscovery.episodes.times import iso_time, seconds
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reports import SessionWindow
+from loopdiscovery.model.words import Provenance
 from loopdiscovery.syntax.jsonc import parse_jsonc
 from loopdiscovery.syntax.node import Node, ParseError
 from loopdiscovery.syntax.validation import InvalidFieldError, Steps, Validator
@@ -21,6 +22,8 @@ from loopdiscovery.text.given import read_given
 from loopdiscovery.text.wording import listed, shorten
 
 _MAX_MEGABYTES = 128
+_NEEDED = ("intent", "trigger", "procedure", "output", "validation")
+_BLANK = ("", UNAVAILABLE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -156,5 +159,8 @@ def _notices(episodes: list[Episode], validator: Validator) -> Iterator[str]:
             for key, known in unknown
         ]
         yield f"passed over unknown fields, such as {listed(names)}."
+    supplied = (signal for each in episodes for signal in each.signals if signal.provenance is Provenance.SUPPLIED)
+    if gaps := sorted({name for one in supplied for name in _NEEDED if getattr(one.signature, name) in _BLANK}):
+        yield f"has signatures with no {listed(gaps, conjunction='or')}, and those match nothing."
     if any(signal.normalisation_version != NORMALISATION_VERSION for each in episodes for signal in each.signals):
         yield "has signals from another normalisation version, which may not match today's. Export it again."

@@ -45,7 +45,8 @@ def observed_loops(
     scene = Scene(survey, list(episodes), history)
     if not scene.episodes:
         return declared
-    clusters = [one for one in cluster_signals(scene.episodes) if one.count >= MIN_EPISODES or _is_severe(one)]
+    found = map(_without_sound_blocks, cluster_signals(scene.episodes))
+    clusters = [one for one in found if one.count >= MIN_EPISODES or _is_severe(one)]
     # A signal of no kind that names a pattern is given its loop by that pattern.
     clusters = [one for one in clusters if not (one.kind is SignalKind.OTHER and one.signal.pattern)]
     rulings = [(cluster, RULINGS.get(cluster.kind, rule_on_supplied)(cluster, scene)) for cluster in clusters]
@@ -86,6 +87,13 @@ def _share_out_procedures(
         for at, dossier in enumerate(declared)
     ]
     return merged, procedures
+
+
+def _without_sound_blocks(cluster: Cluster) -> Cluster:
+    """A block is a control that worked, unless that very one was found to be wrong."""
+    if cluster.kind is not SignalKind.BLOCK:
+        return cluster
+    return replace(cluster, matches=tuple(match for match in cluster.matches if match.signal.false_positive))
 
 
 def _is_severe(cluster: Cluster) -> bool:

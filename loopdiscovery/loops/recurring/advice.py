@@ -46,6 +46,8 @@ def advice_for(cluster: Cluster) -> Advice | None:
     failed = "".join(cluster.commands[:1])
     if remedy and failed and signal.cause is not Cause.SANDBOX:
         return _from_way_out(cluster.way_out, failed)
+    if remedy and cluster.is_supplied and signal.cause is not Cause.SANDBOX:
+        return Advice(f"what gets past it: {remedy}", _pattern(remedy))
     if signal.cause is None:
         return None
     fact, cue = _BY_CAUSE[signal.cause]

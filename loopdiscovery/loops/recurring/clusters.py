@@ -40,6 +40,10 @@ class Cluster:
         return self.matches[-1].signal
 
     @property
+    def is_supplied(self) -> bool:
+        return self.signal.provenance is Provenance.SUPPLIED
+
+    @property
     def commands(self) -> list[str]:
         return most_frequent((command for match in self.matches for command in match.signal.commands), limit=4)
 

@@ -51,14 +51,15 @@ def rule_on_failure(cluster: Cluster, scene: Scene) -> Ruling:
 
 def _stops_work(cluster: Cluster) -> bool:
     """A check or build could not run, as against a look-up that the agent simply typed again."""
-    is_work = any(activity_of(command) not in _LOOK_UPS for command in cluster.commands)
+    is_reported = cluster.is_supplied and not cluster.commands  # someone thought it worth a record
+    is_work = is_reported or any(activity_of(command) not in _LOOK_UPS for command in cluster.commands)
     is_understood = bool(cluster.remedy) or cluster.count > MIN_EPISODES
     return cluster.signal.cause not in _SLIPS and is_understood and (is_work or cluster.way_out.replaces_the_command)
 
 
 def _title(cluster: Cluster) -> str:
     signal, trigger = cluster.signal, cluster.signature.trigger
-    if signal.cause is None:
+    if signal.cause is None or (cluster.is_supplied and not cluster.commands):
         return cluster.summary or f"{cluster.signature.procedure} fails: {trigger}"
     if signal.cause in _ABOUT_ANY_COMMAND or not cluster.commands:
         return f"{cluster.signature.procedure.capitalize()} refuses a command ({trigger})"

@@ -40,7 +40,7 @@ def dossier_for(cluster: Cluster, ruling: Ruling, scene: Scene) -> Dossier:
     configured = asset.configured if asset else EvidenceState.PRESENT if owner else EvidenceState.MISSING
     loop = Loop(
         id=loop_id(cluster.kind, cluster.signature),
-        title=ruling.title,
+        title=cluster.summary if cluster.is_supplied and cluster.summary else ruling.title,
         signature=signature,
         commands=cluster.signal.commands if cluster.kind is SignalKind.PROCEDURE else tuple(cluster.commands),
         recurrence=Recurrence.OBSERVED if cluster.count >= MIN_EPISODES else Recurrence.COSTLY_SINGLE,

@@ -10,10 +10,10 @@ from loopdiscovery.loops.recurring.since import change_at
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision, EvidenceState, Origin, Role
-from loopdiscovery.text.redaction import has_placeholder
 
 _WORTH_OF_A_REPAIR = 64
 _WORTH_OF_A_NEW_SKILL = 40
+_FOLDER_NAME = r"\w[\w.-]*"
 _SKILL_FOLDERS = {"claude-code": ".claude/skills", "copilot": ".github/skills", "gemini": ".gemini/skills"}
 
 
@@ -57,7 +57,7 @@ def rule_on_missing_skill(cluster: Cluster, scene: Scene) -> Ruling:
     if mention := next((each for each in scene.guidance.matching(asked, cluster.host) if not each.warns), None):
         owner = mention.owner
         return _repair(cluster, scene, title, owner, f"{owner} asks for it", f"Add `{name}`, or take it out of {owner}")
-    if has_placeholder(name) or ":" in name:
+    if not re.fullmatch(_FOLDER_NAME, name):  # a placeholder, a plugin's name, or a record's prose
         proof = ("which plugin or user folder has it",)
         action = "Find where it comes from, and enable that for the project"
         return Ruling(

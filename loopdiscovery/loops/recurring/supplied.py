@@ -91,12 +91,10 @@ def rule_on_severe_event(cluster: Cluster, scene: Scene) -> Ruling:
     )
 
 
-def rule_on_block(cluster: Cluster, scene: Scene) -> Ruling | None:
-    """A block is a control that worked. Only a review can say that it was wrong."""
-    wrong = [match for match in cluster.matches if match.signal.false_positive]
-    control = next((one for match in wrong for one in controls_behind(match.episode, match.signal, scene)), None)
-    if not wrong:
-        return None
+def rule_on_block(cluster: Cluster, scene: Scene) -> Ruling:
+    """For blocks that were all found to be false positives."""
+    controls = (one for match in cluster.matches for one in controls_behind(match.episode, match.signal, scene))
+    control = next(controls, None)
     if control is None:
         return Ruling(
             title=cluster.summary or f"Something wrongly blocks {cluster.signature.trigger}",
