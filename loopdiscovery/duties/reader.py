@@ -16,6 +16,8 @@ from loopdiscovery.model.words import AssetKind, DutyType
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
+MAX_GUIDE_LENGTH = 300_000
+
 _DESCRIPTION_ROOM = 600  # characters at the top of a file in which its description opens
 
 
@@ -30,6 +32,9 @@ def _read(snapshot: Snapshot, guide: Guide, skills: Mapping[str, str]) -> Iterat
         yield from _declared_cadence(snapshot, guide)
         if not _may_state_a_duty(snapshot.text(guide.path) or ""):
             return
+    if len(snapshot.text(guide.path) or "") > MAX_GUIDE_LENGTH:
+        snapshot.skip(guide.path, f"its duties were not read: it is longer than {MAX_GUIDE_LENGTH:,} characters")
+        return
     blocks, terms = snapshot.markdown(guide.path).blocks, Terms(snapshot, guide, skills)
     outline = Outline(terms, blocks)
     required, protected = RequiredWork(guide, terms, outline), ProtectedPaths(guide, terms, outline)

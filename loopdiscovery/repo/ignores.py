@@ -1,9 +1,14 @@
 """What a repository's own `.gitignore` files match. Personal excludes are left out, so that every clone agrees."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 
 from pathspec import GitIgnoreSpec
+
+from loopdiscovery.syntax.globs import is_tangled
+
+MAX_LINES = 10_000
 
 
 class Ignores:
@@ -21,16 +26,16 @@ class Ignores:
 
 
 def _compile(text: str) -> GitIgnoreSpec | None:
-    lines = text.splitlines()
+    lines = [line for line in text.splitlines()[:MAX_LINES] if not is_tangled(line)]
     try:
         return GitIgnoreSpec.from_lines(lines) if lines else None
-    except ValueError:  # Git passes over a line that it cannot read
+    except (ValueError, re.error):  # Git passes over a line that it cannot read
         return GitIgnoreSpec.from_lines(filter(_is_valid, lines))
 
 
 def _is_valid(line: str) -> bool:
     try:
         GitIgnoreSpec.from_lines([line])
-    except ValueError:
+    except (ValueError, re.error):
         return False
     return True

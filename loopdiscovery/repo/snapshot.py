@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.trees import Tree, UnreadableError
+from loopdiscovery.syntax.limits import past_a_limit
 from loopdiscovery.syntax.node import Node, ParseError
 from loopdiscovery.text.decoding import decode
 
@@ -152,8 +153,9 @@ class Snapshot:
             return self._texts[path]
         data = self.read_bytes(path)
         text = None if data is None else decode(data)
-        if data is not None and text is None:
-            self.skip(path, "a binary file")
+        if data is not None and (problem := "a binary file" if text is None else past_a_limit(path, text)):
+            self.skip(path, problem)
+            text = None
         if keep:
             self._texts[path] = text
         return text

@@ -13,11 +13,14 @@ from loopdiscovery.runners.read_back import with_logs_read_back
 from loopdiscovery.runners.registry import TASK_RUNNERS
 from loopdiscovery.runners.script import calls_in
 from loopdiscovery.runners.steps import Call, Marks, Shell, Step
+from loopdiscovery.syntax.shell import MAX_SCRIPT_LENGTH
 
 MAX_DEPTH = 30
-MAX_STEPS = 10_000
+MAX_STEPS = 10_000  # from one written command
+MAX_STEPS_IN_ALL = 400_000
 
 _NO_MARKS = Marks()
+_CHARACTERS_IN_A_STEP = 100
 _PAST_THE_LIMIT = "the chain is too long to follow"
 _UNREADABLE = "it cannot be read as shell"
 
@@ -29,11 +32,12 @@ class Expander:
         self._targets: tuple[Target, ...] | None = None
         self._open: list[Call] = []
         self._steps = 0
+        self._earlier_steps = 0
         self._cuts = 0
 
     def expand(self, text: str, context: Context) -> tuple[Leaf, ...]:
         """The leaves in the order that they run. Shell built-ins that cannot fail a check give none."""
-        self._steps = 0
+        self._earlier_steps, self._steps = self._earlier_steps + self._steps, 0
         first_line = Hop(context.path, context.line, text.strip()[:MAX_HOP_LENGTH].partition("\n")[0])
         caller = Call(("sh",), context.cwd, marks=Marks((first_line,)))
         leaves = with_logs_read_back(self._script(_shell(text, context), caller))
@@ -67,6 +71,9 @@ class Expander:
                 yield from self._missing(step, depth + 1)
 
     def _script(self, shell: Shell, caller: Call) -> list[Leaf]:
+        if self._is_spent():
+            return _marked(_marked([caller.leaf(_PAST_THE_LIMIT)], caller.marks), shell.marks)
+        self._steps += 1 + min(len(shell.text), MAX_SCRIPT_LENGTH) // _CHARACTERS_IN_A_STEP
         calls = calls_in(shell, self._snapshot)
         if calls is None:
             return _marked(_marked([caller.leaf(_UNREADABLE)], caller.marks), shell.marks)
@@ -84,7 +91,7 @@ class Expander:
 
     def _call(self, call: Call) -> tuple[Leaf, ...]:
         self._steps += 1 + len(self._known.get(call, ()))
-        if call in self._open or len(self._open) >= MAX_DEPTH or self._steps > MAX_STEPS:
+        if call in self._open or len(self._open) >= MAX_DEPTH or self._is_spent():
             self._cuts += 1
             return (call.leaf("it calls itself" if call in self._open else _PAST_THE_LIMIT),)
         if call in self._known:
@@ -102,11 +109,19 @@ class Expander:
     def _followed(self, call: Call) -> Iterator[Leaf]:
         seen: set[Hashable] = set()
         for step in follow_program(call, self._snapshot):
+            if self._is_spent():
+                yield call.leaf(_PAST_THE_LIMIT)
+                return
             leaves = self._step(step, call)
             if isinstance(step, Call) and step.marks.hops:  # a task that two others depend on runs once
                 leaves = [leaf for leaf in leaves if _identity(leaf) not in seen]
                 seen.update(map(_identity, leaves))
             yield from leaves
+
+    def _is_spent(self) -> bool:
+        is_spent = self._steps > min(MAX_STEPS, MAX_STEPS_IN_ALL - self._earlier_steps)
+        self._cuts += is_spent
+        return is_spent
 
 
 def _identity(leaf: Leaf) -> Hashable:

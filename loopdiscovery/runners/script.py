@@ -32,6 +32,7 @@ from loopdiscovery.syntax.shell_tree import (
 )
 
 MAX_STATEMENTS = 5000
+MAX_CHAINED = 200  # commands joined by `&&`, `||` or `|`
 MAX_NESTING = 40
 MAX_ROUNDS = 50
 
@@ -67,8 +68,9 @@ class _Walk:
 
     def script(self, script: Script, frame: Frame, state: State) -> None:
         for position, statement in enumerate(script, 1):
-            self._statements += 1
-            if self._statements > MAX_STATEMENTS or len(self._entered) > MAX_NESTING:
+            chained = sum(len(pipeline.stages) for pipeline in statement.pipelines)
+            self._statements += max(chained, 1)
+            if self._statements > MAX_STATEMENTS or chained > MAX_CHAINED or len(self._entered) > MAX_NESTING:
                 raise TooLongError
             if state.leaving:
                 return

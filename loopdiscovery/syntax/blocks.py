@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
+from loopdiscovery.syntax.node import MAX_DEPTH
+
 
 class BlockKind(Enum):
     HEADING = auto()
@@ -120,7 +122,7 @@ class _Builder:
         return block.kind is BlockKind.ITEM and not parts and not block.children
 
     def _begin(self, block: Block, tag: str, detail: Any) -> None:
-        block.parent = self._open[-1][0] if self._open else None
+        block.parent = self._open[min(len(self._open), MAX_DEPTH) - 1][0] if self._open else None
         siblings = block.parent.children if block.parent else self._top
         block.previous = siblings[-1] if siblings else None
         siblings.append(block)

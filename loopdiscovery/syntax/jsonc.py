@@ -3,7 +3,7 @@
 import json
 import re
 
-from loopdiscovery.syntax.node import MAX_DEPTH, Node, ParseError
+from loopdiscovery.syntax.node import MAX_DEPTH, MAX_NODES, Node, ParseError
 
 _GAP = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"')
@@ -12,6 +12,8 @@ _LITERAL = re.compile(r"true|false|null|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
 
 
 def parse_jsonc(text: str) -> Node:
+    if text.count(",") > MAX_NODES:
+        raise ParseError(f"more than {MAX_NODES:,} values")
     reader = _Reader(text)
     node = reader.value(0)
     if reader.peek():
@@ -90,6 +92,9 @@ class _Reader:
         if "\\" not in quoted[0]:
             return quoted[0][1:-1]
         try:
-            return str(json.loads(quoted[0], strict=False))
+            # Half of a surrogate pair is valid JSON, but is no text that can be encoded.
+            return (
+                str(json.loads(quoted[0], strict=False)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            )
         except ValueError as error:
             raise self.error("a valid escape") from error

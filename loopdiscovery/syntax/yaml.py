@@ -7,6 +7,9 @@ import yaml
 
 from loopdiscovery.syntax.node import MAX_DEPTH, MAX_NODES, Node, ParseError
 
+MAX_ALIASED = 100_000  # values that aliases repeat
+
+_CHARACTERS_IN_A_VALUE = 100  # a long text counts as several
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
 
@@ -35,6 +38,7 @@ class _Builder:
         self._first_line = first_line
         self._anchors: dict[str, tuple[Node, int, int]] = {}
         self._size = 0
+        self._aliased = 0
         self._deepest = 0
 
     def documents(self) -> Iterator[Node]:
@@ -50,6 +54,7 @@ class _Builder:
         self._grow(1, depth, line)
         if isinstance(event, yaml.ScalarEvent):
             node = self._scalar(event, line)
+            self._size += len(event.value) // _CHARACTERS_IN_A_VALUE
         elif isinstance(event, yaml.SequenceStartEvent):
             items = [self._node(child, depth + 1) for child in self._children()]
             node = Node(items, line, end_line=items[-1].end_line if items else line)
@@ -95,6 +100,9 @@ class _Builder:
         if name not in self._anchors:
             raise ParseError(f"not valid YAML: the alias *{name} has no anchor before it", line)
         node, size, height = self._anchors[name]
+        self._aliased += size
+        if self._aliased > MAX_ALIASED:
+            raise ParseError(f"its aliases repeat more than {MAX_ALIASED:,} values", line)
         self._grow(size, depth + height, line)
         return Node(node.value, line, text_line=node.text_line, column=node.column, tag=node.tag)
 

@@ -10,6 +10,9 @@ from loopdiscovery.gates.github.triggers import read_events
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.expander import Expander
 
+MAX_JOBS = 1000
+MAX_STEPS = 10_000
+
 _FOLDERS = {
     ".github/workflows": "github-actions",
     ".forgejo/workflows": "forgejo-actions",
@@ -34,7 +37,9 @@ def read_workflows(snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
 
 
 def _started(snapshot: Snapshot, reader: JobReader, system: str, path: str) -> Iterator[Gate]:
-    events = read_events(snapshot, path)
+    events, jobs = read_events(snapshot, path), snapshot.yaml(path)["jobs"].items()
+    if len(jobs) > MAX_JOBS or sum(len(list(job["steps"])) for _, job in jobs) > MAX_STEPS:
+        snapshot.skip(path, f"more than {MAX_JOBS:,} jobs or {MAX_STEPS:,} steps")
     if unreadable := unreadable_gate(snapshot, system, path):
         yield unreadable
     elif events:

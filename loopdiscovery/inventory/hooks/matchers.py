@@ -14,7 +14,8 @@ _HOST_TOOLS = (
     "write_file read_file replace"
 )
 _NOT_IN_A_NAME = re.compile(r"[ \"'/=&]|\\\.|^\*\.")
-_REPEATED_GROUP = re.compile(r"[*+}]\)+[*+{]")  # can take exponential time to fail
+_REPEATED_GROUP = re.compile(r"\)[*+{]")  # can take exponential time to fail
+_MAX_CHOICES = 6  # groups in a matcher, or repetitions in one of its alternatives
 _ALTERNATIVE = re.compile(r"(?:\([^()]*+\)|[^|])++")
 
 
@@ -68,7 +69,8 @@ class Matching:
 def _is_beyond_us(matcher: str) -> bool:
     """Too costly to try, or in a syntax that the host's regexes have and Python's lack."""
     is_foreign = any(mark in matcher for mark in ("(?<", "\\p", "[^]"))
-    return is_foreign or matcher.count("*") > 20 or bool(_REPEATED_GROUP.search(matcher))
+    repetitions = max(sum(map(part.count, "*+?{")) for part in matcher.split("|"))
+    return is_foreign or max(repetitions, matcher.count("(")) > _MAX_CHOICES or bool(_REPEATED_GROUP.search(matcher))
 
 
 @lru_cache(maxsize=256)

@@ -22,6 +22,7 @@ from loopdiscovery.syntax.makefile import (
     split_outside,
 )
 
+MAX_PATTERNS = 200
 MAX_INCLUDES = 500  # files and `$(eval)` texts
 
 
@@ -155,8 +156,14 @@ class _Reader:
                 needs = [name.replace("%", stem, 1) for name in names] if pattern else names
                 definition = Definition(path, rule.line, needs, self._recipe, branch is _Branch.DOUBTFUL, stem)
                 if "%" in target and target not in self.database.rules:
-                    self.database.patterns.append(target)
+                    self._add_pattern(target)
                 self.database.rules[target].append(definition)
+
+    def _add_pattern(self, target: str) -> None:
+        if len(self.database.patterns) < MAX_PATTERNS:
+            self.database.patterns.append(target)
+        else:
+            self.database.is_complete = False
 
     def _directive(self, path: str, directive: Directive, branch: _Branch) -> None:
         keyword, text = directive.keyword, directive.text

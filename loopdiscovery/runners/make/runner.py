@@ -117,7 +117,7 @@ class _Build:
                 yield from self._prerequisite(name, needed, definition, marks, local)
         automatic = {"@": name, "<": " ".join(needs[:1]), "^": " ".join(needs), "?": " ".join(needs)}
         automatic |= {"@D": parent(name) or ".", "@F": name.rpartition("/")[2]}
-        for definition in definitions:
+        for definition in (each for each in definitions if each.recipe):
             values = {key: value.replace("$", "$$") for key, value in (automatic | {"*": definition.stem}).items()}
             yield from self._recipe(name, definition, marks, local | values)
 

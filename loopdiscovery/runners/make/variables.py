@@ -12,6 +12,7 @@ from loopdiscovery.syntax.makefile import Variable, split_outside
 MAX_NESTING = 40
 MAX_LENGTH = 20_000
 MAX_REFERENCES = 20_000  # for one line
+MAX_REFERENCES_IN_ALL = 500_000
 
 _DEFAULTS = {"MAKE": "make", "CC": "cc", "CXX": "c++", "RM": "rm -f", "AR": "ar", "CI": "$${CI}"}
 _FUNCTION = re.compile(r"([a-z-]+)\s+")
@@ -29,6 +30,7 @@ class Variables:
         self.evaluated: list[str] = []  # the texts given to `$(eval)`, for the reader to take
         self._open: list[str] = []
         self._references = 0
+        self._allowed = MAX_REFERENCES
 
     def assign(self, variable: Variable, only_if_unset: bool = False) -> None:
         name, value = self.expand(variable.name), variable.value
@@ -48,14 +50,14 @@ class Variables:
 
     def expand(self, text: str, local: Mapping[str, str] | None = None) -> str:
         """`local` holds unexpanded values that hide the others: `$@`, `$(1)`, a target's own variables."""
-        self._references = 0
+        self._allowed = min(self._references + MAX_REFERENCES, MAX_REFERENCES_IN_ALL)
         return self._expand(text, local or {}, 0) if "$" in text else text
 
     def _expand(self, text: str, local: Mapping[str, str], depth: int) -> str:
         parts, at, length = [], 0, 0
         while (dollar := text.find("$", at)) >= 0:
             self._references += 1
-            if depth > MAX_NESTING or length > MAX_LENGTH or self._references > MAX_REFERENCES:
+            if depth > MAX_NESTING or length > MAX_LENGTH or self._references > self._allowed:
                 return self._unknown()
             end = _reference_end(text, dollar)
             body = text[dollar + 2 : end - 1] if end > dollar + 2 else text[dollar + 1 : end]
