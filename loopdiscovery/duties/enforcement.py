@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from loopdiscovery.duties.enforcing.activities import judge_activities
@@ -12,6 +13,7 @@ from loopdiscovery.duties.enforcing.coupled import judge_coupling
 from loopdiscovery.duties.enforcing.demands import Demand, Demands
 from loopdiscovery.duties.enforcing.protected import judge_protection
 from loopdiscovery.duties.enforcing.skills import skill_demands
+from loopdiscovery.duties.enforcing.unread import first_unread, in_doubt
 from loopdiscovery.duties.enforcing.watch import Watch
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.supplied import KnownGates
@@ -39,6 +41,15 @@ class Enforcer:
 
     def by_files(self, statement: Statement) -> Verdict:
         """The verdict without the Gates that the settings vouch for."""
+        verdict = self._by_what_was_read(statement)
+        has_gap = verdict.is_checkable and verdict.enforcement in (Enforcement.PARTIAL, Enforcement.UNENFORCED)
+        return in_doubt(verdict, self._unread) if has_gap and self._unread else verdict
+
+    @cached_property
+    def _unread(self) -> str | None:
+        return first_unread(self._watch)
+
+    def _by_what_was_read(self, statement: Statement) -> Verdict:
         asked = [self._demands.of(command, statement.cwd) for command in statement.commands]
         if statement.type is DutyType.CADENCE:
             return judge_cadence(statement, asked, self._watch)

@@ -182,6 +182,10 @@ class Snapshot:
 
         return self._parsed(path, parse_toml)
 
+    def is_unread(self, path: str) -> bool:
+        """It is there, but its text could not be had, so it may say anything."""
+        return self.is_file(path) and self.text(path) is None
+
     def skip(self, path: str, reason: str) -> None:
         self._skipped.setdefault(path, reason)
 

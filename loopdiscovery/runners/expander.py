@@ -21,7 +21,7 @@ MAX_STEPS_IN_ALL = 400_000
 
 _NO_MARKS = Marks()
 _CHARACTERS_IN_A_STEP = 100
-_PAST_THE_LIMIT = "the chain is too long to follow"
+PAST_THE_LIMIT = "the chain is too long to follow"
 _UNREADABLE = "it cannot be read as shell"
 
 
@@ -72,7 +72,7 @@ class Expander:
 
     def _script(self, shell: Shell, caller: Call) -> list[Leaf]:
         if self._is_spent():
-            return _marked(_marked([caller.leaf(_PAST_THE_LIMIT)], caller.marks), shell.marks)
+            return _marked(_marked([caller.leaf(PAST_THE_LIMIT)], caller.marks), shell.marks)
         self._steps += 1 + min(len(shell.text), MAX_SCRIPT_LENGTH) // _CHARACTERS_IN_A_STEP
         calls = calls_in(shell, self._snapshot)
         if calls is None:
@@ -93,7 +93,7 @@ class Expander:
         self._steps += 1 + len(self._known.get(call, ()))
         if call in self._open or len(self._open) >= MAX_DEPTH or self._is_spent():
             self._cuts += 1
-            return (call.leaf("it calls itself" if call in self._open else _PAST_THE_LIMIT),)
+            return (call.leaf("it calls itself" if call in self._open else PAST_THE_LIMIT),)
         if call in self._known:
             return self._known[call]
         cuts = self._cuts
@@ -110,7 +110,7 @@ class Expander:
         seen: set[Hashable] = set()
         for step in follow_program(call, self._snapshot):
             if self._is_spent():
-                yield call.leaf(_PAST_THE_LIMIT)
+                yield call.leaf(PAST_THE_LIMIT)
                 return
             leaves = self._step(step, call)
             if isinstance(step, Call) and step.marks.hops:  # a task that two others depend on runs once

@@ -39,8 +39,8 @@ def _fault(snapshot: Snapshot, path: str, installers: list[Installer]) -> str:
     """Why the hook surely does not run."""
     major = major_version(dependency_version(snapshot, "husky").text)
     if not installers:
-        has_package = bool(snapshot.json("package.json"))
-        return 'nothing installs husky, as `"prepare": "husky"` in package.json would' if has_package else ""
+        is_sure = bool(snapshot.json("package.json")) and not Installers(snapshot).unread()
+        return 'nothing installs husky, as `"prepare": "husky"` in package.json would' if is_sure else ""
     if {installer.script for installer in installers if not installer.is_advice} == {"prepare"}:
         scripts = snapshot.json("package.json")["scripts"]
         if _has_modern_yarn(snapshot) and "prepare" not in scripts["postinstall"].text:

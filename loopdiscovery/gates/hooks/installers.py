@@ -45,6 +45,11 @@ class Installers:
         found = [*scripts, *(line for path in paths for line in self._lines(path, expression))]
         return sorted(found, key=lambda installer: installer.is_advice)
 
+    def unread(self) -> list[str]:
+        """The files that may install hooks unseen. A program without a suffix may rightly be binary."""
+        paths = (path for path in ("package.json", *self._files) if "." in basename(path) or "/" not in path)
+        return [path for path in paths if self._snapshot.is_unread(path)]
+
     def _lines(self, path: str, expression: re.Pattern[str]) -> Iterator[Installer]:
         text = self._snapshot.text(path) or ""
         is_guide = path.lower().endswith((".md", ".mdx", ".rst", ".txt"))

@@ -9,6 +9,7 @@ from loopdiscovery.inventory.loading import Loading, conditional, dead, off
 from loopdiscovery.inventory.sighting import Sighting
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.repo.snapshot import Snapshot
 
 _FOLDERS = {
     ".claude/hooks": "claude-code",
@@ -16,6 +17,7 @@ _FOLDERS = {
     ".cursor/hooks": "cursor",
     ".gemini/hooks": "gemini",
 }
+_SETTINGS = ("settings.json", "hooks.json", "config.toml")
 _NOT_A_HANDLER = (
     r"(?:^|[-_./])(?:tests?|spec|lib|utils?|common|helpers?|example|sample|template|install)(?:[-_./]|$)|^_"
 )
@@ -42,9 +44,16 @@ def unregistered_scripts(layout: Layout, sightings: list[Sighting]) -> Iterator[
                     yield Sighting(AssetKind.HOOK, spot, basename(spot.path), _judged(spot, folder, callers), host=host)
 
 
+def unread_settings(snapshot: Snapshot) -> list[str]:
+    paths = (f"{parent(folder)}/{name}" for folder in _FOLDERS for name in _SETTINGS)
+    return [path for path in paths if snapshot.is_unread(path)]
+
+
 def _judged(spot: Spot, folder: Spot, callers: str) -> Loading:
     if re.search(_RUNS_ITS_NEIGHBOURS, callers):
         return conditional("has no Hook that names it, though one may run it by a pattern")
+    if unread := unread_settings(spot.snapshot):
+        return off(f"may have a Hook for it in {unread[0]}, which could not be read")
     reason = "never runs it: no Hook in the project's settings names it"
     if spot.snapshot.is_ignored(f"{parent(folder.path)}/settings.local.json"):
         return off(f"{reason}, though someone's personal settings may")
