@@ -45,6 +45,8 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     if dossier.statements:
         _protect(patch, host, dossier.statements[0].target_paths, survey.snapshot)
         return
+    if not dossier.matches:
+        raise NoDraftError("no episode shows what the Hook should do")
     signal = dossier.matches[-1].signal
     if signal.kind is SignalKind.FAILURE_AND_FIX:
         fixer = spelled_out(signal.signature.procedure, signal.signature.scope, survey)

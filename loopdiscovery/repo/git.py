@@ -77,11 +77,10 @@ class Git:
             return None
         size = int(header[2])
         data = answers.read(min(size, limit + 1))
-        if size > limit:
-            self.close()
-        else:
-            answers.read(1)
-        return data
+        if size <= limit and answers.read(1):
+            return data
+        self.close()
+        return data if len(data) > limit else None  # Git gave up in the middle of a damaged object
 
     def close(self) -> None:
         if self._objects:

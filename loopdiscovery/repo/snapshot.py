@@ -41,7 +41,7 @@ class Snapshot:
         self.local = local  # Git-ignored personal files that the user asked to include
         self.submodules = tree.submodules
         self._tree = tree
-        self._skipped: dict[str, str] = {}
+        self._skipped = dict(tree.unlisted)
         self._resolved: dict[str, str | None] = {}
         self._texts: dict[str, str | None] = {}
         self._nodes: dict[tuple[str, Callable[[str], Node]], Node] = {}

@@ -28,6 +28,7 @@ class Tree:
     submodules: set[str] = field(default_factory=set)
     executables: set[str] = field(default_factory=set)
     object_ids: dict[str, str] = field(default_factory=dict)
+    unlisted: dict[str, str] = field(default_factory=dict)  # folders, and why
     _real_folders: dict[str, str] = field(default_factory=dict)
 
     def add(self, path: str, mode: str) -> None:
@@ -116,13 +117,23 @@ def working_tree(git: Git) -> Tree:
             continue
         details, _, path = entry.partition("\t")
         if status == "R":
-            tree.files.discard(path)
-            tree.symlinks.discard(path)
+            if not _is_forbidden(f"{git.folder}/{path}"):
+                tree.files.discard(path)
+                tree.symlinks.discard(path)
             continue
         tree.add(path, details[2:8])
         if status == "S" and not os.path.lexists(f"{git.folder}/{path}"):  # outside a sparse checkout
             tree.object_ids[path] = details.split(" ")[2]
     return tree
+
+
+def _is_forbidden(location: str) -> bool:
+    """Git also lists as deleted what lies in a folder that it may not enter."""
+    try:
+        os.lstat(location)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def plain_folder(folder: Path) -> Tree:
@@ -136,8 +147,13 @@ def plain_folder(folder: Path) -> Tree:
         except UnreadableError:
             return None
 
+    def note_unlisted(error: OSError) -> None:
+        path = Path(error.filename).relative_to(folder).as_posix()
+        tree.unlisted[path] = f"cannot be read: {error.strerror}"
+        tree.submodules.add(path)  # as there, nothing can be said to be missing
+
     ignores = Ignores(read_if_there)
-    for parent, folders, files in os.walk(folder):
+    for parent, folders, files in os.walk(folder, onerror=note_unlisted):
         prefix = "" if parent == str(folder) else Path(parent).relative_to(folder).as_posix() + "/"
         folders[:] = [name for name in folders if name not in _NEVER_SOURCE and not ignores.match(f"{prefix}{name}/")]
         for name in (*files, *(name for name in folders if os.path.islink(f"{parent}/{name}"))):

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from tests.bad_input.repos import SETTINGS, SOUND, STEPS, WITH_A_GAP, WORKFLOW
+from tests.support import Repo
 
 BINARY = b"\x00\x01\x02\xff" * 4
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="no FIFOs, and no such names")
@@ -100,6 +101,19 @@ def test_a_value_of_the_wrong_type_loses_no_other_answer(run, make_repo, path, w
     for content in _replaced(yaml.load(SOUND[path], yaml.BaseLoader), wrong):
         repo.write({path: json.dumps(content)})
         assert len(run("discover", repo, "--all", "--format", "json").json["duties"]) == 1
+
+
+def test_an_unreadable_folder_is_skipped(run, tmp_path, monkeypatch):
+    def refuse_docs(path, scandir=os.scandir):
+        if os.path.basename(path) == "docs":
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    Repo(tmp_path).write(SOUND)
+    monkeypatch.setattr(os, "scandir", refuse_docs)  # a mode would not stop root
+    report = run("discover", tmp_path, "--all", "--format", "json").json
+    assert report["skipped"] == [{"path": "docs", "reason": "cannot be read: Permission denied"}]
+    assert report["findings"] == []
 
 
 def test_a_corrupt_index_is_named(run, make_repo):

@@ -59,7 +59,7 @@ def fanning(call):
     "files",
     [
         {
-            WORKFLOW: STEPS + "      - run: make t0\n" * 50,
+            WORKFLOW: STEPS + "      - run: make t0\n" * 5,
             "Makefile": "lint:\n\truff check .\n"
             + "".join(f"{name}:\n\t{text}\n" for name, text in fanning("make t{} A{}={}").items()),
         },
@@ -71,7 +71,7 @@ def fanning(call):
     ids=["make", "npm"],
 )
 def test_a_chain_that_was_cut_leaves_the_duty_unresolved(discover, files, monkeypatch):
-    monkeypatch.setattr("loopdiscovery.runners.expander.MAX_STEPS", 200)
+    monkeypatch.setattr("loopdiscovery.runners.expander.MAX_STEPS", 100)
     report = discover(files)
     assert ([duty["enforcement"] for duty in report["duties"]], report["findings"]) == (["unresolved"], [])
 
