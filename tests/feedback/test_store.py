@@ -24,7 +24,7 @@ START = f"record --task-id {task(1)} --event task_started"
 VERDICT = f"record --task-id {task(1)} --event verdict_recorded --verdict Partly --inference-insufficient"
 WRITER = """
 import os, sys, uuid
-from loopdiscovery.cli import main
+from loopdiscovery.cli import failures, main
 def record(*options):
     task = str(uuid.uuid4())
     status = main(["feedback", "record", "--task-id", task, "--event", "task_started", *options])

@@ -207,7 +207,8 @@ def test_a_store_that_cannot_be_used_is_named_and_left_alone(memory, store, dama
 )
 def test_a_write_that_cannot_be_made_is_an_error_and_loses_nothing(memory, repo, obstacle):
     add = "main(['memory', 'add', 'fact', 'Pears ripen late', '--store', 'notes.db'])"
-    script = f"import os, resource; from loopdiscovery.cli import main; {add}; {obstacle}; raise SystemExit({add})"
+    imports = "import os, resource; from loopdiscovery.cli import failures, main"  # while the code can still be read
+    script = f"{imports}; {add}; {obstacle}; raise SystemExit({add})"
     environment = os.environ | {"PYTHONPATH": str(PROJECT), "PYTHONDONTWRITEBYTECODE": "1"}
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
     repo.path.chmod(0o755)
