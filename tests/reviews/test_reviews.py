@@ -21,6 +21,13 @@ def owner(loop):
     return loop["decision"], loop["proposedOwner"]["kind"], loop["proposedOwner"]["path"]
 
 
+def test_a_stand_in_name_comes_with_the_option_that_replaces_it(desk):
+    desk.ask("rotate the quince invoices", "please rotate quince invoices", "rotate the quince invoices again")
+    [lead] = desk.report()["leads"]
+    assert "--name" in desk.review("confirm", lead["id"]).words
+    assert "--name" not in desk.review("confirm", lead["id"], "--name", "rotate").words
+
+
 def test_a_confirmed_request_is_observed_and_gathers_later_tasks(desk):
     lead = desk.ask_for_the_changelog()
     assert "now an observed loop" in desk.review("confirm", lead).words

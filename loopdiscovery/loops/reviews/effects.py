@@ -26,6 +26,8 @@ def effects(analysis: Analysis, reviews: Sequence[Review]) -> Iterator[str]:
             yield f"{review.id} is not observed yet: that takes two tasks of one host."
         else:
             yield f"{review.id} is now an observed loop."
+        if review.name.endswith(review.id):
+            yield f"Its name is a stand-in, since no prompt's words are stored. Confirm {review.id} again with --name."
 
 
 def _has_control(review: Review, scene: Scene) -> bool:
