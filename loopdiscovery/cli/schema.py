@@ -28,6 +28,7 @@ _INPUTS = {
     "reviews": "model.reviews.ReviewFile",
     "baseline": "stores.baseline.Baseline",
     "episodes": "episodes.episode.Episode",
+    "records": "episodes.episode.Episode",
     "settings": "settings.records.Settings",
     "ledger-file": "model.ledger.Ledger",
 }

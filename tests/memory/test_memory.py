@@ -123,6 +123,7 @@ def test_confirming_makes_a_pattern_sure_and_denying_supersedes_it(memory):
     assert list(listed(memory)) == [2]
     assert listed(memory, "--all")[1]["supersededBy"] == 2
     assert [memory(line).status for line in ("supersede 2 1", "supersede 2 2", "update 1 --tags x")] == [2, 2, 2]
+    assert "Use entry 2" in memory('correct 1 "Prefers nothing"').err
 
 
 def test_sixty_days_unused_decays_a_pattern(memory, store):

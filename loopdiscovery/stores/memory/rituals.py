@@ -55,7 +55,7 @@ def similar(memory: Memory, text: str, threshold: float, tags: str, kind: str | 
 
 
 def correct(memory: Memory, wrong_id: int, content: str, reason: str, tags: str) -> MemoryReport:
-    wrong = memory.get(wrong_id)
+    wrong = _current(memory, wrong_id)
     correction = memory.insert(
         type=EntryType.CORRECTION,
         content=storable(content, "content"),
@@ -70,9 +70,7 @@ def correct(memory: Memory, wrong_id: int, content: str, reason: str, tags: str)
 
 def update(memory: Memory, entry_id: int, changes: dict[str, str]) -> MemoryReport:
     """An update is a use, so it also revives a decayed entry."""
-    if memory.get(entry_id).status is Status.SUPERSEDED:
-        raise LoopDiscoveryError(f"entry {entry_id} is superseded. Update what replaced it, or add a new entry.")
-    memory.mark_used([entry_id])
+    memory.mark_used([_current(memory, entry_id).id])
     columns = {field: _column(field, value) for field, value in changes.items()}
     return MemoryReport(entries=(memory.change(entry_id, status=Status.ACTIVE, **columns),))
 
@@ -123,6 +121,14 @@ def choose(words: type[Word], given: str) -> Word:
         return words(given.strip().lower().replace("_", "-"))
     except ValueError:
         raise LoopDiscoveryError(f"`{given[:20]}` is not one of {', '.join(words)}.") from None
+
+
+def _current(memory: Memory, entry_id: int) -> Entry:
+    entry = memory.get(entry_id)
+    if entry.status is Status.SUPERSEDED:
+        remedy = f"Use entry {entry.superseded_by}, which replaced it" if entry.superseded_by else "Add a new entry"
+        raise LoopDiscoveryError(f"entry {entry_id} is superseded. {remedy}.")
+    return entry
 
 
 def _active(memory: Memory) -> list[Entry]:
