@@ -1,5 +1,6 @@
 """All that a repository's files show. Each stage runs once, and only when something asks for it."""
 
+from collections import defaultdict
 from functools import cached_property
 
 from loopdiscovery.docgraph.reach import Reach, crawl, note_linked_assets
@@ -86,10 +87,13 @@ class Survey:
 
     def _unenforced_duties(self) -> list[Finding]:
         """One for each duty, at its first statement."""
+        drifts_in = defaultdict(list)
+        for drift in self.drifts:
+            drifts_in[drift.finding.path].append(drift)
         found: dict[str, Finding] = {}
         for statement, verdict in self.verdicts.items():
             has_gap = verdict.enforcement in (Enforcement.PARTIAL, Enforcement.UNENFORCED)
-            has_gap = has_gap and not any(drift.undermines(statement) for drift in self.drifts)
+            has_gap = has_gap and not any(drift.undermines(statement) for drift in drifts_in[statement.path])
             if has_gap and verdict.is_checkable and not statement.needs_judgement and verdict.key not in found:
                 found[verdict.key] = new_finding(
                     FindingRule.UNENFORCED_DUTY, statement.path, statement.line, subject_of(statement), verdict.reason

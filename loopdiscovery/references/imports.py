@@ -13,7 +13,7 @@ from loopdiscovery.syntax.markdown import Markdown
 # documentation, December 2026. Cursor, Copilot and Qwen Code state no depth, so one that is ample stands in.
 IMPORT_HOPS = {"claude-code": 4, "gemini": 5, "cursor": 5, "copilot": 5, "qwen-code": 5, "kiro": 1}
 
-_CANDIDATE = re.compile(r"(?<![^\s*_>\[])@[\w.~/]|#\[\[file:")
+_CANDIDATE = re.compile(r"@(?<![^\s*_>\[]@)[\w.~/]|#\[\[file:")
 _IMPORT = re.compile(r"(?:(?<!\S)|(?<=\*\*))@((?=[\w.~/])(?:\\ |[^\s\\`*])++)|#\[\[file:([^\]\n]{1,500})\]\]")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _MAX_TARGET = 1024

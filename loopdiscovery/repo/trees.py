@@ -9,6 +9,7 @@ from loopdiscovery.repo.git import Git
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
 NOT_IN_CLONE = "its content is not in this clone"
+_TOO_LARGE = f"larger than {MAX_FILE_BYTES >> 20} MiB"
 _SYMLINK, _SUBMODULE, _EXECUTABLE = "120000", "160000", "100755"
 _NEVER_SOURCE = {".git", ".hg", ".svn", "node_modules", ".venv", "__pycache__"}
 
@@ -55,7 +56,7 @@ class Tree:
         else:
             data = self._read_from_disk(path)
         if len(data) > MAX_FILE_BYTES:
-            raise UnreadableError(f"larger than {MAX_FILE_BYTES >> 20} MiB")
+            raise UnreadableError(_TOO_LARGE)
         return data
 
     def link_target(self, path: str) -> str:
@@ -80,8 +81,10 @@ class Tree:
             status = os.stat(location)
             if not stat.S_ISREG(status.st_mode):
                 raise UnreadableError("not a regular file")
-            with open(location, "rb") as file:
-                return file.read(min(status.st_size, MAX_FILE_BYTES) + 1)
+            if status.st_size > MAX_FILE_BYTES:
+                raise UnreadableError(_TOO_LARGE)
+            with open(location, "rb", buffering=0) as file:
+                return file.read()
         except OSError as error:
             raise UnreadableError(f"cannot be read: {error.strerror}") from error
 

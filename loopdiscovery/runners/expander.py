@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cache
 
 from loopdiscovery.model.places import Hop
 from loopdiscovery.repo.snapshot import Snapshot
@@ -29,6 +30,7 @@ class Expander:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._known: dict[Call, tuple[Leaf, ...]] = {}
+        self._calls_in = cache(lambda shell: calls_in(shell, snapshot))
         self._targets: tuple[Target, ...] | None = None
         self._open: list[Call] = []
         self._steps = 0
@@ -46,7 +48,7 @@ class Expander:
     def missing(self, text: str, context: Context) -> tuple[Missing, ...]:
         """The tasks that `text` itself names and that surely do not exist in the folder where it runs."""
         found = []
-        for call in calls_in(_shell(text, context), self._snapshot) or ():
+        for call in self._calls_in(_shell(text, context)) or ():
             hop = call.marks.hops[-1]
             for each in self._missing(call):
                 others = (
@@ -74,7 +76,7 @@ class Expander:
         if self._is_spent():
             return _marked(_marked([caller.leaf(PAST_THE_LIMIT)], caller.marks), shell.marks)
         self._steps += 1 + min(len(shell.text), MAX_SCRIPT_LENGTH) // _CHARACTERS_IN_A_STEP
-        calls = calls_in(shell, self._snapshot)
+        calls = self._calls_in(shell._replace(marks=_NO_MARKS))
         if calls is None:
             return _marked(_marked([caller.leaf(_UNREADABLE)], caller.marks), shell.marks)
         return _marked((leaf for call in calls for leaf in self._step(call, caller)), shell.marks)

@@ -4,9 +4,14 @@ import os
 import shutil
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from loopdiscovery.repo.path_index import PathIndex
+from loopdiscovery.repo.paths import is_within
 from tests.support import Repo
 
+PATHS = st.lists(st.sampled_from(["a", "ab", "b"]), max_size=3).map("/".join)
 RULE = "# Orchard\n\nAlways run `mypy orchard` before you commit.\n"
 
 
@@ -140,3 +145,11 @@ def test_bad_input_exits_2_with_the_cause_and_the_remedy(run, make_repo, monkeyp
     refused = run("discover", repo)
     assert refused.status == 2
     assert "git config --global --add safe.directory" in refused.err
+
+
+@given(st.lists(st.lists(PATHS, max_size=3), max_size=8), st.lists(PATHS, max_size=3))
+def test_the_path_index_finds_what_comparing_every_pair_would(covered, asked):
+    def is_near(paths):
+        return any(is_within(ours, theirs) or is_within(theirs, ours) for ours in asked for theirs in paths)
+
+    assert PathIndex(enumerate(covered)).near(asked) == [item for item, paths in enumerate(covered) if is_near(paths)]

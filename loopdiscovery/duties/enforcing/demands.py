@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from loopdiscovery.duties.enforcing.checks import Check, called_name, checks_of, stem
@@ -97,6 +98,14 @@ class Demands:
         near.sort(key=lambda target: (folders.index(target.cwd), target.name != activity, len(target.name)))
         return (self.of(Hop(target.path, target.line, target.command), target.cwd) for target in near[:_MAX_TARGETS])
 
+    @cached_property
+    def _folders_with(self) -> dict[str, dict[str, None]]:
+        """For each task's name, the folders that define it."""
+        folders: dict[str, dict[str, None]] = {}
+        for target in self._expander.targets():
+            folders.setdefault(target.name, {})[target.cwd] = None
+        return folders
+
     def _folder(self, text: str, cwd: str) -> str:
         """Prose is loose about where a command is run: it is the nearest folder, or the only one, with its task."""
         words, near = [word for word in text.split() if "=" not in word], [cwd, *ancestors(cwd)]
@@ -104,7 +113,7 @@ class Demands:
             return cwd
         if basename(words[0]) in TASK_RUNNERS and "/" not in words[0]:
             task = next((word for word in words[1:] if word != "run"), "")
-            owners = list(dict.fromkeys(target.cwd for target in self._expander.targets() if target.name == task))
+            owners = list(self._folders_with.get(task, ()))
             return next((folder for folder in near if folder in owners), owners[0] if len(owners) == 1 else cwd)
         paths = [word for word in words if "/" in word and not word.endswith("...")]
         return next((f for f in near if any(self._snapshot.exists(join(f, path) or "?") for path in paths)), cwd)

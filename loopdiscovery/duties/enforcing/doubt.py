@@ -41,6 +41,8 @@ def doubters(wanted: Check, watch: Watch) -> list[Run]:
 def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
     """When it is the duty that cannot be followed: the runs that may be its tools under their own names."""
     source = watch.source(wanted)
+    if not source and not wanted.hides_work:
+        return []
     checks = [run for run in watch.failing if run.check.is_catalogued and not run.check.is_chore]
     checks = [run for run in checks if share_a_tree(wanted.leaf.cwd, run.leaf.cwd)]
     if source and source.holds_tests:  # a Rust generator often holds the test that its output is fresh
@@ -48,7 +50,7 @@ def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
     if source and source.starts_processes:
         akin = (run for run in checks if wanted.activity is Activity.UNKNOWN or _is_akin(wanted.activity, run.check))
         return [run for run in akin if any(mentions(source.code, name) for name in _names(run.check)[:3])]
-    if wanted.hides_work and not source:
+    if not source:
         is_broad = wanted.activity is Activity.UNKNOWN and wanted.is_understood
         return [
             run for run in checks if run.check.activity.is_check and (is_broad or _is_akin(wanted.activity, run.check))

@@ -47,7 +47,7 @@ def _candidates(wanted: Check, watch: Watch) -> list[Run]:
     """The runs of the same check, with the one that a maintainer would name first."""
     if wanted.activity is Activity.PLUMBING:  # a check written in shell is known by its place
         return [run for run in watch.runs if run.leaf.chain[-1:] == wanted.leaf.chain[-1:]]
-    same = [*watch.running(wanted.key), *(run for key in _umbrellas(wanted) for run in watch.running(key))]
+    same = (run for key in (wanted.key, *_umbrellas(wanted)) for run in watch.running_near(key, wanted.paths))
     runs = (run for run in same if scope.overlaps(wanted, run.check, watch.snapshot))
     return sorted(
         runs,

@@ -92,7 +92,17 @@ def extend_at(rulings: Sequence[Ruling], watch: Watch) -> Place | None:
 def nearest_step(
     activity: Activity, watch: Watch, like: Check | None = None, siblings: Sequence[Run] = ()
 ) -> Place | None:
-    suffixes = set(like.use.entry.suffixes.split()) if like else set()
+    suffixes = frozenset(like.use.entry.suffixes.split() if like else ())
+    need = (activity, suffixes, frozenset(siblings))
+    if need not in watch.best_fits:
+        watch.best_fits[need] = _best_fits(watch, *need)
+    fits = watch.best_fits[need]
+    best = (fits.get(like.leaf.cwd) if like else None) or next(iter(fits.values()), None)
+    return best.place if best else None
+
+
+def _best_fits(watch: Watch, activity: Activity, suffixes: frozenset[str], siblings: frozenset[Run]) -> dict[str, Run]:
+    """Of the runs that fit best, the first in each folder."""
 
     def fit(run: Run) -> tuple[bool, ...]:
         check = run.check
@@ -106,10 +116,13 @@ def nearest_step(
             check.activity is activity,
             check.activity.is_static,
             check.is_catalogued,
-            like is not None and check.leaf.cwd == like.leaf.cwd,
         )
 
     checking = (run for run in watch.failing if not run.check.is_chore and run.check.activity is not Activity.LOCK)
     known = (run for run in checking if run.check.activity is not Activity.UNKNOWN)
-    best = max((run for run in known if run.check.key != "docker build"), key=fit, default=None)
-    return best.place if best else None
+    fits = {run: fit(run) for run in known if run.check.key != "docker build"}
+    best = max(fits.values(), default=None)
+    by_folder: dict[str, Run] = {}
+    for run in (run for run in fits if fits[run] == best):
+        by_folder.setdefault(run.leaf.cwd, run)
+    return by_folder

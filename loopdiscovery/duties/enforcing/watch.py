@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from loopdiscovery.gates.gate import Gate, Gates, Step
 from loopdiscovery.inventory.records import Hook, Inventory
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import EvidenceState, Origin
+from loopdiscovery.repo.path_index import PathIndex
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.leaf import Leaf
@@ -72,6 +73,8 @@ class Watch:
         self.snapshot = snapshot
         self.gates = gates
         self.inventory = inventory
+        self.best_fits: dict[Hashable, dict[str, Run]] = {}  # what `remedy` has worked out so far
+        self._by_path: dict[str, PathIndex[Run]] = {}
         self._sources: dict[tuple[str, str], Source] = {}
 
     @cached_property
@@ -100,6 +103,13 @@ class Watch:
     def running(self, key: str) -> list[Run]:
         """The runs of a tool, and of those that do its work too."""
         return self._by_key.get(key, [])
+
+    def running_near(self, key: str, paths: Iterable[str]) -> list[Run]:
+        """Those of them that may look at any of the paths. A folder that is known only at run time may be any."""
+        if key not in self._by_path:
+            covered = ((run, ["" if "$" in path else path for path in run.check.paths]) for run in self.running(key))
+            self._by_path[key] = PathIndex(covered)
+        return self._by_path[key].near(paths)
 
     def covered_by(self, check: Check) -> list[str]:
         return covered_keys(check, self.snapshot)
