@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from loopdiscovery.contracts.accepted import beyond_baseline, can_be_accepted
 from loopdiscovery.contracts.audit import Audit, audit
 from loopdiscovery.contracts.change.base import audit_base
+from loopdiscovery.contracts.change.commands import lost_commands
 from loopdiscovery.contracts.change.enforcement import LostEnforcement
 from loopdiscovery.contracts.change.fresh import new_findings
 from loopdiscovery.contracts.change.moves import Moves
@@ -73,7 +74,8 @@ def _made_worse(head: Audit, base: Audit) -> tuple[list[Finding], list[Finding],
     """The findings that the change brought, the ways in which it weakened the check, and how many findings are old."""
     moves = Moves(base.survey.snapshot, head.survey.snapshot)
     fresh = new_findings(head.findings, head, base, moves)
-    lost = [*LostEnforcement(base.survey, head.survey, moves).findings(), *lost_wiring(base.survey, head.survey, moves)]
+    change = base.survey, head.survey, moves
+    lost = [*LostEnforcement(*change).findings(), *lost_commands(*change), *lost_wiring(*change)]
     # A change cannot hide that it weakens the check by also lowering this rule.
     grades = (audit.survey.settings.severity_of(FindingRule.WEAKENED_CONTRACT) for audit in (base, head))
     severity = min(filter(None, grades), key=list(Severity).index, default=None)

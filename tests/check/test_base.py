@@ -59,6 +59,36 @@ def test_a_harmless_change_passes(after, change):
     assert after(change)["findings"] == []
 
 
+@pytest.mark.parametrize(
+    ("command", "path", "text", "left"),
+    [
+        ("make lint", "Makefile", HEALTHY["Makefile"], None),
+        ("npm run lint", "package.json", '{"scripts": {"lint": "eslint ."}}', None),
+        ("npm run lint", "package.json", '{"scripts": {"lint": "eslint ."}}', '{"scripts": {"lint": "eslint ."}},'),
+        ("just lint", "justfile", "lint:\n    ruff check .\n", None),
+        ("scripts/lint.sh", "scripts/lint.sh", "#!/bin/sh\nruff check .\n", None),
+        ("python scripts/lint.py", "scripts/lint.py", "raise SystemExit(scan())\n", None),
+    ],
+)
+def test_taking_away_the_file_behind_a_duty_fails(after, command, path, text, left):
+    before = edited("AGENTS.md", "make lint", command) | edited(WORKFLOW, "make lint", command) | {path: text}
+    report = after({path: left}, before)
+    assert ("stale-command", "AGENTS.md", 5) in places(report)
+    assert path in messages(report, "stale-command")[0]
+
+
+@pytest.mark.parametrize("instead", [{"GNUmakefile": HEALTHY["Makefile"]}, {".gitignore": "/Makefile\n"}])
+def test_a_makefile_that_is_renamed_or_now_generated_passes(after, instead):
+    assert after({"Makefile": None} | instead)["passed"]
+
+
+@pytest.mark.parametrize(("command", "lines"), [(HOOK, [5]), (f"sh {HOOK}", [])])
+def test_a_duty_s_script_needs_its_execute_bit_unless_a_shell_runs_it(healthy, check, command, lines):
+    repo = healthy(edited("AGENTS.md", "make lint", command), commit=True)
+    (repo.path / HOOK).chmod(0o644)
+    assert [line for rule, _, line in places(check(repo, "--base", "main")) if rule == "stale-command"] == lines
+
+
 def test_a_new_duty_without_a_gate_is_only_a_warning(after):
     report = after({"AGENTS.md": HEALTHY["AGENTS.md"] + "\nAlways run `mypy .` before committing.\n"})
     assert report["passed"]
@@ -187,3 +217,9 @@ def test_a_rule_that_one_host_stops_loading_is_a_warning(after):
 def test_a_partly_enforced_duty_fails_when_it_loses_another_part(after):
     before = edited("Makefile", "check .", "check .\n\tmypy .") | edited(WORKFLOW, "make lint", "ruff check .")
     assert places(after(NO_LINT_STEP, before)) == [("lost-enforcement", WORKFLOW, 7)]
+
+
+@pytest.mark.parametrize("step", ["make -n lint", "ruff --version", "ruff check --help"])
+def test_a_step_that_only_talks_about_the_check_leaves_it_unenforced(after, step):
+    [message] = messages(after(edited(WORKFLOW, "make lint", step)), "lost-enforcement")
+    assert "is now unenforced" in message
