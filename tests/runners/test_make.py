@@ -48,7 +48,7 @@ FILES = {"Makefile": MAKEFILE, "mk/tools.mk": "VERSION = v2.1.0\n", "docs/Makefi
         ("make test-api", ["go test ./api/..."]),
         ("make docs", ["docs: sphinx-build . out"]),
         ("make lenient", ["!mypy", "!ruff check", "pytest"]),
-        ("make -n lint", ["make -n lint"]),
+        ("make -n lint", []),
         ("make gone", ["?make gone"]),
     ],
 )

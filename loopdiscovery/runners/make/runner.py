@@ -32,8 +32,8 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
         else first_file(snapshot, inner.cwd, _FILES)
     )
     if options.has("-n", "--dry-run", "--just-print", "-q", "--version", "-v", "--help"):
-        yield call.leaf()
-    elif path is None:
+        return  # no recipe is run
+    if path is None:
         yield call.leaf("its Makefile is not in the repository")
     else:
         yield from _goals(inner, snapshot, path, options)
