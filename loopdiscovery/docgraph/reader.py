@@ -17,6 +17,7 @@ from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.links import find_pointers, glance
 from loopdiscovery.syntax.markdown import Markdown
+from loopdiscovery.syntax.templates import template_lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +64,12 @@ class DocReader:
             return
         pointers = find_pointers(markdown, is_mdx=is_mdx)
         links = DocLinks(self.snapshot, self._sites, self._fragments, doc, markdown.text)
+        templates = template_lines(markdown.text) if guide and pointers.links else ()
         for link in pointers.links:
             outcome = links.resolve(link)
             if outcome.path:
                 yield Edge(doc, outcome.path, link.line, kind_of(link))
-            if outcome.broken:
+            if outcome.broken and link.line not in templates:
                 yield outcome.broken
         for code in pointers.codes:
             for path in self._mentions.paths(doc, code.text):

@@ -204,3 +204,10 @@ def test_an_ignore_pattern_that_also_covers_the_doc_explains_nothing(make_repo):
     repo = make_repo({"build/notes.md": "[a](gone.md)"})
     repo.write({".gitignore": "build/\n"})
     assert [link.problem for link in doc_graph(repo).broken] == ["missing"]
+
+
+@pytest.mark.parametrize(("name", "lines"), [("AGENTS.md", [12]), ("docs/page.md", [6, 12])])
+def test_a_guide_s_template_goes_on_past_the_fences_inside_it(read, name, lines):
+    template = "```markdown\n# Report\n```mermaid\ngraph TB\n```\n[Bed 1](bed1.md)\n```\n"
+    _, broken = read(f"{template}\n```sh\nls\n```\n[Pests](pests.md)\n", name)
+    assert [link.line for link in broken] == lines
