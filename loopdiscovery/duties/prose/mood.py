@@ -31,7 +31,7 @@ UNCONDITIONAL = Phrases(rf"""
     <command>(?: <word>){{0,2}} (?:must|has to|needs to|should)(?: all| always)? (?:pass|succeed|be (?:clean|green))
     (?:ensure|make sure)(?: that)? <command>(?: and <command>)? (?:pass|passes|succeeds|is clean)
     (?:never|not|don't) (?:skip|forget to run) <command>
-    must (?:pass|be (?:formatted|linted|checked))(?: <word>){{0,4}} \(?<command>
+    (?:must|needs? to|ha(?:s|ve) to) (?:pass|be (?:formatted|linted|checked))(?: <word>){{0,4}} \(?<command>
     always (?:format|lint|type-?check|test|verify|validate)(?: <word>){{0,3}} (?:with|using|by running) <command>
 """)
 HEDGED = Phrases(r"""

@@ -23,6 +23,7 @@ _CHECKPOINT = Phrases(rf"""
     at the end of (?:each|every|a|any|the|your) (?:task|session|change|turn|work)
     (?:not|isn't|only)(?: considered)? (?:done|complete|finished|ready) (?:until|unless|when|after)
     (?:never|not|don't) (?:commit|push|merge|submit)(?: <word>){{0,3}} (?:without|until|unless)
+    (?:never|not|don't) (?:open|create|raise) (?:a|the|your) (?:pr|mr|(?:pull|merge) request) (?:without|until|unless)
     (?:when|while) (?:committing|submitting|(?:opening|creating|preparing) (?:a|the) (?:pr|pull request))
     pre-?[ ]?(?:commit|push|pr|merge|submit|submission) (?:check ?list|requirements?|steps|validation|verification)
     ^\W*pre-(?:commit|push)(?=: run)
