@@ -7,6 +7,7 @@ from loopdiscovery.duties.enforcing import remedy, wording
 from loopdiscovery.duties.enforcing.checks import Check
 from loopdiscovery.duties.enforcing.demands import SNAPSHOTS, Demand, Demands
 from loopdiscovery.duties.enforcing.names import words_of
+from loopdiscovery.duties.enforcing.outputs import outputs_of
 from loopdiscovery.duties.enforcing.parts import Ruling, rule_on
 from loopdiscovery.duties.enforcing.watch import AGENT_HOOK, Run, Watch
 from loopdiscovery.duties.statement import Statement
@@ -85,8 +86,16 @@ def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands)
         parts=tuple(_part(ruling, demand, watch, demands) for ruling in rulings),
         extend_at=remedy.extend_at(rulings, watch),
         missing_proof=tuple(dict.fromkeys(wording.open_question(ruling) for ruling in hidden)),
-        is_checkable=any(ruling.wanted.is_understood or any(run.is_live for run in ruling.runs) for ruling in rulings),
+        is_checkable=any(_is_checkable(ruling, watch) for ruling in rulings),
     )
+
+
+def _is_checkable(ruling: Ruling, watch: Watch) -> bool:
+    """When all that a generator writes stays out of Git, no change shows whether it was run."""
+    if any(run.is_live for run in ruling.runs):
+        return True
+    wanted = ruling.wanted
+    return wanted.is_understood and not (wanted.activity is Activity.GENERATE and outputs_of(wanted, watch).are_ignored)
 
 
 def _as_meant(check: Check, statement: Statement) -> Check:
