@@ -51,7 +51,7 @@ class _Parser(argparse.ArgumentParser):
             return super().parse_known_args(args, namespace)
         self._is_intermixing = True
         try:
-            return self.parse_known_intermixed_args(args, namespace)
+            return self.parse_intermixed_args(args, namespace), []  # an unknown option gets this command's usage
         finally:
             self._is_intermixing = False
 

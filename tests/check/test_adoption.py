@@ -90,3 +90,9 @@ def test_a_suppression_in_the_settings_expires(healthy, check):
     report = check(repo)
     assert not report["passed"]
     assert "expired on 2020-01-01" in messages(report, "invalid-suppression")[0]
+
+
+def test_a_command_that_is_not_toml_is_reported_at_the_fault(healthy, check):
+    path = ".gemini/commands/plan.toml"
+    repo = healthy({path: 'description = "Plan"\n\nprompt = "\\q"\n'})
+    assert places(check(repo)) == [("unwired-asset", path, 3)]

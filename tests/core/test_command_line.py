@@ -40,3 +40,9 @@ def test_ctrl_c_leaves_no_traceback_and_no_partial_file(run, make_repo, tmp_path
     result = run("graph", repo, "--output", folder / "graph.mmd")
     assert (result.status, result.err) == (130, "")
     assert {path.name: path.read_text() for path in folder.iterdir()} == {"graph.mmd": "before"}
+
+
+def test_an_unknown_option_shows_the_options_of_its_command(run):
+    result = run("check", "--output=check.sarif")
+    assert result.status == 2
+    assert "--also FORMAT=FILE" in result.err

@@ -1,5 +1,6 @@
 """Gemini CLI."""
 
+import re
 from collections.abc import Iterator
 
 from loopdiscovery.inventory import judges
@@ -62,7 +63,8 @@ def _command(spot: Spot) -> Loading:
     if spot.data["prompt"]:
         return judges.command(spot)
     reason = f"skips it: {spot.snapshot.skip_reason(spot.path) or 'it has no `prompt`'}"
-    return dead(reason, file_line=1) if spot.text and not spot.data else off(reason)
+    line = re.match(r"skips it: line (\d+)", reason)
+    return dead(reason, file_line=int(line[1]) if line else 1) if spot.text and not spot.data else off(reason)
 
 
 def _hook_veto(handler: Handler) -> Loading | None:
