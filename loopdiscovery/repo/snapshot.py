@@ -43,6 +43,7 @@ class Snapshot:
         self._tree = tree
         self._skipped = dict(tree.unlisted)
         self._resolved: dict[str, str | None] = {}
+        self._ignored: dict[str, bool] = {}
         self._texts: dict[str, str | None] = {}
         self._nodes: dict[tuple[str, Callable[[str], Node]], Node] = {}
         self._markdown: dict[str, Markdown] = {}
@@ -114,7 +115,10 @@ class Snapshot:
 
     def is_ignored(self, path: str) -> bool:
         """Whether a `.gitignore` matches `path`, taken as a file or as a folder."""
-        return len(path) <= _MAX_PATH_LENGTH and any(map(self._ignores.match, (path, path.rstrip("/") + "/")))
+        if path not in self._ignored:
+            forms = (path, path.rstrip("/") + "/")
+            self._ignored[path] = len(path) <= _MAX_PATH_LENGTH and any(map(self._ignores.match, forms))
+        return self._ignored[path]
 
     def children(self, folder: str) -> list[str]:
         """The names of the files, folders and symlinks in a folder."""

@@ -12,7 +12,6 @@ from loopdiscovery.syntax.globs import glob_matches
 _COMPARING = ("diff", "diff-index", "diff-files", "status", "ls-files", "update-index")
 _FAILS_BELOW = r"\bexit\s+[1-9]|\bfalse\s*(?:$|[;)}])|setFailed"
 _LINES_TO_FAIL_IN = 20
-_COMPARES_IN_CODE = r"""git["', ]{1,6}(?:diff|status)|["']git["'][^\n]{0,20}["'](?:diff|status)"""
 _DIRTY_WORDS = frozenset({"dirty", "uncommitted", "porcelain", "unstaged"})
 _HOOK_FRAMEWORKS = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
 
@@ -50,7 +49,7 @@ def _as_diff(run: Run, watch: Watch) -> Diff | None:
         return Diff(run)
     # A test driver or an uploader may call Git too, to find what a change touches.
     source = watch.source(run.check) if run.check.activity in (Activity.LINT, Activity.GENERATE) else None
-    return Diff(run) if source and re.search(_COMPARES_IN_CODE, source.text) else None
+    return Diff(run) if source and source.asks_git_what_changed else None
 
 
 def _decides(run: Run, watch: Watch) -> bool:

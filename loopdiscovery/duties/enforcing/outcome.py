@@ -24,7 +24,7 @@ def outcome_of(run: Run, wanted: Check, watch: Watch) -> Outcome:
         return Outcome(run, Shortfall.NOT_ON_CHANGE)
     if _fails_by_itself(run, wanted, watch):
         return Outcome(run, Shortfall.SWALLOWED if run.leaf.swallowed else None)
-    if run.check.mode is not Mode.REPORTS and (diffs := diffs_after(run, watch)):
+    if run.check.mode is not Mode.REPORTS and (diffs := watch.once(diffs_after, run)):
         is_lost = diffs[0].run is run and run.leaf.swallowed and not run.gate.is_git_hook
         return Outcome(run, Shortfall.SWALLOWED if is_lost else None, tuple(diffs))
     if wanted.activity is Activity.GENERATE and outputs_of(wanted, watch).are_ignored:

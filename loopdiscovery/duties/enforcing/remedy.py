@@ -93,15 +93,12 @@ def nearest_step(
     activity: Activity, watch: Watch, like: Check | None = None, siblings: Sequence[Run] = ()
 ) -> Place | None:
     suffixes = frozenset(like.use.entry.suffixes.split() if like else ())
-    need = (activity, suffixes, frozenset(siblings))
-    if need not in watch.best_fits:
-        watch.best_fits[need] = _best_fits(watch, *need)
-    fits = watch.best_fits[need]
+    fits = watch.once(_best_fits, activity, suffixes, frozenset(siblings))
     best = (fits.get(like.leaf.cwd) if like else None) or next(iter(fits.values()), None)
     return best.place if best else None
 
 
-def _best_fits(watch: Watch, activity: Activity, suffixes: frozenset[str], siblings: frozenset[Run]) -> dict[str, Run]:
+def _best_fits(activity: Activity, suffixes: frozenset[str], siblings: frozenset[Run], watch: Watch) -> dict[str, Run]:
     """Of the runs that fit best, the first in each folder."""
 
     def fit(run: Run) -> tuple[bool, ...]:

@@ -18,6 +18,7 @@ _STARTS_PROCESS = (
 _LOADS_CODE = r"import_module|__import__|runpy|\bimport\(\s*[^\s\"']|\brequire\(\s*[^\s\"']|(?<![.\w])eval\("
 _STARTS_A_VARIABLE = r"(?:subprocess\.\w+|os\.system|execSync|spawn(?:Sync)?|execa)\(\s*[A-Za-z_]"
 _USUAL_PROGRAM = r"""["'`](?:git|gh|npm|pnpm|yarn|node|cargo|go|uv|pip|docker|curl|tar)[ "'`]"""
+_COMPARES_IN_CODE = r"""git["', ]{1,6}(?:diff|status)|["']git["'][^\n]{0,20}["'](?:diff|status)"""
 _WRITES = r"""[wW]rite_?(?:File|Text|text|bytes)|fs::write|os\.Create|\.write\(|, ["']wb?["']"""
 _PATH_LITERAL = r"""["'`]([\w.@/-]{3,200})["'`]"""
 _JOINED = r"""["']\s?[,/]\s?["']"""
@@ -48,6 +49,10 @@ class Source:
     @cached_property
     def loads_code(self) -> bool:
         return bool(re.search(_LOADS_CODE, self.text))
+
+    @cached_property
+    def asks_git_what_changed(self) -> bool:
+        return bool(re.search(_COMPARES_IN_CODE, self.text))
 
     @cached_property
     def runs_unnamed_code(self) -> bool:

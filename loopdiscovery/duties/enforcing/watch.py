@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
 from loopdiscovery.duties.enforcing.checks import Check, checks_of
 from loopdiscovery.duties.enforcing.names import words_of
@@ -21,6 +22,7 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.leaf import Leaf
 
 AGENT_HOOK = "agent-hook"
+_Answer = TypeVar("_Answer")
 _SHIPPING = frozenset({"release", "publish", "deploy", "cd"})
 
 
@@ -73,7 +75,7 @@ class Watch:
         self.snapshot = snapshot
         self.gates = gates
         self.inventory = inventory
-        self.best_fits: dict[Hashable, dict[str, Run]] = {}  # what `remedy` has worked out so far
+        self._answers: dict[Hashable, Any] = {}
         self._by_path: dict[str, PathIndex[Run]] = {}
         self._sources: dict[tuple[str, str], Source] = {}
 
@@ -100,6 +102,13 @@ class Watch:
         ours = (hook for hook in self.inventory.hooks if hook.asset.origin is Origin.PROJECT)
         return [hook for hook in ours if hook.asset.configured is EvidenceState.WIRED and hook.asset.can_block]
 
+    def once(self, question: Callable[..., _Answer], *args: Hashable) -> _Answer:
+        """`question(*args, self)`, for what many duties ask alike."""
+        if (question, args) not in self._answers:
+            self._answers[question, args] = question(*args, self)
+        answer: _Answer = self._answers[question, args]
+        return answer
+
     def running(self, key: str) -> list[Run]:
         """The runs of a tool, and of those that do its work too."""
         return self._by_key.get(key, [])
@@ -118,7 +127,9 @@ class Watch:
         if not check.source:
             return None
         identity = (check.source, check.subcommand)
-        return self._sources.setdefault(identity, Source(self.snapshot, *identity))
+        if identity not in self._sources:
+            self._sources[identity] = Source(self.snapshot, *identity)
+        return self._sources[identity]
 
     @cached_property
     def _by_key(self) -> dict[str, list[Run]]:
