@@ -27,7 +27,7 @@ _STAND_IN = re.compile(
     r"(?:^|[:_-])(?:foo|bar|xyz|x{1,3}|X|my|your|name|target|task|script|command|something|sure)$|^my-"
 )
 _STOCK_SCRIPT = re.compile(r"(?:test|build|lint|dev|start|format|type-?check|e2e|coverage|check|clean|deploy)(?::.*)?")
-_LAST_OF_SEVERAL = r"_, _,? or $"
+_LAST_OF_SEVERAL = r"_,? or $"
 _TO_DEFINE = r"(?i)\b(?:add|create|define|introduce|write|expose)\w{0,3}\b[^.]{0,60}\b(?:target|script|task|recipe)s?\b"
 
 

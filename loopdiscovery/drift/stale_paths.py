@@ -74,7 +74,8 @@ class _Reading:
     def _is_excused(self, citation: Citation) -> bool:
         is_rule = self._page.is_rule
         is_made = is_to_be_made(citation.passage, knows_layout=is_rule) or (citation.is_naming_scheme and not is_rule)
-        return is_made or is_disowned(citation.passage)
+        shows_a_style = citation.path.startswith("../") and citation.passage.after.lstrip(", ").startswith("not _")
+        return is_made or shows_a_style or is_disowned(citation.passage)
 
     def _absence(self, citation: Citation) -> Absence | None:
         bases = [""] if citation.written.startswith("/") else self._bases

@@ -59,8 +59,8 @@ def _one_slot_for_each_guard(dossiers: list[Dossier]) -> list[Dossier]:
 
 
 def _is_for_a_guard(dossier: Dossier) -> bool:
-    owner = dossier.loop.proposed_owner
-    return owner is not None and owner.kind is AssetKind.HOOK and asks_for_action(dossier)
+    is_protection = dossier.statements[0].type is DutyType.PROTECTED_PATH
+    return is_protection and dossier.verdict is not None and not dossier.verdict.parts and asks_for_action(dossier)
 
 
 def _dossier(statements: list[Statement], key: str, survey: Survey) -> Dossier:

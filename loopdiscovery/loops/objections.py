@@ -31,17 +31,19 @@ def objection_to(statement: Statement, verdict: Verdict, survey: Survey) -> str:
     if statement.type is DutyType.PROTECTED_PATH:
         return _to_guarding(statement, survey)
     if not verdict.parts:
-        is_about_new_things = re.search(_COMES_OR_GOES, statement.trigger) and not re.search(
-            _IS_EDITED, statement.trigger
-        )
-        return "a way to tell such a change from any other edit to those files" if is_about_new_things else ""
+        return "a way to tell such a change from any other edit" if _is_not_about_edits(statement.trigger) else ""
     gaps = [part for part in verdict.parts if part.enforcement in GAPS]
     proofs = [next(_to_gating(part, statement, verdict, survey), "") for part in gaps]
     return proofs[0] if proofs and all(proofs) else ""
 
 
+def _is_not_about_edits(text: str) -> bool:
+    words = re.sub("`[^`]*`", "", text)
+    return bool(re.search(_COMES_OR_GOES, words)) and not re.search(_IS_EDITED, words)
+
+
 def _to_guarding(statement: Statement, survey: Survey) -> str:
-    if re.search(_ON_A_CONDITION, statement.text):
+    if re.search(_ON_A_CONDITION, statement.text) or _is_not_about_edits(statement.text):
         return "whether every edit is forbidden: the Rule allows some"
     if all(re.search(_KEPT_BY_RELEASES, path) for path in statement.target_paths):
         return "whether an agent ever prepares a release, which has to edit these files"
@@ -70,6 +72,8 @@ def _to_gating(part: Part, statement: Statement, verdict: Verdict, survey: Surve
     needs_services = suites_in(str(part.leaf)) & _SUITES_WITH_SERVICES or re.search(_NEEDS_A_SECRET, script)
     if part.activity is Activity.TEST and needs_services:
         yield "whether these tests can run in CI: they may need services or secrets"
+    if part.activity is Activity.PLUMBING and len(part.leaf.chain) > 1:
+        yield "what the task's shell commands check, and whether a linter already does the same"
     if script and re.search(_SAID_TO_BE_GATED, statement.text):
         yield "whether a test does this script's work, as the Rule says that CI enforces it"
 

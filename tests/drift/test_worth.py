@@ -23,6 +23,11 @@ def test_npm_needs_run_before_a_script(drift_in):
     assert found == [("stale-command", "npm typecheck", "npm run typecheck")]
 
 
+def test_a_path_that_shows_a_style_of_link_is_not_stale(drift_in):
+    assert not drift_in({"src/trees/AGENTS.md": "Use relative paths (`../guide.md` not `/guide.md`).\n"})
+    assert drift_in({"src/trees/AGENTS.md": "Read `../guide.md` first.\n"})
+
+
 def test_a_retired_folder_is_not_held_to_today(drift_in):
     text = "See [the plan](gone.md).\n"
     assert not drift_in({"legacy/AGENTS.md": text})

@@ -20,6 +20,7 @@ def actions(found):
 
 
 NOTES = {"CHANGELOG.md": "", "gen/a.py": "", "templates/PLAN.md": "", "CLAUDE.md": "@AGENTS.md\n"}
+FENCE = "Use this form:\n\n```sh\npytest\n```"
 PAIR = {"src/flags.txt": "", "docs/flags.md": ""}
 TESTS = package(test="jest", **{"test:e2e": "playwright test e2e"})
 TABLES = {"gen_tables.py": "open('tables.md', 'w')", "tables.md": "", "data/a.csv": ""}
@@ -32,6 +33,12 @@ REGENERATE = "After changing `data/`, run `python gen_tables.py`"
     [
         ("Never edit `CHANGELOG.md`.", "Never edit `gen/`.", NOTES),
         ("Never edit `gen/` as part of another change.", "Never edit `gen/`.", NOTES),
+        ("Do not delete or rename files under `gen/`.", "Never edit `gen/`.", NOTES),
+        (
+            before_commit("make trim"),
+            before_commit("pytest"),
+            {"Makefile": "trim:\n\tgrep -l x *.md | xargs sed -i s/x//\n"},
+        ),
         ("Never edit `templates/PLAN.md`.", "Never edit `gen/`.", NOTES),
         (
             "When adding a flag to `src/`, update `docs/flags.md`.",
@@ -43,6 +50,7 @@ REGENERATE = "After changing `data/`, run `python gen_tables.py`"
         (f"{REGENERATE}; CI enforces this.", f"{REGENERATE}.", TABLES),
         ("After changing `data/`, rebuild with `npx vite build`.", before_commit("npx vite build"), TABLES),
         ("Run targeted `pytest` commands before you commit.", before_commit("pytest"), {}),
+        (f"Run the relevant checks before you commit. {FENCE}", f"Run the checks before you commit. {FENCE}", {}),
         ("Poll periodically with `pip-audit`.", "Run `pip-audit` periodically.", {}),
         (before_commit("php artisan make:class"), before_commit("php artisan test"), {}),
         ("Before you commit, run the `build` script.", before_commit("npm run build"), package(build="tsc")),
@@ -126,6 +134,8 @@ def test_a_check_that_nothing_calls_is_offered(report, step, count):
         ("test: {steps: [{uses: acme/orchard@v1}]}", "unresolved"),
         ("x: {steps: [{name: Run tests, uses: acme/orchard@v1}]}", "unresolved"),
         ("x: {steps: [{name: Greet, uses: acme/orchard@v1}]}", "unenforced"),
+        ("x: {steps: [{run: dotnet run --project tools/Pipeline}]}", "unresolved"),
+        ("x: {steps: [{run: dotnet run --project samples/Shop}]}", "unenforced"),
         ("x: {steps: [{run: nix flake check --print-build-logs}]}", "unresolved"),
     ],
 )
@@ -190,6 +200,17 @@ def test_a_hook_must_run_for_the_files_that_the_duty_names(judge, files, verdict
 def test_what_serves_a_build_is_not_a_check_of_its_own(judge):
     files = package(build="node assets.mjs && vite build") | {"assets.mjs": ""} | ci("npx vite build")
     assert judge(before_commit("npm run build"), files).verdict == "enforced"
+
+
+@pytest.mark.parametrize(("step", "verdict"), [("git diff --exit-code", "unresolved"), ("ls", "unenforced")])
+def test_a_build_and_a_diff_may_guard_generated_files(judge, step, verdict):
+    assert judge("Never edit `gen/`.", {"gen/a.rs": ""} | ci("cargo build", step)).verdict == verdict
+
+
+@pytest.mark.parametrize(("task", "verdict"), [("verify-samples", "unresolved"), ("verify-links", "unenforced")])
+def test_a_task_named_for_a_protected_folder_may_guard_it(judge, task, verdict):
+    files = {"samples/a.txt": "", "Makefile": f"{task}:\n\torchard redo\n"} | ci(f"make {task}")
+    assert judge("Never edit `samples/`.", files).verdict == verdict
 
 
 def test_an_inline_program_holds_no_commands(report):

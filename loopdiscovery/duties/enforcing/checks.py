@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-from loopdiscovery.duties.enforcing.names import activity_of, mode_of, without_mode
+from loopdiscovery.duties.enforcing.names import activity_of, mode_of, without_mode, words_of
 from loopdiscovery.duties.enforcing.operands import paths_given
 from loopdiscovery.gates.commands import PIPELINE
 from loopdiscovery.repo.paths import basename, parent
@@ -19,6 +19,7 @@ _MODE_WORDS = frozenset({"check", "verify", "write", "fix"})
 _RUNNER_VERBS = frozenset({"run", "run-many", "run-script", "affected", "exec"})
 _TOOLCHAINS = frozenset({"cargo", "go", "dotnet", "mix", "swift", "docker"})
 _CARGO_RUN_OPTIONS = "-p --package --bin --example -F --features --profile --target --manifest-path"
+_BUILD_PROJECTS = frozenset({"pipeline", "build", "ci", "nuke", "cake"})
 _NAMELESS = frozenset({"main", "index", "cli", "run", "__main__"})
 
 
@@ -46,14 +47,16 @@ class Check:
     @property
     def hides_work(self) -> bool:
         return (
-            bool(self.leaf.opaque or self.source or self.runner)
-            or self.leaf.tool in META_LINTERS
-            or self.is_flake_check
+            bool(self.leaf.opaque or self.source or self.runner) or self.leaf.tool in META_LINTERS or self.is_pipeline
         )
 
     @property
-    def is_flake_check(self) -> bool:
-        return self.leaf.tool == "nix" and self.leaf.args[:2] == ("flake", "check")
+    def is_pipeline(self) -> bool:
+        """It runs whichever checks the project has defined in another language: Nix's, or a build written in C#."""
+        leaf = self.leaf
+        if (leaf.tool, *leaf.args[:1]) == ("dotnet", "run"):
+            return not _BUILD_PROJECTS.isdisjoint(words_of(" ".join([leaf.cwd, *self.values("--project")])))
+        return (leaf.tool, *leaf.args[:2]) == ("nix", "flake", "check")
 
     @property
     def is_unknowable(self) -> bool:

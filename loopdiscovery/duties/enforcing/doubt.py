@@ -33,7 +33,7 @@ def doubters(wanted: Check, watch: Watch) -> list[Run]:
     """The runs that may do a check's work out of sight."""
     if wanted.activity is Activity.PLUMBING or not wanted.is_understood:
         return []
-    near = (run for run in watch.hidden if share_a_tree(wanted.leaf.cwd, run.leaf.cwd))
+    near = (run for run in watch.hidden if run.check.is_pipeline or share_a_tree(wanted.leaf.cwd, run.leaf.cwd))
     found = (run for run in near if run.check.key != wanted.key and _may_run(run, wanted, watch))
     return sorted(found, key=lambda run: not _is_akin(run.check.activity, wanted))
 
@@ -60,6 +60,8 @@ def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
 
 def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
     check, leaf = run.check, run.leaf
+    if check.is_pipeline:
+        return True
     if check.runner:
         return _task_may_run(check, wanted, watch)
     if check.source and check.source == wanted.source:
@@ -69,7 +71,7 @@ def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
     if any(mentions(str(leaf), name) for name in _names(wanted)):
         return True
     if leaf.tool in _CONTAINERS:
-        return check.is_flake_check or _is_akin(activity_of(" ".join(leaf.args[-3:])), wanted)
+        return _is_akin(activity_of(" ".join(leaf.args[-3:])), wanted)
     if "$" in basename(leaf.tool):
         said = activity_of(f"{leaf} {run.step.name}")
         is_whole_command = not leaf.args and bool(re.fullmatch(r"\$\{?\w+\}?", leaf.tool))

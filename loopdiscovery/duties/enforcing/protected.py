@@ -4,6 +4,7 @@ import re
 
 from loopdiscovery.duties.enforcing.checks import Check, stem
 from loopdiscovery.duties.enforcing.commands import enforced_by, unresolved
+from loopdiscovery.duties.enforcing.diffs import diffs_after
 from loopdiscovery.duties.enforcing.doubt import is_general
 from loopdiscovery.duties.enforcing.names import mentions, wording_key, words_of
 from loopdiscovery.duties.enforcing.outcome import outcome_of
@@ -35,7 +36,8 @@ def judge_protection(statement: Statement, watch: Watch) -> Verdict:
     open_paths = [path for path in paths if path not in guarded]
     if not open_paths:
         return guarded[paths[0]]
-    if not guarded and (run := _may_regenerate(open_paths, watch)):
+    run = _may_regenerate(open_paths, watch) or _may_rebuild(statement, watch) or _named_for(open_paths, watch)
+    if run and not guarded:
         return unresolved(run, key, f"rewrites {listed(open_paths, limit=2)}")
     denials = [denial.place for denial in watch.inventory.denials]
     return Verdict(
@@ -122,6 +124,22 @@ def _writes(check: Check, file: str, watch: Watch) -> bool:
     text = watch.snapshot.text(file) or ""
     is_driven = check.key in _DRIVERS and file.endswith(check.use.entry.suffixes) and not re.search(_PROTOBUF, file)
     return is_driven or mentions(text[:_HEADER] + text[-_HEADER:], check.name)
+
+
+def _named_for(paths: list[str], watch: Watch) -> Run | None:
+    """A task such as `verify-samples` most likely compares `samples/` with what its generator writes."""
+    names = [f"{verb}-{basename(path)}" for path in paths for verb in ("verify", "check")]
+    calls = ((run, hop.text) for run in watch.failing for hop in run.leaf.chain)
+    return next((run for run, text in calls if any(mentions(text, name) for name in names)), None)
+
+
+def _may_rebuild(statement: Statement, watch: Watch) -> Run | None:
+    """A build can write generated files too, and a diff after it then guards them."""
+    files = [file for path in statement.target_paths for file in files_at(path, watch.snapshot)[:3]]
+    if not (generated := [file for file in files if is_generated(file, watch.snapshot)]):
+        return None
+    builds = (run for run in watch.failing if run.is_ci and run.check.activity is Activity.BUILD)
+    return next((run for run in builds if any(diff.sees(generated[0]) for diff in diffs_after(run, watch))), None)
 
 
 def _may_regenerate(paths: list[str], watch: Watch) -> Run | None:

@@ -95,7 +95,7 @@ class Demand:
 
     @property
     def is_hedged(self) -> bool:
-        words = f"{self.sentence.words} {self.trigger.words if self.trigger else ''}"
+        words = f"{self.sentence.words} {self.trigger.sentence.words if self.trigger else ''}"
         return self.asked.is_open or self.is_a_stray_step or bool(mood.HEDGED.search(words))
 
 
