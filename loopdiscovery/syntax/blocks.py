@@ -63,6 +63,7 @@ _KINDS = {
     "FootnoteDefinition": BlockKind.QUOTE,
     "HtmlBlock": BlockKind.HTML,
 }
+_NO_BREAK_SPACE = "\xa0"  # comes with text that is pasted from a web page
 _MARKS = {"Strong": "**", "Strikethrough": "~~"}
 
 
@@ -93,7 +94,7 @@ class _Builder:
             line = self._line_at(span["start"])
             # Code that wraps comes on one line, so its breaks go after it.
             self._write(f"`{detail}`" + "\n" * (self._line_at(span["end"] - 1) - line), span)
-            self._open[-1][0].codes.append(CodeSpan(detail, line))
+            self._open[-1][0].codes.append(CodeSpan(detail.replace(_NO_BREAK_SPACE, " "), line))
         elif name in ("SoftBreak", "HardBreak"):
             self._write("\n", span)
 
@@ -139,7 +140,7 @@ class _Builder:
             self._open[-1][1].append(_MARKS[tag])
         elif tag in _KINDS:
             block, parts = self._open.pop()
-            block.text = "".join(parts)
+            block.text = "".join(parts).replace(_NO_BREAK_SPACE, " ")
             if block.kind in (BlockKind.ITEM, BlockKind.LIST):  # their spans take in the blank lines below
                 own_end = block.text_line + block.text.count("\n")
                 block.end_line = block.children[-1].end_line if block.children else own_end

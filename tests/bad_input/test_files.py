@@ -21,6 +21,11 @@ def test_the_encoding_and_line_ends_change_nothing(discover, encoding):
     assert [saved[key] for key in ("duties", "findings", "skipped")] == [clean["duties"], clean["findings"], []]
 
 
+def test_no_break_spaces_in_a_guide_are_spaces(discover):
+    pasted = discover({"CLAUDE.md": SOUND["CLAUDE.md"].replace(" ", "\xa0")})
+    assert [(duty["commands"], duty["enforcement"]) for duty in pasted["duties"]] == [(["make lint"], "enforced")]
+
+
 @needs_posix
 @pytest.mark.parametrize("path", SOUND)
 def test_a_pipe_in_place_of_a_tracked_file_is_skipped(run, make_repo, path):
