@@ -50,7 +50,7 @@ def classify(tool: str, args: Sequence[str] = ()) -> ToolUse:
     entry, rest = _look_up(program, tuple(args)) or (Entry(tool, Activity.UNKNOWN), tuple(args))
     key = entry.names.partition(",")[0] if entry.activity is not Activity.UNKNOWN else tool
     if len(rest) == 1 and rest[0] in _ASKS_ABOUT_ITSELF:
-        return ToolUse(key, Activity.PLUMBING, Mode.REPORTS, rest, entry)
+        return ToolUse(f"{key} {rest[0]}", Activity.PLUMBING, Mode.REPORTS, rest, entry)
     return ToolUse(key, entry.activity, _mode(entry, rest), rest, entry)
 
 
