@@ -6,9 +6,14 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
 
 from loopdiscovery.docgraph.reader import DocReader, References
 from loopdiscovery.model.places import Skipped
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 MIN_DOCS_FOR_A_WORKER = 400
 _MAX_WORKERS = 4
@@ -42,8 +47,12 @@ def _read_in_workers(reader: DocReader, docs: Sequence[str], workers: int) -> It
         snapshot.git.close()  # so that each process opens a pipe of its own
     batches = [docs[start : start + _DOCS_IN_A_BATCH] for start in range(0, len(docs), _DOCS_IN_A_BATCH)]
     try:
-        with ProcessPoolExecutor(workers, get_context("fork"), _adopt, (reader,)) as pool:
-            for found, skipped in pool.map(_read_batch, batches):
+        with ExitStack() as stack:
+            with _ctrl_c_held():
+                pool = ProcessPoolExecutor(workers, get_context("fork"), _adopt, (reader,))
+                stack.callback(_stop, pool)
+                results = pool.map(_read_batch, batches)
+            for found, skipped in results:
                 yield from found.items()
                 for file in skipped:
                     snapshot.skip(file.path, file.reason)
@@ -51,11 +60,25 @@ def _read_in_workers(reader: DocReader, docs: Sequence[str], workers: int) -> It
         return
 
 
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A pool that is interrupted while it starts or stops waits for its workers for ever. They inherit the hold."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _stop(pool: "Executor") -> None:
+    with _ctrl_c_held():
+        pool.shutdown(cancel_futures=True)
+
+
 def _adopt(reader: DocReader) -> None:
     global _inherited
     _inherited = reader
     gc.freeze()  # or the collector would touch, and so copy, every inherited page
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
 
 
 def _read_batch(docs: Sequence[str]) -> tuple[dict[str, References], tuple[Skipped, ...]]:
