@@ -21,6 +21,7 @@ _IS_EDITED = r"(?i)\b(?:chang|modif|edit|updat|touch)"
 _EVERY_CHANGE = r"(?i)\b(?:every|each|all|any) (?:prs?|pull requests?|changes?|commits?)\b"
 _SAID_TO_BE_GATED = r"(?i)\bCI (?:enforces|checks|verifies|(?:will )?fails?)\b|\b(?:enforced|checked) (?:by|in) CI\b"
 _NEEDS_A_SECRET = r"[A-Z]_(?:API_KEY|TOKEN|SECRET)\b|\bAPI keys?\b"
+_MOST_COMPANIONS = 2
 _SUITES_WITH_SERVICES = frozenset({"e2e", "integration", "acceptance", "smoke"})
 
 
@@ -30,6 +31,8 @@ def objection_to(statement: Statement, verdict: Verdict, survey: Survey) -> str:
         return ""
     if statement.type is DutyType.PROTECTED_PATH:
         return _to_guarding(statement, survey)
+    if not verdict.parts and len(statement.target_paths) > _MOST_COMPANIONS:
+        return "whether every such change has to touch all of these files"
     if not verdict.parts:
         return "a way to tell such a change from any other edit" if _is_not_about_edits(statement.trigger) else ""
     gaps = [part for part in verdict.parts if part.enforcement in GAPS]
@@ -74,6 +77,8 @@ def _to_gating(part: Part, statement: Statement, verdict: Verdict, survey: Surve
         yield "whether these tests can run in CI: they may need services or secrets"
     if part.activity is Activity.PLUMBING and len(part.leaf.chain) > 1:
         yield "what the task's shell commands check, and whether a linter already does the same"
+    if part.leaf.tool == "git" and "--check" in part.leaf.args:
+        yield "whether stray whitespace gets past the formatters"
     if script and re.search(_SAID_TO_BE_GATED, statement.text):
         yield "whether a test does this script's work, as the Rule says that CI enforces it"
 

@@ -56,7 +56,11 @@ def test_yaml_merges_anchors():
 @pytest.mark.parametrize(
     ("parse", "text", "problem"),
     [
-        (parse_yaml, "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "aliases repeat"),
+        (
+            parse_yaml,
+            "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
+            "aliases repeat",
+        ),
         (parse_yaml, "a: &a [*a]", "no anchor"),
         (parse_yaml, "[" * 5000, "nest"),
         (parse_jsonc, "[" * 5000, "nested"),

@@ -28,6 +28,11 @@ def test_a_path_that_shows_a_style_of_link_is_not_stale(drift_in):
     assert drift_in({"src/trees/AGENTS.md": "Read `../guide.md` first.\n"})
 
 
+def test_a_folder_named_for_a_kind_of_thing_stands_for_any(drift_in):
+    assert not drift_in({"AGENTS.md": "Evals are in `src/trees/test_provider/evals/`.\n"})
+    assert drift_in({"AGENTS.md": "Evals are in `src/trees/test_quince/evals/`.\n"})
+
+
 def test_a_retired_folder_is_not_held_to_today(drift_in):
     text = "See [the plan](gone.md).\n"
     assert not drift_in({"legacy/AGENTS.md": text})

@@ -51,6 +51,12 @@ REGENERATE = "After changing `data/`, run `python gen_tables.py`"
         ("After changing `data/`, rebuild with `npx vite build`.", before_commit("npx vite build"), TABLES),
         ("Run targeted `pytest` commands before you commit.", before_commit("pytest"), {}),
         (f"Run the relevant checks before you commit. {FENCE}", f"Run the checks before you commit. {FENCE}", {}),
+        (before_commit("git diff --check"), before_commit("pytest"), {}),
+        (
+            "When changing `src/`, update `docs/flags.md`, `CLAUDE.md` and `templates/PLAN.md`.",
+            "When changing `src/`, update `docs/flags.md`.",
+            PAIR | NOTES,
+        ),
         ("Poll periodically with `pip-audit`.", "Run `pip-audit` periodically.", {}),
         (before_commit("php artisan make:class"), before_commit("php artisan test"), {}),
         ("Before you commit, run the `build` script.", before_commit("npm run build"), package(build="tsc")),
@@ -211,6 +217,19 @@ def test_a_build_and_a_diff_may_guard_generated_files(judge, step, verdict):
 def test_a_task_named_for_a_protected_folder_may_guard_it(judge, task, verdict):
     files = {"samples/a.txt": "", "Makefile": f"{task}:\n\torchard redo\n"} | ci(f"make {task}")
     assert judge("Never edit `samples/`.", files).verdict == verdict
+
+
+@pytest.mark.parametrize(("project", "verdict"), [('<Exec Command="x" />', "unresolved"), ("", "unenforced")])
+def test_a_project_file_may_check_what_it_generates(judge, project, verdict):
+    files = {"lib/Api.cs": "// auto-generated", "lib/Lib.csproj": project} | ci("dotnet build")
+    assert judge("Never edit `lib/Api.cs`.", files).verdict == verdict
+
+
+def test_a_new_check_goes_to_the_workflow_that_sees_most_changes(report):
+    charts = ci("helm lint chart", on="{pull_request: {paths: [chart/**]}}", path=".github/workflows/chart.yml")
+    files = charts | ci("rubocop", on="{pull_request: {paths-ignore: [chart/**]}}")
+    (handoff,) = report(before_commit("bundle exec erb_lint app"), files).handoffs
+    assert handoff.proposed_owner.path == CI
 
 
 def test_an_inline_program_holds_no_commands(report):

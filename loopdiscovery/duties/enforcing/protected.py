@@ -16,7 +16,7 @@ from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import Verdict
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind, Enforcement
-from loopdiscovery.repo.paths import basename, is_within
+from loopdiscovery.repo.paths import basename, is_within, parent
 from loopdiscovery.runners.tools import Activity
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.text.wording import listed
@@ -138,6 +138,10 @@ def _may_rebuild(statement: Statement, watch: Watch) -> Run | None:
     files = [file for path in statement.target_paths for file in files_at(path, watch.snapshot)[:3]]
     if not (generated := [file for file in files if is_generated(file, watch.snapshot)]):
         return None
+    snapshot, folder = watch.snapshot, parent(generated[0])
+    projects = (f"{folder}/{name}" for name in snapshot.children(folder) if name.endswith(".csproj"))
+    if any("<Exec " in (snapshot.text(path) or "") for path in projects):  # its own build runs commands
+        return next((run for run in watch.running("dotnet build") if run.can_fail), None)
     builds = (run for run in watch.failing if run.is_ci and run.check.activity is Activity.BUILD)
     return next((run for run in builds if any(diff.sees(generated[0]) for diff in diffs_after(run, watch))), None)
 

@@ -109,7 +109,7 @@ def _best_fits(activity: Activity, suffixes: frozenset[str], siblings: frozenset
             run in siblings,
             not suffixes.isdisjoint(check.use.entry.suffixes.split()),
             check.mode is Mode.CHECKS,
-            not run.gate.filters,
+            all(rule.globs[:1] == ("**",) for rule in run.gate.filters),  # it may only leave some files out
             check.activity is activity,
             check.activity.is_static,
             check.is_catalogued,
