@@ -64,6 +64,14 @@ class DocLinks:
         return Outcome(real, self._check_fragment(link, real, unquote(fragment)) if fragment else None)
 
     @cached_property
+    def _is_specimen(self) -> bool:
+        return is_specimen(self._doc)
+
+    @cached_property
+    def _uses_cursor_scheme(self) -> bool:
+        return _CURSOR_SCHEME in self._text
+
+    @cached_property
     def _site(self) -> Site | None:
         return self._sites.of(self._doc, self._text)
 
@@ -92,9 +100,9 @@ class DocLinks:
         return self._sites.resolve(self._doc, written, self._site) if self._site or is_route else None
 
     def _is_meant_to_resolve(self, link: Link, written: str) -> bool:
-        if is_specimen(self._doc) or is_placeholder(written) or "://" in written:
+        if self._is_specimen or is_placeholder(written) or "://" in written:
             return False
-        if _CURSOR_SCHEME in self._text and _EXAMPLE.search(self._lines[link.line - 1]):
+        if self._uses_cursor_scheme and _EXAMPLE.search(self._lines[link.line - 1]):
             return False  # Rules on writing Rules show the syntax with invented files
         suffix = suffix_of(written.rstrip("/"))
         if self._site:
@@ -155,7 +163,7 @@ class DocLinks:
         return not is_doc(path) and bool(self._snapshot.named(basename(path)))  # builds copy images about
 
     def _check_fragment(self, link: Link, doc: str, fragment: str) -> BrokenLink | None:
-        if not is_doc(doc) or is_specimen(self._doc) or re.search(r"[{}<>$]|\.\.\.", fragment):
+        if not is_doc(doc) or self._is_specimen or re.search(r"[{}<>$]|\.\.\.", fragment):
             return None
         on_site = self._site is not None or doc.lower().endswith(".mdx")
         if not self._fragments.lacks(doc, fragment, on_site=on_site):
