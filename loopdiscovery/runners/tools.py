@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from loopdiscovery.runners.toolbook import chores, languages
 from loopdiscovery.runners.toolbook.entry import Activity, Entry, Mode
@@ -45,9 +45,14 @@ class ToolUse:
 
 def classify(tool: str, args: Sequence[str] = ()) -> ToolUse:
     """A program that is not in the catalogue keeps its name as its key, with activity `unknown`."""
+    return _classify(tool, tuple(args))
+
+
+@lru_cache(maxsize=4096)  # the packages of a workspace run the same few commands
+def _classify(tool: str, args: tuple[str, ...]) -> ToolUse:
     program = tool.rpartition("/")[2].removesuffix(".exe")
     program = program.partition("@")[0] or program
-    entry, rest = _look_up(program, tuple(args)) or (Entry(tool, Activity.UNKNOWN), tuple(args))
+    entry, rest = _look_up(program, args) or (Entry(tool, Activity.UNKNOWN), args)
     key = entry.names.partition(",")[0] if entry.activity is not Activity.UNKNOWN else tool
     if len(rest) == 1 and rest[0] in _ASKS_ABOUT_ITSELF:
         return ToolUse(f"{key} {rest[0]}", Activity.PLUMBING, Mode.REPORTS, rest, entry)
