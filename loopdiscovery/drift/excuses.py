@@ -35,7 +35,7 @@ _MADE = (
     r"(?i)\b(?:creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produce[sd]?"
     r"|emit(?:s|ted)?|scaffolds?|stored?|(?:go|goes|belongs?)(?= in)"
     r"|cop(?:y|ies|ied)|download(?:s|ed)?|renam(?:e|ing)|mkdir"
-    r"|(?:new|named|called|touch)(?=.{0,25}$)|define|introduce"
+    r"|(?:new|named|called|(?<![a-z] )touch)(?=.{0,25}$)|define|introduce"
     r"|(?:add|adds|adding)(?= (?:an? |the )?(?:\w+ ){0,2}\W*$))\b"
 )
 _MADE_AFTER = r"(?i)^[^,;]{0,40}\b(?:created?|generated|written|produced|new|output)\b"

@@ -19,6 +19,7 @@ from loopdiscovery.syntax.jsonc import parse_jsonc
 from loopdiscovery.syntax.node import Node, ParseError
 from loopdiscovery.syntax.validation import InvalidFieldError, Steps, Validator
 from loopdiscovery.text.given import read_given
+from loopdiscovery.text.redaction import redact
 from loopdiscovery.text.wording import listed, shorten
 
 _MAX_MEGABYTES = 128
@@ -137,10 +138,19 @@ def _episode(validator: Validator, value: object, steps: Steps) -> Episode:
         raise InvalidFieldError(steps, "is a row of a transcript, which --sessions-from reads")
     episode = validator.record(Episode, value, steps)
     return replace(
-        episode,
+        _with_redacted_commands(episode) if episode.provenance is Provenance.SUPPLIED else episode,
         host=episode.host.strip().lower(),
         started=_time(episode.started, (*steps, "started")),
         ended=_time(episode.ended, (*steps, "ended")),
+    )
+
+
+def _with_redacted_commands(episode: Episode) -> Episode:
+    """Another system may have logged them as they were typed."""
+    return replace(
+        episode,
+        commands=tuple(replace(use, command=redact(use.command)) for use in episode.commands),
+        signals=tuple(replace(one, commands=tuple(map(redact, one.commands))) for one in episode.signals),
     )
 
 

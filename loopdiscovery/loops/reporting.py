@@ -153,6 +153,8 @@ def _notices(analysis: Analysis) -> tuple[str, ...]:
     notices = []
     if snapshot.git is None:
         notices.append("not a Git repository, so it was read as a plain folder")
+    if analysis.scope.host and not analysis.scope.has_episodes:
+        notices.append("--host narrows sessions, and none were included (--include sessions)")
     if history and history.is_shallow:
         notices.append("this clone is shallow, so history cannot tell what happened before its first commit")
     return (*notices, *analysis.notices)

@@ -18,15 +18,17 @@ def summarise(analysis: Analysis, assets: list[Asset]) -> Summary:
     has_handoff = any(map(asks_for_action, dossiers))
     return Summary(
         asset_counts={kind: own[kind] for kind in AssetKind if own[kind]},
-        nothing_to_hand_off="" if has_handoff else _why_nothing(dossiers, own),
+        nothing_to_hand_off="" if has_handoff else _why_nothing(dossiers, own, analysis.survey.snapshot.subfolder),
         already_owned=_already_owned(dossiers),
         waiting=_waiting(dossiers, leads),
         not_known=not_known(analysis),
     )
 
 
-def _why_nothing(dossiers: list[Dossier], assets: Counter[AssetKind]) -> str:
+def _why_nothing(dossiers: list[Dossier], assets: Counter[AssetKind], subfolder: str) -> str:
     duties = [dossier for dossier in dossiers if dossier.statements]
+    if subfolder and not duties:
+        return f"no duty or defect is about {subfolder}/ itself; give the repository's root to see the rest"
     if not assets.keys() - {AssetKind.SCRIPT}:
         return "no Rule, Skill, Hook or Gate was found, so there was nothing to examine"
     if not assets.keys() & {AssetKind.RULE, AssetKind.SKILL, AssetKind.COMMAND, AssetKind.AGENT}:

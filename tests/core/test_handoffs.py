@@ -170,3 +170,9 @@ def test_a_search_is_never_proposed_as_a_check(make_repo):
     repo = make_repo(rules("git diff main | grep -E 'noqa'") | workflow("pytest"), commit=False)
     (handoff,) = loopdiscovery.discover(repo).handoffs
     assert "cannot serve as written" in handoff.action
+
+
+def test_touching_a_file_is_not_creating_it(make_repo):
+    repo = make_repo({"orchard/seasons.py": None, "orchard/trees.py": ""}, fixture="orchard", commit=False)
+    stale = [(one.path, one.target) for one in loopdiscovery.discover(repo).findings if one.rule == "stale-path"]
+    assert ("AGENTS.md", "orchard/seasons.py") in stale

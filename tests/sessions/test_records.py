@@ -131,3 +131,17 @@ def test_records_give_the_same_loops_as_their_transcripts(run, folder, source, t
     )
     assert "observed" in {loop["recurrence"] for loop in read}
     assert read == supplied == pooled
+
+
+def test_a_secret_in_a_supplied_command_is_not_shown(run, make_repo, tmp_path):
+    token = "ghp_" + "a1" * 18
+    rows = [{"id": name, "host": "codex", "commands": [{"command": f"make deploy TOKEN={token}"}]} for name in "abc"]
+    (tmp_path / "records.json").write_text(json.dumps(rows))
+    repo = make_repo({"AGENTS.md": "Be brief.\n"}, commit=False)
+    for command in (["discover", "--all"], ["episodes"]):
+        output = run(*command, repo, "--records", tmp_path / "records.json", "--format", "json").out
+        assert ("make deploy" in output, token in output) == (True, False)
+
+
+def test_a_host_without_sessions_gets_a_notice(run, make_repo):
+    assert "--host narrows sessions" in run("discover", make_repo(commit=False), "--host", "codex").err
