@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.format == "json":
         from loopdiscovery.render.json import render_json
 
-        emit(render_json(report))
+        emit(render_json(report), "json")
     elif args.format == "markdown":
         from loopdiscovery.render.explain_markdown import explanation_markdown
 

@@ -30,7 +30,7 @@ def act(args: argparse.Namespace) -> int:
     store = args.store or local_file(locate(".").root, FILE_NAME)
     if args.action == "doctor":
         checkup = examine(store)
-        emit(render_json(checkup) if args.format == "json" else checkup_text(checkup))
+        emit(render_json(checkup) if args.format == "json" else checkup_text(checkup), args.format)
         return 1 if checkup.faults else 0
     emit(_ACTIONS[args.action](args, store))
     return 0

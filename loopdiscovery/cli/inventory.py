@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         from loopdiscovery.render.json import render_json
 
-        emit(render_json(report))
+        emit(render_json(report), "json")
     elif args.format == "markdown":
         from loopdiscovery.render.markdown import assets_markdown
 

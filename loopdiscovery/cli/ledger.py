@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
 
     report = _act(args)
     if args.format == "json":
-        emit(render_json(report))
+        emit(render_json(report), "json")
     else:
         done = (
             "" if getattr(args, "dry_run", False) else {"declare": "Declared", "close": "Closed"}.get(args.action, "")

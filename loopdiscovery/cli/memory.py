@@ -80,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
     if output:
         write_atomically(output, text, mode=0o600)
     else:
-        emit(text)
+        emit(text, args.format)
     return 0
 
 

@@ -138,4 +138,7 @@ def _analysed(args: argparse.Namespace) -> AbstractContextManager[Analysis]:
 
 
 def _print(args: argparse.Namespace, reviews: tuple[Review, ...], closing: Sequence[str]) -> None:
-    emit(render_json(ReviewFile(reviews=reviews)) if args.format == "json" else reviews_text(reviews, closing=closing))
+    emit(
+        render_json(ReviewFile(reviews=reviews)) if args.format == "json" else reviews_text(reviews, closing=closing),
+        args.format,
+    )

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
 
         names = [chosen] if chosen else RULES
         rules = [{"name": name, "severity": default_severity(name), **asdict(RULES[name])} for name in names]
-        emit(render_json({"schemaVersion": 1, "rules": rules}))
+        emit(render_json({"schemaVersion": 1, "rules": rules}), "json")
     else:
         from loopdiscovery.render.check.text import rule_text, rules_text
 

@@ -44,9 +44,9 @@ def run(args: argparse.Namespace) -> int:
     if args.name in _FEEDBACK:
         from loopdiscovery.stores.feedback.schemas import event_schema, summary_schema
 
-        emit(render_json(summary_schema() if args.name == "feedback" else event_schema()))
+        emit(render_json(summary_schema() if args.name == "feedback" else event_schema()), "json")
         return 0
     module, _, name = (_OUTPUTS | _INPUTS)[args.name].rpartition(".")
     record_type = getattr(import_module(f"loopdiscovery.{module}"), name)
-    emit(render_json(json_schema(record_type, is_input=args.name in _INPUTS, is_toml=args.name == "settings")))
+    emit(render_json(json_schema(record_type, is_input=args.name in _INPUTS, is_toml=args.name == "settings")), "json")
     return 0
