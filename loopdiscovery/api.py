@@ -22,11 +22,11 @@ from loopdiscovery.repo.opening import locate, open_snapshot
 
 if TYPE_CHECKING:
     from loopdiscovery.episodes.collect import Collected
-    from loopdiscovery.episodes.workers import Progress
     from loopdiscovery.loops.assemble import Analysis
     from loopdiscovery.model.check import CheckReport
     from loopdiscovery.model.graph import DocGraph
     from loopdiscovery.model.reports import AssetList, Discovery, Explanation
+    from loopdiscovery.repo.workers import Progress
     from loopdiscovery.survey import Survey
 
 

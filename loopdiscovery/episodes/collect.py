@@ -13,13 +13,13 @@ from loopdiscovery.episodes.hosts.registry import HOSTS
 from loopdiscovery.episodes.signals import to_episodes
 from loopdiscovery.episodes.task import Task
 from loopdiscovery.episodes.times import iso_time
-from loopdiscovery.episodes.workers import Meanwhile, Progress, collector_paused
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.repo.workers import Meanwhile, Progress, collector_paused
 from loopdiscovery.text.wording import counted
 
 

@@ -15,7 +15,6 @@ from loopdiscovery.episodes.sources.transcript import Source, Transcript
 from loopdiscovery.episodes.sources.workspace import Workspace
 from loopdiscovery.episodes.task import Task
 from loopdiscovery.episodes.times import iso_time
-from loopdiscovery.episodes.workers import Meanwhile, Progress, results_of
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reports import SessionWindow
@@ -23,6 +22,7 @@ from loopdiscovery.model.scope import Scope
 from loopdiscovery.model.words import Include
 from loopdiscovery.repo.blobs import BlobStream
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.repo.workers import Meanwhile, Progress, results_of
 from loopdiscovery.text.wording import counted, listed
 
 WORTH_SHARING = 12 << 20  # bytes of transcripts, from which more processes save time

@@ -19,10 +19,10 @@ from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
 from loopdiscovery.episodes.signatures.workarounds import find_workarounds
 from loopdiscovery.episodes.task import Task
 from loopdiscovery.episodes.times import iso_time
-from loopdiscovery.episodes.workers import Meanwhile, results_of
 from loopdiscovery.model.loops import Cost
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.repo.workers import Meanwhile, results_of
 
 DETECTORS = (find_failures, find_fixes, find_workarounds, find_skills, find_blocks)
 

@@ -9,14 +9,15 @@ import threading
 
 import pytest
 
-from loopdiscovery.episodes import workers
+from loopdiscovery.repo import workers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers start only on Linux")
 
 INTERRUPTED = """
 import os, signal, sys
 from loopdiscovery.cli import main
-from loopdiscovery.episodes import gather, workers
+from loopdiscovery.episodes import gather
+from loopdiscovery.repo import workers
 
 def read_forever(*_):
     os.write(1, b"%d\\n" % os.getpid())

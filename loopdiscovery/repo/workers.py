@@ -137,6 +137,7 @@ def _messages(pipes: list[int]) -> Iterator[bytearray]:
 def _work(job: Callable[[int], object], share: list[int], results: int, inherited: list[int]) -> NoReturn:
     """It does not wait for a parent that is busy, until it has nothing else to do."""
     try:
+        gc.freeze()  # or the collector would touch, and so copy, every inherited page
         for pipe in inherited:
             os.close(pipe)  # so that sending fails if the parent is killed
         os.set_blocking(results, False)
