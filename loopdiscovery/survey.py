@@ -20,7 +20,7 @@ from loopdiscovery.inventory.collect import take_inventory
 from loopdiscovery.inventory.records import Inventory
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding, new_finding
-from loopdiscovery.model.words import Enforcement, FindingRule
+from loopdiscovery.model.words import Enforcement, EvidenceState, FindingRule
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.expander import Expander
@@ -80,6 +80,11 @@ class Survey:
         found += (drift.finding for drift in self.drifts)
         kept = {finding for finding in found if not self.settings.excludes(finding.path)}
         return sorted(kept, key=lambda finding: (finding.path, finding.line, finding.rule, finding.target))
+
+    def configured(self, path: str) -> EvidenceState:
+        """The state of a file that guides or checks work. One that is no asset itself is reached from one."""
+        states = {asset.configured for asset in self.inventory.assets if asset.path == path}
+        return EvidenceState.PRESENT if states == {EvidenceState.PRESENT} else EvidenceState.WIRED
 
     @cached_property
     def _docs(self) -> DocReader:

@@ -104,7 +104,7 @@ class Skills:
         if not (is_flat or is_skill_file or spot.fields["description"] or spot.stem == skill_name(spot)):
             return None
         if not is_flat and basename(spot.path).lower() == "skill.md":
-            return off("looks for SKILL.md in capitals, so it finds this one only where file names ignore case")
+            return conditional("looks for SKILL.md in capitals, so finds this one only where file names ignore case")
         reason = f"loads a Skill only from {self.place}/NAME/SKILL.md"
         name = (spot.stem if is_flat else skill_name(spot)) if not (is_flat and is_skill_file) else ""
         wanted = f"{spot.folder}/{name}/SKILL.md"

@@ -88,7 +88,10 @@ def unsearched(layout: Layout) -> Iterator[Sighting]:
     root = Spot(layout, "", "", Origin.PROJECT)
     for name in layout.snapshot.children(""):
         wanted = _NEAR_MISSES.get(name.lower(), name)
-        if wanted != name:
+        if wanted != name and wanted.lower() == name.lower() and not layout.snapshot.exists(wanted):
+            reason = f"Hosts look for {wanted}, so they find this one only where file names ignore case"
+            yield Sighting(_RULE, root.below(name), name, conditional(reason))
+        elif wanted != name:
             yield Sighting(_RULE, root.below(name), name, off(f"Hosts look for {wanted}, exactly so"))
     for path in layout.snapshot.named("SKILL.md"):
         if basename(path) == "SKILL.md":

@@ -72,7 +72,7 @@ def _dossier(statements: list[Statement], key: str, survey: Survey) -> Dossier:
         commands=tuple(command.text for command in first.commands),
         recurrence=Recurrence.DECLARED,
         decision=Decision.NEEDS_EVIDENCE,
-        coverage=Coverage(EvidenceState.WIRED),
+        coverage=Coverage(survey.configured(first.path)),
         current_owner=Owner(first.guide.kind, first.path, first.line),
         proposed_owner=None,
         confidence=Confidence.LOW,
@@ -96,6 +96,7 @@ def _owned(loop: Loop, verdict: Verdict) -> Loop:
     return replace(
         loop,
         decision=Decision.TRY_EXISTING,
+        coverage=Coverage(EvidenceState.WIRED),
         current_owner=owners[0] if owners else loop.current_owner,
         confidence=Confidence.HIGH,
         action=f"Keep the {verdict.enforcer.label} that enforces it",

@@ -99,7 +99,7 @@ def _dossier(key: str, findings: list[Finding], repair: Repair, survey: Survey) 
         signature=key,
         recurrence=Recurrence.ENTROPY_ONLY,
         decision=Decision.REPAIR,
-        coverage=Coverage(EvidenceState.PRESENT if is_unwired else EvidenceState.WIRED),
+        coverage=Coverage(EvidenceState.PRESENT if is_unwired else survey.configured(first.path)),
         current_owner=owner,
         proposed_owner=_in_source(owner, source, first.target, survey) if source else owner,
         confidence=Confidence.HIGH if first.severity is Severity.ERROR or first.suggestion else Confidence.MEDIUM,

@@ -155,3 +155,12 @@ def test_the_path_index_finds_what_comparing_every_pair_would(covered, asked):
         return any(is_within(ours, theirs) or is_within(theirs, ours) for ours in asked for theirs in paths)
 
     assert PathIndex(enumerate(covered)).near(asked) == [item for item, paths in enumerate(covered) if is_near(paths)]
+
+
+@pytest.mark.parametrize("name", ["agents.md", "Claude.md"])
+def test_a_guide_in_other_letter_case_is_read_and_not_called_wired(run, make_repo, name):
+    repo = make_repo({name: RULE}, commit=False)
+    assert [(duty["path"], duty["enforcement"]) for duty in answer(run, repo)[1]] == [(name, "unenforced")]
+    (asset,) = run("inventory", repo, "--format", "json").json["assets"]
+    assert (asset["configured"], "ignore case" in asset["reason"]) == ("present", True)
+    assert [loop["coverage"]["configured"] for loop in answer(run, repo)[0]] == ["present"]
