@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from loopdiscovery.contracts.accepted import beyond_baseline, can_be_accepted
 from loopdiscovery.contracts.audit import Audit, audit
 from loopdiscovery.contracts.change.base import audit_base
 from loopdiscovery.contracts.change.commands import lost_commands
-from loopdiscovery.contracts.change.enforcement import LostEnforcement
+from loopdiscovery.contracts.change.enforcement import Loss, LostEnforcement, without_echoes
 from loopdiscovery.contracts.change.fresh import new_findings
 from loopdiscovery.contracts.change.moves import Moves
 from loopdiscovery.contracts.change.weakening import weakened_contracts
@@ -29,6 +29,14 @@ from loopdiscovery.survey import Survey
 from loopdiscovery.text.wording import counted
 
 
+@dataclass(frozen=True, slots=True)
+class _Found:
+    findings: list[Finding]
+    losses: list[Loss] = field(default_factory=list)
+    weakened: list[Finding] = field(default_factory=list)  # nothing in the change can hide these
+    in_base: int = 0  # how many findings were left out because the base had them
+
+
 def run_check(survey: Survey, *, folder: str, base: str | None, fail_on: str | None) -> CheckReport:
     """`folder` narrows the findings about files. Contracts and settings are the whole repository's."""
     snapshot, settings = survey.snapshot, survey.settings
@@ -37,13 +45,13 @@ def run_check(survey: Survey, *, folder: str, base: str | None, fail_on: str | N
     head = audit(survey, read_baseline(snapshot))
     notices = list(_notices(snapshot, folder))
     before = None if base is None else audit_base(head, base, notices)
-    found, weakened, in_base = (head.findings, [], 0) if before is None else _made_worse(head, before)
-    in_force = without_waived(found, head.waivers, head.today)
+    found = _Found(head.findings) if before is None else _made_worse(head, before)
+    in_force = without_waived(found.findings, head.waivers, head.today)
     beyond, left_over = beyond_baseline(in_force, (entry for entry, _ in head.baseline), snapshot)
     if left_over and before is None:
         notices.append(f"{counted(left_over, 'baseline entry', 'baseline entries')} can go: run --write-baseline")
     shown = [one for one in _graded(beyond, settings) if one.rule in CHECK_ONLY or is_within(one.path, folder)]
-    findings = tuple(_with_sources([*shown, *weakened], snapshot))
+    findings = tuple(_with_sources([*without_echoes(shown, found.losses), *found.weakened], snapshot))
     threshold = FailOn(fail_on) if fail_on else settings.fail_on
     return CheckReport(
         repository=replace(repository_of(survey), subfolder=folder),
@@ -54,7 +62,9 @@ def run_check(survey: Survey, *, folder: str, base: str | None, fail_on: str | N
         contracts=tuple(sorted(head.contracts, key=lambda contract: contract.line)),
         examined=_examined(survey, folder),
         left_out=LeftOut(
-            suppressed=len(found) - len(in_force), in_baseline=len(in_force) - len(beyond), in_base=in_base
+            suppressed=len(found.findings) - len(in_force),
+            in_baseline=len(in_force) - len(beyond),
+            in_base=found.in_base,
         ),
         notices=tuple(notices),
         skipped=snapshot.skipped,
@@ -70,17 +80,17 @@ def accept_findings(survey: Survey) -> int:
     return len(accepted)
 
 
-def _made_worse(head: Audit, base: Audit) -> tuple[list[Finding], list[Finding], int]:
-    """The findings that the change brought, the ways in which it weakened the check, and how many findings are old."""
+def _made_worse(head: Audit, base: Audit) -> _Found:
     moves = Moves(base.survey.snapshot, head.survey.snapshot)
     fresh = new_findings(head.findings, head, base, moves)
     change = base.survey, head.survey, moves
-    lost = [*LostEnforcement(*change).findings(), *lost_commands(*change), *lost_wiring(*change)]
+    losses = list(LostEnforcement(*change).losses())
+    lost = [*(loss.finding for loss in losses), *lost_commands(*change), *lost_wiring(*change)]
     # A change cannot hide that it weakens the check by also lowering this rule.
     grades = (audit.survey.settings.severity_of(FindingRule.WEAKENED_CONTRACT) for audit in (base, head))
     severity = min(filter(None, grades), key=list(Severity).index, default=None)
     weakened = [replace(one, severity=severity) for one in weakened_contracts(base, head, moves)] if severity else []
-    return [*fresh, *lost], weakened, len(head.findings) - len(fresh)
+    return _Found([*fresh, *lost], losses, weakened, in_base=len(head.findings) - len(fresh))
 
 
 def _graded(findings: list[Finding], settings: Settings) -> Iterator[Finding]:

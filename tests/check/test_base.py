@@ -33,6 +33,19 @@ def test_a_harmful_change_fails_at_its_place(after, change, place):
     assert places(after(change)) == [place]
 
 
+@pytest.mark.parametrize(
+    ("severity", "rules"),
+    [
+        ("", ["lost-enforcement"]),
+        ('lost-enforcement = "off"', ["unenforced-duty"]),
+        ('lost-enforcement = "note"', ["lost-enforcement", "unenforced-duty"]),
+    ],
+)
+def test_one_lost_gate_is_one_finding_unless_that_would_hide_the_graver(after, severity, rules):
+    report = after(NO_LINT_STEP, before={SETTINGS: f"[severity]\n{severity}\n"})
+    assert [finding["rule"] for finding in report["findings"]] == rules
+
+
 def test_a_hook_that_loses_its_execute_bit_fails(healthy, check):
     repo = healthy(commit=True)
     (repo.path / HOOK).chmod(0o644)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from loopdiscovery.contracts.change.moves import Moves, lines_of
 from loopdiscovery.contracts.duties import is_enforced, name_of, single_duties, verdict_on
@@ -15,28 +16,50 @@ from loopdiscovery.survey import Survey
 from loopdiscovery.text.wording import counted, shorten
 
 
+class Loss(NamedTuple):
+    finding: Finding
+    duties: set[Place]  # where the duties that it speaks for are stated
+
+
+def without_echoes(findings: list[Finding], losses: list[Loss]) -> list[Finding]:
+    """A duty whose loss is among `findings` is not also an `unenforced-duty`, unless settings make that the graver."""
+    gravest_first = list(Severity)
+    reported = {finding.id: finding.severity for finding in findings}
+
+    def is_an_echo(finding: Finding) -> bool:
+        at = Place(finding.path, finding.line)
+        severities = (reported.get(loss.finding.id) for loss in losses if at in loss.duties)
+        return any(gravest_first.index(one) <= gravest_first.index(finding.severity) for one in severities if one)
+
+    return [one for one in findings if not (one.rule is FindingRule.UNENFORCED_DUTY and is_an_echo(one))]
+
+
 class LostEnforcement:
     def __init__(self, base: Survey, head: Survey, moves: Moves) -> None:
         self._base, self._head, self._moves = base, head, moves
         self._old = [(duty, verdict_on(duty, base)) for duty in single_duties(base)]
         self._new = [(duty, verdict_on(duty, head)) for duty in single_duties(head)]
 
-    def findings(self) -> Iterator[Finding]:
+    def losses(self) -> Iterator[Loss]:
         """One for each line at fault, however many duties and restatements hang on it."""
-        by_place: dict[tuple[str, int], list[Finding]] = defaultdict(list)
-        seen = set()
+        by_place: dict[Place, dict[str, Finding]] = defaultdict(dict)
+        for key, finding in self._findings_by_duty().items():
+            by_place[Place(finding.path, finding.line)][key] = finding
+        for findings in by_place.values():
+            worst, *others = sorted(findings.values(), key=lambda finding: finding.severity is not Severity.ERROR)
+            also = f". {counted(len(others), 'other duty', 'other duties')} lost enforcement here too" if others else ""
+            stated = {Place(duty.path, duty.line) for duty, now in self._new if now.key in findings}
+            yield Loss(replace(worst, message=worst.message + also), stated)
+
+    def _findings_by_duty(self) -> dict[str, Finding]:
+        found: dict[str, Finding] = {}
         for duty, now in sorted(self._new, key=lambda pair: not pair[0].commands):
-            if is_enforced(now) or now.key in seen or self._is_stale(duty):
+            if is_enforced(now) or now.key in found or self._is_stale(duty):
                 continue
             before = self._counterpart(duty, now)
             if before and _fallen_to(before, now):
-                seen.add(now.key)
-                finding = self._finding(duty, before, now)
-                by_place[finding.path, finding.line].append(finding)
-        for findings in by_place.values():
-            worst, *others = sorted(findings, key=lambda finding: finding.severity is not Severity.ERROR)
-            also = f". {counted(len(others), 'other duty', 'other duties')} lost enforcement here too" if others else ""
-            yield replace(worst, message=worst.message + also)
+                found[now.key] = self._finding(duty, before, now)
+        return found
 
     def _counterpart(self, duty: Statement, now: Verdict) -> Verdict | None:
         """The same duty in the base: by its words or, if it was reworded, by the tools that it comes down to."""
