@@ -51,8 +51,9 @@ def _episode(task: Task, reader: StepReader) -> Episode:
     steps, vocabulary = reader.read(task), reader.vocabulary
     signals = fold((sighting for detect in DETECTORS for sighting in detect(steps, vocabulary)), task.host)
     commands = _commands(steps)
-    edits = {step.call.subject for step in steps if step.call.kind is CallKind.EDIT and step.edits}
-    edited = (reader.locate(path, task.cwd) for subject in edits for path in subject.split("\n"))
+    edits = (step.call for step in steps if step.call.kind is CallKind.EDIT and step.edits)
+    written = {path for call in edits for path in (call.subject, *call.more_files)}
+    edited = (reader.locate(path, task.cwd) for path in written)
     has_committed = any(use.command == "git commit" and use.failures < use.runs for use in commands)
     return Episode(
         id=task.id,

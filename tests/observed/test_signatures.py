@@ -11,7 +11,7 @@ from loopdiscovery.episodes.signatures.outputs import telling_lines
 from loopdiscovery.episodes.signatures.skim import plain_commands, without_heredocs
 from loopdiscovery.syntax.shell import simple_commands
 from loopdiscovery.text.redaction import redact
-from tests.transcripts import CWD, Edit, Run, Tool, blocked, claude_code, skill
+from tests.transcripts import CWD, Edit, Run, Tool, blocked, claude_code, codex, skill
 
 FILES = {"scripts/seed.py": "", "scripts/sync.sh": "", "web/package.json": "{}", "docs/setup.md": "Set up."}
 FILES["README.md"] = "Test with `--cov`, `-foo` and `--runInBand`."
@@ -180,6 +180,12 @@ def test_a_heredoc_is_emptied_whatever_it_holds(body):
 )
 def test_redaction(text, shown):
     assert redact(text) == shown
+
+
+def test_a_patch_edits_every_file_that_it_names(episodes):
+    patch = Edit("src/lamp.ts\n*** Update File: package.json")
+    [episode] = episodes(codex("p", [patch]))
+    assert episode["edited"] == ["package.json", "src/lamp.ts"]
 
 
 def test_windows_paths_lead_to_the_same_files(episodes):
