@@ -10,11 +10,12 @@ examples:
 
 import argparse
 
-from loopdiscovery.cli.options import add_format, add_repository
-from loopdiscovery.cli.output import emit, warn, warn_about
+from loopdiscovery.cli.options import add_output, add_repository
+from loopdiscovery.cli.output import deliver, warn, warn_about
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.words import FailOn
-from loopdiscovery.render.check.formats import FORMATS, render_check
+from loopdiscovery.render.check.formats import FORMAT_OF_SUFFIX, FORMATS
+from loopdiscovery.render.suffixes import format_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--fail-on", choices=[level.value for level in FailOn], help="the least severity that fails; default: error"
     )
     parser.add_argument("--write-baseline", action="store_true", help="accept today's findings, and then check")
-    add_format(parser, *FORMATS)
+    add_output(parser, FORMATS)
     parser.add_argument(
         "--also",
         action="append",
@@ -39,13 +40,16 @@ def run(args: argparse.Namespace) -> int:
     from loopdiscovery.api import check
     from loopdiscovery.stores.atomic import write_atomically
 
+    format_name = args.format or format_of(args.output, FORMAT_OF_SUFFIX)
     if args.write_baseline:
         _write_baseline(args)
     report = check(args.path, rev=args.rev, base=args.base, fail_on=args.fail_on)
     warn_about(report.notices, report.skipped)
     for name, file in args.also:
-        write_atomically(file, render_check(report, name))
-    emit(render_check(report, args.format), args.format)
+        write_atomically(file, FORMATS[name](report))
+    deliver(lambda: FORMATS[format_name](report), format_name, args.output)
+    if args.output:
+        warn(f"wrote {args.output}")
     return 0 if report.passed else 1
 
 

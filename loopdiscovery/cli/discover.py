@@ -8,14 +8,18 @@ examples:
 """
 
 import argparse
-import io
-from contextlib import redirect_stdout
-from pathlib import Path
 
-from loopdiscovery.cli.options import add_excerpts, add_repository, add_scope, scope_arguments, scope_as_typed
-from loopdiscovery.cli.output import emit, warn, warn_about
+from loopdiscovery.cli.options import (
+    add_excerpts,
+    add_output,
+    add_repository,
+    add_scope,
+    scope_arguments,
+    scope_as_typed,
+)
+from loopdiscovery.cli.output import deliver, warn, warn_about
 from loopdiscovery.cli.progress import ProgressLine
-from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.render.suffixes import format_of
 
 _FORMAT_OF_SUFFIX = {
     ".txt": "text",
@@ -30,33 +34,17 @@ _FORMAT_OF_SUFFIX = {
 def configure(parser: argparse.ArgumentParser) -> None:
     add_repository(parser)
     parser.add_argument("--all", action="store_true", help="add every loop, duty, finding and candidate")
-    formats = list(dict.fromkeys(_FORMAT_OF_SUFFIX.values()))
-    parser.add_argument("--format", choices=formats, help="default: by the suffix of --output, or else text")
-    parser.add_argument("--output", type=Path, metavar="FILE", help="write FILE in place of standard output")
+    add_output(parser, dict.fromkeys(_FORMAT_OF_SUFFIX.values()))
     add_scope(parser)
     add_excerpts(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.output is None:
-        format_name = args.format or "text"
-        emit(_page(args) if format_name == "html" else _render(args, format_name), format_name)
-        return 0
-    from loopdiscovery.stores.atomic import write_atomically
-
-    format_name = args.format or _format_of(args.output)
-    with redirect_stdout(io.StringIO()):  # so that text is not coloured for a terminal that will not get it
-        text = _page(args) if format_name == "html" else _render(args, format_name)
-    write_atomically(args.output, text)
-    warn(f"wrote {args.output}")
+    format_name = args.format or format_of(args.output, _FORMAT_OF_SUFFIX)
+    deliver(lambda: _page(args) if format_name == "html" else _render(args, format_name), format_name, args.output)
+    if args.output:
+        warn(f"wrote {args.output}")
     return 0
-
-
-def _format_of(file: Path) -> str:
-    if file.suffix.lower() not in _FORMAT_OF_SUFFIX:
-        suffixes = ", ".join(_FORMAT_OF_SUFFIX)
-        raise LoopDiscoveryError(f"{file} does not tell the format. Add --format, or end it in {suffixes}.")
-    return _FORMAT_OF_SUFFIX[file.suffix.lower()]
 
 
 def _page(args: argparse.Namespace) -> str:

@@ -10,12 +10,11 @@ import argparse
 from pathlib import Path
 
 from loopdiscovery.cli.options import add_format
-from loopdiscovery.cli.output import emit
+from loopdiscovery.cli.output import deliver
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.render.json import render_json
 from loopdiscovery.render.memory import memory_text
 from loopdiscovery.repo.opening import locate
-from loopdiscovery.stores.atomic import write_atomically
 from loopdiscovery.stores.memory import rituals
 from loopdiscovery.stores.memory.database import FILE_NAME, Memory, open_memory
 from loopdiscovery.stores.memory.entry import Certainty, EntryType, MemoryReport, Source
@@ -77,10 +76,7 @@ def run(args: argparse.Namespace) -> int:
     with open_memory(path, write=args.action not in ("list", "export"), create=args.action == "add") as memory:
         report = _act(memory, _Given(args))
     text = render_json(report) if args.format == "json" else memory_text(report, _HEADINGS.get(args.action, ""))
-    if output:
-        write_atomically(output, text, mode=0o600)
-    else:
-        emit(text, args.format)
+    deliver(lambda: text, args.format, output, mode=0o600)
     return 0
 
 

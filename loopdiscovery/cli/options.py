@@ -3,6 +3,8 @@
 import argparse
 import os
 import shlex
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from loopdiscovery.model.words import Include
@@ -17,6 +19,11 @@ def add_repository(parser: argparse.ArgumentParser) -> None:
 
 def add_format(parser: argparse.ArgumentParser, *formats: str) -> None:
     parser.add_argument("--format", choices=formats, default=formats[0], help="default: %(default)s")
+
+
+def add_output(parser: argparse.ArgumentParser, formats: Iterable[str]) -> None:
+    parser.add_argument("--format", choices=list(formats), help="default: by the suffix of --output, or else text")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="write FILE in place of standard output")
 
 
 def add_scope(parser: argparse.ArgumentParser) -> None:

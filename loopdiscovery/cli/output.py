@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import errno
+import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, TextIO
 
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.text.wording import printable
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from loopdiscovery.model.places import Skipped
 
 _SKIPPED_SHOWN = 3
@@ -35,6 +39,18 @@ def emit(text: str, format_name: str = "text") -> None:
         # The reader has seen enough, which must not change the exit status. Windows calls that an invalid argument.
         if error.errno not in (errno.EPIPE, errno.EINVAL):
             raise LoopDiscoveryError(f"cannot write to standard output: {error.strerror}") from error
+
+
+def deliver(render: Callable[[], str], format_name: str, file: Path | None, *, mode: int = 0o666) -> None:
+    """Write a result to the file that `--output` names, or else print it."""
+    if file is None:
+        emit(render(), format_name)
+        return
+    from loopdiscovery.stores.atomic import write_atomically
+
+    with redirect_stdout(io.StringIO()):  # so that text is not coloured for a terminal that will not get it
+        text = render()
+    write_atomically(file, text, mode)
 
 
 def warn(message: str) -> None:

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from loopdiscovery.api import analysed
 from loopdiscovery.cli.options import add_excerpts, add_format, add_repository, add_scope, scope_arguments
-from loopdiscovery.cli.output import emit, warn_about
+from loopdiscovery.cli.output import deliver, emit, warn_about
 from loopdiscovery.cli.progress import ProgressLine
 from loopdiscovery.loops.assemble import Analysis
 from loopdiscovery.loops.reviews.deciding import apply_decisions, decide, undo
@@ -29,7 +29,6 @@ from loopdiscovery.model.reviews import Choice, Outcome, Review, Reviewer, Revie
 from loopdiscovery.render.json import render_json
 from loopdiscovery.render.reviews import packet_markdown, packet_text, reviews_text
 from loopdiscovery.repo.opening import open_snapshot
-from loopdiscovery.stores.atomic import write_atomically
 from loopdiscovery.stores.committed import writable_root
 from loopdiscovery.stores.reviews import OWNER_KINDS, REVIEWS, read_decisions
 
@@ -98,13 +97,10 @@ def _export(args: argparse.Namespace) -> None:
     with _analysed(args) as analysis:
         packet = export_packet(analysis)
     warn_about(packet.notices, packet.skipped)
-    text = _PACKET_FORMATS[args.format](packet)
-    if args.output is None:
-        emit(text, args.format)
-    elif args.output.resolve().parent.name == Path(REVIEWS.path).parent.name and args.output.suffix == ".yaml":
-        raise LoopDiscoveryError(f"{args.output} is where a store is kept. Export to another file.")
-    else:
-        write_atomically(args.output, text, mode=0o600)
+    file = args.output
+    if file and file.resolve().parent.name == Path(REVIEWS.path).parent.name and file.suffix == ".yaml":
+        raise LoopDiscoveryError(f"{file} is where a store is kept. Export to another file.")
+    deliver(lambda: _PACKET_FORMATS[args.format](packet), args.format, file, mode=0o600)
 
 
 def _decide(args: argparse.Namespace) -> None:

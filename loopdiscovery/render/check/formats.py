@@ -1,19 +1,25 @@
-"""Each format, and the function that renders it. Only the chosen one is imported."""
+"""The formats of `check`, and the file suffixes that stand for them."""
 
-from importlib import import_module
+from collections.abc import Callable
 
 from loopdiscovery.model.check import CheckReport
+from loopdiscovery.render.check.github import check_annotations
+from loopdiscovery.render.check.markdown import check_markdown
+from loopdiscovery.render.check.sarif import check_sarif
+from loopdiscovery.render.json import render_json
 
-FORMATS = {
-    "text": "check.text.check_text",
-    "json": "json.render_json",
-    "sarif": "check.sarif.check_sarif",
-    "github": "check.github.check_annotations",
-    "markdown": "check.markdown.check_markdown",
+
+def _text(report: CheckReport) -> str:
+    from loopdiscovery.render.check.text import check_text  # only text needs rich
+
+    return check_text(report)
+
+
+FORMATS: dict[str, Callable[[CheckReport], str]] = {
+    "text": _text,
+    "json": render_json,
+    "sarif": check_sarif,
+    "github": check_annotations,
+    "markdown": check_markdown,
 }
-
-
-def render_check(report: CheckReport, name: str) -> str:
-    module, _, function = FORMATS[name].rpartition(".")
-    text: str = getattr(import_module(f"loopdiscovery.render.{module}"), function)(report)
-    return text
+FORMAT_OF_SUFFIX = {".txt": "text", ".json": "json", ".sarif": "sarif", ".md": "markdown"}

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.graph import DocGraph
 from loopdiscovery.render.graph.dot import render_dot
 from loopdiscovery.render.graph.graphml import render_graphml
 from loopdiscovery.render.graph.mermaid import render_markdown, render_mermaid
 from loopdiscovery.render.json import render_json
+from loopdiscovery.render.suffixes import format_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +38,5 @@ FORMATS: dict[str, tuple[tuple[str, ...], Renderer]] = {
 
 
 def format_for(name: str | None, output: Path | None) -> Renderer:
-    if name or output is None:
-        return FORMATS[name or "text"][1]
-    by_suffix = {suffix: render for suffixes, render in FORMATS.values() for suffix in suffixes}
-    if output.suffix.lower() not in by_suffix:
-        raise LoopDiscoveryError(
-            f"{output} does not tell the format. Add --format, or end it in {', '.join(by_suffix)}."
-        )
-    return by_suffix[output.suffix.lower()]
+    by_suffix = {suffix: each for each, (suffixes, _) in FORMATS.items() for suffix in suffixes}
+    return FORMATS[name or format_of(output, by_suffix)][1]
