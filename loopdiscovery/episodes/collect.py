@@ -29,6 +29,7 @@ class Collected:
     tasks: tuple[Task, ...]  # private text; a task has the id of its episode
     alike: Callable[[], list[list[Ask]]] = list  # their asks, grouped by wording on the first call
     window: SessionWindow
+    supplied: int  # how many of the episodes only records gave
     notices: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 
@@ -49,6 +50,7 @@ def collect_episodes(
         tasks=gathered.tasks,
         alike=alike,
         window=_widened(gathered.window, added),
+        supplied=len(added),
         notices=(*gathered.notices, *notices),
         skipped=gathered.skipped,
     )

@@ -54,6 +54,7 @@ class Analysis:
     wordings: Wordings | None = None  # private text, for review packets
     ledger: tuple[Evaluation, ...] = ()  # every entry, also the closed ones
     sessions: SessionWindow | None = None
+    supplied_episodes: int = 0
     notices: tuple[str, ...] = ()
 
 
@@ -103,6 +104,7 @@ def assemble(
         ledger=ledger,
         wordings=wordings,
         sessions=collected.window if collected else None,
+        supplied_episodes=collected.supplied if collected else 0,
         notices=(*(collected.notices if collected else ()), *private.notices, *matched.notices),
     )
 

@@ -110,7 +110,8 @@ def _scope_read(analysis: Analysis) -> ScopeRead:
     scope = analysis.scope
     included = scope.include | ({Include.SESSIONS} if scope.sessions_from or scope.sessions_ref else set())
     names = [source.value for source in Include if source in included] + (["records"] if scope.records else [])
-    return ScopeRead(included=("repository", *names), sessions=analysis.sessions)
+    supplied = analysis.supplied_episodes if scope.records else None
+    return ScopeRead(included=("repository", *names), sessions=analysis.sessions, supplied_episodes=supplied)
 
 
 def _assets(analysis: Analysis) -> list[Asset]:

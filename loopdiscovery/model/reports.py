@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import Candidate
 from loopdiscovery.model.card import Card, Draft
-from loopdiscovery.model.encoding import ONLY_WITH_ALL
+from loopdiscovery.model.encoding import OMIT_IF_NONE, ONLY_WITH_ALL
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.loops import Duty, Loop
@@ -37,7 +37,8 @@ class ScopeRead:
     """The sources of evidence that this run drew on."""
 
     included: tuple[str, ...]
-    sessions: SessionWindow | None = None
+    sessions: SessionWindow | None = None  # with those that supplied episodes stand for
+    supplied_episodes: int | None = field(default=None, metadata=OMIT_IF_NONE)  # only with `--records`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

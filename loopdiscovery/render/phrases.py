@@ -4,8 +4,8 @@ from datetime import date
 
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.loops import Cost, Evidence, Loop
-from loopdiscovery.model.reports import Discovery, Repository, SessionWindow, Summary
-from loopdiscovery.model.words import AssetKind, Decision
+from loopdiscovery.model.reports import Discovery, Repository, ScopeRead, SessionWindow, Summary
+from loopdiscovery.model.words import AssetKind, Decision, Include
 from loopdiscovery.text.wording import counted
 
 _NOUNS = {AssetKind.AGENT: "subagent", AssetKind.MCP: "MCP server"}
@@ -24,7 +24,18 @@ def asset_count(kind: AssetKind, count: int) -> str:
 def what_was_read(report: Discovery) -> list[str]:
     counts = report.summary.asset_counts
     assets = ", ".join(asset_count(kind, counts[kind]) for kind in _IN_HEADLINE if kind in counts)
-    return [assets or "no rules, skills, hooks or gates", *filter(None, [session_window(report.scope.sessions)])]
+    return [assets or "no rules, skills, hooks or gates", *filter(None, [_tasks_read(report.scope)])]
+
+
+def _tasks_read(scope: ScopeRead) -> str:
+    if scope.sessions is None:
+        return ""
+    if scope.supplied_episodes is None:
+        return session_window(scope.sessions)
+    supplied = counted(scope.supplied_episodes, "supplied episode")
+    if Include.SESSIONS in scope.included:
+        supplied = f"{counted(scope.sessions.count, 'session')} including {supplied}"
+    return _dated(supplied, scope.sessions)
 
 
 def loop_heading(loop: Loop) -> str:
@@ -108,10 +119,12 @@ def _ownership(loop: Loop) -> str:
     return f"now {now} → {proposed.kind.label}"
 
 
-def session_window(sessions: SessionWindow | None) -> str:
-    if sessions is None:
-        return ""
+def session_window(sessions: SessionWindow) -> str:
+    return _dated(counted(sessions.count, "session"), sessions)
+
+
+def _dated(what: str, sessions: SessionWindow) -> str:
     days = [date.fromisoformat(moment[:10]) for moment in (sessions.from_, sessions.to) if moment]
     spans_years = len({day.year for day in days}) > 1
     names = dict.fromkeys(f"{day.day} {day:%b %Y}" if spans_years else f"{day.day} {day:%b}" for day in days)
-    return ", ".join(filter(None, (counted(sessions.count, "session"), " to ".join(names))))
+    return ", ".join(filter(None, (what, " to ".join(names))))

@@ -111,6 +111,15 @@ def test_printed_episodes_give_the_same_loops(lantern, run, sessions, tmp_path, 
     assert run("discover", lantern, "--all", "--format", "json", "--records", records).json["loops"] == direct["loops"]
 
 
+def test_the_header_tells_supplied_episodes_from_sessions(lantern, run, sessions, tmp_path):
+    folder, records = sessions(MIXED, MIXED), tmp_path / "episodes.json"
+    records.write_text(run("episodes", lantern, "--sessions-from", folder, "--format", "json").out)
+    assert "2 sessions, " in run("discover", lantern, "--sessions-from", folder).words
+    words = run("discover", lantern, "--records", records).words
+    assert "2 supplied episodes, " in words
+    assert "2 sessions" not in words
+
+
 @pytest.mark.parametrize("secret", ["quokkaword", "Zq7SENTINEL42xK"])
 def test_private_text_reaches_no_output(lantern, run, tmp_path, secret):
     home = f"/home/{secret}/lantern"
