@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from loopdiscovery.model.candidates import CandidateAsset
 from loopdiscovery.model.encoding import OMIT_IF_NONE
 from loopdiscovery.model.loops import Cost
 from loopdiscovery.model.words import AssetKind, Provenance
@@ -94,16 +95,10 @@ class Signature:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class AssetRef:
+class AssetRef(CandidateAsset):
     """The asset that a signal is about: its path from the root, or its name."""
 
     kind: AssetKind
-    ref: str
-    scope: str = "project"
-    current_truth_refs: tuple[str, ...] = ()
-    required_step_refs: tuple[str, ...] = ()
-    update_evidence_refs: tuple[str, ...] = ()
-    outcome_evidence_refs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

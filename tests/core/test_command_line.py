@@ -43,6 +43,6 @@ def test_ctrl_c_leaves_no_traceback_and_no_partial_file(run, make_repo, tmp_path
 
 
 def test_an_unknown_option_shows_the_options_of_its_command(run):
-    result = run("check", "--output=check.sarif")
+    result = run("check", "--report=check.sarif")
     assert result.status == 2
     assert "--also FORMAT=FILE" in result.err

@@ -7,7 +7,6 @@ import shlex
 import stat
 import subprocess
 import sys
-from datetime import UTC, datetime
 
 import jsonschema
 import pytest
@@ -15,7 +14,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loopdiscovery.stores.feedback.journal import Journal
-from loopdiscovery.stores.feedback.rates import rates_between
 from loopdiscovery.stores.feedback.reading import parse_lines
 from tests.feedback.events import STORE, line, started, stored, task
 from tests.support import PROJECT
@@ -73,12 +71,12 @@ def test_the_strongest_evidence_decides(feedback, repo, events, outcome, first_p
     assert summary["rates"]["first_pass_verified_rate"] == expected
 
 
-def test_rates_count_tasks_started_in_a_window(feedback, repo, store):
+def test_rates_count_tasks_started_in_a_window(feedback, repo):
     april = started(2, "question_asked", "question_asked", at="2026-04-01T00:00:00Z")
     late_retry = line(1, "tool_failed", at="2026-04-02T00:00:00Z", attempt_count=2)
     repo.write({STORE: started(1, "validation_passed") + april + late_retry + line(3, "user_correction")})
-    march = rates_between(store, until=datetime(2026, 4, 1, tzinfo=UTC))
-    assert (march["rework_rate"], march["correction_rate"]) == ((1, 1, 0), (0, 1, 0))
+    march = feedback("summarize --until 2026-04-01").json
+    assert (march["task_denominator"], march["rework_rate"], march["correction_rate"]) == (1, 1, 0)
     assert feedback("summarize --since 2026-04-01").json["questions_per_task"] == 2
     assert feedback("summarize --since 2027-01-01").json["rework_rate"] is None
     assert "rework rate 0.50 1 / 2" in feedback("summarize --format text").words

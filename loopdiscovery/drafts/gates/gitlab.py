@@ -9,6 +9,7 @@ from loopdiscovery.drafts.gates.check import Check
 from loopdiscovery.drafts.refusal import NoDraftError
 from loopdiscovery.drafts.shell import from_root
 from loopdiscovery.gates.gate import Gate
+from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.survey import Survey
 
@@ -42,4 +43,4 @@ def _have(gate: Gate, folder: str, snapshot: Snapshot) -> set[str]:
     job = root[gate.name]
     holders = (job, *(root[name] for name in job["extends"].texts), root["default"], root)
     image = next((each["image"].text or each["image"]["name"].text for each in holders if each["image"]), "")
-    return toolchains.provided_by(gate.leaves, [image.rpartition("/")[2]], folder, snapshot)
+    return toolchains.provided_by(gate.leaves, [basename(image)], folder, snapshot)

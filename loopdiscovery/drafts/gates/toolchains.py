@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from loopdiscovery.drafts.editing.yaml import Fields
 from loopdiscovery.drafts.refusal import NoDraftError
-from loopdiscovery.repo.paths import ancestors, basename, join
+from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.leaf import Leaf
 from loopdiscovery.runners.tools import Activity, classify
@@ -113,7 +113,7 @@ def setup_steps(missing: set[str], have: set[str], folder: str, snapshot: Snapsh
         project = _project_arguments(snapshot) if programs & _IMPORTS_THE_PROJECT else []
         yield {"run": " ".join(["pip install", *project, *tools])}
     if PACKAGES in missing:
-        yield {"run": install, "working-directory": lock.rpartition("/")[0] if lock else folder}
+        yield {"run": install, "working-directory": parent(lock) if lock else folder}
 
 
 def action(default: str, snapshot: Snapshot) -> str:

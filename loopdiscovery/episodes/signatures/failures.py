@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from posixpath import basename
 
 from loopdiscovery.episodes.episode import REPOSITORY, Cause, SignalKind, Signature
 from loopdiscovery.episodes.signatures import words as known
@@ -13,6 +12,7 @@ from loopdiscovery.episodes.signatures.sightings import Sighting
 from loopdiscovery.episodes.signatures.steps import Step
 from loopdiscovery.episodes.signatures.templates import is_known_program, task_name
 from loopdiscovery.episodes.signatures.vocabulary import Vocabulary, is_common
+from loopdiscovery.repo.paths import basename
 from loopdiscovery.text.redaction import has_placeholder, is_plain_name, placeholder
 
 SHELL, SANDBOX, MACHINE = "the shell", "the sandbox", "the machine"

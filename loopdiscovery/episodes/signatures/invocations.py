@@ -9,6 +9,7 @@ from loopdiscovery.episodes.signatures import words as known
 from loopdiscovery.episodes.signatures.skim import plain_commands
 from loopdiscovery.episodes.signatures.templates import is_known_program, is_public_program, templates_of
 from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
+from loopdiscovery.repo.paths import basename
 from loopdiscovery.runners.options import read_options
 from loopdiscovery.runners.wrappers import launched
 from loopdiscovery.syntax.shell import SimpleCommand, simple_commands
@@ -47,10 +48,10 @@ def invocations_in(text: str, vocabulary: Vocabulary, depth: int = 0) -> Iterato
             case ("export", *settings):
                 standing += _variables(setting.partition("=")[0] for setting in settings)
                 standing += _variables(name for name, _ in simple.env)
-            case (shell, "-c" | "-lc", script, *_) if posixpath.basename(shell) in known.SHELLS:
+            case (shell, "-c" | "-lc", script, *_) if basename(shell) in known.SHELLS:
                 yield from invocations_in(script, vocabulary, depth + 1) if depth < _MOST_NESTED_SHELLS else ()
                 continue
-            case (program, argument, *_) if set_up := known.SET_UP.get((program, posixpath.basename(argument))):
+            case (program, argument, *_) if set_up := known.SET_UP.get((program, basename(argument))):
                 standing.append(set_up)
         if f"`{simple.words[0]}" in text and not is_public_program(simple.words[0], vocabulary):
             continue  # a word that a message quoted in backticks, and that the shell then ran

@@ -1,6 +1,6 @@
 """What every kind of observed loop is judged against: the repository, the episodes and, if included, the history."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import log2
 
@@ -28,6 +28,7 @@ class Scene:
     survey: Survey
     episodes: list[Episode]  # distinct, oldest first
     history: History | None = None
+    _tools: dict[tuple[str, str], list[ToolUse]] = field(default_factory=dict, init=False)  # by command and scope
 
     @cached_property
     def guidance(self) -> Guidance:
@@ -55,8 +56,10 @@ class Scene:
 
     def tools_of(self, command: str, scope: str) -> list[ToolUse]:
         """What a command finally runs, without the plumbing."""
-        context = Context(path="", line=1, cwd=folder_of(scope))
-        return tools_in(self.survey.expander.expand(command, context))
+        if (command, scope) not in self._tools:
+            context = Context(path="", line=1, cwd=folder_of(scope))
+            self._tools[command, scope] = tools_in(self.survey.expander.expand(command, context))
+        return self._tools[command, scope]
 
     def targets_in(self, scope: str) -> list[Target]:
         return [target for target in self.survey.expander.targets() if target.cwd == folder_of(scope)]

@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from loopdiscovery.stores.feedback.reading import Log, read_log
+from loopdiscovery.stores.feedback.reading import Log
 from loopdiscovery.stores.feedback.tasks import Task, group_tasks
 from loopdiscovery.stores.feedback.vocabulary import FORMAT_VERSION, NEGATIVE, Kind, Outcome
 
@@ -38,13 +37,7 @@ class Rate(NamedTuple):
         return round(self.numerator / self.denominator, 4) if self.denominator else None
 
 
-def rates_between(store: Path, since: datetime | None = None, until: datetime | None = None) -> dict[str, Rate]:
-    """Every rate in `RATES`, for the tasks started from `since` and before `until`. Both need a time zone."""
-    tasks = group_tasks(read_log(store).events.values())
-    return rates_of([task for task in tasks if task.started_within(since, until)])
-
-
-def rates_of(tasks: Sequence[Task]) -> dict[str, Rate]:
+def _rates_of(tasks: Sequence[Task]) -> dict[str, Rate]:
     lacking = sum(task.outcome is Outcome.UNKNOWN for task in tasks)
     return {name: Rate(sum(map(count, tasks)), len(tasks), lacking) for name, count in RATES.items()}
 
@@ -53,7 +46,7 @@ def summarise(log: Log, since: datetime | None = None, until: datetime | None = 
     """Counts only: no id and no time, so that it is also what may be exported."""
     every_task = group_tasks(log.events.values())
     tasks = [task for task in every_task if task.started_within(since, until)]
-    rates = rates_of(tasks)
+    rates = _rates_of(tasks)
     outcomes = _counts(task.outcome for task in tasks)
     causes = _counts(event.cause for task in tasks for event in task.events if event.kind in NEGATIVE)
     return {

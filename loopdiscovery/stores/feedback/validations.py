@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from loopdiscovery.episodes.signatures.purposes import is_check
 from loopdiscovery.episodes.signatures.words import RUN_WORDS, SCRIPT_RUNNERS, SHELLS, TASK_RUNNERS
+from loopdiscovery.repo.paths import basename
 from loopdiscovery.runners.tools import Activity, classify
 from loopdiscovery.runners.wrappers import unwrap
 from loopdiscovery.stores.feedback.vocabulary import Kind, ValidationScope
@@ -44,7 +45,7 @@ def validation_in(command: str, status: int, output: str) -> tuple[Kind, Validat
 def _without_shell(script: Script) -> Script:
     command = script[0].command if len(script) == 1 and not script[0].in_background else None
     match command.texts if command else ():
-        case (shell, "-c" | "-lc", text) if shell.rpartition("/")[2] in SHELLS:
+        case (shell, "-c" | "-lc", text) if basename(shell) in SHELLS:
             return parse_shell(text) or ()
     return script
 
@@ -95,7 +96,7 @@ def _is_check(command: Command) -> bool:
     if program in SHELLS | {"python"} and args:
         program, *args = f"./{args[0]}", *args[1:]
     # A script or a task is known only by its name.
-    name = program.rpartition("/")[2]
+    name = basename(program)
     if name in SCRIPT_RUNNERS | TASK_RUNNERS | {"manage.py", "pre-commit"}:
         task = _task_name(args)
         return _names_a_check(task) or (name in _CHECK_BY_DEFAULT and not task)
