@@ -58,7 +58,7 @@ def _as_repair(duty: Dossier, repair: Dossier, stated: list[Evidence], *, takes_
         signature=duty.loop.signature,
         commands=duty.loop.commands,
         recurrence=Recurrence.DECLARED,
-        gap=f"the duty at {first.path}:{first.line} cannot be done as it is written",
+        gap=f"the duty at {first.path}:{first.line} cannot be done as written: {repair.loop.gap}",
         priority_score=repair.loop.priority_score + _DEMANDED if takes_slot else MENDED_WITH_ANOTHER,
         evidence=tuple(dict.fromkeys((*own, *stated, *repair.loop.evidence))),
     )

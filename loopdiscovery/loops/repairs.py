@@ -6,7 +6,7 @@ from posixpath import commonpath
 from loopdiscovery.drift.record import Drift, Exposure
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.words import AssetKind, FindingRule
-from loopdiscovery.repo.paths import basename
+from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.runners.toolbook.languages import SCANNERS
 from loopdiscovery.text.wording import counted, listed, shorten
 
@@ -20,12 +20,12 @@ class Repair:
     worth: int  # on the scale of `Dossier`
 
 
-_BY_EXPOSURE = {
-    Exposure.ALWAYS: (54, "agents load this file for every task"),
-    Exposure.SCOPED: (44, "agents depend on this file for some tasks"),
-    Exposure.ON_DEMAND: (34, "agents follow this file whenever it is called"),
-    Exposure.LINKED: (18, "agents are pointed to this file"),
-    Exposure.FAR: (6, "agents reach this file only through other docs"),
+_BY_EXPOSURE = {  # what a defect there is worth, and when agents meet it
+    Exposure.ALWAYS: (54, " in every task"),
+    Exposure.SCOPED: (44, " whenever it applies"),
+    Exposure.ON_DEMAND: (34, " whenever it is called"),
+    Exposure.LINKED: (18, ", one step from their instructions"),
+    Exposure.FAR: (6, ", far from their instructions"),
 }
 _FAILS_WHEN_OBEYED = 10
 _TRIVIAL = -28
@@ -92,21 +92,19 @@ def _of_references(drifts: list[Drift]) -> Repair:
     first = findings[0]
     targets = list(dict.fromkeys(map(_quoted, findings)))
     paths = list(dict.fromkeys(finding.path for finding in findings))
-    reader = _BY_EXPOSURE[drifts[0].exposure][1]
+    are_commands = all(finding.rule is FindingRule.STALE_COMMAND for finding in findings)
+    title = _told(drifts[0], f"{'tells agents to run' if are_commands else 'sends agents to'} {listed(targets, 2)}")
     if len(targets) == 1:
-        title = f"{_place(first)}: {first.message}"
         action = (
             f"Change it to `{first.suggestion}`" if first.suggestion else "Name what replaced it, or delete the line"
         )
-        again = f"; the same is named at {listed(map(_place, findings[1:]), 2)}" if findings[1:] else ""
-        gap = reader + again
+        gap = first.message + (f"; it is also named at {_places(findings[1:], first.path)}" if findings[1:] else "")
     else:
-        others = f" and {counted(len(paths) - 1, 'other file')} have" if paths[1:] else " has"
-        title = f"{first.path}{others} {len(targets)} dead references: {listed(targets, 2)}"
         known = next((finding for finding in findings if finding.suggestion), None)
         action = "Correct or delete each" + (f"; {_quoted(known)} probably means `{known.suggestion}`" if known else "")
         is_one_folder = len({drift.cause for drift in drifts}) == 1 and drifts[0].gone not in ("", drifts[0].cause)
-        gap = f"`{drifts[0].cause}` is gone, and {reader}" if is_one_folder else reader
+        gap = f"`{drifts[0].cause}` is gone, so " * is_one_folder
+        gap += f"{len(findings)} references lead nowhere, at {_places(findings, first.path)}"
     acceptance = f"`loopdiscovery check` finds no dead reference in {listed(paths, 2)}"
     return Repair(title=title, gap=gap, action=action, acceptance=acceptance, worth=_worth(drifts))
 
@@ -115,8 +113,8 @@ def _of_bad_advice(drifts: list[Drift]) -> Repair:
     first, *others = (drift.finding for drift in drifts)
     action = f"Change it to `{first.suggestion}`" if first.suggestion else "Name what the project uses instead"
     return Repair(
-        title=f"{_place(first)}: {first.message}",
-        gap=drifts[0].harm,
+        title=_told(drifts[0], f"tells agents to use {_quoted(first)}"),
+        gap=f"{first.message}; {drifts[0].harm}",
         action=action + (f", and likewise at {listed(map(_place, others), 2)}" if others else ""),
         acceptance=f"`loopdiscovery check` finds no contradiction in {first.path}",
         worth=_worth(drifts),
@@ -144,6 +142,17 @@ def _worth(drifts: list[Drift]) -> int:
 
     others = sum(not drift.is_trivial for drift in drifts[1:])
     return max(max(map(alone, drifts)), 5) + min(others, _MOST_FOR_NUMBER)
+
+
+def _told(drift: Drift, what: str) -> str:
+    path = drift.finding.path
+    name = f"The Skill {basename(parent(path))}" if path.endswith("/SKILL.md") else basename(path)
+    return f"{name} {what}{_BY_EXPOSURE[drift.exposure][1]}"
+
+
+def _places(findings: list[Finding], home: str) -> str:
+    places = (f"line {finding.line}" if finding.path == home else _place(finding) for finding in findings)
+    return listed(dict.fromkeys(places), 3)
 
 
 def _place(finding: Finding) -> str:
