@@ -46,7 +46,7 @@ class ScopeOptions(TypedDict, total=False):
 def discover(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> Discovery:
     """At most three handoffs, with every loop, duty and finding behind them."""
     with analysed(path, rev=rev, **scope) as analysis:
-        from loopdiscovery.loops.reporting import discovery_report
+        from loopdiscovery.loops.reporting.reports import discovery_report
 
         return discovery_report(analysis)
 
@@ -57,7 +57,7 @@ def explain(
     """The evidence for one loop and, if it asks for a change, its card and a draft patch."""
     with analysed(path, rev=rev, **scope) as analysis:
         from loopdiscovery.drafts.handoff import expand
-        from loopdiscovery.loops.reporting import explanation_report, find_loop
+        from loopdiscovery.loops.reporting.reports import explanation_report, find_loop
 
         dossier = find_loop(analysis, str(rank_or_id), or_lead=True)
         card, draft = expand(dossier, analysis.survey)
@@ -67,7 +67,7 @@ def explain(
 def list_assets(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> AssetList:
     """Every asset, whether it is wired, and why."""
     with analysed(path, rev=rev, assets_only=True, **scope) as analysis:
-        from loopdiscovery.loops.reporting import asset_report
+        from loopdiscovery.loops.reporting.reports import asset_report
 
         return asset_report(analysis)
 
@@ -145,7 +145,7 @@ def _episodes(survey: Survey, scope: Scope, progress: Progress | None) -> Collec
     from loopdiscovery.episodes.collect import collect_episodes
 
     def survey_ahead() -> object:
-        return import_module("loopdiscovery.loops.reviews.observing"), survey.verdicts, survey.drifts
+        return import_module("loopdiscovery.loops.episodes"), survey.verdicts, survey.drifts
 
     collected = collect_episodes(survey.snapshot, scope, progress, survey_ahead)
     for skipped in collected.skipped:

@@ -15,7 +15,7 @@ from loopdiscovery.contracts.change.weakening import weakened_contracts
 from loopdiscovery.contracts.change.wiring import lost_wiring
 from loopdiscovery.contracts.excerpts import excerpt_of
 from loopdiscovery.contracts.suppressions import without_waived
-from loopdiscovery.loops.reporting import repository_of
+from loopdiscovery.loops.reporting.reports import repository_of
 from loopdiscovery.model.check import CheckFinding, CheckReport, Examined, LeftOut
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.findings import CHECK_ONLY, Finding

@@ -8,8 +8,8 @@ from loopdiscovery.drafts.gates import comparing, filters, new_check, swallowed
 from loopdiscovery.drafts.refusal import NoDraftError
 from loopdiscovery.drafts.rehearsal import rehearse
 from loopdiscovery.duties.verdict import Part, Shortfall
+from loopdiscovery.loops.declared.restatements import GAPS
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.restatements import GAPS
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.words import AssetKind, FindingRule
 from loopdiscovery.survey import Survey

@@ -2,8 +2,8 @@
 
 from loopdiscovery.drafts.editing.patch import Patch
 from loopdiscovery.drafts.refusal import NoDraftError
+from loopdiscovery.loops.declared.restatements import GAPS
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.restatements import GAPS
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.trees import Tree, UnreadableError
 from loopdiscovery.survey import Survey

@@ -9,7 +9,7 @@ from loopdiscovery.drafts.references import rewrite, source_of
 from loopdiscovery.drafts.refusal import NoDraftError
 from loopdiscovery.episodes.episode import Cause, SignalKind
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.recurring.clusters import Cluster
+from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.model.places import Place
 from loopdiscovery.survey import Survey
 from loopdiscovery.syntax.blocks import BlockKind

@@ -14,7 +14,7 @@ from loopdiscovery.drafts.shell import runnable
 from loopdiscovery.drafts.spelling import spelled_out
 from loopdiscovery.duties.runbooks import risk_of
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.recurring.guidance import Guidance
+from loopdiscovery.loops.observed.guidance import Guidance
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import Decision
 from loopdiscovery.survey import Survey

@@ -16,8 +16,8 @@ from loopdiscovery.ledger.verdict import FEWEST_TASKS
 from loopdiscovery.ledger.windows import Sources, baseline_span
 from loopdiscovery.loops.assemble import Analysis
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.recurring.clusters import MIN_EPISODES
-from loopdiscovery.loops.recurring.scene import Scene
+from loopdiscovery.loops.observed.clusters import MIN_EPISODES
+from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.ledger import NO_METRIC, Baseline, Direction, Entry, Metric, Resolution

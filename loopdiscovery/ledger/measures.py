@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from loopdiscovery.episodes.episode import Episode, Exposure, Signal, SignalKind
 from loopdiscovery.episodes.signatures.purposes import activity_of, is_check
-from loopdiscovery.loops.recurring.clusters import cluster_signals
-from loopdiscovery.loops.recurring.cores import step_key
+from loopdiscovery.loops.observed.clusters import cluster_signals
+from loopdiscovery.loops.observed.cores import step_key
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.ledger import NO_METRIC, Direction, Matcher
 from loopdiscovery.model.words import Provenance

@@ -8,9 +8,9 @@ from loopdiscovery.episodes.signatures.workarounds import is_bypass
 from loopdiscovery.ledger.feedback import FEEDBACK_MEASURES, PREFIX, feedback_metric
 from loopdiscovery.ledger.measures import MEASURES, digest
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.recurring.cores import step_key
-from loopdiscovery.loops.recurring.ruling import quoted
-from loopdiscovery.loops.recurring.scene import Scene
+from loopdiscovery.loops.observed.cores import step_key
+from loopdiscovery.loops.observed.ruling import quoted
+from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ledger import Direction, Matcher, Metric
 from loopdiscovery.model.loops import Owner

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from loopdiscovery.ledger.mix import Mark, judge_mix, paired
 from loopdiscovery.ledger.statistics import Pair, exact_test, interval, total
-from loopdiscovery.loops.recurring.clusters import MIN_EPISODES
+from loopdiscovery.loops.observed.clusters import MIN_EPISODES
 from loopdiscovery.model.ledger import Comparison, Count, Difference, Direction, GuardrailState, Outcome
 from loopdiscovery.text.wording import counted
 

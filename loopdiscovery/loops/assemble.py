@@ -6,19 +6,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from loopdiscovery.loops.coverage import reason_codes
-from loopdiscovery.loops.declared import declared_loops
+from loopdiscovery.loops.declared.duties import declared_loops
+from loopdiscovery.loops.declared.runbooks import runbook_loops
+from loopdiscovery.loops.declared.schedules import schedule_loops
+from loopdiscovery.loops.declared.uncalled_checks import uncalled_check_loops
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.entropy import entropy_loops
+from loopdiscovery.loops.entropy.findings import entropy_loops
 from loopdiscovery.loops.history import with_history
 from loopdiscovery.loops.patterns.observations import Observations, OpenIntervention
+from loopdiscovery.loops.patterns.reason_codes import reason_codes
 from loopdiscovery.loops.patterns.registry import find_candidates
-from loopdiscovery.loops.private import PrivateEvidence
 from loopdiscovery.loops.rank import ranked
+from loopdiscovery.loops.recorded.additions import PrivateEvidence
 from loopdiscovery.loops.reviews.verdicts import stored_reviews, unreviewed, with_verdicts
-from loopdiscovery.loops.runbooks import runbook_loops
-from loopdiscovery.loops.schedules import schedule_loops
-from loopdiscovery.loops.uncalled import uncalled_check_loops
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import Candidate
 from loopdiscovery.model.leads import Lead
@@ -70,8 +70,8 @@ def assemble(
     leads: tuple[Lead, ...] = ()
     wordings = None
     if collected and episodes:
-        from loopdiscovery.loops.observed import mark_exercised  # only a run with episodes pays for these
-        from loopdiscovery.loops.reviews.observing import observe
+        from loopdiscovery.loops.episodes import observe
+        from loopdiscovery.loops.observed.recurrence import mark_exercised  # only a run with episodes pays for these
 
         dossiers, episodes, leads, wordings = observe(survey, collected, dossiers, reviews, excerpts=scope.excerpts)
         assets = mark_exercised(assets, episodes, survey)
@@ -81,7 +81,7 @@ def assemble(
     dossiers = with_verdicts(private.dossiers, reviews)
     interventions: tuple[OpenIntervention, ...] = ()
     if ledger := evaluate(episodes):
-        from loopdiscovery.loops.outcomes import open_interventions, with_outcomes
+        from loopdiscovery.loops.recorded.ledger import open_interventions, with_outcomes
 
         dossiers, assets = with_outcomes(dossiers, assets, ledger if episodes else ())
         interventions = open_interventions(ledger)
@@ -116,11 +116,13 @@ def without_loops(survey: Survey, scope: Scope) -> Analysis:
 
 def _private_evidence(survey: Survey, scope: Scope, found: PrivateEvidence) -> PrivateEvidence:
     if Include.FEEDBACK in scope.include:
-        from loopdiscovery.loops.feedback import add_feedback  # only a run that reads a store pays for its reader
+        from loopdiscovery.loops.recorded.feedback import (
+            add_feedback,  # only a run that reads a store pays for its reader
+        )
 
         add_feedback(found, survey, scope)
     if scope.include & {Include.MEMORY, Include.USER_MEMORY}:
-        from loopdiscovery.loops.memory import add_memory
+        from loopdiscovery.loops.recorded.memory.notes import add_memory
 
         add_memory(found, survey, scope)
     return found

@@ -11,7 +11,7 @@ from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.loops import Loop
 
 if TYPE_CHECKING:
-    from loopdiscovery.loops.recurring.clusters import Match
+    from loopdiscovery.loops.observed.clusters import Match
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

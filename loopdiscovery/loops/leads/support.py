@@ -5,7 +5,7 @@ from dataclasses import replace
 from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.leads.wording import Wording
-from loopdiscovery.loops.recurring.cores import step_key
+from loopdiscovery.loops.observed.cores import step_key
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.loops import Evidence
 from loopdiscovery.model.words import Role

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from loopdiscovery.episodes.episode import AssetRef, FieldCoverage, Signal, SignalKind
+from loopdiscovery.loops.observed.clusters import Cluster, Match, cluster_signals
+from loopdiscovery.loops.observed.ruling import loop_id, readable_signature
 from loopdiscovery.loops.patterns.observations import Observations
 from loopdiscovery.loops.patterns.pattern import FEWEST_EPISODES, Detection, Pattern, distinct
-from loopdiscovery.loops.recurring.clusters import Cluster, Match, cluster_signals
-from loopdiscovery.loops.recurring.ruling import loop_id, readable_signature
 from loopdiscovery.model.candidates import CandidateAsset, ClaimType
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import Decision, Provenance

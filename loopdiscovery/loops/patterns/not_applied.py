@@ -11,6 +11,10 @@ from loopdiscovery.duties.statement import Statement
 from loopdiscovery.episodes.episode import Episode, Exposure, FieldCoverage, Signal, SignalKind, Signature
 from loopdiscovery.episodes.signatures.purposes import activity_of, is_routine_step
 from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.observed.clusters import Match
+from loopdiscovery.loops.observed.cores import step_key
+from loopdiscovery.loops.observed.procedures import script_run_by
+from loopdiscovery.loops.observed.scene import Scene, tools_in
 from loopdiscovery.loops.patterns.observations import Observations
 from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
@@ -21,10 +25,6 @@ from loopdiscovery.loops.patterns.pattern import (
     of_loop,
 )
 from loopdiscovery.loops.patterns.timing import MAY_BE_NEWER, started_after
-from loopdiscovery.loops.recurring.clusters import Match
-from loopdiscovery.loops.recurring.cores import step_key
-from loopdiscovery.loops.recurring.procedures import script_run_by
-from loopdiscovery.loops.recurring.scene import Scene, tools_in
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import (

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.episodes.times import seconds
 from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.observed.clusters import Match
 from loopdiscovery.loops.patterns.named import declared_asset
 from loopdiscovery.loops.patterns.observations import Observations, Testimony
 from loopdiscovery.loops.patterns.pattern import (
@@ -17,7 +18,6 @@ from loopdiscovery.loops.patterns.pattern import (
     Pattern,
     of_loop,
 )
-from loopdiscovery.loops.recurring.clusters import Match
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Owner

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from loopdiscovery.episodes.episode import Episode, Exposure
+from loopdiscovery.loops.observed.clusters import Cluster
+from loopdiscovery.loops.observed.since import change_at
 from loopdiscovery.loops.patterns.observations import Observations
 from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
@@ -15,8 +17,6 @@ from loopdiscovery.loops.patterns.pattern import (
     Pattern,
 )
 from loopdiscovery.loops.patterns.timing import started_after
-from loopdiscovery.loops.recurring.clusters import Cluster
-from loopdiscovery.loops.recurring.since import change_at
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import CandidateAsset, ClaimType, PatternId, Stage
 from loopdiscovery.model.ids import short_id

@@ -8,6 +8,11 @@ from typing import NamedTuple
 
 from loopdiscovery.episodes.episode import Episode, Exposure, FieldCoverage, Signal, SignalKind, Signature, total_cost
 from loopdiscovery.episodes.signatures.purposes import activity_of, is_routine_step
+from loopdiscovery.loops.observed.clusters import Match
+from loopdiscovery.loops.observed.cores import step_key
+from loopdiscovery.loops.observed.procedures import script_run_by
+from loopdiscovery.loops.observed.ruling import quoted
+from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.loops.patterns.observations import Observations
 from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
@@ -17,11 +22,6 @@ from loopdiscovery.loops.patterns.pattern import (
     distinct,
 )
 from loopdiscovery.loops.patterns.timing import MAY_BE_NEWER, started_after
-from loopdiscovery.loops.recurring.clusters import Match
-from loopdiscovery.loops.recurring.cores import step_key
-from loopdiscovery.loops.recurring.procedures import script_run_by
-from loopdiscovery.loops.recurring.ruling import quoted
-from loopdiscovery.loops.recurring.scene import Scene
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
 from loopdiscovery.model.ids import short_id

@@ -13,7 +13,7 @@ from loopdiscovery.survey import Survey
 
 if TYPE_CHECKING:
     from loopdiscovery.episodes.episode import Episode
-    from loopdiscovery.loops.recurring.scene import Scene
+    from loopdiscovery.loops.observed.scene import Scene
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,6 +53,6 @@ class Observations:
 
     @cached_property
     def scene(self) -> Scene:
-        from loopdiscovery.loops.recurring.scene import Scene  # only a run with episodes pays for it
+        from loopdiscovery.loops.observed.scene import Scene  # only a run with episodes pays for it
 
         return Scene(self.survey, list(self.episodes), self.survey.history)

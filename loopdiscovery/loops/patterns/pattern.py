@@ -12,7 +12,7 @@ from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Confidence, Decision, Provenance
 
 if TYPE_CHECKING:
-    from loopdiscovery.loops.recurring.clusters import Match
+    from loopdiscovery.loops.observed.clusters import Match
 
 OPTIONAL_KINDS = (
     AssetKind.RULE,

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.assemble import Analysis
-from loopdiscovery.loops.recurring.clusters import MIN_EPISODES
-from loopdiscovery.loops.recurring.exercised import controls_behind
-from loopdiscovery.loops.recurring.ruling import loop_id
-from loopdiscovery.loops.recurring.scene import Scene
+from loopdiscovery.loops.observed.clusters import MIN_EPISODES
+from loopdiscovery.loops.observed.exercised import controls_behind
+from loopdiscovery.loops.observed.ruling import loop_id
+from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.loops.reviews.packet import reviewables
 from loopdiscovery.model.reviews import Outcome, Review, Subject
 

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from loopdiscovery.episodes.grouping import shared_terms
 from loopdiscovery.episodes.signatures.purposes import command_key
 from loopdiscovery.loops.leads.wording import Wording
-from loopdiscovery.loops.recurring.supplied import file_name_for
+from loopdiscovery.loops.observed.supplied import file_name_for
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.reviews import WorkKind
 from loopdiscovery.model.words import AssetKind, Origin

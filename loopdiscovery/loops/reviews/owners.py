@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from loopdiscovery.loops.observed.facts import GONE
+from loopdiscovery.loops.observed.ruling import write_to
+from loopdiscovery.loops.observed.scene import Scene
+from loopdiscovery.loops.observed.skills import skill_owner
+from loopdiscovery.loops.observed.supplied import command_owner, file_name_for
 from loopdiscovery.loops.owners import automation_owner, edit_guard_owner, gate_owner
-from loopdiscovery.loops.recurring.facts import GONE
-from loopdiscovery.loops.recurring.ruling import write_to
-from loopdiscovery.loops.recurring.scene import Scene
-from loopdiscovery.loops.recurring.skills import skill_owner
-from loopdiscovery.loops.recurring.supplied import command_owner, file_name_for
 from loopdiscovery.model.loops import Coverage, Loop, Owner
 from loopdiscovery.model.reviews import Review
 from loopdiscovery.model.words import AssetKind, Decision, EvidenceState

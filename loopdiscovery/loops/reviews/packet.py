@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.assemble import Analysis
 from loopdiscovery.loops.leads.wording import Wording
-from loopdiscovery.loops.recurring.clusters import cluster_signals
-from loopdiscovery.loops.recurring.ruling import loop_id
+from loopdiscovery.loops.observed.clusters import cluster_signals
+from loopdiscovery.loops.observed.ruling import loop_id
 from loopdiscovery.model.candidates import PatternId
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.leads import Lead

@@ -7,8 +7,8 @@ from dataclasses import replace
 from loopdiscovery.episodes.episode import Episode, FieldCoverage, Signal, SignalKind, Signature
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.leads.wording import Wording
-from loopdiscovery.loops.recurring.clusters import Match
-from loopdiscovery.loops.recurring.ruling import loop_id
+from loopdiscovery.loops.observed.clusters import Match
+from loopdiscovery.loops.observed.ruling import loop_id
 from loopdiscovery.model.reviews import Outcome, Review, Subject, WorkKind
 
 _OPENINGS = {

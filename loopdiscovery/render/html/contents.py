@@ -9,7 +9,7 @@ from loopdiscovery.drafts.handoff import expand
 from loopdiscovery.loops.assemble import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import handoffs
-from loopdiscovery.loops.reporting import asset_report, discovery_report, explanation_report
+from loopdiscovery.loops.reporting.reports import asset_report, discovery_report, explanation_report
 from loopdiscovery.model.graph import DocGraph
 from loopdiscovery.model.ledger import Evaluation
 from loopdiscovery.model.reports import Discovery, Explanation

@@ -1,0 +1,1 @@
+"""Loops that the files declare: duties, runbooks, schedules, and checks that nothing calls."""

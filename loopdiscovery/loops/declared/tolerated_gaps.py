@@ -1,0 +1,98 @@
+"""Gaps that are real, and that a maintainer would most likely leave open. Each objection names the proof it lacks."""
+
+import re
+from collections.abc import Iterator
+
+from loopdiscovery.duties.enforcing.names import suites_in
+from loopdiscovery.duties.enforcing.scope import files_at
+from loopdiscovery.duties.statement import Statement
+from loopdiscovery.duties.verdict import Part, Shortfall, Verdict
+from loopdiscovery.loops.declared.restatements import GAPS
+from loopdiscovery.model.words import DutyType, Enforcement
+from loopdiscovery.runners.tools import Activity
+from loopdiscovery.survey import Survey
+
+_NEVER_STARTED = (Shortfall.NOT_RUN, Shortfall.NOT_ON_CHANGE)
+_KEPT_BY_RELEASES = r"(?i)(?:^|/)(?:change_?log|changes|history|_?version)(?:\.\w+)?$"
+_TO_BE_COPIED = r"(?:^|/)(?:templates?|examples?)/"
+_ON_A_CONDITION = r"(?i)\b(?:as part of|unless|except|without|only (?:if|when))\b"
+_COMES_OR_GOES = r"(?i)\b(?:new|add|creat|introduc|remov|delet|renam)"
+_IS_EDITED = r"(?i)\b(?:chang|modif|edit|updat|touch)"
+_EVERY_CHANGE = r"(?i)\b(?:every|each|all|any) (?:prs?|pull requests?|changes?|commits?)\b"
+_SAID_TO_BE_GATED = r"(?i)\bCI (?:enforces|checks|verifies|(?:will )?fails?)\b|\b(?:enforced|checked) (?:by|in) CI\b"
+_NEEDS_A_SECRET = r"[A-Z]_(?:API_KEY|TOKEN|SECRET)\b|\bAPI keys?\b"
+_MOST_COMPANIONS = 2
+_SUITES_WITH_SERVICES = frozenset({"e2e", "integration", "acceptance", "smoke"})
+
+
+def objection_to(statement: Statement, verdict: Verdict, survey: Survey) -> str:
+    """What would have to be known before the gap is worth a handoff; empty when nothing speaks against it."""
+    if statement.type is DutyType.CADENCE:
+        return ""
+    if statement.type is DutyType.PROTECTED_PATH:
+        return _to_guarding(statement, survey)
+    if not verdict.parts and len(statement.target_paths) > _MOST_COMPANIONS:
+        return "whether every such change has to touch all of these files"
+    if not verdict.parts:
+        return "a way to tell such a change from any other edit" if _is_not_about_edits(statement.trigger) else ""
+    gaps = [part for part in verdict.parts if part.enforcement in GAPS]
+    proofs = [next(_to_gating(part, statement, verdict, survey), "") for part in gaps]
+    return proofs[0] if proofs and all(proofs) else ""
+
+
+def _is_not_about_edits(text: str) -> bool:
+    words = re.sub("`[^`]*`", "", text)
+    return bool(re.search(_COMES_OR_GOES, words)) and not re.search(_IS_EDITED, words)
+
+
+def _to_guarding(statement: Statement, survey: Survey) -> str:
+    if re.search(_ON_A_CONDITION, statement.text) or _is_not_about_edits(statement.text):
+        return "whether every edit is forbidden: the Rule allows some"
+    if all(re.search(_KEPT_BY_RELEASES, path) for path in statement.target_paths):
+        return "whether an agent ever prepares a release, which has to edit these files"
+    files = [file for path in statement.target_paths for file in files_at(path, survey.snapshot)]
+    if files and all(re.search(_TO_BE_COPIED, file) for file in files):
+        return "whether the Rule means these templates, or the projects that are made from them"
+    return ""
+
+
+def _to_gating(part: Part, statement: Statement, verdict: Verdict, survey: Survey) -> Iterator[str]:
+    if (
+        part.shortfall is Shortfall.UNWIRED
+        and verdict.enforcement is Enforcement.PARTIAL
+        and _may_be_hosted(part, survey)
+    ):
+        yield "whether the pre-commit.ci app is installed, which would run it"
+    if part.shortfall not in _NEVER_STARTED:
+        return
+    script = (survey.snapshot.text(part.leaf.tool) or "") if part.leaf.opaque else ""
+    if part.key.startswith("changeset") and not re.search(_EVERY_CHANGE, statement.text):
+        yield "whether every change needs a changeset, and whether the Changesets bot already asks for one"
+    if part.activity is Activity.GENERATE and part.gate and part.gate.wired and part.gate.schedules:
+        yield f"whether it matters that {part.gate.path} regenerates it only on a schedule"
+    if part.activity is Activity.BUILD and statement.type is DutyType.CHANGE_COUPLED and _is_local(part, statement):
+        yield "whether the build's output is committed, or only serves the developer's own checkout"
+    needs_services = suites_in(str(part.leaf)) & _SUITES_WITH_SERVICES or re.search(_NEEDS_A_SECRET, script)
+    if part.activity is Activity.TEST and needs_services:
+        yield "whether these tests can run in CI: they may need services or secrets"
+    if part.activity is Activity.PLUMBING and len(part.leaf.chain) > 1:
+        yield "what the task's shell commands check, and whether a linter already does the same"
+    if part.leaf.tool == "git" and "--check" in part.leaf.args:
+        yield "whether stray whitespace gets past the formatters"
+    if script and re.search(_SAID_TO_BE_GATED, statement.text):
+        yield "whether a test does this script's work, as the Rule says that CI enforces it"
+
+
+def _may_be_hosted(part: Part, survey: Survey) -> bool:
+    """pre-commit.ci needs no setting in the repository. It cannot run a local hook's own program."""
+    gate = part.gate
+    if not gate or gate.system != "pre-commit" or not gate.reason.startswith("opt-in") or not part.gate_leaf:
+        return False
+    repos = survey.snapshot.yaml(gate.path)["repos"]
+    local = {hook.line for repo in repos if repo["repo"].text == "local" for hook in repo["hooks"]}
+    return not any(hop.path == gate.path and hop.line in local for hop in part.gate_leaf.chain[1:])
+
+
+def _is_local(part: Part, statement: Statement) -> bool:
+    writes_to_dist = any("dist/" in arg for arg in part.leaf.args)
+    return writes_to_dist or "rebuild" in statement.text.lower()

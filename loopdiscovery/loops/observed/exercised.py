@@ -1,0 +1,100 @@
+"""Which assets an episode used. Anything else stays unobserved, which is not the same as unused."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from loopdiscovery.episodes.episode import Episode, Signal, SignalKind
+from loopdiscovery.episodes.signatures.blocks import DENY_RULE, handler_ref
+from loopdiscovery.loops.observed.duties import runs_of
+from loopdiscovery.loops.observed.procedures import script_run_by
+from loopdiscovery.loops.observed.scene import Scene
+from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.words import AssetKind, Origin
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.syntax.globs import glob_matches
+
+_INVOKED = (AssetKind.SKILL, AssetKind.COMMAND, AssetKind.AGENT)
+
+
+def exercised_controls(scene: Scene) -> list[Asset]:
+    """The Hooks and Gates that stopped an agent."""
+    blocks = {
+        (episode.host, signal.asset, signal.subject, signal.signature.procedure): (episode, signal)
+        for episode in scene.episodes
+        for signal in episode.signals
+        if signal.kind is SignalKind.BLOCK
+    }
+    return list(dict.fromkeys(asset for pair in blocks.values() for asset in controls_behind(*pair, scene)))
+
+
+def exercised_assets(scene: Scene) -> set[Asset]:
+    episodes, survey = scene.episodes, scene.survey
+    uses = [signal.asset for episode in episodes for signal in episode.signals if signal.kind is SignalKind.SKILL_USE]
+    used_files = {survey.snapshot.resolve(reference.ref) for reference in uses if reference}
+    names = {name for episode in episodes for name in episode.skills}
+    servers = {name for episode in episodes for name in episode.servers}
+    rules, scripts = _followed_rules(scene), _scripts_run(scene)
+
+    def is_exercised(asset: Asset) -> bool:
+        if asset.kind in _INVOKED:
+            is_only_one = sum(other.name == asset.name for other in survey.assets) == 1
+            return asset.path in used_files or (asset.name in names and is_only_one)
+        if asset.kind is AssetKind.SCRIPT:
+            return (asset.path, None) in scripts or (asset.path, asset.line) in scripts or _is_task_file(asset, scripts)
+        return (
+            asset.name in servers
+            if asset.kind is AssetKind.MCP
+            else asset.kind is AssetKind.RULE and asset.path in rules
+        )
+
+    own = (asset for asset in survey.assets if asset.origin is not Origin.FIXTURE)
+    return {*filter(is_exercised, own), *exercised_controls(scene)}
+
+
+def controls_behind(episode: Episode, signal: Signal, scene: Scene) -> Iterator[Asset]:
+    """A block that names no handler may come from the user's own settings, and so exercises nothing."""
+    inventory, ref = scene.survey.inventory, signal.asset.ref if signal.asset else None
+    for hook in inventory.hooks:
+        if ref and hook.host == episode.host and ref in (hook.script, handler_ref(hook.command)):
+            yield hook.asset
+    places = {
+        (gate.path, gate.line)
+        for gate in scene.survey.gates.gates
+        if ref
+        and (ref == gate.path or (gate.is_git_hook and gate.wired and ref in f"{basename(gate.path)} {gate.name}"))
+    }
+    if signal.signature.procedure == DENY_RULE and signal.subject:
+        denials = (one for one in inventory.denials if one.host == episode.host)
+        places |= {
+            (one.place.path, one.place.line) for one in denials if _denies(one.action, one.pattern, signal.subject)
+        }
+    gates = [asset for asset in inventory.assets if asset.kind is AssetKind.GATE]
+    for path, line in sorted(places):
+        in_file = [asset for asset in gates if asset.path == path and asset.line <= line]
+        yield from sorted(in_file, key=lambda asset: asset.line)[-1:]
+
+
+def _denies(action: str, pattern: str, subject: str) -> bool:
+    if action != "run":
+        return glob_matches(pattern, subject)
+    return fnmatchcase(subject, pattern.rstrip(":* ") + "*") or pattern.startswith(subject + " ")
+
+
+def _followed_rules(scene: Scene) -> set[str]:
+    """Those that state a duty which an episode carried out, under a host that loads them."""
+    return {
+        statement.path
+        for statement in scene.survey.statements
+        if statement.commands and any(place.host in statement.guide.hosts for place, _ in runs_of((statement,), scene))
+    }
+
+
+def _scripts_run(scene: Scene) -> set[tuple[str, int | None]]:
+    commands = {(use.command, use.scope) for one in scene.episodes for use in one.commands if use.passed is not None}
+    owners = (script_run_by(command, scope, scene) for command, scope in commands if command.strip())
+    return {(owner.path, owner.line) for owner in owners if owner}
+
+
+def _is_task_file(asset: Asset, scripts: set[tuple[str, int | None]]) -> bool:
+    """A runner's file that is listed as one asset, and not task by task."""
+    return asset.name == basename(asset.path) and any(path == asset.path for path, _ in scripts)

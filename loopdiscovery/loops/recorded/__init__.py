@@ -1,0 +1,1 @@
+"""What people recorded in the stores: feedback events, ritual memory and the ledger."""

@@ -1,0 +1,1 @@
+"""From an analysis to what the user is told."""

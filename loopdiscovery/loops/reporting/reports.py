@@ -1,0 +1,161 @@
+"""From an analysis to the public reports."""
+
+from collections.abc import Iterable
+
+from loopdiscovery.duties.verdict import Part, Shortfall
+from loopdiscovery.loops.assemble import Analysis
+from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.leads.explaining import lead_dossier
+from loopdiscovery.loops.rank import handoffs
+from loopdiscovery.loops.reporting.summary import summarise
+from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.model.loops import Duty
+from loopdiscovery.model.places import Skipped
+from loopdiscovery.model.reports import AssetList, Chain, Discovery, Explanation, Repository, ScopeRead
+from loopdiscovery.model.words import Include
+from loopdiscovery.references.docs import is_specimen
+from loopdiscovery.repo.paths import is_within
+from loopdiscovery.survey import Survey
+from loopdiscovery.text.wording import counted
+
+_SHORTFALLS = {
+    None: "a Gate runs it, and fails with it",
+    Shortfall.NOT_RUN: "no Gate runs it",
+    Shortfall.SWALLOWED: "a Gate runs it, and its failure is lost",
+    Shortfall.NOT_COMPARED: "a Gate lets it rewrite files, and compares nothing",
+    Shortfall.NARROW_DIFF: "a Gate reruns it, and compares only some of what it writes",
+    Shortfall.NARROW_SCOPE: "a Gate runs it on less than the duty covers",
+    Shortfall.FILTERED: "a path filter keeps its Gate from running",
+    Shortfall.UNWIRED: "the Gate that runs it is not wired",
+    Shortfall.NOT_ON_CHANGE: "it runs, but not when a change is made",
+}
+
+
+def discovery_report(analysis: Analysis) -> Discovery:
+    survey = analysis.survey
+    folder = survey.snapshot.subfolder
+    return Discovery(
+        repository=repository_of(survey),
+        scope=_scope_read(analysis),
+        handoffs=tuple(dossier.loop for dossier in handoffs(analysis.dossiers)),
+        coverage=analysis.coverage,
+        summary=summarise(analysis, _assets(analysis)),
+        loops=tuple(dossier.loop for dossier in analysis.dossiers),
+        duties=_duties(analysis.dossiers, survey),
+        findings=tuple(finding for finding in survey.findings if is_within(finding.path, folder)),
+        candidates=analysis.candidates,
+        leads=analysis.leads,
+        notices=_notices(analysis),
+        skipped=_skipped(survey),
+    )
+
+
+def asset_report(analysis: Analysis) -> AssetList:
+    return AssetList(
+        repository=repository_of(analysis.survey),
+        scope=_scope_read(analysis),
+        assets=tuple(_assets(analysis)),
+        notices=_notices(analysis),
+        skipped=_skipped(analysis.survey),
+    )
+
+
+def explanation_report(analysis: Analysis, dossier: Dossier) -> Explanation:
+    shown = [handoff.loop.id for handoff in handoffs(analysis.dossiers)]
+    return Explanation(
+        repository=repository_of(analysis.survey),
+        rank=shown.index(dossier.loop.id) + 1 if dossier.loop.id in shown else None,
+        loop=dossier.loop,
+        duties=_duties([dossier], analysis.survey),
+        findings=dossier.findings,
+        chains=tuple(map(_chain, dossier.verdict.parts if dossier.verdict else ())),
+        notices=_notices(analysis),
+        skipped=_skipped(analysis.survey),
+    )
+
+
+def find_loop(analysis: Analysis, rank_or_id: str, *, or_lead: bool = False) -> Dossier:
+    """A handoff by its rank, or any loop by its id or the start of it."""
+    wanted = rank_or_id.strip().lower()
+    if wanted.isdecimal():
+        shown = {str(rank): dossier for rank, dossier in enumerate(handoffs(analysis.dossiers), 1)}
+        if wanted in shown:
+            return shown[wanted]
+        problem = f"there is no handoff {wanted}: this run has {counted(len(shown), 'handoff')}"
+    else:
+        matches = [dossier for dossier in analysis.dossiers if wanted and dossier.loop.id.startswith(wanted)]
+        leads = [lead for lead in analysis.leads if wanted and lead.id.startswith(wanted) and not matches]
+        if leads and not or_lead:
+            raise LoopDiscoveryError(f"`{rank_or_id}` is a lead, not yet a loop. `review confirm` makes it one.")
+        matches += map(lead_dossier, leads)
+        if len(matches) == 1:
+            return matches[0]
+        problem = f"{'more than one' if matches else 'no'} loop has the id `{rank_or_id}`"
+    raise LoopDiscoveryError(f"{problem}. `discover --all` lists the ids; give both commands the same scope options.")
+
+
+def repository_of(survey: Survey) -> Repository:
+    snapshot = survey.snapshot
+    folder = snapshot.root.parent if snapshot.root.name == ".git" else snapshot.root
+    return Repository(name=folder.name.removesuffix(".git"), commit=snapshot.commit, subfolder=snapshot.subfolder)
+
+
+def _skipped(survey: Survey) -> tuple[Skipped, ...]:
+    """A template or a test's input is often malformed on purpose."""
+    return tuple(file for file in survey.snapshot.skipped if file.path.startswith(".") or not is_specimen(file.path))
+
+
+def _scope_read(analysis: Analysis) -> ScopeRead:
+    scope = analysis.scope
+    included = scope.include | ({Include.SESSIONS} if scope.sessions_from or scope.sessions_ref else set())
+    names = [source.value for source in Include if source in included] + (["records"] if scope.records else [])
+    supplied = analysis.supplied_episodes if scope.records else None
+    return ScopeRead(included=("repository", *names), sessions=analysis.sessions, supplied_episodes=supplied)
+
+
+def _assets(analysis: Analysis) -> list[Asset]:
+    folder = analysis.survey.snapshot.subfolder
+    return [one for one in analysis.assets if any(is_within(path, folder) for path in (one.path, *one.aliases))]
+
+
+def _duties(dossiers: Iterable[Dossier], survey: Survey) -> tuple[Duty, ...]:
+    duties = [
+        Duty(
+            path=statement.path,
+            line=statement.line,
+            end_line=statement.end_line,
+            type=statement.type,
+            commands=tuple(command.text for command in statement.commands),
+            enforcement=survey.verdicts[statement].enforcement,
+            enforced_by=survey.verdicts[statement].enforced_by,
+            loop=dossier.loop.id,
+            text=statement.text,
+            reason=survey.verdicts[statement].reason,
+        )
+        for dossier in dossiers
+        for statement in dossier.statements
+    ]
+    return tuple(sorted(duties, key=lambda duty: (duty.path, duty.line, duty.commands)))
+
+
+def _chain(part: Part) -> Chain:
+    return Chain(
+        tool=part.key,
+        enforcement=part.enforcement,
+        note=_SHORTFALLS.get(part.shortfall, "the files do not show whether a Gate runs it"),
+        from_duty=part.leaf.chain,
+        from_gate=part.gate_leaf.chain if part.gate_leaf else (),
+    )
+
+
+def _notices(analysis: Analysis) -> tuple[str, ...]:
+    snapshot, history = analysis.survey.snapshot, analysis.survey.history
+    notices = []
+    if snapshot.git is None:
+        notices.append("not a Git repository, so it was read as a plain folder")
+    if analysis.scope.host and not analysis.scope.has_episodes:
+        notices.append("--host narrows sessions, and none were included (--include sessions)")
+    if history and history.is_shallow:
+        notices.append("this clone is shallow, so history cannot tell what happened before its first commit")
+    return (*notices, *analysis.notices)
