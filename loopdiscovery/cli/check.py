@@ -54,8 +54,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _write_baseline(args: argparse.Namespace) -> None:
-    from loopdiscovery.api import surveyed
     from loopdiscovery.contracts.run import accept_findings
+    from loopdiscovery.pipeline import surveyed
     from loopdiscovery.stores.baseline import BASELINE
     from loopdiscovery.stores.committed import writable_root
     from loopdiscovery.text.wording import counted

@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _page(args: argparse.Namespace) -> str:
-    from loopdiscovery.api import analysed
+    from loopdiscovery.pipeline import analysed
     from loopdiscovery.render.html.contents import gather
     from loopdiscovery.render.html.page import render_html
 

@@ -16,8 +16,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from loopdiscovery.api import surveyed
     from loopdiscovery.contracts.registry import pin_contracts
+    from loopdiscovery.pipeline import surveyed
     from loopdiscovery.settings.entry import SETTINGS_FILE
     from loopdiscovery.settings.reader import find_settings
     from loopdiscovery.settings.writing import settings_toml

@@ -92,9 +92,9 @@ def _is_an_id(word: str) -> bool:
 
 
 def _act(args: argparse.Namespace) -> Ledger | LedgerReport:
-    from loopdiscovery.api import analysed
     from loopdiscovery.ledger import actions
     from loopdiscovery.ledger.declaring import Choices
+    from loopdiscovery.pipeline import analysed
     from loopdiscovery.stores.committed import writable_root
 
     if args.action == "evaluate" and not args.id and _is_an_id(args.path):

@@ -15,17 +15,17 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
-from loopdiscovery.api import analysed
 from loopdiscovery.cli.options import add_excerpts, add_format, add_repository, add_scope, scope_arguments
 from loopdiscovery.cli.output import deliver, emit, warn_about
 from loopdiscovery.cli.progress import ProgressLine
-from loopdiscovery.loops.assemble import Analysis
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.reviews.deciding import apply_decisions, decide, undo
 from loopdiscovery.loops.reviews.effects import effects
 from loopdiscovery.loops.reviews.packet import export_packet
 from loopdiscovery.model.candidates import PatternId
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.reviews import Choice, Outcome, Review, Reviewer, ReviewFile, WorkKind
+from loopdiscovery.pipeline import analysed
 from loopdiscovery.render.json import render_json
 from loopdiscovery.render.reviews import packet_markdown, packet_text, reviews_text
 from loopdiscovery.repo.opening import open_snapshot

@@ -6,8 +6,8 @@ from dataclasses import replace
 from loopdiscovery.ledger.declaring import Choices, new_entry, now
 from loopdiscovery.ledger.evaluation import evaluate
 from loopdiscovery.ledger.windows import Sources
-from loopdiscovery.loops.assemble import Analysis
-from loopdiscovery.loops.reporting.reports import find_loop
+from loopdiscovery.loops.analysis import Analysis
+from loopdiscovery.loops.reporting.lookup import find_loop
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ledger import Closing, Entry, LedgerReport, Outcome, Resolution
 from loopdiscovery.model.scope import PathName

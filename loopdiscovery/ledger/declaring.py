@@ -14,7 +14,7 @@ from loopdiscovery.ledger.mix import by_kind
 from loopdiscovery.ledger.statistics import total
 from loopdiscovery.ledger.verdict import FEWEST_TASKS
 from loopdiscovery.ledger.windows import Sources, baseline_span
-from loopdiscovery.loops.assemble import Analysis
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed.clusters import MIN_EPISODES
 from loopdiscovery.loops.observed.scene import Scene

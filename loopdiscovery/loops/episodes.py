@@ -2,43 +2,36 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from loopdiscovery.episodes.collect import Collected, episodes_in
-from loopdiscovery.episodes.episode import Episode
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.leads.finding import Wordings, find_wordings
+from loopdiscovery.loops.leads.finding import find_wordings
 from loopdiscovery.loops.leads.support import with_leads
-from loopdiscovery.loops.observed.recurrence import observed_loops
+from loopdiscovery.loops.observed.recurrence import mark_exercised, observed_loops
 from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.loops.reviews.owners import with_chosen_owner
 from loopdiscovery.loops.reviews.signals import reference, with_named_patterns, with_reviewed_signals
-from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.reviews import Review, Subject
-from loopdiscovery.survey import Survey
 
 
-class Observation(NamedTuple):
-    dossiers: list[Dossier]
-    episodes: tuple[Episode, ...]
-    leads: tuple[Lead, ...]
-    wordings: Wordings
-
-
-def observe(
-    survey: Survey, collected: Collected, declared: list[Dossier], reviews: Sequence[Review], *, excerpts: bool
-) -> Observation:
+def with_episodes(analysis: Analysis, collected: Collected) -> Analysis:
+    notices = (*analysis.notices, *collected.notices)
+    analysis = replace(analysis, sessions=collected.window, supplied_episodes=collected.supplied, notices=notices)
+    if not collected.episodes:
+        return analysis
+    survey, reviews = analysis.survey, analysis.reviews
     wordings = find_wordings(collected.alike(), reviews, survey.snapshot)
     episodes = with_reviewed_signals(collected.episodes, reviews, wordings.reviewed)
     scene = Scene(survey, list(episodes))
-    dossiers = [
-        _as_confirmed(one, reviews, scene) for one in observed_loops(survey, episodes, declared, survey.history)
-    ]
+    dossiers = observed_loops(survey, episodes, analysis.dossiers, survey.history)
+    dossiers = [_as_confirmed(one, reviews, scene) for one in dossiers]
     dossiers, episodes = with_named_patterns(dossiers, episodes, reviews)
     in_folder = {episode.id for episode in episodes_in(survey.snapshot.subfolder, episodes)}
     shown = [wording for wording in wordings.open if not in_folder.isdisjoint(wording.by_task)]
-    dossiers, leads = with_leads(dossiers, shown, excerpts=excerpts)
-    return Observation(dossiers, episodes, leads, wordings)
+    dossiers, leads = with_leads(dossiers, shown, excerpts=analysis.scope.excerpts)
+    assets = mark_exercised(analysis.assets, episodes, survey)
+    return replace(analysis, dossiers=dossiers, assets=assets, episodes=episodes, leads=leads, wordings=wordings)
 
 
 def _as_confirmed(dossier: Dossier, reviews: Sequence[Review], scene: Scene) -> Dossier:

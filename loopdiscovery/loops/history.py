@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from loopdiscovery.duties.statement import Statement
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import ranked
 from loopdiscovery.model.loops import Evidence
@@ -37,12 +38,10 @@ class _Fact:
     weight: int = 0  # what it adds to the loop's priority
 
 
-def with_history(dossiers: list[Dossier], survey: Survey, history: History) -> list[Dossier]:
-    ordered = ranked(dossiers)
-    return [
-        *(_informed(dossier, survey, history) for dossier in ordered[:_LOOPS_LOOKED_UP]),
-        *ordered[_LOOPS_LOOKED_UP:],
-    ]
+def with_history(analysis: Analysis, history: History) -> Analysis:
+    ordered = ranked(analysis.dossiers)
+    informed = [_informed(dossier, analysis.survey, history) for dossier in ordered[:_LOOPS_LOOKED_UP]]
+    return replace(analysis, dossiers=[*informed, *ordered[_LOOPS_LOOKED_UP:]])
 
 
 def _informed(dossier: Dossier, survey: Survey, history: History) -> Dossier:

@@ -19,6 +19,11 @@ class AssetKind(StrEnum):
         """The kind as prose spells it."""
         return {"mcp": "MCP server", "agent": "Subagent"}.get(self.value, self.value.capitalize())
 
+    @property
+    def is_invoked(self) -> bool:
+        """Whether it takes effect only when an agent or a person calls it by name."""
+        return self in (AssetKind.SKILL, AssetKind.COMMAND, AssetKind.AGENT)
+
 
 class Origin(StrEnum):
     """Whom an asset is for. Only a `project` asset can be wired for the team, or be reported as dead."""

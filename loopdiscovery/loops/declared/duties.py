@@ -7,7 +7,7 @@ from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import Verdict
 from loopdiscovery.loops.declared.remedies import remedy_for
 from loopdiscovery.loops.declared.restatements import GAPS, group_restatements
-from loopdiscovery.loops.declared.tolerated_gaps import objection_to
+from loopdiscovery.loops.declared.tolerated_gaps import proof_wanted
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import MENDED_WITH_ANOTHER, asks_for_action
 from loopdiscovery.model.ids import short_id
@@ -116,7 +116,7 @@ def _undecided(loop: Loop, verdict: Verdict) -> Loop:
 
 def _handed_off(loop: Loop, statements: list[Statement], survey: Survey) -> Loop:
     first, verdict = statements[0], survey.verdicts[statements[0]]
-    if proof := objection_to(first, verdict, survey):
+    if proof := proof_wanted(first, verdict, survey):
         action = "Leave it to the Rule, unless the missing proof shows that a Gate would help"
         return replace(loop, missing_proof=(proof,), action=action, acceptance="the missing proof is in hand")
     remedy = remedy_for(first, verdict, survey)

@@ -1,4 +1,4 @@
-"""Gaps that are real, and that a maintainer would most likely leave open. Each objection names the proof it lacks."""
+"""Gaps that are real, and that a maintainer would most likely leave open. Each waits for a proof, which is named."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _MOST_COMPANIONS = 2
 _SUITES_WITH_SERVICES = frozenset({"e2e", "integration", "acceptance", "smoke"})
 
 
-def objection_to(statement: Statement, verdict: Verdict, survey: Survey) -> str:
+def proof_wanted(statement: Statement, verdict: Verdict, survey: Survey) -> str:
     """What would have to be known before the gap is worth a handoff; empty when nothing speaks against it."""
     if statement.type is DutyType.CADENCE:
         return ""

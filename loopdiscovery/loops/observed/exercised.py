@@ -13,8 +13,6 @@ from loopdiscovery.model.words import AssetKind, Origin
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.syntax.globs import glob_matches
 
-_INVOKED = (AssetKind.SKILL, AssetKind.COMMAND, AssetKind.AGENT)
-
 
 def exercised_controls(scene: Scene) -> list[Asset]:
     """The Hooks and Gates that stopped an agent."""
@@ -36,7 +34,7 @@ def exercised_assets(scene: Scene) -> set[Asset]:
     rules, scripts = _followed_rules(scene), _scripts_run(scene)
 
     def is_exercised(asset: Asset) -> bool:
-        if asset.kind in _INVOKED:
+        if asset.kind.is_invoked:
             is_only_one = sum(other.name == asset.name for other in survey.assets) == 1
             return asset.path in used_files or (asset.name in names and is_only_one)
         if asset.kind is AssetKind.SCRIPT:

@@ -30,7 +30,6 @@ from loopdiscovery.model.words import (
 )
 from loopdiscovery.repo.history import Commit
 
-_INVOKED = (AssetKind.SKILL, AssetKind.COMMAND, AssetKind.AGENT)
 _MOST_IN_ONE_EDIT = 3  # more is an install or a sweep, which no task is expected to follow
 
 
@@ -45,7 +44,7 @@ class _Update(NamedTuple):
 def _updates(seen: Observations) -> Iterator[_Update]:
     """The last change of each asset that was in use, or that was changed while the tasks went on."""
     history = seen.survey.history
-    assets = [one for one in seen.survey.assets if one.kind in _INVOKED and one.origin is Origin.PROJECT]
+    assets = [one for one in seen.survey.assets if one.kind.is_invoked and one.origin is Origin.PROJECT]
     paths = {asset.path for asset in assets}
     changes: dict[str, list[Commit]] = {}
     for commit in history.commits if history and assets else ():

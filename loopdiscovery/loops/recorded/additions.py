@@ -1,4 +1,4 @@
-"""What the private stores add to a run. They are only read, and trouble with one is a notice."""
+"""What the private stores add to a run, gathered as each is read."""
 
 import os
 from collections.abc import Iterable
@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.patterns.observations import Observations, Testimony
-from loopdiscovery.model.candidates import ReasonCode
+from loopdiscovery.loops.patterns.observations import Testimony
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.loops import Evidence
@@ -15,7 +14,7 @@ from loopdiscovery.model.words import Role
 
 
 @dataclass(slots=True)
-class PrivateEvidence:
+class Additions:
     dossiers: list[Dossier]  # every loop of the run
     episodes_were_read: bool
     leads: list[Lead] = field(default_factory=list)
@@ -23,15 +22,6 @@ class PrivateEvidence:
     severe_events: list[Testimony] = field(default_factory=list)
     uncovered_corrections: list[Testimony] = field(default_factory=list)
     has_notes: bool = False
-
-    def joined_with(self, seen: Observations) -> Observations:
-        """The memory store brings its own policy (decay, superseding, no secrets), so its notes can be judged."""
-        return replace(
-            seen,
-            severe_events=tuple(self.severe_events),
-            uncovered_corrections=tuple(self.uncovered_corrections),
-            memory_governance=ReasonCode.CHECKED_CLEAN if self.has_notes else ReasonCode.NO_MEMORY_POLICY,
-        )
 
     def add(self, dossier: Dossier) -> None:
         """Neither a feedback task nor a note is a Task Episode, so no episode shows a loop of theirs."""

@@ -7,7 +7,7 @@ from loopdiscovery.episodes.episode import Cause as FailureCause
 from loopdiscovery.episodes.episode import Episode, Signal, SignalKind
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.patterns.observations import Testimony
-from loopdiscovery.loops.recorded.additions import PrivateEvidence
+from loopdiscovery.loops.recorded.additions import Additions
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Coverage, Evidence, Loop
@@ -35,7 +35,7 @@ _FILED_UNDER = {
 _TOOL_TROUBLE = {SignalKind.FAILURE, SignalKind.FAILURE_AND_FIX, SignalKind.WORKAROUND, SignalKind.MISSING_SKILL}
 
 
-def add_feedback(found: PrivateEvidence, survey: Survey, scope: Scope) -> None:
+def add_feedback(found: Additions, survey: Survey, scope: Scope) -> None:
     by_cause: dict[Cause, Events] = defaultdict(dict)
     for line, event in _read(found, survey).items():
         if event.kind in NEGATIVE and (scope.since is None or event.occurred_at >= scope.since):
@@ -50,7 +50,7 @@ def add_feedback(found: PrivateEvidence, survey: Survey, scope: Scope) -> None:
             found.add(Dossier(loop=_cause_loop(cause, events)))
 
 
-def _read(found: PrivateEvidence, survey: Survey) -> Events:
+def _read(found: Additions, survey: Survey) -> Events:
     try:
         log = read_log(local_file(survey.snapshot.root, FILE_NAME))
     except LoopDiscoveryError as error:
@@ -63,7 +63,7 @@ def _read(found: PrivateEvidence, survey: Survey) -> Events:
     return log.events
 
 
-def _promote(found: PrivateEvidence, loop: Loop) -> None:
+def _promote(found: Additions, loop: Loop) -> None:
     """It names no owner and so takes no slot, but it must not go unseen."""
     found.add(Dossier(loop=loop))
     refs = tuple(f"feedback:{item.line}" for item in loop.evidence)
@@ -114,7 +114,7 @@ def _cause_loop(cause: Cause, events: Events) -> Loop:
     )
 
 
-def _support_observed(found: PrivateEvidence, cause: Cause, events: Events) -> bool:
+def _support_observed(found: Additions, cause: Cause, events: Events) -> bool:
     """Support the observed loop that fits the cause best. True when its episodes account for the cause's tasks."""
     fitting = [
         (_during(events, [match.episode for match in dossier.matches]), dossier)

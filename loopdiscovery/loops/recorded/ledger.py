@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.patterns.observations import OpenIntervention
 from loopdiscovery.model.assets import Asset
@@ -12,7 +13,12 @@ from loopdiscovery.model.words import Decision, EvidenceState, Role
 from loopdiscovery.stores.ledger import LEDGER
 
 
-def open_interventions(evaluations: Iterable[Evaluation]) -> tuple[OpenIntervention, ...]:
+def with_ledger(analysis: Analysis, ledger: tuple[Evaluation, ...]) -> Analysis:
+    dossiers, assets = _with_outcomes(analysis.dossiers, analysis.assets, ledger if analysis.episodes else ())
+    return replace(analysis, dossiers=dossiers, assets=assets, ledger=ledger, interventions=_open_interventions(ledger))
+
+
+def _open_interventions(evaluations: Iterable[Evaluation]) -> tuple[OpenIntervention, ...]:
     return tuple(
         OpenIntervention(loop=entry.loop, owner=entry.owner, outcome=one.outcome, title=entry.title, place=LEDGER.path)
         for one in evaluations
@@ -20,7 +26,7 @@ def open_interventions(evaluations: Iterable[Evaluation]) -> tuple[OpenIntervent
     )
 
 
-def with_outcomes(
+def _with_outcomes(
     dossiers: list[Dossier], assets: tuple[Asset, ...], evaluations: Iterable[Evaluation]
 ) -> tuple[list[Dossier], tuple[Asset, ...]]:
     """Of several changes to one loop, the last that was made speaks for it."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from loopdiscovery.loops.assemble import Analysis
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import MAX_HANDOFFS, asks_for_action
 from loopdiscovery.loops.reporting.unknowns import not_known

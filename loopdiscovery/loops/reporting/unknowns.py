@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from loopdiscovery.loops.assemble import Analysis
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.model.candidates import PatternId, ReasonCode
 from loopdiscovery.model.words import AssetKind, Include, Origin
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from loopdiscovery.episodes.grouping import fingerprints
-from loopdiscovery.loops.assemble import Analysis
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.rank import handoffs
 from loopdiscovery.loops.reviews.naming import default_name, existing_owner
 from loopdiscovery.loops.reviews.packet import Reviewable, export_packet, reviewables

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from loopdiscovery.episodes.episode import SignalKind
-from loopdiscovery.loops.assemble import Analysis
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.observed.clusters import MIN_EPISODES
 from loopdiscovery.loops.observed.exercised import controls_behind
 from loopdiscovery.loops.observed.ruling import loop_id

@@ -12,7 +12,6 @@ from loopdiscovery.model.loops import Coverage, Loop, Owner
 from loopdiscovery.model.reviews import Review
 from loopdiscovery.model.words import AssetKind, Decision, EvidenceState
 
-_INVOKED = (AssetKind.COMMAND, AssetKind.SKILL, AssetKind.AGENT)
 _KINDS_BY_PATH = (
     (("skill.md",), AssetKind.SKILL),
     (("commands/", "command/", "prompts/"), AssetKind.COMMAND),
@@ -25,7 +24,7 @@ _KINDS_BY_PATH = (
 def with_chosen_owner(loop: Loop, review: Review, scene: Scene) -> Loop:
     owner = _owner(review, loop.host or "", scene)
     asset = scene.asset_at(owner)
-    if asset and asset.kind in _INVOKED:
+    if asset and asset.kind.is_invoked:
         return replace(
             loop,
             decision=Decision.TRY_EXISTING,

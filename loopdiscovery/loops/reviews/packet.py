@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from loopdiscovery.episodes.episode import SignalKind
-from loopdiscovery.loops.assemble import Analysis
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.leads.wording import Wording
 from loopdiscovery.loops.observed.clusters import cluster_signals
 from loopdiscovery.loops.observed.ruling import loop_id

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.loops import Evidence
 from loopdiscovery.model.reviews import REVIEWS_PATH, Outcome, Review
 from loopdiscovery.model.words import Decision, Role
@@ -31,14 +31,16 @@ def in_words(review: Review) -> str:
     return f"{_PAST[review.decision]}{pattern} by a {review.by}" + (f": {review.reason}" if review.reason else "")
 
 
+def with_reviews(analysis: Analysis) -> Analysis:
+    """A reviewed loop carries its verdict, and a reviewed lead waits no longer."""
+    settled = {review.id for review in analysis.reviews}
+    leads = tuple(lead for lead in analysis.leads if lead.id not in settled)
+    return replace(analysis, dossiers=with_verdicts(analysis.dossiers, analysis.reviews), leads=leads)
+
+
 def with_verdicts(dossiers: Iterable[Dossier], reviews: Sequence[Review]) -> list[Dossier]:
     by_id = {review.id: review for review in reviews if review.decision is not Outcome.REJECT}
     return [_reviewed(one, by_id[one.loop.id]) if one.loop.id in by_id else one for one in dossiers]
-
-
-def unreviewed(leads: Iterable[Lead], reviews: Sequence[Review]) -> tuple[Lead, ...]:
-    settled = {review.id for review in reviews}
-    return tuple(lead for lead in leads if lead.id not in settled)
 
 
 def _reviewed(dossier: Dossier, review: Review) -> Dossier:

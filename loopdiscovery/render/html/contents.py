@@ -6,7 +6,7 @@ from typing import Any
 
 from loopdiscovery.docgraph.build import build_doc_graph
 from loopdiscovery.drafts.handoff import expand
-from loopdiscovery.loops.assemble import Analysis
+from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import handoffs
 from loopdiscovery.loops.reporting.reports import asset_report, discovery_report, explanation_report

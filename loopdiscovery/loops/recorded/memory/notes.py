@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.patterns.observations import Testimony
-from loopdiscovery.loops.recorded.additions import PrivateEvidence
+from loopdiscovery.loops.recorded.additions import Additions
 from loopdiscovery.loops.recorded.memory.corrections import correction_loop, unpromoted
 from loopdiscovery.loops.recorded.memory.habits import habit_lead, habit_loop
 from loopdiscovery.loops.recorded.memory.notebook import Notebook
@@ -22,7 +22,7 @@ from loopdiscovery.survey import Survey
 from loopdiscovery.text.wording import counted
 
 
-def add_memory(found: PrivateEvidence, survey: Survey, scope: Scope) -> None:
+def add_memory(found: Additions, survey: Survey, scope: Scope) -> None:
     written = Written(survey, found.dossiers)
     for source in (Include.MEMORY, Include.USER_MEMORY):
         if source in scope.include and (entries := _current_notes(found, survey, source)):
@@ -32,7 +32,7 @@ def add_memory(found: PrivateEvidence, survey: Survey, scope: Scope) -> None:
             _add_corrections(found, book, written)
 
 
-def _current_notes(found: PrivateEvidence, survey: Survey, source: Include) -> list[Entry]:
+def _current_notes(found: Additions, survey: Survey, source: Include) -> list[Entry]:
     """A note that is due to decay is left out, whether or not `memory decay` has been run."""
     personal, root = source is Include.USER_MEMORY, survey.snapshot.root
     try:
@@ -51,7 +51,7 @@ def _current_notes(found: PrivateEvidence, survey: Survey, source: Include) -> l
     return current
 
 
-def _add_habits(found: PrivateEvidence, book: Notebook, written: Written, survey: Survey) -> None:
+def _add_habits(found: Additions, book: Notebook, written: Written, survey: Survey) -> None:
     for entry in book.entries:
         if entry.type not in (EntryType.PATTERN, EntryType.ANTI_PATTERN):
             continue
@@ -63,7 +63,7 @@ def _add_habits(found: PrivateEvidence, book: Notebook, written: Written, survey
             found.add(habit_loop(entry, book, written, survey))
 
 
-def _add_corrections(found: PrivateEvidence, book: Notebook, written: Written) -> None:
+def _add_corrections(found: Additions, book: Notebook, written: Written) -> None:
     seen = [one for one in found.dossiers if one.matches and one.matches[0].signal.kind is SignalKind.CORRECTION]
     wording = Wording([f"{one.loop.title} {one.loop.signature}" for one in seen])
     for group in unpromoted(book, written):
