@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from loopdiscovery.docgraph.load import always_loaded
 from loopdiscovery.docgraph.reach import Reach, crawl
 from loopdiscovery.docgraph.reader import DocReader
-from loopdiscovery.docgraph.shape import find_cycles, find_hubs, within
+from loopdiscovery.docgraph.shape import find_cycles, find_hubs, neighbourhood
 from loopdiscovery.docgraph.workers import read_all
 from loopdiscovery.inventory.records import Inventory
 from loopdiscovery.model.errors import LoopDiscoveryError
@@ -42,7 +42,7 @@ def build_doc_graph(
     paths = {*sources, *(edge.target for edge in edges)}
     if origin is not None or depth is not None:
         starts = [path for path in paths if _is_start(path, origin, reach)]
-        steps = within(edges, starts, depth)
+        steps = neighbourhood(edges, starts, depth)
         paths, sources = set(steps), [doc for doc in sources if doc in steps]
         edges = [edge for edge in edges if edge.source in paths and edge.target in paths]
     return DocGraph(

@@ -9,7 +9,7 @@ from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.graph import BrokenLink, Edge, EdgeKind, LinkProblem
 from loopdiscovery.model.words import AssetKind, EvidenceState
 
-_SURENESS = {kind: rank for rank, kind in enumerate(EdgeKind)}
+_DOUBT = {kind: rank for rank, kind in enumerate(EdgeKind)}  # the kinds are listed surest first
 _NOT_TEXT = (AssetKind.HOOK, AssetKind.GATE, AssetKind.MCP, AssetKind.AUTOMATION)
 
 
@@ -28,7 +28,7 @@ class ReachedDoc:
     @property
     def by(self) -> EdgeKind | None:
         """The least sure kind of step on the route, or None for an entry point."""
-        return max((edge.kind for edge in self.route), key=_SURENESS.__getitem__, default=None)
+        return max((edge.kind for edge in self.route), key=_DOUBT.__getitem__, default=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ def crawl(reader: DocReader) -> Reach:
 
     def doubt(route: tuple[Edge, ...]) -> tuple[object, ...]:
         start = reader.guides[route[0].source]
-        return max(_SURENESS[edge.kind] for edge in route), not start.always_for, start.kind != AssetKind.RULE, route
+        return max(_DOUBT[edge.kind] for edge in route), not start.always_for, start.kind != AssetKind.RULE, route
 
     frontier = sorted(routes)
     while frontier:
@@ -65,7 +65,7 @@ def crawl(reader: DocReader) -> Reach:
                     broken=tuple(link for link in found.broken if link.problem is not LinkProblem.IGNORED),
                 )
             onward += [(*route, edge) for edge in found.edges if edge.target not in routes]
-        best = {route[-1].target: route for route in sorted(onward, key=doubt, reverse=True)}
+        best = {route[-1].target: route for route in sorted(onward, key=doubt, reverse=True)}  # the last one stays
         frontier = sorted(best)
         routes |= best
     return Reach(docs, routes)

@@ -14,7 +14,7 @@ MAX_HUBS = 10
 _MIN_HUB_NEIGHBOURS = 3
 
 
-def within(edges: Iterable[Edge], starts: Collection[str], depth: int | None) -> dict[str, int]:
+def neighbourhood(edges: Iterable[Edge], starts: Collection[str], depth: int | None) -> dict[str, int]:
     """The paths at most `depth` steps from any of `starts`, and the steps to each."""
     network = _network(edges)
     network.add_nodes_from(starts)

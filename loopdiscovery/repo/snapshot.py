@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.trees import Tree, UnreadableError
-from loopdiscovery.syntax.limits import past_a_limit
+from loopdiscovery.syntax.limits import exceeded_limit
 from loopdiscovery.syntax.node import Node, ParseError
 from loopdiscovery.text.decoding import decode
 
@@ -84,6 +84,7 @@ class Snapshot:
         return self._resolved[path]
 
     def _through_symlinks(self, path: str) -> str | None:
+        """Takes one name at a time from a stack, onto which each symlink puts the names of its target."""
         real, pending, hops = "", path.split("/")[::-1], 0
         while pending:
             step = None if path.startswith("/") else join(real, pending.pop())
@@ -130,6 +131,7 @@ class Snapshot:
         real = self.resolve(folder)
         if not real:
             return [] if real is None else self.files
+        # "0" is the character after "/", so in sorted order the folder's files lie between these two.
         return self.files[bisect_left(self.files, real + "/") : bisect_left(self.files, real + "0")]
 
     def named(self, name: str) -> list[str]:
@@ -155,11 +157,7 @@ class Snapshot:
         """A file's text, with `\\n` line ends and no byte order mark. Pass `keep=False` when reading thousands."""
         if path in self._texts:
             return self._texts[path]
-        data = self.read_bytes(path)
-        text = None if data is None else decode(data)
-        if data is not None and (problem := "a binary file" if text is None else past_a_limit(path, text)):
-            self.skip(path, problem)
-            text = None
+        text = self._read_text(path)
         if keep:
             self._texts[path] = text
         return text
@@ -201,6 +199,15 @@ class Snapshot:
     def skipped(self) -> tuple[Skipped, ...]:
         return tuple(Skipped(path, reason) for path, reason in sorted(self._skipped.items()))
 
+    def _read_text(self, path: str) -> str | None:
+        if (data := self.read_bytes(path)) is None:
+            return None
+        text = decode(data)
+        if problem := "a binary file" if text is None else exceeded_limit(path, text):
+            self.skip(path, problem)
+            return None
+        return text
+
     def _parsed(self, path: str, parse: Callable[[str], Node]) -> Node:
         if (path, parse) not in self._nodes:
             text = self.text(path) or ""
@@ -213,6 +220,7 @@ class Snapshot:
 
     @cached_property
     def _folders(self) -> dict[str, set[str]]:
+        """Each folder, and the names in it."""
         folders: dict[str, set[str]] = {"": set(), **{submodule: set() for submodule in self.submodules}}
         for path in (*self._tree.files, *self._tree.symlinks, *self.submodules):
             folder, _, name = path.rpartition("/")

@@ -8,8 +8,10 @@ from html import unescape
 from loopdiscovery.syntax.html import attributes, tags, without_comments
 from loopdiscovery.syntax.markdown import Markdown
 
+# `<h2>` to `</h2>`, with any tag between but another heading's
 _HEADING = re.compile(r"<h[1-6](?:\s[^<>]*+)?>((?:[^<]++|<(?!/?h[1-6]\b))*+)</h[1-6]>", re.IGNORECASE)
 _MARKUP = re.compile(r"<[^<>]*+>")
+# `{#id}`, Kramdown's `{: #id}` and MDX's `{/* #id */}`
 _CUSTOM_ID = re.compile(r"\{(?::|/\*)? ?#([^\s{}*]++)[^{}\n]{0,200}\}")
 _NOT_WORD = re.compile(r"[^\w -]")
 # GitHub keeps the invisible parts of an emoji in a slug. Nobody can see them, so they never decide a match.

@@ -111,7 +111,7 @@ class _Builder:
         elif tag == "TableCell" and self._open[-1][1]:
             self._write(" | ", span)
         elif tag == "Paragraph" and self._opens_an_item():
-            self._open.append(self._open[-1])
+            self._open.append(self._open[-1])  # its text goes to the item, and its end pops only this
         elif tag in _KINDS:
             line = self._line_at(span["start"])
             self._begin(Block(_KINDS[tag], line, max(line, self._line_at(span["end"] - 1)), line), tag, detail)
@@ -147,6 +147,7 @@ class _Builder:
 
 
 def _split(tagged: Any) -> tuple[str, Any]:
+    """pyromark gives an event or a tag as `"Name"`, or as `{"Name": detail}`."""
     return (tagged, None) if isinstance(tagged, str) else next(iter(tagged.items()))
 
 

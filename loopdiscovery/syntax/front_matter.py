@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from loopdiscovery.syntax.node import Node, ParseError
 
-_BLOCK = re.compile(r"\A(\s*+)---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_BLOCK = re.compile(r"\A(?P<above>\s*+)---[ \t]*\n(?P<yaml>.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _ENTRY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:(.*)")
 
 
@@ -17,8 +17,9 @@ class FrontMatter:
 
 def find_front_matter(text: str) -> re.Match[str] | None:
     block = _BLOCK.match(text)
-    # A document can also open with a horizontal rule.
-    return block if block and (not block[2].strip() or any(map(_ENTRY.match, block[2].split("\n")))) else None
+    if block and block["yaml"].strip() and not any(map(_ENTRY.match, block["yaml"].split("\n"))):
+        return None  # prose between two horizontal rules
+    return block
 
 
 def parse_front_matter(text: str) -> FrontMatter | None:
@@ -26,13 +27,13 @@ def parse_front_matter(text: str) -> FrontMatter | None:
 
     if not (block := find_front_matter(text)):
         return None
-    first_line = block[1].count("\n") + 2
+    first_line = block["above"].count("\n") + 2
     try:
-        entries, problem = parse_yaml(block[2], first_line).items(), None
+        entries, problem = parse_yaml(block["yaml"], first_line).items(), None
     except ParseError as error:
-        entries, problem = _loose_entries(block[2], first_line), error
+        entries, problem = _loose_entries(block["yaml"], first_line), error
     if not entries:
-        entries = _loose_entries(block[2], first_line)
+        entries = _loose_entries(block["yaml"], first_line)
     return FrontMatter(Node({key.lower(): value for key, value in entries}, first_line), problem)
 
 

@@ -4,13 +4,20 @@ import re
 from collections.abc import Iterator
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+# A quoted value may hold `>`. Nothing may hold `<`, so that an unclosed tag costs no more than the way to the next.
 _TAG = re.compile(r"""<([A-Za-z][\w.-]*+)\s(?:"[^"<]*+"|'[^'<]*+'|[^<>])*+>""")
+# `name="value"`, `name='value'` or `name=value`
 _ATTRIBUTE = re.compile(r"""(?<=\s)([\w:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>]++))""")
+
+
+def blanked(found: re.Match[str]) -> str:
+    """Only its line breaks, so that the lines below keep their numbers."""
+    return "\n" * found[0].count("\n")
 
 
 def without_comments(html: str) -> str:
     """Scripts and styles go too. Lines keep their numbers."""
-    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), html)
+    return _COMMENT.sub(blanked, html)
 
 
 def tags(html: str) -> Iterator[re.Match[str]]:

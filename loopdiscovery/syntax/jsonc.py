@@ -3,11 +3,12 @@
 import json
 import re
 
-from loopdiscovery.syntax.node import MAX_DEPTH, MAX_NODES, Node, ParseError
+from loopdiscovery.syntax.node import MAX_DEPTH, MAX_NODES, Node, ParseError, TooDeepError
 
 _GAP = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"')
-_PLAIN_LINE = re.compile(r'"([^"\\\n]*+)": "([^"\\\n]*+)",\n[ \t]*+(?=")')  # most of a package.json
+# `"key": "value",` and the way to the next key. Most of a package.json is so, and is read at one stroke.
+_PLAIN_LINE = re.compile(r'"([^"\\\n]*+)": "([^"\\\n]*+)",\n[ \t]*+(?=")')
 _LITERAL = re.compile(r"true|false|null|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
 
 
@@ -28,6 +29,7 @@ class _Reader:
         self._line = 1
 
     def peek(self) -> str:
+        """Moves past space and comments, and gives the next character without taking it."""
         symbol = self._text[self._at : self._at + 1]
         if symbol != "/" and not symbol.isspace():
             return symbol
@@ -42,7 +44,7 @@ class _Reader:
     def value(self, depth: int) -> Node:
         opener, line = self.peek(), self._line
         if depth > MAX_DEPTH:
-            raise ParseError(f"nested more than {MAX_DEPTH} levels deep", line)
+            raise TooDeepError(line)
         if opener == "{":
             return Node(self._object(depth), line, end_line=self._line)
         if opener == "[":
@@ -81,9 +83,10 @@ class _Reader:
         return self._take(closer)
 
     def _take(self, symbol: str) -> bool:
-        found = self.peek() == symbol
-        self._at += found
-        return found
+        if self.peek() != symbol:
+            return False
+        self._at += 1
+        return True
 
     def _string(self) -> str:
         if not (quoted := _STRING.match(self._text, self._at)):
@@ -92,9 +95,8 @@ class _Reader:
         if "\\" not in quoted[0]:
             return quoted[0][1:-1]
         try:
-            # Half of a surrogate pair is valid JSON, but is no text that can be encoded.
-            return (
-                str(json.loads(quoted[0], strict=False)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            )
+            text: str = json.loads(quoted[0], strict=False)
         except ValueError as error:
             raise self.error("a valid escape") from error
+        # Half of a surrogate pair is valid JSON, but is no text that can be encoded.
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -4,14 +4,22 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from loopdiscovery.syntax.continuation import logical_lines
+
 STRING = r""""(?:[^"\\]|\\.)*+"|'[^']*+'|`[^`]*+`"""
 
 _NAME = r"[A-Za-z_][\w-]*+"
+# `(build 'a)' (b))`: brackets, which may hold strings and one more level of brackets
 _GROUP = rf"\((?:{STRING}|[^()'\"`]|\([^()]*+\))*+\)"
+# `set NAME := VALUE`
 _SETTING = rf"set\s+({_NAME})\s*(?::=(.*))?"
+# `export NAME := VALUE`, or `alias NAME := RECIPE`
 _VARIABLE = rf"(export\s+|alias\s+)?({_NAME})\s*:=(.*)"
+# `import 'PATH'`, or `mod NAME 'PATH'`
 _LOAD = rf"(?:import\??|mod\??\s+({_NAME}))\s*(?:x?({STRING}))?\s*(?:#.*)?"
+# `NAME PARAMETERS: DEPENDENCIES # comment`
 _RECIPE = rf"@?({_NAME})((?:{STRING}|{_GROUP}|[^:'\"`(#])*+):(?!=)((?:{STRING}|[^#])*+).*"
+# `*$NAME=DEFAULT`: variadic, exported and with a default
 _PARAMETER = rf"([*+]?)(\$?)({_NAME})(?:\s*=\s*({STRING}|{_GROUP}|{_NAME}(?:{_GROUP})?))?"
 
 
@@ -42,7 +50,7 @@ class Justfile:
 def parse_justfile(text: str) -> Justfile:
     justfile, attributes = Justfile(), ""
     body: list[tuple[int, str]] = []
-    for number, line in _logical_lines(text):
+    for number, line in logical_lines(text):
         if not line.strip() or line[0] in " \t":
             body.append((number, line))
         elif line.startswith("["):
@@ -63,10 +71,7 @@ def _add(justfile: Justfile, line: str, blank: Recipe) -> None:
     elif found := re.fullmatch(_LOAD, line):
         justfile.loads.append((found[1] or "", (found[2] or "")[1:-1]))
     elif found := re.fullmatch(_RECIPE, line):
-        is_for_another_system = re.search(r"\b(windows|macos)\b", blank.attributes) and not re.search(
-            r"\b(unix|linux)\b", blank.attributes
-        )
-        if is_for_another_system and found[1] in justfile.recipes:
+        if found[1] in justfile.recipes and _is_for_another_system(blank.attributes):
             return
         parameters = [
             Parameter(name, default, bool(many), bool(exported))
@@ -76,11 +81,5 @@ def _add(justfile: Justfile, line: str, blank: Recipe) -> None:
         justfile.recipes[found[1]] = blank._replace(parameters=parameters, dependencies=dependencies)
 
 
-def _logical_lines(text: str) -> list[tuple[int, str]]:
-    lines: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if lines and lines[-1][1][-1].endswith("\\"):
-            lines[-1][1].append(line)
-        else:
-            lines.append((number, [line]))
-    return [(number, "\n".join(parts)) for number, parts in lines]
+def _is_for_another_system(attributes: str) -> bool:
+    return bool(re.search(r"\b(windows|macos)\b", attributes)) and not re.search(r"\b(unix|linux)\b", attributes)

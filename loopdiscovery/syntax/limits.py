@@ -12,7 +12,8 @@ _MARKS = "\n`*_[]<>|\\&~"  # each can cost the parser an event
 _EMBEDDED_DATA = r";base64,[\w+/=]++"
 
 
-def past_a_limit(path: str, text: str) -> str | None:
+def exceeded_limit(path: str, text: str) -> str | None:
+    """Why the text is refused, or None."""
     if len(text) <= min(MAX_LINE_LENGTH, MAX_MARKDOWN_MARKS) or path.lower().endswith(_MAY_BE_MINIFIED):
         return None
     for number, line in enumerate(text.split("\n"), 1):

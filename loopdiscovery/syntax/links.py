@@ -7,15 +7,17 @@ from html import unescape
 from typing import Any
 
 from loopdiscovery.syntax.blocks import CodeSpan
-from loopdiscovery.syntax.html import attributes, tags, without_comments
+from loopdiscovery.syntax.html import attributes, blanked, tags, without_comments
 from loopdiscovery.syntax.markdown import Markdown
 
+# A scheme or a host. Cursor's `mdc:` leads to a file of the repository.
 _ELSEWHERE = re.compile(r"(?!mdc:)[A-Za-z][A-Za-z0-9+.-]*+:|//")
 _RENDERED_TAGS = {"a", "img", "source", "video"}  # GitHub drops `link`, `script`, `iframe` and the rest
 _ADDRESS_ATTRIBUTES = {"href", "src", "srcset", "poster"}
 _BY_DEFINITION = ("Reference", "Collapsed", "Shortcut")
 _MAX_LABEL_BYTES = 200
 _LINK_SIGNS = (re.compile(r"\]\((?!https?:)"), re.compile(r"<(?i:a|img|source|video)\s"))
+# These two look behind only after the backtick, since a regex that opens with a literal is searched far faster.
 _FENCE = re.compile(r"```(?<!\S```)[^`\n]*+(?!`)")
 _ONE_LINE_CODE = re.compile(r"`(?<!``)([^`\n]++)`(?!`)")
 
@@ -37,7 +39,7 @@ def find_pointers(markdown: Markdown, *, is_mdx: bool = False) -> Pointers:
     return _Finder(Markdown(_mdx_as_markdown(markdown.body)) if is_mdx else markdown, is_mdx).find()
 
 
-def glance(markdown: Markdown) -> list[str] | None:
+def codes_if_linkless(markdown: Markdown) -> list[str] | None:
     """Without parsing: all that may be a code span, in a file that surely has no local link. Otherwise None."""
     text = markdown.text
     if any(sign.search(text) for sign in _LINK_SIGNS) or ("]:" in text and markdown.definition_lines):
@@ -57,7 +59,7 @@ class _Finder:
 
     def find(self) -> Pointers:
         for event, span in self._markdown.stream():
-            if "Text" in event or "End" in event or type(event) is str:
+            if "Text" in event or "End" in event or type(event) is str:  # most events, so they are tested first
                 continue
             if tag := event.get("Start"):
                 if type(tag) is dict:
@@ -113,7 +115,7 @@ def _is_local(target: str) -> bool:
 
 def _mdx_as_markdown(text: str) -> str:
     """MDX has its own comments and no indented code, and renders the Markdown inside its tags."""
-    text = re.sub(r"\{/\*.*?(?:\*/\s*\}|\Z)", lambda comment: "\n" * comment[0].count("\n"), text, flags=re.DOTALL)
+    text = re.sub(r"\{/\*.*?(?:\*/\s*\}|\Z)", blanked, text, flags=re.DOTALL)
     lines = (line.lstrip() for line in text.split("\n"))
     # After a word, a tag is inline, and does not hide the lines below it.
     return "\n".join(f"x {line}" if line.startswith("<") and line[1:2] != "!" else line for line in lines)

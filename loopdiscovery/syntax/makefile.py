@@ -4,10 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
+from loopdiscovery.syntax.continuation import logical_lines
+
 _ASSIGNMENT = re.compile(
-    r"((?:(?:export|override|private)\s+)*+)([^\s:=?+!#]++)\s*+(:{0,3}=|[?+!]=)\s*+(.*)", re.DOTALL
+    r"(?P<modifiers>(?:(?:export|override|private)\s+)*+)"
+    r"(?P<name>[^\s:=?+!#]++)\s*+(?P<operator>:{0,3}=|[?+!]=)\s*+(?P<value>.*)",
+    re.DOTALL,
 )
+_COMMENT_START = re.compile(r"(?<![\\$])#")
 _DEFINE = re.compile(r"(?:(?:export|override)\s+)*+define\s+([^\s:=?+]+)")
+# A keyword before a colon is the name of a target.
 _DIRECTIVE = re.compile(r"(ifeq|ifneq|ifdef|ifndef|else|endif|[-s]?include|export|unexport|vpath)(?:\s+|$|(?=\())(?!:)")
 
 
@@ -22,7 +28,6 @@ class Rule(NamedTuple):
     line: int
     targets: str
     rest: str  # prerequisites, a static pattern, or a variable for these targets
-    is_double_colon: bool
 
 
 class Recipe(NamedTuple):
@@ -43,23 +48,24 @@ Entry: TypeAlias = Variable | Rule | Recipe | Directive
 
 def parse_makefile(text: str) -> list[Entry]:
     entries: list[Entry] = []
-    lines, in_rule, prefix = _logical_lines(text), False, "\t"
+    lines, in_rule, prefix = logical_lines(text + "\n"), False, "\t"
     for number, line in lines:
         if in_rule and line.startswith(prefix):
             entries.append(Recipe(number, line[1:].replace(f"\n{prefix}", "\n")))
             continue
-        code = " ".join(part.strip() for part in re.split(r"(?<![\\$])#", line, maxsplit=1)[0].split("\\\n")).strip()
+        code = _code_of(line)
         if define := _DEFINE.match(code):
             entries.append(Variable(define[1], "=", "\n".join(_until_endef(lines))))
         elif variable := parse_variable(code):
             entries.append(variable)
             in_rule = False
-            prefix = variable.value[:1] or "\t" if variable.name == ".RECIPEPREFIX" else prefix
+            if variable.name == ".RECIPEPREFIX":
+                prefix = variable.value[:1] or "\t"
         elif directive := _DIRECTIVE.match(code):
             entries.append(Directive(number, directive[1], code[directive.end() :]))
         elif len(sides := split_outside(code, ":", 1)) == 2:
             rest, *inline = split_outside(sides[1].removeprefix(":"), ";", 1)
-            entries.append(Rule(number, sides[0].removesuffix("&"), rest.strip(), sides[1].startswith(":")))
+            entries.append(Rule(number, sides[0].removesuffix("&"), rest.strip()))
             entries += [Recipe(number, command) for command in inline]
             in_rule = True
         elif code:
@@ -68,8 +74,10 @@ def parse_makefile(text: str) -> list[Entry]:
 
 
 def parse_variable(code: str) -> Variable | None:
-    found = _ASSIGNMENT.match(code)
-    return Variable(found[2], found[3], found[4].replace("\\#", "#"), "export" in found[1]) if found else None
+    if not (found := _ASSIGNMENT.match(code)):
+        return None
+    value = found["value"].replace("\\#", "#")
+    return Variable(found["name"], found["operator"], value, "export" in found["modifiers"])
 
 
 def split_outside(text: str, separator: str, limit: int = -1) -> list[str]:
@@ -86,13 +94,10 @@ def split_outside(text: str, separator: str, limit: int = -1) -> list[str]:
     return [*parts, text[start:]]
 
 
-def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
-    pending: list[str] = []
-    for number, line in enumerate([*text.split("\n"), ""], 1):
-        pending.append(line)
-        if not line.endswith("\\"):
-            yield number - len(pending) + 1, "\n".join(pending)
-            pending = []
+def _code_of(line: str) -> str:
+    """On one line, and without its comment."""
+    code = _COMMENT_START.split(line, maxsplit=1)[0]
+    return " ".join(part.strip() for part in code.split("\\\n")).strip()
 
 
 def _until_endef(lines: Iterator[tuple[int, str]]) -> Iterator[str]:

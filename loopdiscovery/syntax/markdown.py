@@ -10,6 +10,7 @@ import pyromark
 
 from loopdiscovery.syntax.blocks import Block, build_blocks
 from loopdiscovery.syntax.front_matter import FrontMatter, find_front_matter, parse_front_matter
+from loopdiscovery.syntax.html import blanked
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -31,7 +32,7 @@ class Markdown:
     def body(self) -> str:
         """The text with its front matter blanked, so that lines keep their numbers."""
         block = find_front_matter(self.text)
-        return "\n" * block[0].count("\n") + self.text[block.end() :] if block else self.text
+        return blanked(block) + self.text[block.end() :] if block else self.text
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -44,7 +45,8 @@ class Markdown:
 
     def stream(self) -> Iterable[Any]:
         """The events for a single pass. Not keeping them is what lets thousands of files be read in little memory."""
-        return self.events if "events" in vars(self) else pyromark.events_with_range(self.body, options=_OPTIONS)
+        is_kept = "events" in vars(self)  # where `cached_property` puts them
+        return self.events if is_kept else pyromark.events_with_range(self.body, options=_OPTIONS)
 
     @cached_property
     def definition_lines(self) -> dict[str, int]:

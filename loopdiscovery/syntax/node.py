@@ -18,6 +18,11 @@ class ParseError(Exception):
         self.line = line
 
 
+class TooDeepError(ParseError):
+    def __init__(self, line: int = 1) -> None:
+        super().__init__(f"nested more than {MAX_DEPTH} levels deep", line)
+
+
 class Node:
     """A mapping, a list or a scalar. Scalars stay text (`on`, `3.10`), and a missing key gives an empty Node.
 

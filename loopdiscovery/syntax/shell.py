@@ -7,9 +7,9 @@ from typing import NamedTuple
 from loopdiscovery.syntax.shell_tree import Command, Pipeline, Script, Statement, commands_in, text_of
 
 MAX_SCRIPT_LENGTH = 200_000
+DECLARERS = ("export", "local", "declare", "readonly", "typeset")  # they take assignments as arguments
 
 _PLAIN = re.compile(r"[\w@%+=:,./*^~ \t-]*")
-_DECLARERS = ("export", "local", "declare", "readonly", "typeset")
 _KEYWORDS = {"if", "then", "elif", "else", "fi", "for", "while", "until", "do", "done", "case", "esac", "function"}
 
 
@@ -56,7 +56,7 @@ def _plain_script(text: str) -> Script | None:
         words = source.split()
         if not words or not _PLAIN.fullmatch(source):
             return None
-        if "=" in words[0] or words[0] in _KEYWORDS or words[0] in _DECLARERS:
+        if "=" in words[0] or words[0] in _KEYWORDS or words[0] in DECLARERS:
             return None
         command = Command(source.strip(), 0, tuple([(word,) for word in words]))
         pipelines.append(Pipeline((command,), joiner="&&" if pipelines else ""))

@@ -32,6 +32,7 @@ MAX_NESTING = 40
 MAX_UNCLOSED = 200  # brackets; the grammar takes quadratic time to recover from them
 
 _REDIRECTS = ("file_redirect", "herestring_redirect")
+# The name and the operator of `${name:-default}`, `${name%suffix}` or `${array[@]}`.
 _EXPANSION = re.compile(r"\$\{([\w@*#?!]\w*)(?:\[[@*]\])?(:?[-=+?]|%%?|##?|(?=\}))")
 
 
@@ -188,6 +189,7 @@ class _Reader:
                 yield node
 
     def _words(self, nodes: Iterable[Node]) -> tuple[Word, ...]:
+        """Nodes that touch are one word."""
         words: list[Word] = []
         end = -1
         for node in nodes:

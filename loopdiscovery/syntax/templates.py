@@ -2,7 +2,7 @@
 
 import re
 
-_FENCE = re.compile(r"\s*+```++\s*+([^`\s]*+)[^`]*+")
+_FENCE = re.compile(r"\s*+```++\s*+(?P<language>[^`\s]*+)[^`]*+")
 _MARKDOWN = ("markdown", "md", "mdx")
 
 
@@ -13,7 +13,7 @@ def template_lines(text: str) -> set[int]:
     for number, line in enumerate(text.split("\n"), 1):
         if not (fence := _FENCE.fullmatch(line)):
             continue
-        language = fence[1].lower()
+        language = fence["language"].lower()
         if not opened or (language and opened[-1][1] in _MARKDOWN):
             opened.append((number, language))
         elif not language:

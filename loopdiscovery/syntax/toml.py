@@ -5,7 +5,7 @@ from collections import Counter
 
 import tomli  # unlike `tomllib` before Python 3.15, it reads TOML 1.1
 
-from loopdiscovery.syntax.node import MAX_DEPTH, Node, ParseError
+from loopdiscovery.syntax.node import MAX_DEPTH, Node, ParseError, TooDeepError
 
 _PART = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
 _DOTTED = rf"{_PART}(?:[ \t]*\.[ \t]*{_PART})*+"
@@ -22,14 +22,14 @@ def parse_toml(text: str) -> Node:
         line = re.search(r"at line (\d+)", str(error))
         raise ParseError(f"not valid TOML: {str(error).split(' (at ')[0]}", int(line[1]) if line else 1) from error
     except RecursionError as error:
-        raise ParseError(f"nested more than {MAX_DEPTH} levels deep") from error
+        raise TooDeepError from error
     lines = text.split("\n")
     return _node(data, (), 1, _key_lines(lines), lines)
 
 
 def _node(value: object, path: _KeyPath, line: int, key_lines: dict[_KeyPath, int], lines: list[str]) -> Node:
     if len(path) > MAX_DEPTH:
-        raise ParseError(f"nested more than {MAX_DEPTH} levels deep", line)
+        raise TooDeepError(line)
     line = key_lines.get(path, line)
     if isinstance(value, dict):
         return Node({key: _node(item, (*path, key), line, key_lines, lines) for key, item in value.items()}, line)
@@ -65,11 +65,13 @@ def _key_lines(lines: list[str]) -> dict[_KeyPath, int]:
             path = (*table, *_parts(key[1]))
         for length in range(1, min(len(path), MAX_DEPTH) + 1):
             found.setdefault(path[:length], number)
-        in_string ^= (line.count('"""') + line.count("'''")) % 2 == 1
+        if (line.count('"""') + line.count("'''")) % 2:
+            in_string = not in_string
     return found
 
 
 def _table(parts: list[str], is_array: bool, repeats: Counter[_KeyPath]) -> _KeyPath:
+    """A header's path, with an index after each part that names an array of tables. `repeats` counts `[[headers]]`."""
     path: _KeyPath = ()
     for position, part in enumerate(parts, 1):
         path = (*path, part)

@@ -33,7 +33,10 @@ class InvalidFieldError(Exception):
 
     def line_in(self, node: Node) -> int:
         for step in self.steps:
-            node = node[step] if isinstance(step, str) else list(node)[step] if node.is_list else node
+            if isinstance(step, str):
+                node = node[step]
+            elif node.is_list:
+                node = list(node)[step]
         return node.line
 
 
@@ -50,7 +53,7 @@ class Validator:
             raise _expected("a mapping of fields", value, steps)
         fields, given = _fields(cast("Any", record_type)), {}
         for key, item in value.items():
-            if (name := _plain(key)) not in fields:
+            if (name := _folded(key)) not in fields:
                 known = self.unknown_fields.setdefault(key, [camel_case(field.name) for field, _ in fields.values()])
                 if self._refuses_unknown:
                     guess = "".join(f" (`{close}`?)" for close in get_close_matches(key[:40], known, 1))
@@ -112,11 +115,11 @@ def _expected(wanted: str, value: object, steps: Steps) -> InvalidFieldError:
     return InvalidFieldError(steps, f"must be {wanted}, not {found}")
 
 
-def _plain(key: str) -> str:
+def _folded(key: str) -> str:
     return key.replace("_", "").replace("-", "").lower()
 
 
 @cache
 def _fields(record_type: type) -> dict[str, tuple[dataclasses.Field[Any], Any]]:
     hints = get_type_hints(record_type)
-    return {_plain(field.name): (field, hints[field.name]) for field in dataclasses.fields(record_type)}
+    return {_folded(field.name): (field, hints[field.name]) for field in dataclasses.fields(record_type)}

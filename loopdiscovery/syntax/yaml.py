@@ -1,11 +1,11 @@
 """YAML to Nodes. Built from the parser's events, so that nesting and alias expansion can be bounded."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
-from loopdiscovery.syntax.node import MAX_DEPTH, MAX_NODES, Node, ParseError
+from loopdiscovery.syntax.node import MAX_DEPTH, MAX_NODES, Node, ParseError, TooDeepError
 
 MAX_ALIASED = 100_000  # values that aliases repeat
 
@@ -31,12 +31,18 @@ def parse_yaml(text: str, first_line: int = 1, *, strict: bool = False) -> Node:
     return next((document for document in reversed(documents) if document.value is not None), Node(None, first_line))
 
 
+class _Anchored(NamedTuple):
+    node: Node
+    size: int  # the values in it
+    height: int  # the levels below it
+
+
 class _Builder:
     def __init__(self, events: Iterator[Any], first_line: int, strict: bool) -> None:
         self._strict = strict
         self._events = events
         self._first_line = first_line
-        self._anchors: dict[str, tuple[Node, int, int]] = {}
+        self._anchors: dict[str, _Anchored] = {}
         self._size = 0
         self._aliased = 0
         self._deepest = 0
@@ -62,7 +68,7 @@ class _Builder:
             node = self._mapping(line, depth)
         node.column, node.tag = event.start_mark.column, event.tag or ""
         if event.anchor:
-            self._anchors[event.anchor] = (node, self._size - size_before, self._deepest - depth)
+            self._anchors[event.anchor] = _Anchored(node, self._size - size_before, self._deepest - depth)
         self._deepest = max(self._deepest, deepest_before)
         return node
 
@@ -110,6 +116,6 @@ class _Builder:
         self._size += size
         self._deepest = max(self._deepest, depth)
         if depth > MAX_DEPTH:
-            raise ParseError(f"nested more than {MAX_DEPTH} levels deep", line)
+            raise TooDeepError(line)
         if self._size > MAX_NODES:
             raise ParseError(f"expands to more than {MAX_NODES:,} values", line)

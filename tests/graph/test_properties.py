@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from loopdiscovery import doc_graph
-from loopdiscovery.syntax.links import find_pointers, glance
+from loopdiscovery.syntax.links import codes_if_linkless, find_pointers
 from loopdiscovery.syntax.markdown import Markdown
 
 NAMES = st.text("abé茶 ()#%&'+", min_size=1, max_size=4).map("n{}n".format)
@@ -55,7 +55,7 @@ def test_any_text_gives_a_graph_whose_places_exist(make_docs, text):
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from([*PIECES, "```", "[x]", "[x]: ", " ", "`a.md`"]), max_size=12).map("".join))
 def test_a_glance_misses_nothing_that_parsing_finds(text):
-    if (codes := glance(Markdown(text))) is not None:
+    if (codes := codes_if_linkless(Markdown(text))) is not None:
         pointers = find_pointers(Markdown(text))
         assert pointers.links == []
         assert {code.text.strip() for code in pointers.codes} <= set(codes)
