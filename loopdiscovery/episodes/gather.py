@@ -20,7 +20,7 @@ from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.model.words import Include
-from loopdiscovery.repo.blobs import BlobStream
+from loopdiscovery.repo.blob_stream import BlobStream
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.workers import Meanwhile, Progress, results_of
 from loopdiscovery.text.wording import counted, listed

@@ -3,9 +3,9 @@
 import os
 import subprocess
 from pathlib import Path
-from typing import IO, cast
 
 from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.repo.blob_stream import BlobStream
 
 _SETTINGS = (
     "core.fsmonitor=false",
@@ -33,7 +33,7 @@ class GitError(LoopDiscoveryError):
 class Git:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._objects: subprocess.Popen[bytes] | None = None
+        self.blobs = BlobStream(self)
 
     def start(self, *args: str, stderr: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
@@ -65,25 +65,5 @@ class Git:
         except GitError:
             return None
 
-    def read_object(self, object_id: str, limit: int) -> bytes | None:
-        """At most `limit` + 1 bytes of an object, or None when this clone does not have it."""
-        self._objects = process = self._objects or self.start("cat-file", "--batch")
-        requests, answers = cast("IO[bytes]", process.stdin), cast("IO[bytes]", process.stdout)
-        os.write(requests.fileno(), f"{object_id}\n".encode())
-        header = answers.readline().split()
-        if len(header) != 3:
-            if not header:  # in a partial clone, Git exits when it may not fetch
-                self.close()
-            return None
-        size = int(header[2])
-        data = answers.read(min(size, limit + 1))
-        if size <= limit and answers.read(1):
-            return data
-        self.close()
-        return data if len(data) > limit else None  # Git gave up in the middle of a damaged object
-
     def close(self) -> None:
-        if self._objects:
-            with self._objects as process:
-                process.kill()
-            self._objects = None
+        self.blobs.close()

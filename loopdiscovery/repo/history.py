@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from loopdiscovery.repo.git import GitError
-from loopdiscovery.repo.paths import is_within
+from loopdiscovery.repo.paths import is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
 MAX_COMMITS = 2000
 _LOG = ("log", "--no-renames", "--no-textconv", "--no-ext-diff", "--no-notes", "--no-color", "--no-follow")
-_FORMAT = "--format=%x01%H %ct %P%x02%s"
+_FORMAT = "--format=%x01%H %ct %P%x02%s"  # \x01 opens a commit and \x02 its subject, among fields that end in \0
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,14 +75,15 @@ class History:
     @cached_property
     def _deleters(self) -> dict[str, Commit]:
         deleters: dict[str, Commit] = {}
-        for commit in self.commits:
+        for commit in self.commits:  # newest first, so the first to claim a path or a folder above it stays
             for path in commit.deleted:
                 while path and path not in deleters:
                     deleters[path] = commit
-                    path = path.rpartition("/")[0]
+                    path = parent(path)
         return deleters
 
     def _moved_to(self, path: str, commit: Commit) -> str | None:
+        """Git records no rename of a folder, so one is taken to have gone where most of its files went."""
         renames = self._renames_in(commit)
         if path in renames:
             return renames[path]
@@ -100,7 +101,7 @@ class History:
             compare = ("diff-tree", "-r", "-z", "--name-status", "--diff-filter=R", f"{commit.id}^", commit.id)
             # Exact renames need no file's content, which a partial clone may lack.
             fields = (self._git(*compare, "-M") or self._git(*compare, "-M100%")).split("\0")
-            self._renames[commit.id] = dict(zip(fields[1::3], fields[2::3], strict=False))
+            self._renames[commit.id] = dict(zip(fields[1::3], fields[2::3], strict=False))  # status, old, new
         return self._renames[commit.id]
 
     def _log(self, *options: str, paths: tuple[str, ...] = ()) -> list[Commit]:

@@ -17,6 +17,7 @@ class Ignores:
 
     def match(self, path: str) -> bool:
         """A folder is given with a trailing slash."""
+        # The nearest `.gitignore` that has a say decides, and it sees only the part of the path below it.
         starts = [0, *(index + 1 for index, character in enumerate(path[:-1]) if character == "/")]
         for start in reversed(starts):
             spec = self._spec_in(path[:start])

@@ -65,6 +65,7 @@ def open_snapshot(path: str | os.PathLike[str] = ".", rev: str | None = None, lo
 
 
 def _admit(tree: Tree, paths: Iterable[str]) -> frozenset[str]:
+    """Adds to the tree those of `paths` that are on disk but not listed, and returns them."""
     unlisted = (path for path in paths if path not in tree.files and path not in tree.symlinks)
     admitted = frozenset(path for path in unlisted if os.path.lexists(f"{tree.folder}/{path}"))
     for path in admitted:

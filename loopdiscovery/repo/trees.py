@@ -11,6 +11,7 @@ MAX_FILE_BYTES = 4 * 1024 * 1024
 NOT_IN_CLONE = "its content is not in this clone"
 _TOO_LARGE = f"larger than {MAX_FILE_BYTES >> 20} MiB"
 _SYMLINK, _SUBMODULE, _EXECUTABLE = "120000", "160000", "100755"
+_UNTRACKED, _DELETED, _SPARSE = "?", "R", "S"  # the tags of `git ls-files -t`
 _NEVER_SOURCE = {".git", ".hg", ".svn", "node_modules", ".venv", "__pycache__"}
 
 
@@ -50,7 +51,7 @@ class Tree:
 
     def read(self, path: str) -> bytes:
         if self.git and path in self.object_ids:
-            data = self.git.read_object(self.object_ids[path], MAX_FILE_BYTES)
+            data = self.git.blobs.read(self.object_ids[path], MAX_FILE_BYTES)
             if data is None:
                 raise UnreadableError(NOT_IN_CLONE)
         else:
@@ -114,19 +115,20 @@ def working_tree(git: Git) -> Tree:
     tree = Tree(git, git.folder)
     listing = git.run("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--deleted", "--exclude-standard")
     for entry in listing.split("\0")[:-1]:
-        status = entry[0]
-        if status == "?":
-            tree.add_from_disk(entry[2:])
+        status, _, described = entry.partition(" ")
+        if status == _UNTRACKED:
+            tree.add_from_disk(described)
             continue
-        details, _, path = entry.partition("\t")
-        if status == "R":
+        details, _, path = described.partition("\t")
+        if status == _DELETED:
             if not _is_forbidden(f"{git.folder}/{path}"):
                 tree.files.discard(path)
                 tree.symlinks.discard(path)
             continue
-        tree.add(path, details[2:8])
-        if status == "S" and not os.path.lexists(f"{git.folder}/{path}"):  # outside a sparse checkout
-            tree.object_ids[path] = details.split(" ")[2]
+        mode, object_id, _ = details.split(" ")
+        tree.add(path, mode)
+        if status == _SPARSE and not os.path.lexists(f"{git.folder}/{path}"):  # outside a sparse checkout
+            tree.object_ids[path] = object_id
     return tree
 
 
@@ -153,7 +155,7 @@ def plain_folder(folder: Path) -> Tree:
     def note_unlisted(error: OSError) -> None:
         path = Path(error.filename).relative_to(folder).as_posix()
         tree.unlisted[path] = f"cannot be read: {error.strerror}"
-        tree.submodules.add(path)  # as there, nothing can be said to be missing
+        tree.submodules.add(path)  # as in a submodule, nothing can be said to be missing
 
     ignores = Ignores(read_if_there)
     for parent, folders, files in os.walk(folder, onerror=note_unlisted):

@@ -11,7 +11,7 @@ from typing import NoReturn, TypeVar
 
 from msgspec import msgpack
 
-from loopdiscovery.repo.blobs import widen_pipe
+from loopdiscovery.repo.pipes import widen_pipe
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # told how many jobs are done, and of how many

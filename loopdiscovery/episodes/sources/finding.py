@@ -10,7 +10,8 @@ from loopdiscovery.episodes.hosts.registry import READERS
 from loopdiscovery.episodes.sources.checkpoints import pick_transcripts
 from loopdiscovery.episodes.sources.transcript import Source, Transcript, files_under, on_disk
 from loopdiscovery.model.errors import LoopDiscoveryError
-from loopdiscovery.repo.blobs import Blob, BlobStream, list_blobs
+from loopdiscovery.repo.blob_stream import BlobStream
+from loopdiscovery.repo.blobs import Blob, list_blobs
 from loopdiscovery.repo.git import Git
 from loopdiscovery.repo.paths import basename
 
