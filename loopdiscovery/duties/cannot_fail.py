@@ -15,7 +15,7 @@ from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, is_within, join
 from loopdiscovery.runners.leaf import Leaf, Swallow
 from loopdiscovery.runners.toolbook.languages import SCANNERS
-from loopdiscovery.runners.tools import classify
+from loopdiscovery.runners.tools import Activity, classify
 from loopdiscovery.text.wording import listed
 
 _ADVISORY_NAME = re.compile(
@@ -26,7 +26,7 @@ _ADVISORY_NAME = re.compile(
 _ADVISORY_REMARK = re.compile(
     r"(?i)\b(?:not|never|without|[a-z]{2,5}n'?t)\b.{0,30}(?:fail|block|gat[ei]|break|enforc|requir)"
     r"|ignor|for now|temporar|\buntil\b|\btodo\b|\bknown\b|pre-?existing|expected|intention|on purpose|deliberate"
-    r"|continu|may fail|can fail|even if|skipp"
+    r"|continu|may fail|can fail|even if|skipp|tolerat"
 )
 _REPORT_FORMAT = re.compile(r"(?i)sarif|json|junit|checkstyle|\bxml\b|html|--statistics|--exit-zero|--list|--collect")
 _SETTINGS = ("`continue-on-error`", "`allow_failure`", "`soft_fail`")
@@ -57,6 +57,8 @@ def _lost_checks(gate: Gate, gates: Gates) -> Iterator[tuple[Swallow, str, Leaf]
         if not leaf.swallowed or _is_judged_by_output(leaf) or not (use := classify(leaf.tool, leaf.args)).checks:
             continue
         remark = gates.comments.get(leaf.swallowed.hop.place, "")
+        if use.activity is Activity.BUILD and _is_judged_by_product(leaf, step):
+            continue
         if not _is_advisory(gate, step, leaf, remark) and not _is_judged_later(leaf, [run[1] for run in runs[index:]]):
             yield leaf.swallowed, use.key, leaf
 
@@ -64,6 +66,12 @@ def _lost_checks(gate: Gate, gates: Gates) -> Iterator[tuple[Swallow, str, Leaf]
 def _is_judged_by_output(leaf: Leaf) -> bool:
     """As in `found=$(lint || true); test -z "$found"`. A loss further up the chain is still a loss."""
     return leaf.is_tested and leaf.swallowed is not None and leaf.swallowed.hop.place == leaf.chain[-1].place
+
+
+def _is_judged_by_product(build: Leaf, step: Step) -> bool:
+    """The step goes on to look for, or to run, what was built."""
+    later = step.leaves[step.leaves.index(build) + 1 :]
+    return any((leaf.is_tested or leaf.opaque) and not leaf.swallowed for leaf in later)
 
 
 def _is_advisory(gate: Gate, step: Step, leaf: Leaf, remark: str) -> bool:

@@ -23,7 +23,7 @@ MAX_STEPS_IN_ALL = 400_000
 _NO_MARKS = Marks()
 _CHARACTERS_IN_A_STEP = 100
 PAST_THE_LIMIT = "the chain is too long to follow"
-_UNREADABLE = "it cannot be read as shell"
+UNREADABLE = "it cannot be read as shell"
 
 
 class Expander:
@@ -78,7 +78,7 @@ class Expander:
         self._steps += 1 + min(len(shell.text), MAX_SCRIPT_LENGTH) // _CHARACTERS_IN_A_STEP
         calls = self._calls_in(shell._replace(marks=_NO_MARKS))
         if calls is None:
-            return _marked(_marked([caller.leaf(_UNREADABLE)], caller.marks), shell.marks)
+            return _marked(_marked([caller.leaf(UNREADABLE)], caller.marks), shell.marks)
         return _marked((leaf for call in calls for leaf in self._step(call, caller)), shell.marks)
 
     def _step(self, step: Step, caller: Call) -> list[Leaf]:

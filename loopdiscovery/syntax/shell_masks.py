@@ -8,6 +8,8 @@ _HEREDOC = re.compile(rb"(?<!<)<<-?[ \t]*+(['\"]?)\\?([\w.-]++)\1")
 _CI_EXPRESSION = re.compile(rb"\$\{\{.{1,500}?\}\}", re.DOTALL)
 _HARD_EXPANSION = re.compile(rb"\$\{\w++(?::\$|:[-+][^{}$\n(\[]{0,200}+[(\[])[^{}\n]{0,2000}+\}")
 _LAST_WORD_LIKE_AN_OPERATOR = re.compile(rb"(?<= )=[=~](?=[ \t]*+[\n;&|])")
+_END_BEFORE_A_BRACE = re.compile(rb"\b(fi|done|esac) (?=[ \t]*+\})")  # the grammar wants a `;` that shells do not
+_DASH_BEFORE_A_REDIRECT = re.compile(rb"(?<= )-(?= ++\d[<>])")
 _PLACEHOLDER = re.compile(rb"(?<!<)<[A-Za-z][\w./|:, -]{0,60}(?<![ \d])>|(?<!<)<[A-Za-z][\w.-]{0,60}>")
 
 
@@ -18,6 +20,7 @@ def masked(source: bytes) -> bytes:
         source = expansion.sub(lambda found: b"${" + b"_" * (len(found[0]) - 3) + b"}", source)
     source = source.replace(b"((10#$", b"((10+$")
     source = _LAST_WORD_LIKE_AN_OPERATOR.sub(b"__", source)
+    source = _DASH_BEFORE_A_REDIRECT.sub(b"_", _END_BEFORE_A_BRACE.sub(rb"\1;", source))
     return _PLACEHOLDER.sub(lambda found: b"_" * len(found[0]), source)
 
 

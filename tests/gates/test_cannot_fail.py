@@ -57,3 +57,9 @@ def test_it_is_followed_into_a_task(read):
 )
 def test_it_is_silent_when_nothing_is_lost_or_that_is_meant(read, text):
     assert read({CI: text}).findings(RULE) == []
+
+
+def test_a_build_is_judged_by_running_what_it_built(read):
+    build = "run: |\n  cargo build || true\n"
+    assert read({CI: workflow(build)}).findings(RULE) == [(CI, 7)]
+    assert read({CI: workflow(build + "  ./target/debug/orchard")}).findings(RULE) == []

@@ -74,3 +74,7 @@ def test_text_past_a_limit_is_unknown(text):
 )
 def test_unwrap(written, launched):
     assert " ".join(unwrap(written.split())) == launched
+
+
+def test_a_dash_before_a_redirect_stays_a_word():
+    assert simple_commands("make - 2>&1")[0].words == ("make", "-")

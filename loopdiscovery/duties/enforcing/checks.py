@@ -162,7 +162,8 @@ def _program(plain: Check, snapshot: Snapshot) -> Check:
         return replace(plain, activity=Activity.PLUMBING)
     if plain.leaf.opaque and not source and args[:1] in (("-c",), ("-e",), ("-",)):
         return replace(plain, key=" ".join(str(plain.leaf).split()))  # code that is written inline
-    words = [arg for arg in args[: 2 if name in _TOOLCHAINS or args[:1] == ("run",) else 1] if arg != "--"]
+    named = args[1:] if args[:1] in (("check",), ("verify",)) else args  # `tool check fmt` is the twin of `tool fmt`
+    words = [arg for arg in named[: 2 if name in _TOOLCHAINS or args[:1] == ("run",) else 1] if arg != "--"]
     subcommand = " ".join(takewhile(lambda word: _is_subcommand(word, plain.leaf.cwd, snapshot), words))
     own_name = f"{stem(name)} {subcommand}"
     meanings = (activity_of(text) for text in (subcommand, own_name, _caller(plain.leaf, source, snapshot)))

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from loopdiscovery.duties.enforcing import remedy, wording
-from loopdiscovery.duties.enforcing.checks import Check
+from loopdiscovery.duties.enforcing.checks import Check, called_name
 from loopdiscovery.duties.enforcing.demands import SNAPSHOTS, Demand, Demands
-from loopdiscovery.duties.enforcing.names import words_of
+from loopdiscovery.duties.enforcing.names import activity_of, mode_of, words_of
 from loopdiscovery.duties.enforcing.outputs import outputs_of
 from loopdiscovery.duties.enforcing.parts import Ruling, rule_on
 from loopdiscovery.duties.enforcing.watch import AGENT_HOOK, Run, Watch
@@ -14,11 +14,13 @@ from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import Part, Shortfall, Verdict
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind, Enforcement
+from loopdiscovery.runners.make.runner import NO_MAKEFILE
 from loopdiscovery.runners.tools import Activity, Mode
 
 _GAPS = (Enforcement.PARTIAL, Enforcement.UNENFORCED)
 _NEVER_STARTED = (Shortfall.NOT_RUN, Shortfall.NOT_ON_CHANGE)
 _SNAPSHOT_SIGNS = (".snap", "snapshots/", "snaps__", "golden", "testdata/", ".ambr", ".stderr", "expected")
+_SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb")
 _WORST_FIRST = (*_GAPS, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
 
 
@@ -65,8 +67,12 @@ def unresolved(run: Run, key: str, question: str) -> Verdict:
 
 
 def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands) -> Verdict:
+    if demand.is_unknowable and (runs := _running_as_written(demand, watch)):
+        return enforced_by(runs, demand.key, f"{wording.where(runs)} runs the same command")
     if not demand.checks or demand.is_unknowable:
         return _without_checks(demand)
+    if any(_is_absent(check, watch) for check in demand.checks):
+        return _cannot_tell(demand.key, f"what `{wording.shown(demand)}` runs: its file is not in the repository")
     if _has_no_snapshots(demand, watch):
         return _cannot_tell(demand.key, f"which snapshots `{wording.shown(demand)}` updates: no file looks like one")
     rulings = _across_packages([rule_on(_as_meant(check, statement), statement, watch) for check in demand.checks])
@@ -123,6 +129,24 @@ def _across_packages(rulings: list[Ruling]) -> list[Ruling]:
         )
 
     return [narrowed(ruling) for ruling in rulings]
+
+
+def _running_as_written(demand: Demand, watch: Watch) -> list[Run]:
+    """A check need not be followed to be enforced, when a Gate calls it by the same name."""
+    name = called_name(demand.command.text)
+    activity = activity_of(name)
+    if not activity.is_check or mode_of(name, activity) is not Mode.CHECKS:
+        return []
+    here = (run for run in watch.failing if run.leaf.cwd == demand.cwd)
+    return [run for run in here if any(called_name(hop.text) == name for hop in run.leaf.chain)]
+
+
+def _is_absent(check: Check, watch: Watch) -> bool:
+    """That a Gate names the same missing script proves nothing. A program that Git ignores is built first."""
+    leaf = check.leaf
+    is_script = bool(leaf.opaque) and leaf.tool.endswith(_SCRIPTS) and "$" not in leaf.tool
+    is_gone = is_script and not watch.snapshot.exists(leaf.tool) and not watch.snapshot.is_ignored(leaf.tool)
+    return len(leaf.chain) == 1 and (is_gone or leaf.opaque == NO_MAKEFILE)
 
 
 def _has_no_snapshots(demand: Demand, watch: Watch) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from loopdiscovery.duties.enforcing.commands import enforced_by, unresolved
-from loopdiscovery.duties.enforcing.names import mentions, wording_key
+from loopdiscovery.duties.enforcing.names import mentions, wording_key, words_of
 from loopdiscovery.duties.enforcing.protected import regenerating
 from loopdiscovery.duties.enforcing.remedy import nearest_step
 from loopdiscovery.duties.enforcing.scope import files_at, is_test
@@ -41,7 +41,7 @@ def judge_coupling(statement: Statement, watch: Watch) -> Verdict:
         and all(rebuilt := [regenerating(path, watch) for path in targets])
     ):
         return enforced_by(rebuilt[0], key, f"{where(rebuilt[0])} regenerates and compares {listed(targets, limit=2)}")
-    if run := _may_notice(statement, watch):
+    if run := _may_notice(statement, watch) or (_review_bot(watch) if note else None):
         return unresolved(run, key, f"fails without {what}")
     is_checkable = bool(note or (targets and statement.trigger_paths)) and not statement.needs_judgement
     return Verdict(
@@ -74,6 +74,11 @@ def _asks_for(run: Run, sign: str, watch: Watch) -> bool:
     if not (source := watch.source(check)):
         return bool(re.search(sign, run.leaf.tool) and re.search("enforce|check|require|verify", run.leaf.tool))
     return bool(re.search(sign, source.text) and re.search(_READS_THE_CHANGE, source.text))
+
+
+def _review_bot(watch: Watch) -> Run | None:
+    """Danger's rules are code, often kept elsewhere, and asking for a release note is the commonest."""
+    return next((run for run in watch.failing if "danger" in words_of(run.leaf.tool)), None)
 
 
 def _may_notice(statement: Statement, watch: Watch) -> Run | None:

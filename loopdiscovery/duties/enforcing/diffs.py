@@ -33,7 +33,7 @@ def diffs_after(run: Run, watch: Watch) -> list[Diff]:
     """pre-commit fails a hook that changes a file, and a Git hook that rewrites has done the duty itself."""
     if run.gate.is_git_hook or any(basename(hop.path) in _HOOK_FRAMEWORKS for hop in run.leaf.chain):
         return [Diff(run)]
-    return [diff for later in run.later if (diff := _as_diff(later, watch))]
+    return [diff for later in run.later if (diff := _as_diff(later, watch) or _own_comparison(later, run))]
 
 
 def _as_diff(run: Run, watch: Watch) -> Diff | None:
@@ -50,6 +50,13 @@ def _as_diff(run: Run, watch: Watch) -> Diff | None:
     # A test driver or an uploader may call Git too, to find what a change touches.
     source = watch.source(run.check) if run.check.activity in (Activity.LINT, Activity.GENERATE) else None
     return Diff(run) if source and source.asks_git_what_changed else None
+
+
+def _own_comparison(run: Run, writer: Run) -> Diff | None:
+    """The repository's own `tool check generated-docs`, called by the same command as the generator."""
+    check = run.check
+    compares = check.source and check.asks_to_check and check.activity is Activity.GENERATE
+    return Diff(run) if compares and run.can_fail and run.leaf.chain[:1] == writer.leaf.chain[:1] else None
 
 
 def _decides(run: Run, watch: Watch) -> bool:

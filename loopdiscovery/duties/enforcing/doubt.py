@@ -7,11 +7,12 @@ So a step casts doubt only when its name or its text gives a reason to.
 import re
 
 from loopdiscovery.duties.enforcing.checks import Check, stem
-from loopdiscovery.duties.enforcing.names import activity_of, is_umbrella, mentions, word_set, words_of
+from loopdiscovery.duties.enforcing.names import activity_of, is_umbrella, mentions, without_mode, word_set, words_of
 from loopdiscovery.duties.enforcing.scope import share_a_tree
 from loopdiscovery.duties.enforcing.sources import Source
 from loopdiscovery.duties.enforcing.watch import Run, Watch
 from loopdiscovery.repo.paths import basename, join
+from loopdiscovery.runners.expander import UNREADABLE
 from loopdiscovery.runners.toolbook.task_runners import META_LINTERS
 from loopdiscovery.runners.tools import Activity
 
@@ -26,6 +27,7 @@ _OTHER_WORK = word_set(
     "release codeql scorecard security scan scanner cla dco license title semantic dependabot dependency merge "
     "automerge review changelog backport assign issue issues project preview pages sync lock approve"
 )
+_COMPILERS = ("tsc", "vue-tsc", "cargo check")  # the type checks that a build may include
 _CONTAINERS = word_set("docker docker-compose podman dagger earthly nix")
 
 
@@ -62,6 +64,8 @@ def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
     check, leaf = run.check, run.leaf
     if check.is_pipeline:
         return True
+    if leaf.opaque == UNREADABLE and _is_named_in(run, wanted, watch):
+        return True
     if check.runner:
         return _task_may_run(check, wanted, watch)
     if check.source and check.source == wanted.source:
@@ -79,6 +83,13 @@ def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
     if leaf.tool in META_LINTERS:
         return wanted.activity is not Activity.BUILD
     return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run) or _remote_may_run(run, wanted)
+
+
+def _is_named_in(run: Run, wanted: Check, watch: Watch) -> bool:
+    """Shell that cannot be parsed can still be searched."""
+    lines = (watch.snapshot.text(run.step.path) or "").split("\n")[run.step.line - 1 : run.step.end_line]
+    names = [*_names(wanted), *(hop.text for hop in wanted.leaf.chain[:1])]
+    return any(mentions(line, name) for line in lines for name in names)
 
 
 def _remote_may_run(run: Run, wanted: Check) -> bool:
@@ -125,11 +136,17 @@ def _task_may_run(check: Check, wanted: Check, watch: Watch) -> bool:
     phases = check.runner.lifecycle.split()
     if check.task in phases and wanted.task in phases:
         return False  # their order is known
-    is_broad = "$" in check.task or is_umbrella(check.task) or check.task in phases[2:]
+    fixed = check.task.partition("$")[0]  # `build-$OS` builds, whatever the variable holds
+    is_open = fixed != check.task and activity_of(fixed) is Activity.UNKNOWN
+    is_broad = is_open or is_umbrella(check.task) or check.task in phases[2:]
     if not is_broad and not _is_akin(check.activity, wanted):
         return False
-    if wanted.runner == check.runner or not check.runner.files:
-        return is_broad or is_general(check.task, wanted) or wanted.runner == check.runner
+    is_wide = is_broad or is_general(fixed, wanted)
+    if wanted.runner == check.runner:
+        shares_a_word = not set(words_of(without_mode(check.task))).isdisjoint(words_of(wanted.task))
+        return is_wide or shares_a_word or check.activity is wanted.activity
+    if not check.runner.files or (check.runner.name == "mvn" and ":" in check.task):  # a plugin's goal runs no other
+        return is_wide
     files = (join(check.leaf.cwd, name) or "" for name in check.runner.files.split())
     text = "\n".join(watch.snapshot.text(path) or "" for path in files).lower()
     return not text.strip() or any(name.lower() in text for name in _names(wanted))
@@ -157,6 +174,7 @@ def is_general(name: str, wanted: Check) -> bool:
 
 
 def _is_akin(activity: Activity, wanted: Check) -> bool:
-    builds_it = activity is Activity.BUILD and wanted.activity is Activity.TYPECHECK
+    is_compiler = wanted.activity is Activity.TYPECHECK and (wanted.key in _COMPILERS or not wanted.is_catalogued)
+    builds_it = activity is Activity.BUILD and is_compiler
     checks_it = activity is Activity.LINT and (wanted.activity.is_static or wanted.activity is Activity.GENERATE)
     return activity is not Activity.UNKNOWN and (activity is wanted.activity or builds_it or checks_it)

@@ -23,7 +23,9 @@ def outcome_of(run: Run, wanted: Check, watch: Watch) -> Outcome:
     if not run.gate.on_change:
         return Outcome(run, Shortfall.NOT_ON_CHANGE)
     if _fails_by_itself(run, wanted, watch):
-        return Outcome(run, Shortfall.SWALLOWED if run.leaf.swallowed else None)
+        # A script that compares with `diff` or `grep` keeps its own account of what failed.
+        is_own_affair = wanted.activity is Activity.PLUMBING and run.leaf.swallowed == wanted.leaf.swallowed
+        return Outcome(run, Shortfall.SWALLOWED if run.leaf.swallowed and not is_own_affair else None)
     if run.check.mode is not Mode.REPORTS and (diffs := watch.once(diffs_after, run)):
         is_lost = diffs[0].run is run and run.leaf.swallowed and not run.gate.is_git_hook
         return Outcome(run, Shortfall.SWALLOWED if is_lost else None, tuple(diffs))

@@ -14,6 +14,7 @@ from loopdiscovery.syntax.globs import glob_matches, is_glob
 
 _SAMPLE = 40
 _NEGLIGIBLE_SHARE = 0.1  # a stray `setup.py` outside `src` and `tests` is not a gap worth a handoff
+_MANIFESTS = {"cargo": "Cargo.toml", "mix": "mix.exs"}
 _TEST_FILE = re.compile(r"(^|/)test_[^/]*$|[._-](test|spec)\.\w+$|Tests?\.\w+$")
 _SET_APART = re.compile(r"(^|/)(fixtures?|testdata|examples?|vendor|third[_-]party|node_modules|templates?|\.\w+)/")
 
@@ -72,7 +73,7 @@ def _same_module(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
 def left_out(wanted: Check, runs: Sequence[Check], snapshot: Snapshot) -> list[str]:
     """The files and folders that a duty's check looks at and none of the runs does."""
     seen = {path for run in runs for path in run.paths}
-    if any("$" in path for path in seen):
+    if any("$" in path for path in seen) or _has_no_project(wanted, snapshot):
         return []
     missed: dict[str, None] = {}
     for path in wanted.paths:
@@ -83,6 +84,13 @@ def left_out(wanted: Check, runs: Sequence[Check], snapshot: Snapshot) -> list[s
         if len(unseen) > _NEGLIGIBLE_SHARE * len(files):
             missed |= dict.fromkeys(_widest_unseen(file, path, seen) for file in unseen)
     return sorted(missed, key=snapshot.is_file)
+
+
+def _has_no_project(wanted: Check, snapshot: Snapshot) -> bool:
+    """It cannot run where it seems to, so the duty means a folder that it does not name."""
+    manifest, cwd = _MANIFESTS.get(wanted.leaf.tool, ""), wanted.leaf.cwd
+    homes = {parent(path) for path in snapshot.named(manifest)}
+    return bool(homes) and wanted.paths == (cwd,) and homes.isdisjoint((cwd, *ancestors(cwd)))
 
 
 def _widest_unseen(file: str, top: str, seen: set[str]) -> str:

@@ -1,5 +1,6 @@
 """Tools that do the work of others, by their nature, their flags or their configuration."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from loopdiscovery.duties.enforcing.checks import Check
@@ -14,11 +15,12 @@ _ESLINT_FILES = (
     *(f".eslintrc{ending}" for ending in ("", ".js", ".cjs", ".json", ".yml", ".yaml")),
 )
 _PRETTIER_AS_RULE = ("prettier/prettier", "prettier/recommended")
+_PLUGIN_NAME = r"<artifactId>(?:maven-)?(\w+)(?:-maven)?-plugin<"
 _SAME_WORK = {"gofmt": "go fmt", "uv lock": "uv sync", "poetry lock": "poetry install"}
 
 
 def covered_keys(check: Check, snapshot: Snapshot) -> list[str]:
-    keys = [*check.use.covers, *_earlier_phases(check)]
+    keys = [*check.use.covers, *_earlier_phases(check), *_bound_plugins(check, snapshot)]
     if configured := _CONFIGURED.get(check.key):
         keys += configured(check, snapshot)
     if check.key.startswith("cargo ") and "--locked" in check.leaf.args:
@@ -42,6 +44,23 @@ def _earlier_phases(check: Check) -> list[str]:
         # These plugins attach their tasks to `check` as soon as they are applied.
         earlier += ["spotless", "ktlint", "detekt", "lint", "checkstyle-main", "api"]
     return [f"{check.runner.name} {name}" for name in earlier]
+
+
+def _bound_plugins(check: Check, snapshot: Snapshot) -> list[str]:
+    """The Maven plugins whose `check` goal is part of a phase that the run reaches."""
+    if not check.runner or check.runner.name != "mvn" or check.task not in (phases := check.runner.lifecycle.split()):
+        return []
+    pom = snapshot.text(_config(check, snapshot, ["pom.xml"])) or ""
+    for optional in ("profiles", "pluginManagement"):
+        pom = pom.partition(f"<{optional}>")[0] + pom.partition(f"</{optional}>")[2]
+    keys = []
+    for plugin in (text.partition("</plugin>")[0] for text in pom.split("<plugin>")[1:]):
+        name, phase = re.search(_PLUGIN_NAME, plugin), re.search(r"<phase>([\w-]+)<", plugin)
+        due = "verify" if not phase else "compile" if phase[1].endswith("sources") else phase[1]
+        is_reached = due in phases[: phases.index(check.task) + 1]
+        if name and is_reached and "<goal>check</goal>" in plugin and f"-D{name[1]}." not in str(check.leaf):
+            keys.append(f"mvn {name[1]}")
+    return keys
 
 
 def _golangci_lint(check: Check, snapshot: Snapshot) -> list[str]:

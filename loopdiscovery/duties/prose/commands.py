@@ -35,6 +35,7 @@ _NEEDS_A_TASK = frozenset(
 # Tasks that serve, prepare or ship. No Gate could stand in for them.
 _NOT_A_CHECK = re.compile(
     r"(?<!build):dev$| (?:dev|start|tools|clean|up|down|push|open)$|^docker[ -]compose up"
+    r"|^(?:cargo|npm|pnpm|yarn|bun|bundle|composer) (?:outdated|upgrade)\b| db:(?:seed|reset|drop|studio)$"
     r"|http\.server| (?:new|create|init|scaffold)(?![:-]changeset)\b| make:\w|(?:^| )(?:rails|ng|nest) (?:g|generate) "
     r"|(?:^|[ :/_-])(?:serve|server|watch|preview|setup|bootstrap|deploy|publish|release|destroy|teardown)(?:\.sh)?$"
 )

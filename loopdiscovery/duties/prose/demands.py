@@ -15,8 +15,8 @@ from loopdiscovery.model.words import DutyType
 # No verb is needed when the command is all there is: "Lint: `make lint`", "`make lint` - style".
 _BARE = Phrases(r"""
     ^\W*<command>(?! (?:is|are|will|can|does|has|\w+s(?<!pass)(?<!passes))\b)
-    (?:[:|→—]| -) <command>|^(?:<word> ){1,5}\(<command>|pass(?:es)?(?: <word>){0,2} \(?<command>
-    <command> (?:passes|succeeds|is (?:clean|green))
+    (?:[:|→—]| -|, then) <command>|^(?:<word> ){1,5}\(<command>|pass(?:es)?(?: <word>){0,2} \(?<command>
+    <command> (?:passes|succeeds|is (?:clean|green)|is the(?: <word>){0,3} gate)
 """)
 _DEPENDENCIES = Phrases(
     r"dependenc\w+|deps|lock\w*|packages?|pyproject|requirements|workspaces?|versions?", whole_words=False
@@ -32,7 +32,8 @@ _RUNS_IT = mood.imperative(
     r"do(?= (?:this|so|that)\b)|(?:re-?)?run(?= (?:it|this|them|these|that|both|\w+ly|after|before|when|whenever|if)\b)"
 )
 _IS_DUE = Phrases(
-    r"^\W*(?:(?:this|it) (?:is )?)?(?:required|mandatory|recommended|must (?:pass|be run)) (?:before|after)"
+    r"^\W*(?:(?:this|it) (?:is )?)?(?:required|needed|mandatory|recommended|must (?:pass|be run))"
+    r" (?:before|after|when(?:ever)?)"
 )
 _FORBIDS = Phrases(r"^\W*(?:never|do not|don't|avoid|skip)(?! (?:skip|forget|omit|commit|push|merge|submit))")
 _FILLER = Phrases(r"""
@@ -158,7 +159,7 @@ def _main_clause(sentence: Sentence, trigger: Trigger | None) -> str:
 
 def _orders(main: str, trigger: Trigger | None) -> bool:
     if not trigger:
-        return bool(mood.UNCONDITIONAL.search(main))
+        return bool(mood.UNCONDITIONAL.search(main) or work.NEEDS_A_NOTE.search(main))
     main = next((clause for clause in main.split(";") if COMMAND in clause), main).strip()
     is_checklist_entry = not trigger.is_implied and len(main) < _LONGEST_ENTRY and main.endswith(COMMAND)
     return bool(is_checklist_entry or mood.ORDERS.search(main) or _BARE.search(main) or mood.OBLIGES.search(main))
@@ -210,5 +211,7 @@ def _targets(sentence: Sentence, main: str) -> tuple[str, ...]:
         return ()
     spans = [span for span in sentence.marked(PATH) if main[span.at] == PATH and not work.CITED.search(main[: span.at])]
     end = f"{main};".index(";", order.end())
+    if (source := work.FOLLOWS.search(main, order.start())) and PATH in main[: source.start()]:
+        end = min(end, source.start())
     objects = [span for span in spans if order.start() <= span.at < end]
     return tuple(span.text for span in objects or [span for span in spans if span.at < order.start()])

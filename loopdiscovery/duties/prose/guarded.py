@@ -47,7 +47,7 @@ class ProtectedPaths:
             if paths is None:
                 continue
             nearby = sentences[max(index - 1, 0) : index + 2]
-            items = [] if paths or sentence is not sentences[-1] else self._outline.introduced_by(block)
+            items = [] if paths or sentence is not sentences[-1] else self._outline.listed_under(block)
             listed = [(item, path) for item in items if (path := self._first_path(item))]
             if listed:
                 end_line = min(listed[-1][0].end_line, sentence.line + LONGEST_RANGE)

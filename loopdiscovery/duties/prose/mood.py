@@ -16,6 +16,7 @@ def imperative(verbs: str) -> Phrases:
 
 ORDERS = imperative(
     r"re-?run|run|execute|invoke|use|call|apply|load|regenerate|generate|rebuild|build|update|refresh|sync|ensure"
+    r"|add(?= a changeset)"
     r"|make sure|verify|validate|confirm|check|test|lint|format|type-?check|audit|fix|pass|follow|do"
 )
 OBLIGES = Phrases(r"""
@@ -25,12 +26,19 @@ OBLIGES = Phrases(r"""
 """)
 EMPHATIC = Phrases(r"must|always|never|mandatory|required|critical|important|do not|don't|必须|务必|必ず")
 _HOW = r"(?:with|from|in|via|through|instead|rather|using|as)"
+_THE_CHANGE = r"(?:your|all|any|every)(?: \w+)? (?:changes?|work|edits|(?<=changed )files)"
 # An order that stands with no trigger, because it holds for every change.
 UNCONDITIONAL = Phrases(rf"""
     (?:always|must)(?: always| do)?:? (?:run|pass):? <command>(?! {_HOW}\b)
     <command>(?: <word>){{0,2}} (?:must|has to|needs to|should)(?: all| always)? (?:pass|succeed|be (?:clean|green))
-    (?:ensure|make sure)(?: that)? <command>(?: and <command>)? (?:pass|passes|succeeds|is clean)
+    (?:ensure|make sure)(?: that)? <command>(?:,?(?: and)? <command>)*(?: both| all)? (?:pass(?:es)?|succeeds?|is clean)
+    (?:(?:make|be) sure|remember) to run <command>(?! {_HOW}\b)|finish by running <command>
+    (?:verify|validate|check) {_THE_CHANGE} (?:with|using|by running) <command>
+    run <command> (?:to (?:verify|validate|check)|on) {_THE_CHANGE}
+    run <command>,? and commit (?:the|any|its)
+    ci (?:will )?(?:fails?|rejects?) (?:if you forget to run|\w+ that fail) <command>
     (?:never|not|don't) (?:skip|forget to run) <command>
+    <command> is the(?: <word>){{0,2}} (?:final|required|mandatory)(?: <word>)? (?:step|check|gate)
     (?:must|needs? to|ha(?:s|ve) to) (?:pass|be (?:formatted|linted|checked))(?: <word>){{0,4}} \(?<command>
     always (?:format|lint|type-?check|test|verify|validate)(?: <word>){{0,3}} (?:with|using|by running) <command>
 """)
@@ -53,7 +61,7 @@ REMEDY = Phrases(r"""
 _MACHINE = r"(?:ci|hooks?|pre-commit|husky|lefthook|workflows?|pipeline|actions|bot|job)"
 AUTOMATIC = Phrases(rf"""
     {_MACHINE}(?: \([^)]{{0,60}}\)| <code>)?(?: that| which| also)? (?:runs|checks|enforces|verifies|executes|validates)
-    {_MACHINE} will|(?:hooks|workflows|jobs) (?:run|enforce|check)|automatically|auto-runs?
+    {_MACHINE} will(?! fail| reject)|(?:hooks|workflows|jobs) (?:run|enforce|check)|automatically|auto-runs?
     (?:is|are|gets?) (?:run|executed|triggered)
 """)
 SET_UP = Phrases(r"""

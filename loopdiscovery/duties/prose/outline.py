@@ -66,6 +66,12 @@ class Outline:
         """The items, rows and fences that hang from a block."""
         return self._introduced.get(block, [])
 
+    def listed_under(self, block: Block) -> list[Block]:
+        """What a block introduces. A heading that introduces nothing itself reaches to its first labelled list."""
+        if (own := self.introduced_by(block)) or not block.level:
+            return own
+        return next((items for label, items in self._introduced.items() if introducer(label) is block), [])
+
     def later_hand_in(self, item: Block) -> Block | None:
         """The step further down the same list that commits, pushes or opens the pull request."""
         if item.kind is not BlockKind.ITEM or not (steps := item.parent):

@@ -3,7 +3,8 @@
 from loopdiscovery.duties.prose.phrases import PATH, Phrases
 from loopdiscovery.duties.prose.sentences import Sentence
 
-_EDIT = r"(?:(?:hand|\w+ly)[ -])?(?:edit|modify|change|touch|alter|overwrite|update|delete)"
+_WRITE = r"write to|make (?:\w+ )?(?:changes|edits) (?:to|in)|add entries to"
+_EDIT = rf"(?:(?:hand|\w+ly)[ -])?(?:edit|modify|change|touch|alter|overwrite|update|delete|{_WRITE})"
 _FORBIDS = Phrases(rf"""
     (?:never(?: do)?:?|do not:?|don't:?|must not|should not|shouldn't)(?: ever)? (?:\w+(?:,| or|, or) ){{0,3}}{_EDIT}
     (?:avoid|no) (?:\w+ly |manual |hand[ -])?(?:editing|modifying|touching|edits to)
@@ -13,19 +14,23 @@ _DESCRIBING = ("that ", "which ", "they ", "who ")  # "the jobs that don't touch
 _EDITS = Phrases(rf"^\W*{_EDIT}")
 _FORBIDDEN = Phrases(r"""
     (?:never|not|shouldn't) (?:be )?(?:\w+ly |hand[ -])?(?:edited|modified|touched)(?! by (?!hand))
-    (?:is|are) (?:off[ -]limits|frozen)|(?:edit|modify|change) the \w+,? not the (?:output|generated \w+)
+    (?:never|not|shouldn't) be changed (?:manually|by hand)
+    (?:manual|hand|direct) (?:edits|changes) (?:will be|are|get) (?:overwritten|lost)
+    (?<=leave <path> )(?:alone|untouched)|(?<=treat <path> )as (?:read-only|generated)
+    (?:is|are) (?:off[ -]limits|frozen)
+    (?:edit|modify|change) the \w+,? not the (?:output|generated \w+)
     (?:generated|vendored)\W{1,3}read-only|編集(?:しない|禁止)
 """)
 _MORE_VERBS = r"(?:, (?!or )\w+(?=,| or ))*(?:,? or \w+)?"
 # What may stand between the verb and the paths that are its object.
 _OBJECT = Phrases(
-    rf"{_MORE_VERBS}:?(?: (?!(?:to|for|when|if|without|unless|instead|with|from|by|just|use|run) )<word>){{0,6}}? ?\(?"
-    r"(?=<path>)",
+    rf"{_MORE_VERBS}:?(?: (?!(?:to|for|when|if|without|unless|instead|with|from|by|just|use|run) )<word>){{0,6}}?"
+    r":? ?\(?(?=<path>)",
     whole_words=False,
 )
 _REFERS_BACK = Phrases(
     rf"{_MORE_VERBS}(?: (?:it|them|these|those|this|here)"
-    r"| (?:these|this|those|the|that|any of these) (?:files?|folders?|director(?:y|ies)|output)"
+    r"| (?:these|this|those|the|that|any of these) (?:\w+ )?(?:files?|folders?|director(?:y|ies)|output)"
     r"| the following(?: \w+)?)?"
     r"(?: (?:\w+ly|by hand))*(?: ?[.;,:)!—\u2013|(-]| ?$| unless| without| instead)",
     whole_words=False,
@@ -41,6 +46,8 @@ _END = Phrases(r"[;—|]| - |instead|unless|use|run|edit|update|modify|without|e
 _SOURCE = Phrases(r"(?:from|by|via|using|with|see|of)(?: <word>){0,2} $")
 _THIS_FILE = Phrases(r"this (?:file|document)")
 _GENERATED = Phrases(r"(?:auto-?)?generated")
+_IS_GENERATED = Phrases(r"<path> (?:is|are) (?:auto-?)?generated")
+_REDIRECTS = Phrases(r"(?:edit|change|modify|update)(?: <word>){1,6} instead")
 _LIST_SPACING = 7  # the room that ", and " leaves between two paths
 
 
@@ -59,6 +66,8 @@ def protected_in(sentence: Sentence, earlier: Sentence | None, own_path: str) ->
             return _subject(sentence, order.start())
         if not _REFERS_BACK.match(words, order.end()):
             return None
+    elif earlier and _REDIRECTS.match(words) and _IS_GENERATED.search(earlier.words):
+        return _subject(earlier, len(earlier.words))
     elif not (order := _FORBIDDEN.search(words)):
         return None
     if paths := _subject(sentence, order.start()) or (earlier and _subject(earlier, len(earlier.words))):

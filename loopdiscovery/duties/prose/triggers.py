@@ -10,9 +10,10 @@ from loopdiscovery.model.words import DutyType
 
 _HANDING_IN = Phrases(r"""
     commit(?:s|t?ing|ted)?|push(?:es|ing|ed)?|submi(?:t|tting|tted|ssion)|merg(?:e|ing|ed)|checking in|check-in
-    prs?|mrs?|(?:pull|merge)[ -]requests?|(?:for|requesting|code) review|shipping|landing
+    prs?|mrs?|(?:pull|merge)[ -]requests?|(?:for|requesting|code) review|shipping|landing|proposing|sending
     finish(?:ing|ed)?|finali[sz](?:e|ing)|complet(?:e|ing|ion|ed)|done|conclud(?:e|ing)|ready|wrapping up
     hand(?:ing)?(?: <word>){0,2}?[ -]?(?:off|over|back)|final (?:response|answer)|ending|yielding|claiming|declaring
+    prompting for input|reporting back|(?:returning|responding) to the user
 """)
 _WITH_THE_WORK = r"\W*$|[,:;]| (?:\w+ ){0,3}(?:changes?|work|task|edit\w*|coding|feature|implement\w*)| run"
 _CHECKPOINT = Phrases(rf"""
@@ -20,6 +21,9 @@ _CHECKPOINT = Phrases(rf"""
     (?:on|with|for) (?:every|each|all) (?:commits?|push|prs?|pull requests?)
     (?:when|once|after)(?: you(?:'re| are|'ve| have)?)? (?:done|finish(?:ed|ing)?)(?={_WITH_THE_WORK})
     (?:when|after) completing(?: <word>){{0,2}} (?:tasks?|work|changes?|features?|implementation)
+    (?:when|once|after) (?:the|your) (?:work|task|changes?|implementation) (?:is|are) (?:complete|done|finished|ready)
+    (?:when|once)(?: you(?:'re| are))? ready to (?:commit|push|submit|open)
+    as (?:the|a|your) (?:last|final) (?:step|check)|^at the end(?=,)
     at the end of (?:each|every|a|any|the|your) (?:task|session|change|turn|work)
     (?:not|isn't|only)(?: considered)? (?:done|complete|finished|ready) (?:until|unless|when|after)
     (?:never|not|don't) (?:commit|push|merge|submit)(?: <word>){{0,3}} (?:without|until|unless)
@@ -35,6 +39,7 @@ _CHECKPOINT = Phrases(rf"""
 _CHANGING = Phrases(r"""
     (?:chang|updat|renam|remov|delet|mov|creat|introduc|upgrad)(?:e|es|ed|ing)|modif(?:y|ies|ied|ying|ications?)
     (?:edit|touch|add|alter|bump|refactor|implement)(?:s|es|ed|ing)?|writing|grows
+    fix(?:ing)?(?= (?:a |any )?bugs?\b)
 """)
 _DOING = r"(?:adding|changing|modifying|updating|editing|renaming|removing|upgrading|bumping|creating|introducing)"
 _THEN_RUN = r"(?:and then|then|and) (?:re-?)?run <command>"
@@ -42,6 +47,7 @@ _CHANGE = Phrases(rf"""
     (?:after|when(?! to )|whenever|if|once|(?:any|every|each) ?time|upon)(?: <word>){{0,7}}? (?:\w+/)?{_CHANGING}
     (?:for|(?<!based )on|following)(?: <word>){{1,4}}? (?:changes?|edits|modifications)(?=[,:.)]| to | in |$)
     (?:for|on) (?:changes|edits) (?:to|in|under)|for (?:any |every |each )?new
+    for (?:any|every|each)(?: <word>){{1,3}}? change
     ^(?:<word> ){{0,3}}?(?:changes?|edits?|modifications?|new)(?=(?: <word>){{0,9}}? (?:must|needs?|requires?|should)\b)
     ^(?:<word> ){{0,3}}?(?:changes|edits)(?= ?[:→])
     (?:edit|change|modify|update|add)(?=(?: <word>){{0,8}} <path>(?: <word>){{0,4}},? {_THEN_RUN})
@@ -62,13 +68,18 @@ _RECIPE = Phrases(rf"""
 _CHECKING_SECTION = Phrases(r"""
     (?:required|mandatory|final)(?: <word>){0,2} (?:checks?|steps|workflow|order|validation|verification)
     ^\W*always(?: do)?\W*$|quality gates?|check ?list|pre-?(?:commit|push|pr) checks
+    (?:verify|validat|check)(?:e|ing)? (?:your |a |the )?(?:changes?|work)$|^(?:task completion|finishing up)$
+    (?:always|must) (?:run|pass)(?: all)?(?: of)?(?: these| the following)?(?: commands| checks)?(?:\W*$| and)
 """)
 _HANDING_IN_SECTION = Phrases(r"""
     (?:pull requests?|prs?|commits?)(?: <word>){0,3} (?:guidelines|instructions|process|rules|expectations|workflow)
     ^(?:pull requests|committing|submitting(?: <word>){0,3})$
 """)
 _INSISTING_COMMENT = Phrases(r"always run(?! (?:with|from|in)\b)|must pass|mandatory")
-_ASKING = r"(?:re-?)?run|use|execute|(?:re)?generate|update|rebuild|ensure|make sure|verify|add|keep|bump|document"
+_ASKING = (
+    r"(?:re-?)?run|use|execute|(?:re)?generate|update|rebuild|ensure|make sure|verify|add|keep|bump|document"
+    r"|(?:create|register|record|refresh|sync|mirror|validate|confirm)(?!,| or )"
+)
 _END = Phrases(
     rf"""
     [;|—→\uff0c、]|:(?: |$)| - |<command>|<skill>|\.$

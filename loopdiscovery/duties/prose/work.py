@@ -4,8 +4,9 @@ from loopdiscovery.duties.prose.mood import RUNS, imperative
 from loopdiscovery.duties.prose.phrases import Phrases
 from loopdiscovery.runners.tools import Activity
 
-_PASSES = Phrases(r"""
-    (?:tests?|suite|checks|lint\w*|builds?|type-? ?check\w*)(?: <word>){0,2} (?:pass(?:es)?|succeeds?|\w+ green)
+_CHECKS = r"(?:tests?|suite|checks|lint\w*|builds?|type-? ?check\w*)"
+_PASSES = Phrases(rf"""
+    (?<!makes the ){_CHECKS}(?: <word>){{0,2}} (?:pass(?:es)?|succeeds?|\w+ green)
     without (?:running|passing)|no(?: existing)? tests break
 """)
 _KINDS = {
@@ -26,6 +27,7 @@ _REGENERATES = imperative(r"re-?generate|recompile|be regenerated")
 UPDATES = imperative(
     r"update|add|bump|document|register|record|list|declare|refresh|sync|mirror|reflect|create|include|write"
     r"|keep(?=.{0,120}?(?:updated|in sync|up[ -]to[ -]date|current|aligned))"
+    r"|be kept(?= in sync| up[ -]to[ -]date)"
     r"|be (?:updated|added|documented|registered|listed|reflected|mirrored|bumped|accompanied)"
     r"|(?<=must )(?:have|land with|come with)"
 )
@@ -34,6 +36,7 @@ WRITES = Phrases(r"to (?:update|regenerate|refresh|sync)|regenerates?|rewrites")
 CITED = Phrases(r"(?:see|e\.g\.|like|such as|from|per|following|read|by|via|using),?(?: the)? $")
 NEEDS_A_NOTE = Phrases(r"""
     (?:requires?|needs?|must (?:have|include|add)|always (?:add|include|update)) (?:an?|the) (?:changeset|change ?log)
+    (?:prs?|pull requests?|changes?) (?:must|should|needs?)(?: have| include| add)? an? <path> entry
 """)
 ALWAYS_CHECKS = Phrases(r"""
     always run(?: the| all)*(?: full| unit)? (?:tests|test suite|linters?|formatter)(?=[.,]?$| and )

@@ -15,6 +15,7 @@ from loopdiscovery.runners.steps import Call, Env, Marks, Shell, Step, absent
 
 PROGRAMS = ("make", "gmake")
 MAX_PREREQUISITE_DEPTH = 50
+NO_MAKEFILE = "its Makefile is not in the repository"
 
 _FILES = ("GNUmakefile", "makefile", "Makefile")
 _VALUED = "-C --directory -f --file --makefile -I --include-dir -o -W"
@@ -34,7 +35,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
     if options.has("-n", "--dry-run", "--just-print", "-q", "--version", "-v", "--help"):
         return  # no recipe is run
     if path is None:
-        yield call.leaf("its Makefile is not in the repository")
+        yield call.leaf(NO_MAKEFILE)
     else:
         yield from _goals(inner, snapshot, path, options)
 

@@ -1,0 +1,101 @@
+"""A verdict is withheld for a reason, and only for one."""
+
+import pytest
+
+from tests.enforcement.repos import PYTHON, before_commit, ci
+
+DIFF = "make gen && { if git status --porcelain | grep '??'; then exit 1; else git diff --exit-code; fi }"
+GENERATOR = {"Makefile": "gen:\n\tbuf generate\n", "pears.proto": ""}
+CRATE = {"Cargo.toml": "", "devtool/Cargo.toml": "", "devtool/src/main.rs": "fn main() {}"}
+
+
+def pom(plugin):
+    spotless = f"<plugin><artifactId>spotless-maven-plugin</artifactId>{plugin}</plugin>"
+    return {"pom.xml": f"<project><build><plugins>{spotless}</plugins></build></project>"}
+
+
+def test_a_brace_may_follow_fi_without_a_semicolon(judge):
+    assert judge(before_commit("make gen"), GENERATOR | ci(DIFF)).verdict == "enforced"
+
+
+@pytest.mark.parametrize(("step", "verdict"), [("make gen && ((", "unresolved"), ("make docs && ((", "unenforced")])
+def test_shell_that_cannot_be_parsed_is_searched_for_the_command(judge, step, verdict):
+    assert judge(before_commit("make gen"), GENERATOR | ci(step)).verdict == verdict
+
+
+@pytest.mark.parametrize("command", ["make lint", "./scripts/lint.sh", "python scripts/lint.py"])
+def test_a_command_whose_file_is_missing_is_not_enforced_by_being_named_in_ci(judge, command):
+    assert judge(before_commit(command), ci(command)).verdict == "unresolved"
+
+
+@pytest.mark.parametrize(
+    ("task", "verdict"), [("rubocop", "unenforced"), ("settings:check", "unresolved"), ("ci", "unresolved")]
+)
+def test_a_rake_task_casts_doubt_only_when_its_name_is_near(judge, task, verdict):
+    assert judge(before_commit("rake settings:generate"), {"Rakefile": ""} | ci(f"rake {task}")).verdict == verdict
+
+
+@pytest.mark.parametrize(("task", "verdict"), [("build-$OS", "unenforced"), ("$TASK", "unresolved")])
+def test_the_fixed_part_of_a_task_name_counts(judge, task, verdict):
+    assert judge(before_commit("make gen"), GENERATOR | ci(f"make {task}")).verdict == verdict
+
+
+def test_a_maven_goal_runs_no_other_tool(judge):
+    assert judge(before_commit("buf generate"), ci("mvn pmd:check")).verdict == "unenforced"
+
+
+@pytest.mark.parametrize(
+    ("plugin", "step", "verdict"),
+    [
+        ("<goal>check</goal>", "mvn verify", "enforced"),
+        ("<phase>compile</phase><goal>check</goal>", "mvn test", "enforced"),
+        ("<goal>check</goal>", "mvn test", "unresolved"),
+        ("<goal>check</goal>", "mvn verify -Dspotless.check.skip", "unresolved"),
+        ("", "mvn verify", "unresolved"),
+    ],
+)
+def test_a_maven_plugin_is_run_by_the_phase_that_it_is_bound_to(judge, plugin, step, verdict):
+    assert judge(before_commit("mvn spotless:apply"), pom(plugin) | ci(step)).verdict == verdict
+
+
+@pytest.mark.parametrize(("step", "verdict"), [("check fmt", "enforced"), ("check licenses", "unenforced")])
+def test_check_before_a_subcommand_makes_its_twin(judge, step, verdict):
+    files = CRATE | ci(f"cargo run -p devtool -- {step}")
+    assert judge(before_commit("cargo run -p devtool -- fmt"), files).verdict == verdict
+
+
+@pytest.mark.parametrize(("what", "verdict"), [("generated-code", "enforced"), ("licenses", "unenforced")])
+def test_an_own_tool_may_compare_what_was_generated(judge, what, verdict):
+    makefile = f"gen:\n\tbuf generate\nfresh: gen\n\tcargo run -p devtool -- check {what}\n"
+    assert judge(before_commit("make gen"), CRATE | {"Makefile": makefile} | ci("make fresh")).verdict == verdict
+
+
+def test_a_script_keeps_its_own_account_of_its_diffs(judge):
+    script = "diff a b\nfailed=$?\necho done\nexit $((failed))\n"
+    files = {"scripts/check-versions.sh": script, "Makefile": "lint:\n\tsh scripts/check-versions.sh\n"}
+    assert judge(before_commit("make lint"), files | ci("make lint")).verdict == "enforced"
+
+
+def test_a_build_script_does_not_hide_a_missing_type_checker(judge):
+    files = PYTHON | {"scripts/build.py": "import subprocess\n"} | ci("python scripts/build.py")
+    assert judge(before_commit("mypy orchard"), files).verdict == "unenforced"
+
+
+def test_cargo_at_a_root_without_a_manifest_means_the_project_below(judge):
+    files = {"core/Cargo.toml": "", "core/lib.rs": "", "ports/lib.rs": ""} | ci("cd core && cargo test")
+    assert judge(before_commit("cargo test"), files).verdict == "enforced"
+    assert judge(before_commit("cargo test"), files | {"Cargo.toml": ""}).verdict == "partial"
+
+
+@pytest.mark.parametrize(("step", "verdict"), [("uses: acme/shared/danger@v2", "unresolved"), ("pytest", "unenforced")])
+def test_danger_may_ask_for_a_changelog_entry(judge, step, verdict):
+    assert judge("Every pull request needs a changelog entry.", PYTHON | ci(step)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("task", "step", "verdict"),
+    [("typecheck", "typecheck", "enforced"), ("typecheck", "tests", "unresolved"), ("format", "format", "unresolved")],
+)
+def test_a_check_that_cannot_be_followed_is_enforced_by_the_same_command(judge, task, step, verdict):
+    files = {"bin/orchard": '#!/bin/sh\nexec "$ORCHARD_RUBY" "$@"\n'} | ci(f"./bin/orchard {step}")
+    assert judge(before_commit(f"./bin/orchard {task}"), files).verdict == verdict
