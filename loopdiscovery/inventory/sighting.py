@@ -82,6 +82,8 @@ def placed(spot: Spot, loading: Loading, *, nests: bool = False) -> Loading:
         return loading
     if loading.is_wired and not nests:
         return conditional(f"reads it only when started in {spot.base}")
+    if nests and loading.move_to:  # whichever project it is for, it loads only once it is renamed
+        return loading
     # A subfolder may be a template under a name of its own, so nothing there is surely meant for this project.
     return replace(loading, status=Status.OFF) if loading.status is Status.DEAD else loading
 

@@ -38,11 +38,15 @@ _ELSEWHERE = (
     (".cursor/BUGBOT.md", _RULE, _REVIEWER),
     (".gemini/styleguide.md", _RULE, _REVIEWER),
     (".greptile/rules.md", _RULE, _REVIEWER),
+    (".continue/checks", _RULE, _REVIEWER),
     (".apm/instructions", _RULE, _SOURCE),
     (".apm/skills", _SKILL, _SOURCE),
     (".rulesync/rules", _RULE, _SOURCE),
     (".rulesync/skills", _SKILL, _SOURCE),
     (".ruler", _RULE, _SOURCE),
+    ("WARP.md", _RULE, _UNKNOWN),
+    ("CRUSH.md", _RULE, _UNKNOWN),
+    (".openhands/microagents", _RULE, _UNKNOWN),
     (".agent/rules", _RULE, _UNKNOWN),
     (".agent/workflows", _COMMAND, _UNKNOWN),
     (".agents/rules", _RULE, _UNKNOWN),
@@ -116,4 +120,6 @@ def _files(layout: Layout, place: str, kind: AssetKind) -> Iterator[Spot]:
         elif kind is _SKILL:
             yield from (spot for spot in found.walk() if basename(spot.path) == "SKILL.md")
         else:
-            yield from (spot for spot in found.walk() if spot.path.endswith(".md") and not is_about_folder(spot))
+            yield from (
+                spot for spot in found.walk() if spot.path.endswith((".md", ".mdc")) and not is_about_folder(spot)
+            )

@@ -85,7 +85,7 @@ def _roo_rules(layout: Layout) -> Iterator[Sighting]:
     folders = [name for name in layout.snapshot.children(".roo") if name.startswith("rules-")]
     files = [name for name in layout.snapshot.children("") if name.startswith(".roorules-")]
     for name in ("rules", *folders):
-        yield from Folder(_RULE, f".roo/{name}", _roo_rule, (".md", ".txt"))(layout)
+        yield from Folder(_RULE, f".roo/{name}", _roo_rule, (".md", ".txt", ".xml"))(layout)
     for name in (".roorules", *files):
         yield from Named(name, _roo_file)(layout)
 

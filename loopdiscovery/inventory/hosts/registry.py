@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from loopdiscovery.inventory.hosts import claude_code, codex, copilot, cursor, gemini, opencode, others
+from loopdiscovery.inventory.hosts import claude_code, codex, copilot, cursor, gemini, opencode, others, rule_folders
 
 COMMON_HOSTS = (claude_code.HOST, codex.HOST, cursor.HOST, copilot.HOST, gemini.HOST)  # reported for every repository
-HOSTS = {host.id: host for host in (*COMMON_HOSTS, opencode.HOST, *others.HOSTS)}
+HOSTS = {host.id: host for host in (*COMMON_HOSTS, opencode.HOST, *others.HOSTS, *rule_folders.HOSTS)}
 TEXT_LIMITS = {host.id: host.limits for host in HOSTS.values() if host.limits}
 
 _HOMES = {home: host.id for host in HOSTS.values() for home in host.homes}
