@@ -7,14 +7,17 @@ from itertools import takewhile
 
 from loopdiscovery.drift.passages import Form, Passage
 from loopdiscovery.references.docs import is_placeholder, suffix_of
+from loopdiscovery.repo.paths import basename
 
 _MAX_LENGTH = 300
+_WORDS_OF_A_REAL_NAME = 3
 _NAME = re.compile(r"[\w.][\w.+-]*")
 _POSITION = re.compile(r"#[\w-]*+$|::.*|:[\w:,()-]++$")
 _OWN_FOLDER = re.compile(r"^(?:\$\{?CLAUDE_(?:SKILL|PROJECT)_DIR\}?/|\{baseDir\}/|\./)")
 _MADE_UP = re.compile(
     r"(?:^|[/_.-])(?:[Ff]oo|[Bb]ar|baz|qux|xyz|abc|my|My|[Yy]our|some|Some|new|New|[Ee]xample|sample|dummy|whatever"
     r"|specific|[Nn]ame|NAME|X|Y|N|NN|[Xx]xx)(?![a-z])|[a-z](?:Name|Foo|Xxx)\b"
+    r"|(?i:(?:snake|kebab|camel|pascal)[-_]?case)"
     r"|(?:^|/)test_(?:provider|module|feature|component)/"
     r"|(?:^|/)(?:test_)?(?:[a-z]|file\d?|filename|path|dir|folder|module|feature|component|thing|script)(?:_test)?\."
 )
@@ -42,6 +45,18 @@ class Citation:
     def is_naming_scheme(self) -> bool:
         """`notes/<date>.md` tells where to put a file, and its folder may come with the first one."""
         return re.search(r"[<{\[$]", self.written.partition(self.path)[2]) is not None
+
+    @property
+    def is_bare_name(self) -> bool:
+        is_whole = self.written.rstrip("/") == self.path and self.passage.form in (Form.CODE, Form.TREE)
+        return is_whole and "/" not in self.path and self.is_plainly_a_path and not self.is_argument
+
+    @property
+    def is_particular_test(self) -> bool:
+        """Nobody who invents a test's name for an example spends three words on it."""
+        words = re.findall(r"[A-Z]?[a-z]+", basename(self.path).removesuffix(suffix_of(self.path)))
+        own = [word for word in words if word.lower() not in ("test", "spec", "path", "to", "file")]
+        return bool({"test", "Test", "spec"} & set(words)) and len(own) >= _WORDS_OF_A_REAL_NAME
 
     @property
     def is_plainly_a_path(self) -> bool:

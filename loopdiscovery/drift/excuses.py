@@ -3,18 +3,20 @@
 import re
 
 from loopdiscovery.drift.passages import Passage
+from loopdiscovery.references.docs import suffix_of
 
 # Kept as text, since `re` compiles them on first use and a repository with nothing missing never does.
 _ABSENT = (
     r"(?i)\b(?:no longer|(?:not|n't) (?:yet|exist|present|committed|tracked|checked|available|in th)"
-    r"|there (?:is|are) no|removed|deleted|retired|dropped|gone|former(?:ly)?|previous(?:ly)?|used to|legacy|old"
-    r"|deprecated|obsolete|renamed|moved|replace[sd]|superseded|migrated|ported|still (?:contains|has)|git-?ignored?"
+    r"|there (?:is|are) no|removed|deleted|retired|dropped|gone|former(?:ly)?|previous(?:ly)?|used to"
+    r"|obsolete|renamed|moved|replace[sd]|superseded|migrated|ported|still (?:contains|has)|git-?ignored?"
     r"|ignored|untracked|local[- ]only|optional(?:ly)?"
     r"|(?:if|when|where|unless|whether)\b[^.]{0,60}\b(?:exists?|present|available|missing|absent|found|has|have|any)"
     r"|planned|future|roadmap|ideas|next steps|follow-?ups?|by default|defaults? to"
     r"|proposed|will (?:be|live|add)|would|todo|coming soon|at run-?time|temporary|hypothetical)\b"
     r"|n't exist|~~|❌"
 )
+_AGED = r"(?i)\b(?:legacy|old|deprecated)\b"  # after a name, these describe something that is still there
 _FORBIDDEN = (
     r"(?i)(?:\b(?:no|not|never|nor|avoid|without|instead of|rather than|was|were|wrong|bad|incorrect)|n't)\b"
     r"(?! (?:forget|skip|edit|modify|touch|commit without|push without))[^,;:—]{0,40}$"
@@ -38,7 +40,9 @@ _MADE = (
     r"|(?:new|named|called|(?<![a-z] )touch)(?=.{0,25}$)|define|introduce"
     r"|(?:add|adds|adding)(?= (?:an? |the )?(?:\w+ ){0,2}\W*$))\b"
 )
-_MADE_AFTER = r"(?i)^[^,;]{0,40}\b(?:created?|generated|written|produced|new|output)\b"
+_MADE_AFTER = r"(?i)^[^,;]{0,40}\b(?:created?|generated|written|produced|(?<!for )new|output)\b"
+_TAKEN_AS_THERE = r"(?i)\b(?:from|see|read|update|edit|modify)\W{1,4}(?:_,? (?:and |or )?)*$"
+_BY_A_GENERATOR = r"(?i)\bgenerate[sd]\b"
 _PLACE_TO_PUT = r"(?i)\b(?:in|under|inside) (?:the )?$"
 
 
@@ -47,7 +51,8 @@ def is_disowned(passage: Passage) -> bool:
     sentence = f"{passage.before} _ {passage.after}"
     setting = f"{sentence}\n{passage.lead_in}\n{passage.headings}"
     is_forbidden = re.search(_FORBIDDEN, passage.before) or re.search(_FORBIDDEN, passage.lead_in.strip(" \n:*"))
-    return bool(is_forbidden or re.search(_ABSENT, setting) or re.search(_ELSEWHERE, setting))
+    is_aged = re.search(_AGED, f"{passage.before}\n{passage.lead_in}\n{passage.headings}")
+    return bool(is_forbidden or is_aged or re.search(_ABSENT, setting) or re.search(_ELSEWHERE, setting))
 
 
 def is_example(passage: Passage) -> bool:
@@ -60,4 +65,9 @@ def is_to_be_made(passage: Passage, *, knows_layout: bool = False) -> bool:
     """The reader or a tool is to create it. Who `knows_layout` and says to create a file in a folder has seen it."""
     if knows_layout and passage.text.endswith("/") and re.search(_PLACE_TO_PUT, passage.before):
         return False
-    return bool(re.search(_MADE, f"{passage.lead_in}\n{passage.before}") or re.search(_MADE_AFTER, passage.after))
+    before, after = f"{passage.lead_in}\n{passage.before}", passage.after
+    if knows_layout and re.search(_TAKEN_AS_THERE, passage.before):
+        before = ""
+    if knows_layout and suffix_of(passage.text):  # a generator's file is either committed or ignored
+        before, after = re.sub(_BY_A_GENERATOR, "", before), re.sub(_BY_A_GENERATOR, "", after)
+    return bool(re.search(_MADE, before) or re.search(_MADE_AFTER, after))

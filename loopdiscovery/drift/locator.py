@@ -66,6 +66,13 @@ class Locator:
             return None
         return found
 
+    def absence_from(self, folder: str, name: str) -> Absence | None:
+        """For a name with no home, that its company places in `folder`."""
+        path = join(folder, name) or name
+        return (
+            None if _MADE_BY_TOOLS.search(name) or self._may_be_missing(path) else Absence(Proof.PARENT, folder, path)
+        )
+
     def was_deleted(self, path: str) -> bool:
         return self._history is not None and self._history.deleter(path) is not None
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from loopdiscovery.drift.citations import Citation, citations_in
+from loopdiscovery.drift.company import Company, rerooted
 from loopdiscovery.drift.excuses import is_disowned, is_example, is_to_be_made
 from loopdiscovery.drift.locator import Absence, Proof, written_from
 from loopdiscovery.drift.pages import Page
@@ -19,6 +20,7 @@ from loopdiscovery.references.docs import is_doc
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
 
 _MAX_UNSTATED_BASES = 3
+_DEAD_ENTRIES_OF_A_BAD_MAP = 3
 _MAX_JUDGED = 300  # missing paths on one page; a page with more is a listing of something else
 _OUR_DOT_FOLDERS = (".github/", ".agents/skills/", ".claude/skills/", ".husky/", ".circleci/")
 
@@ -35,6 +37,7 @@ class _Reading:
         self._locator, self._page = scene.locator, page
         self._text = scene.snapshot.text(page.path) or ""
         stated = ancestors(page.path)
+        citations = list(rerooted(citations, scene.locator, stated))
         homes = {path: scene.locator.homes(path, stated) for path in {citation.path for citation in citations}}
         nested = [citation for citation in citations if "/" in citation.path and citation.is_plainly_a_path]
         found = {citation.path for citation in nested if homes[citation.path]}
@@ -44,7 +47,7 @@ class _Reading:
         self._missing = [citation for citation in citations if not homes[citation.path]][:_MAX_JUDGED]
         self._found = len(found)
         self._lost = len({citation.path for citation in nested if not citation.is_made_up} - found)
-        self._sound_trees = _sound_trees(citations, homes)
+        self._company = Company(citations, homes)
 
     def drifts(self) -> Iterator[Drift]:
         links = {(link.line, basename(link.target.partition("#")[0].rstrip("/"))) for link in self._page.doc.broken}
@@ -58,13 +61,15 @@ class _Reading:
         # What one sentence says is to be created or is gone, the rest of the page may then speak of freely.
         excused = {each.path for each, _ in absent if self._is_excused(each)}
         drawn: list[str] = []
+        stale = []
         for citation, absence in absent:
             if citation.path not in excused and self._is_convincing(citation, absence):
                 if citation.passage.form is Form.TREE:
                     if any(is_within(absence.path, folder) for folder in drawn):
                         continue
                     drawn.append(absence.path)
-                yield self._drift(citation, absence)
+                stale.append((citation, absence))
+        return (self._drift(*each, is_bad_map=len(drawn) >= _DEAD_ENTRIES_OF_A_BAD_MAP) for each in stale)
 
     def _is_label(self, citation: Citation) -> bool:
         """A link is judged by its target."""
@@ -79,15 +84,19 @@ class _Reading:
 
     def _absence(self, citation: Citation) -> Absence | None:
         bases = [""] if citation.written.startswith("/") else self._bases
+        beside = self._company.folder_of(citation)
+        bases = bases if beside is None or "/" not in citation.path else [beside, *bases]
         if absence := self._locator.absence(self._page.path, citation.path, bases):
             return absence
+        if beside is not None and self._page.is_rule and citation.is_bare_name:
+            return self._locator.absence_from(beside, citation.path)
         is_dead_link = any(link.target.removeprefix("./") == citation.path for link in self._page.doc.broken)
         folder = parent(self._page.path)
         return Absence(Proof.PARENT, folder, f"{folder}/{citation.path}".lstrip("/")) if is_dead_link else None
 
     def _is_convincing(self, citation: Citation, absence: Absence) -> bool:
         passage, is_nested = citation.passage, "/" in citation.path
-        if passage.form is Form.TREE and not (self._page.guide and passage.block in self._sound_trees):
+        if passage.form is Form.TREE and not (self._page.guide and self._company.is_sound(citation)):
             return False
         if absence.proof is Proof.CASE:
             return (
@@ -102,7 +111,7 @@ class _Reading:
         # Docs about tools name the settings files of every tool, whether this project has them or not.
         ours = ("../", *(_OUR_DOT_FOLDERS if self._page.guide else ()))
         is_settings = citation.path.startswith(".") and not citation.path.startswith(ours)
-        if absence.proof is Proof.DELETED or is_settings or citation.is_made_up or is_example(passage):
+        if absence.proof is Proof.DELETED or is_settings or citation.is_made_up or self._is_invented(citation):
             return False
         is_absolute = citation.written.startswith("/") and not self._page.is_rule  # on some machine, as likely as here
         if (citation.is_naming_scheme or is_absolute) and not absence.meant:
@@ -110,8 +119,14 @@ class _Reading:
         if absence.proof is Proof.HINT and not (self._page.is_rule and (absence.meant or self._found >= self._lost)):
             return False
         if citation.is_argument:
-            return absence.proof is Proof.MOVED and citation.passage.text.count(basename(citation.path)) == 1
+            is_particular = self._page.is_rule and citation.is_particular_test and absence.proof is Proof.PARENT
+            is_input = passage.text.count(basename(citation.path)) == 1
+            return is_input and (is_particular or absence.proof is Proof.MOVED)
         return citation.is_plainly_a_path or (citation.path.count("/") > 1 and passage.form is Form.CODE)
+
+    def _is_invented(self, citation: Citation) -> bool:
+        """An example that stands among real files of its kind was real too."""
+        return is_example(citation.passage) and self._company.folder_of(citation, fewest=2) is None
 
     def _is_about_this_project(self, absence: Absence) -> bool:
         """A Rule is taken to be. Other pages must show it, by naming more paths that exist than that do not."""
@@ -121,14 +136,14 @@ class _Reading:
         is_own_file = basename(page.path) == "SKILL.md" and absence.base == parent(page.path) and is_doc(absence.path)
         return is_own_file or self._lost <= (self._found + 1 if page.guide else self._found / 2)
 
-    def _drift(self, citation: Citation, absence: Absence) -> Drift:
+    def _drift(self, citation: Citation, absence: Absence, *, is_bad_map: bool) -> Drift:
         written, passage = citation.written, citation.passage
         is_tree = passage.form is Form.TREE
         is_command = citation.is_run and absence.proof is not Proof.DELETED and self._page.guide is not None
         meant = written_from(absence.base, absence.meant) if absence.meant else ""
         message = f"`{written}` does not exist"
-        if meant:
-            message += f"; {'the name is spelt' if absence.proof is Proof.CASE else 'there is'} `{meant}`"
+        if absence.proof is Proof.CASE:
+            message += f"; the name is spelt `{meant}`"
         rule = FindingRule.STALE_COMMAND if is_command else FindingRule.STALE_PATH
         suggestion = written.replace(citation.path, meant) if meant and not is_tree else ""
         return Drift(
@@ -138,14 +153,5 @@ class _Reading:
             gone=absence.path,
             base=absence.base,
             fails_when_obeyed=citation.is_run,
-            is_trivial=is_tree or is_example(passage),
+            is_trivial=not is_bad_map if is_tree else is_example(passage),
         )
-
-
-def _sound_trees(citations: list[Citation], homes: dict[str, list[str]]) -> set[object]:
-    """The drawn trees of which most entries exist. Others show a layout to create, or another project's."""
-    balance: Counter[object] = Counter()
-    for citation in citations:
-        if citation.passage.form is Form.TREE:
-            balance[citation.passage.block] += 1 if homes[citation.path] else -2
-    return {block for block, score in balance.items() if score >= 0}

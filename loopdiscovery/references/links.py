@@ -109,6 +109,8 @@ class DocLinks:
             return bool(suffix) and suffix != ".html" and not written.startswith("/")
         if written.startswith("/") and suffix in ("", ".html"):  # as likely a page of a site, or of github.com
             return not self._sites and self._snapshot.is_dir(written.split("/")[1])
+        if not suffix and self._is_route_to_a_page(written):
+            return False
         if not suffix and "#" in link.target:  # a heading of a page, on a site that is built elsewhere
             return self._has_twin(written)
         if suffix == ".html" or not (suffix or "/" in written):
@@ -116,6 +118,16 @@ class DocLinks:
             is_named = len(written) > 2 and written.lower() in link.label.lower()
             return is_named or bool(_WELL_KNOWN_NAME.match(written)) or self._has_twin(written)
         return True
+
+    def _is_route_to_a_page(self, written: str) -> bool:
+        """A fragment that a site's build includes has no front matter, but links as the site's pages do."""
+        page = join(parent(self._doc), f"{written}.md") or ""
+        is_among_pages = "/" in self._doc and page.startswith(self._doc.partition("/")[0] + "/")
+        return (
+            is_among_pages
+            and self._snapshot.is_file(page)
+            and bool(self._sites.of(page, self._snapshot.text(page) or ""))
+        )
 
     def _has_twin(self, written: str) -> bool:
         """It would resolve in another letter case, or with `.md`."""

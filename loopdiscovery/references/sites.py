@@ -48,7 +48,9 @@ _NAVIGATION = (
 _TRANSLATION = re.compile(r"(?:^|[/-])(?:i18n|l10n|locales?|translations?|versioned_docs)/")
 _PAGE_FOLDER = re.compile(r"""(?:\bdocs_dir|\bpath|\bsrcDir|\bsrc|\bcontentDir) ?[:=] ?["']?([\w./-]++)""")
 _MAKES_PAGES = re.compile(r"gen-files|api-autonav|monorepo|multirepo|i18n:|^hooks:|^INHERIT|typedoc", re.MULTILINE)
-_PAGE_FIELD = re.compile(r"^(?:slug|permalink|layout|weight|nav_order|sidebar\w*|linkTitle|ms\.\w+) ?:", re.MULTILINE)
+_PAGE_FIELD = re.compile(
+    r"^(?:id|slug|permalink|layout|weight|nav_order|sidebar\w*|linkTitle|ms\.\w+) ?:", re.MULTILINE
+)
 _READ_ON_GITHUB = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "SKILL.md")
 _ROUTE_ROOTS = (
     "",

@@ -17,6 +17,7 @@ _SUFFIX_FAMILIES = (
     (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts"),
     (".json", ".jsonc", ".yml", ".yaml", ".toml"),
 )
+_NAMED_FOR_CONTENT = (*_SUFFIX_FAMILIES[0], *_SUFFIX_FAMILIES[1])
 _MAX_SIBLINGS = 1000
 _MAX_COMPARED = 50
 
@@ -82,7 +83,15 @@ def _moved(snapshot: Snapshot, doc: str, path: str) -> str | None:
     if skill and is_within(path, skill):
         candidates = [file for file in namesakes if file.startswith(f"{skill}/")]
     candidates = [file for file in candidates if snapshot.is_file(file) and not is_specimen(file)]
-    return candidates[0] if len(candidates) == 1 else None
+    return candidates[0] if len(candidates) == 1 and _is_same_file(path, candidates[0]) else None
+
+
+def _is_same_file(old: str, new: str) -> bool:
+    """Source files often share a name, so one counts as moved only if it kept its folder, or gained or lost some."""
+    if suffix_of(old) in _NAMED_FOR_CONTENT or basename(parent(old)) == basename(parent(new)):
+        return True
+    fewer, more = sorted((set(parent(path).split("/")) - {""} for path in (old, new)), key=len)
+    return fewer <= more
 
 
 def _misspelt(snapshot: Snapshot, path: str) -> str | None:

@@ -57,7 +57,7 @@ def test_a_hook_refuses_the_edit_and_no_other(repo, apply, rule, home):
     [
         ("See [it](docs/trees.md).", {"docs/how to/trees.md": ""}, "See [it](docs/how%20to/trees.md)."),
         ("See [docs/a.md](docs/a.md).", {"docs/new/a.md": ""}, "See [docs/a.md](docs/new/a.md)."),
-        ("Edit `src/app/pruning.py`.", {"src/app/a.py": "", "src/lib/pruning.py": ""}, "Edit `src/lib/pruning.py`."),
+        ("Edit `src/pruning.py`.", {"src/app/a.py": "", "src/lib/pruning.py": ""}, "Edit `src/lib/pruning.py`."),
         ("Lint with `make lints`.", {"Makefile": "lint:\n\truff check\n"}, "Lint with `make lint`."),
     ],
 )

@@ -155,11 +155,11 @@ def test_mdx_has_its_own_comments_and_no_indented_code(read):
 
 
 def test_cursors_links_start_at_the_root(read):
-    text = "---\nalwaysApply: true\n---\n[a](mdc:src/press.py) [b](mdc:lib/press.py) [c](mdc:build/a.md)"
+    text = "---\nalwaysApply: true\n---\n[a](mdc:src/press.py) [b](mdc:src/old/press.py) [c](mdc:build/a.md)"
     text += "\n- Example: [schema](mdc:db/schema.sql)"
     edges, [link] = read(text, ".cursor/rules/press.mdc")
     assert edges == [("src/press.py", "import")]
-    assert (link.target, link.suggestion) == ("mdc:lib/press.py", "mdc:src/press.py")
+    assert (link.target, link.suggestion) == ("mdc:src/old/press.py", "mdc:src/press.py")
 
 
 def test_imports(read):
