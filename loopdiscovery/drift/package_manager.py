@@ -11,15 +11,9 @@ from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.references.docs import is_specimen
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
+from loopdiscovery.runners.node.managers import LOCK_FILES
 
-_LOCKS = {
-    "package-lock.json": "npm",
-    "npm-shrinkwrap.json": "npm",
-    "pnpm-lock.yaml": "pnpm",
-    "yarn.lock": "yarn",
-    "bun.lock": "bun",
-    "bun.lockb": "bun",
-}
+_LOCKS = LOCK_FILES | {"npm-shrinkwrap.json": "npm"}
 _COMMAND = re.compile(r"(npm|pnpm|yarn|bun) (?:(install|ci|i|add)|run [\w:-]+|test)(?!\S)")
 _TELLS_TO_RUN = re.compile(r"(?i)(?:^|\b(?:run|use|with|then|first)|[:|])\W{0,6}$")
 _HARM = "an agent that installs with it ignores the locked versions and writes a second lock file"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from loopdiscovery.syntax.shell import DECLARERS
 from loopdiscovery.syntax.shell_tree import (
     Case,
     Command,
@@ -20,7 +21,6 @@ from loopdiscovery.syntax.shell_tree import (
     text_of,
 )
 
-DECLARERS = ("export", "local", "declare", "readonly", "typeset")
 TESTERS = ("test", "let", "grep", "egrep", "rg", "diff", "cmp", "read", "ifne")
 PASS_THROUGHS = ("tee", "cat", "tail", "head", "sed", "sort", "uniq", "cut", "tr", "wc", "ts", "column", "true")
 

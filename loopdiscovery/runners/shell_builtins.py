@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from loopdiscovery.runners.failures import DECLARERS
 from loopdiscovery.runners.variables import State
+from loopdiscovery.syntax.shell import DECLARERS
 from loopdiscovery.syntax.shell_tree import Command
 
 _INERT = {

@@ -11,6 +11,7 @@ from loopdiscovery.drafts.refusal import NoDraftError
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.leaf import Leaf
+from loopdiscovery.runners.node.managers import LOCK_FILES
 from loopdiscovery.runners.tools import Activity, classify
 
 PACKAGES = "the project's Node packages"
@@ -42,11 +43,8 @@ _ACTIONS = {
     "mise": "jdx/mise-action@v2",
 }
 _INSTALLS = {
-    "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
-    "yarn.lock": "yarn install --frozen-lockfile",
-    "bun.lock": "bun install --frozen-lockfile",
-    "bun.lockb": "bun install --frozen-lockfile",
-    "package-lock.json": "npm ci",
+    lock: "npm ci" if manager == "npm" else f"{manager} install --frozen-lockfile"
+    for lock, manager in LOCK_FILES.items()
 }
 _IMPORTS_THE_PROJECT = frozenset({"pytest", "mypy", "pyright", "pylint"})
 _ON_PYPI = _IMPORTS_THE_PROJECT | {

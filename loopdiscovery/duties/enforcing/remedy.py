@@ -12,10 +12,11 @@ from loopdiscovery.duties.verdict import Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.node.managers import LOCK_FILES
 from loopdiscovery.runners.tools import Activity, Mode, check_twin
 
 _THEN_COMPARE = " && git diff --exit-code"
-_NODE_LAUNCHERS = {"pnpm-lock.yaml": "pnpm exec", "yarn.lock": "yarn", "bun.lock": "bunx", "bun.lockb": "bunx"}
+_NODE_LAUNCHERS = {"pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
 _LAUNCHERS = word_set("uv uvx poetry pdm pipenv hatch npx pnpm yarn bunx bun bundle python python3 go mise")
 
 
@@ -66,12 +67,16 @@ def _launcher(wanted: Check, snapshot: Snapshot) -> str:
         if before and before[0] in _LAUNCHERS and not any("$" in word for word in before):
             return " ".join(before)
         if basename(hop.path) == "package.json" and leaf.tool not in (*_LAUNCHERS, "npm", "node", "cargo"):
-            folders = (leaf.cwd, *ancestors(leaf.cwd))
-            found = (
-                way for f in folders for name, way in _NODE_LAUNCHERS.items() if snapshot.is_file(join(f, name) or "")
-            )
-            return next(found, "npx")
+            return _node_launcher(leaf.cwd, snapshot)
     return ""
+
+
+def _node_launcher(cwd: str, snapshot: Snapshot) -> str:
+    for folder in (cwd, *ancestors(cwd)):
+        for lock, manager in LOCK_FILES.items():
+            if manager in _NODE_LAUNCHERS and snapshot.is_file(join(folder, lock) or ""):
+                return _NODE_LAUNCHERS[manager]
+    return "npx"
 
 
 def _from_root(command: str, cwd: str) -> str:

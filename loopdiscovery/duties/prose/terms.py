@@ -7,13 +7,13 @@ from loopdiscovery.duties.prose.phrases import CODE, COMMAND, PATH, SKILL
 from loopdiscovery.inventory.records import Guide
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners.node.managers import MANAGERS
 from loopdiscovery.runners.tools import Activity, classify
 from loopdiscovery.syntax.globs import is_glob
 
-_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 # Each runs a task or another program, and looks for its tasks in the files named.
 _RUNNERS = {
-    **dict.fromkeys(_PACKAGE_MANAGERS, "package.json"),
+    **dict.fromkeys(MANAGERS, "package.json"),
     "make": "Makefile GNUmakefile makefile",
     "just": "justfile Justfile .justfile",
     "task": "Taskfile.yml Taskfile.yaml",
@@ -115,7 +115,7 @@ class Terms:
         if paths := [word for word in words if "/" in word and self._find(word)]:
             return self._has(folder, paths[0])
         program = words[0] if words else ""
-        if program in _PACKAGE_MANAGERS:
+        if program in MANAGERS:
             scripts = self._snapshot.json(join(folder, "package.json") or "")["scripts"]
             return any(word in scripts for word in words[1:])
         return any(self._has(folder, name) for name in _RUNNERS.get(program, program).split())

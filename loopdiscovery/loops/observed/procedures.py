@@ -11,6 +11,7 @@ from loopdiscovery.loops.observed.scene import Scene, folder_of
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision
 from loopdiscovery.runners.leaf import Target
+from loopdiscovery.runners.node.managers import MANAGERS
 from loopdiscovery.runners.tools import Activity, classify
 
 _WORTH = 23
@@ -18,7 +19,6 @@ _WORTH_OF_AN_UNUSED_TARGET = 23
 _MOST_TARGETS = 150
 _MOST_EXTRA_TOOLS = 4  # a target that does much more, such as a release, is no substitute
 _ONE_COMMAND = "the next comparable tasks run one command for it"
-_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _TAKES_ARGUMENTS = (Activity.UNKNOWN, Activity.PLUMBING)
 
 
@@ -65,7 +65,7 @@ def script_run_by(command: str, scope: str, scene: Scene) -> Owner | None:
         return Owner(AssetKind.SCRIPT, program)
     for target in scene.targets_in(scope):
         runs_it = step_key(target.command) == step_key(command) or (
-            args[-1:] == [target.name] and program in _PACKAGE_MANAGERS and target.path.endswith("package.json")
+            args[-1:] == [target.name] and program in MANAGERS and target.path.endswith("package.json")
         )
         if runs_it and command_key(command) != "bun test":
             return Owner(AssetKind.SCRIPT, target.path, target.line)

@@ -10,17 +10,11 @@ from loopdiscovery.repo.paths import ancestors, is_within, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.folders import files_named, first_file, is_known, located, nearest_file
 from loopdiscovery.runners.leaf import Target
+from loopdiscovery.runners.node.managers import LOCK_FILES, MANAGERS
 from loopdiscovery.runners.steps import Call, Marks, Shell, Step, absent, per_snapshot, with_args
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.syntax.node import Node
 
-_LOCK_FILES = {
-    "pnpm-lock.yaml": "pnpm",
-    "yarn.lock": "yarn",
-    "bun.lock": "bun",
-    "bun.lockb": "bun",
-    "package-lock.json": "npm",
-}
 _NEVER_PROGRAMS = ("lint", "test", "build", "typecheck", "format", "fmt", "check", "dev", "start", "type-check")
 
 
@@ -195,9 +189,9 @@ def _managers(snapshot: Snapshot) -> list[tuple[str, str]]:
 def _manager(snapshot: Snapshot, folder: str) -> str:
     names = snapshot.children(folder)
     declared = "package.json" in names and snapshot.json(join(folder, "package.json") or "")["packageManager"].text
-    if declared and declared.partition("@")[0] in _LOCK_FILES.values():
+    if declared and declared.partition("@")[0] in MANAGERS:
         return declared.partition("@")[0]
-    locked = next((manager for name, manager in _LOCK_FILES.items() if name in names), None)
+    locked = next((manager for name, manager in LOCK_FILES.items() if name in names), None)
     return locked or (_manager(snapshot, parent(folder)) if folder else "npm")
 
 
