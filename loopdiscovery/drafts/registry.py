@@ -8,7 +8,6 @@ from loopdiscovery.drafts.gates import comparing, filters, new_check, swallowed
 from loopdiscovery.drafts.refusal import NoDraftError
 from loopdiscovery.drafts.rehearsal import rehearse
 from loopdiscovery.duties.verdict import Part, Shortfall
-from loopdiscovery.loops.declared.restatements import GAPS
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.words import AssetKind, FindingRule
@@ -78,7 +77,7 @@ def _close_findings(patch: Patch, dossier: Dossier, survey: Survey) -> None:
 
 def _close_gaps(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     assert dossier.verdict is not None
-    gaps = [part for part in dossier.verdict.parts if part.enforcement in GAPS]
+    gaps = [part for part in dossier.verdict.parts if part.enforcement.is_gap]
     if not gaps:
         raise NoDraftError("the duty names no command that would check it, and none is invented")
     faults = {(part.fault_at, part.missed): part for part in gaps if part.shortfall in _FOR_SHORTFALL}

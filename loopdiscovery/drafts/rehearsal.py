@@ -2,7 +2,6 @@
 
 from loopdiscovery.drafts.editing.patch import Patch
 from loopdiscovery.drafts.refusal import NoDraftError
-from loopdiscovery.loops.declared.restatements import GAPS
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.trees import Tree, UnreadableError
@@ -32,7 +31,7 @@ def rehearse(patch: Patch, dossier: Dossier, before: Survey) -> None:
             raise NoDraftError(f"the edit would leave {path} unreadable: {reason}")
     if dossier.verdict and not dossier.findings:
         verdict = after.verdicts.get(dossier.statements[0])
-        if verdict and verdict.enforcement in GAPS:
+        if verdict and verdict.enforcement.is_gap:
             raise NoDraftError(f"the plain edit is not enough: {verdict.reason}")
 
 

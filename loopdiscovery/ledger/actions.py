@@ -44,7 +44,7 @@ def declare(
 
 
 def evaluate_chosen(analysis: Analysis, entries: Sequence[Entry], wanted: str | None, *, closed: bool) -> LedgerReport:
-    chosen = [find_entry(entries, wanted)] if wanted else [one for one in entries if closed or one.closed is None]
+    chosen = [_find_entry(entries, wanted)] if wanted else [one for one in entries if closed or one.closed is None]
     return _report(chosen, entries, analysis)
 
 
@@ -53,7 +53,7 @@ def close(analysis: Analysis, wanted: str, resolution: Resolution, reason: str) 
     snapshot, done = analysis.survey.snapshot, []
 
     def closed(current: Sequence[Entry]) -> list[Entry]:
-        entry = find_entry(current, wanted)
+        entry = _find_entry(current, wanted)
         if entry.closed and not (entry.closed.outcome is Outcome.PENDING and entry.resolution is resolution):
             raise LoopDiscoveryError(f"entry {entry.id} is already closed as {entry.resolution}.")
         result = evaluate(entry, current, Sources(snapshot, analysis.scope, analysis.episodes))
@@ -68,7 +68,7 @@ def close(analysis: Analysis, wanted: str, resolution: Resolution, reason: str) 
     return _report(done, LEDGER.change(writable_root(snapshot.root), closed), analysis)
 
 
-def find_entry(entries: Sequence[Entry], wanted: str) -> Entry:
+def _find_entry(entries: Sequence[Entry], wanted: str) -> Entry:
     """By its own id or its loop's, or the start of either. An open entry goes before a closed one."""
     start = wanted.strip().lower()
     found = [one for one in entries if start and any(key.lower().startswith(start) for key in (one.id, one.loop))]

@@ -26,7 +26,7 @@ def digest(signal: Signal) -> str:
     return short_id(signal.kind, *(" ".join(value.split()) for value in signal.signature.fields), length=12)
 
 
-def signals_of(episode: Episode) -> dict[str, SignalKind]:
+def _signals_of(episode: Episode) -> dict[str, SignalKind]:
     return {digest(cluster.signal): cluster.kind for cluster in cluster_signals([episode])}
 
 
@@ -38,13 +38,13 @@ def _recurs(episode: Episode, matcher: Matcher) -> bool | None:
     # Transcripts and other systems word their signatures differently, so each lacks the other's whatever happened.
     if matcher.is_supplied == (episode.provenance is Provenance.DERIVED):
         return None
-    if not signals_of(episode).keys().isdisjoint(matcher.signals):
+    if not _signals_of(episode).keys().isdisjoint(matcher.signals):
         return True
     return False if matcher.is_reviewed or _shows_errors(episode) else None
 
 
 def _fails(episode: Episode, matcher: Matcher) -> bool | None:
-    others = (kind for key, kind in signals_of(episode).items() if key not in matcher.signals)
+    others = (kind for key, kind in _signals_of(episode).items() if key not in matcher.signals)
     return SignalKind.FAILURE in others if _shows_errors(episode) else None
 
 
@@ -83,7 +83,7 @@ def _leaves_a_check_failing(episode: Episode, _: Matcher) -> bool | None:
 
 
 def _is_blocked(episode: Episode, _: Matcher) -> bool | None:
-    return SignalKind.BLOCK in signals_of(episode).values() if Exposure.BLOCKS in episode.exposes else None
+    return SignalKind.BLOCK in _signals_of(episode).values() if Exposure.BLOCKS in episode.exposes else None
 
 
 def _exceeds(name: str) -> Callable[[Episode, Matcher], bool | None]:

@@ -23,14 +23,13 @@ def with_episodes(analysis: Analysis, collected: Collected) -> Analysis:
     survey, reviews = analysis.survey, analysis.reviews
     wordings = find_wordings(collected.alike(), reviews, survey.snapshot)
     episodes = with_reviewed_signals(collected.episodes, reviews, wordings.reviewed)
-    scene = Scene(survey, list(episodes))
-    dossiers = observed_loops(survey, episodes, analysis.dossiers, survey.history)
-    dossiers = [_as_confirmed(one, reviews, scene) for one in dossiers]
+    scene = Scene(survey, list(episodes), survey.history)
+    dossiers = [_as_confirmed(one, reviews, scene) for one in observed_loops(scene, analysis.dossiers)]
     dossiers, episodes = with_named_patterns(dossiers, episodes, reviews)
     in_folder = {episode.id for episode in episodes_in(survey.snapshot.subfolder, episodes)}
     shown = [wording for wording in wordings.open if not in_folder.isdisjoint(wording.by_task)]
     dossiers, leads = with_leads(dossiers, shown, excerpts=analysis.scope.excerpts)
-    assets = mark_exercised(analysis.assets, episodes, survey)
+    assets = mark_exercised(analysis.assets, Scene(survey, list(episodes)))
     return replace(analysis, dossiers=dossiers, assets=assets, episodes=episodes, leads=leads, wordings=wordings)
 
 

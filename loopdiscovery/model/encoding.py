@@ -21,7 +21,7 @@ def camel_case(name: str) -> str:
 
 
 @cache
-def json_fields(record_type: type) -> tuple[tuple[str, str, bool], ...]:
+def _json_fields(record_type: type) -> tuple[tuple[str, str, bool], ...]:
     """Each field's Python name, its JSON name, and whether None leaves it out."""
     return tuple(
         (field.name, camel_case(field.name), field.metadata == OMIT_IF_NONE)
@@ -41,6 +41,6 @@ def to_json_value(value: object) -> Any:
     record_type: type = type(value)
     return {
         key: to_json_value(item)
-        for name, key, optional in json_fields(record_type)
+        for name, key, optional in _json_fields(record_type)
         if (item := getattr(value, name)) is not None or not optional
     }

@@ -47,6 +47,11 @@ class Enforcement(StrEnum):
     UNENFORCED = "unenforced"
     UNRESOLVED = "unresolved"
 
+    @property
+    def is_gap(self) -> bool:
+        """Whether the files show that a change can skip the duty, or a part of it."""
+        return self in (Enforcement.PARTIAL, Enforcement.UNENFORCED)
+
 
 class FindingRule(StrEnum):
     BROKEN_LINK = "broken-link"

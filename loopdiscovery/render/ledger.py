@@ -57,7 +57,7 @@ def evaluation_fields(evaluation: Evaluation, *, show_rule: bool) -> list[tuple[
     return [*_change(evaluation.entry), *_results(evaluation, show_rule=show_rule), *_ending(evaluation.entry)]
 
 
-def before_and_after(comparison: Comparison) -> str:
+def _before_and_after(comparison: Comparison) -> str:
     stored = " (as stored)" if comparison.is_baseline_stored else ""
     return f"{_share(comparison.before)} before{stored}, {_share(comparison.after)} after"
 
@@ -100,7 +100,7 @@ def _plan(entry: Entry) -> Iterator[tuple[str, str]]:
 def _results(evaluation: Evaluation, *, show_rule: bool) -> Iterator[tuple[str, str]]:
     entry, primary = evaluation.entry, evaluation.primary
     yield "Metric", _aim(primary)
-    yield "Tasks", before_and_after(primary)
+    yield "Tasks", _before_and_after(primary)
     if change := primary.difference:
         points = (
             f"{100 * change.estimate:+.0f} points, 95% interval {100 * change.low:+.0f} to {100 * change.high:+.0f}"

@@ -76,7 +76,7 @@ def loop_fields(loop: Loop) -> list[tuple[str, str]]:
 def detail_fields(loop: Loop) -> list[tuple[str, str]]:
     """What `explain` adds to `loop_fields`."""
     fields = [
-        ("Cost", cost_in_words(loop.cost) if loop.cost else ""),
+        ("Cost", _cost_in_words(loop.cost) if loop.cost else ""),
         ("Unproved", "; ".join(loop.missing_proof)),
         ("Id", " · ".join(filter(None, (loop.id, f"{loop.confidence} confidence", loop.host)))),
     ]
@@ -98,7 +98,7 @@ def evidence_source(evidence: Evidence) -> str:
     return " ".join(filter(None, sources))
 
 
-def cost_in_words(cost: Cost) -> str:
+def _cost_in_words(cost: Cost) -> str:
     seconds = None if cost.active_ms is None else round(cost.active_ms / 1000)
     phrases = [
         None if cost.tool_calls is None else counted(cost.tool_calls, "tool call"),

@@ -60,10 +60,10 @@ def add_items(document: Document, neighbour: Node, items: Sequence[Fields]) -> N
     dash = _DASH.match(document[neighbour.line])
     if not dash:
         raise NoDraftError(f"the list at {document.path}:{neighbour.line} is not written one item to a line")
-    end = end_of(document, neighbour.line)
+    end = _end_of(document, neighbour.line)
     is_spaced = not document[neighbour.line - 1].strip()
     for fields in items:
-        document.insert_after(end, [""] * is_spaced + item(fields, dash[0], indent_step(document)))
+        document.insert_after(end, [""] * is_spaced + item(fields, dash[0], _indent_step(document)))
 
 
 def add_texts(document: Document, items: Node, texts: Sequence[str]) -> None:
@@ -72,7 +72,7 @@ def add_texts(document: Document, items: Node, texts: Sequence[str]) -> None:
     line = document[last.line]
     if dash := _DASH.match(line):
         quote = _quote(line[dash.end() :])
-        document.insert_after(end_of(document, last.line), (dash[0] + scalar(text, quote) for text in texts))
+        document.insert_after(_end_of(document, last.line), (dash[0] + scalar(text, quote) for text in texts))
         return
     start = line.rfind(last.text)
     if not items.is_list or not last.text or start < 0:
@@ -86,7 +86,7 @@ def make_list(document: Document, value: Node, texts: Sequence[str]) -> None:
     """Turn a scalar on its key's line into the first item of a list."""
     if value.end_line != value.line:
         raise NoDraftError(f"{document.path}:{value.line} is not a plain list that could take another item")
-    line, dash = document[value.line], f"{document.indent_of(value.line)}{indent_step(document)}- "
+    line, dash = document[value.line], f"{document.indent_of(value.line)}{_indent_step(document)}- "
     document[value.line] = line[: value.column].rstrip()
     document.insert_after(value.line, (dash + text for text in (line[value.column :], *map(scalar, texts))))
 
@@ -99,8 +99,8 @@ def add_keys(document: Document, parent: Node, fields: Fields) -> None:
         raise NoDraftError(f"the mapping at {document.path}:{parent.line} is not written one key to a line")
     indent = " " * dash.end() if dash else document.indent_of(last)
     is_spaced = len(parent.items()) > 1 and not document[last - 1].strip()
-    lines = mapping(fields, indent, indent_step(document))
-    document.insert_after(end_of(document, last, is_key=True), [""] * is_spaced + lines)
+    lines = mapping(fields, indent, _indent_step(document))
+    document.insert_after(_end_of(document, last, is_key=True), [""] * is_spaced + lines)
 
 
 def remove_key(document: Document, number: int) -> None:
@@ -125,7 +125,7 @@ def replace_in_value(document: Document, number: int, old: str, new: str) -> Non
     document[number] = line.replace(old, new, 1)
 
 
-def end_of(document: Document, number: int, *, is_key: bool = False) -> int:
+def _end_of(document: Document, number: int, *, is_key: bool = False) -> int:
     """The last line of the key or item that starts on a line."""
     dash = _DASH.match(document[number])
     depth = dash.end() if dash and is_key else len(document.indent_of(number))
@@ -140,7 +140,7 @@ def end_of(document: Document, number: int, *, is_key: bool = False) -> int:
     return end
 
 
-def indent_step(document: Document) -> str:
+def _indent_step(document: Document) -> str:
     indents = (line[: len(line) - len(line.lstrip())] for line in document.lines if re.match(r" +\w", line))
     return min(indents, key=len, default="  ")
 

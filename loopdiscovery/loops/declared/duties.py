@@ -6,7 +6,7 @@ from dataclasses import replace
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import Verdict
 from loopdiscovery.loops.declared.remedies import remedy_for
-from loopdiscovery.loops.declared.restatements import GAPS, group_restatements
+from loopdiscovery.loops.declared.restatements import group_restatements
 from loopdiscovery.loops.declared.tolerated_gaps import proof_wanted
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import MENDED_WITH_ANOTHER, asks_for_action
@@ -83,7 +83,7 @@ def _dossier(statements: list[Statement], key: str, survey: Survey) -> Dossier:
     )
     if verdict.enforcement is Enforcement.ENFORCED:
         loop = _owned(loop, verdict)
-    elif verdict.enforcement in GAPS and verdict.is_checkable and not first.needs_judgement:
+    elif verdict.enforcement.is_gap and verdict.is_checkable and not first.needs_judgement:
         loop = _handed_off(loop, statements, survey)
     else:
         loop = _undecided(loop, verdict)
@@ -175,7 +175,7 @@ def _evidence(statements: list[Statement], verdict: Verdict) -> tuple[Evidence, 
         Evidence(role=Role.PRIMARY, path=one.path, line=one.line, end_line=one.end_line, note=shorten(one.text, 160))
         for one in statements
     ]
-    notes = dict.fromkeys(verdict.enforced_by, "enforces it" if verdict.enforcement not in GAPS else "enforces a part")
+    notes = dict.fromkeys(verdict.enforced_by, "enforces a part" if verdict.enforcement.is_gap else "enforces it")
     notes |= {part.fault_at: f"lets `{part.key}` through" for part in verdict.parts if part.fault_at}
     gates = [Evidence(role=Role.SUPPORTING, path=at.path, line=at.line, note=note) for at, note in notes.items()]
     return (*stated, *gates)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import Part, Shortfall, Verdict
-from loopdiscovery.loops.declared.restatements import GAPS
 from loopdiscovery.loops.owners import automation_owner, edit_guard_owner, gate_owner
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision, DutyType, Enforcement
@@ -34,7 +33,7 @@ _AT_FAULT = {
 
 
 def remedy_for(statement: Statement, verdict: Verdict, survey: Survey) -> Remedy:
-    gaps = [part for part in verdict.parts if part.enforcement in GAPS]
+    gaps = [part for part in verdict.parts if part.enforcement.is_gap]
     if statement.type is DutyType.CADENCE:
         owner = _at_extension(verdict, AssetKind.AUTOMATION) or automation_owner(survey)
         return _taking(owner, survey, "Run it on a schedule", "it runs with nobody starting it, and can fail", 40)

@@ -4,9 +4,7 @@ from collections.abc import Mapping
 
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import Verdict
-from loopdiscovery.model.words import AssetKind, Enforcement
-
-GAPS = (Enforcement.PARTIAL, Enforcement.UNENFORCED)
+from loopdiscovery.model.words import AssetKind
 
 
 def group_restatements(verdicts: Mapping[Statement, Verdict]) -> list[list[Statement]]:
@@ -19,7 +17,7 @@ def group_restatements(verdicts: Mapping[Statement, Verdict]) -> list[list[State
     group_of_key: dict[str, str] = {}
     for statement in sorted(verdicts, key=lambda statement: _prominence(statement, verdicts[statement])):
         verdict = verdicts[statement]
-        gaps = [part.key for part in verdict.parts if part.enforcement in GAPS]
+        gaps = [part.key for part in verdict.parts if part.enforcement.is_gap]
         shared = group_of_gap[gaps[0]] if gaps and all(gap in group_of_gap for gap in gaps) else verdict.key
         name = group_of_key.setdefault(verdict.key, shared)
         groups.setdefault(name, []).append(statement)
@@ -31,7 +29,7 @@ def group_restatements(verdicts: Mapping[Statement, Verdict]) -> list[list[State
 def _prominence(statement: Statement, verdict: Verdict) -> tuple[object, ...]:
     guide = statement.guide
     return (
-        verdict.enforcement not in GAPS,
+        not verdict.enforcement.is_gap,
         statement.needs_judgement,
         guide.kind is not AssetKind.RULE,
         not statement.commands,

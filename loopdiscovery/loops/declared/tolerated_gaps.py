@@ -7,7 +7,6 @@ from loopdiscovery.duties.enforcing.names import suites_in
 from loopdiscovery.duties.enforcing.scope import files_at
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import Part, Shortfall, Verdict
-from loopdiscovery.loops.declared.restatements import GAPS
 from loopdiscovery.model.words import DutyType, Enforcement
 from loopdiscovery.runners.tools import Activity
 from loopdiscovery.survey import Survey
@@ -35,7 +34,7 @@ def proof_wanted(statement: Statement, verdict: Verdict, survey: Survey) -> str:
         return "whether every such change has to touch all of these files"
     if not verdict.parts:
         return "a way to tell such a change from any other edit" if _is_not_about_edits(statement.trigger) else ""
-    gaps = [part for part in verdict.parts if part.enforcement in GAPS]
+    gaps = [part for part in verdict.parts if part.enforcement.is_gap]
     proofs = [next(_to_gating(part, statement, verdict, survey), "") for part in gaps]
     return proofs[0] if proofs and all(proofs) else ""
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from loopdiscovery.episodes.episode import Episode, SignalKind
+from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed import duties
 from loopdiscovery.loops.observed.clusters import MIN_EPISODES, Cluster, cluster_signals
@@ -21,8 +21,6 @@ from loopdiscovery.loops.observed.supplied import rule_on_block, rule_on_severe_
 from loopdiscovery.loops.observed.workarounds import rule_on_workaround
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.words import EvidenceState
-from loopdiscovery.repo.history import History
-from loopdiscovery.survey import Survey
 
 RULINGS: dict[SignalKind, Callable[[Cluster, Scene], Ruling | None]] = {
     SignalKind.FAILURE: rule_on_failure,
@@ -35,16 +33,8 @@ RULINGS: dict[SignalKind, Callable[[Cluster, Scene], Ruling | None]] = {
 }
 
 
-def observed_loops(
-    survey: Survey, episodes: Iterable[Episode], declared: list[Dossier], history: History | None = None
-) -> list[Dossier]:
-    """The declared loops, with what episodes show of each, then those that only episodes show.
-
-    `episodes` has each id once, oldest first.
-    """
-    scene = Scene(survey, list(episodes), history)
-    if not scene.episodes:
-        return declared
+def observed_loops(scene: Scene, declared: list[Dossier]) -> list[Dossier]:
+    """The declared loops, with what episodes show of each, then those that only episodes show."""
     found = map(_without_sound_blocks, cluster_signals(scene.episodes))
     clusters = [one for one in found if one.count >= MIN_EPISODES or _is_severe(one)]
     # A signal of no kind that names a pattern is given its loop by that pattern.
@@ -60,9 +50,8 @@ def observed_loops(
     return with_declared([_counted(duties.with_exercised_control(one, controls)) for one in declared], observed)
 
 
-def mark_exercised(assets: Iterable[Asset], episodes: Iterable[Episode], survey: Survey) -> tuple[Asset, ...]:
-    scene = Scene(survey, list(episodes))
-    used = exercised_assets(scene) if scene.episodes else set()
+def mark_exercised(assets: Iterable[Asset], scene: Scene) -> tuple[Asset, ...]:
+    used = exercised_assets(scene)
     return tuple(replace(asset, observed=EvidenceState.EXERCISED) if asset in used else asset for asset in assets)
 
 

@@ -94,11 +94,11 @@ def confidence_in(cluster: Cluster) -> Confidence:
     return Confidence.MEDIUM if cluster.count >= MIN_EPISODES else Confidence.LOW
 
 
-def episode_evidence(cluster: Cluster, role: Role = Role.PRIMARY) -> tuple[Evidence, ...]:
+def episode_evidence(cluster: Cluster) -> tuple[Evidence, ...]:
     """The newest episodes. `episode_count` says how many there are in all."""
     return tuple(
         Evidence(
-            role=role,
+            role=Role.PRIMARY,
             provenance=match.signal.provenance,
             episode=match.episode.id,
             note=", ".join(filter(None, [(match.episode.started or "")[:10], counted(match.signal.count, "time")])),
@@ -115,8 +115,8 @@ def write_to(owner: Owner, scene: Scene) -> Decision:
     return Decision.EXTEND if scene.survey.snapshot.is_file(owner.path) else Decision.CREATE
 
 
-def quoted(commands: list[str] | tuple[str, ...], limit: int = 4) -> str:
-    return listed((f"`{command}`" for command in commands), limit)
+def quoted(commands: list[str] | tuple[str, ...]) -> str:
+    return listed((f"`{command}`" for command in commands), limit=4)
 
 
 def in_scope(cluster: Cluster) -> str:

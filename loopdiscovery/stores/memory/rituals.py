@@ -42,13 +42,13 @@ def add(memory: Memory, kind: str, content: str, source: str | None, tags: str, 
     )
     if entry_type is EntryType.CORRECTION:
         return MemoryReport(entries=(entry,), suggestions=_anti_patterns(memory, entry))
-    matches = find_similar(_active(memory), entry.content, entry.tags)
+    matches = _find_similar(_active(memory), entry.content, entry.tags)
     return MemoryReport(entries=(entry,), suggestions=_patterns(matches, entry_type, entry.tags))
 
 
 def similar(memory: Memory, text: str, threshold: float, tags: str, kind: str | None, limit: int) -> MemoryReport:
     wanted_type, wanted_tags = choose(EntryType, kind) if kind else None, parse_tags(tags)
-    matches = find_similar(_active(memory), text, wanted_tags, threshold)
+    matches = _find_similar(_active(memory), text, wanted_tags, threshold)
     shown = [match for match in matches if _fits(match, wanted_type, wanted_tags)][:limit]
     memory.mark_used([match.entry.id for match in shown])
     return MemoryReport(matches=tuple(shown), suggestions=_patterns(matches, wanted_type, wanted_tags))
@@ -102,7 +102,9 @@ def listing(memory: Memory, kind: str | None = None, tags: str = "", *, everythi
     return MemoryReport(entries=tuple(entry for entry in entries if wanted_type in (None, entry.type)))
 
 
-def find_similar(entries: Sequence[Entry], text: str, tags: Sequence[str], threshold: float = THRESHOLD) -> list[Match]:
+def _find_similar(
+    entries: Sequence[Entry], text: str, tags: Sequence[str], threshold: float = THRESHOLD
+) -> list[Match]:
     """Best first. An entry's tags count among its terms."""
     documents = [terms(" ".join((entry.content, *entry.tags))) for entry in entries]
     weights = TfIdf(documents)

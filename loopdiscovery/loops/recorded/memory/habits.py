@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from loopdiscovery.loops.declared.restatements import GAPS
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed.guidance import Guidance
 from loopdiscovery.loops.owners import gate_owner
@@ -44,7 +43,7 @@ def habit_loop(entry: Entry, book: Notebook, written: Written, survey: Survey) -
     if verdict and verdict.enforcement is Enforcement.ENFORCED and verdict.enforced_by:
         gate = verdict.enforced_by[0]
         return _owned(loop, Owner(verdict.enforcer, gate.path, gate.line), "enforces it")
-    is_checkable = verdict is not None and verdict.enforcement in GAPS and verdict.is_checkable
+    is_checkable = verdict is not None and verdict.enforcement.is_gap and verdict.is_checkable
     if not is_checkable and (guide := written.guide(entry.content)):
         proof = ("that the line means the same: only their words were compared",)
         return _owned(replace(loop, missing_proof=proof), guide, "has the same words")
