@@ -2,12 +2,15 @@
 
 import re
 
-_NOT_OURS = re.compile(
-    r"(?:^|[/_.-])(?:tests?|testdata|fixtures?|examples?|samples?|templates?|starters?|skills|vendor(?:ed)?"
-    r"|third.?party|node_modules|docs?|disabled?|archived?|old|backups?|deprecated|unused|drafts?|wip|inactive|legacy)"
-    r"(?:$|[/_.-])|\{\{",
-    re.IGNORECASE,
+from loopdiscovery.repo.folder_names import FIXTURES, VENDORED
+
+_WORDS = (
+    f"{FIXTURES}|tests?|examples?|samples?|starters?|skills|docs?"
+    f"|{VENDORED}|vendored|third.?party"
+    "|disabled?|archived?|old|backups?|deprecated|unused|drafts?|wip|inactive|legacy"
 )
+# One of them as a word of a folder's name, or a template's `{{ variable }}`.
+_NOT_OURS = re.compile(rf"(?:^|[/_.-])(?:{_WORDS})(?:$|[/_.-])|\{{\{{", re.IGNORECASE)
 
 
 def is_set_aside(folder: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from loopdiscovery.model.words import Origin
+from loopdiscovery.repo.folder_names import VENDORED
 from loopdiscovery.repo.paths import ancestors, basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
@@ -14,7 +15,7 @@ _SAMPLES = re.compile(
     r"|(?:example|template|sample|fixture)[-_].*|test[-_]?(?:data|apps|applications|projects|cases|repos|resources)"
     r"|case-studies|demos?|golden|.*\{\{.*"
 )
-_VENDORED = frozenset({"vendor", "vendored", "third_party", "third-party", "node_modules", "site-packages"})
+_VENDORED = re.compile(f"{VENDORED}|vendored|site-packages")
 _TESTS = frozenset({"test", "tests", "__tests__", "spec", "e2e", "evals"})
 _OPENING = 400
 
@@ -52,7 +53,7 @@ class Origins:
         name = basename(folder).lower()
         if _SAMPLES.fullmatch(name):
             return Origin.FIXTURE
-        return Origin.DISTRIBUTED if name in _VENDORED or folder in self.plugin_roots else Origin.PROJECT
+        return Origin.DISTRIBUTED if _VENDORED.fullmatch(name) or folder in self.plugin_roots else Origin.PROJECT
 
     def _describes_folder(self, folder: str, path: str) -> bool:
         """`examples/AGENTS.md` may be an example, or may tell agents how to work on the examples."""

@@ -2,24 +2,29 @@
 
 import re
 
+from loopdiscovery.repo.folder_names import FIXTURES, VENDORED
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.repo.snapshot import Snapshot
 
 DOC_SUFFIXES = (".md", ".mdx", ".mdc", ".markdown")
 
-_SPECIMEN_FOLDER = re.compile(
-    r"(?:^|/)_*(?:(?:test[-_])?fixtures?|test[-_]?data|snapshots|golden|vendor(?:ed)?|third[-_]?party|node_modules"
-    r"|templates?|template-[^/]*+|skeletons?|scaffolds?|boilerplates?|(?:issue|pull_request|discussion)_template"
-    r"|(?:issue|merge_request)_templates)_*/|\{\{",
-    re.IGNORECASE,
+_SPECIMEN_NAMES = (
+    f"{FIXTURES}|test[-_]fixtures?|test[-_]data|snapshots|golden"
+    f"|{VENDORED}|vendored|thirdparty"
+    "|template-[^/]*+|skeletons?|scaffolds?|boilerplates?"
+    "|(?:issue|pull_request|discussion)_template|(?:issue|merge_request)_templates"  # GitHub's and GitLab's
 )
+_SPECIMEN_FOLDER = re.compile(rf"(?:^|/)_*(?:{_SPECIMEN_NAMES})_*/|\{{\{{", re.IGNORECASE)
+# A folder inside `tests/`, unless that is under `docs/` or a hidden folder at the root.
 _TEST_CASE_FOLDER = re.compile(r"^(?!\.|docs?/)(?:[^/]++/)*?_*tests?_*/[^/]++/")
 _SKILL_NAME = re.compile(r"(?<=skills/)[^/]++/")  # a Skill may be called `scaffold`
 _TEMPLATE_NAME = re.compile(r"(?:^|[-_.])(?:template|tmpl|tpl)\.\w+$", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
-    r"""[{}<>*|"`…^]|\$[A-Za-z_(\d]|%[sd](?![0-9A-Fa-f])|%[A-Z_]{3,}%|\.\.\.|^[~@:!=+-]|/:|^\[|__[A-Z_]{1,40}__"""
-    r"|(?:^|/)(?i:path/to/|(?:link|url|path)[-_](?:to|of|here)\b|your[-_]|insert[-_])"
-    r"|(?<![A-Za-z])(?:X{3,}|x{3,}|N{3,}|YYYY|TBD)(?![A-Za-z])"
+    r"""[{}<>*|"`…^]|\.\.\.|^[~@:!=+-]|^\["""  # signs that no real path has
+    r"|\$[A-Za-z_(\d]|%[A-Z_]{3,}%|__[A-Z_]{1,40}__|/:"  # variables: `$HOME`, `%APPDATA%`, `__NAME__`, `/users/:id`
+    r"|%[sd](?![0-9A-Fa-f])"  # `%s` and `%d`, but not the escape `%d0`
+    r"|(?:^|/)(?i:path/to/|(?:link|url|path)[-_](?:to|of|here)\b|your[-_]|insert[-_])"  # `link-to-docs`, `your-repo`
+    r"|(?<![A-Za-z])(?:X{3,}|x{3,}|N{3,}|YYYY|TBD)(?![A-Za-z])"  # `NNNN-title.md`
 )
 _STAND_INS = {"url", "uri", "link", "path", "href", "src", "here", "todo", "file", "filename", "image", "target"}
 
