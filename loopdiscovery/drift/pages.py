@@ -13,11 +13,14 @@ from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
 _OTHER_TIMES = re.compile(
+    # A folder of decisions, plans or records.
     r"(?:^|/)[._]?(?:adrs?|decisions?|decision-records|rfcs?|proposals?|prds?|prps?|(?:exec-|design-)?plans?|planning"
     r"|specs?|archived?|archives|history|changelogs?|changesets?|release[-_]notes|releases|blog|post-?mortems?"
     r"|retros?|retrospectives|research|reports|audits?|brainstorms|deprecated|legacy|old|completed|backlog)/"
+    # A file named as one: `CHANGELOG.md`, `v2-migration-guide.md`.
     r"|(?:^|[/_-])(?:change_?log|changes|history|news|release[-_]notes|roadmap|todo|plan|proposal|prd|migration"
     r"|migrating|upgrading|post-?mortem|audit|report|summary)(?:[-_.][^/]{0,80})?\.\w+$"
+    # A date, or a number such as `adr-7`.
     r"|20\d\d-?[01]\d-?[0-3]\d|(?:^|/)(?:adr|rfc)[-_]?\d"
 )
 _NOT_CURRENT = re.compile(

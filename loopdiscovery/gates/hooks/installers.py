@@ -14,6 +14,7 @@ _TASK_FILES = re.compile(
     r"(?i)(?:gnu)?makefile|.*\.mk|\.?justfile|taskfile.*|\.?mise.*\.toml|pyproject\.toml|tox\.ini|noxfile\.py|tasks\.py"
     r"|rakefile|composer\.json|pom\.xml|.*\.gradle(?:\.kts)?|build\.rs|\.envrc|.*\.nix|devbox\.json|\.gitpod\.yml"
     r"|\.?devcontainer\.json|pixi\.toml|\.gitconfig|deno\.jsonc?"
+    # A script that is named for setting up: `install-hooks.sh`, `bootstrap`.
     r"|.*(?:install|set-?up|bootstrap|hook|prepare|init|create|session)[^.]*(?:\.(?:\w*sh|[cm]?[jt]s|py|rb|ps1))?"
 )
 _FOLDERS = ("", "scripts", "script", "bin", "tools", "hack", "dev", ".devcontainer", ".config", ".claude/hooks")
