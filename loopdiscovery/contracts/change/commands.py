@@ -8,6 +8,7 @@ from loopdiscovery.duties.statement import Statement
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import join
+from loopdiscovery.runners.leaf import Context
 from loopdiscovery.survey import Survey
 from loopdiscovery.text.wording import shorten
 
@@ -41,8 +42,9 @@ def _lost_execute_bit(duty: Statement, base: Survey, head: Survey) -> str:
 
 def _dead_ends(duty: Statement, survey: Survey) -> set[tuple[str, str, bool]]:
     """Where the duty cannot be followed, why not, and whether a program of the repository stands there."""
-    leaves = (part.leaf for part in verdict_on(duty, survey).parts if part.leaf.opaque)
-    return {(leaf.tool, leaf.opaque, survey.snapshot.is_file(leaf.tool)) for leaf in leaves}
+    command = duty.commands[0]
+    leaves = survey.expander.expand(command.text, Context(path=duty.path, line=command.line, cwd=duty.cwd))
+    return {(leaf.tool, leaf.opaque, survey.snapshot.is_file(leaf.tool)) for leaf in leaves if leaf.opaque}
 
 
 def _files_behind(duty: Statement, survey: Survey) -> Iterator[str]:
