@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from loopdiscovery.inventory.layout import Spot, under
+from loopdiscovery.inventory.layout import Spot
 from loopdiscovery.inventory.loading import Loading, Status, conditional, dead, off, wired
 from loopdiscovery.inventory.sighting import Judge
-from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.repo.paths import basename, parent, under
 from loopdiscovery.syntax.globs import glob_matches, is_glob
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.text.wording import listed

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from loopdiscovery.inventory.origin import Origins
 from loopdiscovery.model.words import Origin
-from loopdiscovery.repo.paths import ancestors, basename, is_within
+from loopdiscovery.repo.paths import ancestors, basename, is_within, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 
@@ -19,10 +19,6 @@ if TYPE_CHECKING:
     from loopdiscovery.syntax.front_matter import FrontMatter
 
 _MAX_LINKED_FOLDERS = 3  # symlinks to folders that one path may pass through
-
-
-def under(folder: str, path: str) -> str:
-    return f"{folder}/{path}" if folder else path
 
 
 @dataclass(frozen=True, slots=True)

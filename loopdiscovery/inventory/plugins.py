@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loopdiscovery.inventory.layout import Layout, Spot, under
+from loopdiscovery.inventory.layout import Layout, Spot
 from loopdiscovery.inventory.loading import off
 from loopdiscovery.inventory.sighting import Sighting
 from loopdiscovery.model.words import AssetKind, Origin
-from loopdiscovery.repo.paths import basename, is_within, join, parent
+from loopdiscovery.repo.paths import basename, is_within, join, parent, under
 from loopdiscovery.syntax.node import Node
 
 MANIFEST = ".claude-plugin/plugin.json"

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from loopdiscovery.inventory.layout import Layout, Spot, under
+from loopdiscovery.inventory.layout import Layout, Spot
 from loopdiscovery.inventory.loading import conditional, dead, off
 from loopdiscovery.inventory.sighting import Sighting, placed
 from loopdiscovery.inventory.sources import is_about_folder
 from loopdiscovery.model.words import AssetKind, Origin
-from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.repo.paths import basename, parent, under
 
 _RULE, _SKILL, _HOOK, _MCP = AssetKind.RULE, AssetKind.SKILL, AssetKind.HOOK, AssetKind.MCP
 _COMMAND, _AGENT = AssetKind.COMMAND, AssetKind.AGENT

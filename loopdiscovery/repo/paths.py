@@ -11,6 +11,11 @@ def join(folder: str, path: str) -> str | None:
     return "" if joined == "." else joined
 
 
+def under(folder: str, path: str) -> str:
+    """Unlike `join`, it leaves `path` as it is written."""
+    return f"{folder}/{path}" if folder else path
+
+
 def parent(path: str) -> str:
     return path.rpartition("/")[0]
 

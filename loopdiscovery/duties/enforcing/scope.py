@@ -7,6 +7,7 @@ from itertools import takewhile
 from loopdiscovery.duties.enforcing.checks import Check
 from loopdiscovery.duties.enforcing.names import suites_in
 from loopdiscovery.gates.gate import PathFilter
+from loopdiscovery.repo.folder_names import FIXTURES, VENDORED
 from loopdiscovery.repo.paths import ancestors, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.tools import Activity
@@ -16,7 +17,7 @@ _SAMPLE = 40
 _NEGLIGIBLE_SHARE = 0.1  # a stray `setup.py` outside `src` and `tests` is not a gap worth a handoff
 _MANIFESTS = {"cargo": "Cargo.toml", "mix": "mix.exs"}
 _TEST_FILE = re.compile(r"(^|/)test_[^/]*$|[._-](test|spec)\.\w+$|Tests?\.\w+$")
-_SET_APART = re.compile(r"(^|/)(fixtures?|testdata|examples?|vendor|third[_-]party|node_modules|templates?|\.\w+)/")
+_SET_APART = re.compile(rf"(^|/)({FIXTURES}|{VENDORED}|examples?|\.\w+)/")
 
 
 def overlaps(wanted: Check, run: Check, snapshot: Snapshot) -> bool:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from loopdiscovery.inventory.hooks.dialect import Dialect, Handler
-from loopdiscovery.inventory.layout import under
 from loopdiscovery.inventory.loading import Loading, conditional, dead, off
-from loopdiscovery.repo.paths import basename, join, parent
+from loopdiscovery.repo.paths import basename, join, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.leaf import Context, Leaf
 from loopdiscovery.runners.wrappers import launched

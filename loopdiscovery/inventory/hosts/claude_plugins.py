@@ -6,12 +6,12 @@ from dataclasses import replace
 from loopdiscovery.inventory.hooks.declared import sight_handlers
 from loopdiscovery.inventory.hooks.dialect import handlers_in
 from loopdiscovery.inventory.hosts.claude_settings import HOOKS, setting
-from loopdiscovery.inventory.layout import Layout, Spot, under
+from loopdiscovery.inventory.layout import Layout, Spot
 from loopdiscovery.inventory.loading import Loading, off, wired
 from loopdiscovery.inventory.plugins import MANIFEST, components
 from loopdiscovery.inventory.sighting import Sighting
 from loopdiscovery.model.words import AssetKind, Origin
-from loopdiscovery.repo.paths import join, parent
+from loopdiscovery.repo.paths import join, parent, under
 from loopdiscovery.syntax.node import Node
 
 _MARKETPLACE = ".claude-plugin/marketplace.json"

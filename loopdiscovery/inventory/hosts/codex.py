@@ -9,7 +9,7 @@ from loopdiscovery.inventory import judges
 from loopdiscovery.inventory.hooks.declared import HookFile
 from loopdiscovery.inventory.hooks.dialect import Dialect, Handler, Signal
 from loopdiscovery.inventory.hooks.matchers import Matching
-from loopdiscovery.inventory.layout import Layout, Spot, under
+from loopdiscovery.inventory.layout import Layout, Spot
 from loopdiscovery.inventory.loading import Loading, conditional, dead, off, wired
 from loopdiscovery.inventory.permissions import ASKS, REFUSES, deny_rule
 from loopdiscovery.inventory.servers import Servers
@@ -17,7 +17,7 @@ from loopdiscovery.inventory.sighting import Host, Sighting, TextLimit
 from loopdiscovery.inventory.sources import Folder, Named, Skills
 from loopdiscovery.inventory.strict_json import json_fault
 from loopdiscovery.model.words import AssetKind
-from loopdiscovery.repo.paths import ancestors, basename, parent
+from loopdiscovery.repo.paths import ancestors, basename, parent, under
 from loopdiscovery.text.wording import listed
 
 _CONFIG = ".codex/config.toml"

@@ -10,14 +10,14 @@ from loopdiscovery.inventory.hooks.dialect import Dialect, Handler, Shape
 from loopdiscovery.inventory.hooks.invocation import SCRIPT_SUFFIXES
 from loopdiscovery.inventory.hosts import claude_settings
 from loopdiscovery.inventory.hosts.gemini import context_files
-from loopdiscovery.inventory.layout import Layout, Spot, under
+from loopdiscovery.inventory.layout import Layout, Spot
 from loopdiscovery.inventory.loading import Loading, conditional, dead, off, wired
 from loopdiscovery.inventory.permissions import DenyList
 from loopdiscovery.inventory.servers import Servers
 from loopdiscovery.inventory.sighting import Host, Sighting, TextLimit, sight
 from loopdiscovery.inventory.sources import Folder, Named, Skills
 from loopdiscovery.model.words import AssetKind
-from loopdiscovery.repo.paths import basename
+from loopdiscovery.repo.paths import basename, under
 
 _RULE, _COMMAND, _AGENT, _HOOK = AssetKind.RULE, AssetKind.COMMAND, AssetKind.AGENT, AssetKind.HOOK
 _AGENTS_MD = Named("AGENTS.md", judges.always)
