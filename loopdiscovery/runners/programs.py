@@ -1,17 +1,22 @@
 """What a command's first word is: a runner, a shell script, a driver in another language, or just a tool."""
 
 import re
+import shlex
 from collections.abc import Iterable
 
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.runners import containers
 from loopdiscovery.runners.folders import ROOT, first_file, is_known, located
 from loopdiscovery.runners.options import read_options
 from loopdiscovery.runners.registry import runner_for
 from loopdiscovery.runners.shell_builtins import shell_flags
 from loopdiscovery.runners.steps import Call, Shell, Step
+from loopdiscovery.runners.tools import classify
 from loopdiscovery.runners.wrappers import launched
 from loopdiscovery.syntax.shell import parse_shell
+
+IN_A_CONTAINER = "it runs inside a container"
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _NODE_OPTIONS = "-r --require --import --loader --experimental-loader -e --eval -p --print -C --conditions --run"
@@ -62,7 +67,15 @@ def _named(call: Call, snapshot: Snapshot) -> Iterable[Step]:
         return [call.leaf("it runs code that is written inline")]
     if call.words[:2] == ("go", "run"):
         return [_go_run(call)]
+    if program in containers.PROGRAMS and _is_a_program(inside := containers.command_inside(call.words)):
+        return [Shell(shlex.join(inside), "", 0, call.cwd, call.env)]
     return [call.leaf(_why_opaque(call))]
+
+
+def _is_a_program(words: tuple[str, ...]) -> bool:
+    """Other words may be arguments for an image's entry point."""
+    program, *args = launched(words).words or ("",)
+    return program in _SHELLS or bool(runner_for(program)) or classify(program, args).activity.is_check
 
 
 def _why_opaque(call: Call) -> str:
@@ -73,8 +86,8 @@ def _why_opaque(call: Call) -> str:
         return f"the tasks of {program} are not followed"
     if program in ("source", "."):
         return "" if re.search(r"activate|env|profile|rc$|nvm", " ".join(call.args)) else "the file cannot be read"
-    if program in ("docker", "docker-compose", "podman") and {"run", "exec"} & set(call.args):
-        return "it runs inside a container"
+    if program in containers.PROGRAMS and {"run", "exec"} & set(call.args):
+        return IN_A_CONTAINER
     return ""
 
 

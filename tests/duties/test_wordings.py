@@ -64,6 +64,8 @@ def test_a_companion_file_is_read(read, text):
         "You can verify your changes with `make lint`.",
         "Make sure to run `make lint` from the root.",
         "If the import fails, make sure to run `make gen`.",
+        "When done, run the following `make` targets.",
+        "When done, run `kind delete clusters orchard`.",
         "CI will run `make lint` before merging.",
         "`gen/` is large. Edit `proto/pears.proto` instead.",
         "## Layout\n\n**Generated files:**\n\n- `gen/`",
@@ -73,3 +75,8 @@ def test_a_companion_file_is_read(read, text):
 )
 def test_a_look_alike_is_no_duty(read, text):
     assert read(text) == []
+
+
+def test_a_protected_path_starts_at_the_folder_in_its_heading(read):
+    (statement,) = read("## Web (`web/`)\n\n- `made/` - Do not edit by hand.", files={"web/made/types.ts": ""})
+    assert statement.target_paths == ("web/made",)

@@ -167,7 +167,7 @@ def test_a_build_that_is_committed_must_be_compared(judge, steps, verdict):
         ("uses: acme/python-checks@v1", "", "unresolved"),
         ("uses: acme/size-labeler@v1", "", "unenforced"),
         ("uses: acme/push@v1", "", "unenforced"),
-        ("docker compose run app mypy .", "", "unresolved"),
+        ("docker run acme/app mypy .", "", "unresolved"),
     ],
 )
 def test_a_hidden_step_casts_doubt_only_for_a_reason(judge, step, script, verdict):

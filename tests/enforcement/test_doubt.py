@@ -99,3 +99,36 @@ def test_danger_may_ask_for_a_changelog_entry(judge, step, verdict):
 def test_a_check_that_cannot_be_followed_is_enforced_by_the_same_command(judge, task, step, verdict):
     files = {"bin/orchard": '#!/bin/sh\nexec "$ORCHARD_RUBY" "$@"\n'} | ci(f"./bin/orchard {step}")
     assert judge(before_commit(f"./bin/orchard {task}"), files).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict"),
+    [
+        ('parser.add_argument("--update")', "enforced"),
+        ('sys.exit("the table is out of date")', "unresolved"),
+        ("write_table()", "unenforced"),
+    ],
+)
+def test_a_generator_may_check_unless_it_is_told_to_write(judge, code, verdict):
+    files = {"tools/generate_table.py": code} | ci("python tools/generate_table.py")
+    assert judge(before_commit("python tools/generate_table.py --update"), files).verdict == verdict
+
+
+@pytest.mark.parametrize(("then", "verdict"), [("git diff --exit-code", "unresolved"), ("ls", "unenforced")])
+def test_a_container_before_a_diff_may_guard_generated_files(judge, then, verdict):
+    files = {"gen/pears.pb.go": ""} | ci("docker run acme/protobuf", then)
+    assert judge("Never edit `gen/`.", files).verdict == verdict
+
+
+def test_a_ban_is_enforced_by_the_script_that_it_names(judge):
+    files = {"gen/table.py": "", "tools/generate_table.py": ""}
+    rule = "Never edit `gen/`; regenerate with `tools/generate_table.py`."
+    assert judge(rule, files | ci("python tools/generate_table.py", "git diff --exit-code")).verdict == "enforced"
+    assert judge(rule, files | ci("pytest")).verdict == "unenforced"
+
+
+@pytest.mark.parametrize(("script", "verdict"), [("check_imports", "partial"), ("lint", "unresolved")])
+def test_a_script_with_its_own_job_does_not_widen_a_narrow_linter(judge, script, verdict):
+    code = {f"tools/{script}.py": 'import subprocess\nsubprocess.run(["ruff", "check", name])'}
+    files = PYTHON | code | ci("ruff check orchard", f"python tools/{script}.py")
+    assert judge(before_commit("ruff check orchard tools"), files).verdict == verdict

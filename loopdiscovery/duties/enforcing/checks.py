@@ -20,6 +20,7 @@ _RUNNER_VERBS = frozenset({"run", "run-many", "run-script", "affected", "exec"})
 _TOOLCHAINS = frozenset({"cargo", "go", "dotnet", "mix", "swift", "docker"})
 _CARGO_RUN_OPTIONS = "-p --package --bin --example -F --features --profile --target --manifest-path"
 _BUILD_PROJECTS = frozenset({"pipeline", "build", "ci", "nuke", "cake"})
+_WRITING_OPTION = r"""(?:add_argument|option|argv\.includes)\(\s*["'](--(?:update|write|fix))["']"""
 _NAMELESS = frozenset({"main", "index", "cli", "run", "__main__"})
 
 
@@ -171,9 +172,17 @@ def _program(plain: Check, snapshot: Snapshot) -> Check:
     if activity is Activity.GENERATE and not source and len(plain.leaf.chain) < 2 and "gen" not in own_name:
         activity = Activity.UNKNOWN  # another project's `update` or `sync` need not write here
     switches = " ".join(arg for arg in args if arg.rpartition("=")[2].lstrip("-") in _MODE_WORDS)
-    mode = mode_of(f"{own_name} {switches}", activity)
+    mode = _declared_mode(source, args, snapshot) or mode_of(f"{own_name} {switches}", activity)
     paths = ("",) if source else plain.paths  # a script does the same work wherever it is called from
     return replace(plain, key=f"{name} {subcommand}".strip(), activity=activity, mode=mode, source=source, paths=paths)
+
+
+def _declared_mode(source: str, args: tuple[str, ...], snapshot: Snapshot) -> Mode | None:
+    """A script that has to be told to write only checks when it is not, whatever its name."""
+    text = (snapshot.text(source) or "") if source and snapshot.is_file(source) else ""
+    if not (flags := re.findall(_WRITING_OPTION, text)) or "--check" in text:
+        return None
+    return Mode.REWRITES if any(flag in args for flag in flags) else Mode.CHECKS
 
 
 def _caller(leaf: Leaf, source: str, snapshot: Snapshot) -> str:

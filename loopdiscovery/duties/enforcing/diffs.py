@@ -45,7 +45,8 @@ def _as_diff(run: Run, watch: Watch) -> Diff | None:
         return None
     if leaf.swallowed:
         return None
-    if leaf.tool in ("diff", "cmp") or _DIRTY_WORDS.intersection(words_of(leaf.tool)):
+    words = set(words_of(leaf.tool))
+    if leaf.tool in ("diff", "cmp") or words & _DIRTY_WORDS or ("git" in words and words & {"status", "diff"}):
         return Diff(run)
     # A test driver or an uploader may call Git too, to find what a change touches.
     source = watch.source(run.check) if run.check.activity in (Activity.LINT, Activity.GENERATE) else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from loopdiscovery.duties.enforcing import scope
 from loopdiscovery.duties.enforcing.checks import Check, stem
-from loopdiscovery.duties.enforcing.doubt import doubters, stand_ins
+from loopdiscovery.duties.enforcing.doubt import doubters, is_general, stand_ins
 from loopdiscovery.duties.enforcing.hook_files import hook_filters
 from loopdiscovery.duties.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.duties.enforcing.outputs import outputs_of
@@ -38,9 +38,21 @@ def rule_on(wanted: Check, statement: Statement, watch: Watch) -> Ruling:
         return ruling
     if tests := _tests_that_regenerate(wanted, watch):
         return Ruling(wanted, Enforcement.ENFORCED, tests)
-    if hidden := doubters(wanted, watch) or ([] if outcomes else stand_ins(wanted, watch)):
+    if ruling.shortfall is Shortfall.NOT_COMPARED and _may_compare_by_itself(ruling.runs[0].check, watch):
+        return Ruling(wanted, Enforcement.UNRESOLVED, ruling.runs, Shortfall.UNKNOWN)
+    hidden = doubters(wanted, watch) or ([] if outcomes else stand_ins(wanted, watch))
+    if ruling.shortfall is Shortfall.NARROW_SCOPE and wanted.activity.is_static:
+        # The Gate runs the tool in plain sight. A script with a job of its own only uses it for that job.
+        hidden = [run for run in hidden if not run.check.source or is_general(run.check.name, wanted)]
+    if hidden:
         return Ruling(wanted, Enforcement.UNRESOLVED, tuple(hidden), Shortfall.UNKNOWN)
     return ruling
+
+
+def _may_compare_by_itself(check: Check, watch: Watch) -> bool:
+    """Only its name says that it rewrites, while its code can complain and has no flag for that."""
+    source = watch.source(check)
+    return bool(source and source.complains_of_staleness and "--check" not in source.code)
 
 
 def _candidates(wanted: Check, watch: Watch) -> list[Run]:

@@ -17,6 +17,7 @@ from loopdiscovery.duties.verdict import Verdict
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.repo.paths import basename, is_within, parent
+from loopdiscovery.runners.programs import IN_A_CONTAINER
 from loopdiscovery.runners.tools import Activity
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.text.wording import listed
@@ -134,7 +135,7 @@ def _named_for(paths: list[str], watch: Watch) -> Run | None:
 
 
 def _may_rebuild(statement: Statement, watch: Watch) -> Run | None:
-    """A build can write generated files too, and a diff after it then guards them."""
+    """A build or a container can write generated files too, and a diff after it then guards them."""
     files = [file for path in statement.target_paths for file in files_at(path, watch.snapshot)[:3]]
     if not (generated := [file for file in files if is_generated(file, watch.snapshot)]):
         return None
@@ -142,8 +143,12 @@ def _may_rebuild(statement: Statement, watch: Watch) -> Run | None:
     projects = (f"{folder}/{name}" for name in snapshot.children(folder) if name.endswith(".csproj"))
     if any("<Exec " in (snapshot.text(path) or "") for path in projects):  # its own build runs commands
         return next((run for run in watch.running("dotnet build") if run.can_fail), None)
-    builds = (run for run in watch.failing if run.is_ci and run.check.activity is Activity.BUILD)
-    return next((run for run in builds if any(diff.sees(generated[0]) for diff in diffs_after(run, watch))), None)
+    writers = (run for run in watch.failing if run.is_ci and _may_write_anything(run))
+    return next((run for run in writers if any(diff.sees(generated[0]) for diff in diffs_after(run, watch))), None)
+
+
+def _may_write_anything(run: Run) -> bool:
+    return run.check.activity is Activity.BUILD or run.leaf.opaque == IN_A_CONTAINER
 
 
 def _may_regenerate(paths: list[str], watch: Watch) -> Run | None:

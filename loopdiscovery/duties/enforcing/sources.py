@@ -19,6 +19,7 @@ _LOADS_CODE = r"import_module|__import__|runpy|\bimport\(\s*[^\s\"']|\brequire\(
 _STARTS_A_VARIABLE = r"(?:subprocess\.\w+|os\.system|execSync|spawn(?:Sync)?|execa)\(\s*[A-Za-z_]"
 _USUAL_PROGRAM = r"""["'`](?:git|gh|npm|pnpm|yarn|node|cargo|go|uv|pip|docker|curl|tar)[ "'`]"""
 _COMPARES_IN_CODE = r"""git["', ]{1,6}(?:diff|status)|["']git["'][^\n]{0,20}["'](?:diff|status)"""
+_SAYS_STALE = r"(?i)out of (?:date|sync)|not up.to.date|(?:is|are) (?:stale|outdated)"
 _WRITES = r"""[wW]rite_?(?:File|Text|text|bytes)|fs::write|os\.Create|\.write\(|, ["']wb?["']"""
 _PATH_LITERAL = r"""["'`]([\w.@/-]{3,200})["'`]"""
 _JOINED = r"""["']\s?[,/]\s?["']"""
@@ -53,6 +54,10 @@ class Source:
     @cached_property
     def asks_git_what_changed(self) -> bool:
         return bool(re.search(_COMPARES_IN_CODE, self.text))
+
+    @cached_property
+    def complains_of_staleness(self) -> bool:
+        return bool(re.search(_SAYS_STALE, self.code))
 
     @cached_property
     def runs_unnamed_code(self) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from loopdiscovery.duties.enforcing.checks import Check
+from loopdiscovery.duties.enforcing.task_bodies import checks_in_task
 from loopdiscovery.repo.paths import ancestors, join
 from loopdiscovery.repo.snapshot import Snapshot
 
@@ -21,6 +22,7 @@ _SAME_WORK = {"gofmt": "go fmt", "uv lock": "uv sync", "poetry lock": "poetry in
 
 def covered_keys(check: Check, snapshot: Snapshot) -> list[str]:
     keys = [*check.use.covers, *_earlier_phases(check), *_bound_plugins(check, snapshot)]
+    keys += checks_in_task(check, snapshot)
     if configured := _CONFIGURED.get(check.key):
         keys += configured(check, snapshot)
     if check.key.startswith("cargo ") and "--locked" in check.leaf.args:

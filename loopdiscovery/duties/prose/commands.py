@@ -24,6 +24,7 @@ _EXAMPLE = Phrases(r"(?:e\.g\.|for example|such as|like),?(?: run)? $")
 _ALTERNATIVE = Phrases(r"(?:or|alternatively,?|otherwise,?)(?: <word>){0,3} $|<command> ?/ ?$")
 _JOINED = re.compile(r"[ ,+/&→]*+(?:and |then |and then |or )?")
 _RUN = Phrases(r"(?:re-?run|run|running|execute)(?: the)?:? $")
+_KINDS_OF_TASK = (" commands", " targets", " tasks", " recipes")  # "the `make` targets" names none
 _TASK_NAMES = ("build", "lint", "format", "fmt", "check", "typecheck", "test", "tests", "generate")
 _UNKNOWN_PROGRAM = re.compile(r"[a-z][\w.-]*+(?: [\w./:=<>@*-]++)*+|[\w./-]+\.(?:py|[cm]?[jt]s|rb)")
 
@@ -36,6 +37,7 @@ _NEEDS_A_TASK = frozenset(
 _NOT_A_CHECK = re.compile(
     r"(?<!build):dev$| (?:dev|start|tools|clean|up|down|push|open)$|^docker[ -]compose up"
     r"|^(?:cargo|npm|pnpm|yarn|bun|bundle|composer) (?:outdated|upgrade)\b| db:(?:seed|reset|drop|studio)$"
+    r"|^(?:kind|k3d|minikube|kubectl) (?:delete|get|apply|logs|describe)\b"
     r"|http\.server| (?:new|create|init|scaffold)(?![:-]changeset)\b| make:\w|(?:^| )(?:rails|ng|nest) (?:g|generate) "
     r"|(?:^|[ :/_-])(?:serve|server|watch|preview|setup|bootstrap|deploy|publish|release|destroy|teardown)(?:\.sh)?$"
 )
@@ -55,6 +57,8 @@ def asked_commands(sentence: Sentence, mark: str = COMMAND) -> Asked:
     for span in sentence.spans:
         before = sentence.words[max(0, span.at - _LOOK_BACK) : span.at]
         if span.mark != mark and not (mark == COMMAND and _is_run_by_name(span, before)):
+            continue
+        if " " not in span.text and sentence.words.startswith(_KINDS_OF_TASK, span.at + 1):
             continue
         in_brackets = before.rfind("(") > before.rfind(")")
         continues = last is not None and _JOINED.fullmatch(sentence.words, last.at + 1, span.at)
@@ -127,5 +131,7 @@ def _does_work(command: str) -> bool:
     bare = without_settings(command)
     if bare.startswith("git diff"):
         return any(sign in bare for sign in ("--check", "--exit-code", "| grep"))
-    is_chore = _activity_of(command) in (Activity.PLUMBING, Activity.INSTALL, Activity.SHIP)
-    return bool(bare) and not is_chore and not _NOT_A_CHECK.search(bare)
+    activity = _activity_of(command)
+    if (activity.is_static or activity is Activity.TEST) and "watch" not in bare:
+        return True  # its last word is a folder, even one called `server` or `tools`
+    return bool(bare) and not activity.is_chore and not _NOT_A_CHECK.search(bare)

@@ -8,7 +8,7 @@ from loopdiscovery.duties.prose.fences import map_entries, may_hold_commands
 from loopdiscovery.duties.prose.outline import Outline, introducer
 from loopdiscovery.duties.prose.phrases import COMMAND, PATH, Phrases
 from loopdiscovery.duties.prose.protection import forbidden_edit, protected_in
-from loopdiscovery.duties.prose.sentences import Sentence, split_sentences
+from loopdiscovery.duties.prose.sentences import Sentence, Span, split_sentences
 from loopdiscovery.duties.prose.terms import Terms
 from loopdiscovery.duties.statement import LONGEST_RANGE, Statement
 from loopdiscovery.inventory.records import Guide
@@ -18,6 +18,8 @@ from loopdiscovery.syntax.blocks import Block, BlockKind
 
 _MACHINE_MADE = Phrases(r"(?:auto-?)?generated|vendored|snapshots?|lock ?files?")
 _GENERATES = Phrases(r"(?:re-?|auto-?)?generat\w+|run|built|produced")
+_BY_MEANS_OF = Phrases(r"(?:re-?|auto-?)?generated? (?:with|by|via|using) $")
+_SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".rb")
 # An exception that only a reader can see was granted.
 _PERMITS = Phrases(
     r"unless|without|except|proactively|only (?:when|if)|avoid|existing|already|once|after|when|while|during"
@@ -53,7 +55,8 @@ class ProtectedPaths:
                 end_line = min(listed[-1][0].end_line, sentence.line + LONGEST_RANGE)
                 yield self._statement(sentence, [path for _, path in listed], nearby, end_line)
             elif paths or (not block.level and any(_MACHINE_MADE.search(near.words) for near in nearby)):
-                yield self._statement(sentence, paths, nearby, sentence.end_line)
+                located = [self._under_title(path, block) for path in paths]
+                yield self._statement(sentence, located, nearby, sentence.end_line)
 
     def _in_map(self, fence: Block) -> Iterator[Statement]:
         for entry in map_entries(fence) if may_hold_commands(fence) else ():
@@ -63,6 +66,11 @@ class ProtectedPaths:
             path = next(filter(self._terms.is_known, (entry.path, entry.path.partition("/")[2])), None)
             if path and (ban := next(bans, None)):
                 yield self._statement(ban, [path], notes, entry.line)
+
+    def _under_title(self, path: str, block: Block) -> str:
+        """Below a heading that names a folder, a path that is not found otherwise starts there."""
+        folders = (self._terms.folder_of(code.text) for title in reversed(block.headings) for code in title.codes)
+        return next(filter(self._terms.is_known, (path, *(f"{folder}/{path}" for folder in folders if folder))), path)
 
     def _is_under_ban(self, block: Block) -> bool:
         above = introducer(block)
@@ -75,7 +83,7 @@ class ProtectedPaths:
     def _statement(self, sentence: Sentence, paths: list[str], nearby: list[Sentence], end_line: int) -> Statement:
         """A generated file's note often names the command that writes it, which a Gate may rerun."""
         notes = (near for near in nearby if _GENERATES.search(near.words))
-        generator = usable([span for note in notes for span in note.marked(COMMAND)]).spans[:1]
+        generator = usable([span for note in notes for span in note.spans if _is_a_generator(span, note)]).spans[:1]
         return Statement(
             guide=self._guide,
             line=sentence.line,
@@ -88,3 +96,8 @@ class ProtectedPaths:
             needs_judgement=not paths or bool(_PERMITS.search(sentence.words)),
             is_emphatic=bool(mood.EMPHATIC.search(sentence.words)),
         )
+
+
+def _is_a_generator(span: Span, note: Sentence) -> bool:
+    is_script = span.mark == PATH and span.text.endswith(_SCRIPTS) and _BY_MEANS_OF.search(note.words[: span.at])
+    return span.mark == COMMAND or bool(is_script)

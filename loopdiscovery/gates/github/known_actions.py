@@ -28,6 +28,7 @@ def _reviewdog(command: str) -> Action:
 ACTIONS = {
     # Actions that imply a tool.
     "pre-commit/action": Action("pre-commit run ${{ inputs.extra_args || '--all-files' }}"),
+    "tox-dev/action-pre-commit-uv": Action("pre-commit run ${{ inputs.extra_args || '--all-files' }}"),
     "j178/prek-action": Action(
         "prek run ${{ inputs.extra-args || inputs.extra_args || '--all-files' }}",
         runs_if="inputs.install-only != 'true'",
@@ -45,6 +46,7 @@ ACTIONS = {
     "golangci/golangci-lint-action": Action(
         "golangci-lint run ${{ inputs.args }}", runs_if="inputs.install-only != 'true'"
     ),
+    "robherley/go-test-action": Action("go test ${{ inputs.testarguments || './...' }}"),
     "dominikh/staticcheck-action": Action("staticcheck ./..."),
     "golang/govulncheck-action": Action("govulncheck ${{ inputs.go-package || './...' }}"),
     "securego/gosec": Action("gosec ${{ inputs.args }}"),
