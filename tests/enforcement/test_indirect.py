@@ -55,3 +55,10 @@ def test_a_task_in_code_enforces_the_checks_that_it_plainly_runs(judge, command,
 def test_an_action_named_for_git_status_compares(judge):
     files = ci("buf generate", "uses: acme/check-git-status-action@v1")
     assert judge(before_commit("buf generate"), files).verdict == "enforced"
+
+
+def test_a_gate_that_pushes_what_it_regenerates_is_no_handoff(judge):
+    rule = before_commit("buf generate")
+    pushing = ci("buf generate", "uses: stefanzweifel/git-auto-commit-action@v5")
+    assert judge(rule, pushing).loop["decision"] == "needs-evidence"
+    assert judge(rule, ci("buf generate")).loop["decision"] == "extend"
