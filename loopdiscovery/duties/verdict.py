@@ -24,6 +24,10 @@ class Shortfall(StrEnum):
     UNKNOWN = "unknown"
 
 
+GAPS = (Enforcement.PARTIAL, Enforcement.UNENFORCED)
+NEVER_STARTED = (Shortfall.NOT_RUN, Shortfall.NOT_ON_CHANGE)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Part:
     """One tool that a duty comes down to."""

@@ -11,17 +11,15 @@ from loopdiscovery.duties.enforcing.outputs import outputs_of
 from loopdiscovery.duties.enforcing.parts import Ruling, rule_on
 from loopdiscovery.duties.enforcing.watch import AGENT_HOOK, Run, Watch
 from loopdiscovery.duties.statement import Statement
-from loopdiscovery.duties.verdict import Part, Shortfall, Verdict
+from loopdiscovery.duties.verdict import GAPS, NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.runners.make.runner import NO_MAKEFILE
 from loopdiscovery.runners.tools import Activity, Mode
 
-_GAPS = (Enforcement.PARTIAL, Enforcement.UNENFORCED)
-_NEVER_STARTED = (Shortfall.NOT_RUN, Shortfall.NOT_ON_CHANGE)
 _SNAPSHOT_SIGNS = (".snap", "snapshots/", "snaps__", "golden", "testdata/", ".ambr", ".stderr", "expected")
 _SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb")
-_WORST_FIRST = (*_GAPS, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
+_WORST_FIRST = (*GAPS, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
 
 
 def judge_commands(asked: Sequence[Demand], statement: Statement, watch: Watch, demands: Demands) -> Verdict:
@@ -51,7 +49,7 @@ def combined(verdicts: Sequence[Enforcement]) -> Enforcement:
     kinds = set(verdicts)
     if len(kinds) == 1:
         return verdicts[0]
-    return Enforcement.UNRESOLVED if kinds.isdisjoint(_GAPS) else Enforcement.PARTIAL
+    return Enforcement.UNRESOLVED if kinds.isdisjoint(GAPS) else Enforcement.PARTIAL
 
 
 def enforced_by(runs: Iterable[Run], key: str, reason: str) -> Verdict:
@@ -122,7 +120,7 @@ def _across_packages(rulings: list[Ruling]) -> list[Ruling]:
 
     def narrowed(ruling: Ruling) -> Ruling:
         other, folder = gated.get(ruling.wanted.key), ruling.wanted.leaf.cwd
-        if not other or ruling.shortfall not in _NEVER_STARTED or folder in ("", other.wanted.leaf.cwd):
+        if not other or ruling.shortfall not in NEVER_STARTED or folder in ("", other.wanted.leaf.cwd):
             return ruling
         return replace(
             ruling, runs=other.runs, shortfall=Shortfall.NARROW_SCOPE, fault_at=other.runs[0].place, missed=(folder,)
@@ -169,7 +167,7 @@ def _cannot_tell(key: str, proof: str) -> Verdict:
 
 def _part(ruling: Ruling, demand: Demand, watch: Watch, demands: Demands) -> Part:
     nearest = ruling.runs[0] if ruling.runs else None
-    is_gap = ruling.enforcement in _GAPS
+    is_gap = ruling.enforcement in GAPS
     return Part(
         leaf=ruling.wanted.leaf,
         key=ruling.wanted.key,

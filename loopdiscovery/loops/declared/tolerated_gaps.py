@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from loopdiscovery.duties.enforcing.names import suites_in
 from loopdiscovery.duties.enforcing.scope import files_at
 from loopdiscovery.duties.statement import Statement
-from loopdiscovery.duties.verdict import Part, Shortfall, Verdict
+from loopdiscovery.duties.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.model.words import DutyType, Enforcement
 from loopdiscovery.runners.tools import Activity
 from loopdiscovery.survey import Survey
 
-_NEVER_STARTED = (Shortfall.NOT_RUN, Shortfall.NOT_ON_CHANGE)
 _KEPT_BY_RELEASES = r"(?i)(?:^|/)(?:change_?log|changes|history|_?version)(?:\.\w+)?$"
 _TO_BE_COPIED = r"(?:^|/)(?:templates?|examples?)/"
 _ON_A_CONDITION = r"(?i)\b(?:as part of|unless|except|without|only (?:if|when))\b"
@@ -62,7 +61,7 @@ def _to_gating(part: Part, statement: Statement, verdict: Verdict, survey: Surve
         and _may_be_hosted(part, survey)
     ):
         yield "whether the pre-commit.ci app is installed, which would run it"
-    if part.shortfall not in _NEVER_STARTED:
+    if part.shortfall not in NEVER_STARTED:
         return
     script = (survey.snapshot.text(part.leaf.tool) or "") if part.leaf.opaque else ""
     if part.key.startswith("changeset") and not re.search(_EVERY_CHANGE, statement.text):
