@@ -3,8 +3,8 @@
 import re
 
 _TOKEN = re.compile(r"\\.|\(\?:|\.[*+]|\[\^/\][*+]|.", re.DOTALL)
-_WILDCARDS = {".*": "\0", ".+": "\0", "[^/]*": "*", "[^/]+": "*", ".": "?"}
 _ANYTHING = "\0"  # any text, with slashes
+_WILDCARDS = {".*": _ANYTHING, ".+": _ANYTHING, "[^/]*": "*", "[^/]+": "*", ".": "?"}
 _MAX_LENGTH = 2000
 _MAX_GLOBS = 200
 

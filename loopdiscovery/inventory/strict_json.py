@@ -25,8 +25,7 @@ def json_fault(spot: Spot, *, allows_comments: bool = False) -> Loading | None:
 def _cause(text: str, error: json.JSONDecodeError) -> str:
     if text.startswith(("//", "/*"), error.pos):
         return "it has a comment"
-    if "trailing comma" in error.msg or (
-        text[error.pos :][:1] in ("]", "}") and text[: error.pos].rstrip()[-1:] == ","
-    ):
+    closes_after_a_comma = text.startswith(("]", "}"), error.pos) and text[: error.pos].rstrip().endswith(",")
+    if closes_after_a_comma or "trailing comma" in error.msg:  # Python says so itself from 3.13
         return "it has a trailing comma"
     return "it is not valid JSON"

@@ -149,8 +149,10 @@ def _statements(script: Script, conditions: bool = True) -> Iterator[Statement]:
     for statement in script:
         yield statement
         for stage in _stages((statement,)):
-            skips = not conditions and isinstance(stage, If | While)
-            for body in bodies_of(stage)[skips:]:
+            bodies = bodies_of(stage)
+            if not conditions and isinstance(stage, If | While):
+                bodies = bodies[1:]  # the first is the condition
+            for body in bodies:
                 yield from _statements(body, conditions)
 
 

@@ -36,7 +36,8 @@ def run_builtin(command: Command, words: tuple[str, ...], state: State) -> bool:
     elif name == "set":
         set_options(args, state)
     elif name == "shift":
-        state.args = state.args and state.args[int(args[0]) if args and re.fullmatch(r"[0-9]", args[0]) else 1 :]
+        count = int(args[0]) if args and re.fullmatch(r"[0-9]", args[0]) else 1
+        state.args = state.args and state.args[count:]
     elif name == "trap":
         state.errexit |= "ERR" in args  # the handler may well exit
     elif name in ("exit", "return", "break", "continue"):

@@ -124,9 +124,9 @@ def with_args(text: str, args: Iterable[str]) -> str:
 def read_config(snapshot: Snapshot, path: str) -> Node:
     """In the format that its name says; YAML when it says none."""
     suffix = path.rpartition(".")[2]
-    return (snapshot.toml if suffix == "toml" else snapshot.json if suffix in ("json", "jsonc") else snapshot.yaml)(
-        path
-    )
+    if suffix == "toml":
+        return snapshot.toml(path)
+    return snapshot.json(path) if suffix in ("json", "jsonc") else snapshot.yaml(path)
 
 
 def env_of(table: Node) -> Env:

@@ -4,12 +4,19 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 
+# `<<EOF`, `<<-'EOF'` or `<<\EOF`, but not `<<<`
 _HEREDOC = re.compile(rb"(?<!<)<<-?[ \t]*+(['\"]?)\\?([\w.-]++)\1")
+# `${{ github.ref }}`
 _CI_EXPRESSION = re.compile(rb"\$\{\{.{1,500}?\}\}", re.DOTALL)
+# `${name:$offset}`, or a bracket in a default: `${name:-(none)}`
 _HARD_EXPANSION = re.compile(rb"\$\{\w++(?::\$|:[-+][^{}$\n(\[]{0,200}+[(\[])[^{}\n]{0,2000}+\}")
+# `echo == done ==`
 _LAST_WORD_LIKE_AN_OPERATOR = re.compile(rb"(?<= )=[=~](?=[ \t]*+[\n;&|])")
-_END_BEFORE_A_BRACE = re.compile(rb"\b(fi|done|esac) (?=[ \t]*+\})")  # the grammar wants a `;` that shells do not
+# `fi }`: the grammar wants a `;` that shells do not
+_END_BEFORE_A_BRACE = re.compile(rb"\b(fi|done|esac) (?=[ \t]*+\})")
+# `cd - 2>/dev/null`
 _DASH_BEFORE_A_REDIRECT = re.compile(rb"(?<= )-(?= ++\d[<>])")
+# `<file>` or `<test name>` in a doc, but not the redirects of `sort <in >out` or `sort <in 2>log`
 _PLACEHOLDER = re.compile(rb"(?<!<)<[A-Za-z][\w./|:, -]{0,60}(?<![ \d])>|(?<!<)<[A-Za-z][\w.-]{0,60}>")
 
 
@@ -18,21 +25,22 @@ def masked(source: bytes) -> bytes:
         source = _without_heredocs(source)
     for expansion in (_CI_EXPRESSION, _HARD_EXPANSION):
         source = expansion.sub(lambda found: b"${" + b"_" * (len(found[0]) - 3) + b"}", source)
-    source = source.replace(b"((10#$", b"((10+$")
+    source = source.replace(b"((10#$", b"((10+$")  # a number in base 10, whose `#` opens no comment
     source = _LAST_WORD_LIKE_AN_OPERATOR.sub(b"__", source)
     source = _DASH_BEFORE_A_REDIRECT.sub(b"_", _END_BEFORE_A_BRACE.sub(rb"\1;", source))
     return _PLACEHOLDER.sub(lambda found: b"_" * len(found[0]), source)
 
 
 def _without_heredocs(source: bytes) -> bytes:
+    """Blanks each opener, body and closing word. An opener that nothing closes is left as it is."""
     lines = source.split(b"\n")
-    numbers = defaultdict(list)
+    lines_that_say = defaultdict(list)
     for number, line in enumerate(lines):
-        numbers[line.strip()].append(number)
+        lines_that_say[line.strip()].append(number)
     for number, line in enumerate(lines):
         end = number
         for opener in _HEREDOC.finditer(line):
-            closers = numbers.get(opener[2], [])
+            closers = lines_that_say.get(opener[2], [])
             position = bisect_right(closers, end)
             if position < len(closers) and not _is_quoted(line[: opener.start()]):
                 end = closers[position]

@@ -22,6 +22,7 @@ _SPAN = re.compile(
     r"(?!(?:before|after|and|to|when|if|in|on|sure|the)\b)[a-z][\w:-]*+|[a-z][\w-]++(?= before| after))"
     r"|(?<![^\s(\"'])(?P<bare>(?=[\w@-]*+(?:/|\.\w))[\w.*/@-]{1,200}(?<!\.))"
 )
+# A full stop that ends no abbreviation, and that no lower-case letter follows.
 _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][)\"']?\s++(?![a-z])|[。\uff01]")
 _DECORATION = re.compile(rf"\*\*|[{MARKS}\ufe0f]")
 _STRUCK_OUT = re.compile(r"~~[^~]{0,400}+~~")
