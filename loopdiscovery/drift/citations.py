@@ -52,6 +52,11 @@ class Citation:
         return is_whole and "/" not in self.path and self.is_plainly_a_path and not self.is_argument
 
     @property
+    def is_common_name(self) -> bool:
+        """One word, as in `server.ts`, may stand for any file of a kind."""
+        return re.fullmatch(r"[a-z]+\.\w+", self.path) is not None
+
+    @property
     def is_particular_test(self) -> bool:
         """Nobody who invents a test's name for an example spends three words on it."""
         words = re.findall(r"[A-Z]?[a-z]+", basename(self.path).removesuffix(suffix_of(self.path)))

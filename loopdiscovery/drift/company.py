@@ -28,7 +28,7 @@ class Company:
         """Two in three paths of its tree exist. Others show a layout to create, or another's."""
         return self._balance[_group(citation)] >= 0
 
-    def folder_of(self, citation: Citation, fewest: int = 1) -> str | None:
+    def folder_of(self, citation: Citation, fewest: int) -> str | None:
         """Where it would start: from the folder that leads to the others of its kind that are named with it."""
         alike = self._kinds[_group(citation), *_kind(citation)]
         found = [set(self._homes[path]) for path in alike if self._homes[path]]

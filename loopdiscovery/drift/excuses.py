@@ -11,11 +11,13 @@ _ABSENT = (
     r"|there (?:is|are) no|removed|deleted|retired|dropped|gone|former(?:ly)?|previous(?:ly)?|used to"
     r"|obsolete|renamed|moved|replace[sd]|superseded|migrated|ported|still (?:contains|has)|git-?ignored?"
     r"|ignored|untracked|local[- ]only|optional(?:ly)?"
-    r"|(?:if|when|where|unless|whether)\b[^.]{0,60}\b(?:exists?|present|available|missing|absent|found|has|have|any)"
+    r"|(?:if|when|where|unless|whether)\b[^.]{0,60}\b(?:exists?|present|available|missing|absent|found|has|have)"
+    r"|(?:if|when|where|unless|whether)\b[^.]{0,60}\bany(?! [a-z])"
     r"|planned|future|roadmap|ideas|next steps|follow-?ups?|by default|defaults? to"
     r"|proposed|will (?:be|live|add)|would|todo|coming soon|at run-?time|temporary|hypothetical)\b"
     r"|n't exist|~~|❌"
 )
+_IS_THE_PLACE = r"\b(?:exists?|present|found|missing) (?:in|under|from) (?:the )?$"  # of what may be absent
 _AGED = r"(?i)\b(?:legacy|old|deprecated)\b"  # after a name, these describe something that is still there
 _FORBIDDEN = (
     r"(?i)(?:\b(?:no|not|never|nor|avoid|without|instead of|rather than|was|were|wrong|bad|incorrect)|n't)\b"
@@ -36,7 +38,7 @@ _EXAMPLE_SECTION = (
 _MADE = (
     r"(?i)\b(?:creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produce[sd]?"
     r"|emit(?:s|ted)?|scaffolds?|stored?|(?:go|goes|belongs?)(?= in)"
-    r"|cop(?:y|ies|ied)|download(?:s|ed)?|renam(?:e|ing)|mkdir"
+    r"|cop(?:y|ies|ied)|(?:down|up)load(?:s|ed)?|renam(?:e|ing)|mkdir"
     r"|(?:new|named|called|(?<![a-z] )touch)(?=.{0,25}$)|define|introduce"
     r"|(?:add|adds|adding)(?= (?:an? |the )?(?:\w+ ){0,2}\W*$))\b"
 )
@@ -48,9 +50,9 @@ _PLACE_TO_PUT = r"(?i)\b(?:in|under|inside) (?:the )?$"
 
 def is_disowned(passage: Passage) -> bool:
     """The text says that it is absent, wrong, optional or in another project."""
-    sentence = f"{passage.before} _ {passage.after}"
-    setting = f"{sentence}\n{passage.lead_in}\n{passage.headings}"
-    is_forbidden = re.search(_FORBIDDEN, passage.before) or re.search(_FORBIDDEN, passage.lead_in.strip(" \n:*"))
+    before = "" if re.search(_IS_THE_PLACE, passage.before) else passage.before
+    setting = f"{before} _ {passage.after}\n{passage.lead_in}\n{passage.headings}"
+    is_forbidden = re.search(_FORBIDDEN, before) or re.search(_FORBIDDEN, passage.lead_in.strip(" \n:*"))
     is_aged = re.search(_AGED, f"{passage.before}\n{passage.lead_in}\n{passage.headings}")
     return bool(is_forbidden or is_aged or re.search(_ABSENT, setting) or re.search(_ELSEWHERE, setting))
 

@@ -73,6 +73,14 @@ class Locator:
             None if _MADE_BY_TOOLS.search(name) or self._may_be_missing(path) else Absence(Proof.PARENT, folder, path)
         )
 
+    def moved_folder(self, path: str) -> Absence | None:
+        """For a folder whose whole top is gone: the one of its name that still lies in a folder named as that top."""
+        top, _, rest = path.partition("/")
+        heirs = [folder for folder in self._folders.get(basename(rest), ()) if basename(parent(folder)) == top]
+        if not rest or len(heirs) != 1 or _MADE_BY_TOOLS.search(path) or self._may_be_missing(path):
+            return None
+        return Absence(Proof.HINT, "", path, heirs[0])
+
     def was_deleted(self, path: str) -> bool:
         return self._history is not None and self._history.deleter(path) is not None
 
@@ -106,6 +114,8 @@ class Locator:
         neighbourhood = parent(self.topmost_missing(path))
         if not suffix_of(path):
             return folders[0] if len(folders) == 1 and is_within(folders[0], neighbourhood) else None
+        if self._snapshot.is_dir(split := posixpath.splitext(path)[0]):  # a module that grew into a folder
+            return split
         meant = likely_meant(self._snapshot, doc, written, path)
         if (
             meant is None

@@ -84,12 +84,14 @@ class _Reading:
 
     def _absence(self, citation: Citation) -> Absence | None:
         bases = [""] if citation.written.startswith("/") else self._bases
-        beside = self._company.folder_of(citation)
+        beside = self._company.folder_of(citation, fewest=2 if citation.is_common_name else 1)
         bases = bases if beside is None or "/" not in citation.path else [beside, *bases]
         if absence := self._locator.absence(self._page.path, citation.path, bases):
             return absence
         if beside is not None and self._page.is_rule and citation.is_bare_name:
             return self._locator.absence_from(beside, citation.path)
+        if self._page.is_rule and citation.is_folder and (absence := self._locator.moved_folder(citation.path)):
+            return absence
         is_dead_link = any(link.target.removeprefix("./") == citation.path for link in self._page.doc.broken)
         folder = parent(self._page.path)
         return Absence(Proof.PARENT, folder, f"{folder}/{citation.path}".lstrip("/")) if is_dead_link else None

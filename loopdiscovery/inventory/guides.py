@@ -17,7 +17,7 @@ from loopdiscovery.repo.snapshot import Snapshot
 PROSE_KINDS = (AssetKind.RULE, AssetKind.SKILL, AssetKind.COMMAND, AssetKind.AGENT)
 
 _PROSE_SUFFIXES = (".md", ".mdc", ".mdx", ".markdown", ".txt")
-_DATA_SUFFIXES = (".toml", ".json", ".jsonc", ".yaml", ".yml", ".roomodes")
+_DATA_SUFFIXES = (".toml", ".json", ".jsonc", ".yaml", ".yml", ".xml", ".roomodes")
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,11 +87,11 @@ def _moved(snapshot: Snapshot, doc: str, path: str) -> str | None:
 
 
 def _is_same_file(old: str, new: str) -> bool:
-    """Source files often share a name, so one counts as moved only if it kept its folder, or gained or lost some."""
+    """Source files often share a name, so one counts as moved only if it kept its folder, or gained or lost a few."""
     if suffix_of(old) in _NAMED_FOR_CONTENT or basename(parent(old)) == basename(parent(new)):
         return True
     fewer, more = sorted((set(parent(path).split("/")) - {""} for path in (old, new)), key=len)
-    return fewer <= more
+    return fewer <= more and len(more - fewer) <= max(1, len(fewer))
 
 
 def _misspelt(snapshot: Snapshot, path: str) -> str | None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from loopdiscovery.drift.record import REFERENCE_RULES, Drift
+from loopdiscovery.repo.paths import parent
 
 _CAUSES_OF_A_NEGLECTED_FILE = 3
 
@@ -28,7 +29,20 @@ def group_by_cause(drifts: Iterable[Drift]) -> dict[str, list[Drift]]:
             continue
         home = path if len(causes[path]) >= _CAUSES_OF_A_NEGLECTED_FILE else files[drift.cause][0]
         groups[f"stale references in {home}" if len(causes[home]) > 1 else f"missing {drift.cause}"].append(drift)
-    return groups
+    return _with_neighbours_joined(groups)
+
+
+def _with_neighbours_joined(groups: dict[str, list[Drift]]) -> dict[str, list[Drift]]:
+    """Files side by side that each miss something from one folder were left behind by one change."""
+    neighbours: dict[str, list[str]] = defaultdict(list)
+    for key, (first, *_) in groups.items():
+        is_one_path = key.startswith("missing ") and first.gone and parent(first.cause)
+        shared = f"missing from {parent(first.cause)}, named in {parent(first.finding.path) or '.'}"
+        neighbours[shared if is_one_path else key].append(key)
+    return {
+        shared if keys[1:] else keys[0]: sorted((drift for key in keys for drift in groups[key]), key=_surest_first)
+        for shared, keys in neighbours.items()
+    }
 
 
 def _surest_first(drift: Drift) -> tuple[bool, int, bool, str, int]:

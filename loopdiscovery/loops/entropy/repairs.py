@@ -146,7 +146,8 @@ def _worth(drifts: list[Drift]) -> int:
 
 def _told(drift: Drift, what: str) -> str:
     path = drift.finding.path
-    name = f"The Skill {basename(parent(path))}" if path.endswith("/SKILL.md") else basename(path)
+    name = path if basename(path).partition(".")[0].isupper() else basename(path)  # many folders have an AGENTS.md
+    name = f"The Skill {basename(parent(path))}" if path.endswith("/SKILL.md") else name
     return f"{name} {what}{_BY_EXPOSURE[drift.exposure][1]}"
 
 
