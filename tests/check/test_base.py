@@ -90,6 +90,11 @@ def test_taking_away_the_file_behind_a_duty_fails(after, command, path, text, le
     assert path in messages(report, "stale-command")[0]
 
 
+def test_a_nested_guide_loses_the_makefile_of_the_root(after):
+    report = after({"Makefile": None}, before={"web/AGENTS.md": "Always run `make lint` before committing.\n"})
+    assert ("stale-command", "web/AGENTS.md", 1) in places(report)
+
+
 @pytest.mark.parametrize("instead", [{"GNUmakefile": HEALTHY["Makefile"]}, {".gitignore": "/Makefile\n"}])
 def test_a_makefile_that_is_renamed_or_now_generated_passes(after, instead):
     assert after({"Makefile": None} | instead)["passed"]

@@ -42,8 +42,10 @@ def _lost_execute_bit(duty: Statement, base: Survey, head: Survey) -> str:
 
 def _dead_ends(duty: Statement, survey: Survey) -> set[tuple[str, str, bool]]:
     """Where the duty cannot be followed, why not, and whether a program of the repository stands there."""
-    command = duty.commands[0]
-    leaves = survey.expander.expand(command.text, Context(path=duty.path, line=command.line, cwd=duty.cwd))
+    leaves = tuple(part.leaf for part in verdict_on(duty, survey).parts)
+    if not leaves:  # a verdict on a command whose file is absent has no parts
+        command = duty.commands[0]
+        leaves = survey.expander.expand(command.text, Context(path=duty.path, line=command.line, cwd=duty.cwd))
     return {(leaf.tool, leaf.opaque, survey.snapshot.is_file(leaf.tool)) for leaf in leaves if leaf.opaque}
 
 
