@@ -20,7 +20,7 @@ from loopdiscovery.inventory.collect import take_inventory
 from loopdiscovery.inventory.records import Inventory
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding, new_finding
-from loopdiscovery.model.words import Enforcement, EvidenceState, FindingRule
+from loopdiscovery.model.words import EvidenceState, FindingRule
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.runners.expander import Expander
@@ -97,7 +97,7 @@ class Survey:
             drifts_in[drift.finding.path].append(drift)
         found: dict[str, Finding] = {}
         for statement, verdict in self.verdicts.items():
-            has_gap = verdict.enforcement in (Enforcement.PARTIAL, Enforcement.UNENFORCED)
+            has_gap = verdict.enforcement.is_gap
             has_gap = has_gap and not any(drift.undermines(statement) for drift in drifts_in[statement.path])
             if has_gap and verdict.is_checkable and not statement.needs_judgement and verdict.key not in found:
                 found[verdict.key] = new_finding(

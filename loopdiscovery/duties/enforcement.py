@@ -42,7 +42,7 @@ class Enforcer:
     def by_files(self, statement: Statement) -> Verdict:
         """The verdict without the Gates that the settings vouch for."""
         verdict = self._by_what_was_read(statement)
-        has_gap = verdict.is_checkable and verdict.enforcement in (Enforcement.PARTIAL, Enforcement.UNENFORCED)
+        has_gap = verdict.is_checkable and verdict.enforcement.is_gap
         return in_doubt(verdict, self._unread) if has_gap and self._unread else verdict
 
     @cached_property

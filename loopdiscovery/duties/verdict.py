@@ -24,7 +24,6 @@ class Shortfall(StrEnum):
     UNKNOWN = "unknown"
 
 
-GAPS = (Enforcement.PARTIAL, Enforcement.UNENFORCED)
 NEVER_STARTED = (Shortfall.NOT_RUN, Shortfall.NOT_ON_CHANGE)
 
 

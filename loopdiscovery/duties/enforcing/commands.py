@@ -11,7 +11,7 @@ from loopdiscovery.duties.enforcing.outputs import outputs_of
 from loopdiscovery.duties.enforcing.parts import Ruling, rule_on
 from loopdiscovery.duties.enforcing.watch import AGENT_HOOK, Run, Watch
 from loopdiscovery.duties.statement import Statement
-from loopdiscovery.duties.verdict import GAPS, NEVER_STARTED, Part, Shortfall, Verdict
+from loopdiscovery.duties.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.runners.make.runner import NO_MAKEFILE
@@ -19,7 +19,7 @@ from loopdiscovery.runners.tools import Activity, Mode
 
 _SNAPSHOT_SIGNS = (".snap", "snapshots/", "snaps__", "golden", "testdata/", ".ambr", ".stderr", "expected")
 _SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb")
-_WORST_FIRST = (*GAPS, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
+_WORST_FIRST = (Enforcement.PARTIAL, Enforcement.UNENFORCED, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
 
 
 def judge_commands(asked: Sequence[Demand], statement: Statement, watch: Watch, demands: Demands) -> Verdict:
@@ -49,7 +49,7 @@ def combined(verdicts: Sequence[Enforcement]) -> Enforcement:
     kinds = set(verdicts)
     if len(kinds) == 1:
         return verdicts[0]
-    return Enforcement.UNRESOLVED if kinds.isdisjoint(GAPS) else Enforcement.PARTIAL
+    return Enforcement.PARTIAL if any(kind.is_gap for kind in kinds) else Enforcement.UNRESOLVED
 
 
 def enforced_by(runs: Iterable[Run], key: str, reason: str) -> Verdict:
@@ -167,7 +167,7 @@ def _cannot_tell(key: str, proof: str) -> Verdict:
 
 def _part(ruling: Ruling, demand: Demand, watch: Watch, demands: Demands) -> Part:
     nearest = ruling.runs[0] if ruling.runs else None
-    is_gap = ruling.enforcement in GAPS
+    is_gap = ruling.enforcement.is_gap
     return Part(
         leaf=ruling.wanted.leaf,
         key=ruling.wanted.key,
