@@ -7,6 +7,7 @@ from loopdiscovery.duties.enforcing.names import suites_in
 from loopdiscovery.duties.enforcing.scope import files_at
 from loopdiscovery.duties.statement import Statement
 from loopdiscovery.duties.verdict import NEVER_STARTED, Part, Shortfall, Verdict
+from loopdiscovery.gates.gate import Gate
 from loopdiscovery.model.words import DutyType, Enforcement
 from loopdiscovery.runners.tools import Activity
 from loopdiscovery.survey import Survey
@@ -61,6 +62,8 @@ def _to_gating(part: Part, statement: Statement, verdict: Verdict, survey: Surve
         and _may_be_hosted(part, survey)
     ):
         yield "whether the pre-commit.ci app is installed, which would run it"
+    if part.shortfall is Shortfall.NOT_COMPARED and part.gate and _pushes(part.gate):
+        yield f"whether it matters, as {part.gate.path} pushes what it rewrites"
     if part.shortfall not in NEVER_STARTED:
         return
     script = (survey.snapshot.text(part.leaf.tool) or "") if part.leaf.opaque else ""
@@ -79,6 +82,10 @@ def _to_gating(part: Part, statement: Statement, verdict: Verdict, survey: Surve
         yield "whether stray whitespace gets past the formatters"
     if script and re.search(_SAID_TO_BE_GATED, statement.text):
         yield "whether a test does this script's work, as the Rule says that CI enforces it"
+
+
+def _pushes(gate: Gate) -> bool:
+    return any(leaf.tool == "git" and "push" in leaf.args for leaf in gate.leaves)
 
 
 def _may_be_hosted(part: Part, survey: Survey) -> bool:
