@@ -104,7 +104,8 @@ class _Reading:
             return (
                 citation.is_plainly_a_path and is_nested and not is_example(passage) and passage.form is not Form.PROSE
             )
-        if not self._is_about_this_project(absence):
+        is_among_real = self._company.folder_of(citation, fewest=2) is not None
+        if not (is_among_real or self._is_about_this_project(absence)):
             return False
         if self._locator.was_deleted(absence.path):
             is_distinct = is_nested or (citation.is_plainly_a_path and self._page.is_rule and not is_example(passage))
@@ -113,7 +114,8 @@ class _Reading:
         # Docs about tools name the settings files of every tool, whether this project has them or not.
         ours = ("../", *(_OUR_DOT_FOLDERS if self._page.guide else ()))
         is_settings = citation.path.startswith(".") and not citation.path.startswith(ours)
-        if absence.proof is Proof.DELETED or is_settings or citation.is_made_up or self._is_invented(citation):
+        is_invented = citation.is_made_up or (is_example(passage) and not is_among_real)
+        if absence.proof is Proof.DELETED or is_settings or is_invented:
             return False
         is_absolute = citation.written.startswith("/") and not self._page.is_rule  # on some machine, as likely as here
         if (citation.is_naming_scheme or is_absolute) and not absence.meant:
@@ -125,10 +127,6 @@ class _Reading:
             is_input = passage.text.count(basename(citation.path)) == 1
             return is_input and (is_particular or absence.proof is Proof.MOVED)
         return citation.is_plainly_a_path or (citation.path.count("/") > 1 and passage.form is Form.CODE)
-
-    def _is_invented(self, citation: Citation) -> bool:
-        """An example that stands among real files of its kind was real too."""
-        return is_example(citation.passage) and self._company.folder_of(citation, fewest=2) is None
 
     def _is_about_this_project(self, absence: Absence) -> bool:
         """A Rule is taken to be. Other pages must show it, by naming more paths that exist than that do not."""

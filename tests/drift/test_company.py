@@ -62,8 +62,9 @@ def test_look_alikes_are_left_alone(drift_in, text):
     assert drift_in({"AGENTS.md": text, "packages/app/src/views/list.ts": ""}) == []
 
 
-def test_a_skills_list_shows_where_its_paths_start(drift_in):
-    text = SKILL + "- `trees/pear.py`\n- `trees/plum.py`\n"
+def test_a_skills_list_is_ours_even_if_its_other_paths_are_not(drift_in):
+    others = "".join(f"Open `shop/{name}.py`.\n\n" for name in ("till", "shelf", "door", "sign"))
+    text = SKILL + others + "- `trees/pear.py`\n- `trees/apple.py`\n- `trees/plum.py`\n"
     assert targets(drift_in({".claude/skills/graft/SKILL.md": text})) == ["trees/plum.py"]
 
 
