@@ -242,3 +242,15 @@ def test_images_and_broken_fixtures_are_not_reported_as_skipped(report):
     files |= package() | {"tests/fixtures/bad/package.json": "{", "web/package.json": "{"}
     found = report(f"{REGENERATE}. Use `npm run gone`.", files)
     assert [file.path for file in found.skipped] == ["web/package.json"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "occasion"),
+    [
+        ("Updating dependencies", "when updating dependencies"),
+        ("PR checklist", "(PR checklist)"),
+        ("Before committing", "before committing"),
+    ],
+)
+def test_a_heading_is_joined_to_the_title_as_an_occasion(judge, heading, occasion):
+    assert judge(f"## {heading}\n\n- Run `go mod tidy`", {}).loop["title"].endswith(f"`go mod tidy` {occasion}")

@@ -1,5 +1,6 @@
 """Declared loops: one for each duty, however often it is restated."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -26,6 +27,7 @@ from loopdiscovery.survey import Survey
 from loopdiscovery.text.wording import listed, shorten
 
 _NEIGHBOUR_LINES = 8
+_JOINS_A_SENTENCE = r"before|prior|after|when(?:ever)?|while|if|once|upon|on|with|for|following|at|as|every|each|\w+ly"
 
 
 def declared_loops(survey: Survey) -> list[Dossier]:
@@ -156,9 +158,16 @@ def _title(statement: Statement) -> str:
     if statement.commands:
         commands = listed((f"`{shorten(command.text, 60)}`" for command in statement.commands), limit=2)
         trigger = _mid_sentence(shorten(statement.trigger, 60))
-        is_a_title = trigger.partition(" ")[0].endswith("ing") and trigger.partition(" ")[0] != "following"
-        return f"{place} requires {commands} {'when ' * is_a_title}{trigger}".rstrip()
+        return f"{place} requires {commands} {_as_occasion(trigger)}".rstrip()
     return f"{place} says: {shorten(statement.text, 110)}"
+
+
+def _as_occasion(trigger: str) -> str:
+    """A heading has no conjunction of its own: "when adding a flag", "(PR checklist)"."""
+    opening = trigger.partition(" ")[0].lower()
+    if not trigger or re.fullmatch(_JOINS_A_SENTENCE, opening):
+        return trigger
+    return f"when {trigger}" if opening.endswith("ing") else f"({trigger})"
 
 
 def _mid_sentence(phrase: str) -> str:
