@@ -1,5 +1,6 @@
 """Loops from findings: one for each root cause. A duty that a finding undermines takes the repair in its own name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -75,8 +76,8 @@ def _wiring_loops(survey: Survey, duties: list[Dossier]) -> Iterator[Dossier]:
         if finding.rule is FindingRule.GATE_CANNOT_FAIL:
             groups[f"{finding.rule} {finding.path}"].append(finding)
         elif finding.rule is FindingRule.UNWIRED_ASSET:
-            # Assets of one kind that lie side by side are nearly always dead for one reason.
-            folder = parent(finding.path.removesuffix("/SKILL.md"))
+            # Assets of one kind that lie side by side, or in one host's folder of each package, are dead for one reason.
+            folder = re.sub(r"^[^.]*/(?=\.)", "", parent(finding.path.removesuffix("/SKILL.md")))
             groups[f"unwired {_kind(finding, survey)} in {folder or '.'}"].append(finding)
     for key, findings in groups.items():
         if findings[0].rule is FindingRule.GATE_CANNOT_FAIL:

@@ -93,7 +93,8 @@ def _of_references(drifts: list[Drift]) -> Repair:
     targets = list(dict.fromkeys(map(_quoted, findings)))
     paths = list(dict.fromkeys(finding.path for finding in findings))
     are_commands = all(finding.rule is FindingRule.STALE_COMMAND for finding in findings)
-    title = _told(drifts[0], f"{'tells agents to run' if are_commands else 'sends agents to'} {listed(targets, 2)}")
+    own = dict.fromkeys(_quoted(finding) for finding in findings if finding.path == first.path)
+    title = _told(drifts[0], f"{'tells agents to run' if are_commands else 'sends agents to'} {listed(own, 2)}")
     if len(targets) == 1:
         action = (
             f"Change it to `{first.suggestion}`" if first.suggestion else "Name what replaced it, or delete the line"
