@@ -76,7 +76,7 @@ def _wiring_loops(survey: Survey, duties: list[Dossier]) -> Iterator[Dossier]:
         if finding.rule is FindingRule.GATE_CANNOT_FAIL:
             groups[f"{finding.rule} {finding.path}"].append(finding)
         elif finding.rule is FindingRule.UNWIRED_ASSET:
-            # Assets of one kind that lie side by side, or in one host's folder of each package, are dead for one reason.
+            # Assets of one kind in one host's folder, in whatever package, are nearly always dead for one reason.
             folder = re.sub(r"^[^.]*/(?=\.)", "", parent(finding.path.removesuffix("/SKILL.md")))
             groups[f"unwired {_kind(finding, survey)} in {folder or '.'}"].append(finding)
     for key, findings in groups.items():
