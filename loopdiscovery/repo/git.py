@@ -14,6 +14,10 @@ _SETTINGS = (
     "log.showSignature=false",
     "gc.auto=0",
     "maintenance.auto=false",
+    # By default Git keeps mapped all of a pack that it has read, so memory would grow with the transcripts on a ref.
+    "core.packedGitWindowSize=8m",
+    "core.packedGitLimit=32m",
+    "core.deltaBaseCacheLimit=32m",
 )
 _ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "none",
