@@ -69,6 +69,8 @@ class DocReader:
             if outcome.path:
                 yield Edge(doc, outcome.path, link.line, kind_of(link))
             if outcome.broken and link.line not in templates:
+                if guide and self._sites.is_route_in_guide(doc, outcome.broken.target):
+                    continue
                 yield outcome.broken
         for code in pointers.codes:
             for path in self._mentions.paths(doc, code.text):

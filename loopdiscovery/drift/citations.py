@@ -57,6 +57,11 @@ class Citation:
         return re.fullmatch(r"[a-z]+\.\w+", self.path) is not None
 
     @property
+    def may_be_a_symbol(self) -> bool:
+        """`store/Manager` is how prose names a type in a package."""
+        return re.fullmatch(r"[A-Z][a-z]\w*+(?<!file)", basename(self.path)) is not None
+
+    @property
     def is_particular_test(self) -> bool:
         """Nobody who invents a test's name for an example spends three words on it."""
         words = re.findall(r"[A-Z]?[a-z]+", basename(self.path).removesuffix(suffix_of(self.path)))

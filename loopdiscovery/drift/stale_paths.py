@@ -126,7 +126,8 @@ class _Reading:
             is_particular = self._page.is_rule and citation.is_particular_test and absence.proof is Proof.PARENT
             is_input = passage.text.count(basename(citation.path)) == 1
             return is_input and (is_particular or absence.proof is Proof.MOVED)
-        return citation.is_plainly_a_path or (citation.path.count("/") > 1 and passage.form is Form.CODE)
+        is_deep = citation.path.count("/") > 1 and passage.form is Form.CODE and not citation.may_be_a_symbol
+        return citation.is_plainly_a_path or is_deep
 
     def _is_about_this_project(self, absence: Absence) -> bool:
         """A Rule is taken to be. Other pages must show it, by naming more paths that exist than that do not."""

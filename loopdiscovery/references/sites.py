@@ -94,6 +94,10 @@ class Sites:
             return Site(doc.partition("/")[0] if "/" in doc else "", makes_pages=True)  # built by another repository
         return None
 
+    def is_route_in_guide(self, guide: str, target: str) -> bool:
+        """A guide that lies among a site's pages shows how they link: from the site's root, not the repository's."""
+        return target.startswith("/") and any(folder in self._by_page_folder for folder in ancestors(guide) if folder)
+
     def resolve(self, doc: str, route: str, site: Site | None) -> str | None:
         """The file that is served at `route`, as seen from the page `doc`."""
         for base in self._bases(doc, route, site):

@@ -10,11 +10,13 @@ def template_lines(text: str) -> set[int]:
     """A renderer ends such a template at the first inner fence. An agent, which reads the source, pairs them."""
     lines: set[int] = set()
     opened: list[tuple[int, str]] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    source = ["", *text.split("\n"), ""]
+    for number, line in enumerate(source):
         if not (fence := _FENCE.fullmatch(line)):
             continue
         language = fence["language"].lower()
-        if not opened or (language and opened[-1][1] in _MARKDOWN):
+        leads_into_text = not source[number - 1].strip() and source[number + 1].strip()
+        if not opened or ((language or leads_into_text) and opened[-1][1] in _MARKDOWN):
             opened.append((number, language))
         elif not language:
             start, language = opened.pop()

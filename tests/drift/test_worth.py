@@ -42,3 +42,30 @@ def test_a_retired_folder_is_not_held_to_today(drift_in):
 def test_cursor_addresses_and_examples_of_its_syntax_are_not_broken(drift_in):
     text = "See [it](mdc:https:/example.org/a).\n\nExample: [pears](rules/pears.md)\n\nRead [this](gone.md).\n"
     assert [target for _, target, _ in drift_in({"AGENTS.md": text})] == ["gone.md"]
+
+
+def test_a_type_in_a_package_is_no_path(drift_in):
+    text = "See `src/trees/Planter`, `src/trees/planter` and `src/trees/Dockerfile`.\n"
+    assert [target for _, target, _ in drift_in({"AGENTS.md": text})] == ["src/trees/Dockerfile", "src/trees/planter"]
+
+
+def test_a_template_may_hold_a_fence_without_a_language(drift_in):
+    template = "```markdown\n# Plan\n\n```\n- [one](step-1.md)\n```\n\nDone.\n```\n\nSee [it](lost.md).\n"
+    assert [target for _, target, _ in drift_in({"AGENTS.md": template})] == ["lost.md"]
+
+
+def test_a_guide_among_a_site_s_pages_shows_routes(drift_in):
+    guide = {"site/AGENTS.md": '<img src="/images/shot.png">\n\nSee [it](lost.md).\n'}
+    assert len(drift_in(guide)) == 2
+    assert [target for _, target, _ in drift_in(guide | {"site/mint.json": "{}"})] == ["lost.md"]
+
+
+def test_a_duty_about_files_that_are_not_here_takes_no_slot(report_on):
+    guide = {"AGENTS.md": "Whenever you change `SEEDS.md`, you must update `docs/Pruning.md`.\n"}
+    assert [loop.decision for loop in report_on(guide | {"SEEDS.md": ""}).handoffs] == ["create"]
+    assert "create" not in [loop.decision for loop in report_on(guide).loops]
+
+
+def test_browser_tests_are_not_sent_to_ci_unasked(report_on):
+    assert not report_on({"AGENTS.md": "Always run `npx playwright test` before you commit.\n"}).handoffs
+    assert report_on({"AGENTS.md": "Always run `npx vitest run` before you commit.\n"}).handoffs

@@ -21,6 +21,7 @@ _EVERY_CHANGE = r"(?i)\b(?:every|each|all|any) (?:prs?|pull requests?|changes?|c
 _SAID_TO_BE_GATED = r"(?i)\bCI (?:enforces|checks|verifies|(?:will )?fails?)\b|\b(?:enforced|checked) (?:by|in) CI\b"
 _NEEDS_A_SECRET = r"[A-Z]_(?:API_KEY|TOKEN|SECRET)\b|\bAPI keys?\b"
 _MOST_COMPANIONS = 2
+_DRIVES_A_BROWSER = ("playwright", "cypress")
 _SUITES_WITH_SERVICES = frozenset({"e2e", "integration", "acceptance", "smoke"})
 
 
@@ -30,6 +31,9 @@ def proof_wanted(statement: Statement, verdict: Verdict, survey: Survey) -> str:
         return ""
     if statement.type is DutyType.PROTECTED_PATH:
         return _to_guarding(statement, survey)
+    triggers = statement.trigger_paths
+    if not verdict.parts and triggers and not any(files_at(path, survey.snapshot) for path in triggers):
+        return "whether the Rule is about this repository, which has none of the files that set it off"
     if not verdict.parts and len(statement.target_paths) > _MOST_COMPANIONS:
         return "whether every such change has to touch all of these files"
     if not verdict.parts:
@@ -74,7 +78,7 @@ def _to_gating(part: Part, statement: Statement, verdict: Verdict, survey: Surve
     if part.activity is Activity.BUILD and statement.type is DutyType.CHANGE_COUPLED and _is_local(part, statement):
         yield "whether the build's output is committed, or only serves the developer's own checkout"
     needs_services = suites_in(str(part.leaf)) & _SUITES_WITH_SERVICES or re.search(_NEEDS_A_SECRET, script)
-    if part.activity is Activity.TEST and needs_services:
+    if part.activity is Activity.TEST and (needs_services or part.leaf.tool in _DRIVES_A_BROWSER):
         yield "whether these tests can run in CI: they may need services or secrets"
     if part.activity is Activity.PLUMBING and len(part.leaf.chain) > 1:
         yield "what the task's shell commands check, and whether a linter already does the same"
