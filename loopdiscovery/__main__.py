@@ -1,5 +1,6 @@
 """The process around the command. It imports nothing before Ctrl-C is safe."""
 
+import _thread
 import gc
 import os
 import sys
@@ -10,7 +11,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000  # a run keeps nearly all that it all
 def run() -> int:
     try:
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-        sys.unraisablehook = _unless_interrupted
+        sys.unraisablehook = _on_ignored_exception
         for name in ("stdin", "stdout", "stderr"):
             if getattr(sys, name) is None:  # closed by the caller
                 setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
@@ -27,8 +28,11 @@ def run() -> int:
         return 130
 
 
-def _unless_interrupted(unraisable: "sys.UnraisableHookArgs") -> None:
-    if unraisable.exc_type is not KeyboardInterrupt:
+def _on_ignored_exception(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a finaliser, and every import runs one. So it is sent again."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        _thread.start_new_thread(_thread.interrupt_main, ())  # sent from here, it would land here too
+    else:
         sys.__unraisablehook__(unraisable)
 
 

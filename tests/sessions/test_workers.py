@@ -15,17 +15,18 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers start o
 
 INTERRUPTED = """
 import os, signal, sys
-from loopdiscovery.cli import main
+from loopdiscovery.__main__ import run
 from loopdiscovery.episodes import gather
 from loopdiscovery.repo import workers
 
 def read_forever(*_):
     os.write(1, b"%d\\n" % os.getpid())
+    signal.alarm(30)  # a lost Ctrl-C must fail the test, not hang it
     signal.pause()
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 gather.WORTH_SHARING, gather.read_session, workers.spare_workers = -1, read_forever, lambda: 2
-sys.exit(main(sys.argv[1:]))
+sys.exit(run())
 """
 
 
@@ -66,3 +67,25 @@ def test_ctrl_c_leaves_no_traceback_and_no_worker(folder, send):
         getattr(os, send)(process.pid, signal.SIGINT)
         assert (process.wait(60), process.stderr.read()) == (130, b"")
     assert [pid for pid in children if os.path.exists(f"/proc/{pid}")] == []
+
+
+def test_ctrl_c_inside_a_finaliser_is_not_lost():
+    script = """
+import signal, sys, time
+from loopdiscovery import __main__, cli
+
+class Doomed:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+def main():
+    Doomed()
+    for _ in range(500):
+        time.sleep(0.01)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+cli.main = main
+sys.exit(__main__.run())
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
