@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 
-from loopdiscovery.repo.git import GitError
 from loopdiscovery.repo.paths import is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
@@ -41,7 +40,7 @@ class History:
 
     @cached_property
     def is_shallow(self) -> bool:
-        return self._git("rev-parse", "--is-shallow-repository").strip() == "true"
+        return self._snapshot.ask_git("rev-parse", "--is-shallow-repository").strip() == "true"
 
     @cached_property
     def commits(self) -> list[Commit]:
@@ -100,7 +99,7 @@ class History:
         if commit.id not in self._renames:
             compare = ("diff-tree", "-r", "-z", "--name-status", "--diff-filter=R", f"{commit.id}^", commit.id)
             # Exact renames need no file's content, which a partial clone may lack.
-            fields = (self._git(*compare, "-M") or self._git(*compare, "-M100%")).split("\0")
+            fields = (self._snapshot.ask_git(*compare, "-M") or self._snapshot.ask_git(*compare, "-M100%")).split("\0")
             self._renames[commit.id] = dict(zip(fields[1::3], fields[2::3], strict=False))  # status, old, new
         return self._renames[commit.id]
 
@@ -108,7 +107,9 @@ class History:
         if not self._snapshot.commit:
             return []
         literal = (f":(top,literal){path}" for path in paths)
-        output = self._git(*_LOG, "-z", _FORMAT, *self._window, *options, self._snapshot.commit, "--", *literal)
+        output = self._snapshot.ask_git(
+            *_LOG, "-z", _FORMAT, *self._window, *options, self._snapshot.commit, "--", *literal
+        )
         commits = []
         for entry in f"\0{output}".split("\0\x01")[1:]:
             header, *fields = entry.split("\0")
@@ -123,10 +124,3 @@ class History:
             at = datetime.fromtimestamp(int(seconds), UTC)
             commits.append(Commit(commit_id, at, subject, tuple(path for _, path in changes), deleted))
         return commits
-
-    def _git(self, *args: str) -> str:
-        """Nothing, where Git cannot answer: history only supports, so its absence is never an error."""
-        try:
-            return self._snapshot.git.run(*args) if self._snapshot.git else ""
-        except GitError:
-            return ""

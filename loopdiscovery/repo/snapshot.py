@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from loopdiscovery.model.places import Skipped
+from loopdiscovery.repo.git import GitError
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.trees import Tree, UnreadableError
 from loopdiscovery.syntax.limits import exceeded_limit
@@ -187,6 +188,13 @@ class Snapshot:
     def is_unread(self, path: str) -> bool:
         """It is there, but its text could not be had, so it may say anything."""
         return self.is_file(path) and self.text(path) is None
+
+    def ask_git(self, *args: str) -> str:
+        """Git's output, or nothing where there is no Git or it cannot answer. For facts that a run can do without."""
+        try:
+            return self.git.run(*args) if self.git else ""
+        except GitError:
+            return ""
 
     def skip(self, path: str, reason: str) -> None:
         self._skipped.setdefault(path, reason)

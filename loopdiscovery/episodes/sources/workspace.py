@@ -5,7 +5,6 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from loopdiscovery.repo.git import GitError
 from loopdiscovery.repo.snapshot import Snapshot
 
 _USUAL_DEFAULTS = ("main", "master", "trunk")
@@ -18,18 +17,18 @@ class Workspace:
 
     @cached_property
     def worktrees(self) -> list[str]:
-        lines = self._ask("worktree", "list", "--porcelain").split("\n")
+        lines = self._snapshot.ask_git("worktree", "list", "--porcelain").split("\n")
         folders = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
         return sorted({os.path.realpath(folder) for folder in (str(self._snapshot.root), *folders)})
 
     @cached_property
     def default_branches(self) -> frozenset[str]:
         """The usual names always count, as transcripts outlive a renamed default."""
-        targets = self._ask("for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/*/HEAD").split()
+        targets = self._snapshot.ask_git("for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/*/HEAD").split()
         is_bare = (self._snapshot.root / "objects").is_dir() and (self._snapshot.root / "HEAD").is_file()
         usual = (f"refs/heads/{name}" for name in _USUAL_DEFAULTS)
-        if not targets and (is_bare or not self._ask("for-each-ref", *usual)):
-            targets = self._ask("symbolic-ref", "--short", "HEAD").split()
+        if not targets and (is_bare or not self._snapshot.ask_git("for-each-ref", *usual)):
+            targets = self._snapshot.ask_git("symbolic-ref", "--short", "HEAD").split()
         return frozenset((*targets, *_USUAL_DEFAULTS))
 
     def holds(self, cwd: str, remote: str | None) -> bool:
@@ -52,14 +51,8 @@ class Workspace:
 
     @cached_property
     def _remotes(self) -> set[str]:
-        lines = self._ask("config", "--get-regexp", r"^remote\..*\.url$").splitlines()
+        lines = self._snapshot.ask_git("config", "--get-regexp", r"^remote\..*\.url$").splitlines()
         return {_address(line.partition(" ")[2]) for line in lines}
-
-    def _ask(self, *args: str) -> str:
-        try:
-            return self._snapshot.git.run(*args) if self._snapshot.git else ""
-        except GitError:
-            return ""
 
 
 def _address(url: str) -> str:
