@@ -4,6 +4,8 @@ Only the names exported here are public: five functions, their error, and the re
 They are imported on first use, so that the command starts quickly.
 """
 
+from loopdiscovery.model import version as _version
+
 TYPE_CHECKING = False  # type checkers honour the name, and `typing` is slow to import
 if TYPE_CHECKING:
     from loopdiscovery.api import check as check
@@ -55,7 +57,7 @@ if TYPE_CHECKING:
     from loopdiscovery.model.reports import Summary as Summary
     from loopdiscovery.model.words import AssetKind as AssetKind
 
-__version__ = "0.1.0"
+__version__ = _version.VERSION
 
 _EXPORTS = {
     "api": "check discover doc_graph explain list_assets",

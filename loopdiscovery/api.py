@@ -31,7 +31,7 @@ def explain(
 ) -> Explanation:
     """The evidence for one loop and, if it asks for a change, its card and a draft patch."""
     with analysed(path, rev=rev, **scope) as analysis:
-        from loopdiscovery.drafts.handoff import expand
+        from loopdiscovery.actions.drafts.handoff import expand
         from loopdiscovery.loops.reporting.lookup import find_loop
         from loopdiscovery.loops.reporting.reports import explanation_report
 
@@ -59,8 +59,8 @@ def doc_graph(
 ) -> DocGraph:
     """How the docs link to each other, and what agents can reach. `start` is the command line's `--from`."""
     opened = in_background(partial(open_snapshot, path, rev))
-    from loopdiscovery.docgraph.build import build_doc_graph
-    from loopdiscovery.survey import Survey
+    from loopdiscovery.assets.docgraph.build import build_doc_graph
+    from loopdiscovery.guidance.survey import Survey
 
     with opened() as snapshot:
         inventory = Survey(snapshot).inventory
@@ -71,7 +71,7 @@ def check(
     path: PathName = ".", *, rev: str | None = None, base: str | None = None, fail_on: str | None = None
 ) -> CheckReport:
     """Hold a repository to its contract. With `base`, report only what became worse since that revision."""
-    from loopdiscovery.contracts.run import run_check
+    from loopdiscovery.actions.check.run import run_check
 
     with surveyed(path, rev) as survey:
         return run_check(survey, folder=locate(path).subfolder, base=base, fail_on=fail_on)

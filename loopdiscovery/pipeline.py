@@ -13,17 +13,17 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
-from loopdiscovery.ledger.opening import evaluate_ledger
+from loopdiscovery.actions.ledger.opening import evaluate_ledger
 from loopdiscovery.model.scope import PathName, Scope, new_scope
 from loopdiscovery.model.words import Include
 from loopdiscovery.repo.background import in_background
 from loopdiscovery.repo.opening import locate, open_snapshot
 
 if TYPE_CHECKING:
-    from loopdiscovery.episodes.collect import Collected
+    from loopdiscovery.guidance.survey import Survey
     from loopdiscovery.loops.analysis import Analysis
     from loopdiscovery.repo.workers import Progress
-    from loopdiscovery.survey import Survey
+    from loopdiscovery.sources.sessions.collect import Collected
 
 
 class ScopeOptions(TypedDict, total=False):
@@ -42,8 +42,8 @@ class ScopeOptions(TypedDict, total=False):
 @contextmanager
 def surveyed(path: PathName, rev: str | None = None) -> Iterator[Survey]:
     """The whole repository, whichever of its folders `path` is, since contracts and the baseline are the whole's."""
+    from loopdiscovery.guidance.survey import Survey
     from loopdiscovery.stores.baseline import BASELINE
-    from loopdiscovery.survey import Survey
 
     with open_snapshot(locate(path).root, rev, [BASELINE]) as snapshot:
         yield Survey(snapshot)
@@ -57,10 +57,10 @@ def analysed(
     progress = options.pop("progress", None)
     scope = new_scope(**cast("Any", options))
     opened = in_background(partial(open_snapshot, path, rev, _local_files(scope)))
+    from loopdiscovery.guidance.survey import Survey
     from loopdiscovery.loops.analysis import Analysis
     from loopdiscovery.loops.assemble import assemble
     from loopdiscovery.repo.history import History
-    from loopdiscovery.survey import Survey
 
     with opened() as snapshot:
         if assets_only and not scope.has_episodes and scope.include <= {Include.LOCAL}:
@@ -75,7 +75,7 @@ def analysed(
 def _local_files(scope: Scope) -> Iterable[str]:
     if Include.LOCAL not in scope.include:
         return ()
-    from loopdiscovery.inventory.collect import LOCAL_FILES
+    from loopdiscovery.assets.inventory.collect import LOCAL_FILES
 
     return LOCAL_FILES
 
@@ -83,7 +83,7 @@ def _local_files(scope: Scope) -> Iterable[str]:
 def _episodes(survey: Survey, scope: Scope, progress: Progress | None) -> Collected | None:
     if not scope.has_episodes:
         return None
-    from loopdiscovery.episodes.collect import collect_episodes
+    from loopdiscovery.sources.sessions.collect import collect_episodes
 
     collected = collect_episodes(survey.snapshot, scope, progress, meanwhile=partial(_work_ahead, survey))
     for skipped in collected.skipped:

@@ -46,8 +46,8 @@ class _Contracts(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item]:
         from loopdiscovery.model.errors import LoopDiscoveryError
         from loopdiscovery.model.words import FindingRule
-        from loopdiscovery.render.check.phrases import advice
-        from loopdiscovery.text.wording import printable
+        from loopdiscovery.output.check.phrases import advice
+        from loopdiscovery.syntax.plain_text import printable
 
         try:
             report = _report(self.config)

@@ -14,8 +14,8 @@ from loopdiscovery.cli.options import add_output, add_repository
 from loopdiscovery.cli.output import deliver, warn, warn_about
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.words import FailOn
-from loopdiscovery.render.check.formats import FORMAT_OF_SUFFIX, FORMATS
-from loopdiscovery.render.suffixes import format_of
+from loopdiscovery.output.check.formats import FORMAT_OF_SUFFIX, FORMATS
+from loopdiscovery.output.suffixes import format_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -54,11 +54,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _write_baseline(args: argparse.Namespace) -> None:
-    from loopdiscovery.contracts.run import accept_findings
+    from loopdiscovery.actions.check.run import accept_findings
     from loopdiscovery.pipeline import surveyed
     from loopdiscovery.stores.baseline import BASELINE
     from loopdiscovery.stores.committed import writable_root
-    from loopdiscovery.text.wording import counted
+    from loopdiscovery.syntax.plain_text import counted
 
     if args.base is not None or args.rev is not None:
         raise LoopDiscoveryError("--write-baseline accepts the working tree's findings. Leave out --base and --rev.")

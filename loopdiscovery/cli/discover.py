@@ -19,7 +19,7 @@ from loopdiscovery.cli.options import (
 )
 from loopdiscovery.cli.output import deliver, warn, warn_about
 from loopdiscovery.cli.progress import ProgressLine
-from loopdiscovery.render.suffixes import format_of
+from loopdiscovery.output.suffixes import format_of
 
 _FORMAT_OF_SUFFIX = {
     ".txt": "text",
@@ -48,9 +48,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _page(args: argparse.Namespace) -> str:
+    from loopdiscovery.output.html.contents import gather
+    from loopdiscovery.output.html.page import render_html
     from loopdiscovery.pipeline import analysed
-    from loopdiscovery.render.html.contents import gather
-    from loopdiscovery.render.html.page import render_html
 
     # The page is for sharing, so `--excerpts` does not reach it.
     with analysed(args.path, progress=ProgressLine(), **scope_arguments(args)) as analysis:
@@ -65,18 +65,18 @@ def _render(args: argparse.Namespace, format_name: str) -> str:
     report = discover(args.path, excerpts=args.excerpts, progress=ProgressLine(), **scope_arguments(args))
     warn_about(report.notices, report.skipped)
     if format_name == "json":
-        from loopdiscovery.render.json import in_brief, render_json
+        from loopdiscovery.output.json import in_brief, render_json
 
         return render_json(report if args.all else in_brief(report))
     if format_name == "yaml":
-        from loopdiscovery.render.json import in_brief
-        from loopdiscovery.render.yaml import render_yaml
+        from loopdiscovery.output.json import in_brief
+        from loopdiscovery.output.yaml import render_yaml
 
         return render_yaml(report if args.all else in_brief(report))
     if format_name == "markdown":
-        from loopdiscovery.render.markdown import discovery_markdown
+        from loopdiscovery.output.markdown import discovery_markdown
 
         return discovery_markdown(report, show_all=args.all)
-    from loopdiscovery.render.text import discovery_text
+    from loopdiscovery.output.text import discovery_text
 
     return discovery_text(report, show_all=args.all, scope_options=scope_as_typed(args))

@@ -25,10 +25,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from loopdiscovery.episodes.collect import collect_episodes, episodes_in
-    from loopdiscovery.episodes.records import EpisodeList
-    from loopdiscovery.render.episodes import FORMATS
+    from loopdiscovery.output.episodes import FORMATS
     from loopdiscovery.repo.opening import open_snapshot
+    from loopdiscovery.sources.sessions.collect import collect_episodes, episodes_in
+    from loopdiscovery.sources.sessions.records import EpisodeList
 
     options = scope_arguments(args)
     rev = options.pop("rev")

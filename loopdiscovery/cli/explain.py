@@ -21,7 +21,7 @@ from loopdiscovery.cli.output import emit, warn, warn_about
 from loopdiscovery.cli.progress import ProgressLine
 from loopdiscovery.model.card import Draft
 from loopdiscovery.model.errors import LoopDiscoveryError
-from loopdiscovery.text.wording import printable
+from loopdiscovery.syntax.plain_text import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,15 +40,15 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "patch":
         _emit_patch(report.draft)
     elif args.format == "json":
-        from loopdiscovery.render.json import render_json
+        from loopdiscovery.output.json import render_json
 
         emit(render_json(report), "json")
     elif args.format == "markdown":
-        from loopdiscovery.render.explain_markdown import explanation_markdown
+        from loopdiscovery.output.explain_markdown import explanation_markdown
 
         emit(explanation_markdown(report), "markdown")
     else:
-        from loopdiscovery.render.explain_text import explanation_text
+        from loopdiscovery.output.explain_text import explanation_text
 
         emit(explanation_text(report, scope_options=scope_as_typed(args)))
     return 0

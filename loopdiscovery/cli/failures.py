@@ -7,7 +7,7 @@ from traceback import extract_tb
 from loopdiscovery import __version__
 from loopdiscovery.cli.output import warn
 from loopdiscovery.model.errors import LoopDiscoveryError
-from loopdiscovery.text.wording import shorten
+from loopdiscovery.syntax.plain_text import shorten
 
 TRACEBACK_VARIABLE = "LOOPDISCOVERY_TRACEBACK"
 

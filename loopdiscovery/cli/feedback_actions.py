@@ -8,8 +8,8 @@ from pathlib import Path
 from loopdiscovery.cli.output import emit, warn
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.scope import parse_moment
-from loopdiscovery.render.feedback import checkup_text, settings_text, summary_text
-from loopdiscovery.render.json import render_json
+from loopdiscovery.output.feedback import checkup_text, settings_text, summary_text
+from loopdiscovery.output.json import render_json
 from loopdiscovery.repo.opening import locate
 from loopdiscovery.stores.atomic import write_atomically
 from loopdiscovery.stores.feedback.approval import approval_file, approve, approved_secret, withdraw
@@ -23,7 +23,7 @@ from loopdiscovery.stores.feedback.recording import record
 from loopdiscovery.stores.feedback.tasks import Task
 from loopdiscovery.stores.feedback.vocabulary import FILE_NAME, Kind
 from loopdiscovery.stores.private import local_file
-from loopdiscovery.text.wording import counted
+from loopdiscovery.syntax.plain_text import counted
 
 
 def act(args: argparse.Namespace) -> int:

@@ -11,16 +11,16 @@ from difflib import unified_diff
 from pathlib import Path
 
 from loopdiscovery.api import doc_graph
+from loopdiscovery.assets.references.docs import is_doc
 from loopdiscovery.cli.options import add_repository
 from loopdiscovery.cli.output import emit, warn
 from loopdiscovery.model.errors import LoopDiscoveryError
-from loopdiscovery.references.docs import is_doc
-from loopdiscovery.render.graph.diagram import SIGNATURE
-from loopdiscovery.render.graph.formats import FORMATS, Style, format_for
+from loopdiscovery.output.graph.diagram import SIGNATURE
+from loopdiscovery.output.graph.formats import FORMATS, Style, format_for
 from loopdiscovery.repo.opening import locate
 from loopdiscovery.stores.atomic import write_atomically
-from loopdiscovery.text.decoding import decode
-from loopdiscovery.text.wording import counted, printable
+from loopdiscovery.syntax.decoding import decode
+from loopdiscovery.syntax.plain_text import counted, printable
 
 _DIFF_LINES = 20
 

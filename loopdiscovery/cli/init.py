@@ -16,12 +16,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from loopdiscovery.contracts.registry import pin_contracts
+    from loopdiscovery.actions.check.registry import pin_contracts
     from loopdiscovery.pipeline import surveyed
-    from loopdiscovery.settings.entry import SETTINGS_FILE
-    from loopdiscovery.settings.reader import find_settings
-    from loopdiscovery.settings.writing import settings_toml
-    from loopdiscovery.text.wording import counted
+    from loopdiscovery.repo.settings.entry import SETTINGS_FILE
+    from loopdiscovery.repo.settings.reader import find_settings
+    from loopdiscovery.repo.settings.writing import settings_toml
+    from loopdiscovery.syntax.plain_text import counted
 
     with surveyed(args.path, args.rev) as survey:
         contracts = pin_contracts(survey)

@@ -25,15 +25,15 @@ def run(args: argparse.Namespace) -> int:
     report = list_assets(args.path, progress=ProgressLine(), **scope_arguments(args))
     warn_about(report.notices, report.skipped)
     if args.format == "json":
-        from loopdiscovery.render.json import render_json
+        from loopdiscovery.output.json import render_json
 
         emit(render_json(report), "json")
     elif args.format == "markdown":
-        from loopdiscovery.render.markdown import assets_markdown
+        from loopdiscovery.output.markdown import assets_markdown
 
         emit(assets_markdown(report), "markdown")
     else:
-        from loopdiscovery.render.text import assets_text
+        from loopdiscovery.output.text import assets_text
 
         emit(assets_text(report, show_all=args.all))
     return 0

@@ -72,8 +72,8 @@ def _configure_declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from loopdiscovery.render import ledger as render
-    from loopdiscovery.render.json import render_json
+    from loopdiscovery.output import ledger as render
+    from loopdiscovery.output.json import render_json
 
     report = _act(args)
     if args.format == "json":
@@ -92,8 +92,8 @@ def _is_an_id(word: str) -> bool:
 
 
 def _act(args: argparse.Namespace) -> Ledger | LedgerReport:
-    from loopdiscovery.ledger import actions
-    from loopdiscovery.ledger.declaring import Choices
+    from loopdiscovery.actions.ledger import actions
+    from loopdiscovery.actions.ledger.declaring import Choices
     from loopdiscovery.pipeline import analysed
     from loopdiscovery.stores.committed import writable_root
 

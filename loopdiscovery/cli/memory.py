@@ -12,8 +12,8 @@ from pathlib import Path
 from loopdiscovery.cli.options import add_format
 from loopdiscovery.cli.output import deliver
 from loopdiscovery.model.errors import LoopDiscoveryError
-from loopdiscovery.render.json import render_json
-from loopdiscovery.render.memory import memory_text
+from loopdiscovery.output.json import render_json
+from loopdiscovery.output.memory import memory_text
 from loopdiscovery.repo.opening import locate
 from loopdiscovery.stores.memory import rituals
 from loopdiscovery.stores.memory.database import FILE_NAME, Memory, open_memory

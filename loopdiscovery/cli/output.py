@@ -11,7 +11,7 @@ from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, TextIO
 
 from loopdiscovery.model.errors import LoopDiscoveryError
-from loopdiscovery.text.wording import printable
+from loopdiscovery.syntax.plain_text import printable
 
 if TYPE_CHECKING:
     from pathlib import Path

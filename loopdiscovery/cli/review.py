@@ -25,9 +25,9 @@ from loopdiscovery.loops.reviews.packet import export_packet
 from loopdiscovery.model.candidates import PatternId
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.reviews import Choice, Outcome, Review, Reviewer, ReviewFile, WorkKind
+from loopdiscovery.output.json import render_json
+from loopdiscovery.output.reviews import packet_markdown, packet_text, reviews_text
 from loopdiscovery.pipeline import analysed
-from loopdiscovery.render.json import render_json
-from loopdiscovery.render.reviews import packet_markdown, packet_text, reviews_text
 from loopdiscovery.repo.opening import open_snapshot
 from loopdiscovery.stores.committed import writable_root
 from loopdiscovery.stores.reviews import OWNER_KINDS, REVIEWS, read_decisions

@@ -13,7 +13,7 @@ from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.findings import default_severity
 from loopdiscovery.model.rules import RULES
 from loopdiscovery.model.words import FindingRule
-from loopdiscovery.text.wording import did_you_mean
+from loopdiscovery.syntax.plain_text import did_you_mean
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,13 +24,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     chosen = None if args.name is None else _rule(args.name)
     if args.format == "json":
-        from loopdiscovery.render.json import render_json
+        from loopdiscovery.output.json import render_json
 
         names = [chosen] if chosen else RULES
         rules = [{"name": name, "severity": default_severity(name), **asdict(RULES[name])} for name in names]
         emit(render_json({"schemaVersion": 1, "rules": rules}), "json")
     else:
-        from loopdiscovery.render.check.text import rule_text, rules_text
+        from loopdiscovery.output.check.text import rule_text, rules_text
 
         emit(rule_text(chosen) if chosen else rules_text())
     return 0

@@ -9,13 +9,13 @@ from importlib import import_module
 
 from loopdiscovery.cli.output import emit
 from loopdiscovery.model.schema import json_schema
-from loopdiscovery.render.json import render_json
+from loopdiscovery.output.json import render_json
 
 _OUTPUTS = {
     "candidate": "model.candidates.Candidate",
     "check": "model.check.CheckReport",
     "discover": "model.reports.Discovery",
-    "episode-list": "episodes.records.EpisodeList",
+    "episode-list": "sources.sessions.records.EpisodeList",
     "explain": "model.reports.Explanation",
     "graph": "model.graph.DocGraph",
     "inventory": "model.reports.AssetList",
@@ -27,9 +27,9 @@ _INPUTS = {
     "decisions": "model.reviews.Decisions",
     "reviews": "model.reviews.ReviewFile",
     "baseline": "stores.baseline.Baseline",
-    "episodes": "episodes.episode.Episode",
-    "records": "episodes.episode.Episode",
-    "settings": "settings.records.Settings",
+    "episodes": "sources.sessions.episode.Episode",
+    "records": "sources.sessions.episode.Episode",
+    "settings": "repo.settings.records.Settings",
     "ledger-file": "model.ledger.Ledger",
 }
 # Feedback keeps its own format's names, so its schemas are not derived like the rest.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from loopdiscovery.model.candidates import ReasonCode
 
 if TYPE_CHECKING:
-    from loopdiscovery.episodes.episode import Episode
+    from loopdiscovery.guidance.survey import Survey
     from loopdiscovery.loops.dossier import Dossier
     from loopdiscovery.loops.leads.finding import Wordings
     from loopdiscovery.loops.patterns.observations import OpenIntervention, Testimony
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from loopdiscovery.model.reports import SessionWindow
     from loopdiscovery.model.reviews import Review
     from loopdiscovery.model.scope import Scope
-    from loopdiscovery.survey import Survey
+    from loopdiscovery.sources.sessions.episode import Episode
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.conclude import concluded
 from loopdiscovery.loops.declared.duties import declared_loops
@@ -15,12 +16,11 @@ from loopdiscovery.loops.entropy.findings import entropy_loops
 from loopdiscovery.loops.reviews.verdicts import stored_reviews, with_reviews
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.model.words import Include
-from loopdiscovery.survey import Survey
 
 if TYPE_CHECKING:
-    from loopdiscovery.episodes.collect import Collected
-    from loopdiscovery.episodes.episode import Episode
     from loopdiscovery.model.ledger import Evaluation
+    from loopdiscovery.sources.sessions.collect import Collected
+    from loopdiscovery.sources.sessions.episode import Episode
 
     LedgerEvaluator = Callable[[Sequence[Episode]], tuple[Evaluation, ...]]  # given the reviewed episodes
 

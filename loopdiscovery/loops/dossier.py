@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from loopdiscovery.duties.statement import Statement
-from loopdiscovery.duties.verdict import Verdict
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.duties.verdict import Verdict
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.loops import Loop
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from loopdiscovery.episodes.collect import Collected, episodes_in
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.leads.finding import find_wordings
@@ -13,6 +12,7 @@ from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.loops.reviews.owners import with_chosen_owner
 from loopdiscovery.loops.reviews.signals import reference, with_named_patterns, with_reviewed_signals
 from loopdiscovery.model.reviews import Review, Subject
+from loopdiscovery.sources.sessions.collect import Collected, episodes_in
 
 
 def with_episodes(analysis: Analysis, collected: Collected) -> Analysis:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from loopdiscovery.duties.statement import Statement
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import ranked
@@ -13,10 +14,9 @@ from loopdiscovery.model.loops import Evidence
 from loopdiscovery.model.words import DutyType, Role
 from loopdiscovery.repo.history import Commit, History
 from loopdiscovery.repo.paths import is_within
-from loopdiscovery.runners.tools import classify
-from loopdiscovery.survey import Survey
 from loopdiscovery.syntax.globs import glob_matches
-from loopdiscovery.text.wording import counted
+from loopdiscovery.syntax.plain_text import counted
+from loopdiscovery.tools.classifier import classify
 
 _LOOPS_LOOKED_UP = 8  # each costs a few calls to Git; the rest are too far down to become a handoff
 _COMMITS_CITED = 3

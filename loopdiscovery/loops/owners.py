@@ -1,10 +1,10 @@
 """The file that should take a loop, among the hosts and CI systems that the repository already uses."""
 
-from loopdiscovery.gates.gate import Gate
+from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind
-from loopdiscovery.runners.tools import classify
-from loopdiscovery.survey import Survey
+from loopdiscovery.tools.classifier import classify
 
 _EDIT_GUARDS = {
     "claude-code": ".claude/settings.json",

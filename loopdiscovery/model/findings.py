@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from loopdiscovery.model.ids import short_id
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule, Severity
 
 _FACTS = {
@@ -38,6 +39,22 @@ class Finding:
     target: str
     message: str
     suggestion: str = ""
+    files: tuple[str, ...] = ()  # for `unrun-tests`, all that no Gate runs
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Withheld:
+    """Something that was seen and not reported. `reason` is the code of its `message`."""
+
+    path: str
+    line: int
+    target: str
+    reason: str
+    message: str
+
+
+def withhold(path: str, line: int, target: str, why: Reason) -> Withheld:
+    return Withheld(path=path, line=line, target=target, reason=why.code, message=why)
 
 
 def default_severity(rule: FindingRule) -> Severity:

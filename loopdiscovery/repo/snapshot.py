@@ -13,9 +13,9 @@ from loopdiscovery.model.places import Skipped
 from loopdiscovery.repo.git import GitError
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.trees import Tree, UnreadableError
+from loopdiscovery.syntax.decoding import decode
 from loopdiscovery.syntax.limits import exceeded_limit
 from loopdiscovery.syntax.node import Node, ParseError
-from loopdiscovery.text.decoding import decode
 
 if TYPE_CHECKING:
     from loopdiscovery.repo.ignores import Ignores

@@ -11,9 +11,9 @@ from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.stores.atomic import write_atomically
+from loopdiscovery.syntax.decoding import conflict_line
 from loopdiscovery.syntax.jsonc import parse_jsonc
 from loopdiscovery.syntax.node import Node, ParseError
-from loopdiscovery.text.decoding import conflict_line
 
 BASELINE = ".loopdiscovery/baseline.json"
 _VERSION = 1

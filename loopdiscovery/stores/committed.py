@@ -18,10 +18,10 @@ from loopdiscovery.repo.trees import Tree, UnreadableError
 from loopdiscovery.stores.atomic import write_atomically
 from loopdiscovery.stores.locking import locked
 from loopdiscovery.stores.splicing import Splicer, dumped
+from loopdiscovery.syntax.decoding import decode
 from loopdiscovery.syntax.node import Node, ParseError
 from loopdiscovery.syntax.validation import InvalidFieldError, Validator
 from loopdiscovery.syntax.yaml import parse_yaml
-from loopdiscovery.text.decoding import decode
 
 _VERSION = "schemaVersion"
 _CONFLICT = re.compile(r"^(?:<{7}|={7}|>{7})(?: |$)", re.MULTILINE)

@@ -1,8 +1,8 @@
 """The committed list of declared changes."""
 
-from loopdiscovery.episodes.times import seconds
 from loopdiscovery.model.ledger import Entry, Metric
 from loopdiscovery.stores.committed import CommittedFile
+from loopdiscovery.syntax.times import seconds
 from loopdiscovery.syntax.validation import InvalidFieldError, Steps
 
 _MOST_TASKS = 1_000_000

@@ -7,12 +7,12 @@ from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.reviews import OUTCOMES, Decisions, Outcome, Review, Subject
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.stores.committed import CommittedFile
+from loopdiscovery.syntax.given_file import read_given
 from loopdiscovery.syntax.jsonc import parse_jsonc
 from loopdiscovery.syntax.node import ParseError
+from loopdiscovery.syntax.plain_text import listed
 from loopdiscovery.syntax.validation import InvalidFieldError, Validator
 from loopdiscovery.syntax.yaml import parse_yaml
-from loopdiscovery.text.given import read_given
-from loopdiscovery.text.wording import listed
 
 OWNER_KINDS = tuple(kind for kind in AssetKind if kind not in (AssetKind.AGENT, AssetKind.MCP))
 _LONGEST = {"name": 80, "owner": 200, "reason": 300}

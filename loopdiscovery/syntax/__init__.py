@@ -1,1 +1,1 @@
-"""Text to structure, with line numbers."""
+"""Text to structure, with line numbers; and redaction."""

@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from loopdiscovery.model.encoding import camel_case
 from loopdiscovery.syntax.node import Node
-from loopdiscovery.text.wording import shorten
+from loopdiscovery.syntax.plain_text import shorten
 
 T = TypeVar("T")
 Steps = tuple[str | int, ...]  # the keys and indexes that lead to a value

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from loopdiscovery.duties.prose.sentences import split_sentences
-from loopdiscovery.gates.github.expressions import holds, render
+from loopdiscovery.assets.gates.github.expressions import holds, render
+from loopdiscovery.guidance.duties.prose.sentences import split_sentences
 from loopdiscovery.repo.opening import open_snapshot
-from loopdiscovery.runners.expander import Expander
-from loopdiscovery.runners.leaf import Context
 from loopdiscovery.syntax.front_matter import parse_front_matter
 from loopdiscovery.syntax.jsonc import parse_jsonc
 from loopdiscovery.syntax.node import ParseError
+from loopdiscovery.tools.command import Context
+from loopdiscovery.tools.expander import Expander
 
 ODD = [" ", " ", "\n", "\t", "\\", '"', "'", "²", "İ", "\x0c", "\u2028", "9" * 4400]
 

@@ -71,7 +71,7 @@ def fanning(call):
     ids=["make", "npm"],
 )
 def test_a_chain_that_was_cut_leaves_the_duty_unresolved(discover, files, monkeypatch):
-    monkeypatch.setattr("loopdiscovery.runners.expander.MAX_STEPS", 100)
+    monkeypatch.setattr("loopdiscovery.tools.expander.MAX_STEPS", 100)
     report = discover(files)
     assert ([duty["enforcement"] for duty in report["duties"]], report["findings"]) == (["unresolved"], [])
 
@@ -83,10 +83,10 @@ def test_a_chain_that_was_cut_leaves_the_duty_unresolved(discover, files, monkey
         ("syntax.limits.MAX_MARKDOWN_MARKS", "{} line breaks"),
         ("syntax.yaml.MAX_ALIASED", "{} values"),
         ("syntax.node.MAX_DEPTH", "{} levels"),
-        ("duties.reader.MAX_GUIDE_LENGTH", "{} characters"),
-        ("runners.expander.MAX_STEPS_IN_ALL", "{} in a run"),
-        ("gates.github.workflows.MAX_JOBS", "{} jobs"),
-        ("gates.github.matrix.MAX_LEGS", "{} legs"),
+        ("guidance.duties.reader.MAX_GUIDE_LENGTH", "{} characters"),
+        ("tools.expander.MAX_STEPS_IN_ALL", "{} in a run"),
+        ("assets.gates.github.workflows.MAX_JOBS", "{} jobs"),
+        ("assets.gates.github.matrix.MAX_LEGS", "{} legs"),
     ],
 )
 def test_the_manual_states_the_limits_in_force(constant, words):

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loopdiscovery import LoopDiscoveryError
-from loopdiscovery.settings.decoding import Decoder
-from loopdiscovery.settings.records import Settings
+from loopdiscovery.repo.settings.decoding import Decoder
+from loopdiscovery.repo.settings.records import Settings
 from loopdiscovery.syntax.node import Node
 from tests.check.repos import BROKEN_LINK, DRIVER, HEALTHY, SETTINGS, WORKFLOW, edited, messages, places
 from tests.support import PROJECT

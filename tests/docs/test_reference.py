@@ -9,11 +9,11 @@ import typing
 import pytest
 
 import loopdiscovery
+from loopdiscovery.assets.inventory.hosts.registry import HOSTS
 from loopdiscovery.cli import COMMANDS, build_parser
-from loopdiscovery.episodes.hosts.registry import HOSTS as TRANSCRIPT_HOSTS
-from loopdiscovery.inventory.hosts.registry import HOSTS
 from loopdiscovery.model import words
 from loopdiscovery.model.candidates import PatternId
+from loopdiscovery.sources.sessions.hosts.registry import HOSTS as TRANSCRIPT_HOSTS
 from tests.docs.manual import PAGES
 from tests.support import PROJECT
 

@@ -8,11 +8,11 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from loopdiscovery.drafts.editing import json as json_editor
-from loopdiscovery.drafts.editing import toml as toml_editor
-from loopdiscovery.drafts.editing.diff import Version, git_diff
-from loopdiscovery.drafts.editing.document import Document
-from loopdiscovery.drafts.editing.yaml import scalar
+from loopdiscovery.actions.drafts.editing import json as json_editor
+from loopdiscovery.actions.drafts.editing import toml as toml_editor
+from loopdiscovery.actions.drafts.editing.diff import Version, git_diff
+from loopdiscovery.actions.drafts.editing.document import Document
+from loopdiscovery.actions.drafts.editing.yaml import scalar
 
 TEXT = st.text("ab :#'\"\\{}[]-!*&,.é\n\t\x1b\x85", max_size=12) | st.sampled_from(["no", "1.10", "~", ".inf", ""])
 SAVED = st.lists(st.sampled_from(["a", " ", "\n", "\r\n", "\x0c", "é", "\ufeff", "-- "]), max_size=12).map("".join)

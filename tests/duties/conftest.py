@@ -1,7 +1,7 @@
 import pytest
 
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.repo.opening import open_snapshot
-from loopdiscovery.survey import Survey
 from tests.support import Repo
 
 ORCHARD = {

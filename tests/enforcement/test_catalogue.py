@@ -6,8 +6,8 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loopdiscovery.runners.toolbook import chores, languages
-from loopdiscovery.runners.tools import Mode, check_twin, classify
+from loopdiscovery.tools.classifier import Mode, check_twin, classify
+from loopdiscovery.tools.toolbook import chores, languages
 
 ENTRIES = (*chores.ENTRIES, *languages.ENTRIES)
 NAMES = [name.strip() for entry in ENTRIES for name in entry.names.split(",")]

@@ -3,9 +3,9 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loopdiscovery.gates.github.expressions import holds, render
+from loopdiscovery.assets.gates.github.expressions import holds, render
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.repo.opening import open_snapshot
-from loopdiscovery.survey import Survey
 
 CONDITIONS = st.recursive(
     st.sampled_from(["true", "false", "vars.a", "vars.b"]),

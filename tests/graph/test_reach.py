@@ -1,8 +1,8 @@
 import pytest
 
 from loopdiscovery import LoopDiscoveryError, doc_graph
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.repo.opening import open_snapshot
-from loopdiscovery.survey import Survey
 
 ORCHARD = {
     "CLAUDE.md": "@docs/rules.md\n\nSee `docs/tools.md` and the [index](docs/index.md).\n",

@@ -127,7 +127,7 @@ def test_equal_input_gives_equal_bytes_whatever_the_hash_seed_or_encoding(page_o
 
 
 def test_the_vendored_library_is_unmodified():
-    folder = PROJECT / "loopdiscovery/render/html/vendor/cytoscape"
+    folder = PROJECT / "loopdiscovery/output/html/vendor/cytoscape"
     origin, library = json.loads((folder / "origin.json").read_text()), (folder / "cytoscape.min.js").read_text("utf-8")
     assert hashlib.sha256(library.encode()).hexdigest() == origin["sha256"]
     assert f'"{origin["version"]}"' in library

@@ -3,9 +3,9 @@ from dataclasses import dataclass
 
 import pytest
 
-from loopdiscovery.inventory.records import Inventory
+from loopdiscovery.assets.inventory.records import Inventory
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.repo.opening import open_snapshot
-from loopdiscovery.survey import Survey
 from tests.support import Repo
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from loopdiscovery.references.imports import find_imports
+from loopdiscovery.assets.references.imports import find_imports
 from loopdiscovery.syntax.markdown import Markdown
 
 KEYS = ["hooks", "PreToolUse", "matcher", "command", "type", "args", "cwd", "mcpServers", "permissions", "deny"]

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from loopdiscovery.inventory.collect import LOCAL_FILES
+from loopdiscovery.assets.inventory.collect import LOCAL_FILES
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.repo.opening import open_snapshot
-from loopdiscovery.survey import Survey
 
 CLAUDE, CODEX, CURSOR = ".claude/settings.json", ".codex/hooks.json", ".cursor/hooks.json"
 GEMINI, COPILOT = ".gemini/settings.json", ".github/hooks/a.json"

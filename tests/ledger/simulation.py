@@ -3,8 +3,8 @@
 import random
 from dataclasses import dataclass
 
-from loopdiscovery.ledger.mix import Mark, by_kind
-from loopdiscovery.ledger.verdict import judge
+from loopdiscovery.actions.ledger.mix import Mark, by_kind
+from loopdiscovery.actions.ledger.verdict import judge
 from loopdiscovery.model.ledger import Direction, Outcome
 
 

@@ -170,7 +170,7 @@ def test_discover_without_a_ledger_does_not_load_its_code(bench):
     script = "import sys, loopdiscovery; loopdiscovery.discover(sys.argv[1]); print(*sys.modules)"
     loaded = python(script, bench.repo).communicate()[0].split()
     assert "loopdiscovery.api" in loaded
-    assert not {"loopdiscovery.stores.ledger", "loopdiscovery.ledger.evaluation"} & set(loaded)
+    assert not {"loopdiscovery.stores.ledger", "loopdiscovery.actions.ledger.evaluation"} & set(loaded)
 
 
 def test_an_entry_closed_without_its_tasks_can_still_be_given_its_result(bench):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loopdiscovery.ledger.statistics import exact_test, interval
+from loopdiscovery.actions.ledger.statistics import exact_test, interval
 from loopdiscovery.model.ledger import Count, Direction, Outcome
 from tests.ledger.simulation import EFFECT, NO_EFFECT, shares
 

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loopdiscovery.text.similarity import TfIdf, cosine, terms
+from loopdiscovery.syntax.similarity import TfIdf, cosine, terms
 from tests.support import PROJECT
 
 HABITS = ["Rebuild the tables after editing data", "After a data edit, tables get rebuilt", "Rebuild tables from data"]

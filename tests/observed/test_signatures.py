@@ -6,11 +6,11 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from loopdiscovery.episodes.signatures.known_errors import CUES, KNOWN_ERRORS
-from loopdiscovery.episodes.signatures.outputs import telling_lines
-from loopdiscovery.episodes.signatures.skim import plain_commands, without_heredocs
+from loopdiscovery.sources.sessions.signatures.known_errors import CUES, KNOWN_ERRORS
+from loopdiscovery.sources.sessions.signatures.outputs import telling_lines
+from loopdiscovery.sources.sessions.signatures.skim import plain_commands, without_heredocs
+from loopdiscovery.syntax.redaction import redact
 from loopdiscovery.syntax.shell import simple_commands
-from loopdiscovery.text.redaction import redact
 from tests.transcripts import CWD, Edit, Run, Tool, blocked, claude_code, codex, skill
 
 FILES = {"scripts/seed.py": "", "scripts/sync.sh": "", "web/package.json": "{}", "docs/setup.md": "Set up."}

@@ -5,7 +5,7 @@ import yaml
 
 from loopdiscovery.model.candidates import Candidate
 from loopdiscovery.model.schema import json_schema
-from loopdiscovery.render.yaml import render_yaml
+from loopdiscovery.output.yaml import render_yaml
 from tests.patterns.cases import DUTY, GATED, PLAIN, WORKS_AROUND
 
 CONTRACT = """id patternId claimType provenance sourceEpisodes taskFingerprint normalizedSignature asset

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import loopdiscovery
-from loopdiscovery.episodes import grouping
-from loopdiscovery.episodes.asks import asks_in
-from loopdiscovery.episodes.session import Prompt
-from loopdiscovery.episodes.task import Task
+from loopdiscovery.sources.sessions import grouping
+from loopdiscovery.sources.sessions.asks import asks_in
+from loopdiscovery.sources.sessions.session import Prompt
+from loopdiscovery.sources.sessions.task import Task
 from tests.reviews.conftest import REWORDINGS
 from tests.transcripts import Run, Say, claude_code, write_sessions
 

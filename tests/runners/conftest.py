@@ -1,8 +1,8 @@
 import pytest
 
 from loopdiscovery.repo.opening import open_snapshot
-from loopdiscovery.runners.expander import Expander
-from loopdiscovery.runners.leaf import Context
+from loopdiscovery.tools.command import Context
+from loopdiscovery.tools.expander import Expander
 
 
 class Project:

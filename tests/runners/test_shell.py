@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loopdiscovery.runners.wrappers import unwrap
 from loopdiscovery.syntax.shell import MAX_SCRIPT_LENGTH, parse_shell, simple_commands
+from loopdiscovery.tools.wrappers import unwrap
 
 
 def commands(text):

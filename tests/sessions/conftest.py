@@ -2,9 +2,9 @@ from itertools import count
 
 import pytest
 
-from loopdiscovery.episodes.gather import gather_tasks
 from loopdiscovery.model.scope import new_scope
 from loopdiscovery.repo.opening import open_snapshot
+from loopdiscovery.sources.sessions.gather import gather_tasks
 from tests.transcripts import write_sessions
 
 

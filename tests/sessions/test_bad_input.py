@@ -103,7 +103,7 @@ def test_a_file_that_is_no_transcript_is_skipped(read, content, reason):
 
 @pytest.mark.parametrize("row", ['{"type":"user","x":' + "[" * 50_000 + "]" * 50_000 + "}", "a" * 700_000], ids=len)
 def test_a_row_past_a_limit_costs_only_itself(read, monkeypatch, row):
-    monkeypatch.setattr("loopdiscovery.episodes.sources.lines.MAX_ROW", 300_000)
+    monkeypatch.setattr("loopdiscovery.sources.sessions.finding.lines.MAX_ROW", 300_000)
     first, rest = claude_code("b", ["make build"], day=2).split("\n", 1)
     report = read(f"{first}\n{row}\n{rest}")
     assert report["episodes"][1]["commands"][0]["command"] == "make build"

@@ -5,7 +5,7 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loopdiscovery.episodes.session import Refuser
+from loopdiscovery.sources.sessions.session import Refuser
 from tests.transcripts import (
     BUILDERS,
     CWD,

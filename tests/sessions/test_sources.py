@@ -215,8 +215,8 @@ def test_more_processes_give_the_same_answer(episodes, make_repo, monkeypatch, d
     files = {f"{host}.jsonl": build(host, ["make one", "make two"]) for host, build in BUILDERS.items()}
     repo = make_repo(files | {"other.json": "{}"})
     alone = episodes(repo, "--sessions-ref", "HEAD")
-    monkeypatch.setattr("loopdiscovery.episodes.gather.WORTH_SHARING", 0)
-    monkeypatch.setattr("loopdiscovery.episodes.signals.WORTH_SHARING", 0)
+    monkeypatch.setattr("loopdiscovery.sources.sessions.gather.WORTH_SHARING", 0)
+    monkeypatch.setattr("loopdiscovery.sources.sessions.signals.WORTH_SHARING", 0)
     if do_workers_die:
         monkeypatch.setattr("msgspec.msgpack.encode", None)
     assert episodes(repo, "--sessions-ref", "HEAD") == alone

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers start o
 INTERRUPTED = """
 import os, signal, sys
 from loopdiscovery.__main__ import run
-from loopdiscovery.episodes import gather
+from loopdiscovery.sources.sessions import gather
 from loopdiscovery.repo import workers
 
 def read_forever(*_):

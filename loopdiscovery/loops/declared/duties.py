@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from loopdiscovery.duties.statement import Statement
-from loopdiscovery.duties.verdict import Verdict
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.declared.remedies import remedy_for
 from loopdiscovery.loops.declared.restatements import group_restatements
 from loopdiscovery.loops.declared.tolerated_gaps import proof_wanted
@@ -23,8 +24,7 @@ from loopdiscovery.model.words import (
     Recurrence,
     Role,
 )
-from loopdiscovery.survey import Survey
-from loopdiscovery.text.wording import listed, shorten
+from loopdiscovery.syntax.plain_text import listed, shorten
 
 _NEIGHBOUR_LINES = 8
 _JOINS_A_SENTENCE = r"before|prior|after|when(?:ever)?|while|if|once|upon|on|with|for|following|at|as|every|each|\w+ly"

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from loopdiscovery.duties.statement import Statement
-from loopdiscovery.duties.verdict import Part, Shortfall, Verdict
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.duties.verdict import Part, Shortfall, Verdict
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.owners import automation_owner, edit_guard_owner, gate_owner
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision, DutyType, Enforcement
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.survey import Survey
-from loopdiscovery.text.wording import listed, shorten
+from loopdiscovery.syntax.plain_text import listed, shorten
 
 
 @dataclass(frozen=True, slots=True)

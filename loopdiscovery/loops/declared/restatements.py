@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from loopdiscovery.duties.statement import Statement
-from loopdiscovery.duties.verdict import Verdict
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.duties.verdict import Verdict
 from loopdiscovery.model.words import AssetKind
 
 

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from loopdiscovery.duties.runbooks import SUBJECT, Risk, Runbook, find_runbooks, risk_of
-from loopdiscovery.inventory.records import Guide
+from loopdiscovery.assets.inventory.records import Guide
+from loopdiscovery.guidance.duties.runbooks import SUBJECT, Risk, Runbook, find_runbooks, risk_of
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Coverage, Evidence, Loop, Owner
 from loopdiscovery.model.words import AssetKind, Confidence, Decision, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename, parent
-from loopdiscovery.survey import Survey
-from loopdiscovery.text.wording import counted, shorten
+from loopdiscovery.syntax.plain_text import counted, shorten
 
 _HANDOFF_PRIORITY = 35
 _QUIET_PRIORITY = 15

@@ -1,12 +1,12 @@
 """Declared loops that already run on a schedule."""
 
-from loopdiscovery.gates.gate import Gate
+from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Coverage, Evidence, Loop, Owner
 from loopdiscovery.model.words import AssetKind, Confidence, Decision, EvidenceState, Recurrence, Role
-from loopdiscovery.survey import Survey
-from loopdiscovery.text.wording import listed
+from loopdiscovery.syntax.plain_text import listed
 
 
 def schedule_loops(survey: Survey) -> list[Dossier]:

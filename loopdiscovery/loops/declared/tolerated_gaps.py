@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from loopdiscovery.duties.enforcing.names import suites_in
-from loopdiscovery.duties.enforcing.scope import files_at
-from loopdiscovery.duties.statement import Statement
-from loopdiscovery.duties.verdict import NEVER_STARTED, Part, Shortfall, Verdict
-from loopdiscovery.gates.gate import Gate
+from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.duties.verdict import NEVER_STARTED, Part, Shortfall, Verdict
+from loopdiscovery.guidance.enforcing.names import suites_in
+from loopdiscovery.guidance.enforcing.scope import files_at
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.words import DutyType, Enforcement
-from loopdiscovery.runners.tools import Activity
-from loopdiscovery.survey import Survey
+from loopdiscovery.tools.classifier import Activity
 
 _KEPT_BY_RELEASES = r"(?i)(?:^|/)(?:change_?log|changes|history|_?version)(?:\.\w+)?$"
 _TO_BE_COPIED = r"(?:^|/)(?:templates?|examples?)/"

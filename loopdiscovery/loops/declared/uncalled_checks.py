@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from loopdiscovery.duties.enforcing.names import word_set, words_of
+from loopdiscovery.guidance.enforcing.names import word_set, words_of
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Coverage, Evidence, Loop, Owner
 from loopdiscovery.model.words import AssetKind, Confidence, Decision, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.runners.leaf import Context, Target
-from loopdiscovery.survey import Survey
-from loopdiscovery.text.wording import shorten
+from loopdiscovery.syntax.plain_text import shorten
+from loopdiscovery.tools.command import Context, Target
 
 _CHECKING = word_set("check checks verify validate")
 _TOO_COMMON = word_set("all any code test tests lint type types format build file files source change changes")

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from loopdiscovery.drift.record import Drift
+from loopdiscovery.guidance.drift.record import Drift
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.entropy.grouping import group_by_cause
 from loopdiscovery.loops.entropy.repairs import Repair, cannot_fail_repair, drift_repair, unwired_repair
@@ -24,7 +25,6 @@ from loopdiscovery.model.words import (
     Severity,
 )
 from loopdiscovery.repo.paths import parent
-from loopdiscovery.survey import Survey
 
 _DEMANDED = 4  # a duty sends agents to the dead reference
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from posixpath import commonpath
 
-from loopdiscovery.drift.record import Drift, Exposure
+from loopdiscovery.guidance.drift.record import Drift, Exposure
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.words import AssetKind, FindingRule
 from loopdiscovery.repo.paths import basename, parent
-from loopdiscovery.runners.toolbook.languages import SCANNERS
-from loopdiscovery.text.wording import counted, listed, shorten
+from loopdiscovery.syntax.plain_text import counted, listed, shorten
+from loopdiscovery.tools.toolbook.languages import SCANNERS
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

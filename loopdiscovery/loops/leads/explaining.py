@@ -4,7 +4,7 @@ from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.loops import Coverage, Evidence, Loop
 from loopdiscovery.model.words import Decision, EvidenceState, Recurrence, Role
-from loopdiscovery.text.wording import counted
+from loopdiscovery.syntax.plain_text import counted
 
 
 def lead_dossier(lead: Lead) -> Dossier:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from loopdiscovery.episodes.asks import MIN_SHARED_TERMS, Ask
-from loopdiscovery.episodes.grouping import fingerprints, shared_terms
 from loopdiscovery.loops.leads.wording import Wording
 from loopdiscovery.model.reviews import Review
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.sources.sessions.asks import MIN_SHARED_TERMS, Ask
+from loopdiscovery.sources.sessions.grouping import fingerprints, shared_terms
 
 MIN_TASKS = 3
 _ID_LENGTH = 6

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.leads.wording import Wording
 from loopdiscovery.loops.observed.cores import step_key
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.loops import Evidence
 from loopdiscovery.model.words import Role
-from loopdiscovery.text.wording import counted
+from loopdiscovery.sources.sessions.episode import SignalKind
+from loopdiscovery.syntax.plain_text import counted
 
 _SHARE_OF_THE_LEAD = 0.6
 _SHARE_OF_THE_LOOP = 0.4  # a check that ends every task follows every request, and says nothing of one

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from loopdiscovery.episodes.asks import Ask
-from loopdiscovery.episodes.episode import Episode
-from loopdiscovery.episodes.grouping import shared_terms
-from loopdiscovery.episodes.signals import to_episodes
-from loopdiscovery.episodes.task import Task
-from loopdiscovery.episodes.times import iso_time
 from loopdiscovery.model.leads import Lead, LeadKind
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.text.wording import listed
+from loopdiscovery.sources.sessions.asks import Ask
+from loopdiscovery.sources.sessions.episode import Episode
+from loopdiscovery.sources.sessions.grouping import shared_terms
+from loopdiscovery.sources.sessions.signals import to_episodes
+from loopdiscovery.sources.sessions.task import Task
+from loopdiscovery.syntax.plain_text import listed
+from loopdiscovery.syntax.times import iso_time
 
 _MOST_SHOWN = 3
 _MOST_TERMS = 8

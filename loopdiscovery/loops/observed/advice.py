@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from loopdiscovery.episodes.episode import Cause
-from loopdiscovery.episodes.signatures.remedies import WayOut
 from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.loops.observed.ruling import in_scope, quoted
+from loopdiscovery.sources.sessions.episode import Cause
+from loopdiscovery.sources.sessions.signatures.remedies import WayOut
 
 
 class Advice(NamedTuple):

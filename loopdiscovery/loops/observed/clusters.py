@@ -3,11 +3,11 @@
 from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 
-from loopdiscovery.episodes.episode import Episode, Signal, SignalKind, Signature
-from loopdiscovery.episodes.signatures.remedies import WayOut
-from loopdiscovery.episodes.signatures.sightings import most_frequent
 from loopdiscovery.model.words import Provenance
-from loopdiscovery.text.redaction import redact
+from loopdiscovery.sources.sessions.episode import Episode, Signal, SignalKind, Signature
+from loopdiscovery.sources.sessions.signatures.remedies import WayOut
+from loopdiscovery.sources.sessions.signatures.sightings import most_frequent
+from loopdiscovery.syntax.redaction import redact
 
 MIN_EPISODES = 2
 

@@ -4,13 +4,21 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from loopdiscovery.episodes.episode import CommandUse, Episode, Exposure, Signal, SignalKind, Signature, total_cost
-from loopdiscovery.episodes.signatures.purposes import activity_of, command_key, is_routine_step
-from loopdiscovery.episodes.signatures.sightings import most_frequent
 from loopdiscovery.loops.observed.clusters import MIN_EPISODES, Cluster, Match
 from loopdiscovery.model.words import Provenance
-from loopdiscovery.runners.tools import Activity
-from loopdiscovery.text.redaction import has_placeholder
+from loopdiscovery.sources.sessions.episode import (
+    CommandUse,
+    Episode,
+    Exposure,
+    Signal,
+    SignalKind,
+    Signature,
+    total_cost,
+)
+from loopdiscovery.sources.sessions.signatures.purposes import activity_of, command_key, is_routine_step
+from loopdiscovery.sources.sessions.signatures.sightings import most_frequent
+from loopdiscovery.syntax.redaction import has_placeholder
+from loopdiscovery.tools.classifier import Activity
 
 _SHARE_KEPT = 0.8  # of a core's episodes, when a command joins it
 _SHARE_OF_A_STRANGER = 0.6  # of an unrelated command's episodes: one that every task runs belongs to no procedure

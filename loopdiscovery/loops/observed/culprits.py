@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
-from loopdiscovery.episodes.episode import Cause
-from loopdiscovery.episodes.signatures.purposes import is_routine_step
-from loopdiscovery.episodes.signatures.templates import is_known_program
 from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.loops.observed.guidance import Mention
 from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind
+from loopdiscovery.sources.sessions.episode import Cause
+from loopdiscovery.sources.sessions.signatures.purposes import is_routine_step
+from loopdiscovery.sources.sessions.signatures.templates import is_known_program
 
 # A guide that writes the command as it failed is wrong. For other causes, the machine may be.
 _WRONG_AS_WRITTEN = (Cause.MISSING_SCRIPT, Cause.BAD_SUBCOMMAND, Cause.BAD_OPTION, Cause.MISSING_PATH)

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from loopdiscovery.duties.statement import Statement
-from loopdiscovery.episodes.episode import REPOSITORY, total_cost
-from loopdiscovery.episodes.signatures.purposes import activity_of, is_routine_step
+from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed.clusters import MIN_EPISODES, Cluster
 from loopdiscovery.loops.observed.cores import Workplace
@@ -13,6 +11,8 @@ from loopdiscovery.loops.observed.ruling import episode_evidence
 from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.words import AssetKind, Decision, DutyType, EvidenceState, Recurrence
+from loopdiscovery.sources.sessions.episode import REPOSITORY, total_cost
+from loopdiscovery.sources.sessions.signatures.purposes import activity_of, is_routine_step
 
 _SHARE_OF_DEMAND = 3  # a duty that agents carry out is meant, but loses them no time
 _BAND = 20  # the width of a step on the scale of `Dossier`

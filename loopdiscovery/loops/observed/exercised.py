@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from loopdiscovery.episodes.episode import Episode, Signal, SignalKind
-from loopdiscovery.episodes.signatures.blocks import DENY_RULE, handler_ref
 from loopdiscovery.loops.observed.duties import runs_of
 from loopdiscovery.loops.observed.procedures import script_run_by
 from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.words import AssetKind, Origin
 from loopdiscovery.repo.paths import basename
+from loopdiscovery.sources.sessions.episode import Episode, Signal, SignalKind
+from loopdiscovery.sources.sessions.signatures.blocks import DENY_RULE, handler_ref
 from loopdiscovery.syntax.globs import glob_matches
 
 

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from loopdiscovery.episodes.episode import Cause
-from loopdiscovery.episodes.signatures.purposes import activity_of
 from loopdiscovery.loops.observed.advice import advice_for
 from loopdiscovery.loops.observed.clusters import MIN_EPISODES, Cluster
 from loopdiscovery.loops.observed.culprits import Culprit, culprit_of, stated_exception
@@ -13,8 +11,10 @@ from loopdiscovery.loops.observed.ruling import Ruling, cite, in_scope, quoted
 from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.loops.observed.since import change_at
 from loopdiscovery.model.words import AssetKind, Decision, Role
-from loopdiscovery.runners.tools import Activity
-from loopdiscovery.text.redaction import has_placeholder
+from loopdiscovery.sources.sessions.episode import Cause
+from loopdiscovery.sources.sessions.signatures.purposes import activity_of
+from loopdiscovery.syntax.redaction import has_placeholder
+from loopdiscovery.tools.classifier import Activity
 
 _WORTH_OF_A_REPAIR = 68
 _WORTH_OF_STOPPED_WORK = 38

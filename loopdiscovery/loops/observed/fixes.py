@@ -1,6 +1,5 @@
 """A check that keeps failing on what a command would have mended."""
 
-from loopdiscovery.episodes.signatures.purposes import activity_of
 from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.loops.observed.cores import step_key
 from loopdiscovery.loops.observed.ruling import Ruling, cite, in_scope, write_to
@@ -8,7 +7,8 @@ from loopdiscovery.loops.observed.scene import Scene, tools_in
 from loopdiscovery.loops.owners import edit_guard_owner
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision, EvidenceState
-from loopdiscovery.runners.tools import Activity
+from loopdiscovery.sources.sessions.signatures.purposes import activity_of
+from loopdiscovery.tools.classifier import Activity
 
 _WORTH = 38
 _WORTH_OF_AN_IDLE_OWNER = 20

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from loopdiscovery.inventory.records import Guide
+from loopdiscovery.assets.inventory.records import Guide
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind
-from loopdiscovery.survey import Survey
 from loopdiscovery.syntax.blocks import BlockKind
 
 _RULE_FILES = {"claude-code": "CLAUDE.md", "gemini": "GEMINI.md"}

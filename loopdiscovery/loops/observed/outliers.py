@@ -2,13 +2,13 @@
 
 from statistics import median
 
-from loopdiscovery.episodes.signatures.purposes import activity_of
 from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.loops.observed.ruling import Ruling, cite, quoted
 from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.loops.observed.skills import skill_owner
 from loopdiscovery.model.words import Decision
-from loopdiscovery.runners.tools import Activity
+from loopdiscovery.sources.sessions.signatures.purposes import activity_of
+from loopdiscovery.tools.classifier import Activity
 
 _TIMES_THE_MEDIAN = 3
 _FEWEST_CALLS = 30

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from loopdiscovery.episodes.signatures.purposes import activity_of, command_key
-from loopdiscovery.episodes.signatures.words import SCRIPT_RUNNERS, TASK_RUNNERS
 from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.loops.observed.cores import step_key
 from loopdiscovery.loops.observed.ruling import Ruling, cite, in_scope, quoted, write_to
 from loopdiscovery.loops.observed.scene import Scene, folder_of
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision
-from loopdiscovery.runners.leaf import Target
-from loopdiscovery.runners.node.managers import MANAGERS
-from loopdiscovery.runners.tools import Activity, classify
+from loopdiscovery.sources.sessions.signatures.purposes import activity_of, command_key
+from loopdiscovery.sources.sessions.signatures.words import SCRIPT_RUNNERS, TASK_RUNNERS
+from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.command import Target
+from loopdiscovery.tools.node.managers import MANAGERS
 
 _WORTH = 23
 _WORTH_OF_AN_UNUSED_TARGET = 23

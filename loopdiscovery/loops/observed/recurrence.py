@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed import duties
 from loopdiscovery.loops.observed.clusters import MIN_EPISODES, Cluster, cluster_signals
@@ -21,6 +20,7 @@ from loopdiscovery.loops.observed.supplied import rule_on_block, rule_on_severe_
 from loopdiscovery.loops.observed.workarounds import rule_on_workaround
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.words import EvidenceState
+from loopdiscovery.sources.sessions.episode import SignalKind
 
 RULINGS: dict[SignalKind, Callable[[Cluster, Scene], Ruling | None]] = {
     SignalKind.FAILURE: rule_on_failure,

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from loopdiscovery.episodes.episode import Cause, SignalKind
-from loopdiscovery.episodes.signatures.purposes import command_key
-from loopdiscovery.episodes.signatures.words import SCRIPT_RUNNERS, TASK_RUNNERS
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed.cores import step_key
 from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.words import Decision, Role
-from loopdiscovery.text.wording import counted
+from loopdiscovery.sources.sessions.episode import Cause, SignalKind
+from loopdiscovery.sources.sessions.signatures.purposes import command_key
+from loopdiscovery.sources.sessions.signatures.words import SCRIPT_RUNNERS, TASK_RUNNERS
+from loopdiscovery.syntax.plain_text import counted
 
 _SANDBOX_VARIABLES = ("CACHE", "TMPDIR", "_HOME", "TARGET_DIR", "GOPATH")
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from loopdiscovery.episodes.episode import REPOSITORY, SignalKind, Signature, total_cost
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed.clusters import MIN_EPISODES, Cluster
 from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Coverage, Evidence, Loop, Owner
 from loopdiscovery.model.words import Confidence, Decision, EvidenceState, Recurrence, Role
-from loopdiscovery.text.wording import counted, listed
+from loopdiscovery.sources.sessions.episode import REPOSITORY, SignalKind, Signature, total_cost
+from loopdiscovery.syntax.plain_text import counted, listed
 
 _MOST_EPISODES_SHOWN = 10
 _WELL_SUPPORTED = 3

@@ -4,18 +4,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import log2
 
-from loopdiscovery.episodes.episode import REPOSITORY, Episode
-from loopdiscovery.episodes.signatures.invocations import invocations_in
-from loopdiscovery.episodes.signatures.vocabulary import Vocabulary
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.loops.observed.cores import Workplace, step_key, workplaces
 from loopdiscovery.loops.observed.guidance import Guidance
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.repo.history import History
-from loopdiscovery.runners.leaf import Context, Leaf, Target
-from loopdiscovery.runners.tools import ToolUse, classify
-from loopdiscovery.survey import Survey
+from loopdiscovery.sources.sessions.episode import REPOSITORY, Episode
+from loopdiscovery.sources.sessions.signatures.invocations import invocations_in
+from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary
+from loopdiscovery.tools.classifier import ToolUse, classify
+from loopdiscovery.tools.command import Command, Context, Target
 
 _MOST_FOR_COUNT = 20
 _MOST_FOR_SHARE = 10
@@ -83,5 +83,5 @@ def folder_of(scope: str) -> str:
     return "" if scope == REPOSITORY else scope
 
 
-def tools_in(leaves: tuple[Leaf, ...] | list[Leaf]) -> list[ToolUse]:
+def tools_in(leaves: tuple[Command, ...] | list[Command]) -> list[ToolUse]:
     return [use for leaf in leaves if not (use := classify(leaf.tool, leaf.args)).is_chore]

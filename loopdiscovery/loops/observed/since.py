@@ -3,13 +3,13 @@
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from loopdiscovery.episodes.episode import Episode
 from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.words import Role
 from loopdiscovery.repo.history import Commit
-from loopdiscovery.text.wording import counted
+from loopdiscovery.sources.sessions.episode import Episode
+from loopdiscovery.syntax.plain_text import counted
 
 
 class Rate(NamedTuple):

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.loops.observed.exercised import controls_behind
 from loopdiscovery.loops.observed.facts import GONE, stated_fact
@@ -15,6 +14,7 @@ from loopdiscovery.loops.observed.skills import skill_owner
 from loopdiscovery.loops.owners import edit_guard_owner, gate_owner
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision, Role
+from loopdiscovery.sources.sessions.episode import SignalKind
 
 _WORTH = {
     SignalKind.CORRECTION: 52,

@@ -2,7 +2,6 @@
 
 import re
 
-from loopdiscovery.episodes.signatures.workarounds import is_bypass
 from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.loops.observed.facts import GONE, missing_fact, stated_fact
 from loopdiscovery.loops.observed.ruling import Ruling, cite, quoted, write_to
@@ -10,6 +9,7 @@ from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.loops.owners import edit_guard_owner
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind, Decision
+from loopdiscovery.sources.sessions.signatures.workarounds import is_bypass
 
 _WORTH = 34
 _WORTH_OF_A_BYPASS = 22

@@ -7,7 +7,7 @@ from loopdiscovery.loops.patterns.pattern import FEWEST_EPISODES, Detection, Pat
 from loopdiscovery.model.candidates import Candidate, CurrentCost, PatternId, TaskFingerprint
 from loopdiscovery.model.loops import Loop, Owner
 from loopdiscovery.model.words import AssetKind, Confidence, Provenance, Role
-from loopdiscovery.text.redaction import redact
+from loopdiscovery.syntax.redaction import redact
 
 _UNAVAILABLE = "unavailable"
 _NO_ASSET = Owner(AssetKind.RULE, _UNAVAILABLE)

@@ -5,7 +5,6 @@ Only a review or another system can tell that two corrections mean the same, so 
 
 from collections.abc import Iterator
 
-from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.patterns.named import declared_asset
 from loopdiscovery.loops.patterns.observations import Observations
 from loopdiscovery.loops.patterns.pattern import (
@@ -18,6 +17,7 @@ from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
 from loopdiscovery.model.words import (
     Decision,
 )
+from loopdiscovery.sources.sessions.episode import SignalKind
 
 
 def _detect(seen: Observations) -> Iterator[Detection]:

@@ -14,7 +14,7 @@ from loopdiscovery.loops.patterns.pattern import (
     of_loop,
 )
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
-from loopdiscovery.text.wording import counted
+from loopdiscovery.syntax.plain_text import counted
 
 
 def _detect(seen: Observations) -> Iterator[Detection]:

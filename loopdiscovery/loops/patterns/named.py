@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from loopdiscovery.episodes.episode import AssetRef, FieldCoverage, Signal, SignalKind
 from loopdiscovery.loops.observed.clusters import Cluster, Match, cluster_signals
 from loopdiscovery.loops.observed.ruling import loop_id, readable_signature
 from loopdiscovery.loops.patterns.observations import Observations
@@ -11,8 +10,9 @@ from loopdiscovery.loops.patterns.pattern import FEWEST_EPISODES, Detection, Pat
 from loopdiscovery.model.candidates import CandidateAsset, ClaimType
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import Decision, Provenance
-from loopdiscovery.text.redaction import redact
-from loopdiscovery.text.wording import counted, did_you_mean, shorten
+from loopdiscovery.sources.sessions.episode import AssetRef, FieldCoverage, Signal, SignalKind
+from loopdiscovery.syntax.plain_text import counted, did_you_mean, shorten
+from loopdiscovery.syntax.redaction import redact
 
 _REVIEWED = (Provenance.AI_REVIEWED, Provenance.PERSON_REVIEWED)
 

@@ -7,9 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from loopdiscovery.duties.statement import Statement
-from loopdiscovery.episodes.episode import Episode, Exposure, FieldCoverage, Signal, SignalKind, Signature
-from loopdiscovery.episodes.signatures.purposes import activity_of, is_routine_step
+from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed.clusters import Match
 from loopdiscovery.loops.observed.cores import step_key
@@ -33,9 +31,11 @@ from loopdiscovery.model.words import (
     Provenance,
 )
 from loopdiscovery.repo.paths import is_within
-from loopdiscovery.runners.tools import Activity
+from loopdiscovery.sources.sessions.episode import Episode, Exposure, FieldCoverage, Signal, SignalKind, Signature
+from loopdiscovery.sources.sessions.signatures.purposes import activity_of, is_routine_step
 from loopdiscovery.syntax.globs import glob_matches
-from loopdiscovery.text.redaction import has_placeholder
+from loopdiscovery.syntax.redaction import has_placeholder
+from loopdiscovery.tools.classifier import Activity
 
 _MOMENTS = (
     (r"\bcommit", ("git commit",)),

@@ -5,8 +5,6 @@ It takes a declared owner, or memory notes that no Rule covers. An update anywhe
 
 from collections.abc import Iterator
 
-from loopdiscovery.episodes.episode import SignalKind
-from loopdiscovery.episodes.times import seconds
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed.clusters import Match
 from loopdiscovery.loops.patterns.named import declared_asset
@@ -26,6 +24,8 @@ from loopdiscovery.model.words import (
     Decision,
     Provenance,
 )
+from loopdiscovery.sources.sessions.episode import SignalKind
+from loopdiscovery.syntax.times import seconds
 
 
 def _detect(seen: Observations) -> Iterator[Detection]:

@@ -6,7 +6,6 @@ With no later task there is nothing to conclude, and the window is only pending.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loopdiscovery.episodes.episode import Episode, Exposure
 from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.loops.observed.since import change_at
 from loopdiscovery.loops.patterns.observations import Observations
@@ -29,6 +28,7 @@ from loopdiscovery.model.words import (
     Origin,
 )
 from loopdiscovery.repo.history import Commit
+from loopdiscovery.sources.sessions.episode import Episode, Exposure
 
 _MOST_IN_ONE_EDIT = 3  # more is an install or a sweep, which no task is expected to follow
 

@@ -6,8 +6,6 @@ A command that another guide gives, or that every task runs, says nothing about 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loopdiscovery.episodes.episode import Episode, Exposure, FieldCoverage, Signal, SignalKind, Signature, total_cost
-from loopdiscovery.episodes.signatures.purposes import activity_of, is_routine_step
 from loopdiscovery.loops.observed.clusters import Match
 from loopdiscovery.loops.observed.cores import step_key
 from loopdiscovery.loops.observed.procedures import script_run_by
@@ -35,8 +33,18 @@ from loopdiscovery.model.words import (
     Provenance,
 )
 from loopdiscovery.repo.paths import is_within, parent
-from loopdiscovery.runners.tools import Activity
+from loopdiscovery.sources.sessions.episode import (
+    Episode,
+    Exposure,
+    FieldCoverage,
+    Signal,
+    SignalKind,
+    Signature,
+    total_cost,
+)
+from loopdiscovery.sources.sessions.signatures.purposes import activity_of, is_routine_step
 from loopdiscovery.syntax.blocks import BlockKind
+from loopdiscovery.tools.classifier import Activity
 
 _SHELLS = ("", "sh", "bash", "zsh", "shell", "console")
 _SCRIPTS = (".sh", ".py", ".js", ".mjs", ".ts", ".rb")

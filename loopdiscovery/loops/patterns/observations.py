@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.candidates import ReasonCode
 from loopdiscovery.model.loops import Owner
-from loopdiscovery.survey import Survey
 
 if TYPE_CHECKING:
-    from loopdiscovery.episodes.episode import Episode
     from loopdiscovery.loops.observed.scene import Scene
+    from loopdiscovery.sources.sessions.episode import Episode
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,8 +5,6 @@ Files that are read or edited again and again are not this: they are the files t
 
 from collections.abc import Iterator
 
-from loopdiscovery.episodes.episode import Cause, Signal, SignalKind
-from loopdiscovery.episodes.signatures.workarounds import is_bypass
 from loopdiscovery.loops.patterns.observations import Observations
 from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
@@ -18,6 +16,8 @@ from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
 from loopdiscovery.model.words import (
     Decision,
 )
+from loopdiscovery.sources.sessions.episode import Cause, Signal, SignalKind
+from loopdiscovery.sources.sessions.signatures.workarounds import is_bypass
 
 _MISHAPS = (Cause.IN_USE, Cause.GIT_USE)  # a second try gets past them, and teaches nothing
 

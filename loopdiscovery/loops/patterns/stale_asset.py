@@ -19,7 +19,7 @@ from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
 from loopdiscovery.model.words import (
     Decision,
 )
-from loopdiscovery.text.wording import counted
+from loopdiscovery.syntax.plain_text import counted
 
 
 def _detect(seen: Observations) -> Iterator[Detection]:

@@ -1,8 +1,8 @@
 """Whether a task came after a piece of guidance. Only history can tell."""
 
-from loopdiscovery.episodes.episode import Episode
-from loopdiscovery.episodes.times import seconds
 from loopdiscovery.repo.history import Commit
+from loopdiscovery.sources.sessions.episode import Episode
+from loopdiscovery.syntax.times import seconds
 
 MAY_BE_NEWER = "the guidance may be newer than these tasks (--include history)"
 

@@ -28,7 +28,7 @@ from loopdiscovery.model.words import (
     Provenance,
 )
 from loopdiscovery.repo.paths import join
-from loopdiscovery.text.wording import counted
+from loopdiscovery.syntax.plain_text import counted
 
 _OUTPUT_FLAGS = ("-o", "--out", "--output", "--outdir", "--outfile", "--out-dir")
 

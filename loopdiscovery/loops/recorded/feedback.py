@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from datetime import datetime
 
-from loopdiscovery.episodes.episode import Cause as FailureCause
-from loopdiscovery.episodes.episode import Episode, Signal, SignalKind
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.patterns.observations import Testimony
 from loopdiscovery.loops.recorded.additions import Additions
@@ -13,11 +12,12 @@ from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Coverage, Evidence, Loop
 from loopdiscovery.model.scope import Scope, parse_moment
 from loopdiscovery.model.words import Confidence, Decision, EvidenceState, Provenance, Recurrence, Role
+from loopdiscovery.sources.sessions.episode import Cause as FailureCause
+from loopdiscovery.sources.sessions.episode import Episode, Signal, SignalKind
 from loopdiscovery.stores.feedback.reading import Event, read_log
 from loopdiscovery.stores.feedback.vocabulary import FILE_NAME, NEGATIVE, Cause
 from loopdiscovery.stores.private import LOCAL_FOLDER, local_file
-from loopdiscovery.survey import Survey
-from loopdiscovery.text.wording import counted, listed
+from loopdiscovery.syntax.plain_text import counted, listed
 
 Events = dict[int, Event]  # by line
 

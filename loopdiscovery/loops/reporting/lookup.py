@@ -5,7 +5,7 @@ from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.leads.explaining import lead_dossier
 from loopdiscovery.loops.rank import handoffs
 from loopdiscovery.model.errors import LoopDiscoveryError
-from loopdiscovery.text.wording import counted
+from loopdiscovery.syntax.plain_text import counted
 
 
 def find_loop(analysis: Analysis, rank_or_id: str, *, or_lead: bool = False) -> Dossier:

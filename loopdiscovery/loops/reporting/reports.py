@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
-from loopdiscovery.duties.verdict import Part, Shortfall
+from loopdiscovery.assets.references.docs import is_specimen
+from loopdiscovery.guidance.duties.verdict import Part, Shortfall
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import handoffs
@@ -12,9 +14,7 @@ from loopdiscovery.model.loops import Duty
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reports import AssetList, Chain, Discovery, Explanation, Repository, ScopeRead
 from loopdiscovery.model.words import Include
-from loopdiscovery.references.docs import is_specimen
 from loopdiscovery.repo.paths import is_within
-from loopdiscovery.survey import Survey
 
 _SHORTFALLS = {
     None: "a Gate runs it, and fails with it",

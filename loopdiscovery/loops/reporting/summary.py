@@ -9,7 +9,7 @@ from loopdiscovery.loops.reporting.unknowns import not_known
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.reports import Summary
 from loopdiscovery.model.words import AssetKind, Decision, Enforcement, EvidenceState, Origin
-from loopdiscovery.text.wording import counted, listed
+from loopdiscovery.syntax.plain_text import counted, listed
 
 
 def summarise(analysis: Analysis, assets: list[Asset]) -> Summary:

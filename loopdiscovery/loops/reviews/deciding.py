@@ -6,7 +6,6 @@ from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from loopdiscovery.episodes.grouping import fingerprints
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.rank import handoffs
 from loopdiscovery.loops.reviews.naming import default_name, existing_owner
@@ -15,11 +14,12 @@ from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.leads import LeadKind
 from loopdiscovery.model.reviews import Choice, Decisions, Outcome, Review, Reviewer, Subject, WorkKind
 from loopdiscovery.model.words import Include
+from loopdiscovery.sources.sessions.grouping import fingerprints
 from loopdiscovery.stores.reviews import OWNER_KINDS, REVIEWS, check_review
+from loopdiscovery.syntax.plain_text import listed, shorten
+from loopdiscovery.syntax.redaction import redact
+from loopdiscovery.syntax.secrets import secret_kind
 from loopdiscovery.syntax.validation import InvalidFieldError
-from loopdiscovery.text.redaction import redact
-from loopdiscovery.text.secrets import secret_kind
-from loopdiscovery.text.wording import listed, shorten
 
 _MOST_ASKS_KEPT = 12
 _WORDS_OF_A_QUOTE = 6

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.observed.clusters import MIN_EPISODES
 from loopdiscovery.loops.observed.exercised import controls_behind
@@ -11,6 +10,7 @@ from loopdiscovery.loops.observed.ruling import loop_id
 from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.loops.reviews.packet import reviewables
 from loopdiscovery.model.reviews import Outcome, Review, Subject
+from loopdiscovery.sources.sessions.episode import SignalKind
 
 
 def effects(analysis: Analysis, reviews: Sequence[Review]) -> Iterator[str]:

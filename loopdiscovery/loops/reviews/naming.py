@@ -3,15 +3,15 @@
 from collections.abc import Container, Iterable
 from pathlib import PurePosixPath
 
-from loopdiscovery.episodes.grouping import shared_terms
-from loopdiscovery.episodes.signatures.purposes import command_key
 from loopdiscovery.loops.leads.wording import Wording
 from loopdiscovery.loops.observed.supplied import file_name_for
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.reviews import WorkKind
 from loopdiscovery.model.words import AssetKind, Origin
-from loopdiscovery.text.redaction import has_placeholder
-from loopdiscovery.text.similarity import terms
+from loopdiscovery.sources.sessions.grouping import shared_terms
+from loopdiscovery.sources.sessions.signatures.purposes import command_key
+from loopdiscovery.syntax.redaction import has_placeholder
+from loopdiscovery.syntax.similarity import terms
 
 
 def default_name(wording: Wording, kind: WorkKind, taken: Container[str]) -> str:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from loopdiscovery.episodes.episode import SignalKind
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.leads.wording import Wording
 from loopdiscovery.loops.observed.clusters import cluster_signals
@@ -14,7 +13,8 @@ from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.reviews import OUTCOMES, Decisions, Item, Outcome, Packet, Subject, WorkKind
 from loopdiscovery.model.words import Decision
-from loopdiscovery.text.wording import shorten
+from loopdiscovery.sources.sessions.episode import SignalKind
+from loopdiscovery.syntax.plain_text import shorten
 
 _MOST_ITEMS = {Subject.LEAD: 20, Subject.BLOCK: 10, Subject.LOOP: 20}
 _MOST_EPISODES = 20

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from loopdiscovery.episodes.episode import Episode, FieldCoverage, Signal, SignalKind, Signature
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.leads.wording import Wording
 from loopdiscovery.loops.observed.clusters import Match
 from loopdiscovery.loops.observed.ruling import loop_id
 from loopdiscovery.model.reviews import Outcome, Review, Subject, WorkKind
+from loopdiscovery.sources.sessions.episode import Episode, FieldCoverage, Signal, SignalKind, Signature
 
 _OPENINGS = {
     WorkKind.REQUEST: "People keep asking for",

@@ -23,8 +23,8 @@ from loopdiscovery.stores.feedback.vocabulary import (
     ValidationScope,
     Verdict,
 )
-from loopdiscovery.text.decoding import decode
-from loopdiscovery.text.secrets import secret_kind
+from loopdiscovery.syntax.decoding import decode
+from loopdiscovery.syntax.secrets import secret_kind
 
 _Id = Annotated[str, msgspec.Meta(pattern=UUID4, max_length=36)]
 _EXAMINED_BYTES = 4000

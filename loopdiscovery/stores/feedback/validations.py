@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from loopdiscovery.episodes.signatures.purposes import is_check
-from loopdiscovery.episodes.signatures.words import RUN_WORDS, SCRIPT_RUNNERS, SHELLS, TASK_RUNNERS
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.runners.tools import Activity, classify
-from loopdiscovery.runners.wrappers import unwrap
+from loopdiscovery.sources.sessions.signatures.purposes import is_check
+from loopdiscovery.sources.sessions.signatures.words import RUN_WORDS, SCRIPT_RUNNERS, SHELLS, TASK_RUNNERS
 from loopdiscovery.stores.feedback.vocabulary import Kind, ValidationScope
 from loopdiscovery.syntax.shell import parse_shell
 from loopdiscovery.syntax.shell_tree import Command, Group, Pipeline, Script, commands_in
+from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.wrappers import unwrap
 
 _LONGEST_COMMAND = 4000
 _FIRST_ABNORMAL_STATUS = 124  # a timeout, a program that is missing, or a signal

@@ -19,7 +19,7 @@ from loopdiscovery.stores.memory.entry import (
     parse_tags,
     storable,
 )
-from loopdiscovery.text.similarity import TfIdf, cosine, terms
+from loopdiscovery.syntax.similarity import TfIdf, cosine, terms
 
 THRESHOLD = 0.10
 REPEATS = 3

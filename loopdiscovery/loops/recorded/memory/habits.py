@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed.guidance import Guidance
 from loopdiscovery.loops.owners import gate_owner
@@ -13,9 +14,8 @@ from loopdiscovery.model.leads import Lead, LeadKind
 from loopdiscovery.model.loops import Coverage, Evidence, Loop, Owner
 from loopdiscovery.model.words import Confidence, Decision, Enforcement, EvidenceState, Recurrence, Role
 from loopdiscovery.stores.memory.entry import Entry
-from loopdiscovery.survey import Survey
-from loopdiscovery.text.redaction import redact
-from loopdiscovery.text.similarity import stem, words
+from loopdiscovery.syntax.redaction import redact
+from loopdiscovery.syntax.similarity import stem, words
 
 _WORTH_OF_A_GATE = 44
 _WORTH_OF_A_LINE = 35

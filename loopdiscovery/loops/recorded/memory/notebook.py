@@ -13,8 +13,8 @@ from loopdiscovery.model.words import Provenance, Role
 from loopdiscovery.stores.memory.database import FILE_NAME
 from loopdiscovery.stores.memory.entry import Entry
 from loopdiscovery.stores.private import LOCAL_FOLDER
-from loopdiscovery.text.redaction import is_plain_name, redact
-from loopdiscovery.text.wording import shorten
+from loopdiscovery.syntax.plain_text import shorten
+from loopdiscovery.syntax.redaction import is_plain_name, redact
 
 STORE = f"{LOCAL_FOLDER}/{FILE_NAME}"
 _EVIDENCE_KEPT = 20

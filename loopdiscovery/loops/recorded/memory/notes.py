@@ -3,7 +3,7 @@
 import os
 from datetime import UTC, datetime
 
-from loopdiscovery.episodes.episode import SignalKind
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.patterns.observations import Testimony
 from loopdiscovery.loops.recorded.additions import Additions
@@ -15,11 +15,11 @@ from loopdiscovery.loops.recorded.memory.written import SAYS_THE_SAME, Written
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.model.words import Include
+from loopdiscovery.sources.sessions.episode import SignalKind
 from loopdiscovery.stores.memory.database import FILE_NAME, read_entries
 from loopdiscovery.stores.memory.entry import Certainty, Entry, EntryType, Status
 from loopdiscovery.stores.private import local_file, user_file
-from loopdiscovery.survey import Survey
-from loopdiscovery.text.wording import counted
+from loopdiscovery.syntax.plain_text import counted
 
 
 def add_memory(found: Additions, survey: Survey, scope: Scope) -> None:

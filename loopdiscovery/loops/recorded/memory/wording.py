@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from loopdiscovery.text.similarity import terms
+from loopdiscovery.syntax.similarity import terms
 
 # Words that frame a note or a rule, and are not what it is about.
 _FRAMING = frozenset(

@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from loopdiscovery.duties.statement import Statement
-from loopdiscovery.duties.verdict import Verdict
-from loopdiscovery.inventory.records import Guide
+from loopdiscovery.assets.inventory.records import Guide
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.recorded.memory.notebook import STORE
 from loopdiscovery.loops.recorded.memory.wording import Wording, code_spans
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.words import AssetKind, DutyType
-from loopdiscovery.survey import Survey
 from loopdiscovery.syntax.blocks import BlockKind
 
 SAYS_THE_SAME = 0.6  # of a note's terms

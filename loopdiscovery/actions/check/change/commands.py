@@ -1,0 +1,64 @@
+"""Duties whose Makefile, manifest or script a change took away. One snapshot cannot tell that from a generated one."""
+
+from collections.abc import Iterator
+
+from loopdiscovery.actions.check.change.moves import Moves
+from loopdiscovery.actions.check.duties import name_of, single_duties, verdict_on
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.words import FindingRule
+from loopdiscovery.repo.paths import join
+from loopdiscovery.syntax.plain_text import shorten
+from loopdiscovery.tools.command import Context
+
+
+def lost_commands(base: Survey, head: Survey, moves: Moves) -> Iterator[Finding]:
+    before = {(moves.path(duty.path), name_of(duty)): duty for duty in single_duties(base) if duty.commands}
+    reported = {(one.path, one.line) for one in head.findings if one.rule is FindingRule.STALE_COMMAND}
+    for duty in single_duties(head):
+        old = before.get((duty.path, name_of(duty)))
+        if not old or not duty.commands or (duty.path, duty.commands[0].line) in reported:
+            continue
+        if loss := _lost_file(old, base, duty, head) or _lost_execute_bit(duty, base, head):
+            command = duty.commands[0]
+            message = f"`{shorten(command.text)}` fails: {loss}"
+            yield new_finding(FindingRule.STALE_COMMAND, duty.path, command.line, command.text, message)
+
+
+def _lost_file(old: Statement, base: Survey, duty: Statement, head: Survey) -> str:
+    if _dead_ends(duty, head) <= _dead_ends(old, base):
+        return ""
+    return next(filter(None, (_loss(path, head) for path in _files_behind(old, base))), "")
+
+
+def _lost_execute_bit(duty: Statement, base: Survey, head: Survey) -> str:
+    program = duty.commands[0].text.partition(" ")[0]
+    path = join(duty.cwd, program) if "/" in program else None
+    if path and base.snapshot.is_executable(path) and head.snapshot.is_file(path):
+        return "" if head.snapshot.is_executable(path) else f"this change took the execute bit from {path}"
+    return ""
+
+
+def _dead_ends(duty: Statement, survey: Survey) -> set[tuple[str, str, bool]]:
+    """Where the duty cannot be followed, why not, and whether a program of the repository stands there."""
+    leaves = tuple(part.leaf for part in verdict_on(duty, survey).parts)
+    if not leaves:  # a verdict on a command whose file is absent has no parts
+        command = duty.commands[0]
+        leaves = survey.expander.expand(command.text, Context(path=duty.path, line=command.line, cwd=duty.cwd))
+    return {(leaf.tool, leaf.opaque, survey.snapshot.is_file(leaf.tool)) for leaf in leaves if leaf.opaque}
+
+
+def _files_behind(duty: Statement, survey: Survey) -> Iterator[str]:
+    for part in verdict_on(duty, survey).parts:
+        yield from (hop.path for hop in part.leaf.chain[1:])
+        if "/" in part.leaf.tool and survey.snapshot.is_file(part.leaf.tool):
+            yield part.leaf.tool
+
+
+def _loss(path: str, head: Survey) -> str:
+    """A file that Git now ignores is taken to be generated."""
+    if not head.snapshot.exists(path):
+        return "" if head.snapshot.is_ignored(path) else f"this change removed {path}"
+    reason = head.snapshot.skip_reason(path)
+    return f"this change left {path} unreadable ({reason})" if reason else ""

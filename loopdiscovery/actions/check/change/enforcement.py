@@ -1,0 +1,140 @@
+"""`lost-enforcement`: a duty is still stated, and a Gate that would have caught its neglect no longer does."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from loopdiscovery.actions.check.change.moves import Moves, lines_of
+from loopdiscovery.actions.check.duties import is_enforced, name_of, single_duties, verdict_on
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.words import Enforcement, FindingRule, Severity
+from loopdiscovery.syntax.plain_text import counted, shorten
+
+
+class Loss(NamedTuple):
+    finding: Finding
+    duties: set[Place]  # where the duties that it speaks for are stated
+
+
+def without_echoes(findings: list[Finding], losses: list[Loss]) -> list[Finding]:
+    """A duty whose loss is among `findings` is not also an `unenforced-duty`, unless settings make that the graver."""
+    gravest_first = list(Severity)
+    reported = {finding.id: finding.severity for finding in findings}
+
+    def is_an_echo(finding: Finding) -> bool:
+        at = Place(finding.path, finding.line)
+        severities = (reported.get(loss.finding.id) for loss in losses if at in loss.duties)
+        return any(gravest_first.index(one) <= gravest_first.index(finding.severity) for one in severities if one)
+
+    return [one for one in findings if not (one.rule is FindingRule.UNENFORCED_DUTY and is_an_echo(one))]
+
+
+class LostEnforcement:
+    def __init__(self, base: Survey, head: Survey, moves: Moves) -> None:
+        self._base, self._head, self._moves = base, head, moves
+        self._old = [(duty, verdict_on(duty, base)) for duty in single_duties(base)]
+        self._new = [(duty, verdict_on(duty, head)) for duty in single_duties(head)]
+
+    def losses(self) -> Iterator[Loss]:
+        """One for each line at fault, however many duties and restatements hang on it."""
+        by_place: dict[Place, dict[str, Finding]] = defaultdict(dict)
+        for key, finding in self._findings_by_duty().items():
+            by_place[Place(finding.path, finding.line)][key] = finding
+        for findings in by_place.values():
+            worst, *others = sorted(findings.values(), key=lambda finding: finding.severity is not Severity.ERROR)
+            also = f". {counted(len(others), 'other duty', 'other duties')} lost enforcement here too" if others else ""
+            stated = {Place(duty.path, duty.line) for duty, now in self._new if now.key in findings}
+            yield Loss(replace(worst, message=worst.message + also), stated)
+
+    def _findings_by_duty(self) -> dict[str, Finding]:
+        found: dict[str, Finding] = {}
+        for duty, now in sorted(self._new, key=lambda pair: not pair[0].commands):
+            if is_enforced(now) or now.key in found or self._is_stale(duty):
+                continue
+            before = self._counterpart(duty, now)
+            if before and _fallen_to(before, now):
+                found[now.key] = self._finding(duty, before, now)
+        return found
+
+    def _counterpart(self, duty: Statement, now: Verdict) -> Verdict | None:
+        """The same duty in the base: by its words or, if it was reworded, by the tools that it comes down to."""
+
+        def distance(pair: tuple[Statement, Verdict]) -> tuple[bool, ...]:
+            old, verdict = pair
+            is_elsewhere = self._moves.path(old.path) != duty.path
+            return name_of(old) != name_of(duty), is_elsewhere, old.text != duty.text, is_enforced(verdict)
+
+        alike = [pair for pair in self._old if name_of(pair[0]) == name_of(duty) or pair[1].key == now.key]
+        for old, verdict in sorted(alike, key=distance):
+            if not self._stands_beside(old, duty):
+                return verdict
+        return None
+
+    def _stands_beside(self, old: Statement, duty: Statement) -> bool:
+        """Whether the old statement is still there as another one, which makes `duty` new and not a rewording."""
+        path = self._moves.path(old.path)
+        heirs = [new for new, _ in self._new if (new.path, new.text, name_of(new)) == (path, old.text, name_of(old))]
+        return bool(heirs) and duty not in heirs
+
+    def _is_stale(self, duty: Statement) -> bool:
+        """Then `stale-command` says all that there is to say."""
+        stale = (drift for drift in self._head.drifts if drift.finding.rule is FindingRule.STALE_COMMAND)
+        return any(drift.undermines(duty) for drift in stale)
+
+    def _finding(self, duty: Statement, before: Verdict, now: Verdict) -> Finding:
+        name, stated = shorten(name_of(duty)), Place(duty.path, duty.line)
+        taken = self._taken_away(before)
+        at = self._new_fault(before, now) or (taken and self._moves.place(taken)) or stated
+        was = "enforced" if is_enforced(before) else "partly enforced"
+        by = f" by {gate}" if (gate := taken or next(iter(before.enforced_by), None)) else ""
+        message = f"`{name}`, which {stated} requires, was {was}{by} and is now {now.enforcement}: {now.reason}"
+        finding = new_finding(FindingRule.LOST_ENFORCEMENT, at.path, at.line, name, message)
+        is_gap = _fallen_to(before, now) != {Enforcement.UNRESOLVED}
+        is_sure = is_gap or (taken and not self._may_have_moved(taken))
+        return finding if is_sure else replace(finding, severity=Severity.WARNING)
+
+    def _new_fault(self, before: Verdict, now: Verdict) -> Place | None:
+        """The line, in a file that changed, which loses a failure or adds a tool that no Gate runs."""
+        short = {part.key for part in before.parts if part.enforcement is not Enforcement.ENFORCED}
+        known = {part.key for part in before.parts}
+        gaps = [part for part in now.parts if part.enforcement is not Enforcement.ENFORCED]
+        faults = [part.fault_at for part in gaps if part.fault_at and part.key not in short]
+        faults += [part.leaf.chain[-1].place for part in gaps if part.key not in known and len(part.leaf.chain) > 1]
+        return next((place for place in faults if not self._moves.is_unchanged(place.path)), None)
+
+    def _taken_away(self, before: Verdict) -> Place | None:
+        """The first line, on the way from a Gate to the duty's tools, that is no longer as it was."""
+        hops = (hop.place for part in before.parts if part.gate_leaf for hop in part.gate_leaf.chain)
+        for place in (*hops, *before.enforced_by):
+            written = lines_of(self._base.snapshot, place.path)[place.line - 1 : place.line]
+            if not set(written) <= set(lines_of(self._head.snapshot, self._moves.path(place.path))):
+                return place
+        return next((place for place in before.enforced_by if not self._moves.is_unchanged(place.path)), None)
+
+    def _may_have_moved(self, taken: Place) -> bool:
+        """Whether the change added to the code that cannot be followed. A file that it left unreadable is not that."""
+        if self._head.snapshot.skip_reason(self._moves.path(taken.path)):
+            return False
+        unknowns = _unknowns(self._head)
+        scripts = (tool for tool, _ in unknowns if self._head.snapshot.is_file(tool))
+        return not unknowns <= _unknowns(self._base) or not all(map(self._moves.is_unchanged, scripts))
+
+
+def _fallen_to(before: Verdict, now: Verdict) -> set[Enforcement]:
+    """The present verdicts on whatever was enforced and no longer is."""
+    if is_enforced(before):
+        return {now.enforcement}
+    held = {part.key for part in before.parts if part.enforcement is Enforcement.ENFORCED}
+    held -= {part.key for part in before.parts if part.enforcement is not Enforcement.ENFORCED}
+    return {part.enforcement for part in now.parts if part.key in held} - {Enforcement.ENFORCED}
+
+
+def _unknowns(survey: Survey) -> set[tuple[str, tuple[str, ...]]]:
+    """What Gates run that cannot be followed."""
+    gates = (gate for gate in survey.gates.gates if gate.wired and gate.on_change)
+    return {(leaf.tool, leaf.args) for gate in gates for leaf in gate.leaves if leaf.opaque and not leaf.swallowed}

@@ -1,0 +1,37 @@
+"""A duty stays stated, and a Gate or Hook keeps failing when it is skipped."""
+
+from collections.abc import Iterator
+
+from loopdiscovery.actions.check.duties import is_enforced, name_of, no_such_duty, single_duties, verdict_on
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.duties.supplied import is_named
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.repo.settings.contracts import Enforced
+from loopdiscovery.repo.settings.entry import RootPath
+from loopdiscovery.repo.settings.records import covers
+
+
+def problem(contract: Enforced, survey: Survey) -> str:
+    stated = _stated(contract, survey)
+    if not stated:
+        return no_such_duty(contract.duty, contract.path, survey)
+    for duty in stated:
+        if not is_enforced(verdict := verdict_on(duty, survey)):
+            faults = "".join([f", at {part.fault_at}" for part in verdict.parts if part.fault_at][:1])
+            return f"the duty at {duty.path}:{duty.line} is {verdict.enforcement}{faults}: {verdict.reason}"
+    return ""
+
+
+def pin(survey: Survey) -> Iterator[Enforced]:
+    for duty in single_duties(survey):
+        if is_enforced(verdict_on(duty, survey)):
+            anywhere = Enforced(duty=name_of(duty))
+            yield Enforced(duty=anywhere.duty, path=RootPath(duty.path)) if problem(anywhere, survey) else anywhere
+
+
+def _stated(contract: Enforced, survey: Survey) -> list[Statement]:
+    named = [duty for duty in single_duties(survey) if is_named(duty, contract.duty)]
+    if contract.path is None:
+        return named
+    real = survey.snapshot.resolve(contract.path) or contract.path
+    return [duty for duty in named if covers(real, duty.path)]

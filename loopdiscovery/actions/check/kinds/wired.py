@@ -1,0 +1,53 @@
+"""An asset stays where its hosts load it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from loopdiscovery.actions.check.paths import no_such_file
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.words import AssetKind, EvidenceState, Origin
+from loopdiscovery.repo.settings.contracts import Wired
+from loopdiscovery.repo.settings.entry import RootPath
+from loopdiscovery.repo.settings.records import covers
+from loopdiscovery.syntax.plain_text import did_you_mean
+
+_NOT_PINNED = (AssetKind.SCRIPT, AssetKind.AUTOMATION)
+
+
+def problem(contract: Wired, survey: Survey) -> str:
+    there = [one for one in survey.assets if any(covers(contract.path, path) for path in (one.path, *one.aliases))]
+    if not there:
+        return no_such_file(contract.path, survey) or f"{contract.path} holds no asset"
+    named = [asset for asset in there if contract.name in (None, asset.name)]
+    if not named:
+        close = did_you_mean(contract.name or "", (asset.name for asset in there))
+        return f"{contract.path} holds no asset named `{contract.name}`. {close}".rstrip(". ")
+    return next(filter(None, (_why_not(asset, contract.hosts) for asset in named)), "")
+
+
+def pin(survey: Survey) -> Iterator[Wired]:
+    own = [asset for asset in survey.assets if asset.origin is Origin.PROJECT]
+    in_file = Counter(asset.path for asset in own)
+    for asset in own:
+        if asset.kind not in _NOT_PINNED and asset.configured is EvidenceState.WIRED and not _is_chore(asset):
+            wired_for = [host for host, state in asset.hosts.items() if state is EvidenceState.WIRED]
+            # A file that declares assets can stay wired while one of them goes, so each is pinned by its name.
+            is_declared = asset.kind in (AssetKind.HOOK, AssetKind.MCP) or in_file[asset.path] > 1
+            yield Wired(
+                path=RootPath(asset.path),
+                name=asset.name if is_declared else None,
+                hosts=tuple(host for host in wired_for if host in survey.inventory.hosts),
+            )
+
+
+def _why_not(asset: Asset, hosts: tuple[str, ...]) -> str:
+    at = f"{asset.path}:{asset.line}"
+    for host in hosts:
+        if asset.hosts.get(host) is not EvidenceState.WIRED:
+            return f"{at} is not wired for {host}: {asset.host_reasons.get(host, 'that host does not look there')}"
+    return "" if hosts or asset.configured is EvidenceState.WIRED else f"{at} is not wired: {asset.reason}"
+
+
+def _is_chore(asset: Asset) -> bool:
+    return asset.kind is AssetKind.GATE and asset.can_block is False

@@ -1,0 +1,28 @@
+"""Replace a hand-kept copy of a Rule with an import of it."""
+
+import posixpath
+
+from loopdiscovery.actions.drafts import references
+from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.findings import Finding
+from loopdiscovery.repo.paths import basename, parent
+
+_CAN_IMPORT = ("CLAUDE.md", "GEMINI.md")
+
+
+def import_original(patch: Patch, finding: Finding, survey: Survey) -> None:
+    if basename(finding.path) not in _CAN_IMPORT or " " in finding.target:
+        raise NoDraftError(f"{finding.path} cannot import another file, and a symlink does not work in every checkout")
+    document = patch.edit(finding.path)
+    document[1] = "@" + posixpath.relpath(f"/{finding.target}", f"/{parent(finding.path)}")
+    for number in range(2, len(document.lines) + 1):
+        document.delete(number)
+
+
+def reconcile(patch: Patch, finding: Finding, survey: Survey) -> None:
+    """A contradiction is either with another guide, or with the lock file, which settles it."""
+    if survey.snapshot.is_file(finding.target):
+        raise NoDraftError(f"only a maintainer can say which of {finding.path} and {finding.target} is right")
+    references.correct(patch, finding, survey)

@@ -1,0 +1,71 @@
+"""Make a Gate notice what a tool rewrites: run it in check mode, add a diff, or widen the diff that there is."""
+
+import posixpath
+import re
+import shlex
+from dataclasses import replace
+
+from loopdiscovery.actions.drafts.editing import yaml
+from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.gates.check import Check, check_for
+from loopdiscovery.actions.drafts.gates.new_check import add_to
+from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.guidance.duties.verdict import Part
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.places import Place
+from loopdiscovery.repo.paths import join
+from loopdiscovery.tools.classifier import check_twin, classify
+
+_MOST_PATHS = 6
+
+
+def widen(patch: Patch, part: Part, survey: Survey) -> None:
+    leaves = (leaf for gate in survey.gates.gates for leaf in gate.leaves if leaf.tool == "git" and leaf.chain)
+    diff = next((leaf for leaf in leaves if leaf.chain[-1].place == part.fault_at), None)
+    specs = [arg for arg in diff.args[1:] if not arg.startswith("-") and arg != "HEAD"] if diff else []
+    line = patch.edit(part.fault_at.path)[part.fault_at.line] if part.fault_at else ""
+    written = specs and re.search(rf"""\bgit .*? (["']?){re.escape(specs[-1])}\1(?![\w./*-])""", line)
+    if not (diff and written):
+        raise NoDraftError(f"the paths that {part.fault_at} compares are not written out on that line")
+    missed = part.missed if len(part.missed) <= _MOST_PATHS else ("",)
+    added = [posixpath.relpath(f"/{path}", f"/{diff.cwd}") for path in missed]
+    if any("{{" in path or not path.isprintable() for path in added):
+        raise NoDraftError("a generated file has a name that CI would evaluate")
+    _replace(patch, diff.chain[-1].place, written[0], f"{written[0]} {shlex.join(added)}")
+    patch.checks += [part.check_command] if part.check_command else []
+
+
+def compare(patch: Patch, part: Part, survey: Survey) -> None:
+    """A task that contributors also run is left as it is, and the Gate gets a step of its own."""
+    gate, leaf = part.gate, part.gate_leaf
+    assert gate is not None and leaf is not None
+    if any(
+        re.match(r"git .*\b(?:commit|push)\b|\S*(?:auto-?commit|autofix|and-commit)", str(each)) for each in gate.leaves
+    ):
+        raise NoDraftError(f"the job `{gate.name}` commits what it rewrites, so a check belongs in another")
+    hop, use = leaf.chain[-1], classify(leaf.tool, leaf.args)
+    written, twin = shlex.join((leaf.tool, *leaf.args)), check_twin(leaf.tool, leaf.args)
+    is_swappable = hop.text == written or (hop.text.endswith(f" {written}") and twin.startswith(leaf.tool))
+    if len(leaf.chain) == 1 and twin and is_swappable:
+        _replace(patch, hop.place, written, twin)
+        return
+    step = next(step for step in gate.steps if leaf in step.leaves)
+    has_twin = part.check_command and not part.check_command.endswith("git diff --exit-code")
+    if has_twin and (gate.system == "github-actions" or not use.rewrites):
+        # It goes first, since it would always pass on files that have just been rewritten.
+        add_to(patch, [replace(check_for(part, survey), needs=frozenset())], gate, step.line - 1, survey)
+        return
+    last = max(each.line for each in gate.steps if any(one.tool == leaf.tool for one in each.leaves))
+    files = [path for name in use.entry.files.split() if survey.snapshot.is_file(path := join(leaf.cwd, name) or "")]
+    command = shlex.join(["git", "diff", "--exit-code", *(["--", *files] if files else [])])
+    add_to(patch, [Check(title="Check that no file was changed", command=command)], gate, last, survey)
+
+
+def _replace(patch: Patch, place: Place, old: str, new: str) -> None:
+    document = patch.edit(place.path)
+    if place.path.endswith((".yml", ".yaml")):
+        yaml.replace_in_value(document, place.line, old, new)
+    elif place.path.endswith((".json", ".toml")) and '"' in new:
+        raise NoDraftError(f"the command at {place} would need quotes inside its string")
+    else:
+        document[place.line] = document[place.line].replace(old, new, 1)

@@ -1,0 +1,63 @@
+"""Widen a path filter to the files that a duty covers."""
+
+import re
+from collections.abc import Iterator
+
+from loopdiscovery.actions.drafts.editing import yaml
+from loopdiscovery.actions.drafts.editing.document import Document
+from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.guidance.duties.verdict import Part
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.globs import is_glob
+from loopdiscovery.syntax.node import Node
+from loopdiscovery.syntax.yaml import parse_yaml
+from loopdiscovery.tools.classifier import classify
+
+
+def widen(patch: Patch, part: Part, survey: Survey) -> None:
+    """Every copy of the list is widened, as for `push` and `pull_request`."""
+    assert part.fault_at is not None and part.gate is not None
+    document = patch.edit(part.fault_at.path)
+    lists = list(_lists(document))
+    own = next((node for node in lists if node.line == part.fault_at.line), None)
+    if own is None:
+        raise NoDraftError(f"the filter at {part.fault_at} is not a plain list of paths")
+    everything = "**/*" if part.gate.system == "gitlab-ci" else "**"
+    globs = [glob for path in part.missed for glob in _globs(path, everything, part, survey.snapshot)]
+    if any("{{" in glob for glob in globs):
+        raise NoDraftError("a path that the duty names holds text that CI would evaluate")
+    copies = {list(node)[-1].line: node for node in lists if node.plain() == own.plain()}
+    for node in copies.values():
+        if "ignore" in document[node.line].partition(":")[0]:
+            _stop_ignoring(document, node, globs)
+        else:
+            yaml.add_texts(document, node, [glob for glob in dict.fromkeys(globs) if glob not in node.texts])
+
+
+def _lists(document: Document) -> Iterator[Node]:
+    """Also those in the YAML that an action takes as its `filters` input."""
+    for node in yaml.walk(yaml.read(document)):
+        inner = node["filters"]
+        nested = yaml.walk(parse_yaml(inner.text, inner.text_line)) if ":" in inner.text else ()
+        yield from (each for each in (node, *nested) if each.is_list and each.texts)
+
+
+def _globs(path: str, everything: str, part: Part, snapshot: Snapshot) -> list[str]:
+    if snapshot.is_dir(path):
+        return [f"{path.rstrip('/')}/{everything}"]
+    if snapshot.is_file(path) or is_glob(path):
+        return [path]
+    suffixes = classify(part.leaf.tool, part.leaf.args).entry.suffixes.split()  # the duty names no path
+    return [f"**/*{suffix}" for suffix in suffixes if any(file.endswith(suffix) for file in snapshot.files)]
+
+
+def _stop_ignoring(document: Document, node: Node, globs: list[str]) -> None:
+    items = [item for item in node if item.text in globs and re.match(r"\s*- ", document[item.line])]
+    if not items:
+        raise NoDraftError(f"{document.path}:{node.line} ignores more than the duty names, and has no exceptions")
+    for item in items:
+        document.delete(item.line)
+    if len(items) == len(node.texts):
+        document.delete(node.line)

@@ -1,0 +1,151 @@
+"""Steps for GitHub Actions, and a whole workflow where there is no CI."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from loopdiscovery.actions.drafts.editing import yaml
+from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.gates import toolchains
+from loopdiscovery.actions.drafts.gates.check import Check
+from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.repo.paths import basename, join
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.node import Node
+from loopdiscovery.syntax.plain_text import listed
+from loopdiscovery.tools.classifier import Activity, classify
+
+_CRONS = {
+    "daily|nightly|(?:every|each) (?:day|night)": "17 4 * * *",
+    "(?<!-)weekly|(?:every|each|a) week": "17 4 * * 1",
+    "monthly|(?:every|each|a) month": "17 4 1 * *",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Slot:
+    """A place for new steps."""
+
+    gate: Gate
+    job: Node
+    after: Node
+    have: set[str]
+
+
+def job_of(gate: Gate, snapshot: Snapshot) -> Node:
+    return next((job for _, job in snapshot.yaml(gate.path)["jobs"].items() if job.line == gate.line), Node())
+
+
+def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, survey: Survey) -> None:
+    """In the given job, unless another has what the checks need and this one does not."""
+    snapshot, folder = survey.snapshot, checks[0].folder
+    needs = {need for check in checks for need in check.needs}
+    others = [
+        other
+        for other in survey.gates.gates
+        if other.system == gate.system and other.wired and other.on_change and not other.filters and _only_checks(other)
+    ]
+    places = [(gate, after), (gate, 0), *((other, 0) for other in others)]
+    slots = [slot for each, step in places for slot in _slot(each, step, folder, snapshot)]
+    if not slots:
+        raise NoDraftError(f"the job `{gate.name}` does not check out the whole repository and run steps of its own")
+    slot = next((slot for slot in slots if needs <= slot.have), slots[0])
+    if slot.gate is not gate:
+        patch.notes.append(f"It goes in the job `{slot.gate.name}` of {slot.gate.path}, which has the tools set up")
+    setup = _setup(patch, needs, slot.have, folder, snapshot)
+    steps = [*setup, *(_step(check, is_named="name" in slot.after) for check in checks)]
+    if condition := " ".join(slot.after["if"].text.split()):  # what they rely on may be set up under it
+        steps = [{**dict(list(step.items())[:1]), "if": condition, **step} for step in steps]
+    defaults = [each["defaults"]["run"] for each in (slot.job, snapshot.yaml(slot.gate.path))]
+    usual = next((each["working-directory"].text for each in defaults if each["working-directory"]), "")
+    shell = next((each["shell"].text for each in defaults if each["shell"]), "")
+    runs_on = str([slot.job[key].plain() for key in ("runs-on", "strategy")]).lower()
+    needs_bash = "sh" not in re.findall(r"\b(?:ba)?(sh)\b", shell) if shell else "windows" in runs_on
+    yaml.add_items(patch.edit(slot.gate.path), slot.after, [_fitted(step, usual, needs_bash) for step in steps])
+
+
+def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Survey, cadence: str = "") -> None:
+    snapshot = survey.snapshot
+    jobs = (gate for gate in survey.gates.gates if gate.on_change and gate.steps and not gate.is_git_hook)
+    other = next((gate for gate in jobs if not gate.path.startswith(".github/")), None)
+    if not path.startswith(".github/") or (other and not snapshot.is_dir(".github/workflows")):
+        raise NoDraftError(f"a new job in {other.path if other else path} needs choices that the files do not show")
+    events: yaml.Fields = {"pull_request": {}}
+    if cadence:
+        cron = next((cron for words, cron in _CRONS.items() if re.search(rf"(?i)\b(?:{words})\b", cadence)), None)
+        if cron is None:
+            raise NoDraftError("the duty's cadence is not daily, weekly or monthly")
+        events = {"schedule": [{"cron": cron}], "workflow_dispatch": {}}
+    needs = {need for check in checks for need in check.needs}
+    steps: list[yaml.Fields] = [
+        {"uses": toolchains.action("actions/checkout@v4", snapshot), "with": {"persist-credentials": False}},
+        *_setup(patch, needs, set(toolchains.ON_GITHUB), checks[0].folder, snapshot),
+        *(_step(check, is_named=False) for check in checks),
+    ]
+    name = basename(path).partition(".")[0]
+    job: yaml.Fields = {"runs-on": "ubuntu-latest", "steps": [_fitted(step, "", False) for step in steps]}
+    sections: list[yaml.Fields] = [
+        {"name": name},
+        {"on": events},
+        {"permissions": {"contents": "read"}},
+        {"jobs": {name: job}},
+    ]
+    patch.create(path, "\n\n".join("\n".join(yaml.mapping(section)) for section in sections))
+    patch.checks += (check.from_root for check in checks)
+    if not snapshot.is_dir(".github"):
+        patch.notes.append("It assumes that the repository is on GitHub")
+
+
+def _slot(gate: Gate, after: int, folder: str, snapshot: Snapshot) -> Iterator[_Slot]:
+    """After the given step, or else after the job's last check."""
+    job = job_of(gate, snapshot)
+    checking = [step for step in gate.steps if any(classify(leaf.tool, leaf.args).checks for leaf in step.leaves)]
+    after = after or max((step.line for step in checking or gate.steps), default=0)
+    nodes = [node for node in job["steps"] if node.line <= after]
+    checkouts = [node["with"] for node in nodes if node["uses"].text.startswith("actions/checkout")]
+    is_whole = any(not any(key in inputs for key in ("path", "repository", "sparse-checkout")) for inputs in checkouts)
+    # `pull_request_target` has secrets, and may not run a contributor's code.
+    if not nodes or (checkouts and not is_whole) or "pull_request_target" in gate.reason:
+        return
+    sure = [node for node in nodes if node["if"].text in ("", nodes[-1]["if"].text)]
+    leaves = [leaf for step in gate.steps if step.line in {node.line for node in sure} for leaf in step.leaves]
+    names = [name for node in sure for name in _actions(node, snapshot)]
+    image = job["container"].text or job["container"]["image"].text
+    have = toolchains.provided_by(leaves, [*names, image], folder, snapshot)
+    yield _Slot(gate, job, nodes[-1], have if image else have | toolchains.ON_GITHUB)
+
+
+def _actions(step: Node, snapshot: Snapshot) -> list[str]:
+    """With those inside a local action."""
+    uses = step["uses"].text
+    files = [join("", f"{uses}/action.{suffix}") or "" for suffix in ("yml", "yaml") if uses.startswith("./")]
+    inner = [node["uses"].text for path in files for node in snapshot.yaml(path)["runs"]["steps"]]
+    return [name.partition("@")[0] for name in inner or [uses] if re.search("setup|install|toolchain|mise", name)]
+
+
+def _only_checks(gate: Gate) -> bool:
+    uses = [classify(leaf.tool, leaf.args) for leaf in gate.leaves if not leaf.swallowed]
+    return any(use.checks for use in uses) and not any(use.activity is Activity.SHIP for use in uses)
+
+
+def _setup(patch: Patch, needs: set[str], have: set[str], folder: str, snapshot: Snapshot) -> list[yaml.Fields]:
+    if missing := needs - have:
+        patch.notes.append(f"It also installs {listed(sorted(missing))}: check the versions against your own")
+    return list(toolchains.setup_steps(missing, have, folder, snapshot))
+
+
+def _step(check: Check, *, is_named: bool) -> yaml.Fields:
+    return {**({"name": check.title} if is_named else {}), "run": check.command, "working-directory": check.folder}
+
+
+def _fitted(step: yaml.Fields, usual_folder: str, needs_bash: bool) -> yaml.Fields:
+    """Says where and in what shell a step runs only where the job's defaults differ."""
+    if "run" not in step:
+        return step
+    fields = dict(step)
+    folder = fields.pop("working-directory", "")
+    if folder != join("", usual_folder):
+        fields["working-directory"] = folder or "."
+    return {**fields, "shell": "bash"} if needs_bash else fields

@@ -1,0 +1,109 @@
+"""Let a failure through that a Gate loses."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from loopdiscovery.actions.drafts.editing import makefile, yaml
+from loopdiscovery.actions.drafts.editing.document import Document
+from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.gates.github import job_of
+from loopdiscovery.actions.drafts.gates.jobs import lost_at, step_at
+from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.guidance.duties.verdict import Part
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.places import Hop, Place
+from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.command import Command
+
+_SETTING = re.compile(r"\s*(?:- +)?[\w-]+: +(?i:true|yes|ignore)\s*(?:#.*)?")
+_MESSAGE = r"""echo(?: +(?:\\"[^"]*\\"|"[^"]*"|'[^']*'|[^\s"';&|)#]+))*+"""
+_FALLBACK = re.compile(rf"""(?<! ) *+\|\| *+(?:true|:|exit 0|{_MESSAGE})(?=\s*+(?:$|["';)#]|&&))""")
+_PREFIX = re.compile(r"""^(\s*[@+]?|[^"]*")- ?(?=[@+]?[\w$./])""")
+
+
+def for_part(patch: Patch, part: Part, survey: Survey) -> None:
+    if not (part.gate and part.gate_leaf and part.gate_leaf.swallowed):
+        raise NoDraftError(f"the line that loses the failure of `{part.key}` is not known")
+    tool = part.gate_leaf.tool
+    if classify(tool, part.gate_leaf.args).activity is Activity.UNKNOWN and not survey.snapshot.is_file(tool):
+        raise NoDraftError(f"`{tool}` is not known to be a check, so its failure may be ignored for good reason")
+    _mend(patch, part.gate, part.gate_leaf, survey)
+
+
+def for_finding(patch: Patch, finding: Finding, survey: Survey) -> None:
+    for gate, leaf in lost_at(Place(finding.path, finding.line), survey)[:1]:
+        _mend(patch, gate, leaf, survey)
+
+
+def _mend(patch: Patch, gate: Gate, leaf: Command, survey: Survey) -> None:
+    assert leaf.swallowed is not None
+    hop, how = leaf.swallowed.hop, leaf.swallowed.how
+    document = patch.edit(hop.path)
+    if "${{ matrix." in document[hop.line]:  # the command is written among the matrix's values
+        hop = next((replace(hop, line=at) for at in range(gate.line, hop.line) if hop.text in document[at]), hop)
+    if _SETTING.fullmatch(document[hop.line]):
+        if len({other.line for other, _ in lost_at(hop.place, survey)}) > 1:
+            raise NoDraftError(f"other jobs share the setting at {hop.place}, and would start to fail too")
+        yaml.remove_key(document, hop.line)
+    elif "pipefail" in how and gate.system == "github-actions" and (step := step_at(hop.place, gate)):
+        node = next(node for node in job_of(gate, survey.snapshot)["steps"] if node.line == step.line)
+        if "shell" in node:
+            raise NoDraftError(f"the step at {hop.place} chooses its own shell, which may have no `pipefail`")
+        yaml.add_keys(document, node, {"shell": "bash"})
+        patch.notes.append("`shell: bash` turns on `pipefail` for the step")
+    elif not any(sign in how and mend(document, hop) for sign, mend in _MENDS):
+        raise NoDraftError(f"the failure is lost to {how} at {hop.place}, and no one-line edit surely mends that")
+
+
+def _drop_fallback(document: Document, hop: Hop) -> bool:
+    last = hop.line
+    while document[last].endswith("\\"):
+        last += 1
+    found = [(number, match) for number in range(hop.line, last + 1) for match in _FALLBACK.finditer(document[number])]
+    if len(found) != 1:
+        return False
+    number, match = found[0]
+    document[number] = document[number][: match.start()] + document[number][match.end() :]
+    if not document[number].strip():  # it stood on a line of its own
+        document.delete(number)
+        document[number - 1] = document[number - 1].removesuffix("\\").rstrip()
+    return True
+
+
+def _drop_prefix(document: Document, hop: Hop) -> bool:
+    document[hop.line], count = _PREFIX.subn(r"\1", document[hop.line], count=1)
+    return bool(count)
+
+
+def _set_pipefail(document: Document, hop: Hop) -> bool:
+    if not re.match(r"#!.*\b(?:ba|z)sh\b", document[1]):
+        return False
+    options = (number for number, line in enumerate(document.lines[: hop.line], 1) if line.startswith("set -"))
+    document.insert_after(next(options, 1), ["set -o pipefail"])
+    return True
+
+
+def _exit_on_failure(document: Document, hop: Hop) -> bool:
+    if document[hop.line].strip() != hop.text or hop.text.endswith(("\\", ";")) or " #" in hop.text:
+        return False
+    document[hop.line] = f"{document[hop.line].rstrip()} || exit 1"
+    return True
+
+
+def _make_phony(document: Document, hop: Hop) -> bool:
+    makefile.make_phony(document, document[hop.line].partition(":")[0].strip())
+    return True
+
+
+# By a word in the description of the loss.
+_MENDS: tuple[tuple[str, Callable[[Document, Hop], bool]], ...] = (
+    ("`||", _drop_fallback),
+    ("`-` prefix", _drop_prefix),
+    ("pipefail", _set_pipefail),
+    ("a later", _exit_on_failure),
+    ("before the last line", _exit_on_failure),
+    (".PHONY", _make_phony),
+)

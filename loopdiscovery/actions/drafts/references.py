@@ -1,0 +1,91 @@
+"""Correct a path, link or command in a guide or doc."""
+
+import re
+
+from loopdiscovery.actions.drafts.editing import markdown
+from loopdiscovery.actions.drafts.editing.document import Document
+from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.words import FindingRule
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.syntax.plain_text import shorten
+
+_LINES_IN_A_LINK = 3
+_A_COMMON_NAME = 3  # with this many files of one name, another of them is no sign of a move
+
+
+def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
+    place, new = Place(finding.path, finding.line), finding.suggestion
+    source = source_of(patch, place, survey)
+    document = patch.edit(source.path)
+    if source != place:
+        patch.left_open.append(finding)
+    if not new:
+        _drop_entry(patch, document, source.line, finding, survey)
+        return
+    if finding.rule is FindingRule.BROKEN_LINK and f"<{finding.target}" not in document[source.line]:
+        new = re.sub(r"[ ()<>]", lambda mark: f"%{ord(mark[0]):02X}", new)
+    is_link = f"]({finding.target}" in document.lines[source.line - 1]
+    lead = "](" if is_link and finding.rule is FindingRule.BROKEN_LINK else ""  # its label stays
+    rewrite(document, source.line, finding.target, new, lead)
+    if finding.rule is not FindingRule.CONTRADICTION and new.lower() != finding.target.lower():
+        patch.notes.append("Each new name is the nearest that exists: see that it is the one that was meant")
+
+
+def _drop_entry(patch: Patch, document: Document, number: int, finding: Finding, survey: Survey) -> None:
+    """A line of a list or table that only describes a file, when nothing suggests that the file has moved."""
+    target = re.escape(finding.target)
+    subject = rf"\**(?:`{target}`|\[[^][]{{1,100}}\]\({target}\))\**"
+    is_entry = re.fullmatch(
+        rf"\s*(?:[-*+] +{subject}(?:(?::| [-\u2013\u2014]) [^`\[]*)?|\| *{subject} *\|[^`\[]*)", document[number]
+    )
+    block = markdown.block_at(document, number) if is_entry else None
+    is_alone = block and document.last_filled(block.end_line) == number == block.line
+    dead = {other.line for other in survey.findings if other.path == finding.path}
+    has_siblings = (
+        block and block.parent and any(one.line not in dead and not one.info for one in block.parent.children)
+    )
+    namesakes = survey.snapshot.named(basename(finding.target.rstrip("/")))
+    may_have_moved = "#" in finding.target or 0 < len(namesakes) < _A_COMMON_NAME
+    if not (is_alone and has_siblings) or may_have_moved or finding.rule is FindingRule.STALE_COMMAND:
+        raise NoDraftError(
+            f"nothing shows what should replace `{shorten(finding.target, 60)}` at {finding.path}:{finding.line}"
+        )
+    document.delete(number)
+    patch.notes.append("It deletes the entry for what is gone: if that was only renamed, write the new name instead")
+
+
+def rewrite(document: Document, number: int, old: str, new: str, lead: str = "") -> None:
+    """Where `old` stands as a whole name, on a line or, for a link that wraps, just below it."""
+    if "`" in new or not new.isprintable():
+        raise NoDraftError("the new name cannot be written in a guide as it is")
+    whole = re.compile(rf"(?<![\w./-])(?<={re.escape(lead)}){re.escape(old)}(?![\w/-]|[.:][A-Za-z])")
+    for at in range(number, number + _LINES_IN_A_LINK):
+        if whole.search(document[at]):
+            document[at] = whole.sub(lambda _: new, document[at])
+            return
+        if at <= len(document.lines) and whole.search(document.lines[at - 1]):
+            return  # another finding on this line has mended it
+    raise NoDraftError(f"`{shorten(old, 60)}` is not written out at {document.path}:{number}")
+
+
+def source_of(patch: Patch, place: Place, survey: Survey) -> Place:
+    """The line to edit: in a generated guide, the same line of its source."""
+    source = next((guide.generated_from for guide in survey.inventory.guides if guide.path == place.path), None)
+    if source is None:
+        return place
+    snapshot, line = survey.snapshot, patch.edit(place.path)[place.line].strip()
+    paths = snapshot.files_under(source) if source and snapshot.is_dir(source) else [source] * bool(source)
+    twins = [
+        Place(path, number)
+        for path in paths
+        for number, text in enumerate((snapshot.text(path) or "").split("\n"), 1)
+        if text.strip() == line
+    ]
+    if len(twins) != 1:
+        raise NoDraftError(f"{place.path} is generated, and the source of line {place.line} cannot be found")
+    patch.notes.append(f"{place.path} is generated from {twins[0].path}: regenerate it afterwards")
+    return twins[0]

@@ -1,0 +1,58 @@
+"""A patch is tried in memory before it is offered: the repository is surveyed again, as if it had been applied."""
+
+from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.repo.trees import Tree, UnreadableError
+
+
+def rehearse(patch: Patch, dossier: Dossier, before: Survey) -> None:
+    """Refuse a patch that breaks a file, brings a finding, or leaves the gap open."""
+    old = before.snapshot
+    tree = _PatchedTree(old, patch)
+    after = Survey(Snapshot(tree, old.root, commit=old.commit, local=old.local), before.history)
+    known = {(finding.rule, finding.path, finding.target) for finding in before.findings}
+    closed = {finding.id for finding in dossier.findings} - {finding.id for finding in patch.left_open}
+    for finding in after.findings:
+        if finding.id in closed:
+            raise NoDraftError(f"the plain edit is not enough: {finding.message}")
+        if (finding.rule, tree.origins.get(finding.path, finding.path), finding.target) in known:
+            continue
+        if finding.path in after.reach.docs and finding.path not in (*before.reach.docs, *tree.written):
+            patch.notes.append("It leads agents to a doc with faults of its own, which `loopdiscovery check` will list")
+        else:
+            raise NoDraftError(
+                f"the edit would bring a new finding at {finding.path}:{finding.line}: {finding.message}"
+            )
+    for path in tree.written:
+        if reason := after.snapshot.skip_reason(path):
+            raise NoDraftError(f"the edit would leave {path} unreadable: {reason}")
+    if dossier.verdict and not dossier.findings:
+        verdict = after.verdicts.get(dossier.statements[0])
+        if verdict and verdict.enforcement.is_gap:
+            raise NoDraftError(f"the plain edit is not enough: {verdict.reason}")
+
+
+class _PatchedTree(Tree):
+    def __init__(self, snapshot: Snapshot, patch: Patch) -> None:
+        super().__init__(snapshot.git, None, set(snapshot.files), set(snapshot.symlinks), snapshot.submodules)
+        changes = patch.changes()
+        self._snapshot = snapshot
+        self.written = {after.path: after for _, after in changes}
+        self.origins = {after.path: before.path for before, after in changes if before}
+        self.files = (self.files - set(self.origins.values())) | set(self.written)
+
+    def read(self, path: str) -> bytes:
+        if path in self.written and (text := self.written[path].text) is not None:
+            return text.encode()
+        if (data := self._snapshot.read_bytes(self.origins.get(path, path))) is None:
+            raise UnreadableError(self._snapshot.skip_reason(path) or "cannot be read")
+        return data
+
+    def link_target(self, path: str) -> str:
+        return self._snapshot.symlinks[path]
+
+    def is_executable(self, path: str) -> bool:
+        return self.written[path].is_executable if path in self.written else self._snapshot.is_executable(path)

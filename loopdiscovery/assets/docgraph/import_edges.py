@@ -1,0 +1,50 @@
+"""An `@path` in an agent's file as an edge of the graph, by the rules of the hosts that load that file."""
+
+from loopdiscovery.assets.inventory.records import Guide
+from loopdiscovery.assets.references.docs import is_doc, is_placeholder
+from loopdiscovery.assets.references.imports import IMPORT_HOPS, Import, resolve_import
+from loopdiscovery.assets.references.suggestions import as_written_in, case_variant, likely_meant
+from loopdiscovery.model.graph import BrokenLink, Edge, EdgeKind, LinkProblem
+from loopdiscovery.model.words import AssetKind
+from loopdiscovery.repo.paths import basename, join, parent
+from loopdiscovery.repo.snapshot import Snapshot
+
+
+def follow_import(snapshot: Snapshot, guide: Guide, found: Import) -> Edge | BrokenLink | None:
+    """None for what only looks like an import."""
+    hosts = [host for host in guide.hosts if host in IMPORT_HOPS and found.is_kiro_form == (host == "kiro")]
+    is_expanded = bool(hosts) and guide.kind is AssetKind.RULE
+    # Cursor also tries the root, which must not excuse an import that Claude Code's own files get wrong.
+    if "claude-code" in hosts and is_expanded and basename(guide.path) != "AGENTS.md":
+        hosts = ["claude-code"]
+    elif not is_expanded:
+        hosts = ["cursor"]  # a Skill's or command's `@path` may start from either place
+    importers = (guide.path, *snapshot.aliases(guide.path))
+    paths = (resolve_import(snapshot, importer, found, host) for importer in importers for host in hosts)
+    if path := next(filter(None, paths), None):
+        is_loaded = is_expanded or guide.kind is not AssetKind.RULE
+        return Edge(guide.path, path, found.line, EdgeKind.IMPORT if is_loaded else EdgeKind.MENTION)
+    return _broken_import(snapshot, guide.path, found) if is_expanded else None
+
+
+def _broken_import(snapshot: Snapshot, doc: str, found: Import) -> BrokenLink | None:
+    path = join("" if found.is_kiro_form else parent(doc), found.path)
+    if not path or found.is_outside or not found.looks_like_file or is_placeholder(found.path):
+        return None
+    # An ignored target is a personal file that each developer may add.
+    if snapshot.exists(path) or path in snapshot.symlinks or snapshot.in_submodule(path) or snapshot.is_ignored(path):
+        return None
+    variant = case_variant(snapshot, path)
+    meant = variant or likely_meant(snapshot, doc, found.path, path)
+    is_explicit = found.is_kiro_form or found.path.startswith(".") or is_doc(path)
+    if path.endswith(".local.md") or not (is_explicit or meant or snapshot.is_dir(parent(path))):
+        return None  # `@scope/package/index.js` is no import
+    return BrokenLink(
+        source=doc,
+        line=found.line,
+        target=found.target,
+        kind=EdgeKind.IMPORT,
+        problem=LinkProblem.CASE if variant else LinkProblem.MISSING,
+        reason=f"the import loads nothing, as there is no {path}",
+        suggestion=as_written_in("" if found.is_kiro_form else doc, meant, found.path) if meant else "",
+    )

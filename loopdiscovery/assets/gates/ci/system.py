@@ -1,0 +1,60 @@
+"""The shape of a CI system whose jobs stand in YAML files."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from loopdiscovery.assets.gates.commands import unreadable_gate
+from loopdiscovery.assets.gates.gate import Gate, Step
+from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.globs import glob_matches, is_glob
+from loopdiscovery.syntax.node import Node
+from loopdiscovery.tools.expander import Expander
+
+
+@dataclass(frozen=True, slots=True)
+class CiFile:
+    snapshot: Snapshot
+    expander: Expander
+    system: str
+    path: str
+
+    @property
+    def root(self) -> Node:
+        return self.snapshot.yaml(self.path)
+
+    def gate(
+        self, name: str, node: Node, steps: Iterable[Step], *, on_change: bool = True, schedules: Iterable[str] = ()
+    ) -> Gate:
+        return Gate(
+            system=self.system,
+            path=self.path,
+            line=node.line,
+            name=name,
+            steps=tuple(steps),
+            reason=f"{self.system} runs it {'on a change' if on_change else 'for other events than a change'}, "
+            "if the repository is connected",
+            on_change=on_change,
+            schedules=tuple(schedules),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class CiSystem:
+    name: str
+    files: tuple[str, ...]  # a `*` may stand in the last part
+    read: Callable[[CiFile], Iterable[Gate]]
+
+    def __call__(self, snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
+        for path in dict.fromkeys(path for pattern in self.files for path in matching_files(snapshot, pattern)):
+            gates = list(self.read(CiFile(snapshot, expander, self.name, path)))
+            unreadable = unreadable_gate(snapshot, self.name, path)
+            yield from [unreadable] if unreadable else gates
+
+
+def matching_files(snapshot: Snapshot, pattern: str) -> list[str]:
+    if not is_glob(pattern):
+        return [pattern] if snapshot.is_file(pattern) else []
+    folder, prefix = parent(pattern), basename(pattern).partition("*")[0]
+    paths = (f"{folder}/{name}".lstrip("/") for name in snapshot.children(folder) if name.startswith(prefix))
+    return [path for path in paths if glob_matches(pattern, path) and snapshot.is_file(path)]

@@ -1,0 +1,66 @@
+"""A CI job or a Git hook, in the same terms for every system."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.places import Place
+from loopdiscovery.syntax.globs import glob_matches
+from loopdiscovery.tools.command import Command
+
+
+@dataclass(frozen=True, slots=True)
+class PathFilter:
+    """Which changed files start a Gate. The last glob that matches decides, and `!` negates one."""
+
+    place: Place
+    globs: tuple[str, ...]
+
+    def admits(self, path: str) -> bool:
+        matching = (glob for glob in reversed(self.globs) if glob_matches(glob.removeprefix("!"), path))
+        return not next(matching, "!").startswith("!")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Step:
+    path: str
+    line: int
+    end_line: int
+    name: str
+    leaves: tuple[Command, ...]
+    is_advisory: bool = False  # by its form it is not meant to fail: a reviewer bot, an experimental matrix leg
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Gate:
+    """Its steps run in order, in one checkout."""
+
+    system: str  # `github-actions`, `gitlab-ci`, `husky`, `pre-commit` and so on
+    path: str
+    line: int
+    name: str
+    steps: tuple[Step, ...]
+    is_git_hook: bool = False
+    wired: bool = True
+    reason: str = ""
+    on_change: bool = True  # it runs for an ordinary pull request, push or commit
+    schedules: tuple[str, ...] = ()
+    filters: tuple[PathFilter, ...] = ()  # a change must pass every one
+    callers: tuple[str, ...] = ()  # the files that call or include this one, outermost first
+    title: str = ""  # the name of its whole workflow
+    is_assumed: bool = False  # it counts as wired only because the files cannot show that it is not
+
+    @property
+    def leaves(self) -> list[Command]:
+        return [leaf for step in self.steps for leaf in step.leaves]
+
+
+@dataclass(frozen=True, slots=True)
+class Gates:
+    """All that a repository's CI systems and Git-hook managers hold."""
+
+    gates: tuple[Gate, ...] = ()
+    assets: tuple[Asset, ...] = ()  # of kind `gate` or `automation`
+    findings: tuple[Finding, ...] = ()  # `unwired-asset`
+    comments: Mapping[Place, str] = field(default_factory=dict, hash=False)  # beside each line that loses a failure

@@ -1,0 +1,79 @@
+"""Path filters inside a workflow: an `if:` that waits on an action which tells what changed."""
+
+import re
+from contextlib import suppress
+
+from loopdiscovery.assets.gates.gate import PathFilter
+from loopdiscovery.assets.gates.github.change_scripts import script_filter
+from loopdiscovery.assets.gates.github.expressions import Values, holds
+from loopdiscovery.assets.gates.github.triggers import ignoring
+from loopdiscovery.model.places import Place
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.node import Node, ParseError
+
+_OUTPUT = re.compile(r"\b(needs|steps)\.([\w-]+)\.outputs\.([\w-]+)")
+_ONLY_STEP_OUTPUT = re.compile(r"\$\{\{\s*steps\.([\w-]+)\.outputs\.([\w-]+)\s*(?:==\s*'true'\s*)?\}\}")
+
+
+def change_filter(snapshot: Snapshot, path: str, job: Node, condition: str, values: Values) -> PathFilter | None:
+    """The files without which `condition`, on `job` or one of its steps, is surely false."""
+    filters = {}
+    for output in _OUTPUT.finditer(condition):
+        kind, owner, name = output.groups()
+        source = job
+        if kind == "needs":
+            source = snapshot.yaml(path)["jobs"][owner]
+            if not (passed_on := _ONLY_STEP_OUTPUT.fullmatch(source["outputs"][name].text)):
+                continue
+            owner, name = passed_on.groups()
+        step = next((step for step in source["steps"] if step["id"].text == owner), Node())
+        if found := _filter_of(snapshot, path, step, name):
+            filters[output[0].lower()] = found
+    if not filters or holds(condition, {**values, **dict.fromkeys(filters, "false")}) is not False:
+        return None
+    first, *others = filters.values()
+    globs = tuple(glob for each in filters.values() for glob in each.globs)
+    return None if others and any(glob.startswith("!") for glob in globs) else PathFilter(first.place, globs)
+
+
+def _filter_of(snapshot: Snapshot, path: str, step: Node, output: str) -> PathFilter | None:
+    action, inputs = step["uses"].text.partition("@")[0].lower(), step["with"]
+    if "run" in step:
+        return script_filter(snapshot, path, step["run"], output)
+    if action.endswith("/paths-filter"):
+        path, rules = _filters_input(snapshot, path, inputs["filters"])
+        globs = _flattened(rules[output])
+        if any(glob.startswith("!") for glob in globs):
+            # Under the default quantifier a negated glob matches every other file, so nearly any change passes.
+            is_every = inputs["predicate-quantifier"].text == "every"
+            positive = [glob for glob in globs if not glob.startswith("!")] or ["**"]
+            globs = [*positive, *(glob for glob in globs if glob.startswith("!"))] if is_every else []
+        line = rules[output].line
+    elif action.endswith("/changed-files") and output in ("any_changed", "any_modified"):
+        ignored = ignoring(inputs["files_ignore"].text.split())[1:]
+        globs = [*(inputs["files"].text.split() or (["**"] if ignored else [])), *ignored]
+        line = inputs.line
+    else:
+        return None
+    is_plain = globs and not any("${{" in glob or "(" in glob for glob in globs)
+    return PathFilter(Place(path, line), tuple(glob.removeprefix("./") for glob in globs)) if is_plain else None
+
+
+def _filters_input(snapshot: Snapshot, path: str, filters: Node) -> tuple[str, Node]:
+    """The input is either YAML or the name of a YAML file."""
+    from loopdiscovery.syntax.yaml import parse_yaml
+
+    if ":" not in filters.text:
+        named = snapshot.resolve(filters.text.strip()) or ""
+        return named, snapshot.yaml(named)
+    with suppress(ParseError):
+        return path, parse_yaml(filters.text, filters.text_line)
+    return path, Node()
+
+
+def _flattened(rule: Node) -> list[str]:
+    """Globs may be nested through anchors, or stand under a kind of change such as `added|modified`."""
+    if rule.text:
+        return [rule.text]
+    items = [item for _, item in rule.items()] if rule.is_mapping else rule
+    return [glob for item in items for glob in _flattened(item)]

@@ -1,0 +1,69 @@
+"""husky: scripts in `.husky/`, and the `package.json` key of version 4."""
+
+from collections.abc import Iterator
+
+from loopdiscovery.assets.gates.commands import command_steps
+from loopdiscovery.assets.gates.examples import is_set_aside
+from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.assets.gates.hooks.hook import EVENTS, dependency_version, hook_gate, major_version, script_steps
+from loopdiscovery.assets.gates.hooks.installers import Installer, Installers, wiring
+from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.words import FindingRule
+from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.command import Context
+from loopdiscovery.tools.expander import Expander
+
+_INSTALL = r"""(?<![\w./-])husky(?![\w/.-]|["']:)|\.bin/husky|husky/(?:lib/)?bin|hooksPath.{1,40}\.husky"""
+_LAST_TO_NEED_EXECUTE_BIT = 8
+_LAST_TO_READ_PACKAGE_JSON = 4
+
+
+def read_husky(snapshot: Snapshot, expander: Expander) -> Iterator[Gate | Finding]:
+    named = (path for event in EVENTS for path in snapshot.named(event))
+    paths = [path for path in named if basename(parent(path)) == ".husky" and not is_set_aside(parent(path))]
+    installers = Installers(snapshot).find(_INSTALL, near=".husky") if paths else []
+    for path in paths:
+        is_at_root = parent(path) == ".husky"
+        found = [installer for installer in installers if is_at_root or parent(path) in installer.text]
+        fault = _fault(snapshot, path, found) if is_at_root else ""
+        steps = script_steps(snapshot, expander, path, errexit=True)
+        gate = hook_gate("husky", path, 1, basename(path), steps, (False, fault) if fault else wiring(found, "husky"))
+        yield gate
+        if fault and gate.on_change and steps:
+            yield new_finding(FindingRule.UNWIRED_ASSET, path, 1, path, f"this hook never runs: {fault}")
+    yield from _version_4(snapshot, expander)
+
+
+def _fault(snapshot: Snapshot, path: str, installers: list[Installer]) -> str:
+    """Why the hook surely does not run."""
+    major = major_version(dependency_version(snapshot, "husky").text)
+    if not installers:
+        is_sure = bool(snapshot.json("package.json")) and not Installers(snapshot).unread()
+        return 'nothing installs husky, as `"prepare": "husky"` in package.json would' if is_sure else ""
+    if {installer.script for installer in installers if not installer.is_advice} == {"prepare"}:
+        scripts = snapshot.json("package.json")["scripts"]
+        if _has_modern_yarn(snapshot) and "prepare" not in scripts["postinstall"].text:
+            return f"Yarn 2 and later skip the `prepare` script at {installers[0].place}; use `postinstall`"
+    needs_bit = major is not None and major <= _LAST_TO_NEED_EXECUTE_BIT
+    if needs_bit and not snapshot.is_executable(path) and not any("chmod" in each.text for each in installers):
+        return f"it is not executable, which husky {major} requires"
+    return ""
+
+
+def _has_modern_yarn(snapshot: Snapshot) -> bool:
+    manager = snapshot.json("package.json")["packageManager"].text
+    is_modern = manager.startswith("yarn@") and (major_version(manager) or 0) >= 2
+    return is_modern and "plugin" not in (snapshot.text(".yarnrc.yml") or "")
+
+
+def _version_4(snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
+    configs = [("package.json", snapshot.json("package.json")["husky"])]
+    configs += [(path, snapshot.yaml(path)) for path in (".huskyrc", ".huskyrc.json", ".huskyrc.yml")]
+    for path, config in configs:
+        for event, command in config["hooks"].items():
+            version = dependency_version(snapshot, "husky")
+            is_read = bool(version) and (major_version(version.text) or 0) <= _LAST_TO_READ_PACKAGE_JSON
+            state = is_read, "husky 4 installs itself" if is_read else "only husky 4 and older read hooks from here"
+            steps = command_steps(expander, command, Context(path=path, line=command.line, errexit=False))
+            yield hook_gate("husky", path, command.line, event, steps, state)

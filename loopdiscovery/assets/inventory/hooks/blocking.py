@@ -1,0 +1,63 @@
+"""Whether a Hook that runs can also stop anything. Most hosts let every failure pass but one exit status."""
+
+import re
+from collections.abc import Iterator
+
+from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal
+from loopdiscovery.assets.inventory.hooks.invocation import Invocation
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.command import Command
+
+_COMMENT = r"(?m)^[ \t]*+(?:#|//|\*\s).*+"
+_EXIT = r"(?:\bexit|SystemExit|\bexitCode ?=)[ (]{1,3}"
+_MARKS = {
+    Signal.EXIT_2: rf"{_EXIT}2\b",
+    Signal.FAILURE: rf"{_EXIT}[1-9]",
+    Signal.DECISION: r"""(?:[dD]ecision|permission|behavior)\\?["']?[ \t]*[:=][ \t]*\\?["']?(?:deny|block|\$)"""
+    r"""|["'](?:deny|block)\\?["']|continue\\?["']?[ \t]*:[ \t]*[fF]alse|followup_message""",
+    Signal.QUESTION: r"""["']ask\\?["']""",
+    Signal.STDERR: r">&2|stderr|console\.error",
+    Signal.MESSAGE: r"\b(?:echo|printf?|cat|console\.|stderr|stdout)",
+    Signal.UNKNOWN: rf"{_EXIT}\"?[$A-Za-z_]",
+}
+_EXITS_2_ON_FAILURE = ("make", "gmake")
+_MAY_EXIT_2 = ("tsc",)
+
+
+def can_block(handler: Handler, dialect: Dialect, invocation: Invocation) -> bool | None:
+    if handler.event in dialect.passive.split() or handler.node["async"].is_true:
+        return False
+    if handler.event in dialect.unconfirmed.split() or handler.type not in ("command", "prompt", "agent"):
+        return None
+    if handler.type != "command":
+        return True
+    signals = set(_signals(handler.spot.snapshot, invocation))
+    if dialect.blocks(handler, signals):
+        return True
+    return None if Signal.UNKNOWN in signals else False
+
+
+def _signals(snapshot: Snapshot, invocation: Invocation) -> Iterator[Signal]:
+    code = re.sub(
+        _COMMENT, "", "\n".join([invocation.text, *(snapshot.text(path) or "" for path in invocation.scripts)])
+    )
+    found = {signal for signal, mark in _MARKS.items() if re.search(mark, code)}
+    for leaf in invocation.leaves:
+        found.update(_of_leaf(leaf, is_read=leaf.tool in invocation.scripts and Signal.FAILURE in found))
+    if re.search(r"(?:\|\||;) ?(?:true|exit 0|:)$", invocation.text.strip()):
+        found -= {Signal.EXIT_2, Signal.FAILURE}
+    yield from found
+
+
+def _of_leaf(leaf: Command, *, is_read: bool) -> Iterator[Signal]:
+    """`is_read` says that the leaf is a script whose own exits were seen."""
+    activity = classify(leaf.tool, leaf.args).activity
+    if leaf.tool in _MAY_EXIT_2 or (not is_read and (leaf.opaque or activity is Activity.UNKNOWN)):
+        yield Signal.UNKNOWN
+    if activity is not Activity.PLUMBING and not is_read:
+        yield from (Signal.MESSAGE, Signal.STDERR)
+        if not leaf.swallowed:
+            yield Signal.FAILURE
+            if any(hop.text.partition(" ")[0] in _EXITS_2_ON_FAILURE for hop in leaf.chain[:2]):
+                yield Signal.EXIT_2

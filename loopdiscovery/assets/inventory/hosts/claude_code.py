@@ -1,0 +1,180 @@
+"""Claude Code."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory.hooks.declared import HookFile, sight_handlers
+from loopdiscovery.assets.inventory.hooks.dialect import handlers_in
+from loopdiscovery.assets.inventory.hosts.claude_plugins import enabled_plugins
+from loopdiscovery.assets.inventory.hosts.claude_settings import (
+    HOOKS,
+    SETTINGS,
+    permission_veto,
+    setting,
+    settings_fault,
+)
+from loopdiscovery.assets.inventory.layout import Layout, Spot
+from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off, wired
+from loopdiscovery.assets.inventory.permissions import ASKS, REFUSES, DenyList
+from loopdiscovery.assets.inventory.servers import Servers
+from loopdiscovery.assets.inventory.sighting import Host, Judge, Sighting, Source, TextLimit, placed
+from loopdiscovery.assets.inventory.sources import Folder, Named, Skills, skill_name
+from loopdiscovery.assets.inventory.strict_json import json_fault
+from loopdiscovery.model.words import AssetKind
+from loopdiscovery.repo.paths import parent
+from loopdiscovery.syntax.globs import glob_matches
+from loopdiscovery.syntax.node import Node, ParseError
+
+_MEMORY_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_MAX_BYTES = 4 * 1024 * 1024
+_RESERVED_SERVERS = ("workspace", "claude-in-chrome", "computer-use")
+_ACTIONS = {"Edit": "edit", "Read": "read", "Bash": "run"}
+_PLAIN_VALUE = re.compile(r"^([\w-]++:[ \t]++)(?:[^\s\"'\[{|>].*+|\[.*\][ \t]*+$)", re.MULTILINE)
+
+
+def _unless_excluded(judge: Judge) -> Judge:
+    def judged(spot: Spot) -> Loading | None:
+        excludes = (glob for node in setting(spot.layout, "claudeMdExcludes") for glob in node.texts)
+        if any(glob_matches(glob, spot.path) for glob in excludes):
+            return off("leaves it out: `claudeMdExcludes` matches it")
+        if len(spot.text) > _MAX_BYTES:
+            return dead("skips a file of more than 4 MiB")
+        return judge(spot)
+
+    return judged
+
+
+def _agents_md(spot: Spot) -> Loading:
+    preferred = [name for name in _MEMORY_FILES if spot.layout.is_shared(name) or spot.has_beside(name)]
+    if not preferred:
+        return judges.always(spot)
+    if any('"instructionFiles"' in (spot.snapshot.text(path) or "") for path in SETTINGS):
+        return conditional(f"loads it beside {preferred[0]} only if the `instructionFiles` option says so")
+    return off(f"reads {preferred[0]} in its place, and that does not import it")
+
+
+def _skill(spot: Spot) -> Loading:
+    top = spot.inner.partition("/")[0]
+    if top.lower() == "synced":
+        return off("skips a Skill folder named `synced`, which it keeps for its own use")
+    if any(node[skill_name(spot)].text == "off" for node in setting(spot.layout, "skillOverrides")):
+        return off("hides it: `skillOverrides` turns it off")
+    if _has_broken_yaml(spot) and spot.inner.count("/") == 1:
+        return wired("loads it only when someone calls it by name, because its front matter cannot be parsed")
+    return judges.shallow_skill(spot)
+
+
+def _command(spot: Spot) -> Loading:
+    rival = f".claude/skills/{spot.inner.removesuffix('.md')}/SKILL.md"
+    if "/" not in spot.inner and spot.has_beside(rival):
+        return off(f"runs the Skill of the same name, {rival}, in its place")
+    return judges.command(spot)
+
+
+def _subagent(spot: Spot) -> Loading:
+    name = spot.fields["name"].text
+    if name.startswith("-") or ":" in name:
+        return dead(f"skips it: a subagent's name cannot start with `-` or hold `:`, and this one is `{name}`")
+    if _has_broken_yaml(spot):
+        return dead("skips it: its front matter is not valid YAML")
+    return judges.subagent(spot)
+
+
+def _has_broken_yaml(spot: Spot) -> bool:
+    """Claude Code forgives a one-line value that only lacks its quotes."""
+    from loopdiscovery.syntax.front_matter import find_front_matter
+    from loopdiscovery.syntax.yaml import parse_yaml
+
+    if not (spot.front_matter and spot.front_matter.problem and (block := find_front_matter(spot.text))):
+        return False
+    try:
+        parse_yaml(_PLAIN_VALUE.sub(r"\1text", block[2]).expandtabs(2))
+    except ParseError:
+        return True
+    return False
+
+
+def _subagents(layout: Layout) -> Iterator[Sighting]:
+    judge = judges.requiring("name", "description", then=_subagent)
+    holders: dict[tuple[str, str], Spot] = {}
+    for found in Folder(AssetKind.AGENT, ".claude/agents", judge, mistaken=(".yaml", ".yml", ".toml"))(layout):
+        spot = found.spot
+        first = holders.setdefault((spot.base, spot.fields["name"].text), spot) if found.loading.is_wired else spot
+        rivalry = conditional(f"loads only one subagent of a name, and {first.path} has the same")
+        yield found if first.real == spot.real else replace(found, loading=rivalry)
+
+
+def _with_their_hooks(source: Source) -> Source:
+    """A Skill's or subagent's front matter may declare Hooks, which last only while it is in use."""
+
+    def sightings(layout: Layout) -> Iterator[Sighting]:
+        for found in source(layout):
+            yield found
+            if found.loading.is_wired and found.spot.fields["hooks"].is_mapping:
+                for hook in sight_handlers(
+                    handlers_in(found.spot, found.spot.fields["hooks"]), HOOKS, None, parent(found.spot.path)
+                ):
+                    lasting = wired(f"{hook.loading.reason} (only while `{found.name}` is in use)")
+                    yield replace(hook, loading=lasting if hook.loading.is_wired else hook.loading, is_passing=True)
+
+    return sightings
+
+
+def _server_veto(spot: Spot, name: str, server: Node) -> Loading | None:
+    if fault := json_fault(spot):
+        return fault
+    if any(name in node.texts for node in setting(spot.layout, "disabledMcpjsonServers")):
+        return off("does not start it: it is listed in `disabledMcpjsonServers`")
+    if name in _RESERVED_SERVERS:
+        return dead(f"skips it: the name `{name}` is reserved")
+    if "url" in server and "type" not in server and "command" not in server:
+        return dead('skips it: a server with a `url` needs a `type`, such as "http"')
+    return None
+
+
+def _server_in_settings(spot: Spot, name: str, server: Node) -> Loading:
+    reason = "reads MCP servers from .mcp.json in the root, not from its settings"
+    is_also_there = name in spot.layout.settings(".mcp.json")["mcpServers"]
+    return off(reason) if is_also_there else dead(reason)
+
+
+def _scheduled_tasks(layout: Layout) -> Iterator[Sighting]:
+    for spot in layout.find(".claude/scheduled_tasks.json"):
+        runs = wired("runs its jobs on their schedules while a session is open")
+        for_jobs = runs if spot.is_ours and (spot.data["tasks"] or spot.data.is_list) else off("finds no job in it")
+        yield Sighting(AssetKind.AUTOMATION, spot, "scheduled tasks", placed(spot, for_jobs))
+
+
+HOST = Host(
+    id="claude-code",
+    name="Claude Code",
+    homes=(".claude", "CLAUDE.md", "CLAUDE.local.md", ".mcp.json"),
+    limits=(TextLimit(200, "lines", enforced=False), TextLimit(_MAX_BYTES, "bytes")),
+    sources=(
+        *(Named(name, _unless_excluded(judges.always), nests=True) for name in _MEMORY_FILES),
+        Named("AGENTS.md", _unless_excluded(_agents_md), nests=True),
+        Folder(
+            AssetKind.RULE,
+            ".claude/rules",
+            _unless_excluded(judges.by_paths),
+            mistaken=(".mdc", ".txt", ".markdown"),
+            nests=True,
+        ),
+        _with_their_hooks(Skills(".claude/skills", _skill, nests=True)),
+        Skills(".agents/skills", lambda spot: off("is not documented to look in .agents/skills"), is_confirmed=False),
+        Folder(AssetKind.COMMAND, ".claude/commands", _command, mistaken=(".toml", ".mdc")),
+        _with_their_hooks(_subagents),
+        *(HookFile(place, HOOKS, settings_fault) for place in SETTINGS),
+        *(
+            DenyList(place, ("permissions", key), _ACTIONS, permission_veto, settings_fault, effect)
+            for place in SETTINGS
+            for key, effect in (("deny", REFUSES), ("ask", ASKS))
+        ),
+        Servers(".mcp.json", "mcpServers", _server_veto),
+        *(Servers(place, "mcpServers", _server_in_settings, is_confirmed=False) for place in SETTINGS),
+        enabled_plugins,
+        _scheduled_tasks,
+    ),
+)

@@ -1,0 +1,119 @@
+"""GitHub Copilot: the CLI, VS Code and the cloud agent. What any of the three loads is wired."""
+
+import re
+from dataclasses import replace
+
+from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory.hooks.declared import HookFile
+from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Shape, Signal, by_exit_2_or_decision
+from loopdiscovery.assets.inventory.hooks.matchers import Matching
+from loopdiscovery.assets.inventory.hosts import claude_settings
+from loopdiscovery.assets.inventory.layout import Spot
+from loopdiscovery.assets.inventory.loading import Loading, conditional, off, wired
+from loopdiscovery.assets.inventory.servers import Servers
+from loopdiscovery.assets.inventory.sighting import Host
+from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
+from loopdiscovery.model.words import AssetKind
+
+_SETTINGS = ".github/copilot/settings.json"
+_MATCHING = Matching(
+    tools=("bash", "powershell", "view", "grep", "glob", "task", "web_fetch", *claude_settings.MATCHING.tools),
+    edit_tools=("edit", "create", "apply_patch", *claude_settings.MATCHING.edit_tools),
+    is_anchored=True,
+)
+
+
+def _instructions(spot: Spot) -> Loading:
+    if globs := judges.globs_in(spot.fields["applyto"]):
+        return judges.on_globs(spot, globs)
+    if spot.fields["description"]:
+        return wired(f"{judges.BY_DESCRIPTION.reason}, in VS Code")
+    return conditional(f"{judges.BY_HAND.reason}: it has no `applyTo`")
+
+
+def _agents_md(spot: Spot) -> Loading:
+    if spot.base and not spot.layout.settings(".vscode/settings.json")["chat.useNestedAgentsMdFiles"].is_true:
+        return conditional("reads a nested AGENTS.md in VS Code only when a setting asks for it")
+    return judges.always(spot)
+
+
+def _is_hidden(spot: Spot) -> Loading | None:
+    if spot.fields["user-invocable"].is_false and spot.fields["disable-model-invocation"].is_true:
+        return off("offers it to nobody: both the user and the model are barred from calling it")
+    return None
+
+
+def _skill(spot: Spot) -> Loading:
+    name = spot.fields["name"].text
+    if name and not re.fullmatch(r"[A-Za-z0-9-]+", name):
+        return conditional(f"skips it in VS Code: the name `{name}` has more than letters, digits and hyphens")
+    return _is_hidden(spot) or judges.shallow_skill(spot)
+
+
+def _hook_veto(handler: Handler) -> Loading | None:
+    if (
+        handler.spot.data["disableAllHooks"].is_true
+        or handler.spot.layout.settings(_SETTINGS)["disableAllHooks"].is_true
+    ):
+        return off("runs no Hooks: `disableAllHooks` is set")
+    if handler.node["powershell"] and not handler.node["bash"] and not handler.node["command"]:
+        return conditional("runs it only on Windows, and never in the cloud agent: it has only a `powershell` command")
+    is_claude_format = handler.group is not None and handler.event.lower().endswith("tooluse")
+    if is_claude_format and _MATCHING.veto(handler.matcher):
+        return conditional("runs it only in VS Code, which ignores the matcher and runs it for every tool")
+    return None
+
+
+def _blocks(handler: Handler, signals: set[Signal]) -> bool:
+    denies_on_error = handler.event.lower() == "pretooluse" and Signal.FAILURE in signals
+    return denies_on_error or by_exit_2_or_decision(handler, signals)
+
+
+def _in_both_cases(events: str) -> str:
+    return " ".join(f"{event} {event[0].upper()}{event[1:]}" for event in events.split())
+
+
+_HOOKS = Dialect(
+    blocking=_in_both_cases("preToolUse permissionRequest agentStop subagentStop") + " Stop",
+    passive=_in_both_cases(
+        "sessionStart sessionEnd userPromptSubmitted postToolUse postToolUseFailure preCompact subagentStart "
+        "errorOccurred notification"
+    )
+    + " UserPromptSubmit",
+    before_tool=_in_both_cases("preToolUse"),
+    on_tools=_in_both_cases("preToolUse postToolUse"),
+    shape=Shape.EITHER,
+    matching=_MATCHING,
+    root_variables=("CLAUDE_PROJECT_DIR", "COPILOT_PROJECT_DIR"),
+    veto=_hook_veto,
+    blocks=_blocks,
+)
+
+HOST = Host(
+    id="copilot",
+    name="Copilot",
+    homes=(".github", ".vscode"),
+    sources=(
+        Named(".github/copilot-instructions.md", judges.always),
+        Folder(AssetKind.RULE, ".github/instructions", _instructions, (".instructions.md",), mistaken=(".md",)),
+        Named("AGENTS.md", _agents_md, nests=True),
+        Named("CLAUDE.md", judges.always),
+        Folder(AssetKind.RULE, ".claude/rules", judges.by_paths),
+        *(Skills(f"{home}/skills", _skill) for home in (".github", ".claude", ".agents")),
+        Folder(AssetKind.COMMAND, ".github/prompts", judges.command, (".prompt.md",)),
+        Folder(AssetKind.COMMAND, ".claude/commands", judges.command),
+        *(
+            Folder(AssetKind.AGENT, f"{home}/agents", lambda spot: _is_hidden(spot) or judges.subagent(spot))
+            for home in (".github", ".claude")
+        ),
+        HookFile(".github/hooks", _HOOKS),
+        HookFile(_SETTINGS, _HOOKS),
+        *(
+            HookFile(place, replace(_HOOKS, is_confirmed=False), claude_settings.settings_fault)
+            for place in claude_settings.SETTINGS
+        ),
+        Servers(".mcp.json", "mcpServers", takes_bare_map=True, is_confirmed=False),
+        Servers(".github/mcp.json", "mcpServers", takes_bare_map=True, is_confirmed=False),
+        Servers(".vscode/mcp.json", "servers"),
+    ),
+)

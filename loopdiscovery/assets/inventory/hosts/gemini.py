@@ -1,0 +1,134 @@
+"""Gemini CLI."""
+
+import re
+from collections.abc import Iterator
+
+from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory.hooks.declared import HookFile
+from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal
+from loopdiscovery.assets.inventory.hooks.matchers import Matching
+from loopdiscovery.assets.inventory.layout import Layout, Spot
+from loopdiscovery.assets.inventory.loading import Loading, dead, off
+from loopdiscovery.assets.inventory.permissions import DenyList, deny_rule
+from loopdiscovery.assets.inventory.servers import Servers
+from loopdiscovery.assets.inventory.sighting import Host, Sighting, Source
+from loopdiscovery.assets.inventory.sources import Folder, Named, Skills, skill_name
+from loopdiscovery.assets.inventory.strict_json import json_fault
+from loopdiscovery.model.words import AssetKind
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.syntax.node import Node
+
+_SETTINGS = ".gemini/settings.json"
+_LONGEST_MISTAKEN_TIMEOUT = 120  # plausible as seconds, and too few milliseconds to start a program
+_ACTIONS = {"run_shell_command": "run", "ShellTool": "run"}
+
+
+def context_files(settings: str, *defaults: str) -> Source:
+    """The files that `context.fileName` names, in Gemini CLI and the hosts that copy its settings."""
+
+    def sightings(layout: Layout) -> Iterator[Sighting]:
+        names = layout.settings(settings)["context"]["fileName"].texts or defaults
+        left_out = off("reads only the files that `context.fileName` names, and this is not one")
+        for name in dict.fromkeys([*names, *defaults, "AGENTS.md"]):
+            yield from Named(name, judges.always if name in names else lambda spot: left_out, nests=True)(layout)
+
+    return sightings
+
+
+def _settings_fault(spot: Spot) -> Loading | None:
+    return json_fault(spot, allows_comments=True)
+
+
+def _skill(spot: Spot) -> Loading:
+    if spot.inner.count("/") > 1:
+        wanted = f"{spot.folder}/{skill_name(spot)}/SKILL.md"
+        return dead("looks for Skills only one folder deep", move_to="" if spot.snapshot.exists(wanted) else wanted)
+    if spot.fields["name"].text in spot.layout.settings(_SETTINGS)["skills"]["disabled"].texts:
+        return off("hides it: it is listed in `skills.disabled`")
+    rival = f".agents/skills/{spot.inner}"
+    if spot.has_beside(rival) and spot.snapshot.resolve(rival) != spot.real and not spot.base:
+        return off(f"prefers {rival}")
+    return judges.BY_DESCRIPTION
+
+
+def _subagent(spot: Spot) -> Loading | None:
+    if spot.stem.startswith("_"):
+        return off("skips a subagent whose file name starts with `_`")
+    if "/" in spot.inner:
+        return off("reads subagents only directly in .gemini/agents")
+    return judges.requiring("name", "description", then=judges.subagent)(spot)
+
+
+def _command(spot: Spot) -> Loading:
+    if spot.data["prompt"]:
+        return judges.command(spot)
+    reason = f"skips it: {spot.snapshot.skip_reason(spot.path) or 'it has no `prompt`'}"
+    line = re.match(r"skips it: line (\d+)", reason)
+    return dead(reason, file_line=int(line[1]) if line else 1) if spot.text and not spot.data else off(reason)
+
+
+def _hook_veto(handler: Handler) -> Loading | None:
+    config, timeout = handler.spot.data["hooksConfig"], handler.node["timeout"].text
+    if config["enabled"].is_false:
+        return off("runs no Hooks: `hooksConfig.enabled` is off")
+    if (handler.node["name"] or handler.command).text in config["disabled"].texts:
+        return off("does not run it: it is listed in `hooksConfig.disabled`")
+    if handler.type != "command":
+        return dead(f"runs only `command` handlers, not `{handler.type}`")
+    if timeout.isdecimal() and len(timeout) < 4 and 0 < int(timeout) <= _LONGEST_MISTAKEN_TIMEOUT:
+        return dead(f"counts `timeout` in milliseconds, so it stops the command after {timeout} ms")
+    if handler.event in ("SessionStart", "SessionEnd", "PreCompress") and "|" in handler.matcher:
+        return dead(f"compares the matcher of `{handler.event}` as one exact string, so `{handler.matcher}` never fits")
+    return None
+
+
+def _blocks(handler: Handler, signals: set[Signal]) -> bool:
+    return Signal.DECISION in signals or {Signal.EXIT_2, Signal.MESSAGE} <= signals
+
+
+def _policies(layout: Layout) -> Iterator[Sighting]:
+    for spot in (spot for folder in layout.find(".gemini/policies") for spot in folder.walk()):
+        if spot.is_ours and spot.path.endswith(".toml"):
+            yield deny_rule(spot, basename(spot.path), 1, dead("has turned off the policies of a workspace"), ())
+
+
+def _server_veto(spot: Spot, name: str, server: Node) -> Loading | None:
+    is_excluded = name in spot.data["mcp"]["excluded"].texts
+    return _settings_fault(spot) or (off("does not start it: it is listed in `mcp.excluded`") if is_excluded else None)
+
+
+_HOOKS = Dialect(
+    blocking="BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel",
+    passive="BeforeToolSelection SessionStart SessionEnd PreCompress Notification",
+    before_tool="BeforeTool",
+    on_tools="BeforeTool AfterTool",
+    matching=Matching(
+        tools=(
+            *("run_shell_command", "read_file", "read_many_files", "list_directory", "glob", "grep_search"),
+            *("web_fetch", "google_web_search", "write_todos", "save_memory"),
+        ),
+        edit_tools=("write_file", "replace"),
+    ),
+    root_variables=("GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"),
+    veto=_hook_veto,
+    blocks=_blocks,
+)
+
+HOST = Host(
+    id="gemini",
+    name="Gemini CLI",
+    homes=(".gemini", "GEMINI.md"),
+    sources=(
+        context_files(_SETTINGS, "GEMINI.md"),
+        *(
+            Skills(f"{home}/skills", judges.requiring("name", "description", then=_skill))
+            for home in (".agents", ".gemini")
+        ),
+        Folder(AssetKind.COMMAND, ".gemini/commands", _command, (".toml",), mistaken=(".md",)),
+        Folder(AssetKind.AGENT, ".gemini/agents", _subagent),
+        HookFile(_SETTINGS, _HOOKS, _settings_fault),
+        DenyList(_SETTINGS, ("tools", "exclude"), _ACTIONS, file_fault=_settings_fault),
+        _policies,
+        Servers(_SETTINGS, "mcpServers", _server_veto),
+    ),
+)

@@ -1,0 +1,86 @@
+"""OpenCode. All of this is second-hand, and so raises no finding."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory.layout import Layout, Spot
+from loopdiscovery.assets.inventory.loading import Loading, off, wired
+from loopdiscovery.assets.inventory.permissions import REFUSES, command_start, deny_rule, root_glob
+from loopdiscovery.assets.inventory.servers import Servers
+from loopdiscovery.assets.inventory.sighting import Host, Sighting, sight
+from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
+from loopdiscovery.model.words import AssetKind
+from loopdiscovery.repo.paths import basename, join
+from loopdiscovery.syntax.globs import glob_matches
+
+_CONFIGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
+_ACTIONS = {"bash": "run", "edit": "edit", "read": "read"}
+_TURNED_OFF = off("does not offer it: `disable` is set")
+
+
+def _claude_md(spot: Spot) -> Loading:
+    return off("reads AGENTS.md in its place") if spot.has_beside("AGENTS.md") else judges.always(spot)
+
+
+def _subagent(spot: Spot) -> Loading:
+    return _TURNED_OFF if spot.fields["disable"].is_true else judges.subagent(spot)
+
+
+_SKILL = judges.second_hand(judges.requiring("name", "description", then=lambda spot: judges.BY_DESCRIPTION))
+
+
+def _configured(layout: Layout) -> Iterator[Sighting]:
+    for config in (spot for place in _CONFIGS for spot in layout.find(place) if not spot.base):
+        root = Spot(layout, "", "", config.origin)
+        for glob in config.data["instructions"].texts:
+            for path in (path for path in layout.snapshot.files if glob_matches(glob.removeprefix("./"), path)):
+                yield from sight(AssetKind.RULE, root.below(path), basename(path), judges.always)
+        for folder in filter(None, (join("", path) for path in config.data["skills"]["paths"].texts)):
+            for spot in (spot for spot in root.below(folder).walk() if spot.path.endswith("/SKILL.md")):
+                yield from sight(AssetKind.SKILL, spot, spot.path.split("/")[-2], _SKILL)
+        for kind, offered in ((AssetKind.COMMAND, judges.command(config)), (AssetKind.AGENT, judges.subagent(config))):
+            for name, node in config.data[kind].items():
+                yield Sighting(kind, config, name, _TURNED_OFF if node["disable"].is_true else offered, node.line, name)
+        yield from _permissions(config)
+
+
+def _permissions(config: Spot) -> Iterator[Sighting]:
+    rules = [
+        (tool, pattern, node)
+        for tool, value in config.data["permission"].items()
+        for pattern, node in value.items() or [("*", value)]
+    ]
+    for position, (tool, pattern, node) in enumerate(rules, 1):
+        if node.text == "deny":
+            is_undone = any(
+                later_tool in (tool, "*") and fnmatchcase(pattern, later) and decision.text == "allow"
+                for later_tool, later, decision in rules[position:]
+            )
+            loading = off("takes the last rule that matches, and a later one allows this") if is_undone else REFUSES
+            target = command_start(pattern) if tool == "bash" else root_glob(pattern)
+            denies = ((_ACTIONS[tool], target),) if tool in _ACTIONS else ()
+            yield deny_rule(config, f"deny {tool}({pattern})", node.line, loading, denies)
+
+
+HOST = Host(
+    id="opencode",
+    name="OpenCode",
+    homes=(".opencode", "opencode.json", "opencode.jsonc"),
+    sources=(
+        Named("AGENTS.md", judges.always, nests=True),
+        Named("CLAUDE.md", _claude_md, nests=True),
+        *(
+            Skills(place, _SKILL, is_confirmed=False)
+            for place in (".opencode/skill", ".opencode/skills", ".claude/skills", ".agents/skills")
+        ),
+        *(Folder(AssetKind.COMMAND, f".opencode/{name}", judges.command) for name in ("command", "commands")),
+        *(Folder(AssetKind.AGENT, f".opencode/{name}", _subagent) for name in ("agent", "agents")),
+        *(
+            Folder(AssetKind.HOOK, f".opencode/{name}", lambda spot: wired("loads it as a plugin"), (".js", ".ts"))
+            for name in ("plugin", "plugins")
+        ),
+        _configured,
+        *(Servers(place, "mcp", is_confirmed=False) for place in _CONFIGS),
+    ),
+)

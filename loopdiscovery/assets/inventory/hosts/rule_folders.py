@@ -1,0 +1,47 @@
+"""Hosts of which only the places for prose are known, at second hand. As of December 2026."""
+
+from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory.layout import Spot
+from loopdiscovery.assets.inventory.loading import Loading
+from loopdiscovery.assets.inventory.sighting import Host, Source
+from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
+from loopdiscovery.model.words import AssetKind
+
+
+def _rule(spot: Spot) -> Loading:
+    """Their front matter differs in words, but a Rule with none always loads."""
+    fields = spot.fields
+    if fields["alwaysapply"].is_true:
+        return judges.always(spot)
+    if globs := judges.globs_in(fields["globs"]):
+        return judges.on_globs(spot, globs)
+    if fields["alwaysapply"].is_false or fields["type"].text in ("agent_requested", "auto", "manual"):
+        return judges.BY_DESCRIPTION if fields["description"] and fields["type"].text != "manual" else judges.BY_HAND
+    return judges.always(spot)
+
+
+def _host(host_id: str, name: str, home: str, *more: Source, commands: str = "", has_skills: bool = True) -> Host:
+    sources: tuple[Source, ...] = (
+        Folder(AssetKind.RULE, f"{home}/rules", _rule),
+        Named("AGENTS.md", judges.always),
+        *([Skills(f"{home}/skills", judges.shallow_skill, is_confirmed=False)] if has_skills else []),
+        *([Folder(AssetKind.COMMAND, f"{home}/{commands}", judges.command, (".md", ".prompt"))] if commands else []),
+        *more,
+    )
+    return Host(id=host_id, name=name, homes=(home,), sources=sources)
+
+
+HOSTS = (
+    _host(
+        "continue",
+        "Continue",
+        ".continue",
+        Folder(AssetKind.AGENT, ".continue/agents", judges.subagent, (".md", ".yaml")),
+        commands="prompts",
+    ),
+    _host("kilo-code", "Kilo Code", ".kilocode", commands="workflows"),
+    _host("junie", "Junie", ".junie", Named(".junie/guidelines.md", judges.always), commands="commands"),
+    _host("augment", "Augment", ".augment", commands="commands"),
+    _host("amazon-q", "Amazon Q", ".amazonq", has_skills=False),
+    _host("trae", "Trae", ".trae"),
+)

@@ -1,0 +1,96 @@
+"""What a host is, and what it reports: one sighting for each asset that it comes across."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from loopdiscovery.assets.inventory.layout import Layout, Spot
+from loopdiscovery.assets.inventory.loading import Loading, Status, conditional, dead, off
+from loopdiscovery.model.words import AssetKind, Origin
+from loopdiscovery.repo.paths import join, parent
+from loopdiscovery.tools.command import Command
+
+NOT_OURS = {
+    Origin.FIXTURE: "It is part of a fixture, an example or a template",
+    Origin.DISTRIBUTED: "It is part of a package for others to install",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Firing:
+    """When a Hook fires and what it runs."""
+
+    event: str
+    matcher: str = ""
+    command: str = ""
+    scripts: tuple[str, ...] = ()
+    leaves: tuple[Command, ...] = ()
+    guards_edits: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    kind: AssetKind
+    spot: Spot
+    name: str
+    loading: Loading
+    line: int = 1
+    entry: str = ""  # tells apart the assets that one file declares
+    host: str = ""  # empty when no host looks there; the reason is then a whole sentence
+    can_block: bool | None = None
+    firing: Firing | None = None
+    is_passing: bool = False  # a Hook that lasts only while a Skill or subagent is in use
+    denies: tuple[tuple[str, str], ...] = ()  # the action and pattern of each `Denial`
+
+
+Judge = Callable[[Spot], Loading | None]  # None when the file is not an asset
+Source = Callable[[Layout], Iterable[Sighting]]
+
+
+@dataclass(frozen=True, slots=True)
+class TextLimit:
+    """How much always-loaded text a host takes."""
+
+    allowed: int
+    unit: str  # `bytes`, `characters` or `lines`
+    applies_to: str = "file"  # or `chain`: all the files from the root down to the launch folder
+    enforced: bool = True  # else it is the vendor's advice
+    setting: tuple[str, str] | None = None  # the TOML file and key that change it
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Host:
+    id: str
+    name: str
+    homes: tuple[str, ...]  # the names of the folders and files that are its own
+    sources: tuple[Source, ...]
+    limits: tuple[TextLimit, ...] = ()
+
+
+def sight(kind: AssetKind, spot: Spot, name: str, judge: Judge, *, nests: bool = False) -> list[Sighting]:
+    """Judge one file. What is not this project's is never opened."""
+    if not spot.is_ours:
+        return [Sighting(kind, spot, name, off(""))]
+    loading = judge(spot) if spot.snapshot.exists(spot.path) else dangling(spot)
+    return [Sighting(kind, spot, name, placed(spot, loading, nests=nests))] if loading else []
+
+
+def placed(spot: Spot, loading: Loading, *, nests: bool = False) -> Loading:
+    """Allow for the folder that the host's files are in. `nests` says that the host searches subfolders too."""
+    if not spot.base:
+        return loading
+    if loading.is_wired and not nests:
+        return conditional(f"reads it only when started in {spot.base}")
+    if nests and loading.move_to:  # whichever project it is for, it loads only once it is renamed
+        return loading
+    # A subfolder may be a template under a name of its own, so nothing there is surely meant for this project.
+    return replace(loading, status=Status.OFF) if loading.status is Status.DEAD else loading
+
+
+def dangling(spot: Spot) -> Loading:
+    written = spot.snapshot.symlinks.get(spot.path, "")
+    target = join(parent(spot.path), written)
+    if not written or target is None or spot.snapshot.in_submodule(target) or spot.snapshot.is_ignored(target):
+        return off("follows this symlink to a place that the repository's files do not show")
+    return dead(f"finds nothing here: the symlink leads to {written}, which does not exist")

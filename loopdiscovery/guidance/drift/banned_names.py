@@ -1,0 +1,85 @@
+"""`contradiction`: a Rule recommends a function that the project's own linter is set to refuse."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from loopdiscovery.guidance.drift.passages import Form, Passage
+from loopdiscovery.guidance.drift.record import Drift
+from loopdiscovery.guidance.drift.scene import Scene
+from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.words import FindingRule
+from loopdiscovery.repo.paths import parent
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.plain_text import shorten
+
+_RECOMMENDS = re.compile(r"(?i)(?:^\W*|[,;:—] ?|\b(?:always|should|must) )(?:use|prefer|call)\b")
+_TAKES_BACK = re.compile(r"(?i)[;—]|\b(?:instead of|rather than|over|not|never|avoid|only|except|unless|replac\w+)\b")
+_SHARED_FOLDERS = ("", ".github", ".config")  # a linter's settings elsewhere govern only a part
+
+
+class Ban(NamedTuple):
+    name: str
+    place: Place
+    advice: str
+
+
+def detect(scene: Scene) -> Iterator[Drift]:
+    bans = [ban for read in (_forbidigo, _ruff, _clippy) for ban in read(scene.snapshot)]
+    for page, passages in scene.near_pages if bans else ():
+        for passage in passages if page.is_rule else ():
+            name = passage.text.removesuffix("()")
+            ban = next((ban for ban in bans if f".{name}".endswith(f".{ban.name}")), None)
+            if ban and _is_recommended(passage):
+                message = f"`{passage.text}` is recommended, but {ban.place} bans it"
+                yield Drift(
+                    finding=new_finding(FindingRule.CONTRADICTION, page.path, passage.line, passage.text, message),
+                    exposure=page.exposure,
+                    cause=f"{ban.place.path} {ban.advice or ban.name}",
+                    harm=f"code that follows it fails the linter{ban.advice and f': “{shorten(ban.advice, 120)}”'}",
+                    fails_when_obeyed=True,
+                )
+
+
+def _is_recommended(passage: Passage) -> bool:
+    *verbs, advice = _RECOMMENDS.split(passage.before)
+    is_limited = re.match(r"\W*(?:only|sparingly)", passage.after)
+    return passage.form is Form.CODE and bool(verbs) and not _TAKES_BACK.search(advice) and not is_limited
+
+
+def _settings(snapshot: Snapshot, *names: str) -> list[str]:
+    return [path for name in names for path in snapshot.named(name) if parent(path) in _SHARED_FOLDERS]
+
+
+def _forbidigo(snapshot: Snapshot) -> Iterator[Ban]:
+    """Patterns are never run. Only the plain names in them are taken, and not those banned in just a few files."""
+    for path in _settings(snapshot, ".golangci.yml", ".golangci.yaml"):
+        config = snapshot.yaml(path)
+        exclusions = (*config["linters"]["exclusions"]["rules"], *config["issues"]["exclude-rules"])
+        confined = " ".join(rule["text"].text.replace("\\", "") for rule in exclusions if "path-except" in rule)
+        for settings in (config["linters"]["settings"], config["linters-settings"]):
+            for ban in settings["forbidigo"]["forbid"]:
+                pattern = (ban.text or ban["pattern"].text or ban["p"].text).replace("\\b", "")
+                names = (
+                    [] if re.search(r"\\[wsdS]|[*+\[]", pattern) else re.findall(r"\w[\w.]*", pattern.replace("\\", ""))
+                )
+                for name in names:
+                    if name not in confined and not name.islower():
+                        yield Ban(name, Place(path, ban.line), ban["msg"].text)
+
+
+def _ruff(snapshot: Snapshot) -> Iterator[Ban]:
+    for path in _settings(snapshot, "pyproject.toml", "ruff.toml", ".ruff.toml"):
+        if "banned-api" in (snapshot.text(path) or ""):
+            config = snapshot.toml(path)
+            lint = (config["tool"]["ruff"] or config)["lint"]
+            for name, ban in lint["flake8-tidy-imports"]["banned-api"].items():
+                yield Ban(name, Place(path, ban.line), ban["msg"].text)
+
+
+def _clippy(snapshot: Snapshot) -> Iterator[Ban]:
+    for path in _settings(snapshot, "clippy.toml", ".clippy.toml"):
+        for kind in ("methods", "types", "macros"):
+            for ban in snapshot.toml(path)[f"disallowed-{kind}"]:
+                yield Ban(ban.text or ban["path"].text, Place(path, ban.line), ban["reason"].text)

@@ -1,0 +1,72 @@
+"""What the paths around a missing one say of it. A list of files that exist is a list of this project's files."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from loopdiscovery.assets.references.docs import suffix_of
+from loopdiscovery.guidance.drift.citations import Citation
+from loopdiscovery.guidance.drift.locator import Locator
+from loopdiscovery.guidance.drift.passages import Form
+from loopdiscovery.repo.paths import parent
+from loopdiscovery.syntax.blocks import Block, BlockKind
+
+Homes = Mapping[str, Sequence[str]]  # for each path, the folders from which it leads somewhere
+
+
+class Company:
+    def __init__(self, citations: list[Citation], homes: Homes) -> None:
+        self._homes = homes
+        self._balance: Counter[Block] = Counter()
+        self._kinds: dict[tuple[Block, str, str], set[str]] = defaultdict(set)
+        for citation in citations:
+            self._balance[_group(citation)] += 1 if homes[citation.path] else -2
+            if citation.is_plainly_a_path and not citation.is_argument and not citation.path.startswith("."):
+                self._kinds[_group(citation), *_kind(citation)].add(citation.path)
+
+    def is_sound(self, citation: Citation) -> bool:
+        """Two in three paths of its tree exist. Others show a layout to create, or another's."""
+        return self._balance[_group(citation)] >= 0
+
+    def folder_of(self, citation: Citation, fewest: int) -> str | None:
+        """Where it would start: from the folder that leads to the others of its kind that are named with it."""
+        alike = self._kinds[_group(citation), *_kind(citation)]
+        found = [set(self._homes[path]) for path in alike if self._homes[path]]
+        shared = set.intersection(*found) if len(found) >= max(fewest, len(alike) / 2) else set()
+        return shared.pop() if len(shared) == 1 else None  # names that many folders have describe a convention
+
+
+def rerooted(citations: list[Citation], locator: Locator, bases: Sequence[str]) -> Iterator[Citation]:
+    """A tree is often drawn under the project's name, which is no folder of it."""
+    trees: dict[Block, list[str]] = defaultdict(list)
+    for citation in citations:
+        if citation.passage.form is Form.TREE:
+            trees[citation.passage.block].append(citation.path)
+
+    def found(paths: list[str]) -> int:
+        return sum(bool(locator.homes(path, bases)) for path in paths if path)
+
+    named = {
+        block
+        for block, paths in trees.items()
+        if len({path.partition("/")[0] for path in paths}) == 1
+        and found([_below_top(path) for path in paths]) > 2 * found(paths)
+    }
+    for each in citations:
+        if each.passage.block not in named:
+            yield each
+        elif "/" in each.path:
+            yield replace(each, written=_below_top(each.written), path=_below_top(each.path))
+
+
+def _below_top(path: str) -> str:
+    return path.partition("/")[2]
+
+
+def _group(citation: Citation) -> Block:
+    block = citation.passage.block
+    return block.parent if block.parent and block.kind in (BlockKind.ITEM, BlockKind.ROW) else block
+
+
+def _kind(citation: Citation) -> tuple[str, str]:
+    return parent(citation.path), "/" if citation.is_folder else suffix_of(citation.path)

@@ -1,0 +1,94 @@
+"""`duplicate-asset` and `contradiction`: hand-kept copies of a Skill or an instruction file, still equal or drifted.
+
+Symlinks, imports and generated files are not copies, since one edit reaches them all.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+from loopdiscovery.assets.inventory.records import Guide
+from loopdiscovery.guidance.drift.pages import Page
+from loopdiscovery.guidance.drift.record import Drift
+from loopdiscovery.guidance.drift.scene import Scene
+from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.words import AssetKind, FindingRule
+from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.syntax.plain_text import counted, shorten
+
+# A copy rightly differs in the name of its host, of its own file, and in the mark that calls a Skill.
+_HOST_WORDS = re.compile(
+    r"mdc:|\.\w+/(?:rules|steering|instructions|skills)/|(?:\.instructions)?\.mdc?\b|claude(?: code|\.ai/code)?|codex"
+    r"|gemini(?: cli)?|(?:github )?copilot|cursor|opencode|kiro|windsurf|cline|qwen|agents?"
+)
+_FEWEST_LINES = 3
+_SHARED_BY_COPIES = 0.6  # of the longer file's lines
+_MAX_COMPARED = 12
+
+_Lines = dict[str, int]  # each line's words, and its number
+
+
+def detect(scene: Scene) -> Iterator[Drift]:
+    families: dict[tuple[str, str], list[Page]] = defaultdict(list)
+    for page in scene.pages:
+        guide = page.guide
+        if guide and guide.path == page.path and guide.generated_from is None and (family := _family(guide)):
+            families[guide.scope, family].append(page)
+    for pages in families.values():
+        if len(pages) > 1:
+            yield from _compared(scene, sorted(pages, key=_original_first)[:_MAX_COMPARED])
+
+
+def _family(guide: Guide) -> str | None:
+    """Equal for files that could be copies of each other."""
+    if guide.kind is AssetKind.SKILL:
+        return f"skill {basename(parent(guide.path))}"
+    if guide.kind is not AssetKind.RULE:
+        return None
+    is_one_of_many = parent(guide.path).endswith(("rules", "instructions", "steering"))
+    return f"rule {basename(guide.path).partition('.')[0]}" if is_one_of_many else "instructions"
+
+
+def _original_first(page: Page) -> tuple[bool, bool, str]:
+    is_neutral = basename(page.path) == "AGENTS.md" or ".agents/" in page.path
+    return not is_neutral, "claude" not in page.path.lower(), page.path
+
+
+def _compared(scene: Scene, pages: list[Page]) -> Iterator[Drift]:
+    lines = {page.path: _lines(scene.snapshot.markdown(page.path).body) for page in pages}
+    copies: set[str] = set()
+    for original, copy in combinations(pages, 2):
+        ours, theirs = lines[copy.path], lines[original.path]
+        shared = len(ours.keys() & theirs.keys())
+        is_copy = shared >= max(_FEWEST_LINES, _SHARED_BY_COPIES * max(len(ours), len(theirs)))
+        if (is_copy or (ours and ours.keys() == theirs.keys() and not copy.is_rule)) and copy.path not in copies:
+            copies.add(copy.path)
+            yield _drift(scene, copy, original.path, ours, theirs)
+
+
+def _lines(body: str) -> _Lines:
+    found: _Lines = {}
+    for number, line in enumerate(body.lower().split("\n"), 1):
+        words = " ".join(re.findall(r"\w+", _HOST_WORDS.sub("", line)))
+        if words and not line.startswith(("# ", "<!--", "this file provides guidance")) and "```" not in line:
+            found.setdefault(words, number)
+    return found
+
+
+def _drift(scene: Scene, copy: Page, original: str, ours: _Lines, theirs: _Lines) -> Drift:
+    added = [number for words, number in ours.items() if words not in theirs]
+    lacking = [number for words, number in theirs.items() if words not in ours]
+    if added or lacking:
+        path, number = (original, lacking[0]) if lacking else (copy.path, added[0])
+        quoted = shorten((scene.snapshot.text(path) or "").split("\n")[number - 1], 60)
+        differences = [f"lacks {counted(len(lacking), 'line')}"] * bool(lacking)
+        differences += [f"has {counted(len(added), 'line')} of its own"] * bool(added)
+        message = f"this copy of {original} {' and '.join(differences)}; only {path}:{number} says “{quoted}”"
+        finding = new_finding(FindingRule.CONTRADICTION, copy.path, added[0] if added else 1, original, message)
+    else:
+        message = f"this is a copy of {original}, so every edit must be made twice"
+        finding = new_finding(FindingRule.DUPLICATE_ASSET, copy.path, 1, original, message)
+    # Two folders of Skills are kept apart by one decision, however many Skills they hold.
+    cause = original if copy.is_rule else parent(parent(original))
+    return Drift(finding=finding, exposure=copy.exposure, cause=cause, copy_of=original, is_trivial=not lacking)

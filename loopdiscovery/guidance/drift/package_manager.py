@@ -1,0 +1,72 @@
+"""`contradiction`: a Rule tells agents to use one JavaScript package manager, and the lock file is another's."""
+
+import re
+from collections.abc import Iterator
+
+from loopdiscovery.assets.references.docs import is_specimen
+from loopdiscovery.guidance.drift.excuses import is_disowned, is_example
+from loopdiscovery.guidance.drift.passages import Form, Passage
+from loopdiscovery.guidance.drift.record import Drift
+from loopdiscovery.guidance.drift.scene import Scene
+from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.words import FindingRule
+from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
+from loopdiscovery.tools.node.managers import LOCK_FILES
+
+_LOCKS = LOCK_FILES | {"npm-shrinkwrap.json": "npm"}
+_COMMAND = re.compile(r"(npm|pnpm|yarn|bun) (?:(install|ci|i|add)|run [\w:-]+|test)(?!\S)")
+_TELLS_TO_RUN = re.compile(r"(?i)(?:^|\b(?:run|use|with|then|first)|[:|])\W{0,6}$")
+_HARM = "an agent that installs with it ignores the locked versions and writes a second lock file"
+_GLOBAL = re.compile(r" (?:-g|--global|--prefix)\b")
+
+
+def detect(scene: Scene) -> Iterator[Drift]:
+    locks = [path for name in _LOCKS for path in scene.snapshot.named(name) if basename(path) == name]
+    locks = [path for path in locks if not is_specimen(path)]
+    for page, passages in scene.near_pages if locks else ():
+        lock = _settling_lock(locks, page.path) if page.is_rule else None
+        if lock is None:
+            continue
+        right = _LOCKS[basename(lock)]
+        in_use = {_LOCKS[basename(path)] for path in locks if is_within(path, parent(lock))}
+        uses = [(passage, use) for passage in passages if (use := _use(passage))]
+        knows_better = any(passage.text.startswith(f"{right} ") for passage in passages)
+        for passage, use in uses:
+            installs = use[2] is not None
+            # Any of them runs a script, and Bun is also a runtime; only installing writes a second lock file.
+            if use[1] in in_use or (not installs and (knows_better or use[1] == "bun")):
+                continue
+            if not (is_disowned(passage) or is_example(passage) or right in passage.before + passage.after):
+                message = f"`{passage.text}` uses {use[1]}, but the lock file is {lock}"
+                suggestion = _with(right, passage.text, use)
+                finding = new_finding(
+                    FindingRule.CONTRADICTION, page.path, passage.line, passage.text, message, suggestion
+                )
+                yield Drift(finding=finding, exposure=page.exposure, cause=lock, harm=_HARM, is_trivial=not installs)
+
+
+def _use(passage: Passage) -> re.Match[str] | None:
+    is_command = passage.form in (Form.CODE, Form.SHELL) and not _GLOBAL.search(passage.text)
+    use = _COMMAND.match(passage.text) if is_command else None
+    if use is None or (passage.form is Form.CODE and not _TELLS_TO_RUN.search(passage.before)):
+        return None
+    # A command that names a package tells the users of this project how to install it.
+    return None if use[2] and re.match(r"(?: -\S+)* [\w@]", passage.text[use.end() :]) else use
+
+
+def _settling_lock(locks: list[str], doc: str) -> str | None:
+    for folder in ancestors(doc):
+        if here := [path for path in locks if parent(path) == folder]:
+            return here[0] if len({_LOCKS[basename(path)] for path in here}) == 1 else None
+    return None
+
+
+def _with(manager: str, command: str, use: re.Match[str]) -> str:
+    """The same command for another manager; empty when it has options, which differ between them."""
+    rest = command[use.end() :]
+    if use[2] is None:
+        return f"{manager} run {use[0].split()[-1]}{rest}"
+    if " -" in rest:
+        return ""
+    adds = bool(rest.strip()) and not rest.strip().startswith("&&")
+    return f"{manager} {'add' if adds and manager != 'npm' else 'install'}{rest}"

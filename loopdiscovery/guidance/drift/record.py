@@ -1,0 +1,44 @@
+"""A finding with what is needed to group it by cause, rank it and look it up in history."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.words import DutyType, FindingRule
+
+REFERENCE_RULES = (FindingRule.BROKEN_LINK, FindingRule.STALE_PATH, FindingRule.STALE_COMMAND)
+
+
+class Exposure(IntEnum):
+    """How surely an agent reads a file, surest first."""
+
+    ALWAYS = 0  # a Rule that is loaded for every task
+    SCOPED = 1  # a Rule for some folders or files
+    ON_DEMAND = 2  # a Skill, command or subagent
+    LINKED = 3  # one step from any of those
+    FAR = 4
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Drift:
+    finding: Finding
+    exposure: Exposure
+    cause: str  # equal for findings that one change brought about: the topmost missing folder, or a task's name
+    gone: str = ""  # the missing path, from the root
+    base: str = ""  # the folder that the text names it from
+    is_trivial: bool = False  # an agent gets where it was going all the same
+    fails_when_obeyed: bool = False
+    harm: str = ""  # for a contradiction, what comes of following the text
+    copy_of: str = ""  # the file that this one repeats
+
+    def undermines(self, statement: Statement) -> bool:
+        """Whether this leaves a duty impossible to follow as it is written."""
+        finding = self.finding
+        if finding.path != statement.path or finding.rule not in REFERENCE_RULES or self.is_trivial:
+            return False
+        if any(command.line == finding.line and finding.target in command.text for command in statement.commands):
+            return True
+        is_about_paths = statement.type in (DutyType.CHANGE_COUPLED, DutyType.PROTECTED_PATH)
+        names_it = is_about_paths or self.gone in statement.trigger_paths
+        return bool(self.gone) and names_it and statement.line <= finding.line <= statement.end_line

@@ -1,0 +1,82 @@
+"""`stale-path` in settings: a manifest that lists a file which is gone, or a Rule that applies to a missing folder."""
+
+import re
+from collections.abc import Iterator
+
+from loopdiscovery.assets.inventory.origin import Origins
+from loopdiscovery.guidance.drift.record import Drift, Exposure
+from loopdiscovery.guidance.drift.scene import Scene
+from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.words import FindingRule, Origin
+from loopdiscovery.repo.paths import join, parent
+from loopdiscovery.syntax.node import Node
+
+# A manifest, the keys under which it lists files, and the prefix that marks a value as a path. December 2026.
+_MANIFESTS = {
+    "agents.toml": (("skills",), "path:"),
+    "agents.lock": (("skills",), "path:"),
+    "opencode.json": (("instructions",), ""),
+    "opencode.jsonc": (("instructions",), ""),
+    ".claude-plugin/plugin.json": (("skills", "commands", "agents", "hooks", "mcpServers", "outputStyles"), "./"),
+}
+_FEW_GLOBS = 3
+_FIXED_PART = re.compile(r"[\w.-]++(?:/[\w.-]++(?=/|$))*+(?=/|$)")
+
+
+def detect(scene: Scene) -> Iterator[Drift]:
+    yield from _in_manifests(scene)
+    yield from _in_globs(scene)
+
+
+def _in_manifests(scene: Scene) -> Iterator[Drift]:
+    snapshot = scene.snapshot
+    for name, (keys, prefix) in _MANIFESTS.items():
+        for manifest in snapshot.named(name.rpartition("/")[2]):
+            base = manifest.removesuffix(name).rstrip("/").removesuffix(".opencode").rstrip("/")
+            if not manifest.endswith(name) or (base and Origins(snapshot).of(base, manifest) is not Origin.PROJECT):
+                continue
+            settings = snapshot.json(manifest) if ".json" in name else snapshot.toml(manifest)
+            for value in (value for key in keys for value in _values(settings[key], prefix)):
+                written = value.text.removeprefix("path:")
+                fixed = _FIXED_PART.match(written.removeprefix("./"))
+                path = join(base, fixed[0]) if fixed else None
+                if not path or not fixed or snapshot.exists(f"{parent(manifest)}/{fixed[0]}"):
+                    continue
+                if not (snapshot.exists(path) or snapshot.is_ignored(path) or snapshot.in_submodule(path)):
+                    message = f"`{written}` is listed, but does not exist"
+                    yield _drift(scene, manifest, value.text_line, written, message, path, base)
+
+
+def _values(node: Node, prefix: str) -> Iterator[Node]:
+    if node.is_list:
+        yield from (value for item in node for value in _values(item, prefix))
+    elif node.is_mapping:
+        yield from (value for _, item in node.items() if item.is_mapping for value in _values(item, prefix))
+        yield from _values(node["source"], prefix)
+    elif node.text and node.text.startswith(prefix):
+        yield node
+
+
+def _in_globs(scene: Scene) -> Iterator[Drift]:
+    reported = {finding.path for finding in scene.inventory.findings}
+    for page in scene.pages:
+        guide = page.guide
+        if guide is None or guide.path != page.path or page.path in reported:
+            continue
+        for glob in guide.globs:
+            fixed, bases = _FIXED_PART.match(glob), [guide.scope, ""]
+            if not fixed or not parent(glob) or scene.locator.homes(fixed[0], bases):
+                continue
+            absence = scene.locator.absence(page.path, fixed[0], bases)
+            # One of many globs may be there just in case.
+            if absence and (len(guide.globs) <= _FEW_GLOBS or absence.meant or scene.locator.was_deleted(absence.path)):
+                lines = enumerate((scene.snapshot.text(page.path) or "").split("\n"), 1)
+                line = next((number for number, text in lines if fixed[0] in text), 1)
+                message = f"the Rule applies to `{glob}`, but `{fixed[0]}` does not exist"
+                yield _drift(scene, page.path, line, glob, message, absence.path, absence.base)
+
+
+def _drift(scene: Scene, path: str, line: int, written: str, message: str, gone: str, base: str) -> Drift:
+    finding = new_finding(FindingRule.STALE_PATH, path, line, written, message)
+    cause = scene.locator.topmost_missing(gone)
+    return Drift(finding=finding, exposure=Exposure.SCOPED, cause=cause, gone=gone, base=base)

@@ -1,0 +1,179 @@
+"""Reads the work that one guide requires into statements: what to run, and what to keep up to date."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from loopdiscovery.assets.inventory.records import Guide
+from loopdiscovery.guidance.duties.prose import cues, mood
+from loopdiscovery.guidance.duties.prose.commands import usable
+from loopdiscovery.guidance.duties.prose.demands import Demand, demand_in, is_excused
+from loopdiscovery.guidance.duties.prose.fences import FenceLine, fence_lines, may_hold_commands
+from loopdiscovery.guidance.duties.prose.outline import Outline, Setting, introducers
+from loopdiscovery.guidance.duties.prose.phrases import COMMAND, PATH, Phrases
+from loopdiscovery.guidance.duties.prose.sentences import Span, split_sentences
+from loopdiscovery.guidance.duties.prose.terms import Terms
+from loopdiscovery.guidance.duties.prose.triggers import Trigger, find_insistence, find_trigger
+from loopdiscovery.guidance.duties.statement import LONGEST_RANGE, Statement
+from loopdiscovery.model.places import Hop
+from loopdiscovery.model.words import AssetKind, DutyType
+from loopdiscovery.syntax.blocks import Block, BlockKind
+
+_PROSE = (BlockKind.PARAGRAPH, BlockKind.ITEM, BlockKind.ROW)
+_WORK_CUES = ("test", "lint", "format", "check", "build", "generat", "snap", "run")
+_FROM_ROOT = Phrases(r"(?:from|at|in) the (?:repo|repository|project|monorepo)(?:'s)? root")
+_FROM_FOLDER = Phrases(r"(?:(?:<command>|run|commands?) \(?|^)(?:from|in|inside|within)(?: the)? (?=<path>)")
+
+
+class RequiredWork:
+    def __init__(self, guide: Guide, terms: Terms, outline: Outline) -> None:
+        self._guide = guide
+        self._terms = terms
+        self._outline = outline
+        self._cued: dict[Block, bool] = {}
+
+    def read(self, block: Block) -> Iterator[Statement]:
+        if block.kind is BlockKind.FENCE and may_hold_commands(block) and self._may_demand(block):
+            demands = self._in_fence(block)
+        elif block.kind in _PROSE and block.info != "head" and self._may_demand(block):
+            demands = self._in_prose(block)
+        else:
+            return
+        for demand in map(Demand.without_chores, demands):
+            if demand and self._is_standing(demand):
+                yield self._statement(demand, block)
+
+    def _may_demand(self, block: Block) -> bool:
+        """Spares most of a Skill's text the cost of being read as sentences."""
+        if self._guide.kind is AssetKind.RULE:
+            return True
+        text = block.text.lower()
+        if not (block.codes or block.kind is BlockKind.FENCE or any(cue in text for cue in _WORK_CUES)):
+            return False
+        return self._outline.later_hand_in(block) is not None or any(map(self._has_cue, (block, *introducers(block))))
+
+    def _has_cue(self, block: Block) -> bool:
+        if block not in self._cued:
+            self._cued[block] = cues.may_hold_trigger(block.text.lower())
+        return self._cued[block]
+
+    def _in_prose(self, block: Block) -> Iterator[Demand]:
+        setting, sentences = self._outline.setting(block), self._outline.sentences(block)
+        if setting.is_aside or not sentences:
+            return
+        below = self._outline.introduced_by(block)
+        listed: list[list[str]] = [*([] for _ in sentences[1:]), self._outline.listed_paths(below)]
+        found = (demand_in(sentences, index, setting, paths) for index, paths in enumerate(listed))
+        demands = [demand for demand in found if demand]
+        has_commands = any(demand.asked.spans for demand in demands) or any(map(self._has_command, below))
+        seen = set()
+        for demand in demands:
+            # "Run the checks:" is only the lead-in of the commands under it, or a gloss on those beside it.
+            if not (demand.activities and has_commands) and demand.asked.spans not in seen:
+                yield demand
+            if demand.asked.spans:
+                seen.add(demand.asked.spans)
+
+    def _in_fence(self, fence: Block) -> Iterator[Demand]:
+        setting = self._outline.setting(fence)
+        if setting.is_aside:
+            return
+        lines = [line for line in fence_lines(fence) if line.is_surely_shell or self._terms.is_command(line.text)]
+        for (trigger, folder), run in groupby(lines, lambda line: (self._trigger_of(line, setting), line.folder)):
+            members = list(run)
+            if trigger and trigger.is_implied:
+                members = [line for line in members if self._terms.is_command(line.text)]
+            asked = usable([Span(COMMAND, line.text, line.line, 0) for line in members])
+            if not trigger or not asked.spans:
+                continue
+            first, last = asked.spans[0].line, asked.spans[-1].line
+            lead_in = setting.lead_in if trigger is setting.trigger else trigger.sentence
+            is_near = lead_in and last - lead_in.line <= LONGEST_RANGE
+            yield Demand(
+                sentence=lead_in or trigger.sentence,
+                line=lead_in.line if lead_in and is_near else first,
+                end_line=last,
+                trigger=trigger,
+                asked=asked,
+                folder=folder,
+            )
+
+    def _trigger_of(self, line: FenceLine, setting: Setting) -> Trigger | None:
+        notes = [note for text, at in line.comments for note in split_sentences(text, at, self._terms.mark_of)]
+        if any(is_excused(note.words) or mood.OTHERWISE.search(note.words) for note in notes):
+            return None
+        triggers = (*map(find_trigger, notes), setting.trigger, *map(find_insistence, notes))
+        return next(filter(None, triggers), None)
+
+    def _has_command(self, block: Block) -> bool:
+        return block.kind is BlockKind.FENCE or any(self._terms.is_command(code.text) for code in block.codes)
+
+    def _is_standing(self, demand: Demand) -> bool:
+        """The steps of a Skill's, command's or subagent's own task are no duty; its checks before handing in are."""
+        trigger = demand.trigger
+        if self._guide.kind is AssetKind.RULE:
+            return not (demand.is_a_stray_step and demand.type is DutyType.RUN_COMMAND)
+        if not trigger or (trigger.is_implied and not trigger.is_a_later_step):
+            return False
+        if trigger.type is DutyType.CADENCE:
+            return False
+        if demand.asked.spans:
+            return demand.is_a_check or any(map(self._terms.is_known, trigger.paths))
+        return bool(demand.activities) and trigger.type is DutyType.RUN_COMMAND and not trigger.is_implied
+
+    def _statement(self, demand: Demand, block: Block) -> Statement:
+        spans, text = demand.asked.spans, demand.sentence.quote()
+        if block.kind is BlockKind.FENCE:
+            text = f"{text.rstrip(':.')}: " + ", ".join(f"`{span.text}`" for span in spans)
+        trigger_paths = self._terms.paths_of(demand.trigger_paths)
+        is_own_task = self._guide.kind is not AssetKind.RULE and not any(
+            map(self._terms.is_known, demand.trigger_paths)
+        )
+        is_vague = not (spans or demand.activities or demand.skill or trigger_paths)
+        return Statement(
+            guide=self._guide,
+            line=demand.line,
+            end_line=demand.end_line,
+            type=demand.type,
+            text=text,
+            trigger=demand.trigger.text if demand.trigger else "",
+            commands=tuple(Hop(self._guide.path, span.line, span.text) for span in spans),
+            cwd=self._cwd(demand, block),
+            activities=demand.activities,
+            skill=self._terms.skill_named(demand.skill),
+            trigger_paths=trigger_paths or self._guide.globs,
+            target_paths=self._terms.paths_of(demand.targets),
+            needs_judgement=demand.is_hedged or is_own_task or is_vague,
+            is_emphatic=bool(mood.EMPHATIC.search(demand.sentence.words)) or self._outline.setting(block).is_emphatic,
+        )
+
+    def _cwd(self, demand: Demand, block: Block) -> str:
+        sentence = demand.sentence
+        stated = _FROM_FOLDER.search(sentence.words)
+        named = demand.folder or (sentence.marked(PATH, stated.end())[0].text if stated else "")
+        if folder := self._terms.folder_of(named):
+            return folder
+        if _FROM_ROOT.search(sentence.words):
+            return ""
+        if not demand.asked.spans:
+            return self._guide.scope
+        titles = (code.text for above in introducers(block) if above.level for code in above.codes)
+        return self._terms.home_of(demand.asked.spans[0].text, filter(None, map(self._terms.folder_of, titles)))
+
+
+def join_checklists(statements: Iterable[Statement]) -> list[Statement]:
+    """Files that one change must all touch are one duty, however many steps name them."""
+    joined: list[Statement] = []
+    for step in statements:
+        first = joined[-1] if joined else None
+        is_near = first and first.trigger == step.trigger and step.end_line - first.line <= LONGEST_RANGE
+        if first and is_near and _is_an_update(first) and _is_an_update(step):
+            targets = tuple(dict.fromkeys(first.target_paths + step.target_paths))
+            joined[-1] = replace(first, end_line=step.end_line, target_paths=targets)
+        else:
+            joined.append(step)
+    return joined
+
+
+def _is_an_update(step: Statement) -> bool:
+    return step.type is DutyType.CHANGE_COUPLED and bool(step.trigger and step.target_paths) and not step.commands

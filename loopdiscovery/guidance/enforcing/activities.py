@@ -1,0 +1,107 @@
+"""The verdict on a duty that names a kind of work and no command: "run the tests", "regenerate the code"."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.guidance.enforcing import scope
+from loopdiscovery.guidance.enforcing.checks import Check
+from loopdiscovery.guidance.enforcing.commands import combined, enforced_by, judge_commands, unresolved
+from loopdiscovery.guidance.enforcing.demands import SNAPSHOTS, Demand, Demands
+from loopdiscovery.guidance.enforcing.doubt import is_remote_pipeline
+from loopdiscovery.guidance.enforcing.names import is_umbrella, suites_in
+from loopdiscovery.guidance.enforcing.outcome import outcome_of
+from loopdiscovery.guidance.enforcing.remedy import nearest_step
+from loopdiscovery.guidance.enforcing.watch import Run, Watch
+from loopdiscovery.guidance.enforcing.wording import stale_snapshots, where
+from loopdiscovery.model.words import Enforcement
+from loopdiscovery.tools.classifier import Activity, Mode, classify
+
+_NOUNS = {
+    Activity.TEST: "tests",
+    Activity.LINT: "a linter",
+    Activity.FORMAT: "a format check",
+    Activity.TYPECHECK: "a type check",
+    Activity.BUILD: "a build",
+    Activity.GENERATE: "a check of generated files",
+    Activity.LOCK: "a check of the lock file",
+}
+_SNAPSHOTS = r"(?i)snapshot|snaps\b|golden"
+_COMPILED = (".go", ".rs", ".cs", ".swift")
+
+
+def judge_activities(names: Sequence[str], statement: Statement, watch: Watch, demands: Demands) -> Verdict | None:
+    verdicts = [verdict for name in names if (verdict := _judge(name, statement, watch, demands))]
+    if not verdicts:
+        return None
+    lead = min(verdicts, key=lambda verdict: verdict.enforcement is Enforcement.ENFORCED)
+    places = tuple(dict.fromkeys(place for verdict in verdicts for place in verdict.enforced_by))
+    return replace(lead, enforcement=combined([verdict.enforcement for verdict in verdicts]), enforced_by=places)
+
+
+def _judge(name: str, statement: Statement, watch: Watch, demands: Demands) -> Verdict | None:
+    activity = Activity(name)
+    if activity is Activity.TEST and re.search(_SNAPSHOTS, statement.text):
+        return _judge_snapshots(statement, watch)
+    if activity not in _NOUNS:
+        return None
+    runs = holding_runs(activity, statement, watch)
+    task = _own_task(activity, statement, demands)
+    if not runs:
+        if task and task.checks:
+            return judge_commands([task], statement, watch, demands)
+        return _without_gate(activity, statement, watch)
+    # The duty is met by any tool of the kind. The repository's own task only lends its key, to join its restatements.
+    key = task.key if task and task.checks else runs[0].check.key
+    return enforced_by(runs, key, f"{where(runs)} can fail on {_NOUNS[activity]}")
+
+
+def holding_runs(activity: Activity, statement: Statement, watch: Watch) -> list[Run]:
+    suites, folder = suites_in(statement.text) if activity is Activity.TEST else frozenset(), statement.guide.scope
+    runs = [
+        run
+        for run in watch.runs
+        if _does(run.check, activity, watch)
+        and (not suites or suites <= scope.suites_near(run.check))
+        and any(scope.share_a_tree(folder, path) for path in run.check.paths)
+        and not outcome_of(run, run.check, watch).shortfall
+    ]
+    return sorted(runs, key=lambda run: (not run.check.is_catalogued, scope.suites_near(run.check) != suites))
+
+
+def _does(check: Check, activity: Activity, watch: Watch) -> bool:
+    if activity is Activity.TYPECHECK and check.use.entry.suffixes in _COMPILED:
+        return check.activity in (Activity.BUILD, Activity.TEST, Activity.TYPECHECK)
+    if activity is Activity.TEST and check.runner and "test" in " ".join(watch.covered_by(check)):
+        return True
+    covered = (classify(key.split()[0], key.split()[1:]).activity for key in watch.covered_by(check))
+    return check.activity is activity or activity in covered
+
+
+def _own_task(activity: Activity, statement: Statement, demands: Demands) -> Demand | None:
+    suites = suites_in(statement.text) if activity is Activity.TEST else frozenset()
+    tasks = demands.tasks_for(activity, statement.cwd or statement.guide.scope)
+    return next((task for task in tasks if suites_in(task.command.text) == suites), None)
+
+
+def _without_gate(activity: Activity, statement: Statement, watch: Watch) -> Verdict:
+    broad = (run for run in watch.hidden if is_umbrella(run.check.task or run.check.name) or is_remote_pipeline(run))
+    if run := next(broad, None):
+        return unresolved(run, activity.value, f"runs {_NOUNS[activity]}")
+    return Verdict(
+        enforcement=Enforcement.UNENFORCED,
+        key=activity.value,
+        reason=f"no Gate runs {_NOUNS[activity]}",
+        extend_at=nearest_step(activity, watch),
+        is_checkable=False,
+    )
+
+
+def _judge_snapshots(statement: Statement, watch: Watch) -> Verdict:
+    """A stale snapshot fails the tests that read it."""
+    runs = [run for run in holding_runs(Activity.TEST, statement, watch) if run.check.mode is Mode.CHECKS]
+    if runs:
+        return enforced_by(runs, SNAPSHOTS, stale_snapshots(runs))
+    return replace(_without_gate(Activity.TEST, statement, watch), key=SNAPSHOTS)

@@ -1,0 +1,58 @@
+"""The verdict on a duty to do something at intervals: does a schedule do it?"""
+
+import re
+from collections.abc import Sequence
+
+from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.guidance.enforcing.demands import Demand
+from loopdiscovery.guidance.enforcing.names import mentions, wording_key
+from loopdiscovery.guidance.enforcing.scope import overlaps
+from loopdiscovery.guidance.enforcing.watch import Watch
+from loopdiscovery.guidance.enforcing.wording import short_path
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.words import AssetKind, Enforcement, EvidenceState
+from loopdiscovery.repo.paths import basename, parent
+
+_UPDATES_DEPENDENCIES = r"(?i)\b(?:updat|upgrad|bump)\w*\b.{0,40}\b(?:dependenc|deps\b|packages)"
+
+
+def judge_cadence(statement: Statement, asked: Sequence[Demand], watch: Watch) -> Verdict:
+    skill = _skill(statement)
+    work = " + ".join(demand.key for demand in asked) or skill
+    key = f"schedule {work or wording_key(statement.text)}"
+    doing = _gates_that_do(asked, skill, watch)
+    places = [Place(gate.path, gate.line) for gate in doing if gate.wired and gate.schedules]
+    if not places and re.search(_UPDATES_DEPENDENCIES, statement.text):
+        bots = (asset for asset in watch.inventory.assets if re.search("dependabot|renovate", asset.path))
+        places = [Place(bot.path, bot.line) for bot in bots if bot.configured is EvidenceState.WIRED]
+    if places:
+        return Verdict(
+            enforcement=Enforcement.ENFORCED,
+            key=key,
+            reason=f"{short_path(places[0].path)} does it on a schedule",
+            enforced_by=tuple(dict.fromkeys(places)),
+            enforcer=AssetKind.AUTOMATION,
+        )
+    return Verdict(
+        enforcement=Enforcement.UNENFORCED,
+        key=key,
+        reason=f"{short_path(doing[0].path)} does it, but has no schedule" if doing else "no schedule does it",
+        enforcer=AssetKind.AUTOMATION,
+        extend_at=Place(doing[0].path, doing[0].line) if doing else None,
+        is_checkable=bool(work),
+    )
+
+
+def _skill(statement: Statement) -> str:
+    """The Skill that it names, or stands in."""
+    own = basename(parent(statement.path)) if statement.guide.kind is AssetKind.SKILL else ""
+    return (statement.skill or own).lstrip("$/")
+
+
+def _gates_that_do(asked: Sequence[Demand], skill: str, watch: Watch) -> list[Gate]:
+    pairs = ((check, run) for demand in asked for check in demand.checks for run in watch.running(check.key))
+    running = [run.gate for check, run in pairs if run.is_ci and overlaps(check, run.check, watch.snapshot)]
+    jobs = (gate for gate in watch.gates.gates if skill and not gate.is_git_hook)
+    return running + [gate for gate in jobs if mentions(watch.snapshot.text(gate.path) or "", skill)]

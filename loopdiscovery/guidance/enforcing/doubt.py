@@ -1,0 +1,180 @@
+"""Whether a step that cannot be followed might be running a tool.
+
+Both mistakes are costly: a false gap sends a maintainer after nothing, and doubting every script hides the real ones.
+So a step casts doubt only when its name or its text gives a reason to.
+"""
+
+import re
+
+from loopdiscovery.guidance.enforcing.checks import Check, stem
+from loopdiscovery.guidance.enforcing.names import activity_of, is_umbrella, mentions, without_mode, word_set, words_of
+from loopdiscovery.guidance.enforcing.scope import share_a_tree
+from loopdiscovery.guidance.enforcing.sources import Source
+from loopdiscovery.guidance.enforcing.watch import Run, Watch
+from loopdiscovery.repo.paths import basename, join
+from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.expander import UNREADABLE
+from loopdiscovery.tools.toolbook.task_runners import META_LINTERS
+
+_KINDS_OF_WORK = word_set(
+    "lint linter linters test tests unit format fmt style typecheck types build static analysis quality code "
+    "megalinter trunk gen generate codegen"
+)
+_FILLER = word_set("action actions workflow reusable shared super mega go python node js rust and script")
+_FRONT_ENDS = word_set("go cargo node npm git dotnet mix uv pnpm yarn bun swift docker")
+_REMOTE = ("a remote action", "a workflow in another repository")
+_OTHER_WORK = word_set(
+    "release codeql scorecard security scan scanner cla dco license title semantic dependabot dependency merge "
+    "automerge review changelog backport assign issue issues project preview pages sync lock approve"
+)
+_COMPILERS = ("tsc", "vue-tsc", "cargo check")  # the type checks that a build may include
+_CONTAINERS = word_set("docker docker-compose podman dagger earthly nix")
+
+
+def doubters(wanted: Check, watch: Watch) -> list[Run]:
+    """The runs that may do a check's work out of sight."""
+    if wanted.activity is Activity.PLUMBING or not wanted.is_understood:
+        return []
+    near = (run for run in watch.hidden if run.check.is_pipeline or share_a_tree(wanted.leaf.cwd, run.leaf.cwd))
+    found = (run for run in near if run.check.key != wanted.key and _may_run(run, wanted, watch))
+    return sorted(found, key=lambda run: not _is_akin(run.check.activity, wanted))
+
+
+def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
+    """When it is the duty that cannot be followed: the runs that may be its tools under their own names."""
+    source = watch.source(wanted)
+    if not source and not wanted.hides_work:
+        return []
+    checks = [run for run in watch.failing if run.check.is_catalogued and not run.check.is_chore]
+    checks = [run for run in checks if share_a_tree(wanted.leaf.cwd, run.leaf.cwd)]
+    if source and source.holds_tests:  # a Rust generator often holds the test that its output is fresh
+        return [run for run in checks if run.check.key == "cargo test"]
+    if source and source.starts_processes:
+        akin = (run for run in checks if wanted.activity is Activity.UNKNOWN or _is_akin(wanted.activity, run.check))
+        return [run for run in akin if any(mentions(source.code, name) for name in _names(run.check)[:3])]
+    if not source:
+        is_broad = wanted.activity is Activity.UNKNOWN and wanted.is_understood
+        return [
+            run for run in checks if run.check.activity.is_check and (is_broad or _is_akin(wanted.activity, run.check))
+        ]
+    return []
+
+
+def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
+    check, leaf = run.check, run.leaf
+    if check.is_pipeline:
+        return True
+    if leaf.opaque == UNREADABLE and _is_named_in(run, wanted, watch):
+        return True
+    if check.runner:
+        return _task_may_run(check, wanted, watch)
+    if check.source and check.source == wanted.source:
+        return not check.subcommand  # another subcommand is other work
+    if (source := watch.source(check)) and source.text.strip():
+        return _script_may_run(check, source, wanted)
+    if any(mentions(str(leaf), name) for name in _names(wanted)):
+        return True
+    if leaf.tool in _CONTAINERS:
+        return _is_akin(activity_of(" ".join(leaf.args[-3:])), wanted)
+    if "$" in basename(leaf.tool):
+        said = activity_of(f"{leaf} {run.step.name}")
+        is_whole_command = not leaf.args and bool(re.fullmatch(r"\$\{?\w+\}?", leaf.tool))
+        return _is_akin(said, wanted) or (said is Activity.UNKNOWN and is_whole_command)
+    if leaf.tool in META_LINTERS:
+        return wanted.activity is not Activity.BUILD
+    return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run) or _remote_may_run(run, wanted)
+
+
+def _is_named_in(run: Run, wanted: Check, watch: Watch) -> bool:
+    """Shell that cannot be parsed can still be searched."""
+    lines = (watch.snapshot.text(run.step.path) or "").split("\n")[run.step.line - 1 : run.step.end_line]
+    names = [*_names(wanted), *(hop.text for hop in wanted.leaf.chain[:1])]
+    return any(mentions(line, name) for line in lines for name in names)
+
+
+def _remote_may_run(run: Run, wanted: Check) -> bool:
+    """Code from elsewhere is judged by what its step is called and, when it is all that its job does, its job."""
+    if run.leaf.opaque not in _REMOTE:
+        return False
+    own = stem(run.leaf.tool)
+    if not _OTHER_WORK.isdisjoint(words_of(f"{own} {run.gate.name}")) or activity_of(own).is_chore:
+        return False
+    is_alone = all(other is run or other.check.is_chore for other in run.sequence)
+    names = (
+        [run.step.name, run.gate.name]
+        if is_alone and activity_of(run.gate.name) is wanted.activity
+        else [run.step.name]
+    )
+    is_unnamed_workflow = run.leaf.tool.endswith((".yml", ".yaml")) and activity_of(own) is Activity.UNKNOWN
+    is_named_for_it = activity_of(own) is wanted.activity is Activity.TEST
+    return is_unnamed_workflow or is_named_for_it or any(is_general(name, wanted) for name in names)
+
+
+def is_remote_pipeline(run: Run) -> bool:
+    """A whole file of jobs that is kept elsewhere, under a name that does not rule out checks."""
+    words = [word for word in words_of(stem(run.leaf.tool)) if word not in _FILLER]
+    is_wide = is_umbrella(" ".join(word for word in words if word not in _KINDS_OF_WORK)) or "ci" in words
+    return run.leaf.tool.endswith((".yml", ".yaml")) and is_wide
+
+
+def _script_may_run(check: Check, source: Source, wanted: Check) -> bool:
+    names = _names(wanted)
+    lines = [line for name in names if name in source.code for line in source.code.split("\n") if mentions(line, name)]
+    if lines and (source.starts_processes or any("import" in line or "require" in line for line in lines)):
+        return check.activity is Activity.UNKNOWN or _is_akin(check.activity, wanted) or bool(wanted.source)
+    name = f"{stem(check.source)} {source.subcommand}"
+    is_shared = check.source.removeprefix(check.leaf.cwd).strip("/").count("/") <= 1 + check.source.startswith(
+        "."
+    )  # not one package's own
+    if check.activity is Activity.UNKNOWN and source.runs_unnamed_code:
+        return is_shared
+    return (source.starts_processes or source.loads_code) and is_shared and is_general(name, wanted)
+
+
+def _task_may_run(check: Check, wanted: Check, watch: Watch) -> bool:
+    assert check.runner
+    phases = check.runner.lifecycle.split()
+    if check.task in phases and wanted.task in phases:
+        return False  # their order is known
+    fixed = check.task.partition("$")[0]  # `build-$OS` builds, whatever the variable holds
+    is_open = fixed != check.task and activity_of(fixed) is Activity.UNKNOWN
+    is_broad = is_open or is_umbrella(check.task) or check.task in phases[2:]
+    if not is_broad and not _is_akin(check.activity, wanted):
+        return False
+    is_wide = is_broad or is_general(fixed, wanted)
+    if wanted.runner == check.runner:
+        shares_a_word = not set(words_of(without_mode(check.task))).isdisjoint(words_of(wanted.task))
+        return is_wide or shares_a_word or check.activity is wanted.activity
+    if not check.runner.files or (check.runner.name == "mvn" and ":" in check.task):  # a plugin's goal runs no other
+        return is_wide
+    files = (join(check.leaf.cwd, name) or "" for name in check.runner.files.split())
+    text = "\n".join(watch.snapshot.text(path) or "" for path in files).lower()
+    return not text.strip() or any(name.lower() in text for name in _names(wanted))
+
+
+def _names(wanted: Check) -> list[str]:
+    """What a driver would have to say to run a check: its program, or a task or script that leads to it."""
+    program, _, subcommand = wanted.key.partition(" ")
+    if wanted.task or program in _FRONT_ENDS:
+        word = wanted.task or subcommand
+        own = [wanted.label, f'"{word}"', f"'{word}'"] if len(words_of(word)) < 2 else [word]
+    else:
+        own = [stem(wanted.source) if wanted.source else program]
+    callers = (hop.text.split() for hop in wanted.leaf.chain[:-1])
+    return [*own, *(basename(words[-1]) for words in callers if words and len(words_of(basename(words[-1]))) > 1)]
+
+
+def is_general(name: str, wanted: Check) -> bool:
+    """Whether a name is wide enough to take in a check: `ci` or `run-linters`, but not `check-licenses`."""
+    words = [word for word in words_of(name) if word not in _FILLER]
+    if not words or not is_umbrella(" ".join(word for word in words if word not in _KINDS_OF_WORK)):
+        return False
+    activity = activity_of(" ".join(word for word in words if word in _KINDS_OF_WORK))
+    return activity is Activity.UNKNOWN or _is_akin(activity, wanted)
+
+
+def _is_akin(activity: Activity, wanted: Check) -> bool:
+    is_compiler = wanted.activity is Activity.TYPECHECK and (wanted.key in _COMPILERS or not wanted.is_catalogued)
+    builds_it = activity is Activity.BUILD and is_compiler
+    checks_it = activity is Activity.LINT and (wanted.activity.is_static or wanted.activity is Activity.GENERATE)
+    return activity is not Activity.UNKNOWN and (activity is wanted.activity or builds_it or checks_it)

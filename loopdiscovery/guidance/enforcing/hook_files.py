@@ -1,0 +1,50 @@
+"""The files for which pre-commit or lefthook runs one of its hooks."""
+
+from collections.abc import Iterator
+
+from loopdiscovery.assets.gates.gate import PathFilter
+from loopdiscovery.assets.gates.patterns import globs_of
+from loopdiscovery.guidance.enforcing.watch import Run
+from loopdiscovery.model.places import Hop, Place
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.node import Node
+from loopdiscovery.tools.classifier import Activity
+
+
+def hook_filters(run: Run, snapshot: Snapshot) -> Iterator[PathFilter]:
+    """A pattern that cannot be read filters nothing."""
+    if not run.gate.is_git_hook and not run.check.activity.is_static:
+        return  # CI gives it all files, and one match is enough to start work that takes no file names
+    for hop in run.leaf.chain:
+        if hop.path.endswith((".pre-commit-config.yaml", ".pre-commit-config.yml")):
+            yield from _of_pre_commit(snapshot.yaml(hop.path), hop, run.check.activity)
+        elif hop.path.endswith(("lefthook.yml", "lefthook.yaml")):
+            yield from _of_lefthook(snapshot.yaml(hop.path), hop)
+
+
+def _of_pre_commit(config: Node, hop: Hop, activity: Activity) -> Iterator[PathFilter]:
+    hook = next((hook for repo in config["repos"] for hook in repo["hooks"] if hook.line == hop.line), None)
+    if hook is None or hook["always_run"].is_true or (activity.is_static and hook["pass_filenames"]):
+        return
+    for owner in (hook, config):
+        if globs := globs_of(owner["files"].text):
+            yield PathFilter(Place(hop.path, owner["files"].line), globs)
+        if globs := globs_of(owner["exclude"].text):
+            yield PathFilter(Place(hop.path, owner["exclude"].line), ("**", *(f"!{glob}" for glob in globs)))
+
+
+def _of_lefthook(config: Node, hop: Hop) -> Iterator[PathFilter]:
+    """In its globs `*` also matches a slash."""
+    jobs = (job for _, hook in config.items() for job in (*(job for _, job in hook["commands"].items()), *hook["jobs"]))
+    job = next((job for job in jobs if job["run"].text_line == hop.line), None)
+    if job is None or job["root"]:
+        return
+    if globs := _across_folders(job["glob"].texts):
+        yield PathFilter(Place(hop.path, job["glob"].line), globs)
+    if job["exclude"].is_list and (globs := _across_folders(job["exclude"].texts)):
+        yield PathFilter(Place(hop.path, job["exclude"].line), ("**", *(f"!{glob}" for glob in globs)))
+
+
+def _across_folders(globs: list[str]) -> tuple[str, ...]:
+    plain = [glob.replace("**/", "*").replace("**", "*").replace("**", "*") for glob in globs]
+    return (*globs, *plain, *(glob.replace("*", "*/**/*", 1) for glob in plain))

@@ -1,0 +1,45 @@
+"""The paths that a well-known tool is told to look at."""
+
+from itertools import pairwise, takewhile
+
+from loopdiscovery.guidance.enforcing.names import word_set
+from loopdiscovery.repo.paths import basename, join, parent
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.globs import is_glob
+from loopdiscovery.tools.classifier import ToolUse
+
+_NOT_OPERANDS = word_set(
+    "-c --config --config-file --ignore --ignore-path --exclude --extend-exclude --cov --cov-config -o --output "
+    "--rcfile --require -r --import --loader --deselect --ignore-pattern --configuration --outDir --rootdir"
+)
+_PROJECT_FILES = ("pyproject.toml", "package.json", "Cargo.toml")
+
+
+def paths_given(use: ToolUse, cwd: str, snapshot: Snapshot) -> list[str]:
+    """The files and folders that a run is given, or else its working folder."""
+    paths = []
+    for flag, arg in pairwise(("", *use.args)):
+        if use.key.startswith("cargo ") and flag in ("-p", "--package"):
+            paths += [parent(path) for path in snapshot.named("Cargo.toml") if basename(parent(path)) == arg]
+        elif flag not in _NOT_OPERANDS and not arg.startswith(("-", "!")):
+            if "$" in arg and not flag.startswith("-"):
+                return [cwd]
+            paths += _operand(arg, cwd, snapshot)
+    return paths or _configured_paths(use.key, cwd, snapshot) or [cwd]
+
+
+def _operand(arg: str, cwd: str, snapshot: Snapshot) -> list[str]:
+    fixed = takewhile(lambda part: not is_glob(part) and part != "...", arg.partition("::")[0].split("/"))
+    path = join(cwd, "/".join(fixed))
+    if path is None or not snapshot.exists(path):
+        return []
+    is_project_file = basename(path).startswith("tsconfig") or basename(path) in _PROJECT_FILES
+    return [parent(path) if is_project_file or path.endswith((".sln", ".csproj")) else path]
+
+
+def _configured_paths(key: str, cwd: str, snapshot: Snapshot) -> list[str]:
+    if key not in ("pytest", "mypy"):
+        return []
+    tool = snapshot.toml(join(cwd, "pyproject.toml") or "")["tool"][key]
+    named = tool["ini_options"]["testpaths"].texts or tool["testpaths"].texts or tool["files"].texts
+    return [path for name in named for path in _operand(name, cwd, snapshot)]

@@ -1,0 +1,66 @@
+"""What a formatter or generator writes."""
+
+import re
+from dataclasses import dataclass
+
+from loopdiscovery.guidance.enforcing.checks import Check
+from loopdiscovery.guidance.enforcing.names import word_set, words_of
+from loopdiscovery.guidance.enforcing.sources import Source
+from loopdiscovery.guidance.enforcing.watch import Watch
+from loopdiscovery.repo.paths import basename, join, parent
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.decoding import decode
+
+_OUTPUT_FLAGS = ("-o", "--out", "--output", "--out-dir", "--outdir", "--outfile", "--output-dir", "--output-file")
+_MARK = (
+    r"(?i)generated (?:by|from|with|file|code)|auto-?generated|@generated|do not (?:edit|modify)"
+    r"|<!--[^>\n]{0,40}(?:start|begin)"
+)
+_GENERATED_WORDS = word_set("gen generated pb mock mocks")
+
+
+@dataclass(frozen=True, slots=True)
+class Outputs:
+    tracked: tuple[str, ...] = ()  # those that are known; there may be more
+    are_ignored: bool = False  # all that it is seen to write stays out of Git
+
+
+def outputs_of(check: Check, watch: Watch) -> Outputs:
+    snapshot, leaf = watch.snapshot, check.leaf
+    named = check.values(*_OUTPUT_FLAGS, *check.use.entry.outputs.split())
+    named += [*check.use.entry.files.split(), *_configured(check, snapshot)]
+    paths = [*leaf.writes, *filter(None, (join(leaf.cwd, name) for name in named))]
+    ignored = any(snapshot.is_ignored(path) for path in paths)
+    tracked = [path for path in paths if snapshot.exists(path)]
+    if source := watch.source(check):
+        mentioned = source.named_paths(leaf.cwd)
+        tracked += [path for path in mentioned if source.writes(path) or is_generated(path, snapshot)]
+        ignored = ignored or _names_ignored_output(source, leaf.cwd)
+    return Outputs(tuple(dict.fromkeys(tracked)), ignored and not tracked)
+
+
+def is_generated(path: str, snapshot: Snapshot) -> bool:
+    """Whether a file's name or text says that a program writes it, or a part of it."""
+    if _has_generated_name(basename(path)) or basename(parent(path)) in ("gen", "generated"):
+        return True
+    text = (decode(snapshot.read_bytes(path) or b"") or "") if snapshot.is_file(path) else ""  # it may be an image
+    return bool(re.search(_MARK, text if path.endswith((".md", ".mdx")) else text[:1000]))
+
+
+def _has_generated_name(path: str) -> bool:
+    return not _GENERATED_WORDS.isdisjoint(words_of(path))
+
+
+def _configured(check: Check, snapshot: Snapshot) -> list[str]:
+    if check.key == "buf generate":
+        return [plugin["out"].text for plugin in snapshot.yaml(join(check.leaf.cwd, "buf.gen.yaml") or "")["plugins"]]
+    if check.key == "sqlc generate":
+        packages = snapshot.yaml(join(check.leaf.cwd, "sqlc.yaml") or "")["sql"]
+        return [target["out"].text for package in packages for _, target in package["gen"].items()]
+    return []
+
+
+def _names_ignored_output(source: Source, cwd: str) -> bool:
+    names = (name for name in source.literals if name.startswith("dist/") or _has_generated_name(name))
+    paths = (join(folder, name) for name in names for folder in (cwd, parent(source.path)))
+    return any(path and source.snapshot.is_ignored(path) for path in paths)

@@ -1,0 +1,110 @@
+"""Tools that do the work of others, by their nature, their flags or their configuration."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from loopdiscovery.guidance.enforcing.checks import Check
+from loopdiscovery.guidance.enforcing.task_bodies import checks_in_task
+from loopdiscovery.repo.paths import ancestors, join
+from loopdiscovery.repo.snapshot import Snapshot
+
+_GOLANGCI_FILES = (".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json")
+_GOLANGCI_DEFAULTS = ("govet", "staticcheck", "errcheck")
+_GOLANGCI_KEYS = {"govet": ("go vet",), "gofumpt": ("gofmt",), "goimports": ("gofmt",), "gofmt": ("go fmt",)}
+_ESLINT_FILES = (
+    *(f"eslint.config.{ending}" for ending in ("js", "mjs", "cjs", "ts", "mts")),
+    *(f".eslintrc{ending}" for ending in ("", ".js", ".cjs", ".json", ".yml", ".yaml")),
+)
+_PRETTIER_AS_RULE = ("prettier/prettier", "prettier/recommended")
+_PLUGIN_NAME = r"<artifactId>(?:maven-)?(\w+)(?:-maven)?-plugin<"
+_SAME_WORK = {"gofmt": "go fmt", "uv lock": "uv sync", "poetry lock": "poetry install"}
+
+
+def covered_keys(check: Check, snapshot: Snapshot) -> list[str]:
+    keys = [*check.use.covers, *_earlier_phases(check), *_bound_plugins(check, snapshot)]
+    keys += checks_in_task(check, snapshot)
+    if configured := _CONFIGURED.get(check.key):
+        keys += configured(check, snapshot)
+    if check.key.startswith("cargo ") and "--locked" in check.leaf.args:
+        keys.append("cargo update")
+    if any(hop.text.startswith("uv run") and " --locked" in hop.text for hop in check.leaf.chain):
+        keys.append("uv lock")
+    if check.key == "oxlint" and "--type-check" in check.leaf.args:
+        keys.append("tsc")
+    return [*keys, *(_SAME_WORK[key] for key in (check.key, *keys) if key in _SAME_WORK)]
+
+
+def _earlier_phases(check: Check) -> list[str]:
+    if not check.runner:
+        return []
+    phases, phase = check.runner.lifecycle.split(), check.subcommand
+    earlier = phases[: phases.index(phase)] if phase in phases else []
+    words = " ".join(check.leaf.args)
+    if any(skip in words for skip in ("-x test", "-DskipTests", "-Dmaven.test.skip")):
+        earlier = [name for name in earlier if name not in ("test", "check")]
+    if check.runner.name == "gradle" and "check" in (phase, *earlier):
+        # These plugins attach their tasks to `check` as soon as they are applied.
+        earlier += ["spotless", "ktlint", "detekt", "lint", "checkstyle-main", "api"]
+    return [f"{check.runner.name} {name}" for name in earlier]
+
+
+def _bound_plugins(check: Check, snapshot: Snapshot) -> list[str]:
+    """The Maven plugins whose `check` goal is part of a phase that the run reaches."""
+    if not check.runner or check.runner.name != "mvn" or check.task not in (phases := check.runner.lifecycle.split()):
+        return []
+    pom = snapshot.text(_config(check, snapshot, ["pom.xml"])) or ""
+    for optional in ("profiles", "pluginManagement"):
+        pom = pom.partition(f"<{optional}>")[0] + pom.partition(f"</{optional}>")[2]
+    keys = []
+    for plugin in (text.partition("</plugin>")[0] for text in pom.split("<plugin>")[1:]):
+        name, phase = re.search(_PLUGIN_NAME, plugin), re.search(r"<phase>([\w-]+)<", plugin)
+        due = "verify" if not phase else "compile" if phase[1].endswith("sources") else phase[1]
+        is_reached = due in phases[: phases.index(check.task) + 1]
+        if name and is_reached and "<goal>check</goal>" in plugin and f"-D{name[1]}." not in str(check.leaf):
+            keys.append(f"mvn {name[1]}")
+    return keys
+
+
+def _golangci_lint(check: Check, snapshot: Snapshot) -> list[str]:
+    path = _config(check, snapshot, _GOLANGCI_FILES)
+    config = snapshot.toml(path) if path.endswith(".toml") else snapshot.yaml(path)
+    linters, formatters = config["linters"], config["formatters"]["enable"].texts
+    has_defaults = not linters["disable-all"].is_true and linters["default"].text != "none"
+    names = [*linters["enable"].texts, *formatters, *(_GOLANGCI_DEFAULTS if has_defaults else ())]
+    if linters["enable-all"].is_true:
+        names += ["gofmt", "goimports", "gofumpt"]
+    enabled = [name for name in names if name not in linters["disable"].texts]
+    keys = [key for name in enabled for key in (name, *_GOLANGCI_KEYS.get(name, ()))]
+    if check.key == "golangci-lint fmt":
+        return [key for name in formatters for key in (name, *_GOLANGCI_KEYS.get(name, ()))] or ["gofmt"]
+    return [*keys, "golangci-lint fmt"] if formatters else keys
+
+
+def _eslint(check: Check, snapshot: Snapshot) -> list[str]:
+    text = snapshot.text(_config(check, snapshot, _ESLINT_FILES)) or ""
+    return ["prettier"] if any(sign in text for sign in _PRETTIER_AS_RULE) else []
+
+
+def _ruff(check: Check, snapshot: Snapshot) -> list[str]:
+    path = _config(check, snapshot, ("ruff.toml", ".ruff.toml", "pyproject.toml"))
+    config = snapshot.toml(path)["tool"]["ruff"] if path.endswith("pyproject.toml") else snapshot.toml(path)
+    rules = {
+        rule for table in (config, config["lint"]) for key in ("select", "extend-select") for rule in table[key].texts
+    }
+    return ["isort"] if rules & {"I", "I001", "ALL"} else []
+
+
+def _config(check: Check, snapshot: Snapshot, names: Iterable[str]) -> str:
+    """The file named by `--config`, or else the nearest with a usual name."""
+    given = check.values("-c", "--config")
+    folders = [check.leaf.cwd, *ancestors(check.leaf.cwd)]
+    paths = (join(folder, name) for folder in folders for name in (*given, *names))
+    return next((path for path in paths if path and snapshot.is_file(path)), "")
+
+
+_CONFIGURED: dict[str, Callable[[Check, Snapshot], list[str]]] = {
+    "golangci-lint": _golangci_lint,
+    "golangci-lint fmt": _golangci_lint,
+    "eslint": _eslint,
+    "ruff check": _ruff,
+}

@@ -1,0 +1,113 @@
+"""All that a repository's files show. Each stage runs once, and only when something asks for it."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from loopdiscovery.assets.docgraph.reach import Reach, crawl, note_linked_assets
+from loopdiscovery.assets.docgraph.reader import DocReader
+from loopdiscovery.assets.gates.gate import Gates
+from loopdiscovery.assets.gates.registry import find_gates
+from loopdiscovery.assets.inventory.collect import take_inventory
+from loopdiscovery.assets.inventory.records import Inventory
+from loopdiscovery.guidance.drift.record import Drift
+from loopdiscovery.guidance.drift.registry import find_drift
+from loopdiscovery.guidance.drift.scene import Scene
+from loopdiscovery.guidance.duties.cannot_fail import find_gates_that_cannot_fail
+from loopdiscovery.guidance.duties.enforcement import Enforcer
+from loopdiscovery.guidance.duties.reader import read_statements
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.duties.supplied import with_supplied
+from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.findings import Finding, Withheld, new_finding
+from loopdiscovery.model.words import EvidenceState, FindingRule
+from loopdiscovery.repo.history import History
+from loopdiscovery.repo.settings.reader import read_settings
+from loopdiscovery.repo.settings.records import Settings
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.expander import Expander
+
+
+class Survey:
+    def __init__(self, snapshot: Snapshot, history: History | None = None) -> None:
+        self.snapshot = snapshot
+        self.history = history  # None unless the user included it
+        self.withheld: list[Withheld] = []  # each stage adds what it saw and chose not to report
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self.snapshot)
+
+    @cached_property
+    def expander(self) -> Expander:
+        return Expander(self.snapshot)
+
+    @cached_property
+    def gates(self) -> Gates:
+        return find_gates(self.snapshot, self.expander, self.settings.excludes)
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return take_inventory(self.snapshot, self.expander, self.gates, self.settings)
+
+    @cached_property
+    def assets(self) -> tuple[Asset, ...]:
+        return note_linked_assets(self.inventory, self._docs)
+
+    @cached_property
+    def reach(self) -> Reach:
+        return crawl(self._docs)
+
+    @cached_property
+    def drifts(self) -> list[Drift]:
+        return find_drift(Scene(self.snapshot, self.expander, self.inventory, self.reach, self.history), self.history)
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        read = read_statements(self.snapshot, self.inventory)
+        return with_supplied(read, self.snapshot, self.inventory, self.settings)
+
+    @cached_property
+    def enforcer(self) -> Enforcer:
+        return Enforcer(self.snapshot, self.expander, self.gates, self.inventory, self.settings)
+
+    @cached_property
+    def verdicts(self) -> dict[Statement, Verdict]:
+        return {statement: self.enforcer.judge(statement) for statement in self.statements}
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        found = [*self.inventory.findings, *find_gates_that_cannot_fail(self.gates), *self._unenforced_duties()]
+        found += (drift.finding for drift in self.drifts)
+        kept = {finding for finding in found if not self.settings.excludes(finding.path)}
+        return sorted(kept, key=lambda finding: (finding.path, finding.line, finding.rule, finding.target))
+
+    def configured(self, path: str) -> EvidenceState:
+        """The state of a file that guides or checks work. One that is no asset itself is reached from one."""
+        states = {asset.configured for asset in self.inventory.assets if asset.path == path}
+        return EvidenceState.PRESENT if states == {EvidenceState.PRESENT} else EvidenceState.WIRED
+
+    @cached_property
+    def _docs(self) -> DocReader:
+        return DocReader(self.snapshot, self.inventory)
+
+    def _unenforced_duties(self) -> list[Finding]:
+        """One for each duty, at its first statement."""
+        drifts_in = defaultdict(list)
+        for drift in self.drifts:
+            drifts_in[drift.finding.path].append(drift)
+        found: dict[str, Finding] = {}
+        for statement, verdict in self.verdicts.items():
+            has_gap = verdict.enforcement.is_gap
+            has_gap = has_gap and not any(drift.undermines(statement) for drift in drifts_in[statement.path])
+            if has_gap and verdict.is_checkable and not statement.needs_judgement and verdict.key not in found:
+                found[verdict.key] = new_finding(
+                    FindingRule.UNENFORCED_DUTY, statement.path, statement.line, subject_of(statement), verdict.reason
+                )
+        return list(found.values())
+
+
+def subject_of(statement: Statement) -> str:
+    """What a duty is about, as written."""
+    commands = " && ".join(command.text for command in statement.commands)
+    return commands or ", ".join(statement.target_paths or statement.activities) or statement.text

@@ -1,0 +1,35 @@
+"""Why something is so, as a code and its arguments. Logic tests the code; only `output` has the words."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, Self
+
+UNWORDED = "\N{OBJECT REPLACEMENT CHARACTER}"
+_STRICT = bool(os.environ.get("STRICT_REASONS"))
+
+
+class Reason(str):
+    """`Reason("gate.opt-in", hook=name)` is worded by the entry `opt-in` of `output/wording/gate.toml`.
+
+    An argument is a name, a number, a place, another Reason, or a tuple of those. It is a `str` so that it can stand
+    in a public record's text field until the report is worded; its own characters are no sentence.
+    """
+
+    __slots__ = ("args", "code")
+    code: str
+    args: dict[str, Any]
+
+    def __new__(cls, code: str, /, **args: object) -> Self:
+        if not _STRICT:
+            from importlib import import_module
+
+            text = import_module("loopdiscovery.output.wording").fill(code, args)
+        else:
+            text = f"{UNWORDED}{code} {args}"
+        reason = super().__new__(cls, text)
+        reason.code, reason.args = code, args
+        return reason
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
+        return (self.code,), self.args

@@ -1,0 +1,1 @@
+"""The sentences that a user reads, and one module for each format."""

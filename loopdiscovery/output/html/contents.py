@@ -1,0 +1,65 @@
+"""Gathers what the page shows from one analysis."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from loopdiscovery.actions.drafts.handoff import expand
+from loopdiscovery.assets.docgraph.build import build_doc_graph
+from loopdiscovery.loops.analysis import Analysis
+from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.rank import handoffs
+from loopdiscovery.loops.reporting.reports import asset_report, discovery_report, explanation_report
+from loopdiscovery.model.graph import DocGraph
+from loopdiscovery.model.ledger import Evaluation
+from loopdiscovery.model.reports import Discovery, Explanation
+from loopdiscovery.model.words import Enforcement
+from loopdiscovery.output.html.docs import explorer_data
+from loopdiscovery.output.html.hosts import HostAssets, by_host, is_in_use_here
+from loopdiscovery.output.html.timeline import Timeline, timeline_of
+
+_WORST_FIRST = (Enforcement.UNENFORCED, Enforcement.PARTIAL, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Contents:
+    report: Discovery
+    handoffs: tuple[Explanation, ...]
+    duties: Mapping[Enforcement, list[Explanation]]  # one for a duty and all its restatements
+    hosts: tuple[HostAssets, ...]
+    assets_for_others: int  # in fixtures, or shipped to other repositories
+    docs: DocGraph
+    explorer: dict[str, Any]
+    timeline: Timeline | None
+    ledger: tuple[Evaluation, ...]  # open entries first
+
+
+def gather(analysis: Analysis) -> Contents:
+    survey = analysis.survey
+    assets = asset_report(analysis).assets
+    docs = build_doc_graph(survey.snapshot, survey.inventory)
+    return Contents(
+        handoffs=tuple(_in_full(analysis, dossier) for dossier in handoffs(analysis.dossiers)),
+        duties=_duties(analysis),
+        hosts=by_host(assets, docs.always_loaded),
+        assets_for_others=sum(not is_in_use_here(asset) for asset in assets),
+        docs=docs,
+        explorer=explorer_data(docs, survey.reach),
+        timeline=timeline_of(analysis.dossiers, analysis.episodes),
+        ledger=tuple(sorted(analysis.ledger, key=lambda evaluation: evaluation.entry.closed is not None)),
+        report=discovery_report(analysis),  # last, so that it lists the files that the rest had to skip
+    )
+
+
+def _in_full(analysis: Analysis, dossier: Dossier) -> Explanation:
+    card, draft = expand(dossier, analysis.survey)
+    return replace(explanation_report(analysis, dossier), card=card, draft=draft)
+
+
+def _duties(analysis: Analysis) -> dict[Enforcement, list[Explanation]]:
+    duties: dict[Enforcement, list[Explanation]] = {enforcement: [] for enforcement in _WORST_FIRST}
+    for dossier in analysis.dossiers:
+        if dossier.statements:
+            verdict = dossier.verdict or analysis.survey.verdicts[dossier.statements[0]]
+            duties[verdict.enforcement].append(explanation_report(analysis, dossier))
+    return {enforcement: found for enforcement, found in duties.items() if found}

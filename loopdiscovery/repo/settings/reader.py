@@ -1,0 +1,51 @@
+"""Finds a snapshot's settings. A file that cannot be used is an error, since the defaults would pass in its place."""
+
+from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.repo.settings.entry import PYPROJECT, SETTINGS_FILE
+from loopdiscovery.repo.settings.records import VERSION, Settings
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.decoding import conflict_line
+from loopdiscovery.syntax.node import Node, ParseError
+
+_TOOL = "loopdiscovery"
+
+
+def read_settings(snapshot: Snapshot) -> Settings:
+    if not (found := find_settings(snapshot)):
+        return Settings()
+    from loopdiscovery.repo.settings.decoding import Decoder
+
+    path, table = found
+    decoder, version = Decoder(path), table["version"]
+    if "version" in table and version.text != str(VERSION):
+        raise decoder.error(version, f"this loopdiscovery reads only settings with `version = {VERSION}`. Upgrade it")
+    return decoder.table(Settings, table, _TOOL)
+
+
+def find_settings(snapshot: Snapshot) -> tuple[str, Node] | None:
+    """The file that holds the settings, and their table."""
+    own = [path for path in (*snapshot.named(SETTINGS_FILE), *snapshot.named(f".{SETTINGS_FILE}")) if "/" not in path]
+    found = [(path, _parse(snapshot, path)) for path in own]
+    text = snapshot.text(PYPROJECT) or ""
+    if _TOOL in text:
+        # A fault in pyproject.toml is another tool's concern, unless our table is in it.
+        tools = (_parse(snapshot, PYPROJECT) if f"tool.{_TOOL}" in text else snapshot.toml(PYPROJECT))["tool"]
+        found += [(PYPROJECT, tools[_TOOL])] if _TOOL in tools else []
+    if len(found) > 1:
+        path, table = found[1]
+        raise LoopDiscoveryError(f"{path}:{table.line}: there are settings both here and in {found[0][0]}. Keep one.")
+    return found[0] if found else None
+
+
+def _parse(snapshot: Snapshot, path: str) -> Node:
+    from loopdiscovery.syntax.toml import parse_toml
+
+    text = snapshot.text(path)
+    if text is None:
+        raise LoopDiscoveryError(f"{path}: {snapshot.skip_reason(path) or 'it leads to no file in the repository'}.")
+    try:
+        return parse_toml(text)
+    except ParseError as error:
+        if line := conflict_line(text):
+            raise LoopDiscoveryError(f"{path}:{line}: an unresolved merge conflict.") from error
+        raise LoopDiscoveryError(f"{path}:{error.line}: {error.problem}.") from error

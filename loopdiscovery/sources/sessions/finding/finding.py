@@ -1,0 +1,83 @@
+"""From a scope to the places that hold transcripts."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.repo.blob_stream import BlobStream
+from loopdiscovery.repo.blobs import Blob, list_blobs
+from loopdiscovery.repo.git import Git
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.sources.sessions.finding.checkpoints import pick_transcripts
+from loopdiscovery.sources.sessions.finding.transcript import Source, Transcript, files_under, on_disk
+from loopdiscovery.sources.sessions.hosts.opencode_storage import database_sessions, stored_sessions
+from loopdiscovery.sources.sessions.hosts.registry import READERS
+
+_CHECKPOINT_BRANCH = "entire/checkpoints/v1"
+_CHECKPOINT_REFS = (
+    f"refs/heads/{_CHECKPOINT_BRANCH}",
+    f"refs/remotes/*/{_CHECKPOINT_BRANCH}",
+    "refs/entire/checkpoints",
+)
+
+
+def host_folders(host: str | None, worktrees: Sequence[str]) -> list[Source]:
+    return [
+        Source(name=name, transcripts=tuple(reader.stored(folder, worktrees)), is_shared=True)
+        if os.path.isdir(folder)
+        else Source(name=name, exists=False)
+        for reader in READERS
+        if host in (None, reader.host)
+        for name, folder in reader.places().items()
+    ]
+
+
+def named_paths(names: Iterable[str]) -> Source:
+    """One source for them all, so that a file is read once however it is reached."""
+    files: dict[str, Transcript] = {}
+    whole: dict[str, Iterable[Transcript]] = {}
+    for name in names:
+        given = Path(os.path.expanduser(name))
+        if not name or not os.path.exists(given):
+            raise LoopDiscoveryError(f"--sessions-from {name}: no such file or folder.")
+        path = Path(os.path.realpath(given)) if os.path.isfile(given) or os.path.isdir(given) else given
+        if not os.access(path, os.R_OK):
+            raise LoopDiscoveryError(f"--sessions-from {name}: permission denied.")
+        if not path.is_dir():
+            whole[path.as_posix()] = database_sessions(path) if path.suffix == ".db" else [on_disk(path)]
+        elif any(path.glob("opencode*.db")) or (path / "storage/session").is_dir():
+            whole[path.as_posix()] = stored_sessions(path)
+        else:
+            files |= {file.as_posix(): on_disk(file) for file in files_under(path)}
+    named = [transcript for path in sorted(whole) for transcript in whole[path]]
+    found = pick_transcripts({path: file for path, file in files.items() if path not in whole})
+    return Source(name="--sessions-from", transcripts=(*named, *found))
+
+
+def named_refs(git: Git, refs: Iterable[str], stream: BlobStream) -> Source:
+    commits = []
+    for ref in refs:
+        commit = git.commit_of(ref) or git.commit_of(f"origin/{ref}")
+        if commit is None:
+            raise LoopDiscoveryError(f"--sessions-ref {ref}: no such branch, tag or commit. Check it, or fetch it.")
+        commits.append(commit)
+    return _in_commits("--sessions-ref", git, commits, stream)
+
+
+def checkpoint_refs(git: Git, stream: BlobStream) -> Source:
+    name = f"branch {_CHECKPOINT_BRANCH}"
+    commits = git.run("for-each-ref", "--format=%(objectname)", *_CHECKPOINT_REFS).split()
+    return _in_commits(name, git, commits, stream) if commits else Source(name=name, exists=False)
+
+
+def _in_commits(name: str, git: Git, commits: Iterable[str], stream: BlobStream) -> Source:
+    files = {blob.path: _in_git(blob, stream) for blob in list_blobs(git, commits)}
+    return Source(name=name, transcripts=tuple(pick_transcripts(files)))
+
+
+def _in_git(blob: Blob, stream: BlobStream) -> Transcript:
+    if blob.size is None:
+        return Transcript(name=basename(blob.path), problem="not in this clone")
+    return Transcript(name=basename(blob.path), chunks=partial(stream.chunks, blob.id), size=blob.size)

@@ -1,1 +1,0 @@
-"""Plain text: making it safe to show, redacting it and comparing it."""

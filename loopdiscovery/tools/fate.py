@@ -1,0 +1,123 @@
+"""Where a failing status goes at each place in a script, by the shell's own rules."""
+
+from typing import NamedTuple
+
+from loopdiscovery.model.places import Hop
+from loopdiscovery.syntax.shell_tree import Command, If, Pipeline, Script, Statement, commands_in
+from loopdiscovery.tools.command import Swallow
+from loopdiscovery.tools.failures import PASS_THROUGHS, TESTERS, Failures, as_script
+from loopdiscovery.tools.folders import ROOT
+from loopdiscovery.tools.steps import Marks
+
+MAX_HOP_LENGTH = 300
+
+
+class Frame(NamedTuple):
+    """What surrounds a command. Each Swallow is None where the failure may reach the caller."""
+
+    path: str
+    line: int
+    on_status: Swallow | None = None  # when it only returns a failing status
+    on_return: Swallow | None = None  # when it leaves the function
+    on_exit: Swallow | None = None  # when it ends this shell or subshell
+    ignores_errexit: bool = False
+    marks: Marks = Marks()
+
+    def hop(self, source: Command | Statement) -> Hop:
+        text = " ".join(source.source[: 4 * MAX_HOP_LENGTH].replace("\\\n", " ").split())
+        return Hop(self.path, self.line + source.line, text.replace(f"{ROOT}/", "").replace(ROOT, ".")[:MAX_HOP_LENGTH])
+
+    def on_failure(self, errexit: bool) -> Swallow | None:
+        return self.on_exit if errexit and not self.ignores_errexit else self.on_status
+
+    def losing(self, statement: Statement, how: str) -> "Frame":
+        return self._replace(on_status=Swallow(self.hop(statement), how))
+
+    def subshell(self, fate: Swallow | None) -> "Frame":
+        return self._replace(on_status=fate, on_return=fate, on_exit=fate)
+
+    def conditional(self) -> "Frame":
+        return self._replace(marks=self.marks._replace(is_conditional=True))
+
+    def tested(self, is_tested: bool = True) -> "Frame":
+        return self._replace(marks=self.marks._replace(is_tested=True)) if is_tested else self
+
+
+def before(following: Statement, statement: Statement, frame: Frame, failures: Failures, errexit: bool) -> Frame:
+    """For a statement that is not the last of its list."""
+    if not failures.ignores_status(following):
+        return frame._replace(on_status=frame.on_exit).tested(not errexit and failures.fails((following,)))
+    if following.command and following.command.texts == ("exit", "0"):
+        how = "a later `exit 0`"
+    elif not errexit:
+        how = "a later command, without `set -e`"
+    elif frame.ignores_errexit:
+        how = "a later command, where `set -e` does not apply"
+    elif statement.pipelines[-1].is_negated:
+        how = "`!` before the last line, which `set -e` ignores"
+    else:
+        how = "`&&` before the last line, which `set -e` ignores"
+    return frame.losing(statement, how)
+
+
+def in_background(statement: Statement, frame: Frame, failures: Failures) -> Frame:
+    if failures.mentions(r"^wait\s+\S"):
+        return frame.subshell(frame.on_exit)
+    return frame.subshell(Swallow(frame.hop(statement), "`&`, which runs it in the background"))
+
+
+def in_list(statement: Statement, position: int, frame: Frame, failures: Failures) -> Frame:
+    """For one pipeline of `a && b || c`."""
+    pipeline, *later = statement.pipelines[position:]
+    if not later and not pipeline.is_negated:
+        return frame
+    frame = frame._replace(ignores_errexit=True).tested(pipeline.is_negated)
+    split = next((at for at, each in enumerate(later) if each.joiner == "||"), len(later))
+    on_success, handler = as_script(statement, *later[:split]), as_script(statement, *later[split:])
+    if failures.steers(on_success):
+        return frame._replace(on_status=frame.on_exit).tested(failures.fails(on_success + handler))
+    if not later[split:]:
+        return frame
+    if failures.is_harmless(handler):
+        return frame.losing(statement, f"`|| {_summary(later[split])}`")
+    names = {command.name for command, _ in commands_in(handler)}
+    fate = frame.on_return if "return" in names and "exit" not in names else frame.on_exit
+    return frame._replace(on_status=fate)
+
+
+def in_condition(branching: If, statement: Statement, frame: Frame, failures: Failures) -> Frame:
+    frame = frame._replace(on_status=frame.on_exit, ignores_errexit=True)
+    on_success, on_failure = branching.then, branching.otherwise
+    if branching.condition and branching.condition[-1].pipelines[-1].is_negated:
+        on_success, on_failure = on_failure, on_success
+    if failures.fails(on_success + on_failure):
+        return frame.tested()
+    if failures.is_harmless(on_failure) and not failures.steers(on_success):
+        return frame.losing(statement, "an `if` that does not fail")
+    return frame
+
+
+def feeds_a_test(pipeline: Pipeline) -> bool:
+    """Whether the pipeline's last stage fails on what it reads, as in `gofmt -l . | (! grep .)`."""
+    last: Script = (Statement("", 0, (Pipeline(pipeline.stages[-1:]),)),)
+    return any(
+        (command.name in TESTERS and "-v" not in command.texts) or (command.name == "awk" and "exit" in command.source)
+        for command, _ in commands_in(last)
+    )
+
+
+def in_pipe(pipeline: Pipeline, statement: Statement, frame: Frame, failures: Failures) -> Swallow | None:
+    """What loses the status of a stage before the last, when `pipefail` is off."""
+    readers = [stage for stage in pipeline.stages[1:] if isinstance(stage, Command)]
+    if len(readers) < len(pipeline.stages) - 1 or readers[-1].name not in PASS_THROUGHS:
+        return None
+    if "$?" in statement.source or failures.mentions(r"PIPESTATUS|pipestatus"):
+        return None
+    return Swallow(frame.hop(statement), f"a pipe into `{readers[-1].name}` without `pipefail`")
+
+
+def _summary(pipeline: Pipeline) -> str:
+    stage = pipeline.stages[0]
+    if not isinstance(stage, Command):
+        return "{ ... }"
+    return stage.name if len(stage.source) > 20 and stage.name else stage.source[:40]

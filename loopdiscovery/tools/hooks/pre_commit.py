@@ -1,0 +1,68 @@
+"""`pre-commit run` and `prek run`. A hook also fails by changing a file, so even a formatter is a check here."""
+
+import re
+from collections.abc import Iterator
+
+from loopdiscovery.repo.paths import parent
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.node import Node
+from loopdiscovery.tools.command import Command
+from loopdiscovery.tools.folders import absolute, located, nearest_file
+from loopdiscovery.tools.hooks.pre_commit_hooks import COMMANDS, COMMIT_MESSAGE_HOOKS, SAME_NAME, SELF_CONTAINED
+from loopdiscovery.tools.options import read_options
+from loopdiscovery.tools.steps import Call, Marks, Shell, Step, absent, read_config, via, with_args
+
+PROGRAMS = ("pre-commit", "pre_commit", "prek")
+
+_FILES = (".pre-commit-config.yaml", ".pre-commit-config.yml")
+_VALUED = "-c --config --hook-stage --stage --from-ref --to-ref -s --source -o --origin --color --skip -C --cd"
+
+
+def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
+    words = call.args[: call.args.index("--files")] if "--files" in call.args else call.args
+    options, is_prek = read_options(words, _VALUED, anywhere=True), call.words[0] == "prek"
+    if options.operands[:1] not in ((), ("run",)) or options.has("--version", "--help"):
+        yield call.leaf()
+        return
+    named = options.value("-c", "--config")
+    path = located(call.cwd, named) if named else nearest_file(snapshot, call.cwd, ("prek.toml",) * is_prek + _FILES)
+    config = read_config(snapshot, path or "")
+    if not path or not config["repos"]:
+        yield call.leaf("its configuration cannot be read")
+        return
+    hooks = [(repo["repo"].text, hook) for repo in config["repos"] for hook in repo["hooks"]]
+    known = [name for _, hook in hooks for name in _names(hook)]
+    wanted, stage = options.operands[1:], options.value("--hook-stage", "--stage") or "pre-commit"
+    skipped = {*re.split(r"[,\s]+", dict(call.env).get("SKIP", "")), *options.values("--skip")}
+    for name in wanted:
+        if name not in known:
+            yield absent(call, "pre-commit", name, path, known, is_sure=not is_prek)
+    inner = call._replace(cwd="" if named else parent(path))
+    for repo, hook in hooks:
+        is_chosen = (not wanted or any(name in wanted for name in _names(hook))) and skipped.isdisjoint(_names(hook))
+        if is_chosen and _runs_at(stage, hook, config):
+            yield _hook(inner, path, repo, hook)
+
+
+def _names(hook: Node) -> list[str]:
+    return hook["id"].texts + hook["alias"].texts
+
+
+def _runs_at(stage: str, hook: Node, config: Node) -> bool:
+    own = ["commit-msg"] if hook["id"].text in COMMIT_MESSAGE_HOOKS else []
+    stages = hook["stages"].texts or own or config["default_stages"].texts
+    return not stages or stage.removeprefix("pre-") in [each.removeprefix("pre-") for each in stages]
+
+
+def _hook(call: Call, path: str, repo: str, hook: Node) -> Step:
+    name, args, language = hook["id"].text, hook["args"].texts, hook["language"].text
+    program = re.sub(r"-(?:docker|system|src|py)$", "", name)
+    command = hook["entry"].text or COMMANDS.get(program) or (program if program in SAME_NAME.split() else "")
+    if command and language not in ("pygrep", "fail", "docker_image"):
+        if language in ("script", "unsupported_script"):
+            command = f"{absolute(call.cwd)}/{command}"
+        text = with_args(command.replace("\n", " ") if "-c" not in command.split() else command, args)
+        return Shell(text, path, hook.line, call.cwd, call.env, Marks(is_tested=True))
+    is_plain = language in ("pygrep", "fail") or repo.rstrip("/").removesuffix(".git").endswith(SELF_CONTAINED)
+    why, chain = "" if is_plain else "a hook from another repository", via(path, hook.line, name).hops
+    return Command(tool=name, args=tuple(args), cwd=call.cwd, chain=chain, opaque=why, is_tested=True)
