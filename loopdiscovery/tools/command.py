@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from loopdiscovery.model.places import Hop
+from loopdiscovery.tools.classifier import Activity, Mode, ToolUse, classify
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,19 @@ class Command:
 
     def __str__(self) -> str:
         return " ".join((self.tool, *self.args))
+
+    @property
+    def use(self) -> ToolUse:
+        """What the catalogue says of this tool with these arguments. The classifier keeps its answers."""
+        return classify(self.tool, self.args)
+
+    @property
+    def activity(self) -> Activity:
+        return self.use.activity
+
+    @property
+    def mode(self) -> Mode:
+        return self.use.mode
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

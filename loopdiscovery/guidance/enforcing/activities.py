@@ -11,13 +11,13 @@ from loopdiscovery.guidance.enforcing.checks import Check
 from loopdiscovery.guidance.enforcing.commands import combined, enforced_by, judge_commands, unresolved
 from loopdiscovery.guidance.enforcing.demands import SNAPSHOTS, Demand, Demands
 from loopdiscovery.guidance.enforcing.doubt import is_remote_pipeline
-from loopdiscovery.guidance.enforcing.names import is_umbrella, suites_in
 from loopdiscovery.guidance.enforcing.outcome import outcome_of
 from loopdiscovery.guidance.enforcing.remedy import nearest_step
 from loopdiscovery.guidance.enforcing.watch import Run, Watch
 from loopdiscovery.guidance.enforcing.wording import stale_snapshots, where
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.tools.classifier import Activity, Mode, classify
+from loopdiscovery.tools.names import is_umbrella, suites_in
 
 _NOUNS = {
     Activity.TEST: "tests",

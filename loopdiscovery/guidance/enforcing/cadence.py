@@ -7,13 +7,13 @@ from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.verdict import Verdict
 from loopdiscovery.guidance.enforcing.demands import Demand
-from loopdiscovery.guidance.enforcing.names import mentions, wording_key
 from loopdiscovery.guidance.enforcing.scope import overlaps
 from loopdiscovery.guidance.enforcing.watch import Watch
 from loopdiscovery.guidance.enforcing.wording import short_path
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind, Enforcement, EvidenceState
 from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.tools.names import mentions, wording_key
 
 _UPDATES_DEPENDENCIES = r"(?i)\b(?:updat|upgrad|bump)\w*\b.{0,40}\b(?:dependenc|deps\b|packages)"
 

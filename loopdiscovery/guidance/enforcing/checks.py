@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from loopdiscovery.assets.gates.commands import PIPELINE
-from loopdiscovery.guidance.enforcing.names import activity_of, mode_of, without_mode, words_of
 from loopdiscovery.guidance.enforcing.operands import paths_given
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.classifier import Activity, Mode, ToolUse, classify
 from loopdiscovery.tools.command import Command
+from loopdiscovery.tools.names import activity_of, mode_of, without_mode, words_of
 from loopdiscovery.tools.options import read_options
 from loopdiscovery.tools.toolbook.task_runners import META_LINTERS, TASK_RUNNERS, TaskRunner
 

@@ -8,7 +8,6 @@ from loopdiscovery.guidance.duties.verdict import NEVER_STARTED, Part, Shortfall
 from loopdiscovery.guidance.enforcing import remedy, wording
 from loopdiscovery.guidance.enforcing.checks import Check, called_name
 from loopdiscovery.guidance.enforcing.demands import SNAPSHOTS, Demand, Demands
-from loopdiscovery.guidance.enforcing.names import activity_of, mode_of, words_of
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
 from loopdiscovery.guidance.enforcing.parts import Ruling, rule_on
 from loopdiscovery.guidance.enforcing.watch import AGENT_HOOK, Run, Watch
@@ -16,6 +15,7 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.tools.classifier import Activity, Mode
 from loopdiscovery.tools.make.runner import NO_MAKEFILE
+from loopdiscovery.tools.names import activity_of, mode_of, words_of
 
 _SNAPSHOT_SIGNS = (".snap", "snapshots/", "snaps__", "golden", "testdata/", ".ambr", ".stderr", "expected")
 _SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb")

@@ -5,7 +5,6 @@ import re
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.verdict import Verdict
 from loopdiscovery.guidance.enforcing.commands import enforced_by, unresolved
-from loopdiscovery.guidance.enforcing.names import mentions, wording_key, words_of
 from loopdiscovery.guidance.enforcing.protected import regenerating
 from loopdiscovery.guidance.enforcing.remedy import nearest_step
 from loopdiscovery.guidance.enforcing.scope import files_at, is_test
@@ -15,6 +14,7 @@ from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.syntax.plain_text import listed
 from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.names import mentions, wording_key, words_of
 
 _NOTES = {  # what a duty calls a release note, and what a check for one would say
     "changeset": r"(?i)changeset",

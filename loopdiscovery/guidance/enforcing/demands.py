@@ -9,13 +9,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from loopdiscovery.guidance.enforcing.checks import Check, called_name, checks_of, stem
-from loopdiscovery.guidance.enforcing.names import activity_of, is_umbrella
 from loopdiscovery.guidance.enforcing.scope import suites_of
 from loopdiscovery.model.places import Hop
 from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.classifier import Activity, Mode
 from loopdiscovery.tools.command import Context, Target
+from loopdiscovery.tools.names import activity_of, is_umbrella
 from loopdiscovery.tools.toolbook.task_runners import TASK_RUNNERS
 
 if TYPE_CHECKING:

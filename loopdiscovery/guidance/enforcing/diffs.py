@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from loopdiscovery.guidance.enforcing.names import words_of
 from loopdiscovery.guidance.enforcing.watch import Run, Watch
 from loopdiscovery.repo.paths import basename, is_within, join
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.names import words_of
 
 _COMPARING = ("diff", "diff-index", "diff-files", "status", "ls-files", "update-index")
 _FAILS_BELOW = r"\bexit\s+[1-9]|\bfalse\s*(?:$|[;)}])|setFailed"

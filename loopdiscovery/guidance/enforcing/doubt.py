@@ -7,13 +7,13 @@ So a step casts doubt only when its name or its text gives a reason to.
 import re
 
 from loopdiscovery.guidance.enforcing.checks import Check, stem
-from loopdiscovery.guidance.enforcing.names import activity_of, is_umbrella, mentions, without_mode, word_set, words_of
 from loopdiscovery.guidance.enforcing.scope import share_a_tree
 from loopdiscovery.guidance.enforcing.sources import Source
 from loopdiscovery.guidance.enforcing.watch import Run, Watch
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.tools.classifier import Activity
 from loopdiscovery.tools.expander import UNREADABLE
+from loopdiscovery.tools.names import activity_of, is_umbrella, mentions, without_mode, word_set, words_of
 from loopdiscovery.tools.toolbook.task_runners import META_LINTERS
 
 _KINDS_OF_WORK = word_set(

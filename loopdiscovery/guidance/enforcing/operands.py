@@ -2,11 +2,11 @@
 
 from itertools import pairwise, takewhile
 
-from loopdiscovery.guidance.enforcing.names import word_set
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import is_glob
 from loopdiscovery.tools.classifier import ToolUse
+from loopdiscovery.tools.names import word_set
 
 _NOT_OPERANDS = word_set(
     "-c --config --config-file --ignore --ignore-path --exclude --extend-exclude --cov --cov-config -o --output "

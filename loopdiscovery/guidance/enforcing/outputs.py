@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 from loopdiscovery.guidance.enforcing.checks import Check
-from loopdiscovery.guidance.enforcing.names import word_set, words_of
 from loopdiscovery.guidance.enforcing.sources import Source
 from loopdiscovery.guidance.enforcing.watch import Watch
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.decoding import decode
+from loopdiscovery.tools.names import word_set, words_of
 
 _OUTPUT_FLAGS = ("-o", "--out", "--output", "--out-dir", "--outdir", "--outfile", "--output-dir", "--output-file")
 _MARK = (

@@ -8,7 +8,6 @@ from loopdiscovery.guidance.enforcing.checks import Check, stem
 from loopdiscovery.guidance.enforcing.commands import enforced_by, unresolved
 from loopdiscovery.guidance.enforcing.diffs import diffs_after
 from loopdiscovery.guidance.enforcing.doubt import is_general
-from loopdiscovery.guidance.enforcing.names import mentions, wording_key, words_of
 from loopdiscovery.guidance.enforcing.outcome import outcome_of
 from loopdiscovery.guidance.enforcing.outputs import is_generated, outputs_of
 from loopdiscovery.guidance.enforcing.scope import files_at, sample
@@ -20,6 +19,7 @@ from loopdiscovery.repo.paths import basename, is_within, parent
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.syntax.plain_text import listed
 from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.names import mentions, wording_key, words_of
 from loopdiscovery.tools.programs import IN_A_CONTAINER
 
 _CHECKED_BY = {"api": "gradle api"}  # by suffix: the task that compares such files with the code

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from loopdiscovery.guidance.duties.verdict import Shortfall
 from loopdiscovery.guidance.enforcing.checks import Check
 from loopdiscovery.guidance.enforcing.demands import Demand, Demands, updates_snapshots
-from loopdiscovery.guidance.enforcing.names import word_set
 from loopdiscovery.guidance.enforcing.parts import Ruling
 from loopdiscovery.guidance.enforcing.watch import Run, Watch
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.classifier import Activity, Mode, check_twin
+from loopdiscovery.tools.names import word_set
 from loopdiscovery.tools.node.managers import LOCK_FILES
 
 _THEN_COMPARE = " && git diff --exit-code"

@@ -6,12 +6,12 @@ from itertools import takewhile
 
 from loopdiscovery.assets.gates.gate import PathFilter
 from loopdiscovery.guidance.enforcing.checks import Check
-from loopdiscovery.guidance.enforcing.names import suites_in
 from loopdiscovery.repo.folder_names import FIXTURES, VENDORED
 from loopdiscovery.repo.paths import ancestors, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import glob_matches, is_glob
 from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.names import suites_in
 
 _SAMPLE = 40
 _NEGLIGIBLE_SHARE = 0.1  # a stray `setup.py` outside `src` and `tests` is not a gap worth a handoff

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from loopdiscovery.guidance.enforcing.demands import Demand, Demands
-from loopdiscovery.guidance.enforcing.names import activity_of, is_umbrella, mentions
 from loopdiscovery.guidance.enforcing.watch import Watch
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.words import AssetKind
@@ -11,6 +10,7 @@ from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.blocks import BlockKind
 from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.names import activity_of, is_umbrella, mentions
 
 _CHECKING = (Activity.TEST, Activity.LINT, Activity.FORMAT, Activity.TYPECHECK)
 _SHELLS = ("", "sh", "bash", "shell", "zsh")

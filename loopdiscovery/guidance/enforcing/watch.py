@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from loopdiscovery.assets.gates.gate import Gate, Gates, Step
 from loopdiscovery.assets.inventory.records import Hook, Inventory
 from loopdiscovery.guidance.enforcing.checks import Check, checks_of
-from loopdiscovery.guidance.enforcing.names import words_of
 from loopdiscovery.guidance.enforcing.sources import Source
 from loopdiscovery.guidance.enforcing.subsumption import covered_keys
 from loopdiscovery.model.places import Place
@@ -20,6 +19,7 @@ from loopdiscovery.repo.path_index import PathIndex
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Command
+from loopdiscovery.tools.names import words_of
 
 AGENT_HOOK = "agent-hook"
 _Answer = TypeVar("_Answer")

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.verdict import NEVER_STARTED, Part, Shortfall, Verdict
-from loopdiscovery.guidance.enforcing.names import suites_in
 from loopdiscovery.guidance.enforcing.scope import files_at
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.words import DutyType, Enforcement
 from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.names import suites_in
 
 _KEPT_BY_RELEASES = r"(?i)(?:^|/)(?:change_?log|changes|history|_?version)(?:\.\w+)?$"
 _TO_BE_COPIED = r"(?:^|/)(?:templates?|examples?)/"

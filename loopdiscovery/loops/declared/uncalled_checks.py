@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from loopdiscovery.guidance.enforcing.names import word_set, words_of
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.ids import short_id
@@ -12,6 +11,7 @@ from loopdiscovery.model.words import AssetKind, Confidence, Decision, EvidenceS
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.syntax.plain_text import shorten
 from loopdiscovery.tools.command import Context, Target
+from loopdiscovery.tools.names import word_set, words_of
 
 _CHECKING = word_set("check checks verify validate")
 _TOO_COMMON = word_set("all any code test tests lint type types format build file files source change changes")
