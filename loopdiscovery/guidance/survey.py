@@ -9,15 +9,15 @@ from loopdiscovery.assets.gates.gate import Gates
 from loopdiscovery.assets.gates.registry import find_gates
 from loopdiscovery.assets.inventory.collect import take_inventory
 from loopdiscovery.assets.inventory.records import Inventory
-from loopdiscovery.guidance.drift.record import Drift
+from loopdiscovery.guidance.drift.drift import Drift
+from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.registry import find_drift
-from loopdiscovery.guidance.drift.scene import Scene
-from loopdiscovery.guidance.duties.cannot_fail import find_gates_that_cannot_fail
-from loopdiscovery.guidance.duties.enforcement import Enforcer
 from loopdiscovery.guidance.duties.reader import read_statements
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.supplied import with_supplied
-from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.guidance.enforcing.cannot_fail import find_gates_that_cannot_fail
+from loopdiscovery.guidance.enforcing.enforcer import Enforcer
+from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding, Withheld, new_finding
 from loopdiscovery.model.words import EvidenceState, FindingRule
@@ -60,7 +60,7 @@ class Survey:
 
     @cached_property
     def drifts(self) -> list[Drift]:
-        return find_drift(Scene(self.snapshot, self.expander, self.inventory, self.reach, self.history), self.history)
+        return find_drift(Guides(self.snapshot, self.expander, self.inventory, self.reach, self.history), self.history)
 
     @cached_property
     def statements(self) -> list[Statement]:

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from loopdiscovery.assets.gates.github.expressions import holds, render
-from loopdiscovery.guidance.duties.prose.sentences import split_sentences
+from loopdiscovery.guidance.claims.sentences import split_sentences
 from loopdiscovery.repo.opening import open_snapshot
 from loopdiscovery.syntax.front_matter import parse_front_matter
 from loopdiscovery.syntax.jsonc import parse_jsonc

@@ -2,7 +2,7 @@
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.supplied import one_by_one
-from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.words import DutyType, Enforcement
 from loopdiscovery.syntax.plain_text import did_you_mean

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from loopdiscovery.actions.check.duties import no_such_duty, single_duties, verdict_on
 from loopdiscovery.actions.check.paths import no_such_file
 from loopdiscovery.assets.inventory.supplied import files_of
-from loopdiscovery.guidance.duties.supplied import is_named, live_steps, stated_at
+from loopdiscovery.guidance.duties.supplied import is_named, stated_at
+from loopdiscovery.guidance.enforcing.known_gates import live_steps
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.words import Enforcement, FindingRule

@@ -7,7 +7,7 @@ from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.gates import comparing, filters, new_check, swallowed
 from loopdiscovery.actions.drafts.refusal import NoDraftError
 from loopdiscovery.actions.drafts.rehearsal import rehearse
-from loopdiscovery.guidance.duties.verdict import Part, Shortfall
+from loopdiscovery.guidance.enforcing.verdict import Part, Shortfall
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.findings import Finding

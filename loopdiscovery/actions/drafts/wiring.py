@@ -9,7 +9,7 @@ from loopdiscovery.actions.drafts.hosts import format_for
 from loopdiscovery.actions.drafts.refusal import NoDraftError
 from loopdiscovery.assets.inventory.hosts import claude_settings
 from loopdiscovery.assets.inventory.records import Hook
-from loopdiscovery.guidance.duties.verdict import Part
+from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.words import FindingRule

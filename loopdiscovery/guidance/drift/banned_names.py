@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loopdiscovery.guidance.drift.passages import Form, Passage
-from loopdiscovery.guidance.drift.record import Drift
-from loopdiscovery.guidance.drift.scene import Scene
+from loopdiscovery.guidance.claims.passages import Form, Passage
+from loopdiscovery.guidance.drift.drift import Drift
+from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import FindingRule
@@ -25,9 +25,9 @@ class Ban(NamedTuple):
     advice: str
 
 
-def detect(scene: Scene) -> Iterator[Drift]:
-    bans = [ban for read in (_forbidigo, _ruff, _clippy) for ban in read(scene.snapshot)]
-    for page, passages in scene.near_pages if bans else ():
+def detect(guides: Guides) -> Iterator[Drift]:
+    bans = [ban for read in (_forbidigo, _ruff, _clippy) for ban in read(guides.snapshot)]
+    for page, passages in guides.near_pages if bans else ():
         for passage in passages if page.is_rule else ():
             name = passage.text.removesuffix("()")
             ban = next((ban for ban in bans if f".{name}".endswith(f".{ban.name}")), None)

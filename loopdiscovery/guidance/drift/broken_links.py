@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from loopdiscovery.guidance.drift.drift import Drift
+from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
-from loopdiscovery.guidance.drift.record import Drift
-from loopdiscovery.guidance.drift.scene import Scene
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.graph import BrokenLink, EdgeKind, LinkProblem
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import join, parent
 
 
-def detect(scene: Scene) -> Iterator[Drift]:
-    for page in scene.pages:
-        yield from (_drift(scene, page, link) for link in page.doc.broken)
+def detect(guides: Guides) -> Iterator[Drift]:
+    for page in guides.pages:
+        yield from (_drift(guides, page, link) for link in page.doc.broken)
 
 
-def _drift(scene: Scene, page: Page, link: BrokenLink) -> Drift:
+def _drift(guides: Guides, page: Page, link: BrokenLink) -> Drift:
     written = unquote(link.target.partition("#")[0])
     base = "" if written.startswith(("/", "mdc:")) else parent(page.path)
     path = join(base, written.removeprefix("mdc:").lstrip("/")) or ""
@@ -27,10 +27,10 @@ def _drift(scene: Scene, page: Page, link: BrokenLink) -> Drift:
         anchor = f"{path if written else page.path}#{link.target.partition('#')[2]}"
         return Drift(finding=finding, exposure=page.exposure, cause=anchor, is_trivial=True)
     # An agent, unlike GitHub, also tries a link from the root. A host does not do so for an import.
-    if link.kind is EdgeKind.LINK and scene.snapshot.exists(written):
+    if link.kind is EdgeKind.LINK and guides.snapshot.exists(written):
         return Drift(finding=finding, exposure=page.exposure, cause=written, is_trivial=True)
-    cause = scene.locator.topmost_missing(path) or written
+    cause = guides.locator.topmost_missing(path) or written
     if base and not written.startswith(("./", "../")) and cause == f"{base}/{written.partition('/')[0]}":
-        from_root = scene.locator.topmost_missing(written)
+        from_root = guides.locator.topmost_missing(written)
         cause = from_root if "/" in from_root else cause
     return Drift(finding=finding, exposure=page.exposure, cause=cause, gone=path, base=base)

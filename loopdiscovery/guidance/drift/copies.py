@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from loopdiscovery.assets.inventory.records import Guide
+from loopdiscovery.guidance.drift.drift import Drift
+from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
-from loopdiscovery.guidance.drift.record import Drift
-from loopdiscovery.guidance.drift.scene import Scene
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.words import AssetKind, FindingRule
 from loopdiscovery.repo.paths import basename, parent
@@ -29,15 +29,15 @@ _MAX_COMPARED = 12
 _Lines = dict[str, int]  # each line's words, and its number
 
 
-def detect(scene: Scene) -> Iterator[Drift]:
+def detect(guides: Guides) -> Iterator[Drift]:
     families: dict[tuple[str, str], list[Page]] = defaultdict(list)
-    for page in scene.pages:
+    for page in guides.pages:
         guide = page.guide
         if guide and guide.path == page.path and guide.generated_from is None and (family := _family(guide)):
             families[guide.scope, family].append(page)
     for pages in families.values():
         if len(pages) > 1:
-            yield from _compared(scene, sorted(pages, key=_original_first)[:_MAX_COMPARED])
+            yield from _compared(guides, sorted(pages, key=_original_first)[:_MAX_COMPARED])
 
 
 def _family(guide: Guide) -> str | None:
@@ -55,8 +55,8 @@ def _original_first(page: Page) -> tuple[bool, bool, str]:
     return not is_neutral, "claude" not in page.path.lower(), page.path
 
 
-def _compared(scene: Scene, pages: list[Page]) -> Iterator[Drift]:
-    lines = {page.path: _lines(scene.snapshot.markdown(page.path).body) for page in pages}
+def _compared(guides: Guides, pages: list[Page]) -> Iterator[Drift]:
+    lines = {page.path: _lines(guides.snapshot.markdown(page.path).body) for page in pages}
     copies: set[str] = set()
     for original, copy in combinations(pages, 2):
         ours, theirs = lines[copy.path], lines[original.path]
@@ -64,7 +64,7 @@ def _compared(scene: Scene, pages: list[Page]) -> Iterator[Drift]:
         is_copy = shared >= max(_FEWEST_LINES, _SHARED_BY_COPIES * max(len(ours), len(theirs)))
         if (is_copy or (ours and ours.keys() == theirs.keys() and not copy.is_rule)) and copy.path not in copies:
             copies.add(copy.path)
-            yield _drift(scene, copy, original.path, ours, theirs)
+            yield _drift(guides, copy, original.path, ours, theirs)
 
 
 def _lines(body: str) -> _Lines:
@@ -76,12 +76,12 @@ def _lines(body: str) -> _Lines:
     return found
 
 
-def _drift(scene: Scene, copy: Page, original: str, ours: _Lines, theirs: _Lines) -> Drift:
+def _drift(guides: Guides, copy: Page, original: str, ours: _Lines, theirs: _Lines) -> Drift:
     added = [number for words, number in ours.items() if words not in theirs]
     lacking = [number for words, number in theirs.items() if words not in ours]
     if added or lacking:
         path, number = (original, lacking[0]) if lacking else (copy.path, added[0])
-        quoted = shorten((scene.snapshot.text(path) or "").split("\n")[number - 1], 60)
+        quoted = shorten((guides.snapshot.text(path) or "").split("\n")[number - 1], 60)
         differences = [f"lacks {counted(len(lacking), 'line')}"] * bool(lacking)
         differences += [f"has {counted(len(added), 'line')} of its own"] * bool(added)
         message = f"this copy of {original} {' and '.join(differences)}; only {path}:{number} says “{quoted}”"

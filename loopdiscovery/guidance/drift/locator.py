@@ -67,7 +67,7 @@ class Locator:
         return found
 
     def absence_from(self, folder: str, name: str) -> Absence | None:
-        """For a name with no home, that its company places in `folder`."""
+        """For a name with no home, that its neighbours place in `folder`."""
         path = join(folder, name) or name
         return (
             None if _MADE_BY_TOOLS.search(name) or self._may_be_missing(path) else Absence(Proof.PARENT, folder, path)

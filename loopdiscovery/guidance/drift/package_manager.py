@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from loopdiscovery.assets.references.docs import is_specimen
-from loopdiscovery.guidance.drift.excuses import is_disowned, is_example
-from loopdiscovery.guidance.drift.passages import Form, Passage
-from loopdiscovery.guidance.drift.record import Drift
-from loopdiscovery.guidance.drift.scene import Scene
+from loopdiscovery.guidance.claims.passages import Form, Passage
+from loopdiscovery.guidance.claims.stances import is_disowned, is_example
+from loopdiscovery.guidance.drift.drift import Drift
+from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
@@ -20,10 +20,10 @@ _HARM = "an agent that installs with it ignores the locked versions and writes a
 _GLOBAL = re.compile(r" (?:-g|--global|--prefix)\b")
 
 
-def detect(scene: Scene) -> Iterator[Drift]:
-    locks = [path for name in _LOCKS for path in scene.snapshot.named(name) if basename(path) == name]
+def detect(guides: Guides) -> Iterator[Drift]:
+    locks = [path for name in _LOCKS for path in guides.snapshot.named(name) if basename(path) == name]
     locks = [path for path in locks if not is_specimen(path)]
-    for page, passages in scene.near_pages if locks else ():
+    for page, passages in guides.near_pages if locks else ():
         lock = _settling_lock(locks, page.path) if page.is_rule else None
         if lock is None:
             continue

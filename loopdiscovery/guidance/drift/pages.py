@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from loopdiscovery.assets.docgraph.reach import Reach, ReachedDoc
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.assets.references.docs import is_doc, is_specimen
-from loopdiscovery.guidance.drift.record import Exposure
+from loopdiscovery.guidance.drift.drift import Exposure
 from loopdiscovery.model.graph import EdgeKind
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent

@@ -1,4 +1,4 @@
-"""Run every detector. To add one, write a module with `detect(scene)` and list it here."""
+"""Run every detector. To add one, write a module with `detect(guides)` and list it here."""
 
 from dataclasses import replace
 
@@ -11,9 +11,9 @@ from loopdiscovery.guidance.drift import (
     stale_paths,
     stale_settings,
 )
+from loopdiscovery.guidance.drift.drift import Drift, Exposure
+from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.locator import written_from
-from loopdiscovery.guidance.drift.record import Drift, Exposure
-from loopdiscovery.guidance.drift.scene import Scene
 from loopdiscovery.repo.history import History
 
 _DETECTORS = (
@@ -27,8 +27,8 @@ _DETECTORS = (
 )
 
 
-def find_drift(scene: Scene, history: History | None) -> list[Drift]:
-    found = dict.fromkeys(drift for detect in _DETECTORS for drift in detect(scene))
+def find_drift(guides: Guides, history: History | None) -> list[Drift]:
+    found = dict.fromkeys(drift for detect in _DETECTORS for drift in detect(guides))
     return [_with_new_name(drift, history) if history else drift for drift in found]
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from loopdiscovery.assets.references.docs import is_specimen
 from loopdiscovery.assets.references.suggestions import closest_spelling
-from loopdiscovery.guidance.drift.excuses import is_disowned, is_example, is_to_be_made
+from loopdiscovery.guidance.claims.passages import Form, Passage
+from loopdiscovery.guidance.claims.stances import is_disowned, is_example, is_to_be_made
+from loopdiscovery.guidance.drift.drift import Drift
+from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
-from loopdiscovery.guidance.drift.passages import Form, Passage
-from loopdiscovery.guidance.drift.record import Drift
-from loopdiscovery.guidance.drift.scene import Scene
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import join, parent
@@ -31,10 +31,10 @@ _LAST_OF_SEVERAL = r"_,? or $"
 _TO_DEFINE = r"(?i)\b(?:add|create|define|introduce|write|expose)\w{0,3}\b[^.]{0,60}\b(?:target|script|task|recipe)s?\b"
 
 
-def detect(scene: Scene) -> Iterator[Drift]:
-    for page, passages in scene.near_pages:
-        yield from _without_run(scene, page, passages)
-        calls = [(passage, _missing(scene, page, passage, cwd)) for passage, cwd in _calls(scene, page, passages)]
+def detect(guides: Guides) -> Iterator[Drift]:
+    for page, passages in guides.near_pages:
+        yield from _without_run(guides, page, passages)
+        calls = [(passage, _missing(guides, page, passage, cwd)) for passage, cwd in _calls(guides, page, passages)]
         lost = [(passage, missing) for passage, found in calls for missing in found]
         excused = {missing.name for passage, missing in lost if _is_excused(passage)}
         lost = [
@@ -42,24 +42,24 @@ def detect(scene: Scene) -> Iterator[Drift]:
             for passage, missing in lost
             if not (missing.name in excused or is_example(passage) or _STAND_IN.search(missing.name))
         ]
-        if lost and _is_about_this_project(scene, page, [passage for passage, _ in calls], lost):
+        if lost and _is_about_this_project(guides, page, [passage for passage, _ in calls], lost):
             # A command stops at its first missing task, so that is the one to report.
             first = {(passage.line, missing.command): (passage, missing) for passage, missing in reversed(lost)}
             yield from (_drift(page, passage, missing) for passage, missing in first.values())
 
 
-def _without_run(scene: Scene, page: Page, passages: list[Passage]) -> Iterator[Drift]:
+def _without_run(guides: Guides, page: Page, passages: list[Passage]) -> Iterator[Drift]:
     """Unlike pnpm and Yarn, npm runs few scripts without `run`."""
     for passage in passages if page.is_rule else ():
         program, name, *_ = (*passage.text.split(), "", "")
-        is_script = program == "npm" and name in NEED_RUN and ("npm", name) in scene.tasks
+        is_script = program == "npm" and name in NEED_RUN and ("npm", name) in guides.tasks
         if is_script and not _is_excused(passage):
             message, meant = f"`npm {name}` fails: npm has no such command", f"npm run {name}"
             finding = new_finding(FindingRule.STALE_COMMAND, page.path, passage.line, f"npm {name}", message, meant)
             yield Drift(finding=finding, exposure=page.exposure, cause="npm without run", fails_when_obeyed=True)
 
 
-def _calls(scene: Scene, page: Page, passages: list[Passage]) -> Iterator[tuple[Passage, str]]:
+def _calls(guides: Guides, page: Page, passages: list[Passage]) -> Iterator[tuple[Passage, str]]:
     """Each command that names a task runner, with the folder that it starts in."""
     home = page.guide.scope if page.guide and page.guide.path == page.path else parent(page.path)
     cwd: str | None = home
@@ -75,18 +75,18 @@ def _calls(scene: Scene, page: Page, passages: list[Passage]) -> Iterator[tuple[
             yield passage, cwd
         for folder in _CHANGES_FOLDER.findall(passage.text):
             cwd = None if cwd is None else join(cwd, folder)
-            cwd = cwd if cwd is not None and scene.snapshot.is_dir(cwd) else None
+            cwd = cwd if cwd is not None and guides.snapshot.is_dir(cwd) else None
 
 
-def _missing(scene: Scene, page: Page, passage: Passage, cwd: str) -> list[Missing]:
+def _missing(guides: Guides, page: Page, passage: Passage, cwd: str) -> list[Missing]:
     """Prose seldom says where to run a command, so a task of that name in any real package is taken to be meant."""
     words = [word for word in passage.text.split() if word != "run"]
     if (
-        len(words) == 2 and (_SHARED_TASKS.get(words[0], words[0]), words[1]) in scene.tasks
+        len(words) == 2 and (_SHARED_TASKS.get(words[0], words[0]), words[1]) in guides.tasks
     ):  # most are, and following them is slow
         return []
     for folder in dict.fromkeys((cwd, "")):
-        if found := scene.expander.missing(passage.text, Context(path=page.path, line=passage.line, cwd=folder)):
+        if found := guides.expander.missing(passage.text, Context(path=page.path, line=passage.line, cwd=folder)):
             return [each for each in found if all(is_specimen(f"{other}/README") for other in each.elsewhere)]
     return []
 
@@ -100,12 +100,14 @@ def _is_excused(passage: Passage) -> bool:
     return is_disowned(passage) or bool(is_to_be_defined or is_named_as_new or is_one_choice)
 
 
-def _is_about_this_project(scene: Scene, page: Page, calls: list[Passage], lost: list[tuple[Passage, Missing]]) -> bool:
+def _is_about_this_project(
+    guides: Guides, page: Page, calls: list[Passage], lost: list[tuple[Passage, Missing]]
+) -> bool:
     """A Rule is. Advice for any project names tasks that most have, so other pages must name ours, or our code."""
     if page.is_rule:
         return True
     words = {word for passage in calls for word in passage.text.split()[1:]}
-    found = words & {name for _, name in scene.tasks}
+    found = words & {name for _, name in guides.tasks}
     gone = {missing.name for _, missing in lost}
     if page.guide is None:
         return len(found) >= 2 * len(gone)

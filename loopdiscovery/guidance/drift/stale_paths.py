@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from loopdiscovery.assets.references.docs import is_doc
-from loopdiscovery.guidance.drift.citations import Citation, citations_in
-from loopdiscovery.guidance.drift.company import Company, rerooted
-from loopdiscovery.guidance.drift.excuses import is_disowned, is_example, is_to_be_made
+from loopdiscovery.guidance.claims.cited_paths import Citation, citations_in
+from loopdiscovery.guidance.claims.passages import Form
+from loopdiscovery.guidance.claims.stances import is_disowned, is_example, is_to_be_made
+from loopdiscovery.guidance.drift.drift import Drift
+from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.locator import Absence, Proof, written_from
+from loopdiscovery.guidance.drift.neighbouring_paths import Neighbours, rerooted
 from loopdiscovery.guidance.drift.pages import Page
-from loopdiscovery.guidance.drift.passages import Form
-from loopdiscovery.guidance.drift.record import Drift
-from loopdiscovery.guidance.drift.scene import Scene
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
@@ -25,20 +25,20 @@ _MAX_JUDGED = 300  # missing paths on one page; a page with more is a listing of
 _OUR_DOT_FOLDERS = (".github/", ".agents/skills/", ".claude/skills/", ".husky/", ".circleci/")
 
 
-def detect(scene: Scene) -> Iterator[Drift]:
-    for page, passages in scene.near_pages:
-        yield from _Reading(scene, page, list(citations_in(passages))).drifts()
+def detect(guides: Guides) -> Iterator[Drift]:
+    for page, passages in guides.near_pages:
+        yield from _Reading(guides, page, list(citations_in(passages))).drifts()
 
 
 class _Reading:
     """One page's paths. Those that exist show where the others start from, and what project it is about."""
 
-    def __init__(self, scene: Scene, page: Page, citations: list[Citation]) -> None:
-        self._locator, self._page = scene.locator, page
-        self._text = scene.snapshot.text(page.path) or ""
+    def __init__(self, guides: Guides, page: Page, citations: list[Citation]) -> None:
+        self._locator, self._page = guides.locator, page
+        self._text = guides.snapshot.text(page.path) or ""
         stated = ancestors(page.path)
-        citations = list(rerooted(citations, scene.locator, stated))
-        homes = {path: scene.locator.homes(path, stated) for path in {citation.path for citation in citations}}
+        citations = list(rerooted(citations, guides.locator, stated))
+        homes = {path: guides.locator.homes(path, stated) for path in {citation.path for citation in citations}}
         nested = [citation for citation in citations if "/" in citation.path and citation.is_plainly_a_path]
         found = {citation.path for citation in nested if homes[citation.path]}
         votes = Counter(homes[path][0] for path in sorted(found) if len(homes[path]) == 1)
@@ -47,7 +47,7 @@ class _Reading:
         self._missing = [citation for citation in citations if not homes[citation.path]][:_MAX_JUDGED]
         self._found = len(found)
         self._lost = len({citation.path for citation in nested if not citation.is_made_up} - found)
-        self._company = Company(citations, homes)
+        self._neighbours = Neighbours(citations, homes)
 
     def drifts(self) -> Iterator[Drift]:
         links = {(link.line, basename(link.target.partition("#")[0].rstrip("/"))) for link in self._page.doc.broken}
@@ -84,7 +84,7 @@ class _Reading:
 
     def _absence(self, citation: Citation) -> Absence | None:
         bases = [""] if citation.written.startswith("/") else self._bases
-        beside = self._company.folder_of(citation, fewest=2 if citation.is_common_name else 1)
+        beside = self._neighbours.folder_of(citation, fewest=2 if citation.is_common_name else 1)
         bases = bases if beside is None or "/" not in citation.path else [beside, *bases]
         if absence := self._locator.absence(self._page.path, citation.path, bases):
             return absence
@@ -98,13 +98,13 @@ class _Reading:
 
     def _is_convincing(self, citation: Citation, absence: Absence) -> bool:
         passage, is_nested = citation.passage, "/" in citation.path
-        if passage.form is Form.TREE and not (self._page.guide and self._company.is_sound(citation)):
+        if passage.form is Form.TREE and not (self._page.guide and self._neighbours.is_sound(citation)):
             return False
         if absence.proof is Proof.CASE:
             return (
                 citation.is_plainly_a_path and is_nested and not is_example(passage) and passage.form is not Form.PROSE
             )
-        is_among_real = self._company.folder_of(citation, fewest=2) is not None
+        is_among_real = self._neighbours.folder_of(citation, fewest=2) is not None
         if not (is_among_real or self._is_about_this_project(absence)):
             return False
         if self._locator.was_deleted(absence.path):

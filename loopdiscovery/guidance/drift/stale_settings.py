@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from loopdiscovery.assets.inventory.origin import Origins
-from loopdiscovery.guidance.drift.record import Drift, Exposure
-from loopdiscovery.guidance.drift.scene import Scene
+from loopdiscovery.guidance.drift.drift import Drift, Exposure
+from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.words import FindingRule, Origin
 from loopdiscovery.repo.paths import join, parent
@@ -23,13 +23,13 @@ _FEW_GLOBS = 3
 _FIXED_PART = re.compile(r"[\w.-]++(?:/[\w.-]++(?=/|$))*+(?=/|$)")
 
 
-def detect(scene: Scene) -> Iterator[Drift]:
-    yield from _in_manifests(scene)
-    yield from _in_globs(scene)
+def detect(guides: Guides) -> Iterator[Drift]:
+    yield from _in_manifests(guides)
+    yield from _in_globs(guides)
 
 
-def _in_manifests(scene: Scene) -> Iterator[Drift]:
-    snapshot = scene.snapshot
+def _in_manifests(guides: Guides) -> Iterator[Drift]:
+    snapshot = guides.snapshot
     for name, (keys, prefix) in _MANIFESTS.items():
         for manifest in snapshot.named(name.rpartition("/")[2]):
             base = manifest.removesuffix(name).rstrip("/").removesuffix(".opencode").rstrip("/")
@@ -44,7 +44,7 @@ def _in_manifests(scene: Scene) -> Iterator[Drift]:
                     continue
                 if not (snapshot.exists(path) or snapshot.is_ignored(path) or snapshot.in_submodule(path)):
                     message = f"`{written}` is listed, but does not exist"
-                    yield _drift(scene, manifest, value.text_line, written, message, path, base)
+                    yield _drift(guides, manifest, value.text_line, written, message, path, base)
 
 
 def _values(node: Node, prefix: str) -> Iterator[Node]:
@@ -57,26 +57,28 @@ def _values(node: Node, prefix: str) -> Iterator[Node]:
         yield node
 
 
-def _in_globs(scene: Scene) -> Iterator[Drift]:
-    reported = {finding.path for finding in scene.inventory.findings}
-    for page in scene.pages:
+def _in_globs(guides: Guides) -> Iterator[Drift]:
+    reported = {finding.path for finding in guides.inventory.findings}
+    for page in guides.pages:
         guide = page.guide
         if guide is None or guide.path != page.path or page.path in reported:
             continue
         for glob in guide.globs:
             fixed, bases = _FIXED_PART.match(glob), [guide.scope, ""]
-            if not fixed or not parent(glob) or scene.locator.homes(fixed[0], bases):
+            if not fixed or not parent(glob) or guides.locator.homes(fixed[0], bases):
                 continue
-            absence = scene.locator.absence(page.path, fixed[0], bases)
+            absence = guides.locator.absence(page.path, fixed[0], bases)
             # One of many globs may be there just in case.
-            if absence and (len(guide.globs) <= _FEW_GLOBS or absence.meant or scene.locator.was_deleted(absence.path)):
-                lines = enumerate((scene.snapshot.text(page.path) or "").split("\n"), 1)
+            if absence and (
+                len(guide.globs) <= _FEW_GLOBS or absence.meant or guides.locator.was_deleted(absence.path)
+            ):
+                lines = enumerate((guides.snapshot.text(page.path) or "").split("\n"), 1)
                 line = next((number for number, text in lines if fixed[0] in text), 1)
                 message = f"the Rule applies to `{glob}`, but `{fixed[0]}` does not exist"
-                yield _drift(scene, page.path, line, glob, message, absence.path, absence.base)
+                yield _drift(guides, page.path, line, glob, message, absence.path, absence.base)
 
 
-def _drift(scene: Scene, path: str, line: int, written: str, message: str, gone: str, base: str) -> Drift:
+def _drift(guides: Guides, path: str, line: int, written: str, message: str, gone: str, base: str) -> Drift:
     finding = new_finding(FindingRule.STALE_PATH, path, line, written, message)
-    cause = scene.locator.topmost_missing(gone)
+    cause = guides.locator.topmost_missing(gone)
     return Drift(finding=finding, exposure=Exposure.SCOPED, cause=cause, gone=gone, base=base)

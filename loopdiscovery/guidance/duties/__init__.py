@@ -1,1 +1,1 @@
-"""Duties read from prose, and whether anything enforces them."""
+"""The duties that guides and settings state."""

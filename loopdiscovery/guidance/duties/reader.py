@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 
 from loopdiscovery.assets.inventory.records import Guide, Inventory
-from loopdiscovery.guidance.duties.prose import cues
-from loopdiscovery.guidance.duties.prose.guarded import ProtectedPaths
-from loopdiscovery.guidance.duties.prose.outline import Outline
-from loopdiscovery.guidance.duties.prose.phrases import CODE
-from loopdiscovery.guidance.duties.prose.required import RequiredWork, join_checklists
-from loopdiscovery.guidance.duties.prose.sentences import split_sentences
-from loopdiscovery.guidance.duties.prose.terms import Terms
-from loopdiscovery.guidance.duties.prose.triggers import find_cadence, mentions_cadence
+from loopdiscovery.guidance.claims import cues
+from loopdiscovery.guidance.claims.outline import Outline
+from loopdiscovery.guidance.claims.phrases import CODE
+from loopdiscovery.guidance.claims.sentences import split_sentences
+from loopdiscovery.guidance.claims.terms import Terms
+from loopdiscovery.guidance.claims.triggers import find_cadence, mentions_cadence
+from loopdiscovery.guidance.duties.protected_paths import ProtectedPaths
+from loopdiscovery.guidance.duties.required_work import RequiredWork, join_checklists
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.model.words import AssetKind, DutyType
 from loopdiscovery.repo.paths import basename, parent

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from loopdiscovery.guidance.duties.prose import mood
-from loopdiscovery.guidance.duties.prose.commands import is_wanted
-from loopdiscovery.guidance.duties.prose.fences import fence_lines, may_hold_commands
-from loopdiscovery.guidance.duties.prose.outline import introducer
-from loopdiscovery.guidance.duties.prose.phrases import Phrases
+from loopdiscovery.guidance.claims import mood
+from loopdiscovery.guidance.claims.asked_commands import is_wanted
+from loopdiscovery.guidance.claims.fences import fence_lines, may_hold_commands
+from loopdiscovery.guidance.claims.outline import introducer
+from loopdiscovery.guidance.claims.phrases import Phrases
 from loopdiscovery.model.places import Hop
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.blocks import Block, BlockKind

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.duties.verdict import NEVER_STARTED, Part, Shortfall, Verdict
-from loopdiscovery.guidance.enforcing import remedy, wording
+from loopdiscovery.guidance.enforcing import reasons, remedy
 from loopdiscovery.guidance.enforcing.checks import Check, called_name
 from loopdiscovery.guidance.enforcing.demands import SNAPSHOTS, Demand, Demands
+from loopdiscovery.guidance.enforcing.gate_runs import AGENT_HOOK, GateRuns, Run
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
 from loopdiscovery.guidance.enforcing.parts import Ruling, rule_on
-from loopdiscovery.guidance.enforcing.watch import AGENT_HOOK, Run, Watch
+from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.tools.classifier import Activity, Mode
@@ -22,10 +22,10 @@ _SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb")
 _WORST_FIRST = (Enforcement.PARTIAL, Enforcement.UNENFORCED, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
 
 
-def judge_commands(asked: Sequence[Demand], statement: Statement, watch: Watch, demands: Demands) -> Verdict:
+def judge_commands(asked: Sequence[Demand], statement: Statement, gate_runs: GateRuns, demands: Demands) -> Verdict:
     """A list of commands takes the key and the reason of the one that falls short, so that it joins that loop."""
     working = [demand for demand in asked if demand.checks] or asked
-    verdicts = [_judge(demand, statement, watch, demands) for demand in working]
+    verdicts = [_judge(demand, statement, gate_runs, demands) for demand in working]
     enforcement = combined([verdict.enforcement for verdict in verdicts])
     lead = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.enforcement))
     alike = [verdict for verdict in verdicts if verdict.enforcement is lead.enforcement]
@@ -34,7 +34,7 @@ def judge_commands(asked: Sequence[Demand], statement: Statement, watch: Watch, 
         enforcement=enforcement,
         key=_joint_key(alike),
         whole_key=_joint_key(verdicts),
-        reason=wording.together([verdict.reason for verdict in alike]),
+        reason=reasons.together([verdict.reason for verdict in alike]),
         enforced_by=tuple(dict.fromkeys(place for verdict in verdicts for place in verdict.enforced_by)),
         parts=tuple(part for verdict in verdicts for part in verdict.parts),
     )
@@ -61,19 +61,19 @@ def enforced_by(runs: Iterable[Run], key: str, reason: str) -> Verdict:
 
 def unresolved(run: Run, key: str, question: str) -> Verdict:
     """`question` completes "whether the step ..."."""
-    return _cannot_tell(key, f"whether {wording.step_name(run)} {question}")
+    return _cannot_tell(key, f"whether {reasons.step_name(run)} {question}")
 
 
-def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands) -> Verdict:
-    if demand.is_unknowable and (runs := _running_as_written(demand, watch)):
-        return enforced_by(runs, demand.key, f"{wording.where(runs)} runs the same command")
+def _judge(demand: Demand, statement: Statement, gate_runs: GateRuns, demands: Demands) -> Verdict:
+    if demand.is_unknowable and (runs := _running_as_written(demand, gate_runs)):
+        return enforced_by(runs, demand.key, f"{reasons.where(runs)} runs the same command")
     if not demand.checks or demand.is_unknowable:
         return _without_checks(demand)
-    if any(_is_absent(check, watch) for check in demand.checks):
-        return _cannot_tell(demand.key, f"what `{wording.shown(demand)}` runs: its file is not in the repository")
-    if _has_no_snapshots(demand, watch):
-        return _cannot_tell(demand.key, f"which snapshots `{wording.shown(demand)}` updates: no file looks like one")
-    rulings = _across_packages([rule_on(_as_meant(check, statement), statement, watch) for check in demand.checks])
+    if any(_is_absent(check, gate_runs) for check in demand.checks):
+        return _cannot_tell(demand.key, f"what `{reasons.shown(demand)}` runs: its file is not in the repository")
+    if _has_no_snapshots(demand, gate_runs):
+        return _cannot_tell(demand.key, f"which snapshots `{reasons.shown(demand)}` updates: no file looks like one")
+    rulings = _across_packages([rule_on(_as_meant(check, statement), statement, gate_runs) for check in demand.checks])
     holding = [
         run
         for ruling in rulings
@@ -84,22 +84,24 @@ def _judge(demand: Demand, statement: Statement, watch: Watch, demands: Demands)
     return Verdict(
         enforcement=combined([ruling.enforcement for ruling in rulings]),
         key=demand.key,
-        reason=wording.reason(demand, rulings),
+        reason=reasons.reason(demand, rulings),
         enforced_by=_places(holding),
         enforcer=_kind(holding),
-        parts=tuple(_part(ruling, demand, watch, demands) for ruling in rulings),
-        extend_at=remedy.extend_at(rulings, watch),
-        missing_proof=tuple(dict.fromkeys(wording.open_question(ruling) for ruling in hidden)),
-        is_checkable=any(_is_checkable(ruling, watch) for ruling in rulings),
+        parts=tuple(_part(ruling, demand, gate_runs, demands) for ruling in rulings),
+        extend_at=remedy.extend_at(rulings, gate_runs),
+        missing_proof=tuple(dict.fromkeys(reasons.open_question(ruling) for ruling in hidden)),
+        is_checkable=any(_is_checkable(ruling, gate_runs) for ruling in rulings),
     )
 
 
-def _is_checkable(ruling: Ruling, watch: Watch) -> bool:
+def _is_checkable(ruling: Ruling, gate_runs: GateRuns) -> bool:
     """When all that a generator writes stays out of Git, no change shows whether it was run."""
     if any(run.is_live for run in ruling.runs):
         return True
     wanted = ruling.wanted
-    return wanted.is_understood and not (wanted.activity is Activity.GENERATE and outputs_of(wanted, watch).are_ignored)
+    return wanted.is_understood and not (
+        wanted.activity is Activity.GENERATE and outputs_of(wanted, gate_runs).are_ignored
+    )
 
 
 def _as_meant(check: Check, statement: Statement) -> Check:
@@ -129,32 +131,32 @@ def _across_packages(rulings: list[Ruling]) -> list[Ruling]:
     return [narrowed(ruling) for ruling in rulings]
 
 
-def _running_as_written(demand: Demand, watch: Watch) -> list[Run]:
+def _running_as_written(demand: Demand, gate_runs: GateRuns) -> list[Run]:
     """A check need not be followed to be enforced, when a Gate calls it by the same name."""
     name = called_name(demand.command.text)
     activity = activity_of(name)
     if not activity.is_check or mode_of(name, activity) is not Mode.CHECKS:
         return []
-    here = (run for run in watch.failing if run.leaf.cwd == demand.cwd)
+    here = (run for run in gate_runs.failing if run.leaf.cwd == demand.cwd)
     return [run for run in here if any(called_name(hop.text) == name for hop in run.leaf.chain)]
 
 
-def _is_absent(check: Check, watch: Watch) -> bool:
+def _is_absent(check: Check, gate_runs: GateRuns) -> bool:
     """That a Gate names the same missing script proves nothing. A program that Git ignores is built first."""
     leaf = check.leaf
     is_script = bool(leaf.opaque) and leaf.tool.endswith(_SCRIPTS) and "$" not in leaf.tool
-    is_gone = is_script and not watch.snapshot.exists(leaf.tool) and not watch.snapshot.is_ignored(leaf.tool)
+    is_gone = is_script and not gate_runs.snapshot.exists(leaf.tool) and not gate_runs.snapshot.is_ignored(leaf.tool)
     return len(leaf.chain) == 1 and (is_gone or leaf.opaque == NO_MAKEFILE)
 
 
-def _has_no_snapshots(demand: Demand, watch: Watch) -> bool:
+def _has_no_snapshots(demand: Demand, gate_runs: GateRuns) -> bool:
     """A variable means whatever the tests make of it, and they may have stopped reading it."""
     is_by_variable = demand.key == SNAPSHOTS and not demand.rewrites
-    return is_by_variable and not any(sign in file for file in watch.snapshot.files for sign in _SNAPSHOT_SIGNS)
+    return is_by_variable and not any(sign in file for file in gate_runs.snapshot.files for sign in _SNAPSHOT_SIGNS)
 
 
 def _without_checks(demand: Demand) -> Verdict:
-    command = wording.shown(demand)
+    command = reasons.shown(demand)
     if demand.checks:
         return _cannot_tell(demand.key, f"what `{command}` runs")
     why = "names a task that does not exist" if demand.is_stale else "leaves nothing that a Gate could check"
@@ -165,7 +167,7 @@ def _cannot_tell(key: str, proof: str) -> Verdict:
     return Verdict(enforcement=Enforcement.UNRESOLVED, key=key, reason=f"cannot tell {proof}", missing_proof=(proof,))
 
 
-def _part(ruling: Ruling, demand: Demand, watch: Watch, demands: Demands) -> Part:
+def _part(ruling: Ruling, demand: Demand, gate_runs: GateRuns, demands: Demands) -> Part:
     nearest = ruling.runs[0] if ruling.runs else None
     is_gap = ruling.enforcement.is_gap
     return Part(
@@ -177,7 +179,7 @@ def _part(ruling: Ruling, demand: Demand, watch: Watch, demands: Demands) -> Par
         gate=nearest.gate if nearest else None,
         gate_leaf=nearest.leaf if nearest else None,
         fault_at=ruling.fault_at,
-        check_command=remedy.check_command(ruling.wanted, demand, demands, watch.snapshot) if is_gap else "",
+        check_command=remedy.check_command(ruling.wanted, demand, demands, gate_runs.snapshot) if is_gap else "",
         missed=ruling.missed,
     )
 

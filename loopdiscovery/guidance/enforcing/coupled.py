@@ -3,13 +3,13 @@
 import re
 
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.duties.verdict import Verdict
 from loopdiscovery.guidance.enforcing.commands import enforced_by, unresolved
+from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.protected import regenerating
+from loopdiscovery.guidance.enforcing.reasons import where
 from loopdiscovery.guidance.enforcing.remedy import nearest_step
 from loopdiscovery.guidance.enforcing.scope import files_at, is_test
-from loopdiscovery.guidance.enforcing.watch import Run, Watch
-from loopdiscovery.guidance.enforcing.wording import where
+from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.syntax.plain_text import listed
@@ -24,7 +24,7 @@ _READS_THE_CHANGE = r"(?i)git\W{1,6}diff|changed.?files|listFiles|--name-only|--
 _CODE = (".ts", ".tsx", ".go", ".rs", ".py", ".java", ".kt", ".cs", ".swift")
 
 
-def judge_coupling(statement: Statement, watch: Watch) -> Verdict:
+def judge_coupling(statement: Statement, gate_runs: GateRuns) -> Verdict:
     note = next((note for note, sign in _NOTES.items() if re.search(sign, statement.text)), None)
     targets = statement.target_paths
     key = (
@@ -32,23 +32,23 @@ def judge_coupling(statement: Statement, watch: Watch) -> Verdict:
     )
     what = f"a {note}" if note else f"a change to {listed(targets, limit=2)}"
     signs = [_NOTES[note]] if note else [_sign_of(path) for path in targets]
-    if signs and (runs := [run for run in watch.failing if all(_asks_for(run, sign, watch) for sign in signs)]):
+    if signs and (runs := [run for run in gate_runs.failing if all(_asks_for(run, sign, gate_runs) for sign in signs)]):
         return enforced_by(runs, key, f"{where(runs)} can fail without {what}")
     # Prose may hold a generated table and still need a writer.
     if (
         targets
         and not any(path.endswith(".md") for path in targets)
-        and all(rebuilt := [regenerating(path, watch) for path in targets])
+        and all(rebuilt := [regenerating(path, gate_runs) for path in targets])
     ):
         return enforced_by(rebuilt[0], key, f"{where(rebuilt[0])} regenerates and compares {listed(targets, limit=2)}")
-    if run := _may_notice(statement, watch) or (_review_bot(watch) if note else None):
+    if run := _may_notice(statement, gate_runs) or (_review_bot(gate_runs) if note else None):
         return unresolved(run, key, f"fails without {what}")
     is_checkable = bool(note or (targets and statement.trigger_paths)) and not statement.needs_judgement
     return Verdict(
         enforcement=Enforcement.UNENFORCED,
         key=key,
         reason=f"no Gate asks for {what}" if signs else "no Gate can tell that this was skipped",
-        extend_at=nearest_step(Activity.LINT, watch) if is_checkable else None,
+        extend_at=nearest_step(Activity.LINT, gate_runs) if is_checkable else None,
         is_checkable=is_checkable,
     )
 
@@ -59,7 +59,7 @@ def _sign_of(path: str) -> str:
     return re.escape(fixed) + (r"(?![\w-])" if "." in basename(fixed) else "/")
 
 
-def _asks_for(run: Run, sign: str, watch: Watch) -> bool:
+def _asks_for(run: Run, sign: str, gate_runs: GateRuns) -> bool:
     """Whether a step looks at which files a change touches, and names the one that has to be among them."""
     check = run.check
     if run.ships and not re.search(sign, basename(run.gate.path)):
@@ -67,27 +67,29 @@ def _asks_for(run: Run, sign: str, watch: Watch) -> bool:
     if check.activity is Activity.LINT and (check.is_catalogued or not check.source) and re.search(sign, check.key):
         return True
     if run.leaf.tool in ("grep", "git", "test", "[", "[[") and re.search(sign, " ".join(run.leaf.args)):
-        text = watch.snapshot.text(run.written_at.path) or ""
+        text = gate_runs.snapshot.text(run.written_at.path) or ""
         return (run.leaf.is_tested or run.leaf.tool == "grep") and bool(re.search(_READS_THE_CHANGE, text))
     if check.is_catalogued or check.activity not in (Activity.LINT, Activity.UNKNOWN):
         return False
-    if not (source := watch.source(check)):
+    if not (source := gate_runs.source(check)):
         return bool(re.search(sign, run.leaf.tool) and re.search("enforce|check|require|verify", run.leaf.tool))
     return bool(re.search(sign, source.text) and re.search(_READS_THE_CHANGE, source.text))
 
 
-def _review_bot(watch: Watch) -> Run | None:
+def _review_bot(gate_runs: GateRuns) -> Run | None:
     """Danger's rules are code, often kept elsewhere, and asking for a release note is the commonest."""
-    return next((run for run in watch.failing if "danger" in words_of(run.leaf.tool)), None)
+    return next((run for run in gate_runs.failing if "danger" in words_of(run.leaf.tool)), None)
 
 
-def _may_notice(statement: Statement, watch: Watch) -> Run | None:
+def _may_notice(statement: Statement, gate_runs: GateRuns) -> Run | None:
     """A script that names the file may check it, and a compiler or a test may miss code that is not there."""
-    snapshot, targets = watch.snapshot, statement.target_paths
-    checks = [run for run in watch.failing if run.check.activity in (Activity.LINT, Activity.TEST, Activity.TYPECHECK)]
+    snapshot, targets = gate_runs.snapshot, statement.target_paths
+    checks = [
+        run for run in gate_runs.failing if run.check.activity in (Activity.LINT, Activity.TEST, Activity.TYPECHECK)
+    ]
     names = [path for path in targets if "." in basename(path) and not path.endswith(".json")]
     for run in checks:
-        source = watch.source(run.check)
+        source = gate_runs.source(run.check)
         if source and run.check.activity is Activity.LINT and any(mentions(source.text, name) for name in names):
             return run
     if any("fixture" in path and snapshot.exists(path) for path in targets):  # a test may count what is there

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from loopdiscovery.guidance.enforcing.watch import Run, Watch
+from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.repo.paths import basename, is_within, join
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.tools.classifier import Activity
@@ -29,19 +29,19 @@ class Diff:
         )
 
 
-def diffs_after(run: Run, watch: Watch) -> list[Diff]:
+def diffs_after(run: Run, gate_runs: GateRuns) -> list[Diff]:
     """pre-commit fails a hook that changes a file, and a Git hook that rewrites has done the duty itself."""
     if run.gate.is_git_hook or any(basename(hop.path) in _HOOK_FRAMEWORKS for hop in run.leaf.chain):
         return [Diff(run)]
-    return [diff for later in run.later if (diff := _as_diff(later, watch) or _own_comparison(later, run))]
+    return [diff for later in run.later if (diff := _as_diff(later, gate_runs) or _own_comparison(later, run))]
 
 
-def _as_diff(run: Run, watch: Watch) -> Diff | None:
+def _as_diff(run: Run, gate_runs: GateRuns) -> Diff | None:
     leaf = run.leaf
     if leaf.tool == "git":
         verb = next((arg for arg in leaf.args if arg in _COMPARING), None)
-        if verb and _decides(run, watch):
-            return Diff(run, _pathspec(run, leaf.args[leaf.args.index(verb) + 1 :], watch))
+        if verb and _decides(run, gate_runs):
+            return Diff(run, _pathspec(run, leaf.args[leaf.args.index(verb) + 1 :], gate_runs))
         return None
     if leaf.swallowed:
         return None
@@ -49,7 +49,7 @@ def _as_diff(run: Run, watch: Watch) -> Diff | None:
     if leaf.tool in ("diff", "cmp") or words & _DIRTY_WORDS or ("git" in words and words & {"status", "diff"}):
         return Diff(run)
     # A test driver or an uploader may call Git too, to find what a change touches.
-    source = watch.source(run.check) if run.check.activity in (Activity.LINT, Activity.GENERATE) else None
+    source = gate_runs.source(run.check) if run.check.activity in (Activity.LINT, Activity.GENERATE) else None
     return Diff(run) if source and source.asks_git_what_changed else None
 
 
@@ -60,7 +60,7 @@ def _own_comparison(run: Run, writer: Run) -> Diff | None:
     return Diff(run) if compares and run.can_fail and run.leaf.chain[:1] == writer.leaf.chain[:1] else None
 
 
-def _decides(run: Run, watch: Watch) -> bool:
+def _decides(run: Run, gate_runs: GateRuns) -> bool:
     leaf = run.leaf
     if any((".." in arg and not arg.startswith(".")) or arg.startswith("origin/") for arg in leaf.args):
         return False  # it compares commits, and not the working tree
@@ -68,16 +68,16 @@ def _decides(run: Run, watch: Watch) -> bool:
         return True
     # Its output may be kept in a variable, and tested a few lines on.
     place = run.written_at
-    lines = (watch.snapshot.text(place.path) or "").split("\n")
+    lines = (gate_runs.snapshot.text(place.path) or "").split("\n")
     end = run.step.end_line if place.path == run.step.path else place.line + _LINES_TO_FAIL_IN
     is_kept = bool(lines[place.line - 1 :]) and re.search(r"=\"?\$+\(|=`", lines[place.line - 1])
     is_lost = leaf.swallowed and "continue-on-error" in leaf.swallowed.how
     return bool(is_kept and not is_lost and re.search(_FAILS_BELOW, "\n".join(lines[place.line - 1 : end]), re.M))
 
 
-def _pathspec(run: Run, args: tuple[str, ...], watch: Watch) -> tuple[str, ...]:
+def _pathspec(run: Run, args: tuple[str, ...], gate_runs: GateRuns) -> tuple[str, ...]:
     specs = [arg for arg in args if not arg.startswith(("-", ":")) and arg != "HEAD"]
     paths = [join(run.leaf.cwd, spec) for spec in specs]
     if any("$" in spec for spec in specs) or "" in paths:
         return ()
-    return tuple(path for path in paths if path and ("*" in path or watch.snapshot.exists(path)))
+    return tuple(path for path in paths if path and ("*" in path or gate_runs.snapshot.exists(path)))

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from loopdiscovery.guidance.enforcing.checks import Check
-from loopdiscovery.guidance.enforcing.sources import Source
-from loopdiscovery.guidance.enforcing.watch import Watch
+from loopdiscovery.guidance.enforcing.gate_runs import GateRuns
+from loopdiscovery.guidance.enforcing.own_code import OwnCode
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.decoding import decode
@@ -25,14 +25,14 @@ class Outputs:
     are_ignored: bool = False  # all that it is seen to write stays out of Git
 
 
-def outputs_of(check: Check, watch: Watch) -> Outputs:
-    snapshot, leaf = watch.snapshot, check.leaf
+def outputs_of(check: Check, gate_runs: GateRuns) -> Outputs:
+    snapshot, leaf = gate_runs.snapshot, check.leaf
     named = check.values(*_OUTPUT_FLAGS, *check.use.entry.outputs.split())
     named += [*check.use.entry.files.split(), *_configured(check, snapshot)]
     paths = [*leaf.writes, *filter(None, (join(leaf.cwd, name) for name in named))]
     ignored = any(snapshot.is_ignored(path) for path in paths)
     tracked = [path for path in paths if snapshot.exists(path)]
-    if source := watch.source(check):
+    if source := gate_runs.source(check):
         mentioned = source.named_paths(leaf.cwd)
         tracked += [path for path in mentioned if source.writes(path) or is_generated(path, snapshot)]
         ignored = ignored or _names_ignored_output(source, leaf.cwd)
@@ -60,7 +60,7 @@ def _configured(check: Check, snapshot: Snapshot) -> list[str]:
     return []
 
 
-def _names_ignored_output(source: Source, cwd: str) -> bool:
+def _names_ignored_output(source: OwnCode, cwd: str) -> bool:
     names = (name for name in source.literals if name.startswith("dist/") or _has_generated_name(name))
     paths = (join(folder, name) for name in names for folder in (cwd, parent(source.path)))
     return any(path and source.snapshot.is_ignored(path) for path in paths)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.duties.verdict import Shortfall
 from loopdiscovery.guidance.enforcing import scope
 from loopdiscovery.guidance.enforcing.checks import Check, stem
-from loopdiscovery.guidance.enforcing.doubt import doubters, is_general, stand_ins
-from loopdiscovery.guidance.enforcing.hook_files import hook_filters
+from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
+from loopdiscovery.guidance.enforcing.hidden_runs import hidden_runs_of, is_general, stand_ins
+from loopdiscovery.guidance.enforcing.hook_filters import hook_filters
 from loopdiscovery.guidance.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
-from loopdiscovery.guidance.enforcing.watch import Run, Watch
+from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import basename
@@ -30,17 +30,17 @@ class Ruling:
     missed: tuple[str, ...] = ()  # the paths that escape
 
 
-def rule_on(wanted: Check, statement: Statement, watch: Watch) -> Ruling:
-    outcomes = [outcome_of(run, wanted, watch) for run in _candidates(wanted, watch)]
+def rule_on(wanted: Check, statement: Statement, gate_runs: GateRuns) -> Ruling:
+    outcomes = [outcome_of(run, wanted, gate_runs) for run in _candidates(wanted, gate_runs)]
     holding = [outcome for outcome in outcomes if not outcome.shortfall]
-    ruling = _extent(wanted, holding, statement, watch) if holding else _nearest_miss(wanted, outcomes)
+    ruling = _extent(wanted, holding, statement, gate_runs) if holding else _nearest_miss(wanted, outcomes)
     if ruling.shortfall in (None, Shortfall.NARROW_DIFF, Shortfall.FILTERED):
         return ruling
-    if tests := _tests_that_regenerate(wanted, watch):
+    if tests := _tests_that_regenerate(wanted, gate_runs):
         return Ruling(wanted, Enforcement.ENFORCED, tests)
-    if ruling.shortfall is Shortfall.NOT_COMPARED and _may_compare_by_itself(ruling.runs[0].check, watch):
+    if ruling.shortfall is Shortfall.NOT_COMPARED and _may_compare_by_itself(ruling.runs[0].check, gate_runs):
         return Ruling(wanted, Enforcement.UNRESOLVED, ruling.runs, Shortfall.UNKNOWN)
-    hidden = doubters(wanted, watch) or ([] if outcomes else stand_ins(wanted, watch))
+    hidden = hidden_runs_of(wanted, gate_runs) or ([] if outcomes else stand_ins(wanted, gate_runs))
     if ruling.shortfall is Shortfall.NARROW_SCOPE and wanted.activity.is_static:
         # The Gate runs the tool in plain sight. A script with a job of its own only uses it for that job.
         hidden = [run for run in hidden if not run.check.source or is_general(run.check.name, wanted)]
@@ -49,18 +49,18 @@ def rule_on(wanted: Check, statement: Statement, watch: Watch) -> Ruling:
     return ruling
 
 
-def _may_compare_by_itself(check: Check, watch: Watch) -> bool:
+def _may_compare_by_itself(check: Check, gate_runs: GateRuns) -> bool:
     """Only its name says that it rewrites, while its code can complain and has no flag for that."""
-    source = watch.source(check)
+    source = gate_runs.source(check)
     return bool(source and source.complains_of_staleness and "--check" not in source.code)
 
 
-def _candidates(wanted: Check, watch: Watch) -> list[Run]:
+def _candidates(wanted: Check, gate_runs: GateRuns) -> list[Run]:
     """The runs of the same check, with the one that a maintainer would name first."""
     if wanted.activity is Activity.PLUMBING:  # a check written in shell is known by its place
-        return [run for run in watch.runs if run.leaf.chain[-1:] == wanted.leaf.chain[-1:]]
-    same = (run for key in (wanted.key, *_umbrellas(wanted)) for run in watch.running_near(key, wanted.paths))
-    runs = (run for run in same if scope.overlaps(wanted, run.check, watch.snapshot))
+        return [run for run in gate_runs.runs if run.leaf.chain[-1:] == wanted.leaf.chain[-1:]]
+    same = (run for key in (wanted.key, *_umbrellas(wanted)) for run in gate_runs.running_near(key, wanted.paths))
+    runs = (run for run in same if scope.overlaps(wanted, run.check, gate_runs.snapshot))
     return sorted(
         runs,
         key=lambda run: (
@@ -81,23 +81,23 @@ def _umbrellas(wanted: Check) -> list[str]:
     return [f"{program} all", f"{program} {wanted.subcommand.partition('-')[0]}-all"]
 
 
-def _extent(wanted: Check, holding: Sequence[Outcome], statement: Statement, watch: Watch) -> Ruling:
+def _extent(wanted: Check, holding: Sequence[Outcome], statement: Statement, gate_runs: GateRuns) -> Ruling:
     """Some Gate can fail on it. The Gates may still see less than the duty asks for."""
     runs = tuple(outcome.run for outcome in holding)
     if all(outcome.diffs for outcome in holding):
         diffs = [diff for outcome in holding for diff in outcome.diffs]
-        written = _written(wanted, statement, watch) if all(diff.paths for diff in diffs) else []
+        written = _written(wanted, statement, gate_runs) if all(diff.paths for diff in diffs) else []
         if unseen := tuple(path for path in written if not any(diff.sees(path) for diff in diffs)):
             enforcement = Enforcement.PARTIAL if len(unseen) < len(written) else Enforcement.UNENFORCED
             return Ruling(wanted, enforcement, runs, Shortfall.NARROW_DIFF, diffs[0].run.written_at, unseen)
-    if unseen := tuple(scope.left_out(wanted, [run.check for run in runs], watch.snapshot)):
+    if unseen := tuple(scope.left_out(wanted, [run.check for run in runs], gate_runs.snapshot)):
         return Ruling(wanted, Enforcement.PARTIAL, runs, Shortfall.NARROW_SCOPE, runs[0].written_at, unseen)
     # What a hook leaves out is a choice, unless the duty names those very files.
     filters = [
-        (*run.gate.filters, *(hook_filters(run, watch.snapshot) if statement.trigger_paths else ())) for run in runs
+        (*run.gate.filters, *(hook_filters(run, gate_runs.snapshot) if statement.trigger_paths else ())) for run in runs
     ]
     if all(filters):
-        triggers = _triggers(wanted, statement, watch)
+        triggers = _triggers(wanted, statement, gate_runs)
         skipped = tuple(path for path, files in triggers.items() if not any(scope.passes(f, files) for f in filters))
         if skipped:
             rules = (rule for rule in filters[0] if not rule.admits(triggers[skipped[0]][0]))
@@ -105,21 +105,21 @@ def _extent(wanted: Check, holding: Sequence[Outcome], statement: Statement, wat
     return Ruling(wanted, Enforcement.ENFORCED, runs)
 
 
-def _triggers(wanted: Check, statement: Statement, watch: Watch) -> dict[str, list[str]]:
+def _triggers(wanted: Check, statement: Statement, gate_runs: GateRuns) -> dict[str, list[str]]:
     """The files behind each path that the duty names or, if it names none, that its tool reads."""
-    snapshot = watch.snapshot
+    snapshot = gate_runs.snapshot
     if statement.trigger_paths:
         return {path: scope.files_at(path, snapshot) for path in statement.trigger_paths}
     paths = wanted.paths
     return {path or f"the files that {wanted.label} reads": scope.subjects(wanted, path, snapshot) for path in paths}
 
 
-def _written(wanted: Check, statement: Statement, watch: Watch) -> list[str]:
+def _written(wanted: Check, statement: Statement, gate_runs: GateRuns) -> list[str]:
     if wanted.activity is Activity.FORMAT:
         paths = wanted.paths
-        return [file for path in paths for file in scope.subjects(wanted, path, watch.snapshot)]
-    known = outputs_of(wanted, watch).tracked
-    named = [path for path in statement.target_paths if watch.snapshot.exists(path)]
+        return [file for path in paths for file in scope.subjects(wanted, path, gate_runs.snapshot)]
+    known = outputs_of(wanted, gate_runs).tracked
+    named = [path for path in statement.target_paths if gate_runs.snapshot.exists(path)]
     return [path for path in known or named if path not in statement.trigger_paths]
 
 
@@ -139,20 +139,20 @@ def _nearest_miss(wanted: Check, outcomes: Sequence[Outcome]) -> Ruling:
     )
 
 
-def _tests_that_regenerate(wanted: Check, watch: Watch) -> tuple[Run, ...]:
+def _tests_that_regenerate(wanted: Check, gate_runs: GateRuns) -> tuple[Run, ...]:
     """The test runs that take in a test named after the duty's own script, which imports or runs that script."""
     if not wanted.source or wanted.activity not in (Activity.GENERATE, Activity.UNKNOWN):
         return ()
-    snapshot, name = watch.snapshot, stem(wanted.source)
+    snapshot, name = gate_runs.snapshot, stem(wanted.source)
     ending = basename(wanted.source).rpartition(".")[2]
     spellings = (f"{name}.test.{ending}", f"{name}.test.ts", f"test_{name.replace('-', '_')}.py")
     tests = [path for spelling in spellings for path in snapshot.named(spelling) if name in (snapshot.text(path) or "")]
     return tuple(
         run
-        for run in watch.failing
-        if run.check.activity is Activity.TEST and any(_takes(run, t, watch) for t in tests)
+        for run in gate_runs.failing
+        if run.check.activity is Activity.TEST and any(_takes(run, t, gate_runs) for t in tests)
     )
 
 
-def _takes(run: Run, test: str, watch: Watch) -> bool:
-    return any(test in scope.subjects(run.check, path, watch.snapshot) for path in run.check.paths)
+def _takes(run: Run, test: str, gate_runs: GateRuns) -> bool:
+    return any(test in scope.subjects(run.check, path, gate_runs.snapshot) for path in run.check.paths)

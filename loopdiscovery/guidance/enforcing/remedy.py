@@ -3,11 +3,11 @@
 import shlex
 from collections.abc import Sequence
 
-from loopdiscovery.guidance.duties.verdict import Shortfall
 from loopdiscovery.guidance.enforcing.checks import Check
 from loopdiscovery.guidance.enforcing.demands import Demand, Demands, updates_snapshots
+from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.parts import Ruling
-from loopdiscovery.guidance.enforcing.watch import Run, Watch
+from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
@@ -83,7 +83,7 @@ def _from_root(command: str, cwd: str) -> str:
     return f"(cd {shlex.quote(cwd)} && {command})" if cwd else command
 
 
-def extend_at(rulings: Sequence[Ruling], watch: Watch) -> Place | None:
+def extend_at(rulings: Sequence[Ruling], gate_runs: GateRuns) -> Place | None:
     """The step that nearly does the job, or else the one that does the most similar work."""
     gap = next((ruling for ruling in rulings if ruling.shortfall not in (None, Shortfall.UNKNOWN)), None)
     if gap is None:
@@ -91,19 +91,21 @@ def extend_at(rulings: Sequence[Ruling], watch: Watch) -> Place | None:
     if gap.runs and gap.runs[0].is_live:
         return gap.fault_at if gap.shortfall is Shortfall.NARROW_DIFF else gap.runs[0].place
     siblings = [run for ruling in rulings if ruling.shortfall is None for run in ruling.runs]
-    return nearest_step(gap.wanted.activity, watch, gap.wanted, siblings)
+    return nearest_step(gap.wanted.activity, gate_runs, gap.wanted, siblings)
 
 
 def nearest_step(
-    activity: Activity, watch: Watch, like: Check | None = None, siblings: Sequence[Run] = ()
+    activity: Activity, gate_runs: GateRuns, like: Check | None = None, siblings: Sequence[Run] = ()
 ) -> Place | None:
     suffixes = frozenset(like.use.entry.suffixes.split() if like else ())
-    fits = watch.once(_best_fits, activity, suffixes, frozenset(siblings))
+    fits = gate_runs.once(_best_fits, activity, suffixes, frozenset(siblings))
     best = (fits.get(like.leaf.cwd) if like else None) or next(iter(fits.values()), None)
     return best.place if best else None
 
 
-def _best_fits(activity: Activity, suffixes: frozenset[str], siblings: frozenset[Run], watch: Watch) -> dict[str, Run]:
+def _best_fits(
+    activity: Activity, suffixes: frozenset[str], siblings: frozenset[Run], gate_runs: GateRuns
+) -> dict[str, Run]:
     """Of the runs that fit best, the first in each folder."""
 
     def fit(run: Run) -> tuple[bool, ...]:
@@ -120,7 +122,7 @@ def _best_fits(activity: Activity, suffixes: frozenset[str], siblings: frozenset
             check.is_catalogued,
         )
 
-    checking = (run for run in watch.failing if not run.check.is_chore and run.check.activity is not Activity.LOCK)
+    checking = (run for run in gate_runs.failing if not run.check.is_chore and run.check.activity is not Activity.LOCK)
     known = (run for run in checking if run.check.activity is not Activity.UNKNOWN)
     fits = {run: fit(run) for run in known if run.check.key != "docker build"}
     best = max(fits.values(), default=None)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.declared.remedies import remedy_for
 from loopdiscovery.loops.declared.restatements import group_restatements

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.duties.verdict import Part, Shortfall, Verdict
+from loopdiscovery.guidance.enforcing.verdict import Part, Shortfall, Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.owners import automation_owner, edit_guard_owner, gate_owner
 from loopdiscovery.model.loops import Owner

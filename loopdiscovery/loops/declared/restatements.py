@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.words import AssetKind
 
 

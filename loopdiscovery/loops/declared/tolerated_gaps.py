@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.duties.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.guidance.enforcing.scope import files_at
+from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.words import DutyType, Enforcement
 from loopdiscovery.tools.classifier import Activity

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from loopdiscovery.guidance.drift.record import Drift
+from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.entropy.grouping import group_by_cause

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from loopdiscovery.guidance.drift.record import REFERENCE_RULES, Drift
+from loopdiscovery.guidance.drift.drift import REFERENCE_RULES, Drift
 from loopdiscovery.repo.paths import parent
 
 _CAUSES_OF_A_NEGLECTED_FILE = 3

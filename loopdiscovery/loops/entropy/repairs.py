@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from posixpath import commonpath
 
-from loopdiscovery.guidance.drift.record import Drift, Exposure
+from loopdiscovery.guidance.drift.drift import Drift, Exposure
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.words import AssetKind, FindingRule
 from loopdiscovery.repo.paths import basename, parent

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from loopdiscovery.assets.references.docs import is_specimen
-from loopdiscovery.guidance.duties.verdict import Part, Shortfall
+from loopdiscovery.guidance.enforcing.verdict import Part, Shortfall
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier

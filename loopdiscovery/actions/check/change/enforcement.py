@@ -8,7 +8,7 @@ from typing import NamedTuple
 from loopdiscovery.actions.check.change.moves import Moves, lines_of
 from loopdiscovery.actions.check.duties import is_enforced, name_of, single_duties, verdict_on
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.places import Place

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from loopdiscovery.actions.drafts.gates.toolchains import needed_by
 from loopdiscovery.actions.drafts.refusal import NoDraftError
 from loopdiscovery.actions.drafts.shell import from_root, located, runnable
-from loopdiscovery.guidance.duties.verdict import Part
+from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.syntax.plain_text import shorten
 from loopdiscovery.tools.classifier import Activity, classify

@@ -10,7 +10,7 @@ from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.gates.check import Check, check_for
 from loopdiscovery.actions.drafts.gates.new_check import add_to
 from loopdiscovery.actions.drafts.refusal import NoDraftError
-from loopdiscovery.guidance.duties.verdict import Part
+from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import join

@@ -7,7 +7,7 @@ from loopdiscovery.actions.drafts.editing import yaml
 from loopdiscovery.actions.drafts.editing.document import Document
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.refusal import NoDraftError
-from loopdiscovery.guidance.duties.verdict import Part
+from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import is_glob

@@ -9,7 +9,7 @@ from loopdiscovery.actions.drafts.gates.jobs import gate_at, step_at
 from loopdiscovery.actions.drafts.refusal import NoDraftError
 from loopdiscovery.actions.drafts.shell import from_root
 from loopdiscovery.assets.gates.gate import Gate
-from loopdiscovery.guidance.duties.verdict import Part
+from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.places import Place

@@ -11,7 +11,7 @@ from loopdiscovery.actions.drafts.gates.github import job_of
 from loopdiscovery.actions.drafts.gates.jobs import lost_at, step_at
 from loopdiscovery.actions.drafts.refusal import NoDraftError
 from loopdiscovery.assets.gates.gate import Gate
-from loopdiscovery.guidance.duties.verdict import Part
+from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Hop, Place

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.duties.verdict import Verdict
+from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.recorded.memory.notebook import STORE

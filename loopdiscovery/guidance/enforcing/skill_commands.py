@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from loopdiscovery.guidance.enforcing.demands import Demand, Demands
-from loopdiscovery.guidance.enforcing.watch import Watch
+from loopdiscovery.guidance.enforcing.gate_runs import GateRuns
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, parent
@@ -16,17 +16,17 @@ _CHECKING = (Activity.TEST, Activity.LINT, Activity.FORMAT, Activity.TYPECHECK)
 _SHELLS = ("", "sh", "bash", "shell", "zsh")
 
 
-def skill_demands(name: str, watch: Watch, demands: Demands) -> list[Demand]:
+def skill_demands(name: str, gate_runs: GateRuns, demands: Demands) -> list[Demand]:
     """The checks of the shell script that a Skill wraps or, if checking is what it is for, those that it names."""
     name = name.lstrip("$/")
-    skills = (asset for asset in watch.inventory.assets if asset.kind in (AssetKind.SKILL, AssetKind.COMMAND))
+    skills = (asset for asset in gate_runs.inventory.assets if asset.kind in (AssetKind.SKILL, AssetKind.COMMAND))
     path = next((asset.path for asset in skills if name in (asset.name, basename(parent(asset.path)))), None)
     if path is None:
         return []
-    wrapped = _checking(_script_calls(path, watch.snapshot), demands)
+    wrapped = _checking(_script_calls(path, gate_runs.snapshot), demands)
     if wrapped or not (activity_of(name) in _CHECKING or is_umbrella(name)):
         return wrapped
-    return _checking(_commands(path, watch.snapshot), demands)
+    return _checking(_commands(path, gate_runs.snapshot), demands)
 
 
 def _checking(calls: Iterator[Hop], demands: Demands) -> list[Demand]:

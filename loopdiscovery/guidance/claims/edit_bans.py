@@ -1,7 +1,7 @@
 """Paths that must not be edited, as rules, folder maps and generated-file notes state them."""
 
-from loopdiscovery.guidance.duties.prose.phrases import PATH, Phrases
-from loopdiscovery.guidance.duties.prose.sentences import Sentence
+from loopdiscovery.guidance.claims.phrases import PATH, Phrases
+from loopdiscovery.guidance.claims.sentences import Sentence
 
 _WRITE = r"write to|make (?:\w+ )?(?:changes|edits) (?:to|in)|add entries to"
 _EDIT = rf"(?:(?:hand|\w+ly)[ -])?(?:edit|modify|change|touch|alter|overwrite|update|delete|{_WRITE})"

@@ -1,7 +1,7 @@
 """Duties that name no command: a kind of check to run, or something to keep up to date."""
 
-from loopdiscovery.guidance.duties.prose.mood import RUNS, imperative
-from loopdiscovery.guidance.duties.prose.phrases import Phrases
+from loopdiscovery.guidance.claims.mood import RUNS, imperative
+from loopdiscovery.guidance.claims.phrases import Phrases
 from loopdiscovery.tools.classifier import Activity
 
 _CHECKS = r"(?:tests?|suite|checks|lint\w*|builds?|type-? ?check\w*)"

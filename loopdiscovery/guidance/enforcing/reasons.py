@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from loopdiscovery.guidance.duties.verdict import Shortfall
 from loopdiscovery.guidance.enforcing.demands import SNAPSHOTS, Demand
+from loopdiscovery.guidance.enforcing.gate_runs import AGENT_HOOK, Run
 from loopdiscovery.guidance.enforcing.parts import Ruling
 from loopdiscovery.guidance.enforcing.scope import suites_of
-from loopdiscovery.guidance.enforcing.watch import AGENT_HOOK, Run
+from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.syntax.plain_text import counted, listed, shorten
 from loopdiscovery.tools.classifier import Activity

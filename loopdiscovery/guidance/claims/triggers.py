@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from loopdiscovery.guidance.duties.prose.phrases import PATH, Phrases
-from loopdiscovery.guidance.duties.prose.sentences import Sentence
+from loopdiscovery.guidance.claims.phrases import PATH, Phrases
+from loopdiscovery.guidance.claims.sentences import Sentence
 from loopdiscovery.model.words import DutyType
 
 _HANDING_IN = Phrases(r"""

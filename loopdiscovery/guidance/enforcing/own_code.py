@@ -26,7 +26,7 @@ _JOINED = r"""["']\s?[,/]\s?["']"""
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class OwnCode:
     """A script with the files that it imports, or the files of a package."""
 
     snapshot: Snapshot

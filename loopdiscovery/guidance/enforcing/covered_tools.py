@@ -1,12 +1,13 @@
 """Tools that do the work of others, by their nature, their flags or their configuration."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from loopdiscovery.guidance.enforcing.checks import Check
-from loopdiscovery.guidance.enforcing.task_bodies import checks_in_task
 from loopdiscovery.repo.paths import ancestors, join
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.classifier import classify
+from loopdiscovery.tools.wrappers import unwrap
 
 _GOLANGCI_FILES = (".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json")
 _GOLANGCI_DEFAULTS = ("govet", "staticcheck", "errcheck")
@@ -18,11 +19,15 @@ _ESLINT_FILES = (
 _PRETTIER_AS_RULE = ("prettier/prettier", "prettier/recommended")
 _PLUGIN_NAME = r"<artifactId>(?:maven-)?(\w+)(?:-maven)?-plugin<"
 _SAME_WORK = {"gofmt": "go fmt", "uv lock": "uv sync", "poetry lock": "poetry install"}
+_SESSION_RUN = r"\bsession\.run\(([^()]{1,500})"
+_STRING = r"""["']([^"'\n]{1,100})["']"""
+_RAKE_DEFAULT = r"(?m)^task\W{1,3}default\W{1,6}(?:%[iw]\W)?([^\n#]{1,200})"
+_RAKE_TASKS = {"spec": ("RSpec::Core::RakeTask", "rspec"), "rubocop": ("RuboCop::RakeTask", "rubocop")}
 
 
 def covered_keys(check: Check, snapshot: Snapshot) -> list[str]:
     keys = [*check.use.covers, *_earlier_phases(check), *_bound_plugins(check, snapshot)]
-    keys += checks_in_task(check, snapshot)
+    keys += _checks_in_task(check, snapshot)
     if configured := _CONFIGURED.get(check.key):
         keys += configured(check, snapshot)
     if check.key.startswith("cargo ") and "--locked" in check.leaf.args:
@@ -108,3 +113,30 @@ _CONFIGURED: dict[str, Callable[[Check, Snapshot], list[str]]] = {
     "eslint": _eslint,
     "ruff check": _ruff,
 }
+
+
+def _checks_in_task(check: Check, snapshot: Snapshot) -> list[str]:
+    """The well-known checks that a task written in code plainly runs. It may run more, so it stays opaque."""
+    if not check.runner or not (reader := _READERS.get(check.runner.name)):
+        return []
+    return list(reader(check.task, snapshot.text(join(check.leaf.cwd, check.runner.files) or "") or ""))
+
+
+def _nox(session: str, noxfile: str) -> Iterator[str]:
+    name = re.split(r"-\d|-\$|\(", session)[0].replace("-", "_")  # less its Python version and parameters
+    body = re.split(r"\n(?=[^\s)#])", noxfile.partition(f"\ndef {name}(")[2], maxsplit=1)[0]
+    for call in re.findall(_SESSION_RUN, body):
+        tool, *args = unwrap(re.findall(_STRING, call)) or ("",)
+        if "success_codes" not in call and (use := classify(tool, args)).checks:
+            yield use.key
+
+
+def _rake(task: str, rakefile: str) -> Iterator[str]:
+    listed = re.findall(_RAKE_DEFAULT, rakefile) if task == "default" else []
+    for name in re.findall(r"\w[\w:]*", " ".join(listed)) or [task]:
+        yield f"rake {name}"
+        if name in _RAKE_TASKS and _RAKE_TASKS[name][0] in rakefile:
+            yield _RAKE_TASKS[name][1]
+
+
+_READERS = {"nox": _nox, "rake": _rake}

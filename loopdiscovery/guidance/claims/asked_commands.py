@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from loopdiscovery.guidance.duties.prose.phrases import CODE, COMMAND, PATH, Phrases
-from loopdiscovery.guidance.duties.prose.sentences import Sentence, Span
-from loopdiscovery.guidance.duties.prose.terms import without_settings
+from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, PATH, Phrases
+from loopdiscovery.guidance.claims.sentences import Sentence, Span
+from loopdiscovery.guidance.claims.terms import without_settings
 from loopdiscovery.tools.classifier import Activity, classify
 from loopdiscovery.tools.wrappers import unwrap
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from loopdiscovery.assets.references.docs import suffix_of
-from loopdiscovery.guidance.drift.citations import Citation
+from loopdiscovery.guidance.claims.cited_paths import Citation
+from loopdiscovery.guidance.claims.passages import Form
 from loopdiscovery.guidance.drift.locator import Locator
-from loopdiscovery.guidance.drift.passages import Form
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.syntax.blocks import Block, BlockKind
 
 Homes = Mapping[str, Sequence[str]]  # for each path, the folders from which it leads somewhere
 
 
-class Company:
+class Neighbours:
     def __init__(self, citations: list[Citation], homes: Homes) -> None:
         self._homes = homes
         self._balance: Counter[Block] = Counter()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from loopdiscovery.assets.references.docs import is_placeholder, suffix_of
-from loopdiscovery.guidance.drift.passages import Form, Passage
+from loopdiscovery.guidance.claims.passages import Form, Passage
 from loopdiscovery.repo.paths import basename
 
 _MAX_LENGTH = 300

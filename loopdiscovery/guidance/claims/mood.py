@@ -1,6 +1,6 @@
 """Whether words give an order, and how firmly; and the look-alikes that give none."""
 
-from loopdiscovery.guidance.duties.prose.phrases import Phrases
+from loopdiscovery.guidance.claims.phrases import Phrases
 
 # Where an imperative can stand: after punctuation, a joining word or a modal.
 _CLAUSE = (

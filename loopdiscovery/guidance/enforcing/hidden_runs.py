@@ -7,9 +7,9 @@ So a step casts doubt only when its name or its text gives a reason to.
 import re
 
 from loopdiscovery.guidance.enforcing.checks import Check, stem
+from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
+from loopdiscovery.guidance.enforcing.own_code import OwnCode
 from loopdiscovery.guidance.enforcing.scope import share_a_tree
-from loopdiscovery.guidance.enforcing.sources import Source
-from loopdiscovery.guidance.enforcing.watch import Run, Watch
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.tools.classifier import Activity
 from loopdiscovery.tools.expander import UNREADABLE
@@ -31,21 +31,21 @@ _COMPILERS = ("tsc", "vue-tsc", "cargo check")  # the type checks that a build m
 _CONTAINERS = word_set("docker docker-compose podman dagger earthly nix")
 
 
-def doubters(wanted: Check, watch: Watch) -> list[Run]:
+def hidden_runs_of(wanted: Check, gate_runs: GateRuns) -> list[Run]:
     """The runs that may do a check's work out of sight."""
     if wanted.activity is Activity.PLUMBING or not wanted.is_understood:
         return []
-    near = (run for run in watch.hidden if run.check.is_pipeline or share_a_tree(wanted.leaf.cwd, run.leaf.cwd))
-    found = (run for run in near if run.check.key != wanted.key and _may_run(run, wanted, watch))
+    near = (run for run in gate_runs.hidden if run.check.is_pipeline or share_a_tree(wanted.leaf.cwd, run.leaf.cwd))
+    found = (run for run in near if run.check.key != wanted.key and _may_run(run, wanted, gate_runs))
     return sorted(found, key=lambda run: not _is_akin(run.check.activity, wanted))
 
 
-def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
+def stand_ins(wanted: Check, gate_runs: GateRuns) -> list[Run]:
     """When it is the duty that cannot be followed: the runs that may be its tools under their own names."""
-    source = watch.source(wanted)
+    source = gate_runs.source(wanted)
     if not source and not wanted.hides_work:
         return []
-    checks = [run for run in watch.failing if run.check.is_catalogued and not run.check.is_chore]
+    checks = [run for run in gate_runs.failing if run.check.is_catalogued and not run.check.is_chore]
     checks = [run for run in checks if share_a_tree(wanted.leaf.cwd, run.leaf.cwd)]
     if source and source.holds_tests:  # a Rust generator often holds the test that its output is fresh
         return [run for run in checks if run.check.key == "cargo test"]
@@ -60,17 +60,17 @@ def stand_ins(wanted: Check, watch: Watch) -> list[Run]:
     return []
 
 
-def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
+def _may_run(run: Run, wanted: Check, gate_runs: GateRuns) -> bool:
     check, leaf = run.check, run.leaf
     if check.is_pipeline:
         return True
-    if leaf.opaque == UNREADABLE and _is_named_in(run, wanted, watch):
+    if leaf.opaque == UNREADABLE and _is_named_in(run, wanted, gate_runs):
         return True
     if check.runner:
-        return _task_may_run(check, wanted, watch)
+        return _task_may_run(check, wanted, gate_runs)
     if check.source and check.source == wanted.source:
         return not check.subcommand  # another subcommand is other work
-    if (source := watch.source(check)) and source.text.strip():
+    if (source := gate_runs.source(check)) and source.text.strip():
         return _script_may_run(check, source, wanted)
     if any(mentions(str(leaf), name) for name in _names(wanted)):
         return True
@@ -85,9 +85,9 @@ def _may_run(run: Run, wanted: Check, watch: Watch) -> bool:
     return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run) or _remote_may_run(run, wanted)
 
 
-def _is_named_in(run: Run, wanted: Check, watch: Watch) -> bool:
+def _is_named_in(run: Run, wanted: Check, gate_runs: GateRuns) -> bool:
     """Shell that cannot be parsed can still be searched."""
-    lines = (watch.snapshot.text(run.step.path) or "").split("\n")[run.step.line - 1 : run.step.end_line]
+    lines = (gate_runs.snapshot.text(run.step.path) or "").split("\n")[run.step.line - 1 : run.step.end_line]
     names = [*_names(wanted), *(hop.text for hop in wanted.leaf.chain[:1])]
     return any(mentions(line, name) for line in lines for name in names)
 
@@ -117,7 +117,7 @@ def is_remote_pipeline(run: Run) -> bool:
     return run.leaf.tool.endswith((".yml", ".yaml")) and is_wide
 
 
-def _script_may_run(check: Check, source: Source, wanted: Check) -> bool:
+def _script_may_run(check: Check, source: OwnCode, wanted: Check) -> bool:
     names = _names(wanted)
     lines = [line for name in names if name in source.code for line in source.code.split("\n") if mentions(line, name)]
     if lines and (source.starts_processes or any("import" in line or "require" in line for line in lines)):
@@ -131,7 +131,7 @@ def _script_may_run(check: Check, source: Source, wanted: Check) -> bool:
     return (source.starts_processes or source.loads_code) and is_shared and is_general(name, wanted)
 
 
-def _task_may_run(check: Check, wanted: Check, watch: Watch) -> bool:
+def _task_may_run(check: Check, wanted: Check, gate_runs: GateRuns) -> bool:
     assert check.runner
     phases = check.runner.lifecycle.split()
     if check.task in phases and wanted.task in phases:
@@ -148,7 +148,7 @@ def _task_may_run(check: Check, wanted: Check, watch: Watch) -> bool:
     if not check.runner.files or (check.runner.name == "mvn" and ":" in check.task):  # a plugin's goal runs no other
         return is_wide
     files = (join(check.leaf.cwd, name) or "" for name in check.runner.files.split())
-    text = "\n".join(watch.snapshot.text(path) or "" for path in files).lower()
+    text = "\n".join(gate_runs.snapshot.text(path) or "" for path in files).lower()
     return not text.strip() or any(name.lower() in text for name in _names(wanted))
 
 

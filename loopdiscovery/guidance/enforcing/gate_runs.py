@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from loopdiscovery.assets.gates.gate import Gate, Gates, Step
 from loopdiscovery.assets.inventory.records import Hook, Inventory
 from loopdiscovery.guidance.enforcing.checks import Check, checks_of
-from loopdiscovery.guidance.enforcing.sources import Source
-from loopdiscovery.guidance.enforcing.subsumption import covered_keys
+from loopdiscovery.guidance.enforcing.covered_tools import covered_keys
+from loopdiscovery.guidance.enforcing.own_code import OwnCode
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import EvidenceState, Origin
 from loopdiscovery.repo.path_index import PathIndex
@@ -70,14 +70,14 @@ class Run:
         return self.sequence[self.position + 1 :]
 
 
-class Watch:
+class GateRuns:
     def __init__(self, snapshot: Snapshot, gates: Gates, inventory: Inventory) -> None:
         self.snapshot = snapshot
         self.gates = gates
         self.inventory = inventory
         self._answers: dict[Hashable, Any] = {}
         self._by_path: dict[str, PathIndex[Run]] = {}
-        self._sources: dict[tuple[str, str], Source] = {}
+        self._sources: dict[tuple[str, str], OwnCode] = {}
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -123,12 +123,12 @@ class Watch:
     def covered_by(self, check: Check) -> list[str]:
         return covered_keys(check, self.snapshot)
 
-    def source(self, check: Check) -> Source | None:
+    def source(self, check: Check) -> OwnCode | None:
         if not check.source:
             return None
         identity = (check.source, check.subcommand)
         if identity not in self._sources:
-            self._sources[identity] = Source(self.snapshot, *identity)
+            self._sources[identity] = OwnCode(self.snapshot, *identity)
         return self._sources[identity]
 
     @cached_property

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 
-from loopdiscovery.guidance.duties.prose import mood
-from loopdiscovery.guidance.duties.prose.phrases import PATH, Phrases
-from loopdiscovery.guidance.duties.prose.sentences import Sentence, split_sentences
-from loopdiscovery.guidance.duties.prose.terms import Terms
-from loopdiscovery.guidance.duties.prose.triggers import Trigger, find_title_trigger, find_trigger
+from loopdiscovery.guidance.claims import mood
+from loopdiscovery.guidance.claims.phrases import PATH, Phrases
+from loopdiscovery.guidance.claims.sentences import Sentence, split_sentences
+from loopdiscovery.guidance.claims.terms import Terms
+from loopdiscovery.guidance.claims.triggers import Trigger, find_title_trigger, find_trigger
 from loopdiscovery.model.words import DutyType
 from loopdiscovery.syntax.blocks import Block, BlockKind
 

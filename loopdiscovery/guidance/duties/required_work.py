@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import groupby
 
 from loopdiscovery.assets.inventory.records import Guide
-from loopdiscovery.guidance.duties.prose import cues, mood
-from loopdiscovery.guidance.duties.prose.commands import usable
-from loopdiscovery.guidance.duties.prose.demands import Demand, demand_in, is_excused
-from loopdiscovery.guidance.duties.prose.fences import FenceLine, fence_lines, may_hold_commands
-from loopdiscovery.guidance.duties.prose.outline import Outline, Setting, introducers
-from loopdiscovery.guidance.duties.prose.phrases import COMMAND, PATH, Phrases
-from loopdiscovery.guidance.duties.prose.sentences import Span, split_sentences
-from loopdiscovery.guidance.duties.prose.terms import Terms
-from loopdiscovery.guidance.duties.prose.triggers import Trigger, find_insistence, find_trigger
+from loopdiscovery.guidance.claims import cues, mood
+from loopdiscovery.guidance.claims.asked_commands import usable
+from loopdiscovery.guidance.claims.fences import FenceLine, fence_lines, may_hold_commands
+from loopdiscovery.guidance.claims.orders import Order, is_excused, order_in
+from loopdiscovery.guidance.claims.outline import Outline, Setting, introducers
+from loopdiscovery.guidance.claims.phrases import COMMAND, PATH, Phrases
+from loopdiscovery.guidance.claims.sentences import Span, split_sentences
+from loopdiscovery.guidance.claims.terms import Terms
+from loopdiscovery.guidance.claims.triggers import Trigger, find_insistence, find_trigger
 from loopdiscovery.guidance.duties.statement import LONGEST_RANGE, Statement
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.words import AssetKind, DutyType
@@ -39,7 +39,7 @@ class RequiredWork:
             demands = self._in_prose(block)
         else:
             return
-        for demand in map(Demand.without_chores, demands):
+        for demand in map(Order.without_chores, demands):
             if demand and self._is_standing(demand):
                 yield self._statement(demand, block)
 
@@ -57,13 +57,13 @@ class RequiredWork:
             self._cued[block] = cues.may_hold_trigger(block.text.lower())
         return self._cued[block]
 
-    def _in_prose(self, block: Block) -> Iterator[Demand]:
+    def _in_prose(self, block: Block) -> Iterator[Order]:
         setting, sentences = self._outline.setting(block), self._outline.sentences(block)
         if setting.is_aside or not sentences:
             return
         below = self._outline.introduced_by(block)
         listed: list[list[str]] = [*([] for _ in sentences[1:]), self._outline.listed_paths(below)]
-        found = (demand_in(sentences, index, setting, paths) for index, paths in enumerate(listed))
+        found = (order_in(sentences, index, setting, paths) for index, paths in enumerate(listed))
         demands = [demand for demand in found if demand]
         has_commands = any(demand.asked.spans for demand in demands) or any(map(self._has_command, below))
         seen = set()
@@ -74,7 +74,7 @@ class RequiredWork:
             if demand.asked.spans:
                 seen.add(demand.asked.spans)
 
-    def _in_fence(self, fence: Block) -> Iterator[Demand]:
+    def _in_fence(self, fence: Block) -> Iterator[Order]:
         setting = self._outline.setting(fence)
         if setting.is_aside:
             return
@@ -89,7 +89,7 @@ class RequiredWork:
             first, last = asked.spans[0].line, asked.spans[-1].line
             lead_in = setting.lead_in if trigger is setting.trigger else trigger.sentence
             is_near = lead_in and last - lead_in.line <= LONGEST_RANGE
-            yield Demand(
+            yield Order(
                 sentence=lead_in or trigger.sentence,
                 line=lead_in.line if lead_in and is_near else first,
                 end_line=last,
@@ -108,7 +108,7 @@ class RequiredWork:
     def _has_command(self, block: Block) -> bool:
         return block.kind is BlockKind.FENCE or any(self._terms.is_command(code.text) for code in block.codes)
 
-    def _is_standing(self, demand: Demand) -> bool:
+    def _is_standing(self, demand: Order) -> bool:
         """The steps of a Skill's, command's or subagent's own task are no duty; its checks before handing in are."""
         trigger = demand.trigger
         if self._guide.kind is AssetKind.RULE:
@@ -121,7 +121,7 @@ class RequiredWork:
             return demand.is_a_check or any(map(self._terms.is_known, trigger.paths))
         return bool(demand.activities) and trigger.type is DutyType.RUN_COMMAND and not trigger.is_implied
 
-    def _statement(self, demand: Demand, block: Block) -> Statement:
+    def _statement(self, demand: Order, block: Block) -> Statement:
         spans, text = demand.asked.spans, demand.sentence.quote()
         if block.kind is BlockKind.FENCE:
             text = f"{text.rstrip(':.')}: " + ", ".join(f"`{span.text}`" for span in spans)
@@ -147,7 +147,7 @@ class RequiredWork:
             is_emphatic=bool(mood.EMPHATIC.search(demand.sentence.words)) or self._outline.setting(block).is_emphatic,
         )
 
-    def _cwd(self, demand: Demand, block: Block) -> str:
+    def _cwd(self, demand: Order, block: Block) -> str:
         sentence = demand.sentence
         stated = _FROM_FOLDER.search(sentence.words)
         named = demand.folder or (sentence.marked(PATH, stated.end())[0].text if stated else "")

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from loopdiscovery.guidance.duties.prose import mood, work
-from loopdiscovery.guidance.duties.prose.commands import Asked, asked_commands, installs, is_catalogued
-from loopdiscovery.guidance.duties.prose.outline import Setting
-from loopdiscovery.guidance.duties.prose.phrases import COMMAND, PATH, SKILL, Phrases
-from loopdiscovery.guidance.duties.prose.sentences import Sentence
-from loopdiscovery.guidance.duties.prose.triggers import Trigger, find_trigger
+from loopdiscovery.guidance.claims import mood, work
+from loopdiscovery.guidance.claims.asked_commands import Asked, asked_commands, installs, is_catalogued
+from loopdiscovery.guidance.claims.outline import Setting
+from loopdiscovery.guidance.claims.phrases import COMMAND, PATH, SKILL, Phrases
+from loopdiscovery.guidance.claims.sentences import Sentence
+from loopdiscovery.guidance.claims.triggers import Trigger, find_trigger
 from loopdiscovery.model.words import DutyType
 
 # No verb is needed when the command is all there is: "Lint: `make lint`", "`make lint` - style".
@@ -44,7 +44,7 @@ _ANY_CHANGE = Phrases(rf"^\w+(?: {_FILLER})++\W*$")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Demand:
+class Order:
     sentence: Sentence
     line: int
     end_line: int
@@ -56,7 +56,7 @@ class Demand:
     listed_triggers: tuple[str, ...] = ()
     folder: str = ""  # as written after `cd`
 
-    def without_chores(self) -> Demand | None:
+    def without_chores(self) -> Order | None:
         """Installing dependencies prepares the checks. It is a duty only after a change, for the lock file's sake."""
         spans = self.asked.spans
         if not spans or (self.type is DutyType.CHANGE_COUPLED and self.trigger and _DEPENDENCIES.search(self._about)):
@@ -104,14 +104,14 @@ def is_excused(words: str) -> bool:
     return any(excuse.search(words) for excuse in (mood.OPTIONAL, mood.REMEDY, mood.SET_UP, mood.NARROWED))
 
 
-def demand_in(sentences: list[Sentence], index: int, setting: Setting, listed: list[str]) -> Demand | None:
+def order_in(sentences: list[Sentence], index: int, setting: Setting, listed: list[str]) -> Order | None:
     """`listed` holds the paths in the list that the sentence introduces."""
     sentence = sentences[index]
     own = find_trigger(sentence)
     trigger = own or _carried_over(sentence, sentences[:index]) or setting.trigger
     if _is_look_alike(sentence.words):
         return None
-    demand = Demand(sentence=sentence, line=sentence.line, end_line=sentence.end_line, trigger=trigger)
+    demand = Order(sentence=sentence, line=sentence.line, end_line=sentence.end_line, trigger=trigger)
     main = _main_clause(sentence, trigger)
     if listed and own and own.type is DutyType.CHANGE_COUPLED and not sentence.words[own.end :].strip(" :"):
         demand, listed = replace(demand, listed_triggers=tuple(listed)), []
@@ -165,7 +165,7 @@ def _orders(main: str, trigger: Trigger | None) -> bool:
     return bool(is_checklist_entry or mood.ORDERS.search(main) or _BARE.search(main) or mood.OBLIGES.search(main))
 
 
-def _about_earlier_command(demand: Demand, earlier: list[Sentence]) -> Demand | None:
+def _about_earlier_command(demand: Order, earlier: list[Sentence]) -> Order | None:
     """For "Run it after changing a flag", which points back at the sentence before."""
     for sentence in reversed(earlier[-2:]):
         if spans := asked_commands(sentence).spans:
@@ -176,7 +176,7 @@ def _about_earlier_command(demand: Demand, earlier: list[Sentence]) -> Demand | 
     return replace(demand, line=earlier[-1].line, activities=activities)
 
 
-def _without_command(demand: Demand, main: str, listed: list[str]) -> Demand | None:
+def _without_command(demand: Order, main: str, listed: list[str]) -> Order | None:
     sentence, trigger = demand.sentence, demand.trigger
     if _FORBIDS.search(main.lstrip(" ,")):
         return None

@@ -3,7 +3,7 @@
 import re
 
 from loopdiscovery.assets.references.docs import suffix_of
-from loopdiscovery.guidance.drift.passages import Passage
+from loopdiscovery.guidance.claims.passages import Passage
 
 # Kept as text, since `re` compiles them on first use and a repository with nothing missing never does.
 _ABSENT = (

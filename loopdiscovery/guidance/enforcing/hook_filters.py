@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from loopdiscovery.assets.gates.gate import PathFilter
 from loopdiscovery.assets.gates.patterns import globs_of
-from loopdiscovery.guidance.enforcing.watch import Run
+from loopdiscovery.guidance.enforcing.gate_runs import Run
 from loopdiscovery.model.places import Hop, Place
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from loopdiscovery.assets.inventory.records import Guide
-from loopdiscovery.guidance.duties.prose import cues, mood
-from loopdiscovery.guidance.duties.prose.commands import usable
-from loopdiscovery.guidance.duties.prose.fences import map_entries, may_hold_commands
-from loopdiscovery.guidance.duties.prose.outline import Outline, introducer
-from loopdiscovery.guidance.duties.prose.phrases import COMMAND, PATH, Phrases
-from loopdiscovery.guidance.duties.prose.protection import forbidden_edit, protected_in
-from loopdiscovery.guidance.duties.prose.sentences import Sentence, Span, split_sentences
-from loopdiscovery.guidance.duties.prose.terms import Terms
+from loopdiscovery.guidance.claims import cues, mood
+from loopdiscovery.guidance.claims.asked_commands import usable
+from loopdiscovery.guidance.claims.edit_bans import forbidden_edit, protected_in
+from loopdiscovery.guidance.claims.fences import map_entries, may_hold_commands
+from loopdiscovery.guidance.claims.outline import Outline, introducer
+from loopdiscovery.guidance.claims.phrases import COMMAND, PATH, Phrases
+from loopdiscovery.guidance.claims.sentences import Sentence, Span, split_sentences
+from loopdiscovery.guidance.claims.terms import Terms
 from loopdiscovery.guidance.duties.statement import LONGEST_RANGE, Statement
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.words import AssetKind, DutyType

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from loopdiscovery.guidance.duties.prose.phrases import CODE, COMMAND, MARKS
+from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, MARKS
 
 # Past either limit, text is data and not prose.
 _LONGEST = 1500  # characters in a sentence

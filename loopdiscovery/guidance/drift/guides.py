@@ -1,20 +1,20 @@
-"""What every detector is given."""
+"""The guides and the docs that they lead to, with the means to hold them against the repository."""
 
 from functools import cached_property
 
 from loopdiscovery.assets.docgraph.reach import Reach
 from loopdiscovery.assets.inventory.records import Inventory
 from loopdiscovery.assets.references.docs import is_specimen
+from loopdiscovery.guidance.claims.passages import Passage, passages_of
+from loopdiscovery.guidance.drift.drift import Exposure
 from loopdiscovery.guidance.drift.locator import Locator
 from loopdiscovery.guidance.drift.pages import Page, current_pages
-from loopdiscovery.guidance.drift.passages import Passage, passages_of
-from loopdiscovery.guidance.drift.record import Exposure
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.expander import Expander
 
 
-class Scene:
+class Guides:
     def __init__(
         self, snapshot: Snapshot, expander: Expander, inventory: Inventory, reach: Reach, history: History | None
     ) -> None:

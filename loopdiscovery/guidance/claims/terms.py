@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from loopdiscovery.assets.inventory.records import Guide
-from loopdiscovery.guidance.duties.prose.phrases import CODE, COMMAND, PATH, SKILL
+from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, PATH, SKILL
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import is_glob

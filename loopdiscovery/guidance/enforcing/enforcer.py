@@ -1,0 +1,105 @@
+"""Would a Gate or a blocking Hook fail if a duty were skipped?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from loopdiscovery.assets.gates.gate import Gates
+from loopdiscovery.assets.gates.hooks.installers import Installers
+from loopdiscovery.assets.inventory.hooks.unregistered import unread_settings
+from loopdiscovery.assets.inventory.records import Inventory
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.enforcing.activities import judge_activities
+from loopdiscovery.guidance.enforcing.cadence import judge_cadence
+from loopdiscovery.guidance.enforcing.commands import judge_commands
+from loopdiscovery.guidance.enforcing.coupled import judge_coupling
+from loopdiscovery.guidance.enforcing.demands import Demand, Demands
+from loopdiscovery.guidance.enforcing.gate_runs import GateRuns
+from loopdiscovery.guidance.enforcing.known_gates import KnownGates
+from loopdiscovery.guidance.enforcing.protected import judge_protection
+from loopdiscovery.guidance.enforcing.skill_commands import skill_demands
+from loopdiscovery.guidance.enforcing.verdict import Verdict
+from loopdiscovery.model.words import DutyType, Enforcement
+from loopdiscovery.repo.paths import basename, join
+from loopdiscovery.repo.settings.records import Settings
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.expander import PAST_THE_LIMIT
+
+if TYPE_CHECKING:
+    from loopdiscovery.tools.expander import Expander
+
+
+class Enforcer:
+    def __init__(
+        self, snapshot: Snapshot, expander: Expander, gates: Gates, inventory: Inventory, settings: Settings
+    ) -> None:
+        self._gate_runs = GateRuns(snapshot, gates, inventory)
+        self._demands = Demands(snapshot, expander)
+        self._known = KnownGates(gates, settings)
+
+    def judge(self, statement: Statement) -> Verdict:
+        return self._known.judge(statement, self.by_files)
+
+    def by_files(self, statement: Statement) -> Verdict:
+        """The verdict without the Gates that the settings vouch for."""
+        verdict = self._by_what_was_read(statement)
+        has_gap = verdict.is_checkable and verdict.enforcement.is_gap
+        return _in_doubt(verdict, self._unread) if has_gap and self._unread else verdict
+
+    @cached_property
+    def _unread(self) -> str | None:
+        return _first_unread(self._gate_runs)
+
+    def _by_what_was_read(self, statement: Statement) -> Verdict:
+        asked = [self._demands.of(command, statement.cwd) for command in statement.commands]
+        if statement.type is DutyType.CADENCE:
+            return judge_cadence(statement, asked, self._gate_runs)
+        if statement.type is DutyType.PROTECTED_PATH:
+            return self._judge_protection(statement, asked)
+        if statement.skill and not asked:
+            asked = skill_demands(statement.skill, self._gate_runs, self._demands)
+        if asked:
+            return judge_commands(asked, statement, self._gate_runs, self._demands)
+        verdict = judge_activities(statement.activities, statement, self._gate_runs, self._demands)
+        return verdict or judge_coupling(statement, self._gate_runs)
+
+    def _judge_protection(self, statement: Statement, asked: list[Demand]) -> Verdict:
+        """In "never edit X; run Y instead", a Gate that enforces Y guards X."""
+        verdict = judge_protection(statement, self._gate_runs)
+        generators = [demand for demand in asked if demand.rewrites or demand.is_unknowable]
+        if verdict.enforcement is Enforcement.ENFORCED or not generators:
+            return verdict
+        return replace(judge_commands(generators, statement, self._gate_runs, self._demands), key=verdict.key)
+
+
+def _first_unread(gate_runs: GateRuns) -> str | None:
+    """A file that may hold a check, and that was skipped or not followed to its end."""
+    cut = (run.step.path for run in gate_runs.failing if run.leaf.opaque == PAST_THE_LIMIT)
+    return next(filter(gate_runs.snapshot.is_unread, _may_hold_a_check(gate_runs)), None) or next(cut, None)
+
+
+def _in_doubt(verdict: Verdict, path: str) -> Verdict:
+    question = f"whether {path} enforces it, as it could not be read in full"
+    return Verdict(
+        enforcement=Enforcement.UNRESOLVED,
+        key=verdict.key,
+        reason=f"cannot tell {question}",
+        enforcer=verdict.enforcer,
+        missing_proof=(question,),
+    )
+
+
+def _may_hold_a_check(gate_runs: GateRuns) -> Iterator[str]:
+    yield from (gate.path for gate in gate_runs.gates.gates)
+    yield from unread_settings(gate_runs.snapshot)
+    yield from (hook.script for hook in gate_runs.inventory.hooks if hook.script and "." in basename(hook.script))
+    for run in gate_runs.hidden:
+        if "." in basename(run.check.source):  # a program without a suffix may rightly be binary
+            yield run.check.source
+        if run.leaf.tool == "make":
+            yield join(run.leaf.cwd, "Makefile") or ""
+    if any(gate.is_git_hook and not gate.wired for gate in gate_runs.gates.gates):
+        yield from Installers(gate_runs.snapshot).unread()
