@@ -34,10 +34,11 @@ def explain(
         from loopdiscovery.actions.drafts.handoff import expand
         from loopdiscovery.loops.reporting.lookup import find_loop
         from loopdiscovery.loops.reporting.reports import explanation_report
+        from loopdiscovery.output.wording import say, worded
 
         dossier = find_loop(analysis, str(rank_or_id), or_lead=True)
-        card, draft = expand(dossier, analysis.survey)
-        return replace(explanation_report(analysis, dossier), card=card, draft=draft)
+        card, draft = expand(dossier, analysis.survey, say)
+        return worded(replace(explanation_report(analysis, dossier), card=card, draft=draft))
 
 
 def list_assets(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> AssetList:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from typing import Any, Self
 
 UNWORDED = "\N{OBJECT REPLACEMENT CHARACTER}"
@@ -33,3 +34,6 @@ class Reason(str):
 
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
         return (self.code,), self.args
+
+
+Say = Callable[[Reason], str]  # `output` lends its words to code that writes a sentence into a file

@@ -1,102 +1,58 @@
 """The card. Its check is a command of the duty, of a Gate or of this tool, and is never made up."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from loopdiscovery.actions.drafts.gates.jobs import gate_at, lost_at
-from loopdiscovery.actions.drafts.shell import from_root
+from loopdiscovery.actions.drafts.editing.commands import from_root
+from loopdiscovery.actions.drafts.gates.lookup import gate_at, lost_at
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.card import Card
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Decision, DutyType, FindingRule, Recurrence, Role
 
 _MOST_PLACES = 4
-
-
-class _Terms(NamedTuple):
-    trigger: str
-    stop_if: str
-    leaves: str
-    approval: str
-
-
-_REVIEW = "the usual review"
-_LOADED = "an agent loads the file"
-_BY_KIND = {
-    AssetKind.GATE: _Terms(
-        "a change is proposed",
-        "it fails on the default branch as it stands: mend that first. Revert if it flags sound changes",
-        "a pass or a failure on every change",
-        "a maintainer's, since it can block other people's changes",
-    ),
-    AssetKind.HOOK: _Terms(
-        "an agent calls a tool",
-        "it gets in the way of work that the Rules allow: revert it",
-        "a message to the agent each time that it objects",
-        "a maintainer's, since it acts in every contributor's sessions",
-    ),
-    AssetKind.AUTOMATION: _Terms(
-        "its schedule comes round",
-        "it needs a secret or write access, or nobody acts on its failures",
-        "a log of each run",
-        "a maintainer's, since it runs unattended",
-    ),
-    AssetKind.SCRIPT: _Terms(
-        "someone runs it",
-        "its steps turn out to differ from task to task",
-        "one command, with one exit status",
-        _REVIEW,
-    ),
-    AssetKind.SKILL: _Terms(
-        "a task fits its description, or names it",
-        "the steps are not known yet. Remove it if comparable tasks pass it by",
-        "steps that the next task can follow",
-        _REVIEW,
-    ),
-    AssetKind.RULE: _Terms(
-        _LOADED,
-        "it holds on one machine only. Take it out if the loop goes on regardless",
-        "a line that agents read before they act",
-        _REVIEW,
-    ),
-}
-_BY_KIND[AssetKind.COMMAND] = _BY_KIND[AssetKind.SKILL]._replace(trigger="someone types its name")
-_GUIDANCE = _Terms(_LOADED, "the old wording is kept on purpose", "guidance that works when it is followed", _REVIEW)
-_UNWIRED = _Terms(
-    "the tool that it is meant for starts",
-    "it was switched off on purpose: delete it instead",
-    "an asset that takes effect",
-    "a maintainer's, since it has not run so far",
+_WITH_OWN_TERMS = (
+    AssetKind.GATE,
+    AssetKind.HOOK,
+    AssetKind.AUTOMATION,
+    AssetKind.SCRIPT,
+    AssetKind.SKILL,
+    AssetKind.COMMAND,
+    AssetKind.RULE,
 )
 
 
 def card_for(dossier: Dossier, owner: Owner, survey: Survey, drafted_checks: Sequence[str] = ()) -> Card:
-    loop, terms = dossier.loop, _terms(dossier, owner)
+    loop, change = dossier.loop, _kind_of_change(dossier, owner)
     gate = gate_at(Place(owner.path, owner.line or 0), survey) if owner.kind is AssetKind.GATE else None
+    trigger = Reason(f"card.trigger-{change}")
+    if gate and gate.wired and gate.on_change and gate.reason and not gate.is_git_hook:
+        trigger = Reason("card.job-starts", job=gate.name, when=gate.reason)
     is_irreversible = loop.recurrence is Recurrence.COSTLY_SINGLE and owner.kind is AssetKind.SCRIPT
     return Card(
-        trigger=f"`{gate.name}` {gate.reason}" if gate and gate.reason.startswith("runs on") else terms.trigger,
+        trigger=trigger,
         inspect=_places(dossier, owner),
         action=loop.action,
         check=" && ".join(dict.fromkeys(drafted_checks)) or _check(dossier, survey) or None,
         done_if=loop.acceptance,
-        stop_if=terms.stop_if,
-        leaves=terms.leaves,
-        approval="a maintainer's for each run, since a step cannot be undone" if is_irreversible else terms.approval,
+        stop_if=Reason(f"card.stop-{change}"),
+        leaves=Reason(f"card.leaves-{change}"),
+        approval=Reason("card.irreversible" if is_irreversible else f"card.approval-{change}"),
         missing_proof=loop.missing_proof,
     )
 
 
-def _terms(dossier: Dossier, owner: Owner) -> _Terms:
+def _kind_of_change(dossier: Dossier, owner: Owner) -> str:
+    """The kind of asset that is added to, or else `loading` or `correction`. Each has its terms in `card.toml`."""
     rules = {finding.rule for finding in dossier.findings}
     if FindingRule.UNWIRED_ASSET in rules:
-        return _UNWIRED
+        return "loading"
     is_in_prose = owner.kind is AssetKind.RULE and dossier.loop.decision is Decision.REPAIR
-    if is_in_prose or rules - {FindingRule.GATE_CANNOT_FAIL}:
-        return _GUIDANCE
-    return _BY_KIND.get(owner.kind, _GUIDANCE)
+    if is_in_prose or rules - {FindingRule.GATE_CANNOT_FAIL} or owner.kind not in _WITH_OWN_TERMS:
+        return "correction"
+    return owner.kind
 
 
 def _places(dossier: Dossier, owner: Owner) -> tuple[str, ...]:
@@ -105,7 +61,7 @@ def _places(dossier: Dossier, owner: Owner) -> tuple[str, ...]:
     cited = [str(Owner(owner.kind, item.path, item.line)) for item in evidence if item.path]
     parts = dossier.verdict.parts if dossier.verdict else ()
     written = [str(hop.place) for part in parts if part.shortfall for hop in part.leaf.chain[1:][-1:]]
-    tasks = [f"task {item.episode}" for item in evidence if item.episode][-2:]
+    tasks = [Reason("card.task", id=item.episode) for item in evidence if item.episode][-2:]
     places = [*cited[:1], *written[:1], *([str(owner)] if owner.line else []), *cited[1:], *tasks]
     return tuple(dict.fromkeys(places))[:_MOST_PLACES] or (owner.path,)
 

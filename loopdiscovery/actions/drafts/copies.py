@@ -4,9 +4,10 @@ import posixpath
 
 from loopdiscovery.actions.drafts import references
 from loopdiscovery.actions.drafts.editing.patch import Patch
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, parent
 
 _CAN_IMPORT = ("CLAUDE.md", "GEMINI.md")
@@ -14,7 +15,7 @@ _CAN_IMPORT = ("CLAUDE.md", "GEMINI.md")
 
 def import_original(patch: Patch, finding: Finding, survey: Survey) -> None:
     if basename(finding.path) not in _CAN_IMPORT or " " in finding.target:
-        raise NoDraftError(f"{finding.path} cannot import another file, and a symlink does not work in every checkout")
+        raise NoDraftError(Reason("draft.no-import", path=finding.path))
     document = patch.edit(finding.path)
     document[1] = "@" + posixpath.relpath(f"/{finding.target}", f"/{parent(finding.path)}")
     for number in range(2, len(document.lines) + 1):
@@ -24,5 +25,5 @@ def import_original(patch: Patch, finding: Finding, survey: Survey) -> None:
 def reconcile(patch: Patch, finding: Finding, survey: Survey) -> None:
     """A contradiction is either with another guide, or with the lock file, which settles it."""
     if survey.snapshot.is_file(finding.target):
-        raise NoDraftError(f"only a maintainer can say which of {finding.path} and {finding.target} is right")
+        raise NoDraftError(Reason("draft.which-is-right", path=finding.path, other=finding.target))
     references.correct(patch, finding, survey)

@@ -1,22 +1,23 @@
 """What `explain` adds to the evidence: the card, and a patch or the reason that there is none."""
 
 from loopdiscovery.actions.drafts.card import card_for
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.registry import draft_patch
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.card import Card, Draft
+from loopdiscovery.model.reasons import Reason, Say
 from loopdiscovery.model.words import Decision
 
 
-def expand(dossier: Dossier, survey: Survey) -> tuple[Card | None, Draft]:
+def expand(dossier: Dossier, survey: Survey, say: Say) -> tuple[Card | None, Draft]:
     loop = dossier.loop
     if loop.decision not in (Decision.CREATE, Decision.EXTEND, Decision.REPAIR) or loop.proposed_owner is None:
-        return None, Draft(reason=f"the decision is `{loop.decision}`, which asks for no change to a file")
+        return None, Draft(reason=Reason("draft.no-change", decision=loop.decision))
     try:
-        patch = draft_patch(dossier, survey)
+        patch = draft_patch(dossier, survey, say)
     except NoDraftError as refusal:
-        return card_for(dossier, loop.proposed_owner, survey), Draft(reason=str(refusal))
+        return card_for(dossier, loop.proposed_owner, survey), Draft(reason=refusal.reason)
     paths = tuple(after.path for _, after in patch.changes())
     draft = Draft(patch=str(patch), paths=paths, notes=tuple(dict.fromkeys(patch.notes)))
     return card_for(dossier, loop.proposed_owner, survey, patch.checks), draft

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from loopdiscovery.actions.drafts.arguments import spelled_out
 from loopdiscovery.actions.drafts.editing import json
+from loopdiscovery.actions.drafts.editing.commands import from_root
 from loopdiscovery.actions.drafts.editing.patch import Patch
-from loopdiscovery.actions.drafts.hosts import CLAUDE_SETTINGS, HookFormat, format_for
-from loopdiscovery.actions.drafts.refusal import NoDraftError
-from loopdiscovery.actions.drafts.shell import from_root
-from loopdiscovery.actions.drafts.spelling import spelled_out
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.actions.drafts.hook_formats import CLAUDE_SETTINGS, HookFormat, format_for
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.sources.sessions.episode import SignalKind
@@ -46,16 +47,16 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
         _protect(patch, host, dossier.statements[0].target_paths, survey.snapshot)
         return
     if not dossier.matches:
-        raise NoDraftError("no episode shows what the Hook should do")
+        raise NoDraftError(Reason("draft.hook-unknown"))
     signal = dossier.matches[-1].signal
     if signal.kind is SignalKind.FAILURE_AND_FIX:
         fixer = spelled_out(signal.signature.procedure, signal.signature.scope, survey)
         host.register(patch, host.after_tool, host.edit_tools, host.at_root(from_root(*fixer)))
-        patch.notes.append("It runs on the whole project after every edit: narrow it if that is slow")
+        patch.notes.append(Reason("draft.may-be-slow"))
     elif signal.kind is SignalKind.WORKAROUND:
         word = signal.subject or signal.signature.procedure
         if host.settings != CLAUDE_SETTINGS or not re.fullmatch(r"--[\w-]+", word):
-            raise NoDraftError(f"no deny rule in {host.settings} would match `{word}` wherever it stands in a command")
+            raise NoDraftError(Reason("draft.no-deny-rule", path=host.settings, word=word))
         json.add(patch.edit(host.settings), ("permissions", "deny"), [f"Bash(git *{word}*)"])
 
 
@@ -75,12 +76,12 @@ def _protect(patch: Patch, host: HookFormat, paths: Sequence[str], snapshot: Sna
         else:
             patch.create(script, _GUARD.format(patterns="\n".join(patterns)))
             host.register(patch, host.before_tool, host.edit_tools, f"python3 {host.script(script)}")
-    patch.notes.append("It stops one host's edit tools, and not a script that writes there")
+    patch.notes.append(Reason("draft.edit-tools-only"))
 
 
 def _glob(path: str, snapshot: Snapshot) -> str:
     if re.search(r"""[][(){}"\\]""", path) or not path.isprintable():
-        raise NoDraftError(f"{path} has characters that hosts read in different ways in a pattern")
+        raise NoDraftError(Reason("draft.pattern-characters", path=path))
     path = path.rstrip("/")
     is_unborn_folder = not snapshot.exists(path) and not is_glob(path) and "." not in basename(path)
     return f"{path}/**" if snapshot.is_dir(path) or is_unborn_folder else path

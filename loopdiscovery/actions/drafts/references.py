@@ -5,13 +5,13 @@ import re
 from loopdiscovery.actions.drafts.editing import markdown
 from loopdiscovery.actions.drafts.editing.document import Document
 from loopdiscovery.actions.drafts.editing.patch import Patch
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.syntax.plain_text import shorten
 
 _LINES_IN_A_LINK = 3
 _A_COMMON_NAME = 3  # with this many files of one name, another of them is no sign of a move
@@ -32,7 +32,7 @@ def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
     lead = "](" if is_link and finding.rule is FindingRule.BROKEN_LINK else ""  # its label stays
     rewrite(document, source.line, finding.target, new, lead)
     if finding.rule is not FindingRule.CONTRADICTION and new.lower() != finding.target.lower():
-        patch.notes.append("Each new name is the nearest that exists: see that it is the one that was meant")
+        patch.notes.append(Reason("draft.nearest-name"))
 
 
 def _drop_entry(patch: Patch, document: Document, number: int, finding: Finding, survey: Survey) -> None:
@@ -52,16 +52,16 @@ def _drop_entry(patch: Patch, document: Document, number: int, finding: Finding,
     may_have_moved = "#" in finding.target or 0 < len(namesakes) < _A_COMMON_NAME
     if not (is_alone and has_siblings) or may_have_moved or finding.rule is FindingRule.STALE_COMMAND:
         raise NoDraftError(
-            f"nothing shows what should replace `{shorten(finding.target, 60)}` at {finding.path}:{finding.line}"
+            Reason("draft.no-replacement", target=finding.target, place=Place(finding.path, finding.line))
         )
     document.delete(number)
-    patch.notes.append("It deletes the entry for what is gone: if that was only renamed, write the new name instead")
+    patch.notes.append(Reason("draft.deletes-entry"))
 
 
 def rewrite(document: Document, number: int, old: str, new: str, lead: str = "") -> None:
     """Where `old` stands as a whole name, on a line or, for a link that wraps, just below it."""
     if "`" in new or not new.isprintable():
-        raise NoDraftError("the new name cannot be written in a guide as it is")
+        raise NoDraftError(Reason("draft.unwritable-name"))
     whole = re.compile(rf"(?<![\w./-])(?<={re.escape(lead)}){re.escape(old)}(?![\w/-]|[.:][A-Za-z])")
     for at in range(number, number + _LINES_IN_A_LINK):
         if whole.search(document[at]):
@@ -69,7 +69,7 @@ def rewrite(document: Document, number: int, old: str, new: str, lead: str = "")
             return
         if at <= len(document.lines) and whole.search(document.lines[at - 1]):
             return  # another finding on this line has mended it
-    raise NoDraftError(f"`{shorten(old, 60)}` is not written out at {document.path}:{number}")
+    raise NoDraftError(Reason("draft.not-on-line", target=old, place=Place(document.path, number)))
 
 
 def source_of(patch: Patch, place: Place, survey: Survey) -> Place:
@@ -86,6 +86,6 @@ def source_of(patch: Patch, place: Place, survey: Survey) -> Place:
         if text.strip() == line
     ]
     if len(twins) != 1:
-        raise NoDraftError(f"{place.path} is generated, and the source of line {place.line} cannot be found")
-    patch.notes.append(f"{place.path} is generated from {twins[0].path}: regenerate it afterwards")
+        raise NoDraftError(Reason("draft.generated-line", path=place.path, place=place))
+    patch.notes.append(Reason("draft.regenerate", path=place.path, source=twins[0].path))
     return twins[0]

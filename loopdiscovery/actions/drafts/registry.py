@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
-from loopdiscovery.actions.drafts import copies, hooks, references, rule_line, skeletons, tasks, wiring
+from loopdiscovery.actions.drafts import copies, hooks, references, rule_line, skill_outline, tasks, wiring
 from loopdiscovery.actions.drafts.editing.patch import Patch
-from loopdiscovery.actions.drafts.gates import comparing, filters, new_check, swallowed
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.actions.drafts.gates import filters, new_check, rewritten_files, swallowed
 from loopdiscovery.actions.drafts.rehearsal import rehearse
 from loopdiscovery.guidance.enforcing.verdict import Part, Shortfall
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.reasons import Reason, Say
 from loopdiscovery.model.words import AssetKind, FindingRule
 
 _FOR_FINDING: dict[FindingRule, Callable[[Patch, Finding, Survey], None]] = {
@@ -24,8 +25,8 @@ _FOR_FINDING: dict[FindingRule, Callable[[Patch, Finding, Survey], None]] = {
 }
 _FOR_SHORTFALL: dict[Shortfall | None, Callable[[Patch, Part, Survey], None]] = {
     Shortfall.SWALLOWED: swallowed.for_part,
-    Shortfall.NARROW_DIFF: comparing.widen,
-    Shortfall.NOT_COMPARED: comparing.compare,
+    Shortfall.NARROW_DIFF: rewritten_files.widen,
+    Shortfall.NOT_COMPARED: rewritten_files.compare,
     Shortfall.FILTERED: filters.widen,
     Shortfall.UNWIRED: wiring.wire_gate,
 }
@@ -34,25 +35,25 @@ _FOR_OWNER: dict[AssetKind, Callable[[Patch, Dossier, Survey], None]] = {
     AssetKind.AUTOMATION: new_check.schedule,
     AssetKind.RULE: rule_line.draft,
     AssetKind.SCRIPT: tasks.draft,
-    AssetKind.SKILL: skeletons.draft,
-    AssetKind.COMMAND: skeletons.draft,
+    AssetKind.SKILL: skill_outline.draft,
+    AssetKind.COMMAND: skill_outline.draft,
 }
 _FROM_EPISODES = (AssetKind.RULE, AssetKind.SKILL, AssetKind.COMMAND)
 
 
-def draft_patch(dossier: Dossier, survey: Survey) -> Patch:
+def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
     """Raises `NoDraftError` rather than return a patch that might be wrong."""
-    patch, owner = Patch(survey.snapshot), dossier.loop.proposed_owner
+    patch, owner = Patch(survey.snapshot, say), dossier.loop.proposed_owner
     if dossier.findings:
         _close_findings(patch, dossier, survey)
     elif dossier.verdict and owner and owner.kind is AssetKind.GATE:
         _close_gaps(patch, dossier, survey)
     elif owner and owner.kind in _FROM_EPISODES and not dossier.matches:
-        raise NoDraftError("no episode shows what to write, and a note's text is private")
+        raise NoDraftError(Reason("draft.private-note"))
     elif owner and owner.kind in _FOR_OWNER:
         _FOR_OWNER[owner.kind](patch, dossier, survey)
     if not patch.changes():
-        raise NoDraftError("the evidence does not show what to write")
+        raise NoDraftError(Reason("draft.nothing-to-write"))
     rehearse(patch, dossier, survey)
     return patch
 
@@ -63,7 +64,7 @@ def _close_findings(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     for finding in dossier.findings:
         close = _FOR_FINDING[finding.rule]
         try:
-            close(Patch(survey.snapshot), finding, survey)  # so that a refusal leaves no half-made edit
+            close(Patch(survey.snapshot, patch.say), finding, survey)  # so that a refusal leaves no half-made edit
         except NoDraftError as refusal:
             refusals.append(refusal)
             patch.left_open.append(finding)
@@ -72,14 +73,16 @@ def _close_findings(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     if len(refusals) == len(dossier.findings):
         raise refusals[0]
     if refusals:
-        patch.notes.append(f"It leaves {len(refusals)} of {len(dossier.findings)} to mend by hand: {refusals[0]}")
+        patch.notes.append(
+            Reason("draft.leaves-some", left=len(refusals), findings=len(dossier.findings), cause=refusals[0].reason)
+        )
 
 
 def _close_gaps(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     assert dossier.verdict is not None
     gaps = [part for part in dossier.verdict.parts if part.enforcement.is_gap]
     if not gaps:
-        raise NoDraftError("the duty names no command that would check it, and none is invented")
+        raise NoDraftError(Reason("draft.no-command"))
     faults = {(part.fault_at, part.missed): part for part in gaps if part.shortfall in _FOR_SHORTFALL}
     for part in faults.values():
         _FOR_SHORTFALL[part.shortfall](patch, part, survey)

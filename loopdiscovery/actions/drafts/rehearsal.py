@@ -1,9 +1,11 @@
 """A patch is tried in memory before it is offered: the repository is surveyed again, as if it had been applied."""
 
 from loopdiscovery.actions.drafts.editing.patch import Patch
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.trees import Tree, UnreadableError
 
@@ -17,22 +19,22 @@ def rehearse(patch: Patch, dossier: Dossier, before: Survey) -> None:
     closed = {finding.id for finding in dossier.findings} - {finding.id for finding in patch.left_open}
     for finding in after.findings:
         if finding.id in closed:
-            raise NoDraftError(f"the plain edit is not enough: {finding.message}")
+            raise NoDraftError(Reason("draft.not-enough", cause=finding.message))
         if (finding.rule, tree.origins.get(finding.path, finding.path), finding.target) in known:
             continue
         if finding.path in after.reach.docs and finding.path not in (*before.reach.docs, *tree.written):
-            patch.notes.append("It leads agents to a doc with faults of its own, which `loopdiscovery check` will list")
+            patch.notes.append(Reason("draft.reaches-faulty-doc"))
         else:
             raise NoDraftError(
-                f"the edit would bring a new finding at {finding.path}:{finding.line}: {finding.message}"
+                Reason("draft.new-finding", place=Place(finding.path, finding.line), message=finding.message)
             )
     for path in tree.written:
         if reason := after.snapshot.skip_reason(path):
-            raise NoDraftError(f"the edit would leave {path} unreadable: {reason}")
+            raise NoDraftError(Reason("draft.breaks-file", path=path, cause=reason))
     if dossier.verdict and not dossier.findings:
         verdict = after.verdicts.get(dossier.statements[0])
         if verdict and verdict.enforcement.is_gap:
-            raise NoDraftError(f"the plain edit is not enough: {verdict.reason}")
+            raise NoDraftError(Reason("draft.not-enough", cause=verdict.reason))
 
 
 class _PatchedTree(Tree):

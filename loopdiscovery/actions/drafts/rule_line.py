@@ -5,24 +5,25 @@ import re
 from loopdiscovery.actions.drafts.editing import markdown
 from loopdiscovery.actions.drafts.editing.markdown import code, words
 from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.references import rewrite, source_of
-from loopdiscovery.actions.drafts.refusal import NoDraftError
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.sessions.episode import Cause, SignalKind
 from loopdiscovery.syntax.blocks import BlockKind
 from loopdiscovery.syntax.redaction import has_placeholder
 
 _BY_CAUSE = {
-    Cause.GLOB: "Quote globs and URLs: zsh stops with `no matches found` at a pattern that matches nothing.",
-    Cause.SANDBOX: "The sandbox blocks {failed}: give it a writable cache, or ask for approval to run it outside.",
-    Cause.MISSING_PROGRAM: "Do not use {subject} with {failed}: it is not installed where agents run.",
-    Cause.MISSING_SCRIPT: "Do not run {failed}: there is no {subject} script.",
-    Cause.MISSING_PATH: "Do not run {failed} after a `cd`: {subject} is named from the root.",
-    Cause.BAD_SUBCOMMAND: "Do not run {failed}: {program} has no {subject}.",
-    Cause.BAD_OPTION: "Do not give {failed} the option {subject}: the version here does not have it.",
+    Cause.GLOB: "patch.quote-globs",
+    Cause.SANDBOX: "patch.sandbox",
+    Cause.MISSING_PROGRAM: "patch.missing-program",
+    Cause.MISSING_SCRIPT: "patch.missing-script",
+    Cause.MISSING_PATH: "patch.missing-path",
+    Cause.BAD_SUBCOMMAND: "patch.bad-subcommand",
+    Cause.BAD_OPTION: "patch.bad-option",
 }
 _REDACTED = r"…|<(?:path|url|email|secret|id)>"
 _REVIEWED = (SignalKind.CORRECTION, SignalKind.REDISCOVERY, SignalKind.SEVERE_EVENT)
@@ -35,18 +36,19 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     if owner.line:
         _correct_line(patch, Place(owner.path, owner.line), cluster, survey)
     else:
-        say(patch, owner.path, _fact(cluster), survey)
+        add_line(patch, owner.path, _fact(cluster), survey)
 
 
-def say(patch: Patch, path: str, sentence: str, survey: Survey) -> None:
+def add_line(patch: Patch, path: str, line: Reason, survey: Survey) -> None:
+    sentence = patch.say(line)
     if has_placeholder(sentence) or re.search(_REDACTED, sentence):
-        raise NoDraftError("the line needs a value that episodes do not keep, for privacy")
+        raise NoDraftError(Reason("draft.private-value"))
     guides = survey.inventory.guides
     if any(guide.path == path and guide.generated_from is not None for guide in guides):
-        raise NoDraftError(f"{path} is generated, and its source is not known")
+        raise NoDraftError(Reason("draft.generated", path=path))
     markdown.add_point(patch.edit(path), sentence)
     for copy in [guide.path for guide in guides if guide.generated_from == path][:1]:
-        patch.notes.append(f"{copy} is generated from {path}: regenerate it afterwards")
+        patch.notes.append(Reason("draft.regenerate", path=copy, source=path))
 
 
 def _correct_line(patch: Patch, place: Place, cluster: Cluster, survey: Survey) -> None:
@@ -55,47 +57,50 @@ def _correct_line(patch: Patch, place: Place, cluster: Cluster, survey: Survey) 
     document, number = patch.edit(source.path), source.line
     block = markdown.block_at(document, number)
     if markdown.is_managed(document, number):
-        patch.notes.append(f"{source} lies between the markers of a tool, which may write that part again")
+        patch.notes.append(Reason("draft.managed-block", place=source))
     if cluster.kind is SignalKind.FAILURE_AND_FIX:
         check, fixer = cluster.signature.validation, cluster.signature.procedure
         span = re.search(rf"`{re.escape(check)}(?: [^`]*)?`", document[number])
         if block and block.kind is BlockKind.FENCE and document[number].strip().startswith(check):
             document.insert_after(number - 1, [document.indent_of(number) + code(fixer)[1:-1]])
         elif span:
-            document[number] = document[number].replace(span[0], f"{code(fixer)}, then {span[0]}", 1)
+            both = patch.say(Reason("patch.fixer-first", fixer=code(fixer), check=span[0]))
+            document[number] = document[number].replace(span[0], both, 1)
         return
     failed, way_out = "".join(cluster.commands[:1]), cluster.way_out
     if not failed or not way_out.command or "…" in way_out.command or has_placeholder(way_out.command):
-        raise NoDraftError(f"the episodes do not show what should stand at {place} instead")
+        raise NoDraftError(Reason("draft.no-better-line", place=place))
     proxy = failed.removesuffix(f" {way_out.command}")
     if proxy != failed:
         refused = code(way_out.command.partition(" ")[0])
-        exception = (
-            f"Exception: do not put {code(proxy)} before {refused}, as that fails. {code(way_out.command)} works."
-        )
-        markdown.add_beside(document, number, exception)
+        exception = Reason("patch.exception", proxy=code(proxy), program=refused, command=code(way_out.command))
+        markdown.add_beside(document, number, patch.say(exception))
     else:
         folder = way_out.folder.rstrip("/")
         rewrite(document, number, failed, f"cd {folder} && {way_out.command}" if folder else way_out.command)
 
 
-def _fact(cluster: Cluster) -> str:
+def _fact(cluster: Cluster) -> Reason:
     signal, fields, way_out = cluster.signal, cluster.signature, cluster.way_out
     failed = "".join(cluster.commands[:1])
     if cluster.kind is SignalKind.FAILURE_AND_FIX:
-        return f"Run {code(fields.procedure)} before {code(fields.validation)}."
+        return Reason("patch.run-before", fixer=code(fields.procedure), check=code(fields.validation))
     if cluster.kind in _REVIEWED and fields.is_comparable:
-        return words(f"{fields.trigger[:1].upper()}{fields.trigger[1:].rstrip('.')}: {fields.procedure.rstrip('.')}.")
+        return Reason(
+            "patch.reviewed", trigger=words(fields.trigger.rstrip(".")), procedure=words(fields.procedure.rstrip("."))
+        )
     if cluster.kind is SignalKind.WORKAROUND:
-        raise NoDraftError(f"the episodes do not show when `{fields.procedure}` is called for")
+        raise NoDraftError(Reason("draft.when-unknown", command=fields.procedure))
     if way_out.command and failed and signal.cause is not Cause.SANDBOX:
         working = code(way_out.command)
         if way_out.comes_first:
-            return f"Do not run {code(failed)} until {working} has been run."
+            return Reason("patch.not-until", failed=code(failed), working=working)
         if way_out.folder:
-            return f"{working} works only in {words(way_out.folder)}."
-        return f"Do not run {code(failed)}, which fails here: use {working}."
-    sentence = _BY_CAUSE.get(signal.cause) if signal.cause else None
-    if sentence is None or ("{subject}" in sentence and not signal.subject) or ("{failed}" in sentence and not failed):
-        raise NoDraftError("the episodes show the error, and not what gets past it")
-    return sentence.format(failed=code(failed), subject=code(signal.subject), program=code(fields.procedure))
+            return Reason("patch.only-in", working=working, folder=words(way_out.folder))
+        return Reason("patch.use-instead", failed=code(failed), working=working)
+    lacks_subject = not signal.subject and signal.cause not in (Cause.GLOB, Cause.SANDBOX)
+    if signal.cause not in _BY_CAUSE or lacks_subject or (not failed and signal.cause is not Cause.GLOB):
+        raise NoDraftError(Reason("draft.no-way-out"))
+    return Reason(
+        _BY_CAUSE[signal.cause], failed=code(failed), subject=code(signal.subject), program=code(fields.procedure)
+    )

@@ -3,26 +3,25 @@
 import re
 from collections.abc import Callable, Sequence
 
+from loopdiscovery.actions.drafts.arguments import spelled_out
 from loopdiscovery.actions.drafts.editing import json, makefile, toml, yaml
+from loopdiscovery.actions.drafts.editing.commands import runnable
 from loopdiscovery.actions.drafts.editing.document import Document
 from loopdiscovery.actions.drafts.editing.markdown import add_beside, code
 from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.references import source_of
-from loopdiscovery.actions.drafts.refusal import NoDraftError
-from loopdiscovery.actions.drafts.rule_line import say
-from loopdiscovery.actions.drafts.shell import runnable
-from loopdiscovery.actions.drafts.spelling import spelled_out
+from loopdiscovery.actions.drafts.rule_line import add_line
 from loopdiscovery.guidance.duties.runbooks import risk_of
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed.guidance import Guidance
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Decision
-from loopdiscovery.syntax.plain_text import listed
 
 _NAMES = ("check", "verify", "validate", "check-all")
-_SUMMARY = "Run the usual checks"
-_CONFIRM = ('read -r -p "The next step cannot be undone. Go on? [y/N] " answer', '[ "$answer" = y ] || exit 1')
+_AddTask = Callable[[Document, str, Sequence[str], str], None]  # takes its name, commands and summary
 
 
 def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
@@ -35,18 +34,18 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
         _from_runbook(patch, path, loop.commands)
         runbook = loop.evidence[0]
         place = source_of(patch, Place(runbook.path or "", runbook.line or 1), survey)
-        add_beside(patch.edit(place.path), place.line, f"{code(path)} carries out the commands below.")
+        add_beside(patch.edit(place.path), place.line, patch.say(Reason("patch.runbook-script", script=code(path))))
     else:
         spelled = [
             spelled_out(command, dossier.matches[-1].signal.signature.scope, survey) for command in loop.commands
         ]
         commands, folder = [each.command for each in spelled], spelled[0].folder
         call = _add_task(patch, path, commands, folder, survey)
-        where = f" in {code(folder + '/')}" if folder else ""
-        sentence = f"{code(call)}{where} is one command for {listed(map(code, loop.commands), limit=8)}."
-        say(patch, Guidance(survey).rule_file(loop.host or "").path, sentence, survey)
+        where = folder and code(f"{folder}/")
+        sentence = Reason("patch.one-command", call=code(call), folder=where, commands=tuple(map(code, loop.commands)))
+        add_line(patch, Guidance(survey).rule_file(loop.host or "").path, sentence, survey)
         if commands != list(loop.commands):
-            patch.notes.append("Episodes keep no arguments, so each tool is given the whole project")
+            patch.notes.append(Reason("draft.whole-project"))
 
 
 def _add_task(patch: Patch, path: str, commands: Sequence[str], folder: str, survey: Survey) -> str:
@@ -57,18 +56,20 @@ def _add_task(patch: Patch, path: str, commands: Sequence[str], folder: str, sur
         return path.removeprefix(f"{folder}/")
     name = next((name for name in _NAMES if name not in {target.name for target in siblings}), None)
     if name is None or siblings[0].runner not in _RUNNERS:
-        raise NoDraftError(f"no task can be drafted in {path}; add one that runs `{' && '.join(commands)}`")
-    _RUNNERS[siblings[0].runner](patch.edit(path), name, commands)
+        raise NoDraftError(Reason("draft.other-runner", path=path, command=" && ".join(commands)))
+    _RUNNERS[siblings[0].runner](patch.edit(path), name, commands, patch.say(Reason("patch.task-summary")))
     return siblings[0].command.removesuffix(siblings[0].name) + name
 
 
 def _from_runbook(patch: Patch, path: str, commands: Sequence[str]) -> None:
     if versioned := next((command for command in commands if re.search(r"\d\.\d|(?i:version\b\W*$)", command)), None):
-        raise NoDraftError(f"`{versioned}` is written for one release, and the runbook does not show what varies")
+        raise NoDraftError(Reason("draft.one-release", command=versioned))
     first_risk = next(index for index, command in enumerate(commands) if risk_of(command))
     lines = [runnable(command) for command in commands]
-    _script(patch, path, [*lines[:first_risk], *_CONFIRM, *lines[first_risk:]])
-    patch.notes.append("It has the runbook's commands alone: add any step that is given only in words")
+    question = patch.say(Reason("patch.confirm"))
+    confirm = (f'read -r -p "{question} " answer', '[ "$answer" = y ] || exit 1')
+    _script(patch, path, [*lines[:first_risk], *confirm, *lines[first_risk:]])
+    patch.notes.append(Reason("draft.commands-only"))
 
 
 def _script(patch: Patch, path: str, lines: Sequence[str]) -> None:
@@ -76,35 +77,35 @@ def _script(patch: Patch, path: str, lines: Sequence[str]) -> None:
     patch.make_executable(path)
 
 
-def _just(document: Document, name: str, commands: Sequence[str]) -> None:
+def _just(document: Document, name: str, commands: Sequence[str], summary: str) -> None:
     indent = next(filter(None, map(document.indent_of, range(1, len(document.lines) + 1))), "    ")
-    document.append([f"# {_SUMMARY}", f"{name}:", *(indent + command for command in commands)], set_apart=True)
+    document.append([f"# {summary}", f"{name}:", *(indent + command for command in commands)], set_apart=True)
 
 
-def _mise(document: Document, name: str, commands: Sequence[str]) -> None:
+def _mise(document: Document, name: str, commands: Sequence[str], summary: str) -> None:
     if not document.path.endswith(".toml"):
-        raise NoDraftError(f"{document.path} is one task, and cannot take another")
+        raise NoDraftError(Reason("draft.single-task", path=document.path))
     if toml.has_table(document, "tasks"):
         toml.add_keys(document, "tasks", {name: list(commands)})
     else:
-        toml.add_keys(document, f"tasks.{name}", {"description": _SUMMARY, "run": list(commands)})
+        toml.add_keys(document, f"tasks.{name}", {"description": summary, "run": list(commands)})
 
 
-def _taskfile(document: Document, name: str, commands: Sequence[str]) -> None:
-    task: yaml.Fields = {"desc": _SUMMARY, "cmds": [{"cmd": command} for command in commands]}
+def _taskfile(document: Document, name: str, commands: Sequence[str], summary: str) -> None:
+    task: yaml.Fields = {"desc": summary, "cmds": [{"cmd": command} for command in commands]}
     yaml.add_keys(document, yaml.read(document)["tasks"], {name: task})
 
 
-def _poe(document: Document, name: str, commands: Sequence[str]) -> None:
-    toml.add_keys(document, f"tool.poe.tasks.{name}", {"help": _SUMMARY, "shell": " && ".join(commands)})
+def _poe(document: Document, name: str, commands: Sequence[str], summary: str) -> None:
+    toml.add_keys(document, f"tool.poe.tasks.{name}", {"help": summary, "shell": " && ".join(commands)})
 
 
-def _in_json(key: str) -> Callable[[Document, str, Sequence[str]], None]:
-    return lambda document, name, commands: json.add(document, (key,), {name: " && ".join(commands)})
+def _in_json(key: str) -> _AddTask:
+    return lambda document, name, commands, _: json.add(document, (key,), {name: " && ".join(commands)})
 
 
-_RUNNERS: dict[str, Callable[[Document, str, Sequence[str]], None]] = {
-    "make": lambda document, name, commands: makefile.add_target(document, name, commands, _SUMMARY),
+_RUNNERS: dict[str, _AddTask] = {
+    "make": makefile.add_target,
     "npm": _in_json("scripts"),
     "composer": _in_json("scripts"),
     "deno": _in_json("tasks"),

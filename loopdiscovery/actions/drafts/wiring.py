@@ -5,13 +5,14 @@ from collections.abc import Callable
 
 from loopdiscovery.actions.drafts.editing import json, yaml
 from loopdiscovery.actions.drafts.editing.patch import Patch
-from loopdiscovery.actions.drafts.hosts import format_for
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.actions.drafts.hook_formats import format_for
 from loopdiscovery.assets.inventory.hosts import claude_settings
 from loopdiscovery.assets.inventory.records import Hook
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, parent
 
@@ -21,7 +22,7 @@ _UNKNOWN_ESCAPE = re.compile(r'\\[^btnfr"\\uU\n]')
 
 def wire(patch: Patch, finding: Finding, survey: Survey) -> None:
     if not any(mend(patch, finding, survey) for mend in _MENDS):
-        raise NoDraftError(f"the files do not show how {finding.path} was meant to be wired")
+        raise NoDraftError(Reason("draft.loading-unknown", path=finding.path))
 
 
 def wire_gate(patch: Patch, part: Part, survey: Survey) -> None:
@@ -29,7 +30,7 @@ def wire_gate(patch: Patch, part: Part, survey: Survey) -> None:
     unwired = (finding for finding in survey.findings if finding.rule is FindingRule.UNWIRED_ASSET)
     finding = next((finding for finding in unwired if finding.path == part.gate.path), None)
     if finding is None:
-        raise NoDraftError(f"{part.gate.path} may be off on purpose: {part.gate.reason}")
+        raise NoDraftError(Reason("draft.off-on-purpose", path=part.gate.path, cause=part.gate.reason))
     wire(patch, finding, survey)
 
 
@@ -114,7 +115,7 @@ def _register(patch: Patch, finding: Finding, survey: Survey) -> bool:
     known = claude_settings.HOOKS.events if ".claude/" in path else (host.before_tool, host.after_tool)
     events = [event for event in known if re.search(rf"\b{event}\b", text)]
     if len(events) != 1:
-        raise NoDraftError(f"{path} does not name one event that it is meant for")
+        raise NoDraftError(Reason("draft.event-unknown", path=path))
     tools = [
         tool
         for tool, key in ((host.shell_tool, "command"), (host.edit_tools, "file_path"))
@@ -149,7 +150,7 @@ def _mend_toml(patch: Patch, finding: Finding, survey: Survey) -> bool:
         return False
     for number, line in enumerate(document.lines, 1):
         document[number] = line.replace('"""', "'''")
-    patch.notes.append("The prompt becomes a literal string, in which every backslash stands for itself")
+    patch.notes.append(Reason("draft.literal-string"))
     return True
 
 

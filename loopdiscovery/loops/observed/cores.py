@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from loopdiscovery.loops.observed.clusters import MIN_EPISODES, Cluster, Match
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.sources.sessions.episode import (
+    ANY_TASK,
     CommandUse,
     Episode,
     Exposure,
@@ -62,7 +63,7 @@ class Workplace:
             intent=", ".join(purposes) or "run these commands",
             scope=self.scope,
             host=self.host,
-            trigger="a task under way",
+            trigger=ANY_TASK,
             procedure=" + ".join(sorted(keys)),
             output=f"{', '.join(purposes) or 'command'} results",
             validation="their exit status",

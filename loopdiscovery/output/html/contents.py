@@ -17,6 +17,7 @@ from loopdiscovery.model.words import Enforcement
 from loopdiscovery.output.html.docs import explorer_data
 from loopdiscovery.output.html.hosts import HostAssets, by_host, is_in_use_here
 from loopdiscovery.output.html.timeline import Timeline, timeline_of
+from loopdiscovery.output.wording import say, worded
 
 _WORST_FIRST = (Enforcement.UNENFORCED, Enforcement.PARTIAL, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
 
@@ -52,8 +53,8 @@ def gather(analysis: Analysis) -> Contents:
 
 
 def _in_full(analysis: Analysis, dossier: Dossier) -> Explanation:
-    card, draft = expand(dossier, analysis.survey)
-    return replace(explanation_report(analysis, dossier), card=card, draft=draft)
+    card, draft = expand(dossier, analysis.survey, say)
+    return worded(replace(explanation_report(analysis, dossier), card=card, draft=draft))
 
 
 def _duties(analysis: Analysis) -> dict[Enforcement, list[Explanation]]:

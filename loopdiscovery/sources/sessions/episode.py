@@ -12,6 +12,7 @@ from loopdiscovery.model.words import AssetKind, Provenance
 SCHEMA_VERSION = 1
 NORMALISATION_VERSION = 1  # raise it when the same transcript would give other signatures
 UNAVAILABLE = "unavailable"
+ANY_TASK = "a task under way"  # the trigger of work that any task may need; it is part of ids
 REPOSITORY = "repository"
 
 

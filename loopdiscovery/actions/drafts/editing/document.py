@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import chain
 
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.model.reasons import Reason
 
 _BOM = "\ufeff"
 
@@ -14,7 +15,7 @@ class Document:
 
     def __init__(self, path: str, saved: str) -> None:
         if re.search(r"\r(?!\n)", saved):
-            raise NoDraftError(f"{path} ends lines with a bare carriage return, which Git does not take for a line end")
+            raise NoDraftError(Reason("edit.bare-return", path=path))
         self.path = path
         self._load(saved)
 

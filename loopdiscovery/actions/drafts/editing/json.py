@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from loopdiscovery.actions.drafts.editing.document import Document
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.jsonc import parse_jsonc
 from loopdiscovery.syntax.node import ParseError
 
@@ -34,7 +35,7 @@ def add(document: Document, keys: Sequence[str], addition: Addition) -> None:
         container = container.keys[missing.pop(0)]
     addition = _nested(missing, addition)
     if container is None or container.opener[0] != ("[" if isinstance(addition, list) else "{"):
-        raise NoDraftError(f"`{'.'.join(keys)}` in {document.path} does not have the shape that is read there")
+        raise NoDraftError(Reason("edit.wrong-shape", key=".".join(keys), path=document.path))
     _extend(document, container, addition)
 
 
@@ -71,7 +72,7 @@ def _root(document: Document) -> _Container | None:
     try:
         parse_jsonc(document.text)
     except ParseError as error:
-        raise NoDraftError(f"{document.path} cannot be read: {error}") from error
+        raise NoDraftError(Reason("edit.unreadable", path=document.path, cause=str(error))) from error
     tokens = _tokens(document)
     opened: list[_Container] = []
     closed = None

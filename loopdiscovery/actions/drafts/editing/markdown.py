@@ -3,7 +3,8 @@
 import re
 
 from loopdiscovery.actions.drafts.editing.document import Document
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.blocks import Block, BlockKind
 from loopdiscovery.syntax.markdown import Markdown
 from loopdiscovery.syntax.plain_text import printable
@@ -16,7 +17,7 @@ _MANAGED = re.compile(r"(?i)<!-- ?/|<!--[^>]{0,80}?\b(?:(begin|start|v\d+)|end)\
 
 def code(text: str) -> str:
     if "`" in text or not text.isprintable():
-        raise NoDraftError("a command holds a backtick or a control character, and cannot be quoted in a guide")
+        raise NoDraftError(Reason("edit.unquotable"))
     return f"`{text}`"
 
 

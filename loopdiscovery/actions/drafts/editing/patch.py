@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from loopdiscovery.actions.drafts.editing.diff import Version, git_diff
 from loopdiscovery.actions.drafts.editing.document import Document
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.reasons import Reason, Say
 from loopdiscovery.repo.paths import ancestors, join
 from loopdiscovery.repo.snapshot import Snapshot
 
@@ -13,8 +14,9 @@ from loopdiscovery.repo.snapshot import Snapshot
 class Patch:
     """A path may pass through symlinks: the change goes to the real file."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.notes: list[str] = []
+    def __init__(self, snapshot: Snapshot, say: Say) -> None:
+        self.say = say  # for the sentences that it writes into files
+        self.notes: list[Reason] = []
         self.checks: list[str] = []  # the commands that it gives a Gate to run, from the root
         self.left_open: list[Finding] = []  # those of the handoff that it does not close
         self._snapshot = snapshot
@@ -34,7 +36,7 @@ class Patch:
 
     def move(self, path: str, to: str) -> None:
         if self._free(to) in self._moves.values():
-            raise NoDraftError(f"two files would move to {to}, and would have to be merged")
+            raise NoDraftError(Reason("edit.same-destination", path=to))
         self._moves[self._real(path)] = self._free(to)
 
     def make_executable(self, path: str) -> None:
@@ -58,29 +60,29 @@ class Patch:
     def _saved(self, path: str) -> str:
         data = self._snapshot.read_bytes(path)
         if data is None:
-            raise NoDraftError(f"{path} cannot be read: {self._snapshot.skip_reason(path)}")
+            raise NoDraftError(Reason("edit.unreadable", path=path, cause=self._snapshot.skip_reason(path)))
         try:
             return data.decode()
         except UnicodeDecodeError:
-            raise NoDraftError(f"{path} is not saved as UTF-8") from None
+            raise NoDraftError(Reason("edit.not-utf8", path=path)) from None
 
     def _free(self, path: str) -> str:
         if self._snapshot.exists(path):
-            raise NoDraftError(f"{path} exists already, and the two would have to be merged")
+            raise NoDraftError(Reason("edit.exists", path=path))
         return self._real(path)
 
     def _real(self, path: str) -> str:
         snapshot = self._snapshot
         if join("", path) != path or ".git" in path.lower().split("/") or snapshot.in_submodule(path):
-            raise NoDraftError(f"{path} is outside the repository's own files")
+            raise NoDraftError(Reason("edit.outside", path=path))
         if (real := snapshot.resolve(path)) is not None:
             if snapshot.is_dir(real):
-                raise NoDraftError(f"{path} is a folder, and the file to change in it is not known")
+                raise NoDraftError(Reason("edit.folder", path=path))
             return real
         home = next(folder for folder in ancestors(path) if snapshot.exists(folder))
         real = join(snapshot.resolve(home) or "", path[len(home) :].lstrip("/")) or path
         if snapshot.is_file(home) or any(part in snapshot.symlinks for part in (real, *ancestors(real))):
-            raise NoDraftError(f"{path} lies behind a file, or a symlink that leads to nothing in the repository")
+            raise NoDraftError(Reason("edit.dead-end", path=path))
         if snapshot.is_ignored(real):
-            raise NoDraftError(f"Git ignores {real}, so it would not reach the team")
+            raise NoDraftError(Reason("edit.ignored", path=real))
         return real

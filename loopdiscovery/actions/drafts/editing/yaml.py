@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from loopdiscovery.actions.drafts.editing.document import Document
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node, ParseError
 from loopdiscovery.syntax.yaml import parse_yaml
 
@@ -20,7 +22,7 @@ def read(document: Document) -> Node:
     try:
         return parse_yaml(document.text)
     except ParseError as error:
-        raise NoDraftError(f"{document.path} cannot be read: {error}") from error
+        raise NoDraftError(Reason("edit.unreadable", path=document.path, cause=str(error))) from error
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -59,7 +61,7 @@ def add_items(document: Document, neighbour: Node, items: Sequence[Fields]) -> N
     """Mappings, after one item of a block list. They are set apart by blank lines if that item is."""
     dash = _DASH.match(document[neighbour.line])
     if not dash:
-        raise NoDraftError(f"the list at {document.path}:{neighbour.line} is not written one item to a line")
+        raise NoDraftError(Reason("edit.inline-list", place=Place(document.path, neighbour.line)))
     end = _end_of(document, neighbour.line)
     is_spaced = not document[neighbour.line - 1].strip()
     for fields in items:
@@ -76,7 +78,7 @@ def add_texts(document: Document, items: Node, texts: Sequence[str]) -> None:
         return
     start = line.rfind(last.text)
     if not items.is_list or not last.text or start < 0:
-        raise NoDraftError(f"{document.path}:{items.line} is not a plain list that could take another item")
+        raise NoDraftError(Reason("edit.odd-list", place=Place(document.path, items.line)))
     quote = _quote(line[start - 1 :])
     end = start + len(last.text) + len(quote)
     document[last.line] = line[:end] + "".join(", " + scalar(text, quote or "'") for text in texts) + line[end:]
@@ -85,7 +87,7 @@ def add_texts(document: Document, items: Node, texts: Sequence[str]) -> None:
 def make_list(document: Document, value: Node, texts: Sequence[str]) -> None:
     """Turn a scalar on its key's line into the first item of a list."""
     if value.end_line != value.line:
-        raise NoDraftError(f"{document.path}:{value.line} is not a plain list that could take another item")
+        raise NoDraftError(Reason("edit.odd-list", place=Place(document.path, value.line)))
     line, dash = document[value.line], f"{document.indent_of(value.line)}{_indent_step(document)}- "
     document[value.line] = line[: value.column].rstrip()
     document.insert_after(value.line, (dash + text for text in (line[value.column :], *map(scalar, texts))))
@@ -96,7 +98,7 @@ def add_keys(document: Document, parent: Node, fields: Fields) -> None:
     last = max((value.line for _, value in parent.items()), default=0)
     dash = _DASH.match(document[last])
     if not last or re.match(r"\s*(?:- +)?(?:[\w-]+: *)?\{", document[parent.line]):
-        raise NoDraftError(f"the mapping at {document.path}:{parent.line} is not written one key to a line")
+        raise NoDraftError(Reason("edit.inline-mapping", place=Place(document.path, parent.line)))
     indent = " " * dash.end() if dash else document.indent_of(last)
     is_spaced = len(parent.items()) > 1 and not document[last - 1].strip()
     lines = mapping(fields, indent, _indent_step(document))
@@ -121,7 +123,7 @@ def replace_in_value(document: Document, number: int, old: str, new: str) -> Non
         written = scalar(value.text, quote) if quote else value.text
         old, new = written, scalar(value.text.replace(old, new, 1), quote)
     if old not in line:
-        raise NoDraftError(f"the command at {document.path}:{number} is not written out on that line")
+        raise NoDraftError(Reason("edit.command-elsewhere", place=Place(document.path, number)))
     document[number] = line.replace(old, new, 1)
 
 

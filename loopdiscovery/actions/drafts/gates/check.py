@@ -1,25 +1,26 @@
 """A check that a Gate is to gain."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from loopdiscovery.actions.drafts.editing.commands import from_root, located, runnable
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.toolchains import needed_by
-from loopdiscovery.actions.drafts.refusal import NoDraftError
-from loopdiscovery.actions.drafts.shell import from_root, located, runnable
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.plain_text import shorten
 from loopdiscovery.tools.classifier import Activity, classify
 from loopdiscovery.tools.command import Context
 
 _TITLES = {
-    Activity.FORMAT: "Check formatting",
-    Activity.LINT: "Lint",
-    Activity.TYPECHECK: "Check types",
-    Activity.TEST: "Test",
-    Activity.BUILD: "Build",
-    Activity.GENERATE: "Check generated files",
-    Activity.LOCK: "Check the lock file",
+    Activity.FORMAT: "patch.step-format",
+    Activity.LINT: "patch.step-lint",
+    Activity.TYPECHECK: "patch.step-typecheck",
+    Activity.TEST: "patch.step-test",
+    Activity.BUILD: "patch.step-build",
+    Activity.GENERATE: "patch.step-generate",
+    Activity.LOCK: "patch.step-lock",
 }
 _TASK_RUNNERS = ("npm", "pnpm", "yarn", "make", "just", "task", "mise")
 _NOT_UNATTENDED = r"(?<![a-z])(?:watch|interactive|serve|--ui)(?![\w=-])"
@@ -27,7 +28,8 @@ _NOT_UNATTENDED = r"(?<![a-z])(?:watch|interactive|serve|--ui)(?![\w=-])"
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Check:
-    title: str
+    title: Reason
+    label: str  # what it runs, from which a hook gets its id
     command: str
     folder: str = ""
     needs: frozenset[str] = frozenset()  # programs
@@ -42,27 +44,28 @@ class Check:
 def check_for(part: Part, survey: Survey) -> Check:
     use = classify(part.leaf.tool, part.leaf.args)
     if not part.check_command or use.activity is Activity.PLUMBING:
-        raise NoDraftError(f"no command is known that fails when `{shorten(part.key, 60)}` is skipped")
-    title = f"{_TITLES[use.activity]} ({use.key})" if use.activity in _TITLES else ""
-    return new_check(part.check_command, survey, title)
+        raise NoDraftError(Reason("draft.no-check-command", tool=part.key))
+    check, title = new_check(part.check_command, survey), _TITLES.get(use.activity)
+    return replace(check, title=Reason(title, tool=use.key), label=use.key) if title else check
 
 
-def new_check(written: str, survey: Survey, title: str = "") -> Check:
+def new_check(written: str, survey: Survey) -> Check:
     """`written` is run from the root."""
     command, folder = located(runnable(written))
-    shown = shorten(command, 60)
     leaves = survey.expander.expand(command, Context(path="", line=1, cwd=folder))
     ships = any(classify(leaf.tool, leaf.args).activity is Activity.SHIP for leaf in leaves)
     if ships or re.search(_NOT_UNATTENDED, " ".join(map(str, leaves))):
-        raise NoDraftError(f"`{shown}` publishes, or waits for a person, so it should not run unattended")
+        raise NoDraftError(Reason("draft.attended", command=command))
     if "origin/" in command:
-        raise NoDraftError(f"`{shown}` needs branches that a CI checkout does not fetch")
+        raise NoDraftError(Reason("draft.needs-branches", command=command))
     if any(
         leaf.tool in _TASK_RUNNERS and classify(leaf.tool, leaf.args).activity is Activity.UNKNOWN for leaf in leaves
     ):
-        raise NoDraftError(f"`{shown}` names a task that cannot be found")
+        raise NoDraftError(Reason("draft.task-missing", command=command))
+    label = shorten(command.partition(" && ")[0], 50)
     return Check(
-        title=title or f"Run {shorten(command.partition(' && ')[0], 50)}",
+        title=Reason("patch.step-run", command=label),
+        label=label,
         command=command,
         folder=folder,
         needs=frozenset(needed_by(leaves, survey.snapshot)),

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from loopdiscovery.actions.drafts.editing import yaml
 from loopdiscovery.actions.drafts.editing.document import Document
 from loopdiscovery.actions.drafts.editing.patch import Patch
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import is_glob
 from loopdiscovery.syntax.node import Node
@@ -23,11 +25,11 @@ def widen(patch: Patch, part: Part, survey: Survey) -> None:
     lists = list(_lists(document))
     own = next((node for node in lists if node.line == part.fault_at.line), None)
     if own is None:
-        raise NoDraftError(f"the filter at {part.fault_at} is not a plain list of paths")
+        raise NoDraftError(Reason("draft.odd-filter", place=part.fault_at))
     everything = "**/*" if part.gate.system == "gitlab-ci" else "**"
     globs = [glob for path in part.missed for glob in _globs(path, everything, part, survey.snapshot)]
     if any("{{" in glob for glob in globs):
-        raise NoDraftError("a path that the duty names holds text that CI would evaluate")
+        raise NoDraftError(Reason("draft.template-path"))
     copies = {list(node)[-1].line: node for node in lists if node.plain() == own.plain()}
     for node in copies.values():
         if "ignore" in document[node.line].partition(":")[0]:
@@ -56,7 +58,7 @@ def _globs(path: str, everything: str, part: Part, snapshot: Snapshot) -> list[s
 def _stop_ignoring(document: Document, node: Node, globs: list[str]) -> None:
     items = [item for item in node if item.text in globs and re.match(r"\s*- ", document[item.line])]
     if not items:
-        raise NoDraftError(f"{document.path}:{node.line} ignores more than the duty names, and has no exceptions")
+        raise NoDraftError(Reason("draft.wide-ignore", place=Place(document.path, node.line)))
     for item in items:
         document.delete(item.line)
     if len(items) == len(node.texts):

@@ -6,23 +6,24 @@ from collections.abc import Sequence
 
 from loopdiscovery.actions.drafts.editing import yaml
 from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.check import Check
-from loopdiscovery.actions.drafts.refusal import NoDraftError
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.reasons import Reason
 
 
 def add_entries(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, survey: Survey) -> None:
     """For pre-commit and prek: local hooks, beside any that there are."""
     _refuse_unless_editable(checks, gate)
     if gate.system == "pre-commit.ci":
-        raise NoDraftError("pre-commit.ci does not have the project's own tools, and no other Gate is wired")
+        raise NoDraftError(Reason("draft.pre-commit-ci"))
     document = patch.edit(gate.path)
     repos = list(yaml.read(document)["repos"])
     hooks: list[yaml.Fields] = [
         {
             "id": _slug(check),
-            "name": check.title,
+            "name": patch.say(check.title),
             "entry": f"sh -c {shlex.quote(check.from_root)}"
             if re.search(r"[$&|;*(<>]|^\w+=", check.from_root)
             else check.command,
@@ -54,7 +55,7 @@ def add_lines(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, sur
     """For a hook that is a shell script. They go first, where no `exit` skips them and they hide no other status."""
     document = patch.edit(gate.path)
     if not gate.steps or gate.path.endswith(".json") or re.match(r"#!(?!.*sh\b)", document[1]):
-        raise NoDraftError(f"{gate.path} is not a shell script")
+        raise NoDraftError(Reason("draft.not-a-script", path=gate.path))
     opening = re.compile(r"#|set -|(?:\.|source|export) |\s*$")
     first = next((number for number, line in enumerate(document.lines, 1) if not opening.match(line)), 1)
     while first > 1 and document[first - 1].startswith("# "):
@@ -68,10 +69,10 @@ def add_lines(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, sur
 
 def _refuse_unless_editable(checks: Sequence[Check], gate: Gate) -> None:
     if not gate.path.endswith((".yaml", ".yml")):
-        raise NoDraftError(f"hooks are drafted only in YAML; have {gate.path} run `{checks[0].from_root}`")
+        raise NoDraftError(Reason("draft.hook-not-yaml", path=gate.path, command=checks[0].from_root))
     if any("git diff" in check.command for check in checks):
-        raise NoDraftError("the check compares the working tree, which in a Git hook also holds unstaged work")
+        raise NoDraftError(Reason("draft.diff-in-hook"))
 
 
 def _slug(check: Check) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", f"{check.title.rpartition('(')[2]} {check.folder}".lower()))
+    return "-".join(re.findall(r"[a-z0-9]+", f"{check.label} {check.folder}".lower()))

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from loopdiscovery.actions.drafts.editing import yaml
 from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates import toolchains
 from loopdiscovery.actions.drafts.gates.check import Check
-from loopdiscovery.actions.drafts.refusal import NoDraftError
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
-from loopdiscovery.syntax.plain_text import listed
 from loopdiscovery.tools.classifier import Activity, classify
 
 _CRONS = {
@@ -50,12 +50,12 @@ def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, sur
     places = [(gate, after), (gate, 0), *((other, 0) for other in others)]
     slots = [slot for each, step in places for slot in _slot(each, step, folder, snapshot)]
     if not slots:
-        raise NoDraftError(f"the job `{gate.name}` does not check out the whole repository and run steps of its own")
+        raise NoDraftError(Reason("draft.job-unfit", job=gate.name))
     slot = next((slot for slot in slots if needs <= slot.have), slots[0])
     if slot.gate is not gate:
-        patch.notes.append(f"It goes in the job `{slot.gate.name}` of {slot.gate.path}, which has the tools set up")
+        patch.notes.append(Reason("draft.other-job", job=slot.gate.name, path=slot.gate.path))
     setup = _setup(patch, needs, slot.have, folder, snapshot)
-    steps = [*setup, *(_step(check, is_named="name" in slot.after) for check in checks)]
+    steps = [*setup, *(_step(check, patch.say(check.title) if "name" in slot.after else "") for check in checks)]
     if condition := " ".join(slot.after["if"].text.split()):  # what they rely on may be set up under it
         steps = [{**dict(list(step.items())[:1]), "if": condition, **step} for step in steps]
     defaults = [each["defaults"]["run"] for each in (slot.job, snapshot.yaml(slot.gate.path))]
@@ -71,18 +71,18 @@ def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Surve
     jobs = (gate for gate in survey.gates.gates if gate.on_change and gate.steps and not gate.is_git_hook)
     other = next((gate for gate in jobs if not gate.path.startswith(".github/")), None)
     if not path.startswith(".github/") or (other and not snapshot.is_dir(".github/workflows")):
-        raise NoDraftError(f"a new job in {other.path if other else path} needs choices that the files do not show")
+        raise NoDraftError(Reason("draft.job-needs-choices", path=other.path if other else path))
     events: yaml.Fields = {"pull_request": {}}
     if cadence:
         cron = next((cron for words, cron in _CRONS.items() if re.search(rf"(?i)\b(?:{words})\b", cadence)), None)
         if cron is None:
-            raise NoDraftError("the duty's cadence is not daily, weekly or monthly")
+            raise NoDraftError(Reason("draft.odd-cadence"))
         events = {"schedule": [{"cron": cron}], "workflow_dispatch": {}}
     needs = {need for check in checks for need in check.needs}
     steps: list[yaml.Fields] = [
         {"uses": toolchains.action("actions/checkout@v4", snapshot), "with": {"persist-credentials": False}},
         *_setup(patch, needs, set(toolchains.ON_GITHUB), checks[0].folder, snapshot),
-        *(_step(check, is_named=False) for check in checks),
+        *(_step(check) for check in checks),
     ]
     name = basename(path).partition(".")[0]
     job: yaml.Fields = {"runs-on": "ubuntu-latest", "steps": [_fitted(step, "", False) for step in steps]}
@@ -95,7 +95,7 @@ def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Surve
     patch.create(path, "\n\n".join("\n".join(yaml.mapping(section)) for section in sections))
     patch.checks += (check.from_root for check in checks)
     if not snapshot.is_dir(".github"):
-        patch.notes.append("It assumes that the repository is on GitHub")
+        patch.notes.append(Reason("draft.assumes-github"))
 
 
 def _slot(gate: Gate, after: int, folder: str, snapshot: Snapshot) -> Iterator[_Slot]:
@@ -132,12 +132,19 @@ def _only_checks(gate: Gate) -> bool:
 
 def _setup(patch: Patch, needs: set[str], have: set[str], folder: str, snapshot: Snapshot) -> list[yaml.Fields]:
     if missing := needs - have:
-        patch.notes.append(f"It also installs {listed(sorted(missing))}: check the versions against your own")
+        patch.notes.append(
+            Reason(
+                "draft.installs",
+                programs=tuple(
+                    Reason("draft.node-packages") if one == toolchains.PACKAGES else one for one in sorted(missing)
+                ),
+            )
+        )
     return list(toolchains.setup_steps(missing, have, folder, snapshot))
 
 
-def _step(check: Check, *, is_named: bool) -> yaml.Fields:
-    return {**({"name": check.title} if is_named else {}), "run": check.command, "working-directory": check.folder}
+def _step(check: Check, name: str = "") -> yaml.Fields:
+    return {**({"name": name} if name else {}), "run": check.command, "working-directory": check.folder}
 
 
 def _fitted(step: yaml.Fields, usual_folder: str, needs_bash: bool) -> yaml.Fields:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from loopdiscovery.actions.drafts.editing import yaml
+from loopdiscovery.actions.drafts.editing.commands import from_root
 from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates import toolchains
 from loopdiscovery.actions.drafts.gates.check import Check
-from loopdiscovery.actions.drafts.refusal import NoDraftError
-from loopdiscovery.actions.drafts.shell import from_root
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 
@@ -23,9 +24,9 @@ def add_commands(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, 
     script, have = snapshot.yaml(gate.path)[gate.name]["script"], _have(gate, folder, snapshot)
     setup = list(toolchains.setup_steps(needs - have, have, folder, snapshot))
     if not script or script.text_line < gate.line:
-        raise NoDraftError(f"the job `{gate.name}` shares its script with other jobs")
+        raise NoDraftError(Reason("draft.shared-script", job=gate.name))
     if any("uses" in step for step in setup):
-        raise NoDraftError(f"no job in {gate.path} has an image with `{min(needs - have)}`")
+        raise NoDraftError(Reason("draft.no-image", path=gate.path, program=min(needs - have)))
     commands = [
         *(['cd "$CI_PROJECT_DIR"'] if any(leaf.cwd for leaf in gate.leaves if len(leaf.chain) == 1) else []),
         *(from_root(str(step["run"]), str(step.get("working-directory", ""))) for step in setup),

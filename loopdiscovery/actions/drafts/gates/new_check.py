@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
+from loopdiscovery.actions.drafts.editing.commands import from_root
 from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates import git_hooks, github, gitlab
 from loopdiscovery.actions.drafts.gates.check import Check, check_for, new_check
-from loopdiscovery.actions.drafts.gates.jobs import gate_at, step_at
-from loopdiscovery.actions.drafts.refusal import NoDraftError
-from loopdiscovery.actions.drafts.shell import from_root
+from loopdiscovery.actions.drafts.gates.lookup import gate_at, step_at
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.command import Context
 
@@ -32,7 +33,7 @@ def add(patch: Patch, parts: Sequence[Part], dossier: Dossier, survey: Survey) -
     checks = list({check.from_root: check for check in (check_for(part, survey) for part in parts)}.values())
     checks = [check for check in checks if not any(check.runs < other.runs for other in checks)]
     if any(check.is_opaque for check in checks):
-        patch.notes.append("It runs a script that cannot be followed, and that may need secrets, services or packages")
+        patch.notes.append(Reason("draft.opaque-script"))
     owner = dossier.loop.proposed_owner
     assert owner is not None
     place = Place(owner.path, owner.line or 0)
@@ -51,7 +52,7 @@ def schedule(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     leaves = [leaf for command in statement.commands for leaf in survey.expander.expand(command.text, context)]
     uses = [use for leaf in leaves if not (use := classify(leaf.tool, leaf.args)).is_chore]
     if not uses or not all(use.checks for use in uses):
-        raise NoDraftError("the duty is more than a check, and the files do not show where its result should go")
+        raise NoDraftError(Reason("draft.more-than-a-check"))
     checks = [new_check(from_root(command.text, statement.cwd), survey) for command in statement.commands]
     github.add_workflow(patch, owner.path, checks, survey, cadence=f"{statement.trigger} {statement.text}")
 
@@ -59,6 +60,6 @@ def schedule(patch: Patch, dossier: Dossier, survey: Survey) -> None:
 def add_to(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, survey: Survey) -> None:
     """`after` is the line of the step that they should follow, or 0 for the usual place."""
     if gate.system not in _SYSTEMS:
-        raise NoDraftError(f"steps are not drafted for {gate.system}; have {gate.path} run `{checks[0].from_root}`")
+        raise NoDraftError(Reason("draft.other-ci", system=gate.system, path=gate.path, command=checks[0].from_root))
     _SYSTEMS[gate.system](patch, checks, gate, after, survey)
     patch.checks += (check.from_root for check in checks)

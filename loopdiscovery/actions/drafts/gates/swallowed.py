@@ -7,14 +7,15 @@ from dataclasses import replace
 from loopdiscovery.actions.drafts.editing import makefile, yaml
 from loopdiscovery.actions.drafts.editing.document import Document
 from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.github import job_of
-from loopdiscovery.actions.drafts.gates.jobs import lost_at, step_at
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.gates.lookup import lost_at, step_at
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Hop, Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.tools.classifier import Activity, classify
 from loopdiscovery.tools.command import Command
 
@@ -26,10 +27,10 @@ _PREFIX = re.compile(r"""^(\s*[@+]?|[^"]*")- ?(?=[@+]?[\w$./])""")
 
 def for_part(patch: Patch, part: Part, survey: Survey) -> None:
     if not (part.gate and part.gate_leaf and part.gate_leaf.swallowed):
-        raise NoDraftError(f"the line that loses the failure of `{part.key}` is not known")
+        raise NoDraftError(Reason("draft.loss-unknown", tool=part.key))
     tool = part.gate_leaf.tool
     if classify(tool, part.gate_leaf.args).activity is Activity.UNKNOWN and not survey.snapshot.is_file(tool):
-        raise NoDraftError(f"`{tool}` is not known to be a check, so its failure may be ignored for good reason")
+        raise NoDraftError(Reason("draft.not-a-check", tool=tool))
     _mend(patch, part.gate, part.gate_leaf, survey)
 
 
@@ -46,16 +47,16 @@ def _mend(patch: Patch, gate: Gate, leaf: Command, survey: Survey) -> None:
         hop = next((replace(hop, line=at) for at in range(gate.line, hop.line) if hop.text in document[at]), hop)
     if _SETTING.fullmatch(document[hop.line]):
         if len({other.line for other, _ in lost_at(hop.place, survey)}) > 1:
-            raise NoDraftError(f"other jobs share the setting at {hop.place}, and would start to fail too")
+            raise NoDraftError(Reason("draft.shared-setting", place=hop.place))
         yaml.remove_key(document, hop.line)
     elif "pipefail" in how and gate.system == "github-actions" and (step := step_at(hop.place, gate)):
         node = next(node for node in job_of(gate, survey.snapshot)["steps"] if node.line == step.line)
         if "shell" in node:
-            raise NoDraftError(f"the step at {hop.place} chooses its own shell, which may have no `pipefail`")
+            raise NoDraftError(Reason("draft.own-shell", place=hop.place))
         yaml.add_keys(document, node, {"shell": "bash"})
-        patch.notes.append("`shell: bash` turns on `pipefail` for the step")
+        patch.notes.append(Reason("draft.pipefail"))
     elif not any(sign in how and mend(document, hop) for sign, mend in _MENDS):
-        raise NoDraftError(f"the failure is lost to {how} at {hop.place}, and no one-line edit surely mends that")
+        raise NoDraftError(Reason("draft.no-one-line-mend", how=how, place=hop.place))
 
 
 def _drop_fallback(document: Document, hop: Hop) -> bool:

@@ -6,15 +6,16 @@ The actions, and what GitHub's Ubuntu image holds, are as of December 2026.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.editing.yaml import Fields
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.classifier import Activity, classify
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.node.managers import LOCK_FILES
 
-PACKAGES = "the project's Node packages"
+PACKAGES = "node_modules/"  # needed and provided like a program
 EVERYWHERE = frozenset({"sh", "bash", "git", "make", "test"})
 ON_GITHUB = frozenset({"node", "python", "cargo", "shellcheck", "yamllint", "docker", "dotnet", "java", "yarn"})
 
@@ -104,7 +105,7 @@ def setup_steps(missing: set[str], have: set[str], folder: str, snapshot: Snapsh
     install = _INSTALLS.get(basename(lock), "npm install")
     programs = (missing | {_program(install)} if PACKAGES in missing else missing) - have - {PACKAGES}
     if unknown := sorted(programs - set(_ACTIONS) - (_ON_PYPI if "python" in have else set())):
-        raise NoDraftError(f"no CI job has `{unknown[0]}` set up, and the files do not show how to install it")
+        raise NoDraftError(Reason("draft.not-installed", program=unknown[0]))
     for program in sorted(programs & set(_ACTIONS)):
         yield {"uses": action(_ACTIONS[program], snapshot), **_inputs(program, folder, snapshot)}
     if tools := sorted(programs & _ON_PYPI):

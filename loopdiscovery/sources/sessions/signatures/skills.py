@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, parent
-from loopdiscovery.sources.sessions.episode import AssetRef, SignalKind, Signature
+from loopdiscovery.sources.sessions.episode import ANY_TASK, AssetRef, SignalKind, Signature
 from loopdiscovery.sources.sessions.session import Call, CallKind
 from loopdiscovery.sources.sessions.signatures.sightings import Sighting
 from loopdiscovery.sources.sessions.signatures.steps import Step
@@ -74,7 +74,7 @@ def _use(step: Step, name: str, asset: AssetRef, *, is_inferred: bool) -> Sighti
         kind=SignalKind.SKILL_USE,
         signature=Signature(
             intent=f"use {name}",
-            trigger="a task under way",
+            trigger=ANY_TASK,
             procedure=f"{asset.kind} {name}",
             output="what it asks for",
             validation="it loads",

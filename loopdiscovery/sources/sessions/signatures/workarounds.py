@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from loopdiscovery.sources.sessions.episode import SignalKind, Signature
+from loopdiscovery.sources.sessions.episode import ANY_TASK, SignalKind, Signature
 from loopdiscovery.sources.sessions.signatures.purposes import is_routine_step
 from loopdiscovery.sources.sessions.signatures.sightings import Sighting
 from loopdiscovery.sources.sessions.signatures.steps import Step
@@ -24,7 +24,7 @@ def find_workarounds(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sigh
                         kind=SignalKind.WORKAROUND,
                         signature=Signature(
                             intent="get past a Git hook" if bypasses else "make a command run here",
-                            trigger="a task under way",
+                            trigger=ANY_TASK,
                             procedure=prefix,
                             output="none",
                             validation="the command runs",

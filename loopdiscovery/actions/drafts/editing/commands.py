@@ -4,17 +4,17 @@ import re
 import shlex
 from typing import NamedTuple
 
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import join
-from loopdiscovery.syntax.plain_text import shorten
 from loopdiscovery.syntax.shell import parse_shell
 
 _MOVES = re.compile(r"(\()?cd ('[^']+'|[\w./@-]+) && (.+)(?(1)\))( && git diff --exit-code)?")
 _FAULTS = (
-    (r"\$\{\{|\$\[\[|\{\{", "holds text that CI or a task runner would evaluate"),
-    (r"<[\w-]+[^<>]{0,40}>|\[[a-z][\w -]{0,40}\]|…| \.\.\.(?: |$)|path/to/|(?i:\bx\.y\b)", "has a blank to fill in"),
-    (r"\$\{?[A-Za-z_]", "needs a variable whose value is not known"),
-    (r"\b(?:curl|wget|sudo)\b|\brm -", "does more than a draft should set running"),
+    (r"\$\{\{|\$\[\[|\{\{", "edit.template-text"),
+    (r"<[\w-]+[^<>]{0,40}>|\[[a-z][\w -]{0,40}\]|…| \.\.\.(?: |$)|path/to/|(?i:\bx\.y\b)", "edit.blank"),
+    (r"\$\{?[A-Za-z_]", "edit.variable"),
+    (r"\b(?:curl|wget|sudo)\b|\brm -", "edit.risky"),
 )
 
 
@@ -26,10 +26,10 @@ class Located(NamedTuple):
 def runnable(command: str) -> str:
     """The command, if it can run unattended just as it is written."""
     if not command.isprintable() or parse_shell(command) is None:
-        raise NoDraftError(f"`{shorten(command, 60)}` is not one line of shell")
+        raise NoDraftError(Reason("edit.not-shell", command=command))
     for sign, fault in _FAULTS:
         if re.search(sign, command):
-            raise NoDraftError(f"`{shorten(command, 60)}` {fault}")
+            raise NoDraftError(Reason(fault, command=command))
     return command
 
 

@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from loopdiscovery.actions.drafts.editing import yaml
 from loopdiscovery.actions.drafts.editing.patch import Patch
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.check import Check, check_for
 from loopdiscovery.actions.drafts.gates.new_check import add_to
-from loopdiscovery.actions.drafts.refusal import NoDraftError
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import join
 from loopdiscovery.tools.classifier import check_twin, classify
 
@@ -26,11 +27,11 @@ def widen(patch: Patch, part: Part, survey: Survey) -> None:
     line = patch.edit(part.fault_at.path)[part.fault_at.line] if part.fault_at else ""
     written = specs and re.search(rf"""\bgit .*? (["']?){re.escape(specs[-1])}\1(?![\w./*-])""", line)
     if not (diff and written):
-        raise NoDraftError(f"the paths that {part.fault_at} compares are not written out on that line")
+        raise NoDraftError(Reason("draft.diff-paths-elsewhere", place=part.fault_at))
     missed = part.missed if len(part.missed) <= _MOST_PATHS else ("",)
     added = [posixpath.relpath(f"/{path}", f"/{diff.cwd}") for path in missed]
     if any("{{" in path or not path.isprintable() for path in added):
-        raise NoDraftError("a generated file has a name that CI would evaluate")
+        raise NoDraftError(Reason("draft.template-name"))
     _replace(patch, diff.chain[-1].place, written[0], f"{written[0]} {shlex.join(added)}")
     patch.checks += [part.check_command] if part.check_command else []
 
@@ -42,7 +43,7 @@ def compare(patch: Patch, part: Part, survey: Survey) -> None:
     if any(
         re.match(r"git .*\b(?:commit|push)\b|\S*(?:auto-?commit|autofix|and-commit)", str(each)) for each in gate.leaves
     ):
-        raise NoDraftError(f"the job `{gate.name}` commits what it rewrites, so a check belongs in another")
+        raise NoDraftError(Reason("draft.job-commits", job=gate.name))
     hop, use = leaf.chain[-1], classify(leaf.tool, leaf.args)
     written, twin = shlex.join((leaf.tool, *leaf.args)), check_twin(leaf.tool, leaf.args)
     is_swappable = hop.text == written or (hop.text.endswith(f" {written}") and twin.startswith(leaf.tool))
@@ -58,7 +59,8 @@ def compare(patch: Patch, part: Part, survey: Survey) -> None:
     last = max(each.line for each in gate.steps if any(one.tool == leaf.tool for one in each.leaves))
     files = [path for name in use.entry.files.split() if survey.snapshot.is_file(path := join(leaf.cwd, name) or "")]
     command = shlex.join(["git", "diff", "--exit-code", *(["--", *files] if files else [])])
-    add_to(patch, [Check(title="Check that no file was changed", command=command)], gate, last, survey)
+    unchanged = Check(title=Reason("patch.step-unchanged"), label="git diff", command=command)
+    add_to(patch, [unchanged], gate, last, survey)
 
 
 def _replace(patch: Patch, place: Place, old: str, new: str) -> None:
@@ -66,6 +68,6 @@ def _replace(patch: Patch, place: Place, old: str, new: str) -> None:
     if place.path.endswith((".yml", ".yaml")):
         yaml.replace_in_value(document, place.line, old, new)
     elif place.path.endswith((".json", ".toml")) and '"' in new:
-        raise NoDraftError(f"the command at {place} would need quotes inside its string")
+        raise NoDraftError(Reason("draft.needs-quotes", place=place))
     else:
         document[place.line] = document[place.line].replace(old, new, 1)

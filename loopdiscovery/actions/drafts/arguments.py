@@ -1,8 +1,9 @@
 """An episode keeps a command without its arguments. A draft adds them only where there is one usual choice."""
 
-from loopdiscovery.actions.drafts.refusal import NoDraftError
-from loopdiscovery.actions.drafts.shell import Located, runnable
+from loopdiscovery.actions.drafts.editing.commands import Located, runnable
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.sessions.episode import REPOSITORY
 from loopdiscovery.tools.classifier import Activity, classify
 from loopdiscovery.tools.command import Context
@@ -23,10 +24,10 @@ def spelled_out(command: str, scope: str, survey: Survey) -> Located:
     leaves = survey.expander.expand(runnable(command), Context(path="", line=1, cwd=folder))
     uses = [classify(leaf.tool, leaf.args) for leaf in leaves]
     if any(use.activity is Activity.SHIP for use in uses):
-        raise NoDraftError(f"`{command}` publishes, and the episodes do not keep what or where")
+        raise NoDraftError(Reason("draft.publishes", command=command))
     is_task = any(len(leaf.chain) > 1 for leaf in leaves)
     if is_task or (len(uses) == 1 and uses[0].key.startswith(_NEEDS_NONE)):
         return Located(command, folder)
     if len(uses) == 1 and uses[0].key in _WHOLE_PROJECT:
         return Located(f"{command} {_WHOLE_PROJECT[uses[0].key]}", folder)
-    raise NoDraftError(f"the episodes do not keep the arguments of `{command}`")
+    raise NoDraftError(Reason("draft.no-arguments", command=command))

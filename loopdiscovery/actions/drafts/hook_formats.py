@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from loopdiscovery.actions.drafts.editing import json
 from loopdiscovery.actions.drafts.editing.patch import Patch
-from loopdiscovery.actions.drafts.refusal import NoDraftError
+from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import parent
 
 CLAUDE_SETTINGS = ".claude/settings.json"
@@ -24,7 +25,7 @@ class HookFormat:
 
     def script(self, path: str) -> str:
         if not re.fullmatch(r"[\w./-]+", path):
-            raise NoDraftError(f"{path} has a name that a Hook's command would have to escape")
+            raise NoDraftError(Reason("draft.name-needs-escape", path=path))
         return f'"${self.root}"/{path}' if self.root else path
 
     def at_root(self, command: str) -> str:
@@ -56,4 +57,4 @@ def format_for(path: str) -> HookFormat:
     """That of the host in whose folder a file lies."""
     if found := next((each for each in _FORMATS if path.startswith(f"{parent(each.settings)}/")), None):
         return found
-    raise NoDraftError(f"Hooks are not drafted for the host of {path}")
+    raise NoDraftError(Reason("draft.other-host", path=path))
