@@ -47,6 +47,7 @@ class Snapshot:
         self._ignored: dict[str, bool] = {}
         self._texts: dict[str, str | None] = {}
         self._nodes: dict[tuple[str, Callable[[str], Node]], Node] = {}
+        self._syntax_errors: dict[str, int] = {}
         self._markdown: dict[str, Markdown] = {}
 
     def __enter__(self) -> Snapshot:
@@ -203,6 +204,10 @@ class Snapshot:
         """Tells a file that could not be read or parsed from one that is empty."""
         return self._skipped.get(path) or self._skipped.get(self.resolve(path) or path)
 
+    def syntax_error_line(self, path: str) -> int | None:
+        """Where parsing the file has failed."""
+        return self._syntax_errors.get(path)
+
     @property
     def skipped(self) -> tuple[Skipped, ...]:
         return tuple(Skipped(path, reason) for path, reason in sorted(self._skipped.items()))
@@ -223,7 +228,7 @@ class Snapshot:
                 self._nodes[path, parse] = parse(text) if text.strip() else Node()
             except ParseError as error:
                 self.skip(path, str(error))
-                self._nodes[path, parse] = Node()
+                self._nodes[path, parse], self._syntax_errors[path] = Node(), error.line
         return self._nodes[path, parse]
 
     @cached_property

@@ -5,6 +5,7 @@ from loopdiscovery.assets.references.docs import is_doc, is_placeholder
 from loopdiscovery.assets.references.imports import IMPORT_HOPS, Import, resolve_import
 from loopdiscovery.assets.references.suggestions import as_written_in, case_variant, likely_meant
 from loopdiscovery.model.graph import BrokenLink, Edge, EdgeKind, LinkProblem
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
@@ -45,6 +46,6 @@ def _broken_import(snapshot: Snapshot, doc: str, found: Import) -> BrokenLink | 
         target=found.target,
         kind=EdgeKind.IMPORT,
         problem=LinkProblem.CASE if variant else LinkProblem.MISSING,
-        reason=f"the import loads nothing, as there is no {path}",
+        reason=Reason("link.import-missing", path=path),
         suggestion=as_written_in("" if found.is_kiro_form else doc, meant, found.path) if meant else "",
     )

@@ -7,6 +7,8 @@ from loopdiscovery.assets.docgraph.reader import DocReader
 from loopdiscovery.assets.inventory.records import Guide, Inventory
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.graph import BrokenLink, Edge, EdgeKind, LinkProblem
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, EvidenceState
 
 _DOUBT = {kind: rank for rank, kind in enumerate(EdgeKind)}  # the kinds are listed surest first
@@ -87,7 +89,7 @@ def note_linked_assets(inventory: Inventory, reader: DocReader) -> tuple[Asset, 
         if not (found := [first_to[target] for target in targets if target in first_to]):
             return asset
         edge = edges[min(found)]
-        how = "mentioned in" if edge.kind is EdgeKind.MENTION else "linked from"
-        return replace(asset, reason=f"only {how} {edge.source}:{edge.line}, a wired Rule; {asset.reason}")
+        code = "inventory.only-mentioned" if edge.kind is EdgeKind.MENTION else "inventory.only-linked"
+        return replace(asset, reason=Reason(code, place=Place(edge.source, edge.line), why=asset.reason))
 
     return tuple(map(noted, inventory.assets))

@@ -11,6 +11,7 @@ from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.assets.inventory.sighting import Sighting
 from loopdiscovery.assets.references.imports import IMPORT_HOPS, Import, find_imports, resolve_import
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.snapshot import Snapshot
 
@@ -39,7 +40,7 @@ def through_imports(sightings: list[Sighting], imported: list[Imported]) -> list
         replace(
             rules[each.path],
             host=each.start.host,
-            loading=replace(each.start.loading, reason=f"loads it through the import at {each.place}"),
+            loading=replace(each.start.loading, reason=Reason("inventory.imported", place=each.place)),
         )
         for each in imported
         if each.path in rules

@@ -6,48 +6,54 @@ from dataclasses import replace
 from loopdiscovery.assets.inventory.layout import Spot
 from loopdiscovery.assets.inventory.loading import Loading, Status, conditional, dead, off, wired
 from loopdiscovery.assets.inventory.sighting import Judge
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, parent, under
 from loopdiscovery.syntax.globs import glob_matches, is_glob
 from loopdiscovery.syntax.node import Node
-from loopdiscovery.syntax.plain_text import listed
 
 _LIST_ITEM = re.compile(r"(?:\{[^{}]*+\}|[^,\n])++")
 _MAX_GLOB = 500  # a longer one is not tried
 _EVERYTHING = frozenset({"**", "**/*"})
 
-BY_HAND = conditional("loads it only when someone names it in a prompt")
-BY_DESCRIPTION = wired("loads it when the model finds that its description fits")
+BY_NAME = wired(Reason("inventory.by-name"))
+BY_DESCRIPTION = wired(Reason("inventory.by-description"))
 
 
 def always(spot: Spot) -> Loading:
-    return wired(f"loads it for work in {spot.base}" if spot.base else "loads it for every task", always=True)
+    reason = Reason("inventory.for-folder", folder=spot.base) if spot.base else Reason("inventory.always")
+    return wired(reason, always=True)
+
+
+def by_hand(*lacks: str) -> Loading:
+    """`lacks` are the keys of which any would make it load by itself."""
+    return conditional(Reason("inventory.by-hand", lacks=lacks))
 
 
 def command(spot: Spot) -> Loading:
-    return wired("offers it as a command")
+    return wired(Reason("inventory.command"))
 
 
 def subagent(spot: Spot) -> Loading:
-    return wired("offers it as a subagent")
+    return wired(Reason("inventory.subagent"))
 
 
 def skill(spot: Spot) -> Loading:
     """For hosts that search a folder of Skills to any depth."""
     if spot.fields["disable-model-invocation"].is_true:
-        return wired("loads it only when someone calls it by name")
+        return BY_NAME
     return BY_DESCRIPTION
 
 
 def shallow_skill(spot: Spot) -> Loading:
     if spot.inner.count("/") > 1:
-        return conditional("documents Skills one folder deep; whether it finds this deeper one is not confirmed")
+        return conditional(Reason("inventory.skill-maybe-too-deep"))
     return skill(spot)
 
 
 def requiring(*keys: str, then: Judge) -> Judge:
     def judge(spot: Spot) -> Loading | None:
         if missing := spot.lacks(*keys):
-            reason = f"skips it: its front matter has no {listed(missing, conjunction='or')}"
+            reason = Reason("inventory.front-matter-lacks", keys=missing)
             return off(reason) if is_aside(spot) else dead(reason)
         return then(spot)
 
@@ -81,8 +87,7 @@ def globs_in(node: Node) -> tuple[str, ...]:
 def on_globs(spot: Spot, globs: tuple[str, ...]) -> Loading:
     if not _EVERYTHING.isdisjoint(globs):
         return always(spot)
-    shown = listed(f"`{glob}`" for glob in globs)
-    return wired(f"loads it for files that match {shown}", globs=tuple(under(spot.base, glob) for glob in globs))
+    return wired(Reason("inventory.on-globs", globs=globs), globs=tuple(under(spot.base, glob) for glob in globs))
 
 
 def by_paths(spot: Spot) -> Loading:
@@ -91,9 +96,9 @@ def by_paths(spot: Spot) -> Loading:
     if not globs:
         return always(spot)
     if all(glob.rfind("[") > glob.rfind("]") for glob in globs):
-        return dead("never loads it: a `paths` pattern with an unclosed `[` matches nothing")
+        return dead(Reason("inventory.glob-unclosed"))
     if not any(_can_match(spot, glob) for glob in globs):
-        return off(f"never loads it: no file matches {listed(f'`{glob}`' for glob in globs)} from the root")
+        return off(Reason("inventory.globs-match-nothing", globs=globs))
     return on_globs(spot, globs)
 
 

@@ -73,9 +73,9 @@ class Spot:
         """Hosts may take a newer TOML than the one that is read here, and a file may be too large to read."""
         return self.is_ours and not self.path.endswith(".toml") and bool(self.text) and not self.data
 
-    def lacks(self, *keys: str) -> list[str]:
+    def lacks(self, *keys: str) -> tuple[str, ...]:
         """Those of the front matter's keys that are absent or empty."""
-        return [f"`{key}`" for key in keys if not self.fields[key]]
+        return tuple(key for key in keys if not self.fields[key])
 
     def has_beside(self, place: str) -> bool:
         return self.layout.is_shared(under(self.base, place))

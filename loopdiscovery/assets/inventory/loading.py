@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+from loopdiscovery.model.reasons import Reason
+
 
 class Status(IntEnum):
     """From worst to best. All but the last are `present`."""
@@ -16,7 +18,7 @@ class Status(IntEnum):
 @dataclass(frozen=True, slots=True)
 class Loading:
     status: Status
-    reason: str
+    reason: Reason
     always: bool = False  # for every task in the folder that it governs
     globs: tuple[str, ...] = ()
     move_to: str = ""  # the path at which it would load
@@ -27,17 +29,17 @@ class Loading:
         return self.status is Status.WIRED
 
 
-def wired(reason: str, *, always: bool = False, globs: tuple[str, ...] = ()) -> Loading:
+def wired(reason: Reason, *, always: bool = False, globs: tuple[str, ...] = ()) -> Loading:
     return Loading(Status.WIRED, reason, always, globs)
 
 
-def conditional(reason: str) -> Loading:
+def conditional(reason: Reason) -> Loading:
     return Loading(Status.CONDITIONAL, reason)
 
 
-def off(reason: str) -> Loading:
+def off(reason: Reason) -> Loading:
     return Loading(Status.OFF, reason)
 
 
-def dead(reason: str, *, move_to: str = "", file_line: int = 0) -> Loading:
+def dead(reason: Reason, *, move_to: str = "", file_line: int = 0) -> Loading:
     return Loading(Status.DEAD, reason, move_to=move_to, file_line=file_line)

@@ -8,6 +8,7 @@ from loopdiscovery.assets.inventory.hosts.registry import HOSTS, home_of
 from loopdiscovery.assets.inventory.loading import Status
 from loopdiscovery.assets.inventory.sighting import NOT_OURS, Sighting
 from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, EvidenceState, Origin
 
 
@@ -36,16 +37,17 @@ class Item:
             name=found.name,
             aliases=tuple(found.spot.snapshot.aliases(self.path)),
             configured=_state(self.status),
-            reason=NOT_OURS.get(self.origin) or sentence(found),
+            reason=NOT_OURS.get(self.origin) or reason_of(found),
             hosts={host: _state(each.loading.status) for host, each in self.by_host.items()},
-            host_reasons={host: sentence(each) for host, each in self.by_host.items()},
+            host_reasons={host: reason_of(each) for host, each in self.by_host.items()},
             can_block=found.can_block,
             origin=self.origin,
         )
 
 
-def sentence(found: Sighting) -> str:
-    return f"{HOSTS[found.host].name} {found.loading.reason}" if found.host else found.loading.reason
+def reason_of(found: Sighting) -> Reason:
+    does = found.loading.reason
+    return Reason("inventory.by-host", host=HOSTS[found.host].name, does=does) if found.host else does
 
 
 def merge(sightings: Iterable[Sighting]) -> list[Item]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, wired
 from loopdiscovery.assets.inventory.sighting import Judge, Sighting, placed
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.syntax.node import Node
 
-REFUSES = wired("refuses what it matches")
-ASKS = wired("asks the user before what it matches")
+REFUSES = wired(Reason("inventory.refuses"))
+ASKS = wired(Reason("inventory.asks"))
 
 
 @dataclass(frozen=True, slots=True)

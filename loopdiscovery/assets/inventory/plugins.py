@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import off
-from loopdiscovery.assets.inventory.sighting import Sighting
+from loopdiscovery.assets.inventory.sighting import NOT_OURS, Sighting
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Origin
 from loopdiscovery.repo.paths import basename, is_within, join, parent, under
 from loopdiscovery.syntax.node import Node
@@ -25,7 +26,7 @@ class Component(NamedTuple):
     kind: AssetKind
     path: str
     name: str
-    fault: str  # why Claude Code leaves it out even when the plugin is enabled
+    fault: Reason | None  # why Claude Code leaves it out even when the plugin is enabled
 
 
 def shipped(layout: Layout) -> Iterator[Sighting]:
@@ -33,7 +34,7 @@ def shipped(layout: Layout) -> Iterator[Sighting]:
     for root in sorted(layout.origins.plugin_roots | _offered(layout)):
         origin = Origin.FIXTURE if layout.origins.of(root, "") is Origin.FIXTURE else Origin.DISTRIBUTED
         for kind, path, name, _ in components(layout, root, Node(), reads_manifest=origin is Origin.DISTRIBUTED):
-            yield Sighting(kind, Spot(layout, root, path, origin), name, off(""))
+            yield Sighting(kind, Spot(layout, root, path, origin), name, off(NOT_OURS[origin]))
 
 
 def components(layout: Layout, root: str, entry: Node, *, reads_manifest: bool = True) -> Iterator[Component]:
@@ -45,19 +46,19 @@ def components(layout: Layout, root: str, entry: Node, *, reads_manifest: bool =
             kind is AssetKind.SKILL and entry[key] and entry["source"].text == "./"
         )
         places = {
-            under(root, default): f"reads the listed `{key}` in place of this folder" if hides_default else "",
-            under(root, f".claude-plugin/{default}"): "does not look for a plugin's components inside .claude-plugin",
+            under(root, default): Reason("inventory.plugin-lists-others", key=key) if hides_default else None,
+            under(root, f".claude-plugin/{default}"): Reason("inventory.plugin-inner-folder"),
         }
         for path in written:
             if (place := join(root, path)) is not None:
                 is_valid = path.startswith("./") and is_within(place, root)
-                places[place] = "" if is_valid else f"needs `{path}` to start with `./` and stay inside the plugin"
+                places[place] = None if is_valid else Reason("inventory.plugin-path", path=path)
         for place, fault in places.items():
             yield from (Component(kind, path, _name(path), fault) for path in _files(layout, kind, place))
         if manifest[key].is_mapping and not replaces:
-            yield Component(kind, under(root, MANIFEST), key, "")
+            yield Component(kind, under(root, MANIFEST), key, None)
     if root and layout.snapshot.is_file(f"{root}/SKILL.md"):
-        yield Component(AssetKind.SKILL, f"{root}/SKILL.md", basename(root), "")
+        yield Component(AssetKind.SKILL, f"{root}/SKILL.md", basename(root), None)
 
 
 def _files(layout: Layout, kind: AssetKind, place: str) -> list[str]:

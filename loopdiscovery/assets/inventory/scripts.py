@@ -10,9 +10,10 @@ from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, off, wired
 from loopdiscovery.assets.inventory.records import Guide, Hook
 from loopdiscovery.assets.inventory.sighting import Sighting
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, EvidenceState, Origin
 from loopdiscovery.repo.paths import basename, join, parent
-from loopdiscovery.syntax.plain_text import counted
 from loopdiscovery.tools.command import Command
 
 _CALL = (
@@ -29,7 +30,7 @@ def prompts_of_jobs(layout: Layout, gates: Gates) -> Iterator[Sighting]:
         for written in re.findall(_PROMPT, text) if "prompts/" in text else ():
             if (path := join("", written)) and layout.snapshot.is_file(path):
                 spot = Spot(layout, "", path, Origin.PROJECT)
-                yield Sighting(AssetKind.COMMAND, spot, spot.stem, wired(f"{job} gives it to an agent"))
+                yield Sighting(AssetKind.COMMAND, spot, spot.stem, wired(Reason("inventory.job-prompt", job=job)))
 
 
 def scripts(layout: Layout, gates: Gates, hooks: list[Hook], guides: list[Guide]) -> Iterator[Sighting]:
@@ -45,8 +46,7 @@ def scripts(layout: Layout, gates: Gates, hooks: list[Hook], guides: list[Guide]
             if path in callers:
                 yield Sighting(AssetKind.SCRIPT, Spot(layout, "", path, Origin.PROJECT), basename(path), callers[path])
             elif origin is Origin.PROJECT and not layout.is_in_skill(parent(path)):
-                defines = f"It defines {counted(tasks[path], 'task')}"
-                loading = off(f"{defines}; no Gate or Hook was followed to it")
+                loading = off(Reason("inventory.tasks-uncalled", tasks=tasks[path]))
                 yield Sighting(AssetKind.SCRIPT, Spot(layout, "", path, origin), basename(path), loading)
 
 
@@ -57,18 +57,22 @@ def _files_of(leaves: Iterable[Command]) -> Iterator[str]:
             yield leaf.tool
 
 
+def _called_by(caller: Place | Reason, *, runs: bool) -> Loading:
+    if runs:
+        return wired(Reason("inventory.run-by", caller=caller))
+    return off(Reason("inventory.named-by", caller=caller))
+
+
 def _of_hooks(hooks: list[Hook]) -> Iterator[tuple[str, Loading]]:
     for hook in hooks:
-        caller = f"The Hook at {hook.asset.path}:{hook.asset.line}"
-        is_wired = hook.asset.configured is EvidenceState.WIRED
-        loading = wired(f"{caller} runs it") if is_wired else off(f"{caller} names it, and is not wired")
+        caller = Reason("inventory.hook-at", place=Place(hook.asset.path, hook.asset.line))
+        loading = _called_by(caller, runs=hook.asset.configured is EvidenceState.WIRED)
         yield from ((path, loading) for path in (hook.script, *_files_of(hook.leaves)) if path)
 
 
 def _of_gates(gates: Gates) -> Iterator[tuple[str, Loading]]:
     for gate in gates.gates:
-        caller = f"{gate.path}:{gate.line}"
-        loading = wired(f"{caller} runs it") if gate.wired else off(f"{caller} names it, and is not wired")
+        loading = _called_by(Place(gate.path, gate.line), runs=gate.wired)
         yield from ((path, loading) for path in dict.fromkeys(_files_of(gate.leaves)))
 
 
@@ -81,4 +85,4 @@ def _of_guides(layout: Layout, guides: list[Guide]) -> Iterator[tuple[str, Loadi
             path = snapshot.resolve(join(guide.scope, written) or "") if "/" in written or "." in written else None
             is_script = path and (snapshot.is_executable(path) or path.endswith(SCRIPT_SUFFIXES))
             if path and is_script and not layout.is_in_skill(parent(path)):
-                yield path, wired(f"{guide.path} tells agents to run it")
+                yield path, wired(Reason("inventory.run-by-guide", path=guide.path))

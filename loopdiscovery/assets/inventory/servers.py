@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, dead, off, wired
 from loopdiscovery.assets.inventory.sighting import Sighting, placed
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.syntax.node import Node
@@ -46,16 +47,16 @@ class Servers:
 
     def _judged(self, spot: Spot, key: str, name: str, server: Node) -> Loading:
         if key != self.key:
-            reason = f"reads servers from `{self.key}`, not from `{key}`"
+            reason = Reason("inventory.server-wrong-key", wanted=self.key, key=key)
             is_sure = self.is_confirmed and name not in spot.data[self.key]
             return dead(reason, file_line=spot.data[key].line) if is_sure else off(reason)
         if server["enabled"].is_false or server["disabled"].is_true:
-            return off("does not start it: its entry turns it off")
-        return self.veto(spot, name, server) or wired("starts it, once the user has trusted it")
+            return off(Reason("inventory.server-disabled"))
+        return self.veto(spot, name, server) or wired(Reason("inventory.server-starts"))
 
     def _unread(self, spot: Spot) -> Iterator[Sighting]:
         if "mcp" in basename(spot.path) or (spot.is_ours and self.key in spot.text):
-            reason = f"cannot read the file ({spot.snapshot.skip_reason(spot.path)})"
+            reason = Reason("inventory.unread", problem=spot.snapshot.skip_reason(spot.path))
             is_sure = self.is_confirmed and spot.is_surely_malformed
             loading = dead(reason, file_line=1) if is_sure else off(reason)
             yield Sighting(AssetKind.MCP, spot, basename(spot.path), placed(spot, loading))

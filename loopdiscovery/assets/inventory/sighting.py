@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, Status, conditional, dead, off
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Origin
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.tools.command import Command
 
 NOT_OURS = {
-    Origin.FIXTURE: "It is part of a fixture, an example or a template",
-    Origin.DISTRIBUTED: "It is part of a package for others to install",
+    Origin.FIXTURE: Reason("inventory.fixture"),
+    Origin.DISTRIBUTED: Reason("inventory.distributed"),
 }
 
 
@@ -71,7 +72,7 @@ class Host:
 def sight(kind: AssetKind, spot: Spot, name: str, judge: Judge, *, nests: bool = False) -> list[Sighting]:
     """Judge one file. What is not this project's is never opened."""
     if not spot.is_ours:
-        return [Sighting(kind, spot, name, off(""))]
+        return [Sighting(kind, spot, name, off(NOT_OURS[spot.origin]))]
     loading = judge(spot) if spot.snapshot.exists(spot.path) else dangling(spot)
     return [Sighting(kind, spot, name, placed(spot, loading, nests=nests))] if loading else []
 
@@ -81,7 +82,7 @@ def placed(spot: Spot, loading: Loading, *, nests: bool = False) -> Loading:
     if not spot.base:
         return loading
     if loading.is_wired and not nests:
-        return conditional(f"reads it only when started in {spot.base}")
+        return conditional(Reason("inventory.only-from-folder", folder=spot.base))
     if nests and loading.move_to:  # whichever project it is for, it loads only once it is renamed
         return loading
     # A subfolder may be a template under a name of its own, so nothing there is surely meant for this project.
@@ -92,5 +93,5 @@ def dangling(spot: Spot) -> Loading:
     written = spot.snapshot.symlinks.get(spot.path, "")
     target = join(parent(spot.path), written)
     if not written or target is None or spot.snapshot.in_submodule(target) or spot.snapshot.is_ignored(target):
-        return off("follows this symlink to a place that the repository's files do not show")
-    return dead(f"finds nothing here: the symlink leads to {written}, which does not exist")
+        return off(Reason("inventory.symlink-unseen"))
+    return dead(Reason("inventory.symlink-dangling", target=written))

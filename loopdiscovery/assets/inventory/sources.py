@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off
 from loopdiscovery.assets.inventory.sighting import Judge, Sighting, sight
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, parent
 
@@ -39,8 +40,8 @@ class Named:
     def _judged(self, spot: Spot) -> Loading | None:
         is_empty = not spot.text.strip() and not spot.snapshot.skip_reason(spot.path)
         if basename(spot.base) in _HOST_FOLDERS:
-            return conditional(f"is not known to take this file from inside {spot.base}")
-        return off("finds it empty") if is_empty else self.judge(spot)
+            return conditional(Reason("inventory.inside-host-folder", folder=spot.base))
+        return off(Reason("inventory.empty")) if is_empty else self.judge(spot)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,7 @@ class Folder:
 
     def _wrong_suffix(self, spot: Spot) -> Loading:
         wanted = self.suffixes[0]
-        reason = f"reads only `{wanted}` files in {self.place}"
+        reason = Reason("inventory.wrong-suffix", wanted=wanted, place=self.place)
         renamed = f"{parent(spot.path)}/{spot.stem}{wanted}"
         if spot.snapshot.exists(renamed) or spot.path.lower().endswith(self.suffixes) or is_about_folder(spot):
             return off(reason)
@@ -104,8 +105,8 @@ class Skills:
         if not (is_flat or is_skill_file or spot.fields["description"] or spot.stem == skill_name(spot)):
             return None
         if not is_flat and basename(spot.path).lower() == "skill.md":
-            return conditional("looks for SKILL.md in capitals, so finds this one only where file names ignore case")
-        reason = f"loads a Skill only from {self.place}/NAME/SKILL.md"
+            return conditional(Reason("inventory.skill-file-case"))
+        reason = Reason("inventory.skill-misnamed", place=self.place)
         name = (spot.stem if is_flat else skill_name(spot)) if not (is_flat and is_skill_file) else ""
         wanted = f"{spot.folder}/{name}/SKILL.md"
         is_meant = spot.fields["description"] or (is_skill_file and not is_flat)

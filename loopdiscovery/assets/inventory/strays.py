@@ -6,6 +6,7 @@ from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import conditional, dead, off
 from loopdiscovery.assets.inventory.sighting import Sighting, placed
 from loopdiscovery.assets.inventory.sources import is_about_folder
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Origin
 from loopdiscovery.repo.paths import basename, parent, under
 
@@ -30,9 +31,9 @@ _MISPLACED = (
     (".gemini/mcp.json", _MCP, "gemini", ".gemini/settings.json", False),
 )
 _RULE_FOLDERS = ((".cursor/rules", ".mdc", "cursor"), (".github/instructions", ".instructions.md", "copilot"))
-_REVIEWER = conditional("It guides an automated reviewer, which is switched on outside the repository")
-_SOURCE = conditional("It is the source from which a tool writes each host's copy")
-_UNKNOWN = conditional("No host that is known here reads this place")
+_REVIEWER = conditional(Reason("inventory.for-reviewer"))
+_SOURCE = conditional(Reason("inventory.source-of-copies"))
+_UNKNOWN = conditional(Reason("inventory.unknown-place"))
 _ELSEWHERE = (
     ("REVIEW.md", _RULE, _REVIEWER),
     (".cursor/BUGBOT.md", _RULE, _REVIEWER),
@@ -51,12 +52,12 @@ _ELSEWHERE = (
     (".agent/workflows", _COMMAND, _UNKNOWN),
     (".agents/rules", _RULE, _UNKNOWN),
     (".github/chatmodes", _AGENT, _UNKNOWN),
-    (".codex/prompts", _COMMAND, off("Codex is not known to read prompts from a project")),
-    (".codex/rules", _RULE, off("Codex keeps command rules in this folder, and reads no prose from it")),
-    (".github/prompts", _COMMAND, off("Copilot offers a prompt only when its name ends in `.prompt.md`")),
-    ("hooks/hooks.json", _HOOK, off("Hosts read this file only as part of an installed plugin")),
-    (".cline/cron", AssetKind.AUTOMATION, off("Cline reads schedules from the user's folder by default")),
-    (".claude/loop.md", _COMMAND, conditional("It is the prompt of Claude Code's `/loop`, and schedules nothing")),
+    (".codex/prompts", _COMMAND, off(Reason("inventory.codex-prompts"))),
+    (".codex/rules", _RULE, off(Reason("inventory.codex-rules"))),
+    (".github/prompts", _COMMAND, off(Reason("inventory.copilot-prompt-suffix"))),
+    ("hooks/hooks.json", _HOOK, off(Reason("inventory.plugin-hooks-file"))),
+    (".cline/cron", AssetKind.AUTOMATION, off(Reason("inventory.cline-schedules"))),
+    (".claude/loop.md", _COMMAND, conditional(Reason("inventory.claude-loop"))),
 )
 _NEAR_MISSES = {  # a name in the root, in lower case, and the one that hosts look for
     "agents.md": "AGENTS.md",
@@ -79,7 +80,7 @@ def misplaced(layout: Layout) -> Iterator[Sighting]:
         for spot in _files(layout, place, kind):
             target = under(spot.base, f"{wanted}/{spot.inner}" if spot.inner else wanted)
             is_free = mends and not layout.snapshot.exists(target)
-            loading = dead(f"does not read {place}; it looks in {wanted}", move_to=target if is_free else "")
+            loading = dead(Reason("inventory.misplaced", place=place, wanted=wanted), move_to=target if is_free else "")
             if spot.snapshot.resolve(target) != spot.real:
                 yield Sighting(kind, spot, basename(spot.path), placed(spot, loading), host=host)
 
@@ -93,14 +94,14 @@ def unsearched(layout: Layout) -> Iterator[Sighting]:
     for name in layout.snapshot.children(""):
         wanted = _NEAR_MISSES.get(name.lower(), name)
         if wanted != name and wanted.lower() == name.lower() and not layout.snapshot.exists(wanted):
-            reason = f"Hosts look for {wanted}, so they find this one only where file names ignore case"
+            reason = Reason("inventory.name-case", wanted=wanted)
             yield Sighting(_RULE, root.below(name), name, conditional(reason))
         elif wanted != name:
-            yield Sighting(_RULE, root.below(name), name, off(f"Hosts look for {wanted}, exactly so"))
+            yield Sighting(_RULE, root.below(name), name, off(Reason("inventory.name-near-miss", wanted=wanted)))
     for path in layout.snapshot.named("SKILL.md"):
         if basename(path) == "SKILL.md":
             spot = Spot(layout, "", path, _origin_of_skill(layout, path))
-            yield Sighting(_SKILL, spot, _name(spot), off("It is in no folder that a host searches for Skills"))
+            yield Sighting(_SKILL, spot, _name(spot), off(Reason("inventory.skill-unsearched")))
 
 
 def _origin_of_skill(layout: Layout, path: str) -> Origin:

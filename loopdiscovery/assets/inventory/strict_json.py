@@ -5,6 +5,7 @@ import re
 
 from loopdiscovery.assets.inventory.layout import Spot
 from loopdiscovery.assets.inventory.loading import Loading, dead
+from loopdiscovery.model.reasons import Reason
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|//[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
 
@@ -16,16 +17,18 @@ def json_fault(spot: Spot, *, allows_comments: bool = False) -> Loading | None:
     try:
         json.loads(text or "{}")
     except json.JSONDecodeError as error:
-        return dead(f"ignores the whole file: {_cause(text, error)} on line {error.lineno}", file_line=error.lineno)
+        return dead(
+            Reason("inventory.void-file", cause=_cause(text, error), line=str(error.lineno)), file_line=error.lineno
+        )
     except (RecursionError, ValueError):
         return None  # past this parser's limits, which says nothing of the host's
     return None
 
 
-def _cause(text: str, error: json.JSONDecodeError) -> str:
+def _cause(text: str, error: json.JSONDecodeError) -> Reason:
     if text.startswith(("//", "/*"), error.pos):
-        return "it has a comment"
+        return Reason("inventory.json-comment")
     closes_after_a_comma = text.startswith(("]", "}"), error.pos) and text[: error.pos].rstrip().endswith(",")
     if closes_after_a_comma or "trailing comma" in error.msg:  # Python says so itself from 3.13
-        return "it has a trailing comma"
-    return "it is not valid JSON"
+        return Reason("inventory.json-trailing-comma")
+    return Reason("inventory.json-invalid")

@@ -11,6 +11,7 @@ from loopdiscovery.assets.inventory.sources import is_about_folder, skill_name
 from loopdiscovery.assets.references.docs import is_doc
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Origin
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.settings.records import ExtraAsset, Settings, covers
@@ -49,8 +50,8 @@ def _sightings(layout: Layout, extra: ExtraAsset) -> Iterator[Sighting]:
         if path != extra.path and kind is not AssetKind.RULE and is_about_folder(spot):
             continue
         name = skill_name(spot) if basename(path) == "SKILL.md" else spot.stem
-        found = Sighting(kind, spot, name, wired(f"{extra.place} says that agents use it"))
-        by_host = wired(f"loads it, as {extra.place} says")
+        found = Sighting(kind, spot, name, wired(Reason("inventory.supplied", place=extra.place)))
+        by_host = wired(Reason("inventory.supplied-for-host", place=extra.place))
         yield from [replace(found, host=host, loading=by_host) for host in extra.hosts] or [found]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from loopdiscovery.assets.inventory.loading import Status
-from loopdiscovery.assets.inventory.merge import Item, sentence
+from loopdiscovery.assets.inventory.merge import Item, reason_of
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.words import AssetKind, FindingRule, Origin
 from loopdiscovery.repo.paths import basename, parent
@@ -27,7 +27,7 @@ def find_unwired(
             continue
         target = found.spot.path if is_whole_file or loading.file_line else found.name
         line = loading.file_line or found.line
-        finding = new_finding(FindingRule.UNWIRED_ASSET, item.path, line, target, sentence(found), loading.move_to)
+        finding = new_finding(FindingRule.UNWIRED_ASSET, item.path, line, target, reason_of(found), loading.move_to)
         findings.setdefault(finding.id, finding)
     return list(findings.values())
 

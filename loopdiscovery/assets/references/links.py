@@ -11,6 +11,7 @@ from loopdiscovery.assets.references.fragments import Fragments
 from loopdiscovery.assets.references.sites import Site, Sites
 from loopdiscovery.assets.references.suggestions import as_written_in, case_variant, likely_meant, without_climb
 from loopdiscovery.model.graph import BrokenLink, EdgeKind, LinkProblem
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.links import Link
@@ -28,10 +29,10 @@ _GITHUB_PAGES = {
     *("blob", "tree", "raw", "commit", "commits", "compare", "labels", "milestones", "graphs", "settings", "packages"),
 }
 _REASONS = {
-    LinkProblem.MISSING: "no such file or folder",
-    LinkProblem.CASE: "the name is spelt in another letter case or Unicode form",
-    LinkProblem.IGNORED: "Git ignores the target, so no clone has it",
-    LinkProblem.OUTSIDE: "the path climbs out of the repository",
+    LinkProblem.MISSING: "link.missing",
+    LinkProblem.CASE: "link.case",
+    LinkProblem.IGNORED: "link.ignored",
+    LinkProblem.OUTSIDE: "link.outside",
 }
 _MAX_TARGET_LENGTH = 1024
 
@@ -146,8 +147,7 @@ class DocLinks:
         if self._site and self._may_come_from_the_build(self._site, path):
             return None
         if _BARE_HOST.match(written):
-            reason = "a web address without `https://` is read as a path"
-            return self._record(link, LinkProblem.MISSING, reason, f"https://{link.target}")
+            return self._record(link, LinkProblem.MISSING, Reason("link.bare-host"), f"https://{link.target}")
         # A doc that was committed despite a pattern shows that the pattern keeps nothing out.
         if self._snapshot.is_ignored(path) and not self._snapshot.is_ignored(self._doc):
             is_read_on_disk = link.target.startswith(_CURSOR_SCHEME)
@@ -182,18 +182,19 @@ class DocLinks:
             return None
         closest = self._fragments.closest(doc, fragment)
         suggestion = f"{link.target.partition('#')[0]}#{closest}" if closest else ""
-        where = "this file" if doc == self._doc else doc
-        return self._record(link, LinkProblem.ANCHOR, f"{where} has no such heading or anchor", suggestion)
+        reason = Reason("link.anchor-here") if doc == self._doc else Reason("link.anchor", doc=doc)
+        return self._record(link, LinkProblem.ANCHOR, reason, suggestion)
 
     def _broken(self, link: Link, problem: LinkProblem, meant: str | None) -> BrokenLink:
+        reason = Reason(_REASONS[problem])
         if meant is None:
-            return self._record(link, problem, _REASONS[problem], "")
+            return self._record(link, problem, reason, "")
         is_cursors = link.target.startswith(_CURSOR_SCHEME)
         path = _CURSOR_SCHEME + meant if is_cursors else as_written_in(self._doc, meant, link.target)
         encoded = re.sub(r"[ %#?()]", lambda found: quote(found[0]), path)
-        return self._record(link, problem, _REASONS[problem], encoded + re.sub(r"^[^?#]*", "", link.target))
+        return self._record(link, problem, reason, encoded + re.sub(r"^[^?#]*", "", link.target))
 
-    def _record(self, link: Link, problem: LinkProblem, reason: str, suggestion: str) -> BrokenLink:
+    def _record(self, link: Link, problem: LinkProblem, reason: Reason, suggestion: str) -> BrokenLink:
         return BrokenLink(
             source=self._doc,
             line=link.line,

@@ -9,13 +9,14 @@ from loopdiscovery.assets.inventory.hooks.invocation import read_invocation
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, Status, dead, off, wired
 from loopdiscovery.assets.inventory.sighting import Firing, Judge, Sighting, placed
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.syntax.plain_text import shorten
 
 _SWITCHES = ("disabled", "enabled", "notifications", "state")  # keys that hosts keep among the events
-_BLOCKING = {True: " and lets it block", False: ", but it cannot block", None: "; whether it can block is not known"}
+_RUNS = {True: "inventory.hook-blocks", False: "inventory.hook-cannot-block", None: "inventory.hook-may-block"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +42,13 @@ class HookFile:
         unwrapped = {event: node for event, node in spot.data.items() if event in self.dialect.events}
         if unwrapped and not events:
             events = Node(unwrapped)
-            fault = dead("reads events only under a top-level `hooks` key", file_line=spot.data.line)
+            fault = dead(Reason("inventory.events-unwrapped"), file_line=spot.data.line)
         handlers = (handler for handler in handlers_in(spot, events) if handler.event not in _SWITCHES)
         yield from sight_handlers(handlers, self.dialect, fault)
 
     def _unread(self, spot: Spot) -> Iterator[Sighting]:
         if "hooks" in spot.path or "hooks" in spot.text:
-            reason = f"cannot read the file ({spot.snapshot.skip_reason(spot.path)})"
+            reason = Reason("inventory.unread", problem=spot.snapshot.skip_reason(spot.path))
             is_sure = self.dialect.is_confirmed and spot.is_surely_malformed
             loading = (self.file_fault(spot) or dead(reason, file_line=1)) if is_sure else off(reason)
             yield Sighting(AssetKind.HOOK, spot, basename(spot.path), placed(spot, loading))
@@ -61,7 +62,7 @@ def sight_handlers(
         loading = fault or dialect.fault(handler) or invocation.fault
         blocks = False if loading else can_block(handler, dialect, invocation)
         if loading is None:
-            loading = wired(f"runs it on `{handler.event}`{_BLOCKING[blocks]}{invocation.caveat}")
+            loading = wired(Reason(_RUNS[blocks], event=handler.event, caveat=invocation.caveat))
         elif loading.status is Status.DEAD and not dialect.is_confirmed:
             loading = replace(loading, status=Status.OFF)
         elif loading.status is Status.CONDITIONAL:

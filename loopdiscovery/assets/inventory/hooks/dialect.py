@@ -9,6 +9,7 @@ from enum import Enum, auto
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
 from loopdiscovery.assets.inventory.layout import Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node
 
 _COMMAND_KEYS = ("command", "bash", "powershell")
@@ -92,11 +93,11 @@ class Dialect:
         if handler.event not in self.events:
             return self._unknown_event(handler.event)
         if self.shape is Shape.GROUPED and handler.group is None:
-            return dead("does not run a handler that is outside a group's `hooks` list")
+            return dead(Reason("inventory.handler-ungrouped"))
         if self.shape is Shape.FLAT and handler.group is not None:
-            return dead("takes handlers directly under the event, not in a nested `hooks` list")
+            return dead(Reason("inventory.handler-grouped"))
         if handler.type == "command" and not handler.command:
-            return dead("has nothing to run: the handler gives no `command`")
+            return dead(Reason("inventory.handler-without-command"))
         if vetoed := self.veto(handler):
             return vetoed
         return self.matching.veto(handler.matcher) if self.matching and handler.event in self.on_tools.split() else None
@@ -109,10 +110,10 @@ class Dialect:
     def _unknown_event(self, event: str) -> Loading:
         plain = event.lower().replace("_", "").replace("-", "")
         if meant := [known for known in self.events if known.lower() == plain]:
-            return dead(f"has no event `{event}`; it is spelled `{meant[0]}`")
+            return dead(Reason("inventory.event-misspelt", event=event, meant=meant[0]))
         if self.lists_all_events and plain in _EXPECTED_EVENTS.split():
-            return dead(f"has no event `{event}`")
-        return conditional(f"is not known to have an event `{event}`")
+            return dead(Reason("inventory.event-absent", event=event))
+        return conditional(Reason("inventory.event-unknown", event=event))
 
 
 def handlers_in(spot: Spot, events: Node) -> Iterator[Handler]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, join, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import simple_commands
@@ -32,7 +33,7 @@ class Invocation:
     scripts: tuple[str, ...] = ()  # the repository's files that the command itself names
     leaves: tuple[Command, ...] = ()
     fault: Loading | None = None
-    caveat: str = ""
+    caveat: Reason | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +51,11 @@ def read_invocation(handler: Handler, dialect: Dialect, plugin_root: str | None)
     if handler.type != "command" or not written:
         return Invocation()
     if len(written) > _MAX_COMMAND:
-        return Invocation(leaves=(Command(tool="sh", opaque=f"the command has more than {_MAX_COMMAND:,} characters"),))
+        return Invocation(leaves=(Command(tool="sh", opaque=Reason("inventory.command-too-long", limit=_MAX_COMMAND)),))
     if handler.node["args"].is_list:  # no shell splits the words
         written = shlex.join([written, *handler.node["args"].texts])
     elif re.search(r"(?:^|(?<!-c)(?<!-lc)\s)'\$[A-Z]+_PROJECT_DIR", written):
-        return Invocation(written, fault=dead("cannot find the script: single quotes keep the variable from expanding"))
+        return Invocation(written, fault=dead(Reason("inventory.variable-quoted")))
     spot, text = handler.spot, _with_folders(written, dialect, plugin_root)
     if unset := _HOST_VARIABLE.search(text):
         return Invocation(written, fault=_unset(unset[1], text))
@@ -63,7 +64,11 @@ def read_invocation(handler: Handler, dialect: Dialect, plugin_root: str | None)
     faults = (_fault(spot.snapshot, start, handler) for start in starts)
     fault = next((fault for fault in faults if fault), None)
     if fault and _GUARDS.search(text):
-        fault = None if spot.snapshot.exists(starts[0].path) else off(f"has nothing to run: {starts[0].path} is absent")
+        fault = (
+            None
+            if spot.snapshot.exists(starts[0].path)
+            else off(Reason("inventory.guarded-script-absent", path=starts[0].path))
+        )
     way_up = "/".join([".."] * len(cwd.removeprefix(spot.base).strip("/").split("/"))) if cwd != spot.base else "."
     context = Context(path=spot.real, line=handler.command.text_line, cwd=cwd, errexit=False)
     drifts = "CLAUDE_PROJECT_DIR" in dialect.root_variables[:1] and any(start.is_relative for start in starts)
@@ -72,7 +77,7 @@ def read_invocation(handler: Handler, dialect: Dialect, plugin_root: str | None)
         scripts=tuple(dict.fromkeys(filter(None, (spot.snapshot.resolve(start.path) for start in starts)))),
         leaves=spot.layout.expander.expand(text.replace(_ROOT, way_up), context),
         fault=fault,
-        caveat=" (its relative path fails once the agent changes folder)" if drifts else "",
+        caveat=Reason("inventory.relative-script") if drifts else None,
     )
 
 
@@ -87,8 +92,8 @@ def _with_folders(text: str, dialect: Dialect, plugin_root: str | None) -> str:
 
 def _unset(variable: str, text: str) -> Loading:
     if variable.endswith("PLUGIN_ROOT") and not _GUARDS.search(text):
-        return dead(f"sets `{variable}` only for a plugin's Hooks, so the command's path is wrong here")
-    return conditional(f"is not known to set `{variable}`, which the command needs")
+        return dead(Reason("inventory.variable-of-plugins", variable=variable))
+    return conditional(Reason("inventory.variable-unknown", variable=variable))
 
 
 def _starts(text: str, base: str, cwd: str | None) -> Iterator[_Start]:
@@ -124,15 +129,13 @@ def _fault(snapshot: Snapshot, start: _Start, handler: Handler) -> Loading | Non
     if snapshot.exists(path):
         needs_bit = not (start.interpreter or start.is_launched or path.endswith((".ps1", ".cmd", ".bat", ".exe")))
         if needs_bit and snapshot.is_file(path) and not snapshot.is_executable(path):
-            return dead(f"cannot start {path}: the file is not executable")
+            return dead(Reason("inventory.script-not-executable", path=path))
         return None
     is_made_later = not _BUILT.isdisjoint(path.split("/")[:-1]) and not snapshot.is_dir(parent(path))
     is_linked = any(under(path, "").startswith(f"{link}/") for link in snapshot.symlinks if not snapshot.exists(link))
     if is_made_later or is_linked or snapshot.in_submodule(path) or snapshot.is_ignored(path):
         return None
-    reason = f"cannot start {path}: there is no such file"
-    if elsewhere := [other for other in snapshot.named(basename(path)) if other.startswith(".")][:1]:
-        reason += f" (there is {elsewhere[0]})"
-    if start.interpreter in ("python", "sh", "dash") and handler.event.lower() in ("pretooluse", "userpromptsubmit"):
-        reason += f", and `{start.interpreter}` may then exit 2, which blocks every time"
-    return dead(reason)
+    elsewhere = next((other for other in snapshot.named(basename(path)) if other.startswith(".")), "")
+    can_refuse = handler.event.lower() in ("pretooluse", "userpromptsubmit")
+    exits_2 = start.interpreter if can_refuse and start.interpreter in ("python", "sh", "dash") else ""
+    return dead(Reason("inventory.script-missing", path=path, elsewhere=elsewhere, exits_2=exits_2))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from loopdiscovery.assets.inventory.loading import Loading, dead
+from loopdiscovery.model.reasons import Reason
 
 _MAX_LENGTH = 2000
 # Names that belong to one host or another. Any other name may be a new tool, or an MCP server's.
@@ -42,9 +43,11 @@ class Matching:
         if self.selects(matcher, (*self.tools, *self.edit_tools)):
             return None
         if not self._is_list(matcher) and _compiled(matcher) is None:
-            return dead(f"never runs it: the matcher `{matcher}` is not a valid regular expression")
+            return dead(Reason("inventory.matcher-invalid", matcher=matcher))
         faults = [self._fault(each, self._is_list(matcher)) for each in self._alternatives(matcher)]
-        return dead(f"never runs it: the matcher `{matcher}` {faults[0]}") if faults and all(faults) else None
+        if faults and all(faults):
+            return dead(Reason("inventory.matcher-selects-nothing", matcher=matcher, fault=faults[0]))
+        return None
 
     def _is_list(self, matcher: str) -> bool:
         return bool(self.exact and re.fullmatch(self.exact, matcher))
@@ -53,17 +56,17 @@ class Matching:
         parts = re.split(r"[|,]", matcher) if self._is_list(matcher) else _ALTERNATIVE.findall(matcher)
         return [part.strip() for part in parts if part.strip()]
 
-    def _fault(self, alternative: str, is_exact: bool) -> str:
+    def _fault(self, alternative: str, is_exact: bool) -> Reason | None:
         if "mcp" in alternative.lower():
             names_a_server = is_exact and alternative.startswith("mcp__") and "__" not in alternative[5:].rstrip("_")
-            return "names an MCP server and none of its tools; add `__.*`" if names_a_server else ""
+            return Reason("inventory.matcher-server") if names_a_server else None
         word, rest = re.split(r"(?![\w-])", alternative.lstrip("^(").rstrip("$)"), maxsplit=1)
         known = {tool.lower(): tool for tool in (*self.tools, *self.edit_tools)}
         if (word.lower() in known and rest.startswith(("(", ":", "\\("))) or _NOT_IN_A_NAME.search(alternative):
-            return "is compared with the tool's name alone, never with its command or file"
+            return Reason("inventory.matcher-arguments")
         if word.lower() in known and word != known[word.lower()]:
-            return f"is case-sensitive, and the tool is `{known[word.lower()]}`"
-        return "names no tool of this host" if word.lower() in _HOST_TOOLS.split() and not rest else ""
+            return Reason("inventory.matcher-case", tool=known[word.lower()])
+        return Reason("inventory.matcher-foreign") if word.lower() in _HOST_TOOLS.split() and not rest else None
 
 
 def _is_beyond_us(matcher: str) -> bool:

@@ -7,6 +7,7 @@ from loopdiscovery.assets.inventory.hooks.invocation import SCRIPT_SUFFIXES
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off
 from loopdiscovery.assets.inventory.sighting import Sighting
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
@@ -51,12 +52,12 @@ def unread_settings(snapshot: Snapshot) -> list[str]:
 
 def _judged(spot: Spot, folder: Spot, callers: str) -> Loading:
     if re.search(_RUNS_ITS_NEIGHBOURS, callers):
-        return conditional("has no Hook that names it, though one may run it by a pattern")
+        return conditional(Reason("inventory.script-maybe-by-pattern"))
     if unread := unread_settings(spot.snapshot):
-        return off(f"may have a Hook for it in {unread[0]}, which could not be read")
-    reason = "never runs it: no Hook in the project's settings names it"
+        return off(Reason("inventory.script-maybe-in-unread", path=unread[0]))
+    reason = Reason("inventory.script-unregistered")
     if spot.snapshot.is_ignored(f"{parent(folder.path)}/settings.local.json"):
-        return off(f"{reason}, though someone's personal settings may")
+        return off(Reason("inventory.script-maybe-personal"))
     neighbours = (other.text for other in folder.walk() if other.path != spot.path)
     is_handler = "/" not in spot.inner and re.search(_HANDLES_AN_EVENT, spot.text)
     if not is_handler or re.search(_OPTIONAL, spot.text) or any(spot.stem in text for text in neighbours):

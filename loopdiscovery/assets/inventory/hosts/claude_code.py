@@ -22,6 +22,7 @@ from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Host, Judge, Sighting, Source, TextLimit, placed
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills, skill_name
 from loopdiscovery.assets.inventory.strict_json import json_fault
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.syntax.globs import glob_matches
@@ -38,9 +39,9 @@ def _unless_excluded(judge: Judge) -> Judge:
     def judged(spot: Spot) -> Loading | None:
         excludes = (glob for node in setting(spot.layout, "claudeMdExcludes") for glob in node.texts)
         if any(glob_matches(glob, spot.path) for glob in excludes):
-            return off("leaves it out: `claudeMdExcludes` matches it")
+            return off(Reason("inventory.excluded-by-setting"))
         if len(spot.text) > _MAX_BYTES:
-            return dead("skips a file of more than 4 MiB")
+            return dead(Reason("inventory.too-large"))
         return judge(spot)
 
     return judged
@@ -51,34 +52,34 @@ def _agents_md(spot: Spot) -> Loading:
     if not preferred:
         return judges.always(spot)
     if any('"instructionFiles"' in (spot.snapshot.text(path) or "") for path in SETTINGS):
-        return conditional(f"loads it beside {preferred[0]} only if the `instructionFiles` option says so")
-    return off(f"reads {preferred[0]} in its place, and that does not import it")
+        return conditional(Reason("inventory.beside-by-option", other=preferred[0]))
+    return off(Reason("inventory.replaced-unimported", other=preferred[0]))
 
 
 def _skill(spot: Spot) -> Loading:
     top = spot.inner.partition("/")[0]
     if top.lower() == "synced":
-        return off("skips a Skill folder named `synced`, which it keeps for its own use")
+        return off(Reason("inventory.skill-reserved-folder"))
     if any(node[skill_name(spot)].text == "off" for node in setting(spot.layout, "skillOverrides")):
-        return off("hides it: `skillOverrides` turns it off")
+        return off(Reason("inventory.skill-overridden"))
     if _has_broken_yaml(spot) and spot.inner.count("/") == 1:
-        return wired("loads it only when someone calls it by name, because its front matter cannot be parsed")
+        return wired(Reason("inventory.skill-unparsed"))
     return judges.shallow_skill(spot)
 
 
 def _command(spot: Spot) -> Loading:
     rival = f".claude/skills/{spot.inner.removesuffix('.md')}/SKILL.md"
     if "/" not in spot.inner and spot.has_beside(rival):
-        return off(f"runs the Skill of the same name, {rival}, in its place")
+        return off(Reason("inventory.command-shadowed", rival=rival))
     return judges.command(spot)
 
 
 def _subagent(spot: Spot) -> Loading:
     name = spot.fields["name"].text
     if name.startswith("-") or ":" in name:
-        return dead(f"skips it: a subagent's name cannot start with `-` or hold `:`, and this one is `{name}`")
+        return dead(Reason("inventory.subagent-name", name=name))
     if _has_broken_yaml(spot):
-        return dead("skips it: its front matter is not valid YAML")
+        return dead(Reason("inventory.front-matter-invalid"))
     return judges.subagent(spot)
 
 
@@ -102,7 +103,7 @@ def _subagents(layout: Layout) -> Iterator[Sighting]:
     for found in Folder(AssetKind.AGENT, ".claude/agents", judge, mistaken=(".yaml", ".yml", ".toml"))(layout):
         spot = found.spot
         first = holders.setdefault((spot.base, spot.fields["name"].text), spot) if found.loading.is_wired else spot
-        rivalry = conditional(f"loads only one subagent of a name, and {first.path} has the same")
+        rivalry = conditional(Reason("inventory.subagent-twin", other=first.path))
         yield found if first.real == spot.real else replace(found, loading=rivalry)
 
 
@@ -116,7 +117,7 @@ def _with_their_hooks(source: Source) -> Source:
                 for hook in sight_handlers(
                     handlers_in(found.spot, found.spot.fields["hooks"]), HOOKS, None, parent(found.spot.path)
                 ):
-                    lasting = wired(f"{hook.loading.reason} (only while `{found.name}` is in use)")
+                    lasting = wired(Reason("inventory.hook-while-in-use", runs=hook.loading.reason, name=found.name))
                     yield replace(hook, loading=lasting if hook.loading.is_wired else hook.loading, is_passing=True)
 
     return sightings
@@ -126,24 +127,26 @@ def _server_veto(spot: Spot, name: str, server: Node) -> Loading | None:
     if fault := json_fault(spot):
         return fault
     if any(name in node.texts for node in setting(spot.layout, "disabledMcpjsonServers")):
-        return off("does not start it: it is listed in `disabledMcpjsonServers`")
+        return off(Reason("inventory.server-in-disabled-list"))
     if name in _RESERVED_SERVERS:
-        return dead(f"skips it: the name `{name}` is reserved")
+        return dead(Reason("inventory.server-reserved", name=name))
     if "url" in server and "type" not in server and "command" not in server:
-        return dead('skips it: a server with a `url` needs a `type`, such as "http"')
+        return dead(Reason("inventory.server-without-type"))
     return None
 
 
 def _server_in_settings(spot: Spot, name: str, server: Node) -> Loading:
-    reason = "reads MCP servers from .mcp.json in the root, not from its settings"
+    reason = Reason("inventory.server-in-settings")
     is_also_there = name in spot.layout.settings(".mcp.json")["mcpServers"]
     return off(reason) if is_also_there else dead(reason)
 
 
 def _scheduled_tasks(layout: Layout) -> Iterator[Sighting]:
     for spot in layout.find(".claude/scheduled_tasks.json"):
-        runs = wired("runs its jobs on their schedules while a session is open")
-        for_jobs = runs if spot.is_ours and (spot.data["tasks"] or spot.data.is_list) else off("finds no job in it")
+        runs = wired(Reason("inventory.scheduled"))
+        for_jobs = (
+            runs if spot.is_ours and (spot.data["tasks"] or spot.data.is_list) else off(Reason("inventory.no-job"))
+        )
         yield Sighting(AssetKind.AUTOMATION, spot, "scheduled tasks", placed(spot, for_jobs))
 
 
@@ -163,7 +166,7 @@ HOST = Host(
             nests=True,
         ),
         _with_their_hooks(Skills(".claude/skills", _skill, nests=True)),
-        Skills(".agents/skills", lambda spot: off("is not documented to look in .agents/skills"), is_confirmed=False),
+        Skills(".agents/skills", lambda spot: off(Reason("inventory.agents-skills-undocumented")), is_confirmed=False),
         Folder(AssetKind.COMMAND, ".claude/commands", _command, mistaken=(".toml", ".mdc")),
         _with_their_hooks(_subagents),
         *(HookFile(place, HOOKS, settings_fault) for place in SETTINGS),

@@ -10,6 +10,7 @@ from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, off, wired
 from loopdiscovery.assets.inventory.plugins import MANIFEST, components
 from loopdiscovery.assets.inventory.sighting import Sighting
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Origin
 from loopdiscovery.repo.paths import join, parent, under
 from loopdiscovery.syntax.node import Node
@@ -23,14 +24,14 @@ def enabled_plugins(layout: Layout) -> Iterator[Sighting]:
         manifest = layout.settings(under(root, MANIFEST))
         conflict = None
         if entry["strict"].is_false and any(key in manifest for key in _COMPONENT_KEYS):
-            conflict = off("does not load the plugin: `strict: false` conflicts with a manifest that lists components")
+            conflict = off(Reason("inventory.plugin-strict"))
         for kind, path, name, fault in components(layout, root, entry):
             spot = Spot(layout, "", path, Origin.PROJECT)
             yield from _sight(kind, spot, name, root, conflict or (off(fault) if fault else None))
 
 
 def _sight(kind: AssetKind, spot: Spot, name: str, root: str, fault: Loading | None) -> Iterator[Sighting]:
-    loading = fault or wired("loads it as part of a plugin that this project enables")
+    loading = fault or wired(Reason("inventory.in-plugin"))
     if kind is AssetKind.HOOK:
         events = spot.data["hooks"]["hooks"] or spot.data["hooks"]
         yield from sight_handlers(handlers_in(spot, events), HOOKS, fault, root)
@@ -40,7 +41,9 @@ def _sight(kind: AssetKind, spot: Spot, name: str, root: str, fault: Loading | N
     else:
         ignored = [key for key in ("hooks", "mcpServers", "permissionMode") if key.lower() in spot.fields]
         if kind is AssetKind.AGENT and ignored and not fault:
-            loading = replace(loading, reason=f"{loading.reason}, without its `{ignored[0]}`")
+            loading = replace(
+                loading, reason=Reason("inventory.plugin-agent-without", loads=loading.reason, key=ignored[0])
+            )
         yield Sighting(kind, spot, name, loading)
 
 

@@ -8,6 +8,7 @@ from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, dead, off
 from loopdiscovery.assets.inventory.permissions import Permission
 from loopdiscovery.assets.inventory.strict_json import json_fault
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node
 
 SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
@@ -39,46 +40,46 @@ def settings_fault(spot: Spot) -> Loading | None:
     if fault := json_fault(spot):
         return fault
     for node, problem in _schema_errors(spot.data):
-        return dead(f"ignores the whole file: {problem} on line {node.line}", file_line=node.line)
+        return dead(Reason("inventory.void-file", cause=problem, line=str(node.line)), file_line=node.line)
     return None
 
 
-def _schema_errors(settings: Node) -> Iterator[tuple[Node, str]]:
+def _schema_errors(settings: Node) -> Iterator[tuple[Node, Reason]]:
     for key, rules in settings["permissions"].items():
         if key in ("allow", "ask", "deny") and rules and not rules.is_list:
-            yield rules, f"`{key}` is not a list"
+            yield rules, Reason("inventory.not-a-list", key=key)
     if settings["hooks"] and not settings["hooks"].is_mapping:
-        yield settings["hooks"], "`hooks` is not a map of events"
+        yield settings["hooks"], Reason("inventory.hooks-not-a-map")
     for event, groups in settings["hooks"].items():
         if event in HOOKS.events:  # an unknown event costs only its own entry
             if groups and not groups.is_list:
-                yield groups, f"`{event}` is not a list"
+                yield groups, Reason("inventory.not-a-list", key=event)
             for group in groups:
                 yield from _group_errors(group)
 
 
-def _group_errors(group: Node) -> Iterator[tuple[Node, str]]:
+def _group_errors(group: Node) -> Iterator[tuple[Node, Reason]]:
     if group["matcher"].is_list or group["matcher"].is_mapping:
-        yield group["matcher"], "a `matcher` is not a string"
+        yield group["matcher"], Reason("inventory.matcher-not-text")
     if not group["hooks"].is_list:
-        yield group, "an entry has no `hooks` list around its handler"
+        yield group, Reason("inventory.entry-without-hooks")
     for handler in group["hooks"]:
         if not handler["type"].text:
-            yield handler, "a handler has no `type`"
+            yield handler, Reason("inventory.handler-without-type")
 
 
 def _veto(handler: Handler) -> Loading | None:
     event, matcher = handler.event, handler.matcher
     if any(node.is_true for node in setting(handler.spot.layout, "disableAllHooks")[-1:]):
-        return off("runs no Hooks: `disableAllHooks` is set")
+        return off(Reason("inventory.all-hooks-disabled"))
     if handler.node["if"] and event not in _TOOL_EVENTS.split():
-        return dead(f"never runs it: `if` works only on tool events, and `{event}` is not one")
+        return dead(Reason("inventory.if-on-other-event", event=event))
     if handler.type in ("prompt", "agent") and event in _COMMAND_ONLY_EVENTS.split():
-        return dead(f"does not run `{handler.type}` handlers on `{event}`")
+        return dead(Reason("inventory.handler-type-on-event", type=handler.type, event=event))
     if handler.type not in ("command", "http", "mcp_tool", "prompt", "agent"):
-        return off(f"is not known to have handlers of the type `{handler.type}`")
+        return off(Reason("inventory.handler-type-unknown", type=handler.type))
     if event in _OCCASIONS and not MATCHING.selects(matcher, _OCCASIONS[event]):
-        return off(f"matches `{event}` against {', '.join(_OCCASIONS[event])}, and `{matcher}` is none of them")
+        return off(Reason("inventory.matcher-no-occasion", event=event, occasions=_OCCASIONS[event], matcher=matcher))
     return None
 
 
@@ -91,12 +92,12 @@ def _blocks(handler: Handler, signals: set[Signal]) -> bool:
 
 def permission_veto(rule: Permission) -> Loading | None:
     if rule.pattern and (checked := _CHECKED_AS.get(rule.tool)):
-        reason = f"never consults `{rule.tool}(path)`; the rule that covers it is `{checked}({rule.pattern})`"
+        reason = Reason("inventory.deny-unconsulted", tool=rule.tool, checked=checked, pattern=rule.pattern)
         return off(reason) if f"{checked}({rule.pattern})" in rule.siblings else dead(reason)
     if rule.tool == "Bash" and rule.pattern.startswith("command:") and rule.pattern != "command:*":
-        return dead("ignores a `Bash` rule that starts with `command:`")
+        return dead(Reason("inventory.deny-command-prefix"))
     if rule.tool == "Bash" and ":*" in rule.pattern.removesuffix(":*"):
-        reason = "takes `:*` for a wildcard only at the end of a rule; elsewhere it needs a colon in the command"
+        reason = Reason("inventory.deny-inner-wildcard")
         return off(reason) if "://" in rule.pattern or " :*" in rule.pattern else dead(reason)
     return None
 

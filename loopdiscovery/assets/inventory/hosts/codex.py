@@ -16,6 +16,7 @@ from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Host, Sighting, TextLimit
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
 from loopdiscovery.assets.inventory.strict_json import json_fault
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import ancestors, basename, parent, under
 from loopdiscovery.syntax.plain_text import listed
@@ -45,15 +46,15 @@ def _instruction_file(spot: Spot) -> Loading:
     layout = spot.layout
     chosen = _chosen(layout, spot.base)
     if chosen and chosen != spot.path and layout.is_shared(spot.path):
-        return off(f"takes one file from each folder, and here that is {basename(chosen)}")
+        return off(Reason("inventory.one-file-per-folder", chosen=basename(chosen)))
     written = layout.settings(_CONFIG)["project_doc_max_bytes"].text
     limit = int(written) if written.isdecimal() else _MAX_BYTES
     above = (_chosen(layout, folder) for folder in ancestors(spot.base))
     room = limit - sum(_size(layout.snapshot.text(path)) for path in above if path)
     if room <= 0:
-        return off(f"has used its {limit:,} bytes of instructions before it reaches this file")
+        return off(Reason("inventory.past-byte-limit", limit=limit))
     if _size(spot.text) > room:
-        return wired(f"loads only its first {room:,} bytes", always=True)
+        return wired(Reason("inventory.cut-at-byte-limit", room=room), always=True)
     return judges.always(spot)
 
 
@@ -64,7 +65,7 @@ def _size(text: str | None) -> int:
 def _skill(spot: Spot) -> Loading:
     policy = f"{parent(spot.path)}/agents/openai.yaml"
     if spot.snapshot.yaml(policy)["policy"]["allow_implicit_invocation"].is_false:
-        return wired("loads it only when someone calls it by name")
+        return judges.BY_NAME
     return judges.BY_DESCRIPTION
 
 
@@ -73,18 +74,18 @@ def _subagent(spot: Spot) -> Loading:
     if any(basename(role["config_file"].text) == basename(spot.path) for _, role in roles):
         return judges.subagent(spot)
     if not spot.data and (problem := spot.snapshot.skip_reason(spot.path)):
-        return conditional(f"may not be able to read it ({problem})")
-    if missing := [f"`{key}`" for key in ("name", "description", "developer_instructions") if not spot.data[key]]:
-        return dead(f"skips it: it has no {listed(missing, conjunction='or')}")
+        return conditional(Reason("inventory.maybe-unread", problem=problem))
+    if missing := tuple(key for key in ("name", "description", "developer_instructions") if not spot.data[key]):
+        return dead(Reason("inventory.lacks", keys=missing))
     return judges.subagent(spot)
 
 
 def _hook_veto(handler: Handler) -> Loading | None:
     features = handler.spot.layout.settings(_CONFIG)["features"]
     if (features["hooks"] or features["codex_hooks"]).is_false:
-        return off("runs no Hooks: `[features]` turns them off")
+        return off(Reason("inventory.hooks-feature-off"))
     if handler.type in ("prompt", "agent"):
-        return dead(f"skips `{handler.type}` handlers")
+        return dead(Reason("inventory.handler-type-skipped", type=handler.type))
     return None
 
 
@@ -100,7 +101,7 @@ def _command_rules(layout: Layout) -> Iterator[Sighting]:
                 with warnings.catch_warnings(action="ignore"):
                     tree = ast.parse(spot.text)  # Starlark's syntax is a subset of Python's
             except (SyntaxError, ValueError, RecursionError, MemoryError):
-                yield deny_rule(spot, basename(spot.path), 1, dead("reads `.rules` as Starlark, and this is not"), ())
+                yield deny_rule(spot, basename(spot.path), 1, dead(Reason("inventory.not-starlark")), ())
                 continue
             for call in ast.walk(tree):
                 if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and call.func.id == "prefix_rule":
@@ -113,8 +114,8 @@ def _prefix_rule(spot: Spot, call: ast.Call) -> Sighting:
     words = [_literals(word) for word in pattern.elts] if isinstance(pattern, ast.List) else [[]]
     starts = [" ".join(start) for start in islice(product(*words), _MAX_ALTERNATIVES)]
     decision = "".join(_literals(given["decision"])) if "decision" in given else "allow"
-    effects = {"forbidden": REFUSES, "prompt": ASKS, "allow": off("allows what it matches, so it denies nothing")}
-    loading = effects.get(decision, conditional("takes `forbidden`, `prompt` or `allow`; this decision is not plain"))
+    effects = {"forbidden": REFUSES, "prompt": ASKS, "allow": off(Reason("inventory.rule-allows"))}
+    loading = effects.get(decision, conditional(Reason("inventory.decision-unclear")))
     denies = tuple(("run", start) for start in starts) if loading is REFUSES else ()
     return deny_rule(spot, f"{decision} {listed(starts)}".strip(), call.lineno, loading, denies)
 

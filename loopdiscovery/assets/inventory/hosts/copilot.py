@@ -13,6 +13,7 @@ from loopdiscovery.assets.inventory.loading import Loading, conditional, off, wi
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Host
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 
 _SETTINGS = ".github/copilot/settings.json"
@@ -27,26 +28,26 @@ def _instructions(spot: Spot) -> Loading:
     if globs := judges.globs_in(spot.fields["applyto"]):
         return judges.on_globs(spot, globs)
     if spot.fields["description"]:
-        return wired(f"{judges.BY_DESCRIPTION.reason}, in VS Code")
-    return conditional(f"{judges.BY_HAND.reason}: it has no `applyTo`")
+        return wired(Reason("inventory.by-description-in-vs-code"))
+    return judges.by_hand("applyTo")
 
 
 def _agents_md(spot: Spot) -> Loading:
     if spot.base and not spot.layout.settings(".vscode/settings.json")["chat.useNestedAgentsMdFiles"].is_true:
-        return conditional("reads a nested AGENTS.md in VS Code only when a setting asks for it")
+        return conditional(Reason("inventory.nested-by-setting"))
     return judges.always(spot)
 
 
 def _is_hidden(spot: Spot) -> Loading | None:
     if spot.fields["user-invocable"].is_false and spot.fields["disable-model-invocation"].is_true:
-        return off("offers it to nobody: both the user and the model are barred from calling it")
+        return off(Reason("inventory.offered-to-nobody"))
     return None
 
 
 def _skill(spot: Spot) -> Loading:
     name = spot.fields["name"].text
     if name and not re.fullmatch(r"[A-Za-z0-9-]+", name):
-        return conditional(f"skips it in VS Code: the name `{name}` has more than letters, digits and hyphens")
+        return conditional(Reason("inventory.skill-name-in-vs-code", name=name))
     return _is_hidden(spot) or judges.shallow_skill(spot)
 
 
@@ -55,12 +56,12 @@ def _hook_veto(handler: Handler) -> Loading | None:
         handler.spot.data["disableAllHooks"].is_true
         or handler.spot.layout.settings(_SETTINGS)["disableAllHooks"].is_true
     ):
-        return off("runs no Hooks: `disableAllHooks` is set")
+        return off(Reason("inventory.all-hooks-disabled"))
     if handler.node["powershell"] and not handler.node["bash"] and not handler.node["command"]:
-        return conditional("runs it only on Windows, and never in the cloud agent: it has only a `powershell` command")
+        return conditional(Reason("inventory.only-on-windows"))
     is_claude_format = handler.group is not None and handler.event.lower().endswith("tooluse")
     if is_claude_format and _MATCHING.veto(handler.matcher):
-        return conditional("runs it only in VS Code, which ignores the matcher and runs it for every tool")
+        return conditional(Reason("inventory.matcher-ignored"))
     return None
 
 

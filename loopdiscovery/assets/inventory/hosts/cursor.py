@@ -8,11 +8,12 @@ from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Shape
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
 from loopdiscovery.assets.inventory.hosts import claude_settings
 from loopdiscovery.assets.inventory.layout import Spot
-from loopdiscovery.assets.inventory.loading import Loading, conditional, off
+from loopdiscovery.assets.inventory.loading import Loading, off
 from loopdiscovery.assets.inventory.permissions import DenyList
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Host, TextLimit
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 
 _ROOT_VARIABLES = ("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
@@ -25,7 +26,7 @@ def _rule(spot: Spot) -> Loading:
         return judges.on_globs(spot, tuple(glob if "/" in glob or glob == "**" else f"**/{glob}" for glob in globs))
     if spot.fields["description"]:
         return judges.BY_DESCRIPTION
-    return conditional(f"{judges.BY_HAND.reason}: it has no `alwaysApply: true`, `globs` or `description`")
+    return judges.by_hand("alwaysApply: true", "globs", "description")
 
 
 def _blocks(handler: Handler, signals: set[Signal]) -> bool:
@@ -35,7 +36,7 @@ def _blocks(handler: Handler, signals: set[Signal]) -> bool:
 
 
 def _claude_hook_veto(handler: Handler) -> Loading | None:
-    return off("has no counterpart of the `Glob` tool") if handler.matcher == "Glob" else None
+    return off(Reason("inventory.no-glob-tool")) if handler.matcher == "Glob" else None
 
 
 _HOOKS = Dialect(

@@ -1,6 +1,5 @@
 """Gemini CLI."""
 
-import re
 from collections.abc import Iterator
 
 from loopdiscovery.assets.inventory import judges
@@ -14,6 +13,7 @@ from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Host, Sighting, Source
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills, skill_name
 from loopdiscovery.assets.inventory.strict_json import json_fault
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.syntax.node import Node
@@ -28,7 +28,7 @@ def context_files(settings: str, *defaults: str) -> Source:
 
     def sightings(layout: Layout) -> Iterator[Sighting]:
         names = layout.settings(settings)["context"]["fileName"].texts or defaults
-        left_out = off("reads only the files that `context.fileName` names, and this is not one")
+        left_out = off(Reason("inventory.not-a-context-file"))
         for name in dict.fromkeys([*names, *defaults, "AGENTS.md"]):
             yield from Named(name, judges.always if name in names else lambda spot: left_out, nests=True)(layout)
 
@@ -42,43 +42,47 @@ def _settings_fault(spot: Spot) -> Loading | None:
 def _skill(spot: Spot) -> Loading:
     if spot.inner.count("/") > 1:
         wanted = f"{spot.folder}/{skill_name(spot)}/SKILL.md"
-        return dead("looks for Skills only one folder deep", move_to="" if spot.snapshot.exists(wanted) else wanted)
+        return dead(Reason("inventory.skill-too-deep"), move_to="" if spot.snapshot.exists(wanted) else wanted)
     if spot.fields["name"].text in spot.layout.settings(_SETTINGS)["skills"]["disabled"].texts:
-        return off("hides it: it is listed in `skills.disabled`")
+        return off(Reason("inventory.skill-in-disabled-list"))
     rival = f".agents/skills/{spot.inner}"
     if spot.has_beside(rival) and spot.snapshot.resolve(rival) != spot.real and not spot.base:
-        return off(f"prefers {rival}")
+        return off(Reason("inventory.prefers", rival=rival))
     return judges.BY_DESCRIPTION
 
 
 def _subagent(spot: Spot) -> Loading | None:
     if spot.stem.startswith("_"):
-        return off("skips a subagent whose file name starts with `_`")
+        return off(Reason("inventory.subagent-underscore"))
     if "/" in spot.inner:
-        return off("reads subagents only directly in .gemini/agents")
+        return off(Reason("inventory.subagent-nested"))
     return judges.requiring("name", "description", then=judges.subagent)(spot)
 
 
 def _command(spot: Spot) -> Loading:
     if spot.data["prompt"]:
         return judges.command(spot)
-    reason = f"skips it: {spot.snapshot.skip_reason(spot.path) or 'it has no `prompt`'}"
-    line = re.match(r"skips it: line (\d+)", reason)
-    return dead(reason, file_line=int(line[1]) if line else 1) if spot.text and not spot.data else off(reason)
+    problem = spot.snapshot.skip_reason(spot.path)
+    reason = (
+        Reason("inventory.skips-unread", problem=problem) if problem else Reason("inventory.lacks", keys=("prompt",))
+    )
+    if spot.data or not spot.text:
+        return off(reason)
+    return dead(reason, file_line=spot.snapshot.syntax_error_line(spot.real) or 1)
 
 
 def _hook_veto(handler: Handler) -> Loading | None:
     config, timeout = handler.spot.data["hooksConfig"], handler.node["timeout"].text
     if config["enabled"].is_false:
-        return off("runs no Hooks: `hooksConfig.enabled` is off")
+        return off(Reason("inventory.hooks-switched-off", setting="hooksConfig.enabled"))
     if (handler.node["name"] or handler.command).text in config["disabled"].texts:
-        return off("does not run it: it is listed in `hooksConfig.disabled`")
+        return off(Reason("inventory.hook-in-disabled-list"))
     if handler.type != "command":
-        return dead(f"runs only `command` handlers, not `{handler.type}`")
+        return dead(Reason("inventory.only-command-handlers", type=handler.type))
     if timeout.isdecimal() and len(timeout) < 4 and 0 < int(timeout) <= _LONGEST_MISTAKEN_TIMEOUT:
-        return dead(f"counts `timeout` in milliseconds, so it stops the command after {timeout} ms")
+        return dead(Reason("inventory.timeout-in-milliseconds", timeout=timeout))
     if handler.event in ("SessionStart", "SessionEnd", "PreCompress") and "|" in handler.matcher:
-        return dead(f"compares the matcher of `{handler.event}` as one exact string, so `{handler.matcher}` never fits")
+        return dead(Reason("inventory.matcher-exact", event=handler.event, matcher=handler.matcher))
     return None
 
 
@@ -89,12 +93,12 @@ def _blocks(handler: Handler, signals: set[Signal]) -> bool:
 def _policies(layout: Layout) -> Iterator[Sighting]:
     for spot in (spot for folder in layout.find(".gemini/policies") for spot in folder.walk()):
         if spot.is_ours and spot.path.endswith(".toml"):
-            yield deny_rule(spot, basename(spot.path), 1, dead("has turned off the policies of a workspace"), ())
+            yield deny_rule(spot, basename(spot.path), 1, dead(Reason("inventory.policies-off")), ())
 
 
 def _server_veto(spot: Spot, name: str, server: Node) -> Loading | None:
     is_excluded = name in spot.data["mcp"]["excluded"].texts
-    return _settings_fault(spot) or (off("does not start it: it is listed in `mcp.excluded`") if is_excluded else None)
+    return _settings_fault(spot) or (off(Reason("inventory.server-excluded")) if is_excluded else None)
 
 
 _HOOKS = Dialect(

@@ -10,17 +10,18 @@ from loopdiscovery.assets.inventory.permissions import REFUSES, command_start, d
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Host, Sighting, sight
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.syntax.globs import glob_matches
 
 _CONFIGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
 _ACTIONS = {"bash": "run", "edit": "edit", "read": "read"}
-_TURNED_OFF = off("does not offer it: `disable` is set")
+_TURNED_OFF = off(Reason("inventory.disabled"))
 
 
 def _claude_md(spot: Spot) -> Loading:
-    return off("reads AGENTS.md in its place") if spot.has_beside("AGENTS.md") else judges.always(spot)
+    return off(Reason("inventory.replaced-by-agents-md")) if spot.has_beside("AGENTS.md") else judges.always(spot)
 
 
 def _subagent(spot: Spot) -> Loading:
@@ -57,7 +58,7 @@ def _permissions(config: Spot) -> Iterator[Sighting]:
                 later_tool in (tool, "*") and fnmatchcase(pattern, later) and decision.text == "allow"
                 for later_tool, later, decision in rules[position:]
             )
-            loading = off("takes the last rule that matches, and a later one allows this") if is_undone else REFUSES
+            loading = off(Reason("inventory.deny-undone")) if is_undone else REFUSES
             target = command_start(pattern) if tool == "bash" else root_glob(pattern)
             denies = ((_ACTIONS[tool], target),) if tool in _ACTIONS else ()
             yield deny_rule(config, f"deny {tool}({pattern})", node.line, loading, denies)
@@ -77,7 +78,9 @@ HOST = Host(
         *(Folder(AssetKind.COMMAND, f".opencode/{name}", judges.command) for name in ("command", "commands")),
         *(Folder(AssetKind.AGENT, f".opencode/{name}", _subagent) for name in ("agent", "agents")),
         *(
-            Folder(AssetKind.HOOK, f".opencode/{name}", lambda spot: wired("loads it as a plugin"), (".js", ".ts"))
+            Folder(
+                AssetKind.HOOK, f".opencode/{name}", lambda spot: wired(Reason("inventory.as-plugin")), (".js", ".ts")
+            )
             for name in ("plugin", "plugins")
         ),
         _configured,

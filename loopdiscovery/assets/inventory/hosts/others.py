@@ -16,6 +16,7 @@ from loopdiscovery.assets.inventory.permissions import DenyList
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Host, Sighting, TextLimit, sight
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, under
 
@@ -36,8 +37,8 @@ def _by_mode(spot: Spot, mode: str, modes: tuple[str, str, str], globs_key: str)
     """`modes` are the host's words for always, by glob and by description."""
     globs = judges.globs_in(spot.fields[globs_key])
     if mode == modes[1]:
-        return judges.on_globs(spot, globs) if globs else off(f"has no pattern to match it by, as `{mode}` needs")
-    return {modes[0]: judges.always(spot), modes[2]: judges.BY_DESCRIPTION}.get(mode, judges.BY_HAND)
+        return judges.on_globs(spot, globs) if globs else off(Reason("inventory.mode-without-pattern", mode=mode))
+    return {modes[0]: judges.always(spot), modes[2]: judges.BY_DESCRIPTION}.get(mode, judges.by_hand())
 
 
 def _windsurf_rule(spot: Spot) -> Loading:
@@ -53,18 +54,18 @@ def _kiro_rule(spot: Spot) -> Loading:
 def _kiro_hooks(layout: Layout) -> Iterator[Sighting]:
     for spot in (spot for folder in layout.find(".kiro/hooks") for spot in folder.walk()):
         if spot.path.endswith(".kiro.hook"):
-            yield from sight(_HOOK, spot, spot.inner, lambda spot: conditional("wants this older format migrated"))
+            yield from sight(_HOOK, spot, spot.inner, lambda spot: conditional(Reason("inventory.older-format")))
 
 
 def _switched_off(handler: Handler) -> Loading | None:
     if handler.node["enabled"].is_false or handler.spot.data["disableAllHooks"].is_true:
-        return off("does not run it: the settings turn it off")
+        return off(Reason("inventory.hook-switched-off"))
     return None
 
 
 def _cline_rule(spot: Spot) -> Loading:
     if spot.fields["paths"].is_list and not spot.fields["paths"]:
-        return off("never loads a Rule with `paths: []`")
+        return off(Reason("inventory.paths-empty"))
     return judges.by_paths(spot)
 
 
@@ -77,8 +78,8 @@ def _cline_hooks(layout: Layout) -> Iterator[Sighting]:
 
 def _cline_hook(spot: Spot) -> Loading:
     if spot.stem.lower() in _CLINE_EVENTS.split():
-        return wired(f"runs it on `{spot.stem}`")
-    return off("runs only a script that is named after an event")
+        return wired(Reason("inventory.runs-on", stem=spot.stem))
+    return off(Reason("inventory.script-not-an-event"))
 
 
 def _roo_rules(layout: Layout) -> Iterator[Sighting]:
@@ -92,12 +93,12 @@ def _roo_rules(layout: Layout) -> Iterator[Sighting]:
 
 def _roo_rule(spot: Spot) -> Loading:
     mode = basename(spot.folder).partition("rules-")[2]
-    return wired(f"loads it in the mode `{mode}`") if mode else judges.always(spot)
+    return wired(Reason("inventory.in-mode", mode=mode)) if mode else judges.always(spot)
 
 
 def _roo_file(spot: Spot) -> Loading:
     folder = under(spot.base, ".roo/" + basename(spot.path).removeprefix(".roo"))
-    return off(f"reads {folder} in its place") if spot.layout.paths_below(folder) else _roo_rule(spot)
+    return off(Reason("inventory.replaced", folder=folder)) if spot.layout.paths_below(folder) else _roo_rule(spot)
 
 
 def _roo_modes(layout: Layout) -> Iterator[Sighting]:
@@ -107,7 +108,7 @@ def _roo_modes(layout: Layout) -> Iterator[Sighting]:
 
 def _qwen_skill(spot: Spot) -> Loading:
     if re.search(r"[\s/\\]", spot.fields["name"].text):
-        return dead("skips a Skill whose name has a space or a slash")
+        return dead(Reason("inventory.skill-name-characters"))
     return judges.shallow_skill(spot)
 
 

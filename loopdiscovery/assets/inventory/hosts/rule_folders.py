@@ -16,7 +16,7 @@ def _rule(spot: Spot) -> Loading:
     if globs := judges.globs_in(fields["globs"]):
         return judges.on_globs(spot, globs)
     if fields["alwaysapply"].is_false or fields["type"].text in ("agent_requested", "auto", "manual"):
-        return judges.BY_DESCRIPTION if fields["description"] and fields["type"].text != "manual" else judges.BY_HAND
+        return judges.BY_DESCRIPTION if fields["description"] and fields["type"].text != "manual" else judges.by_hand()
     return judges.always(spot)
 
 
