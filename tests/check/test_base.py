@@ -240,4 +240,4 @@ def test_a_partly_enforced_duty_fails_when_it_loses_another_part(after):
 @pytest.mark.parametrize("step", ["make -n lint", "ruff --version", "ruff check --help"])
 def test_a_step_that_only_talks_about_the_check_leaves_it_unenforced(after, step):
     [message] = messages(after(edited(WORKFLOW, "make lint", step)), "lost-enforcement")
-    assert "is now unenforced: make lint → ruff check; no Gate runs it" in message
+    assert "is now unenforced: `make lint` runs `ruff check`, and CI never does" in message

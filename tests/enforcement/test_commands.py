@@ -63,7 +63,7 @@ def test_golangci_lint_covers_gofmt_only_when_configured_to(judge, formatters, v
     found = judge(before_commit("make lint"), GO | files | ci("uses: golangci/golangci-lint-action@v9"))
     assert (found.verdict, found.by) == (verdict, [f"{CI}:6"])
     if verdict == "partial":
-        assert found.gap == "make lint → gofmt + golangci-lint; no Gate runs gofmt"
+        assert found.gap == "`make lint` runs `gofmt`, and CI never does"
 
 
 @pytest.mark.parametrize(("rule", "verdict"), [("prettier/prettier", "enforced"), ("no-undef", "unenforced")])
@@ -74,7 +74,7 @@ def test_eslint_covers_prettier_only_as_one_of_its_rules(judge, rule, verdict):
 
 def test_several_jobs_add_up_to_one_command(judge):
     first = ci("ruff check orchard")
-    assert judge(before_commit("ruff check ."), PYTHON | first).gap == "ci.yml runs ruff check, but not on tests"
+    assert judge(before_commit("ruff check ."), PYTHON | first).gap == "ci.yml:6 runs `ruff check`, but not on tests"
     second = ci("ruff check tests", path=".github/workflows/more.yml")
     assert judge(before_commit("ruff check ."), PYTHON | first | second).verdict == "enforced"
 
@@ -99,12 +99,15 @@ def test_a_path_filter_must_admit_the_files_that_the_duty_names(judge, paths, ve
 def test_a_swallowed_failure_is_repaired_where_it_is_lost(judge):
     found = judge(before_commit("make types"), PYTHON | {"Makefile": "types:\n\tmypy . || true\n"} | ci("make types"))
     assert (found.verdict, found.loop["proposedOwner"]["path"]) == ("unenforced", "Makefile")
-    assert "`|| true` hides a failure" in found.gap
+    assert found.gap == "ci.yml:6 runs `mypy`, but `|| true` hides its failure"
 
 
 def test_a_manual_workflow_enforces_nothing(judge):
     found = judge(before_commit("pytest"), PYTHON | ci("pytest", on="workflow_dispatch"))
-    assert (found.verdict, found.gap) == ("unenforced", "only ci.yml runs pytest, and not on a change")
+    assert (found.verdict, found.gap) == (
+        "unenforced",
+        "only ci.yml:6 runs `pytest`, and not on a push or pull request",
+    )
 
 
 @pytest.mark.parametrize(("prepare", "verdict"), [("husky", "enforced"), ("echo", "unenforced")])
@@ -241,7 +244,7 @@ def test_a_variable_that_updates_snapshots_needs_snapshots_to_update(judge, file
 def test_any_program_whose_output_is_redirected_to_a_tracked_file_is_a_generator(judge):
     command = "kustomize build app > app.yaml"
     found = judge(before_commit(command), {"app.yaml": ""} | ci(command))
-    assert (found.verdict, found.gap[-29:]) == ("unenforced", "nothing fails on a difference")
+    assert (found.verdict, found.gap.partition(", but ")[2]) == ("unenforced", "nothing fails when that changes a file")
 
 
 def test_a_generator_that_only_prepares_a_type_check_is_no_duty_of_its_own(judge):

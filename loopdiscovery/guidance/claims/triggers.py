@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from loopdiscovery.guidance.claims.phrases import PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import DutyType
 
 _HANDING_IN = Phrases(r"""
@@ -108,7 +109,7 @@ class Trigger:
     @property
     def text(self) -> str:
         if self.is_a_later_step:
-            return "before handing in"
+            return Reason("rule.before-handing-in")
         return self.sentence.quote(self.start, self.end).strip(" ,:.)")
 
     @property

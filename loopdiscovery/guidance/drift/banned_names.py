@@ -9,10 +9,10 @@ from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.syntax.plain_text import shorten
 
 _RECOMMENDS = re.compile(r"(?i)(?:^\W*|[,;:—] ?|\b(?:always|should|must) )(?:use|prefer|call)\b")
 _TAKES_BACK = re.compile(r"(?i)[;—]|\b(?:instead of|rather than|over|not|never|avoid|only|except|unless|replac\w+)\b")
@@ -32,12 +32,12 @@ def detect(guides: Guides) -> Iterator[Drift]:
             name = passage.text.removesuffix("()")
             ban = next((ban for ban in bans if f".{name}".endswith(f".{ban.name}")), None)
             if ban and _is_recommended(passage):
-                message = f"`{passage.text}` is recommended, but {ban.place} bans it"
+                message = Reason("drift.banned-name", name=passage.text, ban=ban.place)
                 yield Drift(
                     finding=new_finding(FindingRule.CONTRADICTION, page.path, passage.line, passage.text, message),
                     exposure=page.exposure,
                     cause=f"{ban.place.path} {ban.advice or ban.name}",
-                    harm=f"code that follows it fails the linter{ban.advice and f': “{shorten(ban.advice, 120)}”'}",
+                    harm=Reason("drift.fails-the-linter", advice=ban.advice),
                     fails_when_obeyed=True,
                 )
 

@@ -8,6 +8,7 @@ from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.graph import BrokenLink, EdgeKind, LinkProblem
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import join, parent
 
@@ -21,7 +22,7 @@ def _drift(guides: Guides, page: Page, link: BrokenLink) -> Drift:
     written = unquote(link.target.partition("#")[0])
     base = "" if written.startswith(("/", "mdc:")) else parent(page.path)
     path = join(base, written.removeprefix("mdc:").lstrip("/")) or ""
-    message = f"the {link.kind} `{link.target}` is broken: {link.reason}"
+    message = Reason("drift.broken-link", kind=link.kind, target=link.target, why=link.reason)
     finding = new_finding(FindingRule.BROKEN_LINK, page.path, link.line, link.target, message, link.suggestion)
     if link.problem is LinkProblem.ANCHOR:
         anchor = f"{path if written else page.path}#{link.target.partition('#')[2]}"

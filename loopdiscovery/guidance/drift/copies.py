@@ -13,9 +13,11 @@ from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, FindingRule
 from loopdiscovery.repo.paths import basename, parent
-from loopdiscovery.syntax.plain_text import counted, shorten
+from loopdiscovery.syntax.plain_text import shorten
 
 # A copy rightly differs in the name of its host, of its own file, and in the mark that calls a Skill.
 _HOST_WORDS = re.compile(
@@ -82,12 +84,14 @@ def _drift(guides: Guides, copy: Page, original: str, ours: _Lines, theirs: _Lin
     if added or lacking:
         path, number = (original, lacking[0]) if lacking else (copy.path, added[0])
         quoted = shorten((guides.snapshot.text(path) or "").split("\n")[number - 1], 60)
-        differences = [f"lacks {counted(len(lacking), 'line')}"] * bool(lacking)
-        differences += [f"has {counted(len(added), 'line')} of its own"] * bool(added)
-        message = f"this copy of {original} {' and '.join(differences)}; only {path}:{number} says “{quoted}”"
+        counts = {"drift.lacks-lines": len(lacking), "drift.has-own-lines": len(added)}
+        differences = tuple(Reason(code, count=count) for code, count in counts.items() if count)
+        message = Reason(
+            "drift.drifted-copy", original=original, differences=differences, place=Place(path, number), quote=quoted
+        )
         finding = new_finding(FindingRule.CONTRADICTION, copy.path, added[0] if added else 1, original, message)
     else:
-        message = f"this is a copy of {original}, so every edit must be made twice"
+        message = Reason("drift.copy", original=original)
         finding = new_finding(FindingRule.DUPLICATE_ASSET, copy.path, 1, original, message)
     # Two folders of Skills are kept apart by one decision, however many Skills they hold.
     cause = original if copy.is_rule else parent(parent(original))

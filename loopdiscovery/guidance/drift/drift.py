@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import DutyType, FindingRule
 
 REFERENCE_RULES = (FindingRule.BROKEN_LINK, FindingRule.STALE_PATH, FindingRule.STALE_COMMAND)
@@ -29,7 +30,7 @@ class Drift:
     base: str = ""  # the folder that the text names it from
     is_trivial: bool = False  # an agent gets where it was going all the same
     fails_when_obeyed: bool = False
-    harm: str = ""  # for a contradiction, what comes of following the text
+    harm: Reason | None = None  # for a contradiction, what comes of following the text
     copy_of: str = ""  # the file that this one repeats
 
     def undermines(self, statement: Statement) -> bool:

@@ -9,6 +9,7 @@ from loopdiscovery.guidance.claims.stances import is_disowned, is_example
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
 from loopdiscovery.tools.node.managers import LOCK_FILES
@@ -16,7 +17,6 @@ from loopdiscovery.tools.node.managers import LOCK_FILES
 _LOCKS = LOCK_FILES | {"npm-shrinkwrap.json": "npm"}
 _COMMAND = re.compile(r"(npm|pnpm|yarn|bun) (?:(install|ci|i|add)|run [\w:-]+|test)(?!\S)")
 _TELLS_TO_RUN = re.compile(r"(?i)(?:^|\b(?:run|use|with|then|first)|[:|])\W{0,6}$")
-_HARM = "an agent that installs with it ignores the locked versions and writes a second lock file"
 _GLOBAL = re.compile(r" (?:-g|--global|--prefix)\b")
 
 
@@ -37,12 +37,18 @@ def detect(guides: Guides) -> Iterator[Drift]:
             if use[1] in in_use or (not installs and (knows_better or use[1] == "bun")):
                 continue
             if not (is_disowned(passage) or is_example(passage) or right in passage.before + passage.after):
-                message = f"`{passage.text}` uses {use[1]}, but the lock file is {lock}"
+                message = Reason("drift.other-package-manager", command=passage.text, manager=use[1], lock=lock)
                 suggestion = _with(right, passage.text, use)
                 finding = new_finding(
                     FindingRule.CONTRADICTION, page.path, passage.line, passage.text, message, suggestion
                 )
-                yield Drift(finding=finding, exposure=page.exposure, cause=lock, harm=_HARM, is_trivial=not installs)
+                yield Drift(
+                    finding=finding,
+                    exposure=page.exposure,
+                    cause=lock,
+                    harm=Reason("drift.second-lock-file"),
+                    is_trivial=not installs,
+                )
 
 
 def _use(passage: Passage) -> re.Match[str] | None:

@@ -11,6 +11,7 @@ from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.tools.command import Context, Missing
@@ -54,7 +55,7 @@ def _without_run(guides: Guides, page: Page, passages: list[Passage]) -> Iterato
         program, name, *_ = (*passage.text.split(), "", "")
         is_script = program == "npm" and name in NEED_RUN and ("npm", name) in guides.tasks
         if is_script and not _is_excused(passage):
-            message, meant = f"`npm {name}` fails: npm has no such command", f"npm run {name}"
+            message, meant = Reason("drift.npm-without-run", name=name), f"npm run {name}"
             finding = new_finding(FindingRule.STALE_COMMAND, page.path, passage.line, f"npm {name}", message, meant)
             yield Drift(finding=finding, exposure=page.exposure, cause="npm without run", fails_when_obeyed=True)
 
@@ -119,7 +120,7 @@ def _is_about_this_project(
 
 def _drift(page: Page, passage: Passage, missing: Missing) -> Drift:
     command = missing.command if missing.command in passage.text else passage.text
-    message = f"`{command}` fails: {missing.path} has no `{missing.name}`"
+    message = Reason("drift.no-such-task", command=command, path=missing.path, name=missing.name)
     name = rf"(?<= ){re.escape(missing.name)}(?!\S)"
     has_alternatives = bool(re.search(_LAST_OF_SEVERAL, passage.before))
     meant = closest_spelling(missing.name, missing.close)

@@ -16,6 +16,7 @@ from loopdiscovery.guidance.drift.locator import Absence, Proof, written_from
 from loopdiscovery.guidance.drift.neighbouring_paths import Neighbours, rerooted
 from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
 
@@ -142,9 +143,8 @@ class _Reading:
         is_tree = passage.form is Form.TREE
         is_command = citation.is_run and absence.proof is not Proof.DELETED and self._page.guide is not None
         meant = written_from(absence.base, absence.meant) if absence.meant else ""
-        message = f"`{written}` does not exist"
-        if absence.proof is Proof.CASE:
-            message += f"; the name is spelt `{meant}`"
+        is_misspelt = absence.proof is Proof.CASE
+        message = Reason("drift.misspelt-path" if is_misspelt else "drift.dead-path", path=written, meant=meant)
         rule = FindingRule.STALE_COMMAND if is_command else FindingRule.STALE_PATH
         suggestion = written.replace(citation.path, meant) if meant and not is_tree else ""
         return Drift(

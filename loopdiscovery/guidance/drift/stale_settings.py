@@ -7,6 +7,7 @@ from loopdiscovery.assets.inventory.origin import Origins
 from loopdiscovery.guidance.drift.drift import Drift, Exposure
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule, Origin
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.syntax.node import Node
@@ -43,7 +44,7 @@ def _in_manifests(guides: Guides) -> Iterator[Drift]:
                 if not path or not fixed or snapshot.exists(f"{parent(manifest)}/{fixed[0]}"):
                     continue
                 if not (snapshot.exists(path) or snapshot.is_ignored(path) or snapshot.in_submodule(path)):
-                    message = f"`{written}` is listed, but does not exist"
+                    message = Reason("drift.listed-path", path=written)
                     yield _drift(guides, manifest, value.text_line, written, message, path, base)
 
 
@@ -74,11 +75,11 @@ def _in_globs(guides: Guides) -> Iterator[Drift]:
             ):
                 lines = enumerate((guides.snapshot.text(page.path) or "").split("\n"), 1)
                 line = next((number for number, text in lines if fixed[0] in text), 1)
-                message = f"the Rule applies to `{glob}`, but `{fixed[0]}` does not exist"
+                message = Reason("drift.dead-glob", glob=glob, folder=fixed[0])
                 yield _drift(guides, page.path, line, glob, message, absence.path, absence.base)
 
 
-def _drift(guides: Guides, path: str, line: int, written: str, message: str, gone: str, base: str) -> Drift:
+def _drift(guides: Guides, path: str, line: int, written: str, message: Reason, gone: str, base: str) -> Drift:
     finding = new_finding(FindingRule.STALE_PATH, path, line, written, message)
     cause = guides.locator.topmost_missing(gone)
     return Drift(finding=finding, exposure=Exposure.SCOPED, cause=cause, gone=gone, base=base)

@@ -11,6 +11,7 @@ from loopdiscovery.guidance.claims.fences import fence_lines, may_hold_commands
 from loopdiscovery.guidance.claims.outline import introducer
 from loopdiscovery.guidance.claims.phrases import Phrases
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.blocks import Block, BlockKind
 
@@ -18,10 +19,14 @@ _FEWEST_STEPS = 3
 
 
 class Risk(StrEnum):
-    PUBLISH = "publishes a package"
-    TAG = "pushes a release tag"
-    DEPLOY = "deploys"
-    DATA = "changes production data"
+    PUBLISH = "publish"
+    TAG = "tag"
+    DEPLOY = "deploy"
+    DATA = "data"
+
+    @property
+    def effect(self) -> Reason:
+        return Reason(f"rule.risk-{self}")
 
 
 _PRODUCTION = r"(?=.{0,300}?\bprod(?:uction)?\b)"

@@ -16,7 +16,7 @@ class Statement:
     end_line: int
     type: DutyType
     text: str  # the sentence, on one line
-    trigger: str = ""  # in its own words: "before committing", "after changing `schema/`"
+    trigger: str = ""  # in its own words, as "before committing"; a Reason where it has none
     commands: tuple[Hop, ...] = ()  # as written, each with its line
     cwd: str = ""  # where the commands are meant to be run
     activities: tuple[str, ...] = ()  # with no command named: `test`, `lint`, `format`, `typecheck`, `build`, ...

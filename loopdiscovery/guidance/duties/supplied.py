@@ -5,6 +5,7 @@ from dataclasses import replace
 from loopdiscovery.assets.inventory.records import Guide, Inventory
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.model.places import Hop, Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, DutyType
 from loopdiscovery.repo.settings.records import ExtraDuty, Settings
 from loopdiscovery.repo.snapshot import Snapshot
@@ -56,7 +57,7 @@ def _statement(extra: ExtraDuty, snapshot: Snapshot, inventory: Inventory) -> St
     at = stated_at(extra, snapshot) or extra.place
     guides = (guide for guide in inventory.guides if guide.path == at.path)
     coupled = DutyType.CHANGE_COUPLED if extra.when_changed else DutyType.RUN_COMMAND
-    trigger = f"after changing {', '.join(extra.when_changed)}" if extra.when_changed else ""
+    trigger = Reason("rule.after-changing", paths=extra.when_changed) if extra.when_changed else ""
     return Statement(
         guide=next(guides, Guide(path=at.path, kind=AssetKind.RULE, hosts=())),
         line=at.line,

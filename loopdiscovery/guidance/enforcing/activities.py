@@ -12,21 +12,22 @@ from loopdiscovery.guidance.enforcing.demands import SNAPSHOTS, Demand, Demands
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.hidden_runs import is_remote_pipeline
 from loopdiscovery.guidance.enforcing.outcome import outcome_of
-from loopdiscovery.guidance.enforcing.reasons import stale_snapshots, where
+from loopdiscovery.guidance.enforcing.reasons import step_name, where
 from loopdiscovery.guidance.enforcing.remedy import nearest_step
 from loopdiscovery.guidance.enforcing.verdict import Verdict
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.tools.classifier import Activity, Mode, classify
 from loopdiscovery.tools.names import is_umbrella, suites_in
 
-_NOUNS = {
-    Activity.TEST: "tests",
-    Activity.LINT: "a linter",
-    Activity.FORMAT: "a format check",
-    Activity.TYPECHECK: "a type check",
-    Activity.BUILD: "a build",
-    Activity.GENERATE: "a check of generated files",
-    Activity.LOCK: "a check of the lock file",
+_WORK = {
+    Activity.TEST: "verdict.work-test",
+    Activity.LINT: "verdict.work-lint",
+    Activity.FORMAT: "verdict.work-format",
+    Activity.TYPECHECK: "verdict.work-typecheck",
+    Activity.BUILD: "verdict.work-build",
+    Activity.GENERATE: "verdict.work-generate",
+    Activity.LOCK: "verdict.work-lock",
 }
 _SNAPSHOTS = r"(?i)snapshot|snaps\b|golden"
 _COMPILED = (".go", ".rs", ".cs", ".swift")
@@ -47,7 +48,7 @@ def _judge(name: str, statement: Statement, gate_runs: GateRuns, demands: Demand
     activity = Activity(name)
     if activity is Activity.TEST and re.search(_SNAPSHOTS, statement.text):
         return _judge_snapshots(statement, gate_runs)
-    if activity not in _NOUNS:
+    if activity not in _WORK:
         return None
     runs = holding_runs(activity, statement, gate_runs)
     task = _own_task(activity, statement, demands)
@@ -57,7 +58,7 @@ def _judge(name: str, statement: Statement, gate_runs: GateRuns, demands: Demand
         return _without_gate(activity, statement, gate_runs)
     # The duty is met by any tool of the kind. The repository's own task only lends its key, to join its restatements.
     key = task.key if task and task.checks else runs[0].check.key
-    return enforced_by(runs, key, f"{where(runs)} can fail on {_NOUNS[activity]}")
+    return enforced_by(runs, key, Reason("verdict.kind-checked", where=where(runs), work=Reason(_WORK[activity])))
 
 
 def holding_runs(activity: Activity, statement: Statement, gate_runs: GateRuns) -> list[Run]:
@@ -92,12 +93,13 @@ def _without_gate(activity: Activity, statement: Statement, gate_runs: GateRuns)
     broad = (
         run for run in gate_runs.hidden if is_umbrella(run.check.task or run.check.name) or is_remote_pipeline(run)
     )
+    work = Reason(_WORK[activity])
     if run := next(broad, None):
-        return unresolved(run, activity.value, f"runs {_NOUNS[activity]}")
+        return unresolved(activity.value, Reason("verdict.whether-runs-kind", step=step_name(run), work=work))
     return Verdict(
         enforcement=Enforcement.UNENFORCED,
         key=activity.value,
-        reason=f"no Gate runs {_NOUNS[activity]}",
+        reason=Reason("verdict.kind-never-run", work=work),
         extend_at=nearest_step(activity, gate_runs),
         is_checkable=False,
     )
@@ -107,5 +109,5 @@ def _judge_snapshots(statement: Statement, gate_runs: GateRuns) -> Verdict:
     """A stale snapshot fails the tests that read it."""
     runs = [run for run in holding_runs(Activity.TEST, statement, gate_runs) if run.check.mode is Mode.CHECKS]
     if runs:
-        return enforced_by(runs, SNAPSHOTS, stale_snapshots(runs))
+        return enforced_by(runs, SNAPSHOTS, Reason("verdict.snapshots-compared", where=where(runs)))
     return replace(_without_gate(Activity.TEST, statement, gate_runs), key=SNAPSHOTS)

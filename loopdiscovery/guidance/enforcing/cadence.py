@@ -11,6 +11,7 @@ from loopdiscovery.guidance.enforcing.reasons import short_path
 from loopdiscovery.guidance.enforcing.scope import overlaps
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Enforcement, EvidenceState
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.tools.names import mentions, wording_key
@@ -31,14 +32,16 @@ def judge_cadence(statement: Statement, asked: Sequence[Demand], gate_runs: Gate
         return Verdict(
             enforcement=Enforcement.ENFORCED,
             key=key,
-            reason=f"{short_path(places[0].path)} does it on a schedule",
+            reason=Reason("verdict.scheduled", path=short_path(places[0].path)),
             enforced_by=tuple(dict.fromkeys(places)),
             enforcer=AssetKind.AUTOMATION,
         )
     return Verdict(
         enforcement=Enforcement.UNENFORCED,
         key=key,
-        reason=f"{short_path(doing[0].path)} does it, but has no schedule" if doing else "no schedule does it",
+        reason=Reason("verdict.job-has-no-schedule", path=short_path(doing[0].path))
+        if doing
+        else Reason("verdict.no-schedule"),
         enforcer=AssetKind.AUTOMATION,
         extend_at=Place(doing[0].path, doing[0].line) if doing else None,
         is_checkable=bool(work),

@@ -11,9 +11,9 @@ from itertools import pairwise, takewhile
 
 from loopdiscovery.assets.gates.gate import Gate, Gates, Step
 from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, is_within, join
-from loopdiscovery.syntax.plain_text import listed
 from loopdiscovery.tools.classifier import Activity, classify
 from loopdiscovery.tools.command import Command, Swallow
 from loopdiscovery.tools.toolbook.languages import SCANNERS
@@ -117,7 +117,10 @@ def _folders(leaf: Command) -> list[str]:
 
 
 def _finding(swallow: Swallow, gate: Gate, keys: list[str]) -> Finding:
-    tools = listed(f"`{key}`" for key in keys)
-    owner = f"the {gate.name} hook" if gate.is_git_hook else f"the job `{gate.name}`"
-    message = f"{tools} cannot fail {owner}: the failure is lost to {swallow.how}"
+    message = Reason(
+        "verdict.hook-cannot-fail" if gate.is_git_hook else "verdict.job-cannot-fail",
+        name=gate.name,
+        tools=tuple(dict.fromkeys(keys)),
+        how=swallow.how,
+    )
     return new_finding(FindingRule.GATE_CANNOT_FAIL, swallow.hop.path, swallow.hop.line, keys[0], message)

@@ -12,6 +12,7 @@ from loopdiscovery.guidance.enforcing.outputs import outputs_of
 from loopdiscovery.guidance.enforcing.parts import Ruling, rule_on
 from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.tools.classifier import Activity, Mode
 from loopdiscovery.tools.make.runner import NO_MAKEFILE
@@ -52,27 +53,27 @@ def combined(verdicts: Sequence[Enforcement]) -> Enforcement:
     return Enforcement.PARTIAL if any(kind.is_gap for kind in kinds) else Enforcement.UNRESOLVED
 
 
-def enforced_by(runs: Iterable[Run], key: str, reason: str) -> Verdict:
+def enforced_by(runs: Iterable[Run], key: str, reason: Reason) -> Verdict:
     runs = list(runs)
     return Verdict(
         enforcement=Enforcement.ENFORCED, key=key, reason=reason, enforced_by=_places(runs), enforcer=_kind(runs)
     )
 
 
-def unresolved(run: Run, key: str, question: str) -> Verdict:
-    """`question` completes "whether the step ..."."""
-    return _cannot_tell(key, f"whether {reasons.step_name(run)} {question}")
+def unresolved(key: str, question: Reason) -> Verdict:
+    reason = Reason("verdict.cannot-tell", question=question)
+    return Verdict(enforcement=Enforcement.UNRESOLVED, key=key, reason=reason, missing_proof=(question,))
 
 
 def _judge(demand: Demand, statement: Statement, gate_runs: GateRuns, demands: Demands) -> Verdict:
     if demand.is_unknowable and (runs := _running_as_written(demand, gate_runs)):
-        return enforced_by(runs, demand.key, f"{reasons.where(runs)} runs the same command")
+        return enforced_by(runs, demand.key, Reason("verdict.same-command", where=reasons.where(runs)))
     if not demand.checks or demand.is_unknowable:
         return _without_checks(demand)
     if any(_is_absent(check, gate_runs) for check in demand.checks):
-        return _cannot_tell(demand.key, f"what `{reasons.shown(demand)}` runs: its file is not in the repository")
+        return unresolved(demand.key, Reason("verdict.what-absent-file-runs", command=reasons.shown(demand)))
     if _has_no_snapshots(demand, gate_runs):
-        return _cannot_tell(demand.key, f"which snapshots `{reasons.shown(demand)}` updates: no file looks like one")
+        return unresolved(demand.key, Reason("verdict.which-snapshots", command=reasons.shown(demand)))
     rulings = _across_packages([rule_on(_as_meant(check, statement), statement, gate_runs) for check in demand.checks])
     holding = [
         run
@@ -158,13 +159,9 @@ def _has_no_snapshots(demand: Demand, gate_runs: GateRuns) -> bool:
 def _without_checks(demand: Demand) -> Verdict:
     command = reasons.shown(demand)
     if demand.checks:
-        return _cannot_tell(demand.key, f"what `{command}` runs")
-    why = "names a task that does not exist" if demand.is_stale else "leaves nothing that a Gate could check"
-    return Verdict(enforcement=Enforcement.UNENFORCED, key=demand.key, reason=f"`{command}` {why}", is_checkable=False)
-
-
-def _cannot_tell(key: str, proof: str) -> Verdict:
-    return Verdict(enforcement=Enforcement.UNRESOLVED, key=key, reason=f"cannot tell {proof}", missing_proof=(proof,))
+        return unresolved(demand.key, Reason("verdict.what-runs", command=command))
+    reason = Reason("verdict.no-such-task" if demand.is_stale else "verdict.nothing-to-check", command=command)
+    return Verdict(enforcement=Enforcement.UNENFORCED, key=demand.key, reason=reason, is_checkable=False)
 
 
 def _part(ruling: Ruling, demand: Demand, gate_runs: GateRuns, demands: Demands) -> Part:

@@ -6,13 +6,13 @@ from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing.commands import enforced_by, unresolved
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.protected import regenerating
-from loopdiscovery.guidance.enforcing.reasons import where
+from loopdiscovery.guidance.enforcing.reasons import step_name, where
 from loopdiscovery.guidance.enforcing.remedy import nearest_step
 from loopdiscovery.guidance.enforcing.scope import files_at, is_test
 from loopdiscovery.guidance.enforcing.verdict import Verdict
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.syntax.plain_text import listed
 from loopdiscovery.tools.classifier import Activity
 from loopdiscovery.tools.names import mentions, wording_key, words_of
 
@@ -30,24 +30,24 @@ def judge_coupling(statement: Statement, gate_runs: GateRuns) -> Verdict:
     key = (
         f"add a {note}" if note else f"update {', '.join(sorted(targets))}" if targets else wording_key(statement.text)
     )
-    what = f"a {note}" if note else f"a change to {listed(targets, limit=2)}"
+    what = Reason("verdict.a-note", note=note) if note else Reason("verdict.a-change", paths=targets)
     signs = [_NOTES[note]] if note else [_sign_of(path) for path in targets]
     if signs and (runs := [run for run in gate_runs.failing if all(_asks_for(run, sign, gate_runs) for sign in signs)]):
-        return enforced_by(runs, key, f"{where(runs)} can fail without {what}")
+        return enforced_by(runs, key, Reason("verdict.asked-for", where=where(runs), what=what))
     # Prose may hold a generated table and still need a writer.
     if (
         targets
         and not any(path.endswith(".md") for path in targets)
         and all(rebuilt := [regenerating(path, gate_runs) for path in targets])
     ):
-        return enforced_by(rebuilt[0], key, f"{where(rebuilt[0])} regenerates and compares {listed(targets, limit=2)}")
+        return enforced_by(rebuilt[0], key, Reason("verdict.regenerated", where=where(rebuilt[0]), paths=targets))
     if run := _may_notice(statement, gate_runs) or (_review_bot(gate_runs) if note else None):
-        return unresolved(run, key, f"fails without {what}")
+        return unresolved(key, Reason("verdict.whether-fails-without", step=step_name(run), what=what))
     is_checkable = bool(note or (targets and statement.trigger_paths)) and not statement.needs_judgement
     return Verdict(
         enforcement=Enforcement.UNENFORCED,
         key=key,
-        reason=f"no Gate asks for {what}" if signs else "no Gate can tell that this was skipped",
+        reason=Reason("verdict.never-asked-for", what=what) if signs else Reason("verdict.cannot-be-noticed"),
         extend_at=nearest_step(Activity.LINT, gate_runs) if is_checkable else None,
         is_checkable=is_checkable,
     )

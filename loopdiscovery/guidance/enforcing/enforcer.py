@@ -14,7 +14,7 @@ from loopdiscovery.assets.inventory.records import Inventory
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing.activities import judge_activities
 from loopdiscovery.guidance.enforcing.cadence import judge_cadence
-from loopdiscovery.guidance.enforcing.commands import judge_commands
+from loopdiscovery.guidance.enforcing.commands import judge_commands, unresolved
 from loopdiscovery.guidance.enforcing.coupled import judge_coupling
 from loopdiscovery.guidance.enforcing.demands import Demand, Demands
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns
@@ -22,6 +22,7 @@ from loopdiscovery.guidance.enforcing.known_gates import KnownGates
 from loopdiscovery.guidance.enforcing.protected import judge_protection
 from loopdiscovery.guidance.enforcing.skill_commands import skill_demands
 from loopdiscovery.guidance.enforcing.verdict import Verdict
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import DutyType, Enforcement
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.repo.settings.records import Settings
@@ -82,14 +83,9 @@ def _first_unread(gate_runs: GateRuns) -> str | None:
 
 
 def _in_doubt(verdict: Verdict, path: str) -> Verdict:
-    question = f"whether {path} enforces it, as it could not be read in full"
-    return Verdict(
-        enforcement=Enforcement.UNRESOLVED,
-        key=verdict.key,
-        reason=f"cannot tell {question}",
-        enforcer=verdict.enforcer,
-        missing_proof=(question,),
-    )
+    """A gap is certain only when all that could close it was read."""
+    question = Reason("verdict.whether-unread-enforces", path=path)
+    return replace(unresolved(verdict.key, question), enforcer=verdict.enforcer)
 
 
 def _may_hold_a_check(gate_runs: GateRuns) -> Iterator[str]:

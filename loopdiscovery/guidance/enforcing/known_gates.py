@@ -8,6 +8,7 @@ from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.supplied import is_named, one_by_one, plain_words
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.settings.records import KnownGate, Settings
 
@@ -42,7 +43,7 @@ class KnownGates:
         return replace(
             verdict,
             enforcement=Enforcement.ENFORCED,
-            reason=f"{answers[0][0][0].place} says that {places[0]} enforces it",
+            reason=Reason("verdict.vouched-for", setting=answers[0][0][0].place, where=places[0]),
             enforced_by=tuple(dict.fromkeys((*places, *verdict.enforced_by))),
             parts=tuple(replace(part, enforcement=Enforcement.ENFORCED, shortfall=None) for part in verdict.parts),
             missing_proof=(),

@@ -13,6 +13,7 @@ from loopdiscovery.guidance.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.tools.classifier import Activity, Mode
@@ -110,8 +111,8 @@ def _triggers(wanted: Check, statement: Statement, gate_runs: GateRuns) -> dict[
     snapshot = gate_runs.snapshot
     if statement.trigger_paths:
         return {path: scope.files_at(path, snapshot) for path in statement.trigger_paths}
-    paths = wanted.paths
-    return {path or f"the files that {wanted.label} reads": scope.subjects(wanted, path, snapshot) for path in paths}
+    everything = Reason("verdict.files-read", tool=wanted.label)
+    return {path or everything: scope.subjects(wanted, path, snapshot) for path in wanted.paths}
 
 
 def _written(wanted: Check, statement: Statement, gate_runs: GateRuns) -> list[str]:

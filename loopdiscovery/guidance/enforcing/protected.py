@@ -10,14 +10,14 @@ from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.hidden_runs import is_general
 from loopdiscovery.guidance.enforcing.outcome import outcome_of
 from loopdiscovery.guidance.enforcing.outputs import is_generated, outputs_of
-from loopdiscovery.guidance.enforcing.reasons import where
+from loopdiscovery.guidance.enforcing.reasons import step_name, where
 from loopdiscovery.guidance.enforcing.scope import files_at, sample
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.repo.paths import basename, is_within, parent
 from loopdiscovery.syntax.globs import glob_matches
-from loopdiscovery.syntax.plain_text import listed
 from loopdiscovery.tools.classifier import Activity
 from loopdiscovery.tools.names import mentions, wording_key, words_of
 from loopdiscovery.tools.programs import IN_A_CONTAINER
@@ -34,7 +34,7 @@ def judge_protection(statement: Statement, gate_runs: GateRuns) -> Verdict:
         return _judge_unnamed(statement, gate_runs)
     key = f"protect {', '.join(sorted({path.removesuffix('/**').rstrip('/') for path in paths}))}"
     guarded = {path: verdict for path in paths if (verdict := _guard(path, key, gate_runs))}
-    open_paths = [path for path in paths if path not in guarded]
+    open_paths = tuple(path for path in paths if path not in guarded)
     if not open_paths:
         return guarded[paths[0]]
     run = (
@@ -43,12 +43,12 @@ def judge_protection(statement: Statement, gate_runs: GateRuns) -> Verdict:
         or _named_for(open_paths, gate_runs)
     )
     if run and not guarded:
-        return unresolved(run, key, f"rewrites {listed(open_paths, limit=2)}")
+        return unresolved(key, Reason("verdict.whether-rewrites", step=step_name(run), paths=open_paths))
     denials = [denial.place for denial in gate_runs.inventory.denials]
     return Verdict(
         enforcement=Enforcement.PARTIAL if guarded else Enforcement.UNENFORCED,
         key=key,
-        reason=f"no deny rule, Hook or Gate stops an edit to {listed(open_paths)}",
+        reason=Reason("verdict.unguarded", paths=open_paths),
         enforced_by=tuple(dict.fromkeys(place for verdict in guarded.values() for place in verdict.enforced_by)),
         extend_at=next(iter(denials), None),
         is_checkable=not statement.needs_judgement and any(files_at(path, gate_runs.snapshot) for path in open_paths),
@@ -59,13 +59,15 @@ def _judge_unnamed(statement: Statement, gate_runs: GateRuns) -> Verdict:
     are_generated = "generated" in words_of(statement.text)
     key = "protect generated files" if are_generated else wording_key(statement.text)
     if are_generated and (runs := _comparing(gate_runs)):
-        return unresolved(runs[0], key, "covers every file that is meant")
-    return Verdict(enforcement=Enforcement.UNENFORCED, key=key, reason="it names no path to guard", is_checkable=False)
+        return unresolved(key, Reason("verdict.whether-covers-all", step=step_name(runs[0])))
+    return Verdict(
+        enforcement=Enforcement.UNENFORCED, key=key, reason=Reason("verdict.no-path-to-guard"), is_checkable=False
+    )
 
 
 def _guard(path: str, key: str, gate_runs: GateRuns) -> Verdict | None:
     if basename(path) != "go.mod" and (runs := regenerating(path, gate_runs)):  # tidying keeps a hand edit
-        return enforced_by(runs, key, f"{where(runs)} regenerates {path} and fails on a difference")
+        return enforced_by(runs, key, Reason("verdict.regenerated", where=where(runs), paths=path))
     files = sample(files_at(path, gate_runs.snapshot)) or [path.rstrip("/"), f"{path.rstrip('/')}/file"]
     for denial in gate_runs.inventory.denials:
         if (
@@ -73,16 +75,21 @@ def _guard(path: str, key: str, gate_runs: GateRuns) -> Verdict | None:
             and denial.place.path not in gate_runs.snapshot.local
             and any(_denies(denial.pattern, file) for file in files)
         ):
-            return _guarded(key, f"a deny rule stops {denial.host} from editing {path}", denial.place, AssetKind.GATE)
+            return _guarded(key, Reason("verdict.denied", host=denial.host, path=path), denial.place, AssetKind.GATE)
     for hook in gate_runs.blocking_hooks:
         text = f"{hook.command}\n{gate_runs.snapshot.text(hook.script) if hook.script else ''}".replace("\\", "")
         if hook.guards_edits and _names(text, path):
             place = Place(hook.asset.path, hook.asset.line)
-            return _guarded(key, f"a {hook.event} Hook of {hook.host} guards {path}", place, AssetKind.HOOK)
+            return _guarded(
+                key,
+                Reason("verdict.guarded-by-hook", event=hook.event, host=hook.host, path=path),
+                place,
+                AssetKind.HOOK,
+            )
     return None
 
 
-def _guarded(key: str, reason: str, place: Place, enforcer: AssetKind) -> Verdict:
+def _guarded(key: str, reason: Reason, place: Place, enforcer: AssetKind) -> Verdict:
     return Verdict(enforcement=Enforcement.ENFORCED, key=key, reason=reason, enforced_by=(place,), enforcer=enforcer)
 
 
@@ -131,7 +138,7 @@ def _writes(check: Check, file: str, gate_runs: GateRuns) -> bool:
     return is_driven or mentions(text[:_HEADER] + text[-_HEADER:], check.name)
 
 
-def _named_for(paths: list[str], gate_runs: GateRuns) -> Run | None:
+def _named_for(paths: tuple[str, ...], gate_runs: GateRuns) -> Run | None:
     """A task such as `verify-samples` most likely compares `samples/` with what its generator writes."""
     names = [f"{verb}-{basename(path)}" for path in paths for verb in ("verify", "check")]
     calls = ((run, hop.text) for run in gate_runs.failing for hop in run.leaf.chain)
@@ -155,7 +162,7 @@ def _may_write_anything(run: Run) -> bool:
     return run.check.activity is Activity.BUILD or run.leaf.opaque == IN_A_CONTAINER
 
 
-def _may_regenerate(paths: list[str], gate_runs: GateRuns) -> Run | None:
+def _may_regenerate(paths: tuple[str, ...], gate_runs: GateRuns) -> Run | None:
     """A generator whose output is compared, and whose name does not say that it writes something else."""
     snapshot = gate_runs.snapshot
     files = [file for path in paths for file in files_at(path, snapshot)[:3] if is_generated(file, snapshot)]

@@ -1,4 +1,4 @@
-"""The one line that says why a verdict is what it is."""
+"""Picks the one Reason that says why a verdict is what it is."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,108 +8,116 @@ from loopdiscovery.guidance.enforcing.gate_runs import AGENT_HOOK, Run
 from loopdiscovery.guidance.enforcing.parts import Ruling
 from loopdiscovery.guidance.enforcing.scope import suites_of
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.syntax.plain_text import counted, listed, shorten
 from loopdiscovery.tools.classifier import Activity
 
-_MAX_TOOLS = 4
-_WIDTH = 50
-_LEFT_OUT = {
-    Shortfall.NARROW_DIFF: "its diff leaves out",
-    Shortfall.NARROW_SCOPE: "not on",
-    Shortfall.FILTERED: "not for a change to",
+# The arguments in which two Reasons of one code may differ, and still be said in one breath.
+_JOINABLE = {
+    "verdict.checked": ("where", "tools"),
+    "verdict.never-run": ("commands",),
+    "verdict.tool-never-run": ("commands", "tools"),
 }
 
 
-def reason(demand: Demand, rulings: Sequence[Ruling]) -> str:
-    """`make lint → gofmt + golangci-lint; no Gate runs gofmt`"""
-    command, tools = shown(demand), _labels(rulings)
+def reason(demand: Demand, rulings: Sequence[Ruling]) -> Reason:
+    """That of the first sure gap, or else of the first doubt, or else what holds it all."""
     gaps = [ruling for ruling in rulings if ruling.shortfall not in (None, Shortfall.UNKNOWN)]
-    gaps = gaps or [ruling for ruling in rulings if ruling.shortfall]
-    alike = [ruling for ruling in gaps if ruling.shortfall is gaps[0].shortfall]
-    if not gaps and demand.key == SNAPSHOTS:
-        return stale_snapshots(rulings[0].runs)
-    first = rulings[0].wanted
-    is_plain = len(tools) == 1 and (first.label in demand.command.text or not first.is_catalogued)
-    names = _labels(alike or rulings)
-    if is_plain:
-        subject = f"`{command}`" if not gaps or not gaps[0].runs or tools[0] not in demand.command.text else tools[0]
-    elif names == tools:
-        subject = "it" if len(tools) == 1 else "them"
-    else:
-        subject = listed(names, conjunction="or" if gaps[0].shortfall is Shortfall.NOT_RUN else "and")
-    outcome = _gap(alike, subject) if gaps else f"{where(ruling.runs[0] for ruling in rulings)} can fail on {subject}"
-    more = f" + {len(tools) - _MAX_TOOLS} more" if len(tools) > _MAX_TOOLS else ""
-    return outcome if is_plain else f"{command} → {' + '.join(tools[:_MAX_TOOLS])}{more}; {outcome}"
+    if gaps:
+        alike = [ruling for ruling in gaps if ruling.shortfall is gaps[0].shortfall]
+        return _near_miss(alike) if alike[0].runs else _never_run(demand, alike)
+    if doubtful := next((ruling for ruling in rulings if ruling.shortfall), None):
+        return Reason("verdict.cannot-tell", question=open_question(doubtful))
+    if demand.key == SNAPSHOTS:
+        return Reason("verdict.snapshots-compared", where=where(rulings[0].runs))
+    runs = [ruling.runs[0] for ruling in rulings]
+    return Reason("verdict.checked", where=where(runs), tools=_labels(runs))
 
 
-def together(reasons: Sequence[str]) -> str:
-    """As many as fit on a line or two."""
+def together(reasons: Sequence[Reason]) -> Reason:
+    """One line for several commands: those that fare like the first are named with it, and the rest counted."""
     first, *rest = dict.fromkeys(reasons)
-    whole = "; ".join((first, *rest))
-    return whole if not rest or len(whole) <= 2 * _WIDTH else f"{first} (and {counted(len(rest), 'more command')})"
+    lists = _JOINABLE.get(first.code, ())
+    same = {name: value for name, value in first.args.items() if name not in lists}
+    alike = [each for each in (first, *rest) if each.code == first.code and same.items() <= each.args.items()]
+    joined = {name: tuple(dict.fromkeys(item for each in alike for item in each.args[name])) for name in lists}
+    lead, more = Reason(first.code, **same, **joined), 1 + len(rest) - len(alike)
+    return Reason("verdict.and-more", first=lead, more=more) if more else lead
 
 
 def shown(demand: Demand) -> str:
     """Its command, without the variables that are set before it."""
-    return shorten(re.sub(r"^(?:\w+=\S* +)+", "", demand.command.text), _WIDTH)
+    return re.sub(r"^(?:\w+=\S* +)+", "", demand.command.text)
 
 
-def stale_snapshots(runs: Iterable[Run]) -> str:
-    return f"the tests in {where(runs)} fail on a stale snapshot"
-
-
-def open_question(ruling: Ruling) -> str:
-    run, label = ruling.runs[0], shorten(ruling.wanted.label, _WIDTH)
-    return f"whether {step_name(run)} {'does the work of' if run.check.is_catalogued else 'runs'} `{label}`"
-
-
-def step_name(run: Run) -> str:
-    return f"`{shorten(run.check.label, _WIDTH)}` in {where([run])}"
-
-
-def where(runs: Iterable[Run]) -> str:
-    names = (
-        f"the {run.gate.name} Hook" if run.gate.system == AGENT_HOOK else short_path(run.gate.path) for run in runs
+def open_question(ruling: Ruling) -> Reason:
+    run = ruling.runs[0]
+    return Reason(
+        "verdict.whether-does-the-work" if run.check.is_catalogued else "verdict.whether-runs",
+        step=step_name(run),
+        tool=ruling.wanted.label,
     )
-    return listed(names, limit=2)
+
+
+def step_name(run: Run) -> Reason:
+    return Reason("verdict.step", tool=run.check.label, where=where([run]))
+
+
+def where(runs: Iterable[Run]) -> tuple[Place | Reason, ...]:
+    """The first step in each file."""
+    places: dict[str, Place | Reason] = {}
+    for run in runs:
+        if run.gate.system == AGENT_HOOK:
+            places.setdefault(run.gate.name, Reason("verdict.agent-hook", event=run.gate.name))
+        else:
+            places.setdefault(run.step.path, Place(short_path(run.step.path), run.step.line))
+    return tuple(places.values())
 
 
 def short_path(path: str) -> str:
     return basename(path) if path.startswith(".github/workflows/") else path
 
 
-def _labels(rulings: Sequence[Ruling]) -> list[str]:
-    return list(dict.fromkeys(shorten(ruling.wanted.label, _WIDTH) for ruling in rulings))
+def _labels(runs: Iterable[Run]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(run.check.label for run in runs))
 
 
-def _gap(alike: Sequence[Ruling], subject: str) -> str:
-    ruling = alike[0]
-    if not ruling.runs:
-        return f"no Gate runs {subject}{_qualifier(alike)}"
-    if ruling.shortfall is Shortfall.UNKNOWN:
-        return f"cannot tell {open_question(ruling)}"
-    run = ruling.runs[0]
-    runs_it = f"{where([run])} runs {subject if run.check.key == ruling.wanted.key else run.check.label}"
-    if ruling.shortfall in _LEFT_OUT:
-        missed = listed((path for each in alike for path in each.missed), limit=2)
-        return f"{runs_it}, but {_LEFT_OUT[ruling.shortfall]} {missed}"
-    if ruling.shortfall is Shortfall.UNWIRED:
-        return f"only {runs_it}, and it is not wired: {run.gate.reason}".removesuffix(": ")
-    if ruling.shortfall is Shortfall.NOT_ON_CHANGE:
-        return f"only {runs_it}, and not on a change"
-    if ruling.shortfall is Shortfall.SWALLOWED and run.leaf.swallowed:
-        return f"{runs_it}, but {run.leaf.swallowed.how} hides a failure"
+def _never_run(demand: Demand, alike: Sequence[Ruling]) -> Reason:
+    """CI may run the same tool for another suite, or in another folder, so those are named."""
+    checks = [ruling.wanted for ruling in alike]
+    suites = tuple(sorted({suite for check in checks for suite in suites_of(check)}))
+    folders = tuple(dict.fromkeys(check.leaf.cwd for check in checks))
+    is_one_tool = len({check.label for check in demand.checks}) == 1
+    says_it_all = is_one_tool and (checks[0].label in demand.command.text or not checks[0].is_catalogued)
+    return Reason(
+        "verdict.never-run" if says_it_all else "verdict.tool-never-run",
+        commands=(shown(demand),),
+        tools=() if says_it_all else tuple(dict.fromkeys(check.label for check in checks)),
+        suites=suites,
+        folders=folders if all(folders) and not suites else (),
+    )
+
+
+def _near_miss(alike: Sequence[Ruling]) -> Reason:
+    ruling, run = alike[0], alike[0].runs[0]
+    nearest = [each.runs[0] for each in alike if each.runs]
+    step = {"where": where([run]), "tools": _labels(each for each in nearest if each.step is run.step)}
+    missed = tuple(dict.fromkeys(path for each in alike for path in each.missed))
+    match ruling.shortfall:
+        case Shortfall.NARROW_DIFF:
+            return Reason("verdict.narrow-diff", missed=missed, **step)
+        case Shortfall.NARROW_SCOPE:
+            return Reason("verdict.narrow-scope", missed=missed, **step)
+        case Shortfall.FILTERED:
+            return Reason("verdict.filtered", missed=missed, **step)
+        case Shortfall.UNWIRED:
+            return Reason("verdict.never-started", why=run.gate.reason, **step)
+        case Shortfall.NOT_ON_CHANGE:
+            return Reason("verdict.not-on-change", **step)
+        case Shortfall.SWALLOWED if run.leaf.swallowed:
+            return Reason("verdict.failure-hidden", how=run.leaf.swallowed.how, **step)
     if ruling.wanted.activity is Activity.LOCK:
-        return f"{runs_it}, but accepts a stale lock file"
-    if ruling.wanted.activity in (Activity.FORMAT, Activity.GENERATE):
-        return f"{runs_it}, but nothing fails on a difference"
-    return f"{runs_it}, but in a mode that cannot fail"
-
-
-def _qualifier(alike: Sequence[Ruling]) -> str:
-    """A Gate may run the same tool for another suite, or in another folder."""
-    if suites := sorted({suite for ruling in alike for suite in suites_of(ruling.wanted)}):
-        return f" for the {listed(suites)} tests"
-    folders = [ruling.wanted.leaf.cwd for ruling in alike]
-    return f" in {listed(folders, limit=2)}" if all(folders) else ""
+        return Reason("verdict.stale-lock-accepted", **step)
+    rewrites = ruling.wanted.activity in (Activity.FORMAT, Activity.GENERATE)
+    return Reason("verdict.not-compared" if rewrites else "verdict.mode-cannot-fail", **step)

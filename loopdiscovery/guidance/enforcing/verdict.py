@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.tools.classifier import Activity
 from loopdiscovery.tools.command import Command
@@ -40,7 +41,8 @@ class Part:
     gate_leaf: Command | None = None
     fault_at: Place | None = None  # the line that swallows, filters or narrows
     check_command: str = ""  # shell that fails if this part was skipped; empty when none is known
-    missed: tuple[str, ...] = ()  # the paths that a narrow diff, a narrow scope or a filter leaves out
+    # The paths that a narrow diff, a narrow scope or a filter leaves out. A Reason stands for all that a tool reads.
+    missed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,10 +50,10 @@ class Verdict:
     enforcement: Enforcement
     key: str  # equal for restatements of one duty; readable, and free of line numbers
     whole_key: str = ""  # for a list of commands, the key of them all, which outlasts the closing of a gap
-    reason: str  # one line: "make lint → gofmt + golangci-lint; CI runs only golangci-lint"
+    reason: Reason
     enforced_by: tuple[Place, ...] = ()
     enforcer: AssetKind = AssetKind.GATE  # or a Hook; for a cadence, an Automation
     parts: tuple[Part, ...] = ()
     extend_at: Place | None = None  # the existing step, hook or job that should take what is missing
-    missing_proof: tuple[str, ...] = ()
+    missing_proof: tuple[Reason, ...] = ()
     is_checkable: bool = True  # False when no machine could tell that it was skipped

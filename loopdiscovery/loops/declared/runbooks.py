@@ -92,7 +92,7 @@ def _loop(work: str, runbooks: list[Runbook], survey: Survey) -> Loop:
         decision, action = Decision.CREATE, f"Put the steps in {script.path}, stopping at the first that fails"
     return Loop(
         id=short_id("runbook", work),
-        title=f"{runbook.path}:{runbook.line} ({shorten(runbook.title, 40)}) {risk.value} by hand",
+        title=f"{runbook.path}:{runbook.line} ({shorten(runbook.title, 40)}) {risk.effect} by hand",
         signature=f"runbook {work}",
         commands=tuple(command.text for command in runbook.commands),
         recurrence=Recurrence.COSTLY_SINGLE,
@@ -113,7 +113,7 @@ def _loop(work: str, runbooks: list[Runbook], survey: Survey) -> Loop:
 def _evidence(main: Runbook, runbooks: list[Runbook]) -> Iterator[Evidence]:
     yield Evidence(role=Role.PRIMARY, path=main.path, line=main.line, end_line=main.end_line, note=main.title)
     for risk, step in main.irreversible:
-        yield Evidence(role=Role.SUPPORTING, path=step.path, line=step.line, note=f"`{step.text}` {risk.value}")
+        yield Evidence(role=Role.SUPPORTING, path=step.path, line=step.line, note=f"`{step.text}` {risk.effect}")
     for other in runbooks:
         if other is not main:
             yield Evidence(role=Role.SUPPORTING, path=other.path, line=other.line, note=other.title)
