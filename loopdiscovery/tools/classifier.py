@@ -1,18 +1,19 @@
-"""What one run of a program does, from the catalogue in `toolbook`."""
+"""What one run of a program does, from the catalogue."""
 
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from loopdiscovery.tools.toolbook import chores, languages
-from loopdiscovery.tools.toolbook.entry import Activity, Entry, Mode
+from loopdiscovery.tools.catalogue import PROGRAMS, names_in
+from loopdiscovery.tools.catalogue.entry import Activity, Entry, Mode
 
-__all__ = ["Activity", "Mode", "ToolUse", "check_twin", "classify"]
+__all__ = ["Activity", "Mode", "ToolUse", "check_twin", "classify", "is_scanner"]
 
 _ASKS_ABOUT_ITSELF = frozenset({"--version", "--help", "version"})
 _ONLY_CHANGED_FILES = ("--dirty", "--staged", "--cached")  # in a fresh checkout they select nothing
 _LONGEST_NAME = 3
+_CHORES = (Activity.PLUMBING, Activity.INSTALL, Activity.SHIP)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,10 @@ def _classify(tool: str, args: tuple[str, ...]) -> ToolUse:
     return ToolUse(key, entry.activity, _mode(entry, rest), rest, entry)
 
 
+def is_scanner(key: str) -> bool:
+    return key in PROGRAMS and PROGRAMS[key].is_scanner
+
+
 def check_twin(tool: str, args: Sequence[str]) -> str:
     """The shell command that fails where this one would rewrite, or "" when the catalogue knows none."""
     use = classify(tool, args)
@@ -75,13 +80,20 @@ def check_twin(tool: str, args: Sequence[str]) -> str:
 
 def _look_up(program: str, args: tuple[str, ...]) -> tuple[Entry, tuple[str, ...]] | None:
     """The entry with the longest name. Flags, and a toolchain as in `cargo +nightly`, may come before a subcommand."""
-    names = _catalogue().get(program, {})
-    positions = [index for index, arg in enumerate(args) if not arg.startswith(("-", "+")) or (arg,) in names]
-    for length in range(min(_LONGEST_NAME - 1, len(positions)), -1, -1):
-        taken = positions[:length]
-        if entry := names.get(tuple(args[index] for index in taken)):
+    operands = [at for at, arg in enumerate(args) if not arg.startswith(("-", "+")) or f"{program} {arg}" in PROGRAMS]
+    for length in range(min(_LONGEST_NAME - 1, len(operands)), -1, -1):
+        taken = operands[:length]
+        words = [program, *(args[index] for index in taken)]
+        name = " ".join(words)
+        if name.count(" ") == length and (entry := _entry(name)):  # a quoted phrase is not two subcommands
             return entry, tuple(arg for index, arg in enumerate(args) if index not in taken)
     return None
+
+
+def _entry(name: str) -> Entry | None:
+    if name in PROGRAMS:
+        return PROGRAMS[name]
+    return next((Entry(name, chore) for chore in _CHORES if name in names_in(chore)), None)
 
 
 def _mode(entry: Entry, args: tuple[str, ...]) -> Mode:
@@ -90,13 +102,3 @@ def _mode(entry: Entry, args: tuple[str, ...]) -> Mode:
         if not flags.isdisjoint(selectors.split()):
             return mode
     return entry.mode
-
-
-@cache
-def _catalogue() -> dict[str, dict[tuple[str, ...], Entry]]:
-    programs: dict[str, dict[tuple[str, ...], Entry]] = {}
-    for entry in (*chores.ENTRIES, *languages.ENTRIES):
-        for name in entry.names.split(","):
-            program, *subcommands = name.split()
-            programs.setdefault(program, {})[tuple(subcommands)] = entry
-    return programs

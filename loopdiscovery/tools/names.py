@@ -10,6 +10,8 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+RUN_WORDS = word_set("run run-script task")  # between a runner and the name of a task
+
 _KEY_WORDS = 10
 _WORD = re.compile(r"e2e|i18n|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
@@ -28,6 +30,8 @@ _MEANINGS = (
     (Activity.GENERATE, "update sync dump render"),
     (Activity.LINT, "check checks validate validation verify verification audit"),
 )
+# In the name of a workflow, a job or a step, these say nothing.
+_MEANINGS_OF_A_TASK = ((Activity.LINT, "ci fix"), (Activity.SHIP, "release"))
 _CHECKING = word_set("check checks verify validate lint diff ensure")
 _REWRITING = word_set("fix apply dump write autocorrect")
 _UMBRELLA = word_set(
@@ -45,7 +49,21 @@ def words_of(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def activity_of(name: str) -> Activity:
     words = set(words_of(name))
-    return next((activity for activity, signs in _MEANINGS if not words.isdisjoint(signs.split())), Activity.UNKNOWN)
+    activity = _first_meaning(words, _MEANINGS)
+    return Activity.TYPECHECK if activity is Activity.TEST and words & {"type", "types"} else activity
+
+
+def work_of_task(name: str) -> tuple[Activity, Mode]:
+    """For a name that someone ran, and so is surely a task's or a script's."""
+    words, activity = set(words_of(name)), activity_of(name)
+    if activity is Activity.UNKNOWN:
+        activity = _first_meaning(words, _MEANINGS_OF_A_TASK)
+    is_tidying = "tidy" in words and words.isdisjoint(_CHECKING)
+    return activity, Mode.REWRITES if is_tidying else mode_of(name, activity)
+
+
+def _first_meaning(words: set[str], meanings: tuple[tuple[Activity, str], ...]) -> Activity:
+    return next((activity for activity, signs in meanings if not words.isdisjoint(signs.split())), Activity.UNKNOWN)
 
 
 def mode_of(name: str, activity: Activity) -> Mode:

@@ -8,17 +8,17 @@ from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import parse_shell
 from loopdiscovery.tools import containers
+from loopdiscovery.tools.catalogue import names_in
 from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.folders import ROOT, first_file, is_known, located
 from loopdiscovery.tools.options import read_options
 from loopdiscovery.tools.registry import runner_for
 from loopdiscovery.tools.shell_builtins import shell_flags
 from loopdiscovery.tools.steps import Call, Shell, Step
-from loopdiscovery.tools.wrappers import launched
+from loopdiscovery.tools.wrappers import SHELLS, launched
 
 IN_A_CONTAINER = "it runs inside a container"
 
-_SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _NODE_OPTIONS = "-r --require --import --loader --experimental-loader -e --eval -p --print -C --conditions --run"
 _INTERPRETERS = {
     "python": "-W -X -c",
@@ -27,10 +27,6 @@ _INTERPRETERS = {
     **dict.fromkeys(("pwsh", "powershell"), "-ExecutionPolicy"),
 }
 _BUILD_WRAPPERS = {"gradlew": "gradle", "gradlew.bat": "gradle", "mvnw": "mvn", "bazelisk": "bazel"}
-_OTHER_RUNNERS = {
-    *("gradle", "mvn", "rake", "nox", "bazel", "sbt", "ant", "invoke", "inv", "mage", "gulp", "grunt", "ninja"),
-    *("earthly", "dagger", "pants", "buck2", "moon", "rush", "wireit", "doit", "fastlane", "melos", "pixi", "lage"),
-}
 _VERSION_SUFFIX = re.compile(r"[-_@](?:v?\d[\w.+-]*|latest|\$.*)$")
 
 
@@ -57,7 +53,7 @@ def _named(call: Call, snapshot: Snapshot) -> Iterable[Step]:
         return [call.leaf()]
     if runner := runner_for(program):
         return runner.follow(call, snapshot)
-    if program in _SHELLS:
+    if program in SHELLS:
         return _shell(call, snapshot)
     if program == "eval":
         return [Shell(" ".join(call.args), "", 0, call.cwd, call.env)]
@@ -75,14 +71,14 @@ def _named(call: Call, snapshot: Snapshot) -> Iterable[Step]:
 def _is_a_program(words: tuple[str, ...]) -> bool:
     """Other words may be arguments for an image's entry point."""
     program, *args = launched(words).words or ("",)
-    return program in _SHELLS or bool(runner_for(program)) or classify(program, args).activity.is_check
+    return program in SHELLS or bool(runner_for(program)) or classify(program, args).activity.is_check
 
 
 def _why_opaque(call: Call) -> str:
     program = call.words[0]
     if not is_known(program):
         return "the program is known only at run time"
-    if program in _OTHER_RUNNERS or call.words[:2] == ("nix", "run"):
+    if program in names_in("runners-not-followed") or call.words[:2] == ("nix", "run"):
         return f"the tasks of {program} are not followed"
     if program in ("source", "."):
         return "" if re.search(r"activate|env|profile|rc$|nvm", " ".join(call.args)) else "the file cannot be read"
@@ -107,7 +103,7 @@ def _path(call: Call, snapshot: Snapshot, shell_options: tuple[str, ...] | None 
     path = snapshot.resolve(path) or path
     text = snapshot.text(path)
     shebang = text[2:200].partition("\n")[0].split() if text and text.startswith("#!") else []
-    is_shell = any(basename(word) in _SHELLS for word in shebang) or (not shebang and "." not in name)
+    is_shell = any(basename(word) in SHELLS for word in shebang) or (not shebang and "." not in name)
     if text is None or not (is_shell or shell_options is not None or name.endswith((".sh", ".bash"))):
         return [_driver(call, path)]
     if parse_shell(text) is None:

@@ -4,58 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from loopdiscovery.tools.catalogue import WRAPPERS
+from loopdiscovery.tools.catalogue.entry import Wrapper
 from loopdiscovery.tools.options import read_options
 
 MAX_WRAPPERS = 16
+SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh"})
 
-
-class _Wrapper(NamedTuple):
-    valued: str = ""  # its options that take a value
-    folder: str = ""  # those of them that change the working directory
-    skips: int = 0  # its operands before the command
-    takes_package: bool = False  # the command may be written as a package with a version
-
-
-_UV = (
-    "--with -w --with-editable --with-requirements --python -p --group --only-group --no-group --extra --no-extra "
-    "--package --project --directory --env-file --from --index --index-url --default-index --extra-index-url "
-    "--exclude-newer-package --resolution --prerelease "
-    "--exclude-newer --config-file --cache-dir --color --python-platform --link-mode "
-    "--reinstall-package --upgrade-package -P --refresh-package --find-links -f --constraints -c --python-preference"
-)
-_UV_RUN = _Wrapper(_UV, "--directory", takes_package=True)
-_NPX = _Wrapper("-p --package --registry --cache --node-options", takes_package=True)
-_CONDA = _Wrapper("-n --name -p --prefix --cwd", "--cwd")
-_WRAPPERS = {
-    **dict.fromkeys(
-        ("exec", "command", "builtin", "nohup", "setsid", "cross-env", "chronic", "unbuffer", "winpty"), _Wrapper()
-    ),
-    **dict.fromkeys(("corepack", "bundle exec", "pipenv run", "rye run", "composer exec", "op run"), _Wrapper()),
-    **dict.fromkeys(("uv run", "uvx", "uv tool run"), _UV_RUN),
-    **dict.fromkeys(("npx", "pnpx", "bunx", "bun x", "pnpm dlx", "yarn dlx"), _NPX),
-    **dict.fromkeys(("conda run", "mamba run", "micromamba run"), _CONDA),
-    **dict.fromkeys(("timeout", "gtimeout"), _Wrapper("-k --kill-after -s --signal", skips=1)),
-    "env": _Wrapper("-u --unset -C --chdir", "-C --chdir"),
-    "time": _Wrapper("-f --format -o --output"),
-    **dict.fromkeys(("sudo", "$SUDO", "${SUDO}"), _Wrapper("-u --user -g --group")),
-    "nice": _Wrapper("-n"),
-    "stdbuf": _Wrapper("-i -o -e"),
-    "xargs": _Wrapper("-n -P -I -L -d -a -s -E --max-args --max-procs --delimiter --arg-file"),
-    "xvfb-run": _Wrapper("-s --server-args -n --server-num -e --error-file -f -w"),
-    "dotenv": _Wrapper("-e -v"),
-    "dotenvx run": _Wrapper("-f --env-file -e --env"),
-    "env-cmd": _Wrapper("-f --file -e --environments"),
-    "poetry run": _Wrapper(),
-    "pipx run": _Wrapper("--spec --python --pip-args", takes_package=True),
-    "volta run": _Wrapper("--node --npm --yarn --pnpm --env"),
-    "rustup run": _Wrapper(skips=1),
-    "direnv exec": _Wrapper(skips=1),
-    "go tool": _Wrapper("-modfile", takes_package=True),
-    "c8": _Wrapper("-r --reporter -o --reports-dir --include --exclude --lines --branches --functions"),
-    "nyc": _Wrapper("-r --reporter --report-dir --include --exclude"),
-    "coverage run": _Wrapper("--source --rcfile --include --omit --data-file --context --concurrency"),
-}
-_LAUNCHERS = {name.split()[0] for name in _WRAPPERS} | {"python", "go", "mise", "nix", "find"}
+_LAUNCHERS = {name.split()[0] for name in WRAPPERS} | {"python", "go", "mise", "nix", "find"}
 _PACKAGE_PROGRAMS = {"typescript": "tsc", "@biomejs/biome": "biome", "@playwright/test": "playwright"}
 _TOOL_FOLDERS = re.compile(
     r"(?:^|/)(?:node_modules/\.bin|\.?venv/(?:bin|Scripts)|vendor/bin)/[^/]+$|^/(?:usr|bin|opt)/"
@@ -112,11 +68,11 @@ def _inner(words: tuple[str, ...]) -> Launch | None:
             return _after(args, ("-c", "--command"))
         case ("find", *args):
             return _after(args, ("-exec", "-execdir"), until=(";", "+"))
-    length = next((length for length in (3, 2, 1) if " ".join(words[:length]) in _WRAPPERS), 0)
-    return _wrapped(_WRAPPERS[" ".join(words[:length])], words[length:]) if length else None
+    length = next((length for length in (3, 2, 1) if " ".join(words[:length]) in WRAPPERS), 0)
+    return _wrapped(WRAPPERS[" ".join(words[:length])], words[length:]) if length else None
 
 
-def _wrapped(wrapper: _Wrapper, args: tuple[str, ...]) -> Launch:
+def _wrapped(wrapper: Wrapper, args: tuple[str, ...]) -> Launch:
     options = read_options(args, wrapper.valued)
     command = (options.operands + options.rest)[wrapper.skips :]
     if command and wrapper.takes_package:

@@ -3,19 +3,50 @@
 import shlex
 from collections import Counter
 
+import pytest
+import tomli
 from hypothesis import given
 from hypothesis import strategies as st
 
+from loopdiscovery.sources.sessions.signatures import purposes
+from loopdiscovery.tools import catalogue, names
 from loopdiscovery.tools.classifier import Mode, check_twin, classify
-from loopdiscovery.tools.toolbook import chores, languages
 
-ENTRIES = (*chores.ENTRIES, *languages.ENTRIES)
-NAMES = [name.strip() for entry in ENTRIES for name in entry.names.split(",")]
+PROGRAM_FILES = sorted(catalogue.FOLDER.glob("programs/*.toml"))
+HEADINGS = [heading for file in PROGRAM_FILES for heading in tomli.loads(file.read_text("utf-8"))]
+NAMES = [name for heading in HEADINGS for name in heading.split(", ")]
+NAMES += sorted(name for chore in ("plumbing", "install", "ship") for name in catalogue.names_in(chore))
 
 
 def _classified(command):
     tool, *args = shlex.split(command)
     return classify(tool, args)
+
+
+@pytest.mark.parametrize("table", ["PROGRAMS", "TASK_RUNNERS", "WRAPPERS", "PRE_COMMIT_HOOKS", "GITHUB_ACTIONS"])
+def test_every_row_is_found_has_a_source_and_only_known_keys(table):
+    files = PROGRAM_FILES if table == "PROGRAMS" else [catalogue.FOLDER / f"{table.lower()}.toml"]
+    rows = [row for file in files for row in tomli.loads(file.read_text("utf-8")).items()]
+    built = dict(getattr(catalogue, table))
+    assert list(built) == [name.strip() for heading, _ in rows for name in heading.split(",")]
+    assert [heading for heading, keys in rows if not keys["source"]] == []
+
+
+@pytest.mark.parametrize(
+    ("task", "activity", "in_ids"),
+    [
+        ("test:types", "typecheck", "typecheck"),
+        ("gen-tests", "generate", "test"),
+        ("lint:tests", "lint", "test"),
+        ("build:types", "build", "typecheck"),
+        ("upload-coverage", "ship", "test"),
+        ("test:unit", "test", "test"),
+    ],
+)
+def test_a_task_means_the_same_in_a_guide_and_a_transcript_and_ids_stay(task, activity, in_ids):
+    command = f"pnpm run {task}"
+    assert names.activity_of(task) == purposes.activity_of(command) == activity
+    assert purposes.purpose_in_signature(command) == in_ids
 
 
 def test_no_name_has_two_entries():
@@ -29,7 +60,7 @@ def test_what_a_tool_covers_is_the_key_of_another():
 
 
 def test_a_twin_checks_the_same_thing():
-    for entry in languages.ENTRIES:
+    for entry in catalogue.PROGRAMS.values():
         tool, *args = [*entry.names.partition(",")[0].split(), *entry.write.split()[:1]]
         use, twin = classify(tool, args), check_twin(tool, args)
         if use.rewrites and twin and not twin.startswith("test -z"):

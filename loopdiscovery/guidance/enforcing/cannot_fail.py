@@ -14,9 +14,8 @@ from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, is_within, join
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.classifier import Activity, classify, is_scanner
 from loopdiscovery.tools.command import Command, Swallow
-from loopdiscovery.tools.toolbook.languages import SCANNERS
 
 _ADVISORY_NAME = re.compile(
     r"(?i)advis|non.?(?:blocking|fatal|gating|critical)|informat|optional|experiment|report|summar|annotat|comment"
@@ -46,7 +45,7 @@ def find_gates_that_cannot_fail(gates: Gates) -> list[Finding]:
         # Where one job of a tool is set to fail and another is not, someone chose between them.
         is_setting = swallow.how in _SETTINGS
         if keys := [key for _, key, leaf in runs if not any(is_setting or _overlap(leaf, each) for each in kept[key])]:
-            finding = _finding(swallow, runs[0][0], sorted(keys, key=SCANNERS.__contains__))
+            finding = _finding(swallow, runs[0][0], sorted(keys, key=is_scanner))
             findings.setdefault(finding.id, finding)
     return list(findings.values())
 

@@ -13,10 +13,10 @@ from loopdiscovery.guidance.enforcing.scope import suites_of
 from loopdiscovery.model.places import Hop
 from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.catalogue import TASK_RUNNERS
 from loopdiscovery.tools.classifier import Activity, Mode
 from loopdiscovery.tools.command import Context, Target
 from loopdiscovery.tools.names import activity_of, is_umbrella
-from loopdiscovery.tools.toolbook.task_runners import TASK_RUNNERS
 
 if TYPE_CHECKING:
     from loopdiscovery.tools.expander import Expander

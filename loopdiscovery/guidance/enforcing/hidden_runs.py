@@ -11,10 +11,10 @@ from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.own_code import OwnCode
 from loopdiscovery.guidance.enforcing.scope import share_a_tree
 from loopdiscovery.repo.paths import basename, join
+from loopdiscovery.tools.catalogue import META_LINTERS
 from loopdiscovery.tools.classifier import Activity
 from loopdiscovery.tools.expander import UNREADABLE
 from loopdiscovery.tools.names import activity_of, is_umbrella, mentions, without_mode, word_set, words_of
-from loopdiscovery.tools.toolbook.task_runners import META_LINTERS
 
 _KINDS_OF_WORK = word_set(
     "lint linter linters test tests unit format fmt style typecheck types build static analysis quality code "

@@ -16,7 +16,12 @@ from loopdiscovery.sources.sessions.episode import (
     Signature,
     total_cost,
 )
-from loopdiscovery.sources.sessions.signatures.purposes import activity_of, command_key, is_routine_step
+from loopdiscovery.sources.sessions.signatures.purposes import (
+    activity_of,
+    command_key,
+    is_routine_step,
+    purpose_in_signature,
+)
 from loopdiscovery.sources.sessions.signatures.sightings import most_frequent
 from loopdiscovery.syntax.redaction import has_placeholder
 from loopdiscovery.tools.classifier import Activity
@@ -58,7 +63,7 @@ class Workplace:
             for key in sorted(keys, key=lambda key: (usual_place(key), key))
         )
         commands = tuple(most_frequent(spelled)[0] for spelled in spellings)
-        purposes = sorted({str(activity_of(command)) for command in commands} - {"unknown", "plumbing"})
+        purposes = sorted({str(purpose_in_signature(command)) for command in commands} - {"unknown", "plumbing"})
         signature = Signature(
             intent=", ".join(purposes) or "run these commands",
             scope=self.scope,

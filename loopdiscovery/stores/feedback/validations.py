@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.sources.sessions.signatures.purposes import is_check
-from loopdiscovery.sources.sessions.signatures.words import RUN_WORDS, SCRIPT_RUNNERS, SHELLS, TASK_RUNNERS
 from loopdiscovery.stores.feedback.vocabulary import Kind, ValidationScope
 from loopdiscovery.syntax.shell import parse_shell
 from loopdiscovery.syntax.shell_tree import Command, Group, Pipeline, Script, commands_in
-from loopdiscovery.tools.classifier import Activity, classify
-from loopdiscovery.tools.wrappers import unwrap
+from loopdiscovery.tools.catalogue import names_in
+from loopdiscovery.tools.classifier import Activity, Mode, classify
+from loopdiscovery.tools.names import RUN_WORDS, work_of_task
+from loopdiscovery.tools.wrappers import SHELLS, unwrap
 
 _LONGEST_COMMAND = 4000
 _FIRST_ABNORMAL_STATUS = 124  # a timeout, a program that is missing, or a signal
@@ -86,7 +86,7 @@ def _deciding_stages(pipeline: Pipeline, options: set[str]) -> list[Command | No
 
 def _is_check(command: Command) -> bool:
     program, *args = unwrap(command.texts) or ("",)
-    if program in SCRIPT_RUNNERS and args[1:] and args[0] == "exec":
+    if program in names_in("task-follows-run") and args[1:] and args[0] == "exec":
         program, *args = args[1:]
     if not _RUNS_NOTHING.isdisjoint(args) or (program == "make" and "-n" in args):
         return False
@@ -97,14 +97,15 @@ def _is_check(command: Command) -> bool:
         program, *args = f"./{args[0]}", *args[1:]
     # A script or a task is known only by its name.
     name = basename(program)
-    if name in SCRIPT_RUNNERS | TASK_RUNNERS | {"manage.py", "pre-commit"}:
+    if name in names_in("task-follows-run") | names_in("task-comes-first") | {"manage.py", "pre-commit"}:
         task = _task_name(args)
         return _names_a_check(task) or (name in _CHECK_BY_DEFAULT and not task)
     return "/" in program and _names_a_check(name)
 
 
 def _names_a_check(name: str) -> bool:
-    return is_check(f"task {name}") and _CHORES.isdisjoint(re.split(r"[:_.-]", name.lower()))
+    activity, mode = work_of_task(name)
+    return activity.is_check and mode is Mode.CHECKS and _CHORES.isdisjoint(re.split(r"[:_.-]", name.lower()))
 
 
 def _task_name(args: Sequence[str]) -> str:

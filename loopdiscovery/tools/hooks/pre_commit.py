@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
+from loopdiscovery.tools.catalogue import PRE_COMMIT_HOOKS, names_in
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.folders import absolute, located, nearest_file
-from loopdiscovery.tools.hooks.pre_commit_hooks import COMMANDS, COMMIT_MESSAGE_HOOKS, SAME_NAME, SELF_CONTAINED
 from loopdiscovery.tools.options import read_options
 from loopdiscovery.tools.steps import Call, Marks, Shell, Step, absent, read_config, via, with_args
 
@@ -49,7 +49,7 @@ def _names(hook: Node) -> list[str]:
 
 
 def _runs_at(stage: str, hook: Node, config: Node) -> bool:
-    own = ["commit-msg"] if hook["id"].text in COMMIT_MESSAGE_HOOKS else []
+    own = ["commit-msg"] if hook["id"].text in names_in("commit-message-hooks") else []
     stages = hook["stages"].texts or own or config["default_stages"].texts
     return not stages or stage.removeprefix("pre-") in [each.removeprefix("pre-") for each in stages]
 
@@ -57,12 +57,14 @@ def _runs_at(stage: str, hook: Node, config: Node) -> bool:
 def _hook(call: Call, path: str, repo: str, hook: Node) -> Step:
     name, args, language = hook["id"].text, hook["args"].texts, hook["language"].text
     program = re.sub(r"-(?:docker|system|src|py)$", "", name)
-    command = hook["entry"].text or COMMANDS.get(program) or (program if program in SAME_NAME.split() else "")
+    own_name = program if program in names_in("hooks-named-for-a-program") else ""
+    command = hook["entry"].text or PRE_COMMIT_HOOKS.get(program, own_name)
     if command and language not in ("pygrep", "fail", "docker_image"):
         if language in ("script", "unsupported_script"):
             command = f"{absolute(call.cwd)}/{command}"
         text = with_args(command.replace("\n", " ") if "-c" not in command.split() else command, args)
         return Shell(text, path, hook.line, call.cwd, call.env, Marks(is_tested=True))
-    is_plain = language in ("pygrep", "fail") or repo.rstrip("/").removesuffix(".git").endswith(SELF_CONTAINED)
+    self_contained = tuple(names_in("self-contained-hook-repositories"))
+    is_plain = language in ("pygrep", "fail") or repo.rstrip("/").removesuffix(".git").endswith(self_contained)
     why, chain = "" if is_plain else "a hook from another repository", via(path, hook.line, name).hops
     return Command(tool=name, args=tuple(args), cwd=call.cwd, chain=chain, opaque=why, is_tested=True)

@@ -7,14 +7,16 @@ from dataclasses import replace
 
 from loopdiscovery.assets.gates.commands import as_pipeline, opaque_leaf
 from loopdiscovery.assets.gates.github.expressions import UNKNOWN, Values, as_text, holds, render, value_of
-from loopdiscovery.assets.gates.github.known_actions import ACTIONS, Action, runs_no_check
 from loopdiscovery.assets.gates.github.outcomes import is_acted_on
 from loopdiscovery.assets.gates.github.scope import Scope, read_inputs
 from loopdiscovery.model.places import Hop
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
+from loopdiscovery.tools.catalogue import GITHUB_ACTIONS, names_in
+from loopdiscovery.tools.catalogue.entry import Action
 from loopdiscovery.tools.command import Command, Context, Swallow
 from loopdiscovery.tools.expander import Expander
+from loopdiscovery.tools.names import word_set
 
 MAX_NESTING = 10  # GitHub's own limit, for actions and for workflows
 ONLY_REPORTS = "an action that only reports"
@@ -25,6 +27,10 @@ _COMMAND_INPUTS = ("args", "arguments", "cmd", "command", "commands", "run")
 _WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
 _STARTS_PROGRAMS = re.compile(r"subprocess|child_process|\bsystem\(|\bspawn")
 _SCRIPT_MAY_CHECK = re.compile(r"\bexec\.|child_process|\bsetFailed\b")
+# By convention, actions named like `setup-node`, `rust-cache` or `login-action` check nothing.
+_CHORE_WORDS = word_set(
+    "setup install installer cache login auth credentials upload download comment labeler labels notify"
+)
 
 
 class StepReader:
@@ -54,10 +60,10 @@ class StepReader:
         name = uses.partition("@")[0].lower().removeprefix("https://").removeprefix("github.com/")
         if uses.startswith((".", "$/")):
             return tuple(self._local_action(step, scope))
-        if name in ACTIONS:
-            return self._known_action(ACTIONS[name], step, scope)
+        if name in GITHUB_ACTIONS:
+            return self._known_action(GITHUB_ACTIONS[name], step, scope)
         is_chore = name == "actions/github-script" and not _SCRIPT_MAY_CHECK.search(step["with"]["script"].text)
-        if not uses or is_chore or runs_no_check(name):
+        if not uses or is_chore or _runs_no_check(name):
             return ()
         given = (node.text for key, node in step["with"].items() if key.lower() in _COMMAND_INPUTS)
         args = tuple(word for text in given for word in render(text, scope.values).split())
@@ -105,6 +111,12 @@ class StepReader:
         if key not in self._expanded:
             self._expanded[key] = self._expander.expand(*key)
         return self._expanded[key]
+
+
+def _runs_no_check(name: str) -> bool:
+    words = set(re.split(r"[/_.-]", name.partition("/")[2]))
+    is_named_for_a_chore = bool(words & _CHORE_WORDS) and words.isdisjoint(("test", "check", "lint", "run"))
+    return is_named_for_a_chore or name in names_in("actions-without-a-check")
 
 
 def _text_input(node: Node, values: Values) -> object:

@@ -7,12 +7,13 @@ from loopdiscovery.sources.sessions.signatures.words import (
     INSPECTORS,
     INTERPRETERS,
     LAUNCHERS,
-    RUN_WORDS,
     SCRIPT_RUNNERS,
 )
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.classifier import Activity, Mode, ToolUse, classify
+from loopdiscovery.tools.names import RUN_WORDS, work_of_task
 
-_NAMED_ACTIVITIES = (
+# Loop ids hash the purposes that this table gives, so it never changes. It decides nothing else.
+_PURPOSES_IN_IDS = (
     (Activity.TYPECHECK, {"typecheck", "types", "type", "tsc", "mypy"}),
     (Activity.TEST, {"test", "tests", "e2e", "spec", "coverage"}),
     (Activity.FORMAT, {"format", "fmt", "prettier"}),
@@ -21,9 +22,6 @@ _NAMED_ACTIVITIES = (
     (Activity.BUILD, {"build", "compile", "assemble"}),
     (Activity.SHIP, {"deploy", "release", "publish"}),
 )
-_FIXING_WORDS = {"fix", "write", "format", "fmt", "generate", "gen", "codegen", "tidy"}
-_CHECKING_WORDS = {"check", "lint", "verify", "test"}
-_CHECKS = {Activity.TEST, Activity.LINT, Activity.FORMAT, Activity.TYPECHECK, Activity.BUILD}
 
 
 @lru_cache(maxsize=4096)
@@ -40,34 +38,39 @@ def command_key(command: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def activity_of(command: str) -> Activity:
+def _work_of(command: str) -> tuple[Activity, Mode]:
     """By the catalogue of tools or, for a script, by its name."""
+    use = _use_of(command)
+    return work_of_task(command_key(command)) if use.activity is Activity.UNKNOWN else (use.activity, use.mode)
+
+
+def _use_of(command: str) -> ToolUse:
     program, *args = command_key(command).split(" ")
-    activity = classify(program, args).activity
-    if activity is not Activity.UNKNOWN:
-        return activity
-    return next((named for named, words in _NAMED_ACTIVITIES if words & _words_of(command)), Activity.UNKNOWN)
+    return classify(program, args)
 
 
-@lru_cache(maxsize=4096)
+def activity_of(command: str) -> Activity:
+    return _work_of(command)[0]
+
+
 def is_fixer(command: str) -> bool:
     """Whether it rewrites files by rule, as a formatter, an autofix or a generator does."""
-    program, *args = command_key(command).split(" ")
-    use, words = classify(program, args), _words_of(command)
-    if use.activity is not Activity.UNKNOWN:
-        return use.rewrites
-    return "fix" in words or bool(words & _FIXING_WORDS and not words & _CHECKING_WORDS)
+    return _work_of(command)[1] is Mode.REWRITES
 
 
 def is_check(command: str) -> bool:
-    return activity_of(command) in _CHECKS and not is_fixer(command)
+    return activity_of(command).is_check and not is_fixer(command)
+
+
+def purpose_in_signature(command: str) -> Activity:
+    """The word that a procedure's signature, and so its id, has for this command."""
+    if (activity := _use_of(command).activity) is not Activity.UNKNOWN:
+        return activity
+    words = set(re.split(r"[\s:_./-]+", command_key(command).lower()))
+    return next((named for named, signs in _PURPOSES_IN_IDS if signs & words), Activity.UNKNOWN)
 
 
 def is_routine_step(command: str) -> bool:
     """Looking around and everyday Git are part of every task, and so of no procedure."""
     program = command_key(command).partition(" ")[0]
     return program not in INSPECTORS and program not in ("git", "")
-
-
-def _words_of(command: str) -> set[str]:
-    return set(re.split(r"[\s:_./-]+", command_key(command).lower()))

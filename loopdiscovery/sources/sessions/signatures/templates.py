@@ -8,6 +8,7 @@ from loopdiscovery.sources.sessions.signatures import words as known
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary, is_common
 from loopdiscovery.syntax.redaction import is_plain_name, placeholder
 from loopdiscovery.tools.classifier import Activity, ToolUse, classify
+from loopdiscovery.tools.names import RUN_WORDS
 from loopdiscovery.tools.options import read_options
 
 _VALUED = f"{known.FOLDER_OPTIONS} {known.OTHER_VALUED_OPTIONS}"
@@ -75,7 +76,7 @@ def _tasks(program: str, tasks: Sequence[str], vocabulary: Vocabulary) -> list[s
 def _package_script(runner: str, operands: Sequence[str], vocabulary: Vocabulary) -> list[str]:
     if operands[0] == "workspace":
         operands = operands[2:] or operands
-    verb = [operands[0]] if operands[0] in (*known.RUN_WORDS, "exec") and operands[1:] else []
+    verb = [operands[0]] if operands[0] in (*RUN_WORDS, "exec") and operands[1:] else []
     script, *args = operands[len(verb) :]
     if _SCRIPT_FILE.fullmatch(script) or "/" in script:
         return _interpreted(runner, [script, *args], vocabulary)

@@ -1,32 +1,27 @@
 """Words that say nothing private, and what they mean. As of December 2026."""
 
+from loopdiscovery.tools.catalogue import names_in
+from loopdiscovery.tools.names import word_set
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-INSPECTORS = _words("""
+INSPECTORS = word_set("""
     [ [[ awk basename bat cat cd cloc cmp column comm command cut date df diff dir dirname du echo egrep eza fd fgrep
     file find grep head hexdump id jq less ls lsof more nl od pgrep printenv printf ps pwd readlink realpath rg sed
     sleep sort ss stat strings tac tail test tokei tr tree true type uname uniq wc where whereis which whoami xxd yq
 """)
 # Neither do the rest of these work on the project. The catalogue of tools lists more.
-PLUMBING = INSPECTORS | _words("""
+PLUMBING = INSPECTORS | word_set("""
     dig disown eval jobs nc netstat nslookup patch pbcopy ping screen source tmux uuidgen watch xargs
 """)
-EDITORS = _words("apply_patch applypatch cp mv patch rm tee touch")
-GIT_EDITS = _words("am apply checkout cherry-pick merge mv pull rebase reset restore revert rm stash switch")
-INTERPRETERS = _words("bash bun dash deno node perl php powershell pwsh python ruby sh ts-node tsx zsh")
-SHELLS = _words("bash dash sh zsh")
+EDITORS = word_set("apply_patch applypatch cp mv patch rm tee touch")
+GIT_EDITS = word_set("am apply checkout cherry-pick merge mv pull rebase reset restore revert rm stash switch")
+INTERPRETERS = word_set("bash bun dash deno node perl php powershell pwsh python ruby sh ts-node tsx zsh")
+SHELLS = word_set("bash dash sh zsh")
 
 # They print what another process wrote, so an error in their output is not theirs.
-LOG_READERS = _words("curl gh glab journalctl kubectl tmux wget")
+LOG_READERS = word_set("curl gh glab journalctl kubectl tmux wget")
 
-# The first operand of these is a task's name.
-TASK_RUNNERS = _words("gmake gradle gradlew invoke just mage make mvn mvnw nox nx poe rake sbt task tox turbo")
-# After `run`, so is the first operand of these.
-SCRIPT_RUNNERS = _words("bun composer deno hatch mise moon npm nx pdm pixi pnpm rye turbo yarn")
-RUN_WORDS = _words("run run-script task")
+TASK_RUNNERS = names_in("task-comes-first")
+SCRIPT_RUNNERS = names_in("task-follows-run")
 FOLDER_OPTIONS = "-C --cwd --dir --directory --prefix --filter -F --workspace"
 OTHER_VALUED_OPTIONS = "-f --file -c -j -R --repo -n --namespace --context -p --project-name --profile -H -X"
 
@@ -45,7 +40,7 @@ SET_UP = {
     ("conda", "activate"): "conda activate",
 }
 
-COMMON_WORDS = _words("""
+COMMON_WORDS = word_set("""
     add all analyze api app apply assemble audit auth backend bench branch build bump bundle cache check checkout checks
     ci clean cli client clone close codegen comment commit compile compose config container coverage create db debug
     delete deploy deps describe destroy dev diff docker docs doctor down download e2e edit env exec export fetch fix fmt
@@ -56,10 +51,12 @@ COMMON_WORDS = _words("""
     up update upgrade upload validate verify version view watch web workflow workspace worktree
 """)
 
-WELL_KNOWN_MODULES = _words("bs4 cv2 distutils dotenv numpy pandas PIL pip pkg_resources requests setuptools toml yaml")
+WELL_KNOWN_MODULES = word_set(
+    "bs4 cv2 distutils dotenv numpy pandas PIL pip pkg_resources requests setuptools toml yaml"
+)
 
 # Set before a command to get around the machine, not to configure the project.
-WORKAROUND_VARIABLES = _words("""
+WORKAROUND_VARIABLES = word_set("""
     BUNDLE_GEMFILE BUN_INSTALL BUN_TMPDIR CARGO_HOME CARGO_INCREMENTAL CARGO_TARGET_DIR CGO_ENABLED
     CLANG_MODULE_CACHE_PATH COREPACK_ENABLE_STRICT COREPACK_HOME DEVELOPER_DIR DOCKER_HOST DOTNET_CLI_HOME
     DOTNET_ROLL_FORWARD DYLD_LIBRARY_PATH GIT_SSH_COMMAND GOCACHE GOFLAGS GOLANGCI_LINT_CACHE GOMODCACHE GONOSUMDB
@@ -70,21 +67,21 @@ WORKAROUND_VARIABLES = _words("""
     UV_CACHE_DIR UV_LINK_MODE UV_PROJECT_ENVIRONMENT VIRTUAL_ENV XDG_CACHE_HOME npm_config_cache
 """)
 # These switch a Git hook off.
-BYPASS_VARIABLES = _words("HUSKY HUSKY_SKIP_HOOKS LEFTHOOK PRE_COMMIT_ALLOW_NO_CONFIG SKIP SKIP_SIMPLE_GIT_HOOKS")
-WELL_KNOWN_VARIABLES = _words("""
+BYPASS_VARIABLES = word_set("HUSKY HUSKY_SKIP_HOOKS LEFTHOOK PRE_COMMIT_ALLOW_NO_CONFIG SKIP SKIP_SIMPLE_GIT_HOOKS")
+WELL_KNOWN_VARIABLES = word_set("""
     ANDROID_HOME ANTHROPIC_API_KEY AWS_REGION DATABASE_URL DISPLAY DJANGO_SETTINGS_MODULE GH_TOKEN GITHUB_TOKEN HOME
     JAVA_HOME OPENAI_API_KEY REDIS_URL SECRET_KEY TERM
 """)
 
-MANIFESTS = _words(
+MANIFESTS = word_set(
     "package.json pyproject.toml go.mod Cargo.toml pom.xml build.gradle build.gradle.kts Gemfile mix.exs"
 )
 # Besides Rules and the hosts' folders, these say which names the repository knows.
-NAMING_FILES = MANIFESTS | _words("""
+NAMING_FILES = MANIFESTS | word_set("""
     AGENTS.md CLAUDE.md GEMINI.md SKILL.md Makefile GNUmakefile justfile Taskfile.yml Taskfile.yaml mise.toml .mise.toml
     .mcp.json .env.example .tool-versions composer.json deno.json requirements.txt requirements-dev.txt tox.ini Rakefile
 """)
-NAMING_PLACES = _words("""
+NAMING_PLACES = word_set("""
     README.md CONTRIBUTING.md .cursorrules .windsurfrules .clinerules opencode.json .agents .claude .codex .cursor
     .gemini .github .husky .opencode .vscode
 """)
