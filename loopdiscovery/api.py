@@ -62,10 +62,11 @@ def doc_graph(
     opened = in_background(partial(open_snapshot, path, rev))
     from loopdiscovery.assets.docgraph.build import build_doc_graph
     from loopdiscovery.guidance.survey import Survey
+    from loopdiscovery.output.wording import worded
 
     with opened() as snapshot:
         inventory = Survey(snapshot).inventory
-        return build_doc_graph(snapshot, inventory, start=start, depth=depth, route=route, exclude=exclude)
+        return worded(build_doc_graph(snapshot, inventory, start=start, depth=depth, route=route, exclude=exclude))
 
 
 def check(
@@ -73,6 +74,8 @@ def check(
 ) -> CheckReport:
     """Hold a repository to its contract. With `base`, report only what became worse since that revision."""
     from loopdiscovery.actions.check.run import run_check
+    from loopdiscovery.output.graph.formats import saved_graph
+    from loopdiscovery.output.wording import worded
 
     with surveyed(path, rev) as survey:
-        return run_check(survey, folder=locate(path).subfolder, base=base, fail_on=fail_on)
+        return worded(run_check(survey, saved_graph, folder=locate(path).subfolder, base=base, fail_on=fail_on))

@@ -55,6 +55,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _write_baseline(args: argparse.Namespace) -> None:
     from loopdiscovery.actions.check.run import accept_findings
+    from loopdiscovery.output.graph.formats import saved_graph
     from loopdiscovery.pipeline import surveyed
     from loopdiscovery.stores.baseline import BASELINE
     from loopdiscovery.stores.committed import writable_root
@@ -63,7 +64,7 @@ def _write_baseline(args: argparse.Namespace) -> None:
     if args.base is not None or args.rev is not None:
         raise LoopDiscoveryError("--write-baseline accepts the working tree's findings. Leave out --base and --rev.")
     with surveyed(writable_root(args.path)) as survey:
-        warn(f"wrote {counted(accept_findings(survey), 'finding')} to {BASELINE}")
+        warn(f"wrote {counted(accept_findings(survey, saved_graph), 'finding')} to {BASELINE}")
 
 
 def _format_and_file(text: str) -> tuple[str, str]:

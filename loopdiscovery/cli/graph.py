@@ -15,7 +15,7 @@ from loopdiscovery.assets.references.docs import is_doc
 from loopdiscovery.cli.options import add_repository
 from loopdiscovery.cli.output import emit, warn
 from loopdiscovery.model.errors import LoopDiscoveryError
-from loopdiscovery.output.graph.diagram import SIGNATURE
+from loopdiscovery.model.graph import SIGNATURE
 from loopdiscovery.output.graph.formats import FORMATS, Style, format_for
 from loopdiscovery.repo.opening import locate
 from loopdiscovery.stores.atomic import write_atomically

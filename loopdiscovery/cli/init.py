@@ -16,7 +16,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from loopdiscovery.actions.check.registry import pin_contracts
+    from loopdiscovery.actions.check.contracts.registry import pin_contracts
+    from loopdiscovery.output.graph.formats import saved_graph
     from loopdiscovery.pipeline import surveyed
     from loopdiscovery.repo.settings.entry import SETTINGS_FILE
     from loopdiscovery.repo.settings.reader import find_settings
@@ -24,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     from loopdiscovery.syntax.plain_text import counted
 
     with surveyed(args.path, args.rev) as survey:
-        contracts = pin_contracts(survey)
+        contracts = pin_contracts(survey, saved_graph)
         file, table = find_settings(survey.snapshot) or (SETTINGS_FILE, None)
     is_new = file == SETTINGS_FILE and not table  # the shell has made an empty file by now
     emit(settings_toml(contracts, None if is_new else file), "toml")

@@ -92,14 +92,15 @@ def _is_an_id(word: str) -> bool:
 
 
 def _act(args: argparse.Namespace) -> Ledger | LedgerReport:
-    from loopdiscovery.actions.ledger import actions
+    from loopdiscovery.actions.ledger import commands
     from loopdiscovery.actions.ledger.declaring import Choices
+    from loopdiscovery.output.wording import worded
     from loopdiscovery.pipeline import analysed
     from loopdiscovery.stores.committed import writable_root
 
     if args.action == "evaluate" and not args.id and _is_an_id(args.path):
         args.id, args.path = args.path, "."
-    entries = actions.read_entries(args.path, args.rev)  # first, so that a broken file is refused at once
+    entries = commands.read_entries(args.path, args.rev)  # first, so that a broken file is refused at once
     if args.action == "list":
         return Ledger(interventions=entries)
     if args.action != "evaluate" and not getattr(args, "dry_run", False):
@@ -107,10 +108,11 @@ def _act(args: argparse.Namespace) -> Ledger | LedgerReport:
     with analysed(args.path, progress=ProgressLine(), **scope_arguments(args)) as analysis:
         if args.action == "declare":
             choices = Choices(**{field.name: getattr(args, field.name) for field in fields(Choices)})
-            report = actions.declare(analysis, entries, args.loop, choices, dry_run=args.dry_run)
+            report = commands.declare(analysis, entries, args.loop, choices, worded, dry_run=args.dry_run)
         elif args.action == "close":
-            report = actions.close(analysis, args.id, Resolution(args.resolution), args.reason)
+            report = commands.close(analysis, args.id, Resolution(args.resolution), args.reason)
         else:
-            report = actions.evaluate_chosen(analysis, entries, args.id, closed=args.all)
+            report = commands.evaluate_chosen(analysis, entries, args.id, closed=args.all)
+    report = worded(report)
     warn_about(report.notices, report.skipped)
     return report

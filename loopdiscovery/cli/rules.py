@@ -11,8 +11,8 @@ from loopdiscovery.cli.options import add_format
 from loopdiscovery.cli.output import emit
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.findings import default_severity
-from loopdiscovery.model.rules import RULES
 from loopdiscovery.model.words import FindingRule
+from loopdiscovery.output.check.rules import RULES
 from loopdiscovery.syntax.plain_text import did_you_mean
 
 

@@ -29,9 +29,14 @@ def listed(items: Iterable[str], limit: int = 3, conjunction: str = "and") -> st
     return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A whole sentence, or nothing when no choice is close."""
+def closest(word: str, choices: Iterable[str]) -> str:
+    """The choice that `word` may be a slip for, or nothing."""
     from difflib import get_close_matches
 
-    close = get_close_matches(word[:200].lower(), list(choices), 1)
-    return f"Did you mean `{close[0]}`?" if close else ""
+    return "".join(get_close_matches(word[:200].lower(), list(choices), 1))
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A whole sentence for an error, or nothing when no choice is close."""
+    close = closest(word, choices)
+    return f"Did you mean `{close}`?" if close else ""

@@ -78,7 +78,7 @@ def test_a_comment_in_a_workflow_suppresses_too(healthy, check):
     repo.write(edited(WORKFLOW, "make test", comment))
     report = check(repo, "--base", "main")
     assert report["passed"]
-    assert messages(report, "weakened-contract") == ["a new suppression of `lost-enforcement`"]
+    assert messages(report, "weakened-contract") == ["this change adds a suppression of `lost-enforcement`"]
 
 
 def test_a_suppression_in_the_settings_expires(healthy, check):

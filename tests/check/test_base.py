@@ -54,6 +54,18 @@ def test_a_hook_that_loses_its_execute_bit_fails(healthy, check):
     assert HOOK in finding["message"]
 
 
+@pytest.mark.parametrize(
+    ("change", "opening"),
+    [
+        (NO_LINT_STEP, f"this change removes `make lint` from {WORKFLOW}:7, and AGENTS.md:5 still requires it: "),
+        ({WORKFLOW: None}, f"this change deletes {WORKFLOW}, and AGENTS.md:5 still requires `make lint`: "),
+        (edited(WORKFLOW, "make lint", "make lint || true"), "after this change, `make lint` is no longer checked"),
+    ],
+)
+def test_a_lost_check_is_called_removed_only_when_it_was(after, change, opening):
+    assert messages(after(change), "lost-enforcement")[0].startswith(opening)
+
+
 def test_a_deleted_workflow_fails_at_each_duty(after):
     assert places(after({WORKFLOW: None})) == [("lost-enforcement", "AGENTS.md", line) for line in (5, 7)]
 
@@ -169,14 +181,14 @@ def test_every_way_of_weakening_the_check_is_reported(healthy, check, run):
     report = check(repo, "--base", "main", "--fail-on", "error")
     assert not report["passed"]
     assert sorted(messages(report, "weakened-contract")) == [
-        "`fail-on` went from error to never",
-        "`vendor/` is newly excluded",
-        "a new suppression of `stale-command`",
-        "the baseline accepts 1 more finding, in docs/design.md",
-        "the contract `enforced: make lint` was removed",
-        "the contract `size: every host` asks for less than it did",
-        "the severity of `stale-path` went from warning to note",
-        "the severity of `weakened-contract` went from error to off",
+        "this change adds 1 finding to the baseline, in docs/design.md",
+        "this change adds a suppression of `stale-command`",
+        "this change excludes `vendor/` from the check",
+        "this change loosens the contract `size: every host`",
+        "this change lowers `stale-path` from warning to note",
+        "this change lowers `weakened-contract` from error to off",
+        "this change moves `fail-on` from error to never",
+        "this change removes the contract `enforced: make lint`",
     ]
 
 
@@ -205,7 +217,7 @@ def test_a_change_that_mends_the_settings_passes(after):
 )
 def test_one_line_at_fault_is_one_finding(after, change):
     [message] = messages(after(change), "lost-enforcement")
-    assert message.endswith("1 other duty lost enforcement here too")
+    assert message.endswith("1 other rule lost its check here too")
 
 
 def test_a_workflow_that_no_longer_parses_fails(after):
@@ -240,4 +252,4 @@ def test_a_partly_enforced_duty_fails_when_it_loses_another_part(after):
 @pytest.mark.parametrize("step", ["make -n lint", "ruff --version", "ruff check --help"])
 def test_a_step_that_only_talks_about_the_check_leaves_it_unenforced(after, step):
     [message] = messages(after(edited(WORKFLOW, "make lint", step)), "lost-enforcement")
-    assert "is now unenforced: `make lint` runs `ruff check`, and CI never does" in message
+    assert "still requires it: `make lint` runs `ruff check`, and CI never does" in message

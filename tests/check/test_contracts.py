@@ -10,17 +10,25 @@ DESIGN = 'reachable]]\npath = "docs/design.md"\nmax-depth = 1'
     ("contract", "change", "problem"),
     [
         (LINT, edited(WORKFLOW, "make lint", "make lint || true"), f"at {WORKFLOW}:7"),
-        (LINT, edited("AGENTS.md", "make lint", "make lints"), "no such duty is stated. Did you mean `make lints`?"),
+        (
+            LINT,
+            edited("AGENTS.md", "make lint", "make lints"),
+            "no instruction asks for it. Did you mean `make lints`?",
+        ),
         (
             'wired]]\npath = "AGENTS.md"\nhosts = ["claude-code"]',
             {"CLAUDE.md": "Be brief.\n"},
-            "not wired for claude-code",
+            "claude-code does not load AGENTS.md",
         ),
         (f'wired]]\npath = "{WORKFLOW}"', {WORKFLOW: None}, "does not exist"),
         (DESIGN, edited("AGENTS.md", "(docs/design.md)", ""), "nothing that agents load leads to"),
         (DESIGN, edited("AGENTS.md", "design.md", "index.md") | {"docs/index.md": "[a](design.md)"}, "is 2 steps from"),
         (DESIGN, {"docs/design.md": None}, "does not exist"),
-        ("size]]\nmax-lines = 7", edited("AGENTS.md", "# Quince", "# Quince\n"), "8 lines, and may load 7"),
+        (
+            "size]]\nmax-lines = 7",
+            edited("AGENTS.md", "# Quince", "# Quince\n"),
+            "8 lines on every task, and the limit is 7",
+        ),
         ('size]]\nhost = "codex"\nmax-bytes = 500', {"AGENTS.md": None}, "nothing is loaded"),
     ],
 )

@@ -124,7 +124,7 @@ def test_a_named_gate_settles_an_unresolved_duty_while_its_step_can_fail(healthy
 
 def test_a_named_gate_cannot_overrule_the_files(healthy, check):
     repo = healthy(edited(WORKFLOW, "make lint", "mypy .") | {SETTINGS: KNOWN_GATE.replace("node tools/ci.js", "mypy")})
-    assert "only for an unresolved duty" in messages(check(repo), "stale-setting")[0]
+    assert "`gates` is for steps that cannot be followed" in messages(check(repo), "stale-setting")[0]
 
 
 def test_the_manual_s_examples_are_valid_for_the_reader_and_the_schema(run, tmp_path):

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from loopdiscovery.actions.ledger.mix import Mark, by_kind
+from loopdiscovery.actions.ledger.task_mix import Mark, by_kind
 from loopdiscovery.actions.ledger.verdict import judge
 from loopdiscovery.model.ledger import Direction, Outcome
 

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from loopdiscovery.actions.check.registry import judge_contract
-from loopdiscovery.actions.check.stale import stale_settings
+from loopdiscovery.actions.check.contracts.graph import DrawGraph
+from loopdiscovery.actions.check.contracts.registry import judge_contract
+from loopdiscovery.actions.check.stale_settings import stale_settings
 from loopdiscovery.actions.check.suppressions import Waiver, faulty_waivers, read_waivers
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.check import ContractResult
 from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.stores.baseline import Accepted
 
@@ -23,11 +25,17 @@ class Audit:
     today: date
 
 
-def audit(survey: Survey, baseline: list[tuple[Accepted, int]]) -> Audit:
+def audit(survey: Survey, baseline: list[tuple[Accepted, int]], draw: DrawGraph) -> Audit:
     today = datetime.now(UTC).date()
-    contracts = [judge_contract(contract, survey) for contract in survey.settings.contracts.all]
+    contracts = [judge_contract(contract, survey, draw) for contract in survey.settings.contracts.all]
     broken = (
-        new_finding(FindingRule.BROKEN_CONTRACT, one.path, one.line, one.title, f"`{one.title}`: {one.problem}")
+        new_finding(
+            FindingRule.BROKEN_CONTRACT,
+            one.path,
+            one.line,
+            one.title,
+            Reason("check.about", subject=one.title, problem=one.problem),
+        )
         for one in contracts
         if not one.holds
     )

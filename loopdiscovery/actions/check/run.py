@@ -1,55 +1,46 @@
 """`check`, from a survey to its report."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
 
-from loopdiscovery.actions.check.accepted import beyond_baseline, can_be_accepted
-from loopdiscovery.actions.check.audit import Audit, audit
+from loopdiscovery.actions.check.audit import audit
 from loopdiscovery.actions.check.change.base import audit_base
-from loopdiscovery.actions.check.change.commands import lost_commands
-from loopdiscovery.actions.check.change.enforcement import Loss, LostEnforcement, without_echoes
-from loopdiscovery.actions.check.change.fresh import new_findings
-from loopdiscovery.actions.check.change.moves import Moves
-from loopdiscovery.actions.check.change.weakening import weakened_contracts
-from loopdiscovery.actions.check.change.wiring import lost_wiring
-from loopdiscovery.actions.check.excerpts import excerpt_of
+from loopdiscovery.actions.check.change.compare import Found, made_worse
+from loopdiscovery.actions.check.change.lost_enforcement import without_echoes
+from loopdiscovery.actions.check.contracts.graph import DrawGraph
 from loopdiscovery.actions.check.suppressions import without_waived
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.reporting.reports import repository_of
 from loopdiscovery.model.check import CheckFinding, CheckReport, Examined, LeftOut
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.findings import CHECK_ONLY, Finding
-from loopdiscovery.model.words import FailOn, FindingRule, Origin, Severity
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import FailOn, Origin
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.repo.settings.entry import SETTINGS_FILE
 from loopdiscovery.repo.settings.records import Settings
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.stores.baseline import BASELINE, read_baseline, write_baseline
-from loopdiscovery.syntax.plain_text import counted
+from loopdiscovery.stores.baseline import BASELINE, Accepted, read_baseline, write_baseline
+from loopdiscovery.syntax.secrets import secret_kind
+
+_EXCERPT_WIDTH = 100
+_MARGIN = 200  # a credential that is cut at the excerpt's edge must still be recognised
 
 
-@dataclass(frozen=True, slots=True)
-class _Found:
-    findings: list[Finding]
-    losses: list[Loss] = field(default_factory=list)
-    weakened: list[Finding] = field(default_factory=list)  # nothing in the change can hide these
-    in_base: int = 0  # how many findings were left out because the base had them
-
-
-def run_check(survey: Survey, *, folder: str, base: str | None, fail_on: str | None) -> CheckReport:
+def run_check(survey: Survey, draw: DrawGraph, *, folder: str, base: str | None, fail_on: str | None) -> CheckReport:
     """`folder` narrows the findings about files. Contracts and settings are the whole repository's."""
     snapshot, settings = survey.snapshot, survey.settings
     if fail_on is not None and fail_on not in set(FailOn):
         raise LoopDiscoveryError(f"cannot fail on `{fail_on}`. Choose from {', '.join(FailOn)}.")
-    head = audit(survey, read_baseline(snapshot))
+    head = audit(survey, read_baseline(snapshot), draw)
     notices = list(_notices(snapshot, folder))
-    before = None if base is None else audit_base(head, base, notices)
-    found = _Found(head.findings) if before is None else _made_worse(head, before)
+    before = None if base is None else audit_base(head, base, draw, notices)
+    found = Found(head.findings) if before is None else made_worse(head, before)
     in_force = without_waived(found.findings, head.waivers, head.today)
-    beyond, left_over = beyond_baseline(in_force, (entry for entry, _ in head.baseline), snapshot)
+    beyond, left_over = _beyond_baseline(in_force, (entry for entry, _ in head.baseline), snapshot)
     if left_over and before is None:
-        notices.append(f"{counted(left_over, 'baseline entry', 'baseline entries')} can go: run --write-baseline")
+        notices.append(Reason("check.spare-baseline", entries=left_over))
     shown = [one for one in _graded(beyond, settings) if one.rule in CHECK_ONLY or is_within(one.path, folder)]
     findings = tuple(_with_sources([*without_echoes(shown, found.losses), *found.weakened], snapshot))
     threshold = FailOn(fail_on) if fail_on else settings.fail_on
@@ -71,26 +62,36 @@ def run_check(survey: Survey, *, folder: str, base: str | None, fail_on: str | N
     )
 
 
-def accept_findings(survey: Survey) -> int:
+def accept_findings(survey: Survey, draw: DrawGraph) -> int:
     """Write today's findings to the baseline, and say how many they are."""
-    head = audit(survey, read_baseline(survey.snapshot))
+    head = audit(survey, read_baseline(survey.snapshot), draw)
     in_force = _graded(without_waived(head.findings, head.waivers, head.today), survey.settings)
-    accepted = list(filter(can_be_accepted, in_force))
+    accepted = list(filter(_can_be_accepted, in_force))
     write_baseline(survey.snapshot.root, accepted)
     return len(accepted)
 
 
-def _made_worse(head: Audit, base: Audit) -> _Found:
-    moves = Moves(base.survey.snapshot, head.survey.snapshot)
-    fresh = new_findings(head.findings, head, base, moves)
-    change = base.survey, head.survey, moves
-    losses = list(LostEnforcement(*change).losses())
-    lost = [*(loss.finding for loss in losses), *lost_commands(*change), *lost_wiring(*change)]
-    # A change cannot hide that it weakens the check by also lowering this rule.
-    grades = (audit.survey.settings.severity_of(FindingRule.WEAKENED_CONTRACT) for audit in (base, head))
-    severity = min(filter(None, grades), key=list(Severity).index, default=None)
-    weakened = [replace(one, severity=severity) for one in weakened_contracts(base, head, moves)] if severity else []
-    return _Found([*fresh, *lost], losses, weakened, in_base=len(head.findings) - len(fresh))
+def _can_be_accepted(finding: Finding) -> bool:
+    """A fault in the settings is mended in the settings."""
+    return finding.rule not in CHECK_ONLY
+
+
+def _beyond_baseline(
+    findings: list[Finding], entries: Iterable[Accepted], snapshot: Snapshot
+) -> tuple[list[Finding], int]:
+    """The findings that no entry accepts, and the number of entries that are left over.
+
+    An entry whose file is gone accepts the same finding in any other file, which is how it follows a rename.
+    """
+    room = Counter((entry.rule, entry.path if snapshot.exists(entry.path) else None, entry.target) for entry in entries)
+    beyond = []
+    for finding in findings:
+        keys = ((finding.rule, path, finding.target) for path in (finding.path, None))
+        if _can_be_accepted(finding) and (key := next((key for key in keys if room[key]), None)):
+            room[key] -= 1
+        else:
+            beyond.append(finding)
+    return beyond, room.total()
 
 
 def _graded(findings: list[Finding], settings: Settings) -> Iterator[Finding]:
@@ -106,7 +107,19 @@ def _with_sources(findings: list[Finding], snapshot: Snapshot) -> Iterator[Check
     for finding in sorted(findings, key=lambda one: (one.path, one.line, one.rule, one.target)):
         seen[finding.id] += 1
         fingerprint = f"{finding.id}:{seen[finding.id]}"
-        yield CheckFinding(**asdict(finding), fingerprint=fingerprint, excerpt=excerpt_of(finding, snapshot))
+        yield CheckFinding(**asdict(finding), fingerprint=fingerprint, excerpt=_excerpt(finding, snapshot))
+
+
+def _excerpt(finding: Finding, snapshot: Snapshot) -> str:
+    """The finding's line, cut around its target. CI logs may be public, so one with a credential is not shown."""
+    lines = (snapshot.text(finding.path) or "").split("\n", finding.line)
+    line = " ".join("".join(lines[finding.line - 1 : finding.line]).split())
+    middle = max(line.find(finding.target), 0) + min(len(finding.target), _EXCERPT_WIDTH) // 2
+    start = max(min(middle - _EXCERPT_WIDTH // 2, len(line) - _EXCERPT_WIDTH), 0)
+    end = start + _EXCERPT_WIDTH
+    if secret_kind(line[max(start - _MARGIN, 0) : end + _MARGIN]):
+        return ""
+    return f"{'…' * (start > 0)}{line[start:end]}{'…' * (end < len(line))}"
 
 
 def _examined(survey: Survey, folder: str) -> Examined:
@@ -117,12 +130,12 @@ def _examined(survey: Survey, folder: str) -> Examined:
     )
 
 
-def _notices(snapshot: Snapshot, folder: str) -> Iterator[str]:
+def _notices(snapshot: Snapshot, folder: str) -> Iterator[Reason]:
     if snapshot.git is None:
-        yield "not a Git repository, so it was read as a plain folder"
+        yield Reason("check.plain-folder")
     if folder and snapshot.exists(f"{folder}/{SETTINGS_FILE}"):
-        yield f"{folder}/{SETTINGS_FILE} was not read: settings stand at the repository's root"
+        yield Reason("check.nested-settings", path=f"{folder}/{SETTINGS_FILE}")
     if BASELINE in snapshot.local:
-        yield f"Git ignores {BASELINE}, so it counts here but will not in CI"
+        yield Reason("check.ignored-baseline", path=BASELINE)
     if snapshot.is_on_disk and not snapshot.exists(SETTINGS_FILE) and (snapshot.root / SETTINGS_FILE).is_file():
-        yield f"Git ignores {SETTINGS_FILE}, so it was not read"
+        yield Reason("check.ignored-settings", path=SETTINGS_FILE)

@@ -9,13 +9,13 @@ from loopdiscovery.assets.references.docs import is_doc
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule, Origin
 from loopdiscovery.repo.settings.records import SUPPRESSIBLE, covers
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.blocks import BlockKind
-from loopdiscovery.syntax.plain_text import did_you_mean
+from loopdiscovery.syntax.plain_text import closest
 
-_FORM = "loopdiscovery: ignore RULE [until DATE]: REASON"
 _MARK = re.compile(r"(<!--|#|//)[ \t]{0,8}loopdiscovery:[ \t]{0,8}ignore\b", re.IGNORECASE)
 _TERMS = re.compile(r" ?([\w-]+(?: ?, ?[\w-]+)*+)(?: until ([^\s:]+))? ?(?:(?::|-+ |\u2014)(.*))?")
 _LONGEST_COMMENT = 1000
@@ -31,7 +31,7 @@ class Waiver:
     lines: range | None = None  # for a comment
     target: str | None = None
     expires: date | None = None
-    fault: str = ""
+    fault: Reason | None = None
 
     @property
     def subject(self) -> str:
@@ -45,8 +45,10 @@ class Waiver:
             and self.target in (None, finding.target)
         )
 
-    def why_void(self, today: date) -> str:
-        return self.fault or (f"it expired on {self.expires}" if self.expires and self.expires < today else "")
+    def why_void(self, today: date) -> Reason | None:
+        return self.fault or (
+            Reason("check.expired", date=self.expires) if self.expires and self.expires < today else None
+        )
 
 
 def read_waivers(survey: Survey) -> list[Waiver]:
@@ -68,11 +70,11 @@ def faulty_waivers(findings: list[Finding], waivers: list[Waiver], today: date) 
     for waiver in waivers:
         at = waiver.place
         if why := waiver.why_void(today):
-            message = f"this suppression does not count: {why}"
+            message = Reason("check.void-suppression", cause=why)
             yield new_finding(FindingRule.INVALID_SUPPRESSION, at.path, at.line, waiver.subject, message)
         # Enforcement is lost only in comparison with a base, so one snapshot cannot show that its waiver is idle.
         elif waiver.rule != FindingRule.LOST_ENFORCEMENT and not any(map(waiver.covers, findings)):
-            message = f"there is no `{waiver.rule}` finding for this to suppress"
+            message = Reason("check.idle-suppression", rule=waiver.rule)
             yield new_finding(FindingRule.UNUSED_SUPPRESSION, at.path, at.line, waiver.subject, message)
 
 
@@ -103,14 +105,15 @@ def _next_line(lines: list[str], number: int) -> int:
 
 def _parse(terms: str, at: Place, lines: range) -> Iterator[Waiver]:
     if not (match := _TERMS.fullmatch(terms)):
-        yield Waiver(place=at, rule="", path=at.path, fault=f"write it as `{_FORM}`")
+        yield Waiver(place=at, rule="", path=at.path, fault=Reason("check.malformed"))
         return
-    fault = "" if (match[3] or "").strip() else f"it gives no reason. Write `{_FORM}`"
+    fault = None if (match[3] or "").strip() else Reason("check.no-reason")
     try:
         expires = date.fromisoformat(match[2]) if match[2] else None
     except ValueError:
-        expires, fault = None, f"`{match[2]}` is not a date such as 2027-03-31"
+        expires, fault = None, Reason("check.bad-date", text=match[2])
     for rule in match[1].lower().replace(",", " ").split():
-        close = "" if rule in SUPPRESSIBLE else did_you_mean(rule, sorted(SUPPRESSIBLE))
-        unknown = "" if rule in SUPPRESSIBLE else f"`{rule}` is not a rule that can be suppressed. {close}".rstrip(". ")
+        unknown = None
+        if rule not in SUPPRESSIBLE:
+            unknown = Reason("check.unsuppressible", rule=rule, meant=closest(rule, sorted(SUPPRESSIBLE)))
         yield Waiver(place=at, rule=rule, path=at.path, lines=lines, expires=expires, fault=unknown or fault)

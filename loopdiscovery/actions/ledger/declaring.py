@@ -6,10 +6,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from loopdiscovery.actions.ledger.feedback import FEEDBACK_MEASURES
+from loopdiscovery.actions.ledger.feedback_metrics import FEEDBACK_MEASURES
 from loopdiscovery.actions.ledger.metrics import as_guardrail, metric_for, named_metric
-from loopdiscovery.actions.ledger.mix import by_kind
 from loopdiscovery.actions.ledger.statistics import total
+from loopdiscovery.actions.ledger.task_mix import by_kind
 from loopdiscovery.actions.ledger.verdict import FEWEST_TASKS
 from loopdiscovery.actions.ledger.windows import Sources, baseline_span
 from loopdiscovery.loops.analysis import Analysis
@@ -20,6 +20,7 @@ from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.ledger import NO_METRIC, Baseline, Direction, Entry, Metric, Resolution
 from loopdiscovery.model.loops import Loop, Owner
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.scope import parse_moment
 from loopdiscovery.model.words import AssetKind, Decision
 from loopdiscovery.repo.snapshot import Snapshot
@@ -49,7 +50,7 @@ class Choices:
 
 def new_entry(
     analysis: Analysis, dossier: Dossier, choices: Choices, ledger: Sequence[Entry]
-) -> tuple[Entry, list[str]]:
+) -> tuple[Entry, list[Reason]]:
     """The entry, and what its author should know about it."""
     loop, snapshot = dossier.loop, analysis.survey.snapshot
     scene, sources = (
@@ -61,22 +62,22 @@ def new_entry(
     owner = _owner(choices.owner, loop, scene)
     primary = named_metric(choices.metric, scene) if choices.metric else metric_for(dossier, owner, scene)
     if primary is None:
-        primary = Metric(name=NO_METRIC, label="tasks that show the loop", direction=Direction.FALL)
+        primary = Metric(name=NO_METRIC, label=Reason("metric.loop"), direction=Direction.FALL)
     primary = replace(primary, direction=Direction(choices.direction or primary.direction))
-    undo = f"Revert {commit[:7]}" if commit else f"Undo the change to {owner.path}"
+    undo = Reason("ledger.revert", commit=commit[:7]) if commit else Reason("ledger.undo", path=owner.path)
     entry = Entry(
         id=short_id("ledger", loop.id, changed_at, str(len(earlier))),
         loop=loop.id,
         title=loop.title,
-        intervention=_text(choices.intervention) or (f"The change in {commit[:7]}" if commit else loop.action),
+        intervention=_text(choices.intervention)
+        or (Reason("ledger.commit", commit=commit[:7]) if commit else loop.action),
         owner=owner,
         host=loop.host or analysis.scope.host,
         changed_at=changed_at,
         commit=commit,
         baseline=_baseline(choices, changed_at, earlier, sources),
         primary_metric=primary,
-        stop_or_revert=_text(choices.stop_or_revert)
-        or f"{undo}, or narrow it, if the metric or a guardrail gets worse",
+        stop_or_revert=_text(choices.stop_or_revert) or Reason("ledger.stop-rule", undo=undo),
     )
     entry = replace(entry, host=sources.host_for(entry))
     entry = replace(
@@ -180,8 +181,8 @@ def _guardrails(given: Sequence[str], entry: Entry, scene: Scene, sources: Sourc
     return tuple(replace(one, baseline=(total(one.baseline),) if one.baseline else ()) for one in metrics)
 
 
-def _about_the_baseline(primary: Metric) -> list[str]:
+def _about_the_baseline(primary: Metric) -> list[Reason]:
     if primary.baseline or primary.name == NO_METRIC:
         return []
     source = "feedback" if primary.name in FEEDBACK_MEASURES else "sessions"
-    return [f"no baseline task was read, so no counts are stored: `evaluate --include {source}` must still find them"]
+    return [Reason("ledger.no-baseline", source=source)]

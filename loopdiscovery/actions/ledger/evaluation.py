@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from loopdiscovery.actions.ledger.feedback import FEEDBACK_MEASURES
+from loopdiscovery.actions.ledger.feedback_metrics import FEEDBACK_MEASURES
 from loopdiscovery.actions.ledger.measures import MEASURES
-from loopdiscovery.actions.ledger.mix import by_kind
 from loopdiscovery.actions.ledger.statistics import total
+from loopdiscovery.actions.ledger.task_mix import by_kind
 from loopdiscovery.actions.ledger.verdict import FEWEST_TASKS, Verdict, guarded, judge, objections
 from loopdiscovery.actions.ledger.windows import Sources, Windows
 from loopdiscovery.model.ledger import (
@@ -23,9 +23,9 @@ from loopdiscovery.model.ledger import (
     Outcome,
     Resolution,
 )
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Include
 from loopdiscovery.sources.sessions.episode import NORMALISATION_VERSION
-from loopdiscovery.syntax.plain_text import counted, listed
 from loopdiscovery.syntax.times import seconds
 
 
@@ -64,9 +64,9 @@ def evaluate(entry: Entry, ledger: Sequence[Entry], sources: Sources) -> Evaluat
     outcome, reason = verdict.outcome, verdict.reason
     against = objections(guardrails)
     if sources.scope.since and sources.scope.since.timestamp() > (seconds(entry.changed_at) or inf):
-        against.append("--since leaves out the first later tasks")
+        against.append(Reason("ledger.since"))
     if against and outcome in (Outcome.SUPPORTED, Outcome.IMPROVING):
-        outcome, reason = Outcome.IMPROVING, f"better, but no claim is made: {listed(against)}"
+        outcome, reason = Outcome.IMPROVING, Reason("ledger.no-claim", objections=tuple(against))
     is_harmful = outcome is Outcome.REGRESSING or any(one.state is GuardrailState.WORSE for one in guardrails)
     return Evaluation(
         entry=entry,
@@ -101,26 +101,25 @@ def _measured(metric: Metric, entry: Entry, sources: Sources, until: float) -> _
     return _Measured(metric, windows, metric.baseline if is_stored else by_kind(windows.before), is_stored)
 
 
-def _obstacle(primary: _Measured, entry: Entry, sources: Sources) -> str:
+def _obstacle(primary: _Measured, entry: Entry, sources: Sources) -> Reason | None:
     """Why the windows cannot be compared, where their counts alone would not tell."""
     name, matcher, windows = primary.metric.name, primary.metric.matcher or Matcher(), primary.windows
     if name == NO_METRIC:
-        return "no task can show this loop, so none can bear the change out; `declare --metric` names what to count"
+        return Reason("ledger.no-metric")
     if name in FEEDBACK_MEASURES:
-        return "" if Include.FEEDBACK in sources.scope.include else "feedback was not read; add --include feedback"
+        return None if Include.FEEDBACK in sources.scope.include else Reason("ledger.no-feedback")
     if name not in MEASURES:
-        return f"this release has no metric `{name}`; correct the entry, or upgrade loopdiscovery"
+        return Reason("ledger.unknown-metric", name=name)
     if (needs := MEASURES[name].needs) and not any(getattr(matcher, field) for field in needs):
-        return f"the metric's matcher lacks `{needs[0]}`; correct the entry, or declare it again"
+        return Reason("ledger.matcher-lacks", field=needs[0])
     if not sources.scope.has_episodes:
-        return "no tasks were read; add --include sessions, or name a source"
+        return Reason("ledger.no-tasks")
     if entry.host and all(episode.host != entry.host for episode in sources.episodes):
-        return f"no {entry.host} task was read, and tasks of another host are not comparable"
+        return Reason("ledger.other-host", host=entry.host)
     if primary.is_stored and entry.baseline.normalisation_version != NORMALISATION_VERSION:
-        return "the stored baseline was counted by a release that read transcripts differently, and its tasks are gone"
+        return Reason("ledger.older-counting")
     if primary.is_stored and matcher.is_reviewed:
-        return "a confirmed lead is known by its likeness to the baseline's tasks, and those were not all read"
+        return Reason("ledger.lead-unmatched")
     if len(windows.after) < FEWEST_TASKS and windows.unreadable:
-        found = f"the later window has {counted(len(windows.after), 'task')}, and needs {FEWEST_TASKS}"
-        return f"{found}; in {windows.unreadable:,} more the metric does not apply, or is not recorded"
-    return ""
+        return Reason("ledger.few-later", tasks=len(windows.after), needed=FEWEST_TASKS, unreadable=windows.unreadable)
+    return None

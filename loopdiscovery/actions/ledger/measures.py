@@ -17,7 +17,7 @@ from loopdiscovery.syntax.globs import glob_matches
 class Measure(NamedTuple):
     read: Callable[[Episode, Matcher], bool | None]
     direction: Direction
-    label: str = ""  # only those that need nothing from a loop have one, and can be asked for by name
+    label: str = ""  # a Reason's code. Only those that need nothing from a loop have one, and can be asked for by name
     needs: tuple[str, ...] = ()  # fields of the matcher, of which one must be given
 
 
@@ -121,10 +121,10 @@ MEASURES = {
     "protected-edits": Measure(_edits, Direction.FALL, needs=("edits",)),
     "runs": Measure(_runs, Direction.RISE, needs=("commands",)),
     "uses": Measure(_uses, Direction.RISE, needs=("skill",)),
-    "failures": Measure(_fails, Direction.FALL, "tasks with an invocation error"),
-    "checks-run": Measure(_runs_a_check, Direction.RISE, "tasks that run a check"),
-    "failing-checks": Measure(_leaves_a_check_failing, Direction.FALL, "tasks that leave a check failing"),
-    "blocks": Measure(_is_blocked, Direction.FALL, "tasks that a Hook or Gate blocks"),
-    "tool-calls": Measure(_exceeds("tool-calls"), Direction.FALL, "tasks with many tool calls"),
-    "tokens": Measure(_exceeds("tokens"), Direction.FALL, "tasks with many tokens"),
+    "failures": Measure(_fails, Direction.FALL, "metric.failures"),
+    "checks-run": Measure(_runs_a_check, Direction.RISE, "metric.checks-run"),
+    "failing-checks": Measure(_leaves_a_check_failing, Direction.FALL, "metric.failing-checks"),
+    "blocks": Measure(_is_blocked, Direction.FALL, "metric.blocks"),
+    "tool-calls": Measure(_exceeds("tool-calls"), Direction.FALL, "metric.tool-calls"),
+    "tokens": Measure(_exceeds("tokens"), Direction.FALL, "metric.tokens"),
 }

@@ -2,21 +2,21 @@
 
 from dataclasses import replace
 
-from loopdiscovery.actions.ledger.feedback import FEEDBACK_MEASURES, PREFIX, feedback_metric
+from loopdiscovery.actions.ledger.feedback_metrics import FEEDBACK_MEASURES, PREFIX, feedback_metric
 from loopdiscovery.actions.ledger.measures import MEASURES, digest
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.observed.cores import step_key
-from loopdiscovery.loops.observed.ruling import quoted
 from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ledger import Direction, Matcher, Metric
 from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Decision, DutyType, FindingRule, Provenance
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.sources.sessions.episode import SignalKind
 from loopdiscovery.sources.sessions.signatures.workarounds import is_bypass
-from loopdiscovery.syntax.plain_text import did_you_mean, listed
+from loopdiscovery.syntax.plain_text import did_you_mean
 
 _ASKS_FOR_A_SKILL = (SignalKind.REQUEST, SignalKind.PROCEDURE)
 _SAID_BY_PEOPLE = (*_ASKS_FOR_A_SKILL, SignalKind.CORRECTION, SignalKind.REDISCOVERY)
@@ -45,12 +45,12 @@ def named_metric(given: str, scene: Scene) -> Metric:
     if name == "uses" and (skill := argument.strip().lstrip("/$")):
         return _use_of(skill)
     if name == "runs" and (steps := sorted(scene.steps_of(argument))):
-        return _metric("runs", f"tasks that run {quoted(steps)}", Matcher(commands=tuple(steps)))
+        return _metric("runs", Reason("metric.runs", commands=tuple(steps)), Matcher(commands=tuple(steps)))
     if name == "runs":
         raise LoopDiscoveryError(f"`{given}` names no command that an episode keeps. Try one like `runs:make test`.")
     general = [key for key, measure in MEASURES.items() if measure.label]
     if name in general and not argument:
-        return _metric(name, MEASURES[name].label, None)
+        return _metric(name, Reason(MEASURES[name].label), None)
     rate = PREFIX + given.strip().lower().replace("-", "_").removeprefix(PREFIX)
     if rate in FEEDBACK_MEASURES:
         return feedback_metric(rate)
@@ -63,17 +63,15 @@ def as_guardrail(metric: Metric, primary: Metric) -> Metric:
     """The loop's own failure is left out, or its fall would hide a new one."""
     if metric.name != "failures" or primary.matcher is None or not primary.matcher.signals:
         return metric
-    return replace(
-        metric, label="tasks with another invocation error", matcher=Matcher(signals=primary.matcher.signals)
-    )
+    return replace(metric, label=Reason("metric.other-failures"), matcher=Matcher(signals=primary.matcher.signals))
 
 
-def _metric(name: str, label: str, matcher: Matcher | None) -> Metric:
+def _metric(name: str, label: Reason, matcher: Matcher | None) -> Metric:
     return Metric(name=name, label=label, direction=MEASURES[name].direction, matcher=matcher)
 
 
 def _use_of(skill: str) -> Metric:
-    return _metric("uses", f"tasks that use `{skill}`", Matcher(skill=skill))
+    return _metric("uses", Reason("metric.uses", name=skill), Matcher(skill=skill))
 
 
 def _invoked_as(owner: Owner, scene: Scene) -> str:
@@ -88,21 +86,28 @@ def _invoked_as(owner: Owner, scene: Scene) -> str:
 def _of_duty(statement: Statement, scene: Scene) -> Metric | None:
     targets, triggers = statement.target_paths, statement.trigger_paths
     if statement.type is DutyType.PROTECTED_PATH and targets:
-        return _metric("protected-edits", f"editing tasks that touch {quoted(targets)}", Matcher(edits=targets))
+        return _metric("protected-edits", Reason("metric.protected-edits", paths=targets), Matcher(edits=targets))
     steps = tuple(sorted({key for command in statement.commands for key in scene.steps_of(command.text)}))
     if statement.type is DutyType.CADENCE:
         return None
     if steps:
-        done, matcher = f"run {quoted(steps)}", Matcher(commands=steps)
+        done, matcher = Reason("metric.run", commands=steps), Matcher(commands=steps)
     elif statement.skill:
-        done, matcher = f"use `{statement.skill}`", Matcher(skill=statement.skill)
+        done, matcher = Reason("metric.use", name=statement.skill), Matcher(skill=statement.skill)
     elif statement.activities:
-        done, matcher = f"run a command to {listed(statement.activities)}", Matcher(activities=statement.activities)
+        done, matcher = (
+            Reason("metric.run-any", activities=statement.activities),
+            Matcher(activities=statement.activities),
+        )
     elif targets:
-        done, matcher = f"edit {quoted(targets)}", Matcher(edits=targets)
+        done, matcher = Reason("metric.edit", paths=targets), Matcher(edits=targets)
     else:
         return None
-    label = f"tasks editing {quoted(triggers)} that {done}" if triggers else f"editing tasks that {done}"
+    label = (
+        Reason("metric.after-editing", paths=triggers, done=done)
+        if triggers
+        else Reason("metric.after-any-edit", done=done)
+    )
     return _metric("adherence", label, replace(matcher, after_editing=triggers))
 
 
@@ -117,20 +122,24 @@ def _of_signal(dossier: Dossier, owner: Owner) -> Metric:
         and steps
         and {step_key(use.command) for use in episode.commands} >= {*steps}
     ):
-        metric = _metric("runs", f"tasks that run {quoted(steps)}", Matcher(commands=steps))
-        return metric if is_kept else replace(metric, label=f"{metric.label} by hand", direction=Direction.FALL)
+        metric = _metric("runs", Reason("metric.runs", commands=tuple(steps)), Matcher(commands=steps))
+        return (
+            metric
+            if is_kept
+            else replace(metric, label=Reason("metric.by-hand", tasks=metric.label), direction=Direction.FALL)
+        )
     is_supplied = episode.provenance is not Provenance.DERIVED
     matcher = Matcher(
         signals=tuple(sorted({digest(match.signal) for match in dossier.matches})),
         is_supplied=is_supplied,
         is_reviewed=not is_supplied and signal.kind in _SAID_BY_PEOPLE,
     )
-    label = "tasks in which it is said, in like words" if matcher.is_reviewed else "tasks that show the loop"
+    label = Reason("metric.said") if matcher.is_reviewed else Reason("metric.loop")
     if signal.kind is SignalKind.BLOCK:  # later blocks are unreviewed, and leaving them out would pass for a cure
-        label = "tasks with this block (right or wrong)"
+        label = Reason("metric.block")
     metric = _metric("recurrence", label, matcher)
     prefix = signal.signature.procedure
     if signal.kind is SignalKind.WORKAROUND and not is_bypass(prefix) and owner.kind is AssetKind.RULE:
         # A Rule that teaches a prefix makes it more common.
-        return replace(metric, label=f"tasks that use `{prefix}`", direction=Direction.RISE)
+        return replace(metric, label=Reason("metric.uses", name=prefix), direction=Direction.RISE)
     return metric

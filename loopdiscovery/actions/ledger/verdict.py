@@ -9,27 +9,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from loopdiscovery.actions.ledger.mix import Mark, judge_mix, paired
 from loopdiscovery.actions.ledger.statistics import Pair, exact_test, interval, total
+from loopdiscovery.actions.ledger.task_mix import Mark, judge_mix, paired
 from loopdiscovery.loops.observed.clusters import MIN_EPISODES
 from loopdiscovery.model.ledger import Comparison, Count, Difference, Direction, GuardrailState, Outcome
-from loopdiscovery.syntax.plain_text import counted
+from loopdiscovery.model.reasons import Reason
 
 LOOKS = (10, 20, 40, 100, 300)
 FEWEST_TASKS = LOOKS[0]
 _LEVEL = 0.05
 _LEVEL_OF_A_LOOK = _LEVEL / len(LOOKS)
 _MUCH_WORSE = 0.25
-_OBJECTIONS = {
-    GuardrailState.WORSE: "got worse",
-    GuardrailState.DOUBTFUL: "may have got worse",
-    GuardrailState.UNMEASURABLE: "cannot be measured",
-}
 
 
 class Verdict(NamedTuple):
     outcome: Outcome
-    reason: str
+    reason: Reason
     difference: Difference | None = None
     task_mix: str = ""
 
@@ -43,27 +38,27 @@ def judge(
     same test. The level falls with their square, so that all the tries together stay bounded.
     """
     if (earlier := total(baseline).tasks) < FEWEST_TASKS:
-        return Verdict(Outcome.PENDING, f"the baseline has {counted(earlier, 'task')}, and needs {FEWEST_TASKS}")
+        return Verdict(Outcome.PENDING, Reason("ledger.few-earlier", tasks=earlier, needed=FEWEST_TASKS))
     if len(later) < FEWEST_TASKS:
-        return Verdict(Outcome.PENDING, f"the later window has {counted(len(later), 'task')}, and needs {FEWEST_TASKS}")
+        return Verdict(Outcome.PENDING, Reason("ledger.few-later", tasks=len(later), needed=FEWEST_TASKS, unreadable=0))
     strata = paired(baseline, later)
     mix = judge_mix(strata)
     if not mix.is_comparable:
-        return Verdict(Outcome.PENDING, f"the task mix is not comparable: {mix.description}", task_mix=mix.description)
+        return Verdict(Outcome.PENDING, Reason("ledger.other-work", shift=mix.description), task_mix=mix.description)
     change = difference(strata)
     gain = _gain(change, direction)
     level = _LEVEL_OF_A_LOOK / (1 + turnovers) ** 2
     if gain < 0 and change.p_value <= level:
-        outcome, reason = Outcome.REGRESSING, f"the rate should {direction}, and went the other way"
+        outcome, reason = Outcome.REGRESSING, Reason("ledger.wrong-way", direction=direction)
     elif gain == 0 or change.p_value > _LEVEL:
-        outcome, reason = Outcome.UNCHANGED, "these tasks do not tell the difference from chance"
+        outcome, reason = Outcome.UNCHANGED, Reason("ledger.chance")
     elif gain < 0:
-        outcome, reason = Outcome.UNCHANGED, "worse, but not yet by enough to call it a regression"
+        outcome, reason = Outcome.UNCHANGED, Reason("ledger.slightly-worse")
     elif _is_borne_out(baseline, later, direction, level / rivals):
-        outcome, reason = Outcome.SUPPORTED, "comparable later tasks bear the change out, and every guardrail held"
+        outcome, reason = Outcome.SUPPORTED, Reason("ledger.borne-out")
     else:
-        upcoming = next((f"; the next test is at {look} later tasks" for look in LOOKS if look > len(later)), "")
-        outcome, reason = Outcome.IMPROVING, f"better, but an unlucky baseline could still explain it{upcoming}"
+        upcoming = next((look for look in LOOKS if look > len(later)), None)
+        outcome, reason = Outcome.IMPROVING, Reason("ledger.unlucky-baseline", next_look=upcoming)
     return Verdict(outcome, reason, change, mix.description)
 
 
@@ -80,10 +75,14 @@ def guarded(comparison: Comparison) -> Comparison:
     return replace(comparison, difference=change, state=state)
 
 
-def objections(guardrails: Sequence[Comparison]) -> list[str]:
+def objections(guardrails: Sequence[Comparison]) -> list[Reason]:
     """What forbids the claim, whatever the primary metric shows."""
-    found = [f"the guardrail `{one.name}` {_OBJECTIONS[one.state]}" for one in guardrails if one.state in _OBJECTIONS]
-    return found if guardrails else ["the entry has no guardrail"]
+    found = [
+        Reason(f"ledger.guardrail-{one.state}", name=one.name)
+        for one in guardrails
+        if one.state is not GuardrailState.HELD
+    ]
+    return found if guardrails else [Reason("ledger.no-guardrail")]
 
 
 def difference(strata: Sequence[Pair]) -> Difference:

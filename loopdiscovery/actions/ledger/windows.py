@@ -8,10 +8,11 @@ from math import ceil, inf
 from statistics import median
 from typing import NamedTuple
 
-from loopdiscovery.actions.ledger.feedback import FEEDBACK_MEASURES
+from loopdiscovery.actions.ledger.feedback_metrics import FEEDBACK_MEASURES
 from loopdiscovery.actions.ledger.measures import MEASURES, size_of
-from loopdiscovery.actions.ledger.mix import OTHER, Mark, kind_of
+from loopdiscovery.actions.ledger.task_mix import OTHER, Mark, kind_of
 from loopdiscovery.model.ledger import Entry, Matcher, Metric
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.model.words import Include
 from loopdiscovery.repo.snapshot import Snapshot
@@ -89,7 +90,7 @@ class Sources:
         if matcher.above is not None or not sizes:
             return metric
         limit = ceil(max(_TIMES_THE_MEDIAN * median(sizes), median(sizes) + _LEAST_MARGIN))
-        return replace(metric, label=metric.label.replace("many", f"over {limit:,}"), matcher=Matcher(above=limit))
+        return replace(metric, label=Reason(f"metric.over-{metric.name}", limit=limit), matcher=Matcher(above=limit))
 
     def windows(self, metric: Metric, entry: Entry, until: float = inf) -> Windows:
         earlier, later = baseline_span(entry), Span(seconds(entry.changed_at) or inf, until)

@@ -43,7 +43,10 @@ def advice(finding: Finding) -> str:
 def _examined(report: CheckReport) -> str:
     seen = report.examined
     if not (seen.assets or seen.docs or seen.duties or report.contracts):
-        return "nothing: no Rule, Skill, Hook, Gate or contract was found"
-    docs, duties = counted(seen.docs, "doc"), counted(seen.duties, "duty", "duties")
-    assets, contracts = counted(seen.assets, "asset"), counted(len(report.contracts), "contract")
-    return f"{assets}, {docs} that agents reach, {duties}, {contracts}"
+        return "nothing: no agent instructions, skill, hook, CI job or contract was found"
+    counts = [
+        f"{counted(seen.assets, 'piece')} of agent and CI setup",
+        f"{counted(seen.docs, 'doc')} that agents reach",
+        counted(seen.duties, "stated rule"),
+    ]
+    return ", ".join([*counts, counted(len(report.contracts), "contract")] if report.contracts else counts)

@@ -5,10 +5,10 @@ from urllib.parse import quote
 
 from loopdiscovery.model.check import CheckFinding, CheckReport
 from loopdiscovery.model.findings import default_severity
-from loopdiscovery.model.rules import RULES
 from loopdiscovery.model.version import VERSION
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.output.check import phrases
+from loopdiscovery.output.check.rules import RULES
 from loopdiscovery.output.json import render_json
 from loopdiscovery.syntax.plain_text import printable
 

@@ -4,9 +4,9 @@ from rich.cells import cell_len
 
 from loopdiscovery.model.check import CheckFinding, CheckReport
 from loopdiscovery.model.findings import default_severity
-from loopdiscovery.model.rules import RULES
 from loopdiscovery.model.words import FindingRule, Severity
 from loopdiscovery.output.check import phrases
+from loopdiscovery.output.check.rules import RULES
 from loopdiscovery.output.terminal import Page
 from loopdiscovery.syntax.plain_text import printable
 

@@ -10,6 +10,7 @@ from loopdiscovery.output.graph.graphml import render_graphml
 from loopdiscovery.output.graph.mermaid import render_markdown, render_mermaid
 from loopdiscovery.output.json import render_json
 from loopdiscovery.output.suffixes import format_of
+from loopdiscovery.output.wording import worded
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,3 +41,8 @@ FORMATS: dict[str, tuple[tuple[str, ...], Renderer]] = {
 def format_for(name: str | None, output: Path | None) -> Renderer:
     by_suffix = {suffix: each for each, (suffixes, _) in FORMATS.items() for suffix in suffixes}
     return FORMATS[name or format_of(output, by_suffix)][1]
+
+
+def saved_graph(graph: DocGraph, path: str, format_name: str | None, max_boxes: int | None) -> str:
+    """What `graph --output` writes, for the `graph` contract to compare."""
+    return format_for(format_name, Path(path))(worded(graph), Style(in_full=True, max_boxes=max_boxes))

@@ -1,29 +1,31 @@
 """Opens the commit that a change started from."""
 
 from loopdiscovery.actions.check.audit import Audit, audit
+from loopdiscovery.actions.check.contracts.graph import DrawGraph
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.git import GitError
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.trees import NOT_IN_CLONE, commit_tree
 from loopdiscovery.stores.baseline import read_baseline
 
 
-def audit_base(head: Audit, revision: str, notices: list[str]) -> Audit:
+def audit_base(head: Audit, revision: str, draw: DrawGraph, notices: list[Reason]) -> Audit:
     """The base is read with its own settings. A change that mends broken ones must be able to pass."""
     snapshot = _open(head.survey.snapshot, revision, notices)
     try:
         baseline = read_baseline(snapshot)
     except LoopDiscoveryError as error:
         baseline = []
-        notices.append(f"the base's baseline was taken as empty: {error}")
+        notices.append(Reason("check.base-baseline", error=str(error)))
     try:
-        base = audit(Survey(snapshot), baseline)
+        base = audit(Survey(snapshot), baseline, draw)
     except LoopDiscoveryError as error:
         survey = Survey(snapshot)
         survey.settings = head.survey.settings
-        base = audit(survey, baseline)
-        notices.append(f"the base was read with today's settings, as its own cannot be used: {error}")
+        base = audit(survey, baseline, draw)
+        notices.append(Reason("check.base-settings", error=str(error)))
     unread = {file.path for file in head.survey.snapshot.skipped}
     for file in snapshot.skipped:
         if file.reason == NOT_IN_CLONE and file.path not in unread:
@@ -34,7 +36,7 @@ def audit_base(head: Audit, revision: str, notices: list[str]) -> Audit:
     return base
 
 
-def _open(head: Snapshot, revision: str, notices: list[str]) -> Snapshot:
+def _open(head: Snapshot, revision: str, notices: list[Reason]) -> Snapshot:
     git = head.git
     if git is None:
         raise LoopDiscoveryError(f"{head.root} is not a Git repository, so it has no base {revision!r}.")
@@ -50,6 +52,5 @@ def _open(head: Snapshot, revision: str, notices: list[str]) -> Snapshot:
     try:
         commit = git.run("merge-base", commit, head.commit or commit).strip()
     except GitError:
-        why = "this shallow clone shows no merge base" if is_shallow else "there is no merge base"
-        notices.append(f"{why}, so the change was compared with {revision} itself")
+        notices.append(Reason("check.shallow" if is_shallow else "check.no-merge-base", revision=revision))
     return Snapshot(commit_tree(git, commit), head.root, commit=commit)

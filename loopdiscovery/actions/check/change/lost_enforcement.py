@@ -6,14 +6,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from loopdiscovery.actions.check.change.moves import Moves, lines_of
-from loopdiscovery.actions.check.duties import is_enforced, name_of, single_duties, verdict_on
+from loopdiscovery.actions.check.lookup import is_enforced, name_of, single_duties, verdict_on
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Enforcement, FindingRule, Severity
-from loopdiscovery.syntax.plain_text import counted, shorten
+from loopdiscovery.syntax.plain_text import shorten
 
 
 class Loss(NamedTuple):
@@ -47,9 +48,9 @@ class LostEnforcement:
             by_place[Place(finding.path, finding.line)][key] = finding
         for findings in by_place.values():
             worst, *others = sorted(findings.values(), key=lambda finding: finding.severity is not Severity.ERROR)
-            also = f". {counted(len(others), 'other duty', 'other duties')} lost enforcement here too" if others else ""
+            message = Reason("change.with-others", message=worst.message, others=len(others))
             stated = {Place(duty.path, duty.line) for duty, now in self._new if now.key in findings}
-            yield Loss(replace(worst, message=worst.message + also), stated)
+            yield Loss(replace(worst, message=message), stated)
 
     def _findings_by_duty(self) -> dict[str, Finding]:
         found: dict[str, Finding] = {}
@@ -90,13 +91,28 @@ class LostEnforcement:
         name, stated = shorten(name_of(duty)), Place(duty.path, duty.line)
         taken = self._taken_away(before)
         at = self._new_fault(before, now) or (taken and self._moves.place(taken)) or stated
-        was = "enforced" if is_enforced(before) else "partly enforced"
-        by = f" by {gate}" if (gate := taken or next(iter(before.enforced_by), None)) else ""
-        message = f"`{name}`, which {stated} requires, was {was}{by} and is now {now.enforcement}: {now.reason}"
+        if removal := taken and self._removal(taken, before):
+            code = "change.removes-required" if removal.args.get("command") == name else "change.still-required"
+            message = Reason(code, removal=removal, stated=stated, name=name, cause=now.reason)
+        else:
+            gate = next(iter(before.enforced_by), taken)
+            message = Reason(f"change.now-{now.enforcement}", name=name, stated=stated, gate=gate, cause=now.reason)
         finding = new_finding(FindingRule.LOST_ENFORCEMENT, at.path, at.line, name, message)
         is_gap = _fallen_to(before, now) != {Enforcement.UNRESOLVED}
         is_sure = is_gap or (taken and not self._may_have_moved(taken))
         return finding if is_sure else replace(finding, severity=Severity.WARNING)
+
+    def _removal(self, taken: Place, before: Verdict) -> Reason | None:
+        """What the change deleted, unless it only edited that line or its surroundings."""
+        path = self._moves.path(taken.path)
+        if not self._head.snapshot.exists(path):
+            return Reason("change.file-deleted", path=path)
+        old, new = self._base.snapshot.text(taken.path) or "", self._head.snapshot.text(path)
+        hops = (hop for part in before.parts if part.gate_leaf for hop in part.gate_leaf.chain)
+        command = next((hop.text for hop in hops if hop.place == taken), "")
+        if command and new is not None and new.count(command) < old.count(command):
+            return Reason("change.removes", command=command, place=taken)
+        return None
 
     def _new_fault(self, before: Verdict, now: Verdict) -> Place | None:
         """The line, in a file that changed, which loses a failure or adds a tool that no Gate runs."""

@@ -1,6 +1,6 @@
 """What `ledger declare`, `evaluate`, `list` and `close` do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from loopdiscovery.actions.ledger.declaring import Choices, new_entry, now
@@ -26,9 +26,16 @@ def read_entries(path: PathName, rev: str | None = None) -> tuple[Entry, ...]:
 
 
 def declare(
-    analysis: Analysis, entries: Sequence[Entry], rank_or_id: str, choices: Choices, *, dry_run: bool = False
+    analysis: Analysis,
+    entries: Sequence[Entry],
+    rank_or_id: str,
+    choices: Choices,
+    worded: Callable[[Entry], Entry],
+    *,
+    dry_run: bool = False,
 ) -> LedgerReport:
     entry, notices = new_entry(analysis, find_loop(analysis, rank_or_id), choices, entries)
+    entry = worded(entry)  # the file holds sentences, for people to read and edit
 
     def added(current: Sequence[Entry]) -> list[Entry]:
         for other in current:

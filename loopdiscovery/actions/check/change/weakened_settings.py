@@ -9,6 +9,7 @@ from loopdiscovery.actions.check.audit import Audit
 from loopdiscovery.actions.check.change.moves import Moves
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FailOn, FindingRule
 from loopdiscovery.repo.settings.contracts import Contract, Enforced, Graph, Reachable, Wired
 from loopdiscovery.repo.settings.entry import RootPath
@@ -16,9 +17,8 @@ from loopdiscovery.repo.settings.reader import find_settings
 from loopdiscovery.repo.settings.records import Settings
 from loopdiscovery.stores.baseline import BASELINE
 from loopdiscovery.syntax.node import Node
-from loopdiscovery.syntax.plain_text import counted, listed
 
-_Weakening = tuple[Place, str, str]  # where, what it is about, and what happened
+_Weakening = tuple[Place, str, Reason]  # where, what it is about, and what happened
 
 
 def weakened_contracts(base: Audit, head: Audit, moves: Moves) -> Iterator[Finding]:
@@ -40,9 +40,9 @@ def _contracts(old: Settings, new: Settings, moves: Moves) -> Iterator[_Weakenin
         heirs = [(heir, form) for heir in new.contracts.all for form in forms if heir.title == form.title]
         if not heirs:
             at = moves.place(contract.place) or contract.place
-            yield at, contract.title, f"the contract `{contract.title}` was removed"
+            yield at, contract.title, Reason("change.contract-removed", title=contract.title)
         elif not any(heir.implies(form) for heir, form in heirs):
-            yield heirs[0][0].place, contract.title, f"the contract `{contract.title}` asks for less than it did"
+            yield heirs[0][0].place, contract.title, Reason("change.contract-loosened", title=contract.title)
 
 
 def _moved(contract: Contract, moves: Moves) -> Contract:
@@ -55,30 +55,30 @@ def _moved(contract: Contract, moves: Moves) -> Contract:
 def _options(old: Settings, new: Settings, path: str, table: Node) -> Iterator[_Weakening]:
     for item in table["exclude"]:
         if item.text not in old.exclude and not item.text.startswith("!"):
-            yield Place(path, item.line), item.text, f"`{item.text}` is newly excluded"
+            yield Place(path, item.line), item.text, Reason("change.excludes", pattern=item.text)
     for pattern in old.exclude:
         if pattern.startswith("!") and pattern not in new.exclude and new.exclude:
-            yield Place(path, table["exclude"].line), pattern, f"the exception `{pattern}` to the excludes was removed"
+            yield Place(path, table["exclude"].line), pattern, Reason("change.exception-removed", pattern=pattern)
     if new.fail_on.rank > old.fail_on.rank:
-        yield Place(path, table["fail-on"].line), "fail-on", f"`fail-on` went from {old.fail_on} to {new.fail_on}"
+        yield Place(path, table["fail-on"].line), "fail-on", Reason("change.fail-on", old=old.fail_on, new=new.fail_on)
     for rule in FindingRule:
         before, after = old.severity_of(rule), new.severity_of(rule)
         if before and (after is None or FailOn(after).rank < FailOn(before).rank):
             at = Place(path, table["severity"][rule].line)
-            yield at, rule.value, f"the severity of `{rule}` went from {before} to {after or 'off'}"
+            yield at, rule.value, Reason("change.severity", rule=rule, old=before, new=after or "off")
 
 
 def _claims(old: Settings, new: Settings, moves: Moves) -> Iterator[_Weakening]:
     """What the settings vouch for is taken on trust, so a reviewer should see it."""
     for known in new.gates:
         if known not in old.gates:
-            yield known.place, known.duty, f"the settings newly vouch that `{known.step}` enforces `{known.duty}`"
+            yield known.place, known.duty, Reason("change.vouches-gate", step=known.step, duty=known.duty)
     for extra in new.assets:
         if extra not in old.assets:
-            yield extra.place, extra.path, f"the settings newly vouch that {extra.path} is wired"
+            yield extra.place, extra.path, Reason("change.vouches-asset", path=extra.path)
     for duty in old.duties:
         if duty.subject not in (other.subject for other in new.duties):
-            yield moves.place(duty.place) or duty.place, duty.subject, f"the duty `{duty.subject}` was removed"
+            yield moves.place(duty.place) or duty.place, duty.subject, Reason("change.duty-removed", duty=duty.subject)
 
 
 def _suppressions(base: Audit, head: Audit, moves: Moves) -> Iterator[_Weakening]:
@@ -87,11 +87,11 @@ def _suppressions(base: Audit, head: Audit, moves: Moves) -> Iterator[_Weakening
         subject = replace(waiver, path=waiver.path and moves.path(waiver.path)).subject
         alike = (one for one in before if one.subject == subject and bool(one.lines) == bool(waiver.lines))
         if (old := min(alike, key=lambda one: one.expires != waiver.expires, default=None)) is None:
-            yield waiver.place, waiver.subject, f"a new suppression of `{waiver.rule}`"
+            yield waiver.place, waiver.subject, Reason("change.suppresses", rule=waiver.rule)
             continue
         before.remove(old)
         if (waiver.expires or date.max) > (old.expires or date.max):
-            yield waiver.place, waiver.subject, f"this suppression of `{waiver.rule}` was to expire on {old.expires}"
+            yield waiver.place, waiver.subject, Reason("change.prolongs", rule=waiver.rule, date=old.expires)
 
 
 def _baseline(base: Audit, head: Audit, moves: Moves) -> Iterator[_Weakening]:
@@ -101,9 +101,9 @@ def _baseline(base: Audit, head: Audit, moves: Moves) -> Iterator[_Weakening]:
         room[key := (entry.rule, moves.path(entry.path), entry.target)] -= 1
         added += [(entry, line)] if room[key] < 0 else []
     if added:
-        paths = listed(entry.path for entry, _ in added)
+        paths = tuple(entry.path for entry, _ in added)
         yield (
             Place(BASELINE, added[0][1]),
             "baseline",
-            f"the baseline accepts {counted(len(added), 'more finding')}, in {paths}",
+            Reason("change.baseline-grows", findings=len(added), paths=paths),
         )

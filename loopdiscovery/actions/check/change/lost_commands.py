@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from loopdiscovery.actions.check.change.moves import Moves
-from loopdiscovery.actions.check.duties import name_of, single_duties, verdict_on
+from loopdiscovery.actions.check.lookup import name_of, single_duties, verdict_on
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import join
-from loopdiscovery.syntax.plain_text import shorten
 from loopdiscovery.tools.command import Context
 
 
@@ -22,22 +22,22 @@ def lost_commands(base: Survey, head: Survey, moves: Moves) -> Iterator[Finding]
             continue
         if loss := _lost_file(old, base, duty, head) or _lost_execute_bit(duty, base, head):
             command = duty.commands[0]
-            message = f"`{shorten(command.text)}` fails: {loss}"
+            message = Reason("change.command-fails", command=command.text, cause=loss)
             yield new_finding(FindingRule.STALE_COMMAND, duty.path, command.line, command.text, message)
 
 
-def _lost_file(old: Statement, base: Survey, duty: Statement, head: Survey) -> str:
+def _lost_file(old: Statement, base: Survey, duty: Statement, head: Survey) -> Reason | None:
     if _dead_ends(duty, head) <= _dead_ends(old, base):
-        return ""
-    return next(filter(None, (_loss(path, head) for path in _files_behind(old, base))), "")
+        return None
+    return next(filter(None, (_loss(path, head) for path in _files_behind(old, base))), None)
 
 
-def _lost_execute_bit(duty: Statement, base: Survey, head: Survey) -> str:
+def _lost_execute_bit(duty: Statement, base: Survey, head: Survey) -> Reason | None:
     program = duty.commands[0].text.partition(" ")[0]
     path = join(duty.cwd, program) if "/" in program else None
     if path and base.snapshot.is_executable(path) and head.snapshot.is_file(path):
-        return "" if head.snapshot.is_executable(path) else f"this change took the execute bit from {path}"
-    return ""
+        return None if head.snapshot.is_executable(path) else Reason("change.not-executable", path=path)
+    return None
 
 
 def _dead_ends(duty: Statement, survey: Survey) -> set[tuple[str, str, bool]]:
@@ -56,9 +56,9 @@ def _files_behind(duty: Statement, survey: Survey) -> Iterator[str]:
             yield part.leaf.tool
 
 
-def _loss(path: str, head: Survey) -> str:
+def _loss(path: str, head: Survey) -> Reason | None:
     """A file that Git now ignores is taken to be generated."""
     if not head.snapshot.exists(path):
-        return "" if head.snapshot.is_ignored(path) else f"this change removed {path}"
+        return None if head.snapshot.is_ignored(path) else Reason("change.file-deleted", path=path)
     reason = head.snapshot.skip_reason(path)
-    return f"this change left {path} unreadable ({reason})" if reason else ""
+    return Reason("change.file-unreadable", path=path, cause=reason) if reason else None

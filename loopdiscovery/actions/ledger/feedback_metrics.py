@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from loopdiscovery.model.ledger import Direction, Metric
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.stores.feedback.rates import HIGHER_IS_BETTER, RATES
 from loopdiscovery.stores.feedback.tasks import Task
 from loopdiscovery.stores.feedback.vocabulary import NEGATIVE, Cause
@@ -24,6 +25,7 @@ FEEDBACK_MEASURES: dict[str, Callable[[Task], int]] = {
 def feedback_metric(name: str) -> Metric:
     """A task counts once, also where the store's own rate counts each of its questions."""
     rate = name.removeprefix(PREFIX)
-    subject = rate.removesuffix("_rate").removesuffix("_per_task").replace("_", " ").replace("cause:", "trouble from ")
+    subject = rate.removesuffix("_rate").removesuffix("_per_task").replace("_", " ")
+    code = "metric.feedback-cause" if subject.startswith("cause:") else "metric.feedback"
     direction = Direction.RISE if rate in HIGHER_IS_BETTER else Direction.FALL
-    return Metric(name=name, label=f"feedback tasks with {subject}", direction=direction)
+    return Metric(name=name, label=Reason(code, subject=subject.removeprefix("cause:")), direction=direction)

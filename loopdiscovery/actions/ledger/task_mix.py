@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from loopdiscovery.actions.ledger.statistics import Pair, exact_test, total
 from loopdiscovery.model.ledger import Count, Direction
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.sources.sessions.episode import Episode
 from loopdiscovery.syntax.plain_text import shorten
@@ -28,13 +29,14 @@ class Mark(NamedTuple):
 
 class Mix(NamedTuple):
     is_comparable: bool
-    description: str
+    description: Reason
 
 
 def kind_of(episode: Episode) -> str:
     """The family that a record gives, or else where the task edited most.
 
     A review names families only for the tasks that show its loop, so those would sort tasks by the metric itself.
+    Ledgers store these names with their baselines, so they cannot be reworded.
     """
     if episode.family and episode.provenance is not Provenance.DERIVED:
         return shorten(redact(episode.family), 40)
@@ -72,9 +74,11 @@ def judge_mix(strata: Sequence[Pair]) -> Mix:
     ]
     before, after = (shifted or shares)[0]
     if len(shares) == 1:
-        return Mix(True, "the tasks are not told apart by kind" if before.kind == OTHER else f"all are `{before.kind}`")
-    moved = f"`{before.kind}` went from {before.rate:.0%} of tasks to {after.rate:.0%}"
-    return Mix(not shifted, moved if shifted else f"alike; at most, {moved}")
+        return Mix(True, Reason("ledger.no-kinds" if before.kind == OTHER else "ledger.one-kind", kind=before.kind))
+    moved = Reason(
+        "ledger.kind-moved", kind=before.kind, before=round(100 * before.rate), after=round(100 * after.rate)
+    )
+    return Mix(not shifted, moved if shifted else Reason("ledger.alike", shift=moved))
 
 
 def _shift(pair: Pair) -> float:

@@ -1,27 +1,28 @@
 """A committed doc graph stays current."""
 
 import shlex
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
-from loopdiscovery.actions.check.paths import no_such_file
+from loopdiscovery.actions.check.lookup import no_such_file
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.model.graph import SIGNATURE, DocGraph
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.settings.contracts import Graph
 from loopdiscovery.repo.settings.entry import RootPath
 
 _DIAGRAMS = (".mmd", ".mermaid", ".dot", ".gv", ".graphml")
+# Takes the file's path, its format and its most boxes, and gives the text that `graph --output` would write.
+DrawGraph = Callable[[DocGraph, str, str | None, int | None], str]
 
 
-def problem(contract: Graph, survey: Survey) -> str:
+def problem(contract: Graph, survey: Survey, draw: DrawGraph) -> Reason | None:
     from loopdiscovery.assets.docgraph.build import build_doc_graph  # networkx is slow to import
-    from loopdiscovery.output.graph.formats import Style, format_for
 
     saved = survey.snapshot.text(contract.path)
     if saved is None:
-        return no_such_file(contract.path, survey) or f"{contract.path} cannot be read"
+        return no_such_file(contract.path, survey) or Reason("check.unreadable", path=contract.path)
     try:
-        render = format_for(contract.format, Path(contract.path))
         graph = build_doc_graph(
             survey.snapshot,
             survey.inventory,
@@ -30,15 +31,13 @@ def problem(contract: Graph, survey: Survey) -> str:
             route=contract.route,
             exclude=contract.exclude,
         )
+        current = draw(graph, contract.path, contract.format, contract.max_nodes)
     except LoopDiscoveryError as error:
-        return str(error).rstrip(".")
-    is_current = saved == render(graph, Style(in_full=True, max_boxes=contract.max_nodes))
-    return "" if is_current else f"it is out of date. Run `{_command(contract)}`"
+        return Reason("check.graph-impossible", error=str(error).rstrip("."))
+    return None if saved == current else Reason("check.graph-outdated", command=_command(contract))
 
 
 def pin(survey: Survey) -> Iterator[Graph]:
-    from loopdiscovery.output.graph.diagram import SIGNATURE
-
     for path in survey.snapshot.files:
         if path.endswith(_DIAGRAMS) and SIGNATURE in (survey.snapshot.text(path, keep=False) or ""):
             yield Graph(path=RootPath(path))

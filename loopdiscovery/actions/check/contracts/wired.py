@@ -3,27 +3,29 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from loopdiscovery.actions.check.paths import no_such_file
+from loopdiscovery.actions.check.lookup import no_such_file
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, EvidenceState, Origin
 from loopdiscovery.repo.settings.contracts import Wired
 from loopdiscovery.repo.settings.entry import RootPath
 from loopdiscovery.repo.settings.records import covers
-from loopdiscovery.syntax.plain_text import did_you_mean
+from loopdiscovery.syntax.plain_text import closest
 
 _NOT_PINNED = (AssetKind.SCRIPT, AssetKind.AUTOMATION)
 
 
-def problem(contract: Wired, survey: Survey) -> str:
+def problem(contract: Wired, survey: Survey) -> Reason | None:
     there = [one for one in survey.assets if any(covers(contract.path, path) for path in (one.path, *one.aliases))]
     if not there:
-        return no_such_file(contract.path, survey) or f"{contract.path} holds no asset"
+        return no_such_file(contract.path, survey) or Reason("check.no-asset", path=contract.path)
     named = [asset for asset in there if contract.name in (None, asset.name)]
     if not named:
-        close = did_you_mean(contract.name or "", (asset.name for asset in there))
-        return f"{contract.path} holds no asset named `{contract.name}`. {close}".rstrip(". ")
-    return next(filter(None, (_why_not(asset, contract.hosts) for asset in named)), "")
+        meant = closest(contract.name or "", (asset.name for asset in there))
+        return Reason("check.no-such-name", path=contract.path, name=contract.name, meant=meant)
+    return next(filter(None, (_why_not(asset, contract.hosts) for asset in named)), None)
 
 
 def pin(survey: Survey) -> Iterator[Wired]:
@@ -41,12 +43,14 @@ def pin(survey: Survey) -> Iterator[Wired]:
             )
 
 
-def _why_not(asset: Asset, hosts: tuple[str, ...]) -> str:
-    at = f"{asset.path}:{asset.line}"
+def _why_not(asset: Asset, hosts: tuple[str, ...]) -> Reason | None:
+    at = Place(asset.path, asset.line)
     for host in hosts:
         if asset.hosts.get(host) is not EvidenceState.WIRED:
-            return f"{at} is not wired for {host}: {asset.host_reasons.get(host, 'that host does not look there')}"
-    return "" if hosts or asset.configured is EvidenceState.WIRED else f"{at} is not wired: {asset.reason}"
+            return Reason("check.host-does-not-load", host=host, place=at, cause=asset.host_reasons.get(host))
+    if hosts or asset.configured is EvidenceState.WIRED:
+        return None
+    return Reason("check.no-effect", place=at, cause=asset.reason)
 
 
 def _is_chore(asset: Asset) -> bool:

@@ -1,11 +1,14 @@
-"""Duties as settings and comparisons name them: one command at a time."""
+"""The duties and files that settings and comparisons name. A duty is taken one command at a time."""
 
+from loopdiscovery.assets.references.suggestions import case_variant, likely_meant
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.supplied import one_by_one
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import DutyType, Enforcement
-from loopdiscovery.syntax.plain_text import did_you_mean
+from loopdiscovery.syntax.globs import is_glob
+from loopdiscovery.syntax.plain_text import closest
 
 
 def single_duties(survey: Survey) -> list[Statement]:
@@ -27,6 +30,17 @@ def is_enforced(verdict: Verdict) -> bool:
     return verdict.enforcement is Enforcement.ENFORCED
 
 
-def no_such_duty(words: str, path: str | None, survey: Survey) -> str:
+def no_such_duty(words: str, path: str | None, survey: Survey) -> Reason:
     others = (name for duty in single_duties(survey) if (name := name_of(duty)) != words)
-    return f"no such duty is stated{f' in {path}' if path else ''}. {did_you_mean(words, others)}".rstrip(". ")
+    return Reason("check.no-such-duty", path=path, meant=closest(words, others))
+
+
+def no_such_file(path: str, survey: Survey) -> Reason | None:
+    """Nothing, when it is there."""
+    snapshot = survey.snapshot
+    if snapshot.exists(path):
+        return Reason("check.excluded", path=path) if survey.settings.excludes(path) else None
+    if is_glob(path):
+        return Reason("check.no-match", path=path)
+    meant = case_variant(snapshot, path) or likely_meant(snapshot, "", path, path)
+    return Reason("check.no-such-file", path=path, meant=meant)

@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator
 
-from loopdiscovery.actions.check.duties import is_enforced, name_of, no_such_duty, single_duties, verdict_on
+from loopdiscovery.actions.check.lookup import is_enforced, name_of, no_such_duty, single_duties, verdict_on
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.supplied import is_named
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.settings.contracts import Enforced
 from loopdiscovery.repo.settings.entry import RootPath
 from loopdiscovery.repo.settings.records import covers
 
 
-def problem(contract: Enforced, survey: Survey) -> str:
+def problem(contract: Enforced, survey: Survey) -> Reason | None:
     stated = _stated(contract, survey)
     if not stated:
         return no_such_duty(contract.duty, contract.path, survey)
     for duty in stated:
         if not is_enforced(verdict := verdict_on(duty, survey)):
-            faults = "".join([f", at {part.fault_at}" for part in verdict.parts if part.fault_at][:1])
-            return f"the duty at {duty.path}:{duty.line} is {verdict.enforcement}{faults}: {verdict.reason}"
-    return ""
+            fault_at = next((part.fault_at for part in verdict.parts if part.fault_at), None)
+            stated_at = Place(duty.path, duty.line)
+            return Reason(f"check.duty-{verdict.enforcement}", stated=stated_at, fault=fault_at, cause=verdict.reason)
+    return None
 
 
 def pin(survey: Survey) -> Iterator[Enforced]:

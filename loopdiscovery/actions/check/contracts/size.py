@@ -4,25 +4,26 @@ from collections.abc import Iterator
 
 from loopdiscovery.assets.docgraph.load import always_loaded
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.settings.contracts import Size
 
 _HEADROOM = 1.25
 _ROUNDED_TO = 1000
 
 
-def problem(contract: Size, survey: Survey) -> str:
+def problem(contract: Size, survey: Survey) -> Reason | None:
     loads = [load for load in always_loaded(survey.snapshot, survey.inventory) if contract.host in (None, load.host)]
     if not loads:
-        return f"nothing is loaded on every task by {contract.host or 'any host'}"
+        return Reason("check.nothing-loaded", host=contract.host)
     for load in loads:
-        for used, allowed, unit in (
-            (load.bytes, contract.max_bytes, "bytes"),
-            (load.lines, contract.max_lines, "lines"),
+        for used, allowed, code in (
+            (load.bytes, contract.max_bytes, "check.over-bytes"),
+            (load.lines, contract.max_lines, "check.over-lines"),
         ):
             if allowed is not None and used > allowed:
                 largest = max(load.files, key=lambda file: file.bytes).path
-                return f"{load.host} always loads {used:,} {unit}, and may load {allowed:,}; the most is in {largest}"
-    return ""
+                return Reason(code, host=load.host, used=used, limit=allowed, largest=largest)
+    return None
 
 
 def pin(survey: Survey) -> Iterator[Size]:

@@ -1,0 +1,98 @@
+"""What each kind of finding means, and how to mend it."""
+
+from dataclasses import dataclass
+
+from loopdiscovery.model.words import FindingRule
+
+
+@dataclass(frozen=True, slots=True)
+class RuleText:
+    summary: str
+    meaning: str
+    remedy: str
+
+
+RULES = {
+    FindingRule.BROKEN_LINK: RuleText(
+        "A link that agents follow leads nowhere",
+        "Agents load this doc, or reach it from one that they load. What it links to or imports is missing, differs "
+        "in letter case, or lacks the heading that the link names.",
+        "Point the link at where the target is now, or delete it.",
+    ),
+    FindingRule.STALE_COMMAND: RuleText(
+        "Agents are told to run a command that is gone",
+        "The instructions say `make lint`, for example, and the Makefile has no `lint`. An agent that obeys them "
+        "fails.",
+        "Write the command's present name in the instructions, or bring the command back.",
+    ),
+    FindingRule.UNWIRED_ASSET: RuleText(
+        "A guide, skill, hook or workflow does not load",
+        "It lies where its tool never looks, is malformed, or runs a script that is missing or not executable. With "
+        "--base, it is also one that loaded before the change and no longer does.",
+        "Move or correct it as the message says, or delete it. `loopdiscovery inventory` shows what each tool loads.",
+    ),
+    FindingRule.STALE_PATH: RuleText(
+        "Agents are told about a path that is gone",
+        "An agent will look for the file and not find it. The path is in prose or code, not in a link, so it may also "
+        "be an example or a file made at run time.",
+        "Write the present path, or delete the mention.",
+    ),
+    FindingRule.GATE_CANNOT_FAIL: RuleText(
+        "CI or a Git hook passes when its check fails",
+        "The failure is lost to `|| true`, `continue-on-error`, a pipe without `pipefail` or the like, and nothing "
+        "says that the step is advisory.",
+        "Let the failure fail the step. If it is advisory, say so in the step's name or in a comment.",
+    ),
+    FindingRule.UNENFORCED_DUTY: RuleText(
+        "Nothing fails when a required step is skipped",
+        "The instructions say to run `make lint` before committing, for example, and no CI job or hook runs all of "
+        "it. A change from an agent that forgets still passes.",
+        "Run the missing check in CI. `loopdiscovery discover` names the step that should take it.",
+    ),
+    FindingRule.DUPLICATE_ASSET: RuleText(
+        "Two agent files are copies, kept alike by hand",
+        "One gets edited and the other does not, and then agents in different tools follow different instructions.",
+        "Keep one, and make the other a symlink to it or an import of it.",
+    ),
+    FindingRule.CONTRADICTION: RuleText(
+        "Instructions clash with others, or with the code",
+        "They say `npm install`, for example, where the lock file is pnpm's. An agent cannot follow both, and picks "
+        "one.",
+        "Decide which is right, and correct the other.",
+    ),
+    FindingRule.BROKEN_CONTRACT: RuleText(
+        "A promise in your settings is not kept",
+        "An entry under `contracts` says that something stays true, such as that CI runs `make lint`. It no longer "
+        "is, or what it names is gone. This cannot be suppressed or put in the baseline.",
+        "Make it true again. If the change is meant, edit or delete the entry.",
+    ),
+    FindingRule.STALE_SETTING: RuleText(
+        "Your settings describe something that is gone",
+        "An entry of `assets`, `duties` or `gates` names a file, quote, task or step that is not there, or a step "
+        "that can no longer fail.",
+        "Restore it, or edit or delete the entry.",
+    ),
+    FindingRule.LOST_ENFORCEMENT: RuleText(
+        "A change stops CI from checking a required step",
+        "Only with --base. The instructions still require the step, and a CI job or hook that failed when it was "
+        "skipped no longer does. It is a warning when the check may have moved into a script that cannot be followed.",
+        "Put the check back, or delete the instruction too. If such a script runs it now, name that step under "
+        "`gates` in the settings.",
+    ),
+    FindingRule.WEAKENED_CONTRACT: RuleText(
+        "A change makes this check easier to pass",
+        "Only with --base. The change removes or loosens a contract, lowers a severity, or adds a suppression, an "
+        "exclude, a baseline entry or an entry under `assets` or `gates`.",
+        "Have a reviewer confirm that it is meant, or undo it.",
+    ),
+    FindingRule.INVALID_SUPPRESSION: RuleText(
+        "An ignore comment or entry does not count",
+        "It has expired, gives no reason, names no rule or is malformed. What it hid is reported again.",
+        "Mend the finding and delete the suppression, or write `loopdiscovery: ignore RULE [until DATE]: REASON`.",
+    ),
+    FindingRule.UNUSED_SUPPRESSION: RuleText(
+        "An ignore comment or entry hides nothing",
+        "The finding that it was written for is gone. Left in place, it would hide the next one.",
+        "Delete it.",
+    ),
+}
