@@ -61,6 +61,19 @@ def deny(*rules):
         (".claude/hooks/guard.sh", "jq .tool_input", "dead", "names it"),
         (".claude/hooks/guard.sh", "# Optional\njq .tool_input", "present", "names it"),
         (CODEX, hook(matcher="Edit"), "wired", "Codex"),
+        (CODEX, {"version": 1, **hook()}, "dead", "unknown key `version`"),
+        (CODEX, {"description": "Ours", **hook()}, "wired", "Codex"),
+        (CODEX, hook(type=None), "dead", "no `type`"),
+        (CLAUDE, hook(command='echo "$TOOL_INPUT" | jq .command | grep -q rm && exit 2'), "dead", "never sets"),
+        (CLAUDE, hook(command="ruff format $CLAUDE_FILE_PATHS"), "wired", "never sets"),
+        (CLAUDE, hook(command='echo "${TOOL_INPUT:-$(cat)}" | grep -q rm && exit 2'), "wired", "lets it block"),
+        (CLAUDE, hook(command='TOOL_NAME=Bash; test "$TOOL_NAME" && exit 2'), "wired", "lets it block"),
+        (COPILOT, flat("preToolUse", exec="bash", args=["tools/plain.sh"]), "wired", "Copilot"),
+        (COPILOT, flat("preToolUse", exec="bash", args=["tools/gone.sh"]), "dead", "no such file"),
+        (COPILOT, flat("sessionStart", linux="echo", windows="echo"), "wired", "Copilot"),
+        (GEMINI, hook("SessionStart", ".*"), "dead", "exact"),
+        (GEMINI, hook("SessionStart", "*", "bash '$GEMINI_PROJECT_DIR/tools/plain.sh'"), "wired", "Gemini"),
+        (GEMINI, hook("SessionEnd", type=None), "dead", "no `type`"),
         (CODEX, hook(type="prompt"), "dead", "skips"),
         (CODEX, hook(command="$CLAUDE_PROJECT_DIR/a.sh"), "present", "not known"),
         (CURSOR, flat("beforeShellExecution", command="echo", matcher="git push"), "wired", "Cursor"),
@@ -112,6 +125,7 @@ def test_a_declaration_is_judged_by_its_host(take, path, content, outcome, becau
         (CLAUDE, hook(command="make lint"), True),
         (CLAUDE, hook(command="make lint || true"), False),
         (CLAUDE, hook(command="exit 2", **{"async": True}), False),
+        (CLAUDE, hook(command="exit 2", asyncRewake=True), False),
         (CLAUDE, hook("PostToolUse", command="exit 2"), False),
         (CLAUDE, hook("PermissionRequest", command="exit 2"), False),
         (CLAUDE, hook(command="python3 decide.py"), True),
@@ -139,11 +153,14 @@ def test_a_void_file_is_one_finding_and_denies_nothing(take):
 def test_denials_are_given_from_the_root(take):
     rules = 'prefix_rule(pattern=["git", ["push", "reset"]], decision="forbidden")'
     files = {
-        CLAUDE: deny("Edit(/gen/)", "Read(.env)", "Read(//etc/a)", "Bash(rm -rf:*)"),
+        CLAUDE: deny(
+            "Edit(/gen/)", "Edit(out/**)", "Edit(/a/**)", "Edit(!b)", "Read(.env)", "Read(//etc/a)", "Bash(rm -rf:*)"
+        ),
         ".codex/rules/a.rules": rules,
     }
     assert [(denial.action, denial.pattern) for denial in take(files).inventory.denials] == [
-        *(("edit", "gen/**"), ("read", "**/.env"), ("run", "rm -rf"), ("run", "git push"), ("run", "git reset"))
+        *(("edit", "gen/**"), ("edit", "**/out/**"), ("edit", "a/**"), ("read", "**/.env"), ("edit", "**/.env")),
+        *(("run", "rm -rf"), ("run", "git push"), ("run", "git reset")),
     ]
 
 

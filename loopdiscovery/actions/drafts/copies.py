@@ -5,12 +5,13 @@ import posixpath
 from loopdiscovery.actions.drafts import references
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.assets.inventory.hosts.registry import HOSTS
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, parent
 
-_CAN_IMPORT = ("CLAUDE.md", "GEMINI.md")
+_CAN_IMPORT = {host.rule_file for host in HOSTS.values() if host.imports and host.rule_file in host.homes}
 
 
 def import_original(patch: Patch, finding: Finding, survey: Survey) -> None:

@@ -8,7 +8,8 @@ from loopdiscovery.actions.drafts.editing import json
 from loopdiscovery.actions.drafts.editing.commands import from_root
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
-from loopdiscovery.actions.drafts.hook_formats import CLAUDE_SETTINGS, HookFormat, format_for
+from loopdiscovery.actions.drafts.hook_formats import CLAUDE_SETTINGS, at_root, format_for, register, script_word
+from loopdiscovery.assets.inventory.hosts.host import HookFormat
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.reasons import Reason
@@ -51,7 +52,7 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     signal = dossier.matches[-1].signal
     if signal.kind is SignalKind.FAILURE_AND_FIX:
         fixer = spelled_out(signal.signature.procedure, signal.signature.scope, survey)
-        host.register(patch, host.after_tool, host.edit_tools, host.at_root(from_root(*fixer)))
+        register(host, patch, host.after_tool, host.edit_tools, at_root(host, from_root(*fixer)))
         patch.notes.append(Reason("draft.may-be-slow"))
     elif signal.kind is SignalKind.WORKAROUND:
         word = signal.subject or signal.signature.procedure
@@ -75,7 +76,7 @@ def _protect(patch: Patch, host: HookFormat, paths: Sequence[str], snapshot: Sna
             document.insert_after(document.lines.index("PROTECTED = [") + 1, patterns)
         else:
             patch.create(script, _GUARD.format(patterns="\n".join(patterns)))
-            host.register(patch, host.before_tool, host.edit_tools, f"python3 {host.script(script)}")
+            register(host, patch, host.before_tool, host.edit_tools, f"python3 {script_word(host, script)}")
     patch.notes.append(Reason("draft.edit-tools-only"))
 
 

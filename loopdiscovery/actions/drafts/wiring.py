@@ -6,7 +6,7 @@ from collections.abc import Callable
 from loopdiscovery.actions.drafts.editing import json, yaml
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
-from loopdiscovery.actions.drafts.hook_formats import format_for
+from loopdiscovery.actions.drafts.hook_formats import format_for, register, script_word
 from loopdiscovery.assets.inventory.hosts import claude_settings
 from loopdiscovery.assets.inventory.records import Hook
 from loopdiscovery.guidance.enforcing.verdict import Part
@@ -123,8 +123,12 @@ def _register(patch: Patch, finding: Finding, survey: Survey) -> bool:
     ]
     matcher = "|".join(tools) if events[0] in (host.before_tool, host.after_tool) else ""
     runs_itself = survey.snapshot.is_executable(path) and text.startswith("#!")
-    host.register(
-        patch, events[0], matcher, host.script(path) if runs_itself else f"{_INTERPRETERS[suffix]} {host.script(path)}"
+    register(
+        host,
+        patch,
+        events[0],
+        matcher,
+        script_word(host, path) if runs_itself else f"{_INTERPRETERS[suffix]} {script_word(host, path)}",
     )
     return True
 

@@ -1,27 +1,28 @@
 """An `@path` in an agent's file as an edge of the graph, by the rules of the hosts that load that file."""
 
+from loopdiscovery.assets.inventory.hosts.registry import IMPORT_STYLES, home_of
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.assets.references.docs import is_doc, is_placeholder
-from loopdiscovery.assets.references.imports import IMPORT_HOPS, Import, resolve_import
+from loopdiscovery.assets.references.imports import Import, ImportStyle, resolve_import
 from loopdiscovery.assets.references.suggestions import as_written_in, case_variant, likely_meant
 from loopdiscovery.model.graph import BrokenLink, Edge, EdgeKind, LinkProblem
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
-from loopdiscovery.repo.paths import basename, join, parent
+from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
 
 def follow_import(snapshot: Snapshot, guide: Guide, found: Import) -> Edge | BrokenLink | None:
     """None for what only looks like an import."""
-    hosts = [host for host in guide.hosts if host in IMPORT_HOPS and found.is_kiro_form == (host == "kiro")]
-    is_expanded = bool(hosts) and guide.kind is AssetKind.RULE
-    # Cursor also tries the root, which must not excuse an import that Claude Code's own files get wrong.
-    if "claude-code" in hosts and is_expanded and basename(guide.path) != "AGENTS.md":
-        hosts = ["claude-code"]
-    elif not is_expanded:
-        hosts = ["cursor"]  # a Skill's or command's `@path` may start from either place
+    styles = [IMPORT_STYLES[host] for host in guide.hosts if host in IMPORT_STYLES]
+    styles = [style for style in styles if style.is_kiro_form == found.is_kiro_form]
+    is_expanded = bool(styles) and guide.kind is AssetKind.RULE
+    if not is_expanded:
+        styles = [ImportStyle(from_root=True)]  # a Skill's or command's `@path` may start from either place
+    elif (own := IMPORT_STYLES.get(home_of(guide.path) or "")) and own in styles:
+        styles = [own]  # that another host also tries the root does not excuse a fault in this host's own file
     importers = (guide.path, *snapshot.aliases(guide.path))
-    paths = (resolve_import(snapshot, importer, found, host) for importer in importers for host in hosts)
+    paths = (resolve_import(snapshot, importer, found, style) for importer in importers for style in styles)
     if path := next(filter(None, paths), None):
         is_loaded = is_expanded or guide.kind is not AssetKind.RULE
         return Edge(guide.path, path, found.line, EdgeKind.IMPORT if is_loaded else EdgeKind.MENTION)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from loopdiscovery.assets.inventory.hosts.registry import TEXT_LIMITS
+from loopdiscovery.assets.inventory.hosts.host import TextLimit
+from loopdiscovery.assets.inventory.hosts.registry import HOSTS
 from loopdiscovery.assets.inventory.records import Guide, Inventory
-from loopdiscovery.assets.inventory.sighting import TextLimit
 from loopdiscovery.model.graph import HostLoad, LoadedFile, LoadLimit
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import is_within
@@ -36,7 +36,7 @@ def _load_of(snapshot: Snapshot, host: str, guides: list[Guide]) -> HostLoad:
         bytes=sum(file.bytes for file in files),
         lines=sum(file.lines for file in files),
         files=files,
-        limits=tuple(_against(snapshot, limit, files, rules) for limit in TEXT_LIMITS.get(host, ()) if files),
+        limits=tuple(_against(snapshot, limit, files, rules) for limit in HOSTS[host].limits if files),
         skills=len(listing),
         skill_bytes=sum(len(entry.encode()) for entry in listing),
     )

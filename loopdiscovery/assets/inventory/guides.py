@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from loopdiscovery.assets.inventory.generated import generated_from
-from loopdiscovery.assets.inventory.hosts.registry import home_of
+from loopdiscovery.assets.inventory.hosts.registry import IMPORT_STYLES, home_of
 from loopdiscovery.assets.inventory.loading import Status
 from loopdiscovery.assets.inventory.merge import Item
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.assets.inventory.sighting import Sighting
-from loopdiscovery.assets.references.imports import IMPORT_HOPS, Import, find_imports, resolve_import
+from loopdiscovery.assets.references.imports import Import, find_imports, resolve_import
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
@@ -82,22 +82,22 @@ def _guide(snapshot: Snapshot, path: str, loaders: list[Sighting]) -> Guide:
 
 
 def _expands_imports(found: Sighting) -> bool:
-    if found.host not in IMPORT_HOPS or not found.loading.is_wired or found.entry:
+    if found.host not in IMPORT_STYLES or not found.loading.is_wired or found.entry:
         return False
     return found.kind is AssetKind.RULE or (
-        found.kind in PROSE_KINDS and home_of(found.spot.path) == found.host == "claude-code"
+        found.kind in PROSE_KINDS and home_of(found.spot.path) == found.host and IMPORT_STYLES[found.host].in_all_prose
     )
 
 
 def _chain(snapshot: Snapshot, start: Sighting, imports: dict[str, list[Import]]) -> Iterator[Imported]:
     seen, level = {start.spot.real}, [start.spot.real]
-    for _ in range(IMPORT_HOPS[start.host]):
+    for _ in range(IMPORT_STYLES[start.host].hops):
         importers, level = level, []
         for importer in importers:
             if importer not in imports:
                 imports[importer] = find_imports(snapshot.markdown(importer))
             for found in imports[importer]:
-                path = resolve_import(snapshot, importer, found, start.host)
+                path = resolve_import(snapshot, importer, found, IMPORT_STYLES[start.host])
                 if path and path not in seen and path.lower().endswith(_PROSE_SUFFIXES):
                     seen.add(path)
                     level.append(path)

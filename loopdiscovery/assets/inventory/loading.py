@@ -43,3 +43,7 @@ def off(reason: Reason) -> Loading:
 
 def dead(reason: Reason, *, move_to: str = "", file_line: int = 0) -> Loading:
     return Loading(Status.DEAD, reason, move_to=move_to, file_line=file_line)
+
+
+def void_file(cause: Reason, line: int) -> Loading:
+    return dead(Reason("inventory.void-file", cause=cause, line=str(line)), file_line=line)

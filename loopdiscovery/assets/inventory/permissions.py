@@ -14,6 +14,15 @@ REFUSES = wired(Reason("inventory.refuses"))
 ASKS = wired(Reason("inventory.asks"))
 
 
+def root_glob(pattern: str) -> str:
+    """As in a `.gitignore`, a pattern without a slash matches at any depth."""
+    glob = pattern.removeprefix("./").lstrip("/")
+    if not glob.strip("*"):
+        return "**"
+    glob = glob if "/" in pattern.rstrip("/") else f"**/{glob}"
+    return glob + "**" if glob.endswith("/") else glob
+
+
 @dataclass(frozen=True, slots=True)
 class Permission:
     tool: str
@@ -25,10 +34,11 @@ class Permission:
 class DenyList:
     place: str
     keys: tuple[str, ...]
-    actions: Mapping[str, str]  # each tool's action: `edit`, `read` or `run`
+    actions: Mapping[str, str]  # what denying each tool denies: `run`, or `edit` and `read` with a space between
     veto: Callable[[Permission], Loading | None] = lambda rule: None
     file_fault: Judge = lambda spot: None
     effect: Loading = REFUSES
+    glob: Callable[[str], str] = root_glob
 
     def __call__(self, layout: Layout) -> Iterator[Sighting]:
         for spot in layout.find(self.place):
@@ -47,9 +57,9 @@ class DenyList:
         action = self.actions.get(rule.tool)
         if action == "run":
             return ((action, command_start(rule.pattern)),)
-        if action is None or rule.pattern.startswith(("//", "~", "../")):
+        if action is None or rule.pattern.startswith(("//", "~", "../", "!")):
             return ()
-        return ((action, root_glob(rule.pattern)),)
+        return tuple((each, self.glob(rule.pattern)) for each in action.split())
 
 
 def deny_rule(spot: Spot, name: str, line: int, loading: Loading, denies: tuple[tuple[str, str], ...]) -> Sighting:
@@ -59,12 +69,3 @@ def deny_rule(spot: Spot, name: str, line: int, loading: Loading, denies: tuple[
 
 def command_start(pattern: str) -> str:
     return pattern.removesuffix(":*").rstrip("* ")
-
-
-def root_glob(pattern: str) -> str:
-    """As in a `.gitignore`, a pattern without a slash matches at any depth."""
-    glob = pattern.removeprefix("./").lstrip("/")
-    if not glob.strip("*"):
-        return "**"
-    glob = glob if "/" in pattern.rstrip("/") else f"**/{glob}"
-    return glob + "**" if glob.endswith("/") else glob

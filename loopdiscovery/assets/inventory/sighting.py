@@ -1,4 +1,4 @@
-"""What a host is, and what it reports: one sighting for each asset that it comes across."""
+"""What a host reports: one sighting for each asset that it comes across."""
 
 from __future__ import annotations
 
@@ -47,26 +47,6 @@ class Sighting:
 
 Judge = Callable[[Spot], Loading | None]  # None when the file is not an asset
 Source = Callable[[Layout], Iterable[Sighting]]
-
-
-@dataclass(frozen=True, slots=True)
-class TextLimit:
-    """How much always-loaded text a host takes."""
-
-    allowed: int
-    unit: str  # `bytes`, `characters` or `lines`
-    applies_to: str = "file"  # or `chain`: all the files from the root down to the launch folder
-    enforced: bool = True  # else it is the vendor's advice
-    setting: tuple[str, str] | None = None  # the TOML file and key that change it
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Host:
-    id: str
-    name: str
-    homes: tuple[str, ...]  # the names of the folders and files that are its own
-    sources: tuple[Source, ...]
-    limits: tuple[TextLimit, ...] = ()
 
 
 def sight(kind: AssetKind, spot: Spot, name: str, judge: Judge, *, nests: bool = False) -> list[Sighting]:

@@ -4,7 +4,7 @@ import json
 import re
 
 from loopdiscovery.assets.inventory.layout import Spot
-from loopdiscovery.assets.inventory.loading import Loading, dead
+from loopdiscovery.assets.inventory.loading import Loading, void_file
 from loopdiscovery.model.reasons import Reason
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|//[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
@@ -17,9 +17,7 @@ def json_fault(spot: Spot, *, allows_comments: bool = False) -> Loading | None:
     try:
         json.loads(text or "{}")
     except json.JSONDecodeError as error:
-        return dead(
-            Reason("inventory.void-file", cause=_cause(text, error), line=str(error.lineno)), file_line=error.lineno
-        )
+        return void_file(_cause(text, error), error.lineno)
     except (RecursionError, ValueError):
         return None  # past this parser's limits, which says nothing of the host's
     return None

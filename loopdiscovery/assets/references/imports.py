@@ -9,10 +9,6 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.blocks import Block, BlockKind
 from loopdiscovery.syntax.markdown import Markdown
 
-# How many imports deep each host follows; a host that is not here leaves `@path` as text. From the vendors'
-# documentation, December 2026. Cursor, Copilot and Qwen Code state no depth, so one that is ample stands in.
-IMPORT_HOPS = {"claude-code": 4, "gemini": 5, "cursor": 5, "copilot": 5, "qwen-code": 5, "kiro": 1}
-
 _CANDIDATE = re.compile(r"@(?<![^\s*_>\[]@)[\w.~/]|#\[\[file:")
 _IMPORT = re.compile(r"(?:(?<!\S)|(?<=\*\*))@((?=[\w.~/])(?:\\ |[^\s\\`*])++)|#\[\[file:([^\]\n]{1,500})\]\]")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
@@ -43,6 +39,17 @@ class Import:
         return "/" in self.path and "@" not in self.path and _EXTENSION.search(basename(self.path)) is not None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ImportStyle:
+    """How one host follows imports."""
+
+    hops: int = 5  # ample, for a host that states no depth
+    from_importer: bool = True
+    from_root: bool = False
+    is_kiro_form: bool = False
+    in_all_prose: bool = False  # in its own Skills, commands and subagents too, and not only in Rules
+
+
 def find_imports(markdown: Markdown) -> list[Import]:
     """Every import outside code, comments and front matter, in reading order."""
     if not _CANDIDATE.search(markdown.text):
@@ -51,11 +58,11 @@ def find_imports(markdown: Markdown) -> list[Import]:
     return sorted((found for block in prose for found in _imports_in(block)), key=lambda found: found.line)
 
 
-def resolve_import(snapshot: Snapshot, importer: str, found: Import, host: str = "claude-code") -> str | None:
-    """The real file that `host` loads for an import in `importer`, or None when it loads none of the repository's."""
-    if host not in IMPORT_HOPS or found.is_outside or found.is_kiro_form != (host == "kiro"):
+def resolve_import(snapshot: Snapshot, importer: str, found: Import, style: ImportStyle) -> str | None:
+    """The real file that a host loads for an import in `importer`, or None when it loads none of the repository's."""
+    if found.is_outside or found.is_kiro_form != style.is_kiro_form:
         return None
-    folders = {"kiro": [""], "cursor": [parent(importer), ""]}.get(host, [parent(importer)])
+    folders = [parent(importer)] * style.from_importer + [""] * style.from_root
     paths = (join(folder, found.path) for folder in folders)
     return next((snapshot.resolve(path) for path in paths if path and snapshot.is_file(path)), None)
 

@@ -21,12 +21,16 @@ _MARKS = {
     Signal.MESSAGE: r"\b(?:echo|printf?|cat|console\.|stderr|stdout)",
     Signal.UNKNOWN: rf"{_EXIT}\"?[$A-Za-z_]",
 }
+_MAY_READ_STDIN = (
+    r"(?i:stdin)|/dev/fd/0|<&0|\binput\(|readFileSync\(0|\bread\s|\bcat\s*(?:-\s*)?(?:[)|`>]|2>|(?m:$))"
+    r"|(?<!\| )(?<!\|)\bjq\s(?![^\n]*<<<)|(?m:^\s*(?:source|\.)\s)"
+)
 _EXITS_2_ON_FAILURE = ("make", "gmake")
 _MAY_EXIT_2 = ("tsc",)
 
 
 def can_block(handler: Handler, dialect: Dialect, invocation: Invocation) -> bool | None:
-    if handler.event in dialect.passive.split() or handler.node["async"].is_true:
+    if handler.event in dialect.passive.split() or any(handler.node[key].is_true for key in dialect.background_keys):
         return False
     if handler.event in dialect.unconfirmed.split() or handler.type not in ("command", "prompt", "agent"):
         return None
@@ -38,10 +42,22 @@ def can_block(handler: Handler, dialect: Dialect, invocation: Invocation) -> boo
     return None if Signal.UNKNOWN in signals else False
 
 
+def unset_input(handler: Handler, dialect: Dialect, invocation: Invocation) -> str:
+    """The variable from which a Hook expects its event, if the host never sets it and the Hook has no other input."""
+    code = _code(handler.spot.snapshot, invocation) if dialect.unset_variables else ""
+    read = re.search(rf"""(?:\$\{{?|env(?:iron)?(?:\.get)?[.(\[]["']?)({dialect.unset_variables})\b""", code)
+    if not read or re.search(rf"\b{read[1]}\s*=(?!=)|{_MAY_READ_STDIN}", code):
+        return ""
+    return read[1]
+
+
+def _code(snapshot: Snapshot, invocation: Invocation) -> str:
+    texts = [invocation.text, *(snapshot.text(path) or "" for path in invocation.scripts)]
+    return re.sub(_COMMENT, "", "\n".join(texts))
+
+
 def _signals(snapshot: Snapshot, invocation: Invocation) -> Iterator[Signal]:
-    code = re.sub(
-        _COMMENT, "", "\n".join([invocation.text, *(snapshot.text(path) or "" for path in invocation.scripts)])
-    )
+    code = _code(snapshot, invocation)
     found = {signal for signal, mark in _MARKS.items() if re.search(mark, code)}
     for leaf in invocation.leaves:
         found.update(_of_leaf(leaf, is_read=leaf.tool in invocation.scripts and Signal.FAILURE in found))

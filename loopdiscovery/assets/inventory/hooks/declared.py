@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from loopdiscovery.assets.inventory.hooks.blocking import can_block
+from loopdiscovery.assets.inventory.hooks.blocking import can_block, unset_input
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, handlers_in
 from loopdiscovery.assets.inventory.hooks.invocation import read_invocation
 from loopdiscovery.assets.inventory.layout import Layout, Spot
@@ -61,6 +61,9 @@ def sight_handlers(
         invocation = read_invocation(handler, dialect, plugin_root)
         loading = fault or dialect.fault(handler) or invocation.fault
         blocks = False if loading else can_block(handler, dialect, invocation)
+        if loading is None and (variable := unset_input(handler, dialect, invocation)):
+            blind = Reason("inventory.input-unset", variable=variable)
+            loading, blocks = dead(blind) if blocks else wired(blind), False
         if loading is None:
             loading = wired(Reason(_RUNS[blocks], event=handler.event, caveat=invocation.caveat))
         elif loading.status is Status.DEAD and not dialect.is_confirmed:

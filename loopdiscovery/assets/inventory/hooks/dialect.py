@@ -12,7 +12,7 @@ from loopdiscovery.assets.inventory.loading import Loading, conditional, dead
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node
 
-_COMMAND_KEYS = ("command", "bash", "powershell")
+_COMMAND_KEYS = ("command", "bash", "exec", "linux", "osx", "powershell", "windows")  # of any host; POSIX first
 # Events that people expect of every host. Any other unknown name may simply be newer than these tables.
 _EXPECTED_EVENTS = (
     "pretooluse posttooluse beforetool aftertool userpromptsubmit beforeagent afteragent stop precompact "
@@ -52,14 +52,14 @@ class Handler:
 
     @property
     def type(self) -> str:
-        return self._action["type"].text or "command"
+        return self.action["type"].text or "command"
 
     @property
     def command(self) -> Node:
-        return next((self._action[key] for key in _COMMAND_KEYS if self._action[key].text), Node(None, self.node.line))
+        return next((self.action[key] for key in _COMMAND_KEYS if self.action[key].text), Node(None, self.node.line))
 
     @property
-    def _action(self) -> Node:
+    def action(self) -> Node:
         return self.node["action"] or self.node  # Kiro nests it
 
 
@@ -81,6 +81,10 @@ class Dialect:
     shape: Shape = Shape.GROUPED
     matching: Matching | None = None
     root_variables: tuple[str, ...] = ()  # those that hold the project's folder
+    pastes_root: bool = False  # it replaces those in the command's text, so quotes do not keep them from expanding
+    unset_variables: str = ""  # a regex for those that people expect to hold the event, which comes only on stdin
+    command_keys: tuple[str, ...] = ("command",)
+    background_keys: tuple[str, ...] = ("async",)
     is_confirmed: bool = True  # the vendor documents all this
     veto: Callable[[Handler], Loading | None] = lambda handler: None
     blocks: Callable[[Handler, set[Signal]], bool] = by_exit_2_or_decision
@@ -96,7 +100,7 @@ class Dialect:
             return dead(Reason("inventory.handler-ungrouped"))
         if self.shape is Shape.FLAT and handler.group is not None:
             return dead(Reason("inventory.handler-grouped"))
-        if handler.type == "command" and not handler.command:
+        if handler.type == "command" and not any(handler.action[key].text for key in self.command_keys):
             return dead(Reason("inventory.handler-without-command"))
         if vetoed := self.veto(handler):
             return vetoed

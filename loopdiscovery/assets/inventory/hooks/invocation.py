@@ -54,7 +54,7 @@ def read_invocation(handler: Handler, dialect: Dialect, plugin_root: str | None)
         return Invocation(leaves=(Command(tool="sh", opaque=Reason("inventory.command-too-long", limit=_MAX_COMMAND)),))
     if handler.node["args"].is_list:  # no shell splits the words
         written = shlex.join([written, *handler.node["args"].texts])
-    elif re.search(r"(?:^|(?<!-c)(?<!-lc)\s)'\$[A-Z]+_PROJECT_DIR", written):
+    elif not dialect.pastes_root and re.search(r"(?:^|(?<!-c)(?<!-lc)\s)'\$[A-Z]+_PROJECT_DIR", written):
         return Invocation(written, fault=dead(Reason("inventory.variable-quoted")))
     spot, text = handler.spot, _with_folders(written, dialect, plugin_root)
     if unset := _HOST_VARIABLE.search(text):

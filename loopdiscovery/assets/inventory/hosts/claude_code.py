@@ -11,17 +11,20 @@ from loopdiscovery.assets.inventory.hosts.claude_plugins import enabled_plugins
 from loopdiscovery.assets.inventory.hosts.claude_settings import (
     HOOKS,
     SETTINGS,
+    denied_glob,
     permission_veto,
     setting,
     settings_fault,
 )
+from loopdiscovery.assets.inventory.hosts.host import HookFormat, Host, TextLimit
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off, wired
 from loopdiscovery.assets.inventory.permissions import ASKS, REFUSES, DenyList
 from loopdiscovery.assets.inventory.servers import Servers
-from loopdiscovery.assets.inventory.sighting import Host, Judge, Sighting, Source, TextLimit, placed
+from loopdiscovery.assets.inventory.sighting import Judge, Sighting, Source, placed
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills, skill_name
 from loopdiscovery.assets.inventory.strict_json import json_fault
+from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import parent
@@ -31,7 +34,7 @@ from loopdiscovery.syntax.node import Node, ParseError
 _MEMORY_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _MAX_BYTES = 4 * 1024 * 1024
 _RESERVED_SERVERS = ("workspace", "claude-in-chrome", "computer-use")
-_ACTIONS = {"Edit": "edit", "Read": "read", "Bash": "run"}
+_ACTIONS = {"Edit": "edit", "Read": "read edit", "Bash": "run"}
 _PLAIN_VALUE = re.compile(r"^([\w-]++:[ \t]++)(?:[^\s\"'\[{|>].*+|\[.*\][ \t]*+$)", re.MULTILINE)
 
 
@@ -153,11 +156,23 @@ def _scheduled_tasks(layout: Layout) -> Iterator[Sighting]:
 HOST = Host(
     id="claude-code",
     name="Claude Code",
+    imports=ImportStyle(hops=4, in_all_prose=True),
+    rule_file="CLAUDE.md",
+    skill_folder=".claude/skills",
+    command_file=".claude/commands/{}.md",
+    hook_format=HookFormat(
+        settings=SETTINGS[0],
+        before_tool="PreToolUse",
+        after_tool="PostToolUse",
+        edit_tools="Edit|Write",
+        shell_tool="Bash",
+        root='"$CLAUDE_PROJECT_DIR"',
+    ),
     homes=(".claude", "CLAUDE.md", "CLAUDE.local.md", ".mcp.json"),
     limits=(TextLimit(200, "lines", enforced=False), TextLimit(_MAX_BYTES, "bytes")),
     sources=(
         *(Named(name, _unless_excluded(judges.always), nests=True) for name in _MEMORY_FILES),
-        Named("AGENTS.md", _unless_excluded(_agents_md), nests=True),
+        *(Named(name, _unless_excluded(_agents_md), nests=True) for name in ("AGENTS.md", ".claude/AGENTS.md")),
         Folder(
             AssetKind.RULE,
             ".claude/rules",
@@ -171,7 +186,7 @@ HOST = Host(
         _with_their_hooks(_subagents),
         *(HookFile(place, HOOKS, settings_fault) for place in SETTINGS),
         *(
-            DenyList(place, ("permissions", key), _ACTIONS, permission_veto, settings_fault, effect)
+            DenyList(place, ("permissions", key), _ACTIONS, permission_veto, settings_fault, effect, denied_glob)
             for place in SETTINGS
             for key, effect in (("deny", REFUSES), ("ask", ASKS))
         ),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal, by_exit_2_or_decision
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
 from loopdiscovery.assets.inventory.layout import Layout, Spot
-from loopdiscovery.assets.inventory.loading import Loading, dead, off
-from loopdiscovery.assets.inventory.permissions import Permission
+from loopdiscovery.assets.inventory.loading import Loading, dead, off, void_file
+from loopdiscovery.assets.inventory.permissions import Permission, root_glob
 from loopdiscovery.assets.inventory.strict_json import json_fault
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node
@@ -40,7 +40,7 @@ def settings_fault(spot: Spot) -> Loading | None:
     if fault := json_fault(spot):
         return fault
     for node, problem in _schema_errors(spot.data):
-        return dead(Reason("inventory.void-file", cause=problem, line=str(node.line)), file_line=node.line)
+        return void_file(problem, node.line)
     return None
 
 
@@ -90,6 +90,12 @@ def _blocks(handler: Handler, signals: set[Signal]) -> bool:
     return by_exit_2_or_decision(handler, signals) or (fails_closed and Signal.FAILURE in signals)
 
 
+def denied_glob(pattern: str) -> str:
+    """In a deny rule, `name/**` is a folder of that name at any depth."""
+    folder, _, rest = pattern.partition("/")
+    return f"**/{pattern}" if rest == "**" and folder.strip(".*") else root_glob(pattern)
+
+
 def permission_veto(rule: Permission) -> Loading | None:
     if rule.pattern and (checked := _CHECKED_AS.get(rule.tool)):
         reason = Reason("inventory.deny-unconsulted", tool=rule.tool, checked=checked, pattern=rule.pattern)
@@ -114,6 +120,8 @@ HOOKS = Dialect(
     on_tools=_TOOL_EVENTS,
     matching=MATCHING,
     root_variables=("CLAUDE_PROJECT_DIR",),
+    unset_variables=r"(?:CLAUDE_)?TOOL_(?:INPUT\w*|NAME|OUTPUT|RESPONSE)|CLAUDE_FILE_PATHS?",
+    background_keys=("async", "asyncRewake"),
     veto=_veto,
     blocks=_blocks,
 )

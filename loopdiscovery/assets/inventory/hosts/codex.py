@@ -7,13 +7,14 @@ from itertools import islice, product
 
 from loopdiscovery.assets.inventory import judges
 from loopdiscovery.assets.inventory.hooks.declared import HookFile
-from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal
+from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal, handlers_in
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
+from loopdiscovery.assets.inventory.hosts.host import Host, TextLimit
 from loopdiscovery.assets.inventory.layout import Layout, Spot
-from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off, wired
+from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off, void_file, wired
 from loopdiscovery.assets.inventory.permissions import ASKS, REFUSES, deny_rule
 from loopdiscovery.assets.inventory.servers import Servers
-from loopdiscovery.assets.inventory.sighting import Host, Sighting, TextLimit
+from loopdiscovery.assets.inventory.sighting import Sighting
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
 from loopdiscovery.assets.inventory.strict_json import json_fault
 from loopdiscovery.model.reasons import Reason
@@ -24,6 +25,7 @@ from loopdiscovery.syntax.plain_text import listed
 _CONFIG = ".codex/config.toml"
 _MAX_BYTES = 32 * 1024
 _MAX_ALTERNATIVES = 100
+_LONGEST_SKILL_NAME = 64
 
 
 def _names(layout: Layout) -> list[str]:
@@ -63,6 +65,8 @@ def _size(text: str | None) -> int:
 
 
 def _skill(spot: Spot) -> Loading:
+    if len(spot.fields["name"].text) > _LONGEST_SKILL_NAME:
+        return dead(Reason("inventory.skill-name-too-long", limit=_LONGEST_SKILL_NAME))
     policy = f"{parent(spot.path)}/agents/openai.yaml"
     if spot.snapshot.yaml(policy)["policy"]["allow_implicit_invocation"].is_false:
         return judges.BY_NAME
@@ -78,6 +82,20 @@ def _subagent(spot: Spot) -> Loading:
     if missing := tuple(key for key in ("name", "description", "developer_instructions") if not spot.data[key]):
         return dead(Reason("inventory.lacks", keys=missing))
     return judges.subagent(spot)
+
+
+def _hooks_file_fault(spot: Spot) -> Loading | None:
+    """Codex parses the file into fixed types, so one stray key costs every Hook in it."""
+    causes = [
+        (node, Reason("inventory.unknown-key", key=key))
+        for key, node in spot.data.items()
+        if key not in ("description", "hooks")
+    ] + [
+        (handler.node, Reason("inventory.handler-without-type"))
+        for handler in handlers_in(spot, spot.data["hooks"])
+        if handler.group and handler.event in _HOOKS.events and not handler.node["type"]
+    ]
+    return json_fault(spot) or next((void_file(cause, node.line) for node, cause in causes), None)
 
 
 def _hook_veto(handler: Handler) -> Loading | None:
@@ -135,7 +153,7 @@ _HOOKS = Dialect(
     veto=_hook_veto,
     blocks=_blocks,
 )
-_SKILL = judges.requiring("name", "description", then=_skill)
+_SKILL = judges.requiring("description", then=_skill)  # without a `name`, it takes the folder's
 
 HOST = Host(
     id="codex",
@@ -147,7 +165,7 @@ HOST = Host(
         Skills(".agents/skills", _SKILL),
         Skills(".codex/skills", _SKILL),
         Folder(AssetKind.AGENT, ".codex/agents", _subagent, (".toml",), mistaken=(".md",)),
-        HookFile(".codex/hooks.json", _HOOKS, json_fault),
+        HookFile(".codex/hooks.json", _HOOKS, _hooks_file_fault),
         HookFile(_CONFIG, _HOOKS),
         _command_rules,
         Servers(_CONFIG, "mcp_servers"),

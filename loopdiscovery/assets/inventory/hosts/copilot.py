@@ -8,15 +8,17 @@ from loopdiscovery.assets.inventory.hooks.declared import HookFile
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Shape, Signal, by_exit_2_or_decision
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
 from loopdiscovery.assets.inventory.hosts import claude_settings
+from loopdiscovery.assets.inventory.hosts.host import Host
 from loopdiscovery.assets.inventory.layout import Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, off, wired
 from loopdiscovery.assets.inventory.servers import Servers
-from loopdiscovery.assets.inventory.sighting import Host
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
+from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 
 _SETTINGS = ".github/copilot/settings.json"
+_POSIX_KEYS = ("command", "bash", "exec", "linux", "osx")  # `exec` is the CLI's, and the last two are VS Code's
 _MATCHING = Matching(
     tools=("bash", "powershell", "view", "grep", "glob", "task", "web_fetch", *claude_settings.MATCHING.tools),
     edit_tools=("edit", "create", "apply_patch", *claude_settings.MATCHING.edit_tools),
@@ -57,7 +59,7 @@ def _hook_veto(handler: Handler) -> Loading | None:
         or handler.spot.layout.settings(_SETTINGS)["disableAllHooks"].is_true
     ):
         return off(Reason("inventory.all-hooks-disabled"))
-    if handler.node["powershell"] and not handler.node["bash"] and not handler.node["command"]:
+    if not any(handler.node[key] for key in _POSIX_KEYS) and handler.type == "command":
         return conditional(Reason("inventory.only-on-windows"))
     is_claude_format = handler.group is not None and handler.event.lower().endswith("tooluse")
     if is_claude_format and _MATCHING.veto(handler.matcher):
@@ -84,6 +86,7 @@ _HOOKS = Dialect(
     before_tool=_in_both_cases("preToolUse"),
     on_tools=_in_both_cases("preToolUse postToolUse"),
     shape=Shape.EITHER,
+    command_keys=(*_POSIX_KEYS, "powershell", "windows"),
     matching=_MATCHING,
     root_variables=("CLAUDE_PROJECT_DIR", "COPILOT_PROJECT_DIR"),
     veto=_hook_veto,
@@ -93,6 +96,9 @@ _HOOKS = Dialect(
 HOST = Host(
     id="copilot",
     name="Copilot",
+    imports=ImportStyle(),
+    skill_folder=".github/skills",
+    command_file=".github/prompts/{}.prompt.md",
     homes=(".github", ".vscode"),
     sources=(
         Named(".github/copilot-instructions.md", judges.always),

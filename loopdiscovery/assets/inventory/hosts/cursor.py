@@ -7,12 +7,13 @@ from loopdiscovery.assets.inventory.hooks.declared import HookFile
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Shape, Signal, by_exit_2_or_decision
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
 from loopdiscovery.assets.inventory.hosts import claude_settings
+from loopdiscovery.assets.inventory.hosts.host import HookFormat, Host, TextLimit
 from loopdiscovery.assets.inventory.layout import Spot
 from loopdiscovery.assets.inventory.loading import Loading, off
 from loopdiscovery.assets.inventory.permissions import DenyList
 from loopdiscovery.assets.inventory.servers import Servers
-from loopdiscovery.assets.inventory.sighting import Host, TextLimit
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
+from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 
@@ -64,6 +65,16 @@ _CLAUDE_HOOKS = replace(
 HOST = Host(
     id="cursor",
     name="Cursor",
+    imports=ImportStyle(from_root=True),
+    command_file=".cursor/commands/{}.md",
+    hook_format=HookFormat(
+        settings=".cursor/hooks.json",
+        before_tool="preToolUse",
+        after_tool="postToolUse",
+        edit_tools="Write|Delete",
+        shell_tool="Shell",
+        is_flat=True,
+    ),
     homes=(".cursor", ".cursorrules"),
     limits=(TextLimit(500, "lines", enforced=False),),
     sources=(
@@ -71,7 +82,8 @@ HOST = Host(
         Named("AGENTS.md", judges.always, nests=True),
         Named("CLAUDE.md", judges.always),
         Named(".cursorrules", judges.always),
-        *(Skills(f"{home}/skills", judges.skill) for home in (".cursor", ".agents", ".claude", ".codex")),
+        *(Skills(f"{home}/skills", judges.skill, nests=True) for home in (".cursor", ".agents")),
+        *(Skills(f"{home}/skills", judges.skill) for home in (".claude", ".codex")),
         Folder(AssetKind.COMMAND, ".cursor/commands", judges.command),
         *(Folder(AssetKind.AGENT, f"{home}/agents", judges.subagent) for home in (".cursor", ".claude", ".codex")),
         HookFile(".cursor/hooks.json", _HOOKS),

@@ -1,18 +1,22 @@
 """Gemini CLI."""
 
+import re
 from collections.abc import Iterator
 
 from loopdiscovery.assets.inventory import judges
 from loopdiscovery.assets.inventory.hooks.declared import HookFile
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
+from loopdiscovery.assets.inventory.hosts import claude_settings
+from loopdiscovery.assets.inventory.hosts.host import HookFormat, Host
 from loopdiscovery.assets.inventory.layout import Layout, Spot
-from loopdiscovery.assets.inventory.loading import Loading, dead, off
+from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off
 from loopdiscovery.assets.inventory.permissions import DenyList, deny_rule
 from loopdiscovery.assets.inventory.servers import Servers
-from loopdiscovery.assets.inventory.sighting import Host, Sighting, Source
+from loopdiscovery.assets.inventory.sighting import Sighting, Source
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills, skill_name
 from loopdiscovery.assets.inventory.strict_json import json_fault
+from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename
@@ -20,6 +24,10 @@ from loopdiscovery.syntax.node import Node
 
 _SETTINGS = ".gemini/settings.json"
 _LONGEST_MISTAKEN_TIMEOUT = 120  # plausible as seconds, and too few milliseconds to start a program
+_SUBAGENT_KEYS = "kind name description display_name tools mcp_servers model temperature max_turns timeout_mins"
+_CLAUDE_SUBAGENT_KEYS = "color permissionmode disallowedtools maxturns"
+_CLAUDE_TOOLS = (*claude_settings.MATCHING.tools, *claude_settings.MATCHING.edit_tools)
+_EXACTLY_MATCHED = ("SessionStart", "SessionEnd", "PreCompress")
 _ACTIONS = {"run_shell_command": "run", "ShellTool": "run"}
 
 
@@ -56,7 +64,23 @@ def _subagent(spot: Spot) -> Loading | None:
         return off(Reason("inventory.subagent-underscore"))
     if "/" in spot.inner:
         return off(Reason("inventory.subagent-nested"))
-    return judges.requiring("name", "description", then=judges.subagent)(spot)
+    if spot.fields["kind"].text == "remote" or any(key.startswith("agent_card_") for key, _ in spot.fields.items()):
+        return judges.requiring("name", then=judges.subagent)(spot)
+    return judges.requiring("name", "description", then=_local_subagent)(spot)
+
+
+def _local_subagent(spot: Spot) -> Loading:
+    """Its front matter is held to a strict schema."""
+    name, tools = spot.fields["name"].text, spot.fields["tools"]
+    if not re.fullmatch(r"[a-z0-9_-]+", name):
+        return dead(Reason("inventory.subagent-name-no-slug", name=name))
+    if tools and (not tools.is_list or not set(tools.texts).isdisjoint(_CLAUDE_TOOLS)):
+        return dead(Reason("inventory.subagent-tools"))
+    if unknown := tuple(key for key, _ in spot.fields.items() if key not in _SUBAGENT_KEYS.split()):
+        reason = Reason("inventory.subagent-unknown-keys", keys=unknown)
+        # Any other key may be newer than this list.
+        return conditional(reason) if set(unknown).isdisjoint(_CLAUDE_SUBAGENT_KEYS.split()) else dead(reason)
+    return judges.subagent(spot)
 
 
 def _command(spot: Spot) -> Loading:
@@ -77,11 +101,13 @@ def _hook_veto(handler: Handler) -> Loading | None:
         return off(Reason("inventory.hooks-switched-off", setting="hooksConfig.enabled"))
     if (handler.node["name"] or handler.command).text in config["disabled"].texts:
         return off(Reason("inventory.hook-in-disabled-list"))
+    if not handler.node["type"]:
+        return dead(Reason("inventory.lacks", keys=("type",)))
     if handler.type != "command":
         return dead(Reason("inventory.only-command-handlers", type=handler.type))
     if timeout.isdecimal() and len(timeout) < 4 and 0 < int(timeout) <= _LONGEST_MISTAKEN_TIMEOUT:
         return dead(Reason("inventory.timeout-in-milliseconds", timeout=timeout))
-    if handler.event in ("SessionStart", "SessionEnd", "PreCompress") and "|" in handler.matcher:
+    if handler.event in _EXACTLY_MATCHED and not re.fullmatch(r"\*|[a-z_]*", handler.matcher.strip()):
         return dead(Reason("inventory.matcher-exact", event=handler.event, matcher=handler.matcher))
     return None
 
@@ -114,6 +140,7 @@ _HOOKS = Dialect(
         edit_tools=("write_file", "replace"),
     ),
     root_variables=("GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"),
+    pastes_root=True,
     veto=_hook_veto,
     blocks=_blocks,
 )
@@ -121,6 +148,18 @@ _HOOKS = Dialect(
 HOST = Host(
     id="gemini",
     name="Gemini CLI",
+    imports=ImportStyle(hops=5),
+    rule_file="GEMINI.md",
+    skill_folder=".gemini/skills",
+    command_file=".gemini/commands/{}.toml",
+    hook_format=HookFormat(
+        settings=_SETTINGS,
+        before_tool="BeforeTool",
+        after_tool="AfterTool",
+        edit_tools="write_file|replace",
+        shell_tool="run_shell_command",
+        root="$GEMINI_PROJECT_DIR",  # it is replaced in the command's text by a path that is quoted already
+    ),
     homes=(".gemini", "GEMINI.md"),
     sources=(
         context_files(_SETTINGS, "GEMINI.md"),

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory.hosts.host import Host
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, off, wired
 from loopdiscovery.assets.inventory.permissions import REFUSES, command_start, deny_rule, root_glob
 from loopdiscovery.assets.inventory.servers import Servers
-from loopdiscovery.assets.inventory.sighting import Host, Sighting, sight
+from loopdiscovery.assets.inventory.sighting import Sighting, sight
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
@@ -67,6 +68,7 @@ def _permissions(config: Spot) -> Iterator[Sighting]:
 HOST = Host(
     id="opencode",
     name="OpenCode",
+    command_file=".opencode/commands/{}.md",
     homes=(".opencode", "opencode.json", "opencode.jsonc"),
     sources=(
         Named("AGENTS.md", judges.always, nests=True),

@@ -10,12 +10,14 @@ from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Shape
 from loopdiscovery.assets.inventory.hooks.invocation import SCRIPT_SUFFIXES
 from loopdiscovery.assets.inventory.hosts import claude_settings
 from loopdiscovery.assets.inventory.hosts.gemini import context_files
+from loopdiscovery.assets.inventory.hosts.host import Host, TextLimit
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off, wired
 from loopdiscovery.assets.inventory.permissions import DenyList
 from loopdiscovery.assets.inventory.servers import Servers
-from loopdiscovery.assets.inventory.sighting import Host, Sighting, TextLimit, sight
+from loopdiscovery.assets.inventory.sighting import Sighting, sight
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
+from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, under
@@ -26,6 +28,7 @@ _CLINE_EVENTS = (
     "pretooluse posttooluse taskstart taskresume taskcancel taskcomplete taskerror userpromptsubmit precompact "
     "sessionshutdown"
 )
+_ROO_LEFTOVERS = (".bak", ".cache", ".db", ".lock", ".log", ".old", ".pyc", ".swo", ".swp", ".temp", ".tmp")
 _RUN_EDIT_READ = {"Bash": "run", "Shell": "run", "run_shell_command": "run", "Edit": "edit", "Read": "read"}
 
 
@@ -86,19 +89,32 @@ def _roo_rules(layout: Layout) -> Iterator[Sighting]:
     folders = [name for name in layout.snapshot.children(".roo") if name.startswith("rules-")]
     files = [name for name in layout.snapshot.children("") if name.startswith(".roorules-")]
     for name in ("rules", *folders):
-        yield from Folder(_RULE, f".roo/{name}", _roo_rule, (".md", ".txt", ".xml"))(layout)
+        yield from Folder(_RULE, f".roo/{name}", _roo_rule, suffixes=("",))(layout)
     for name in (".roorules", *files):
         yield from Named(name, _roo_file)(layout)
 
 
-def _roo_rule(spot: Spot) -> Loading:
+def _roo_rule(spot: Spot) -> Loading | None:
+    if spot.path.endswith(_ROO_LEFTOVERS):
+        return None
     mode = basename(spot.folder).partition("rules-")[2]
     return wired(Reason("inventory.in-mode", mode=mode)) if mode else judges.always(spot)
 
 
-def _roo_file(spot: Spot) -> Loading:
+def _roo_file(spot: Spot) -> Loading | None:
     folder = under(spot.base, ".roo/" + basename(spot.path).removeprefix(".roo"))
     return off(Reason("inventory.replaced", folder=folder)) if spot.layout.paths_below(folder) else _roo_rule(spot)
+
+
+def _roo_agent_md(spot: Spot) -> Loading:
+    return off(Reason("inventory.replaced-by-agents-md")) if spot.has_beside("AGENTS.md") else judges.always(spot)
+
+
+def _roo_skills(layout: Layout) -> Iterator[Sighting]:
+    """Those in `skills-MODE` are for one mode."""
+    for home in (".roo", ".agents"):
+        for name in ("skills", *(name for name in layout.snapshot.children(home) if name.startswith("skills-"))):
+            yield from Skills(f"{home}/{name}", judges.shallow_skill, is_confirmed=False)(layout)
 
 
 def _roo_modes(layout: Layout) -> Iterator[Sighting]:
@@ -128,6 +144,7 @@ _WINDSURF_HOOKS = Dialect(
     passive="post_read_code post_write_code post_run_command post_mcp_tool_use post_cascade_response "
     "post_cascade_response_with_transcript post_setup_worktree",
     before_edit="pre_write_code",
+    command_keys=("command", "powershell"),
     shape=Shape.FLAT,
     is_confirmed=False,
 )
@@ -186,7 +203,8 @@ HOSTS = (
         sources=(
             _roo_rules,
             _AGENTS_MD,
-            *_skills(".roo"),
+            Named("AGENT.md", _roo_agent_md),
+            _roo_skills,
             Folder(_COMMAND, ".roo/commands", judges.command),
             _roo_modes,
             Servers(".roo/mcp.json", "mcpServers", is_confirmed=False),
@@ -195,6 +213,7 @@ HOSTS = (
     Host(
         id="kiro",
         name="Kiro",
+        imports=ImportStyle(hops=1, from_importer=False, from_root=True, is_kiro_form=True),
         homes=(".kiro",),
         sources=(
             Folder(_RULE, ".kiro/steering", _kiro_rule),
@@ -226,6 +245,7 @@ HOSTS = (
     Host(
         id="qwen-code",
         name="Qwen Code",
+        imports=ImportStyle(),
         homes=(".qwen", "QWEN.md"),
         sources=(
             context_files(".qwen/settings.json", "QWEN.md", "AGENTS.md"),

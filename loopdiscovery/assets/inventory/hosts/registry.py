@@ -15,7 +15,7 @@ from loopdiscovery.assets.inventory.hosts import (
 
 COMMON_HOSTS = (claude_code.HOST, codex.HOST, cursor.HOST, copilot.HOST, gemini.HOST)  # reported for every repository
 HOSTS = {host.id: host for host in (*COMMON_HOSTS, opencode.HOST, *others.HOSTS, *rule_folders.HOSTS)}
-TEXT_LIMITS = {host.id: host.limits for host in HOSTS.values() if host.limits}
+IMPORT_STYLES = {host.id: host.imports for host in HOSTS.values() if host.imports}
 
 _HOMES = {home: host.id for host in HOSTS.values() for home in host.homes}
 

@@ -1,9 +1,12 @@
 """Hosts of which only the places for prose are known, at second hand. As of December 2026."""
 
+from dataclasses import replace
+
 from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory.hosts.host import Host
 from loopdiscovery.assets.inventory.layout import Spot
 from loopdiscovery.assets.inventory.loading import Loading
-from loopdiscovery.assets.inventory.sighting import Host, Source
+from loopdiscovery.assets.inventory.sighting import Source
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
 from loopdiscovery.model.words import AssetKind
 
@@ -39,7 +42,18 @@ HOSTS = (
         Folder(AssetKind.AGENT, ".continue/agents", judges.subagent, (".md", ".yaml")),
         commands="prompts",
     ),
-    _host("kilo-code", "Kilo Code", ".kilocode", commands="workflows"),
+    replace(
+        _host(
+            "kilo-code",
+            "Kilo Code",
+            ".kilocode",
+            Skills(".kilo/skills", judges.shallow_skill, is_confirmed=False),
+            Folder(AssetKind.COMMAND, ".kilo/commands", judges.command),
+            Folder(AssetKind.AGENT, ".kilo/agents", judges.subagent),
+            commands="workflows",
+        ),
+        homes=(".kilo", ".kilocode"),
+    ),
     _host("junie", "Junie", ".junie", Named(".junie/guidelines.md", judges.always), commands="commands"),
     _host("augment", "Augment", ".augment", commands="commands"),
     _host("amazon-q", "Amazon Q", ".amazonq", has_skills=False),
