@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Target
@@ -20,7 +21,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
         words = ("cargo", *(alias.text.split() or alias.texts), *args)
         yield call.running(*words, marks=via(path, alias.line, " ".join(words)))
     else:
-        yield call.leaf("it runs a program that is not followed" if name in ("run", "xtask", "make") else "")
+        yield call.leaf(Reason("opaque.runs-a-program") if name in ("run", "xtask", "make") else None)
 
 
 def targets(snapshot: Snapshot) -> Iterator[Target]:

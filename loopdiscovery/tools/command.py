@@ -1,9 +1,32 @@
 """The end of a chain of commands."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.tools.classifier import Activity, Mode, ToolUse, classify
+
+
+class LostBy(StrEnum):
+    """The ways in which a failure is lost."""
+
+    FALLBACK = "fallback"  # `|| true`
+    PIPE = "pipe"  # without `pipefail`
+    LATER_EXIT = "later-exit"
+    NO_ERREXIT = "no-errexit"
+    ERREXIT_SUSPENDED = "errexit-suspended"
+    NOT_LAST = "not-last"  # `!` or `&&`, before the last line
+    BACKGROUND = "background"
+    HARMLESS_IF = "harmless-if"
+    SUBSTITUTION = "substitution"
+    LOOP = "loop"
+    MAKE_PREFIX = "make-prefix"
+    MAKE_OPTION = "make-option"
+    MAKE_IGNORE = "make-ignore"
+    NOT_PHONY = "not-phony"
+    SETTING = "setting"  # such as `continue-on-error`
+    REPORTING_ACTION = "reporting-action"
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,7 +34,12 @@ class Swallow:
     """Where a failure is lost."""
 
     hop: Hop
-    how: str  # in words: "`|| true`", "a pipe into `tee` without `pipefail`", "`continue-on-error`"
+    kind: LostBy
+    word: str = ""  # the fallback, the program piped into, the operator, the target or the setting
+
+    @property
+    def how(self) -> Reason:
+        return Reason(f"loss.{self.kind}", word=self.word)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,7 +52,7 @@ class Command:
     env: tuple[tuple[str, str], ...] = ()
     chain: tuple[Hop, ...] = ()  # from the command as first written down to this one
     swallowed: Swallow | None = None
-    opaque: str = ""  # why it may run further tools that are not seen here
+    opaque: Reason | None = None  # why it may run further tools that are not seen here
     is_tested: bool = False  # its status or output decides whether the script fails, as in `test -z "$(tool)"`
     is_conditional: bool = False  # it runs only on some branch
     writes: tuple[str, ...] = ()  # the paths, from the root, that its output is redirected to

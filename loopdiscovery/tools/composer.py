@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Target
@@ -31,7 +32,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
         elif text.startswith("@"):
             text = f"composer run {text[1:]}"
         elif "::" in text and " " not in text:
-            yield call.leaf("the script is a PHP callback")
+            yield call.leaf(Reason("opaque.php-callback"))
             continue
         yield Shell(with_args(text, (*args, *options.rest)), path, command.line, call.cwd, call.env)
 

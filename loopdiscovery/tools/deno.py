@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Target
@@ -24,7 +25,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
     elif command != ("task",) or not name:
         yield call.leaf()
     elif options.given and not options.has("--cwd", "-q", "--quiet"):
-        yield call.leaf("its options select tasks that are not followed")
+        yield call.leaf(Reason("opaque.task-selection"))
     else:
         yield from _task(call.inside(options.value("--cwd")), snapshot, name, args)
 

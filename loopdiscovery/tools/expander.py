@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import MAX_SCRIPT_LENGTH
 from loopdiscovery.tools.command import Command, Context, Missing, Target
@@ -22,8 +23,8 @@ MAX_STEPS_IN_ALL = 400_000
 
 _NO_MARKS = Marks()
 _CHARACTERS_IN_A_STEP = 100
-PAST_THE_LIMIT = "the chain is too long to follow"
-UNREADABLE = "it cannot be read as shell"
+PAST_THE_LIMIT = Reason("opaque.too-long")
+UNREADABLE = Reason("opaque.not-shell")
 
 
 class Expander:
@@ -86,7 +87,7 @@ class Expander:
             case Command():
                 return [step]
             case Missing():
-                return [caller.leaf(f"{step.path} has no `{step.name}`")]
+                return [caller.leaf(Reason("opaque.missing-task", path=step.path, task=step.name))]
             case Shell():
                 return self._script(step, caller)
         return _marked(self._call(Call(step.words, step.cwd, step.env)), step.marks)
@@ -95,7 +96,7 @@ class Expander:
         self._steps += 1 + len(self._known.get(call, ()))
         if call in self._open or len(self._open) >= MAX_DEPTH or self._is_spent():
             self._cuts += 1
-            return (call.leaf("it calls itself" if call in self._open else PAST_THE_LIMIT),)
+            return (call.leaf(Reason("opaque.calls-itself") if call in self._open else PAST_THE_LIMIT),)
         if call in self._known:
             return self._known[call]
         cuts = self._cuts

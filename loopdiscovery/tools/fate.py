@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from loopdiscovery.model.places import Hop
 from loopdiscovery.syntax.shell_tree import Command, If, Pipeline, Script, Statement, commands_in
-from loopdiscovery.tools.command import Swallow
+from loopdiscovery.tools.command import LostBy, Swallow
 from loopdiscovery.tools.failures import PASS_THROUGHS, TESTERS, Failures, as_script
 from loopdiscovery.tools.folders import ROOT
 from loopdiscovery.tools.steps import Marks
@@ -30,8 +30,8 @@ class Frame(NamedTuple):
     def on_failure(self, errexit: bool) -> Swallow | None:
         return self.on_exit if errexit and not self.ignores_errexit else self.on_status
 
-    def losing(self, statement: Statement, how: str) -> "Frame":
-        return self._replace(on_status=Swallow(self.hop(statement), how))
+    def losing(self, statement: Statement, kind: LostBy, word: str = "") -> "Frame":
+        return self._replace(on_status=Swallow(self.hop(statement), kind, word))
 
     def subshell(self, fate: Swallow | None) -> "Frame":
         return self._replace(on_status=fate, on_return=fate, on_exit=fate)
@@ -48,22 +48,18 @@ def before(following: Statement, statement: Statement, frame: Frame, failures: F
     if not failures.ignores_status(following):
         return frame._replace(on_status=frame.on_exit).tested(not errexit and failures.fails((following,)))
     if following.command and following.command.texts == ("exit", "0"):
-        how = "a later `exit 0`"
-    elif not errexit:
-        how = "a later command, without `set -e`"
-    elif frame.ignores_errexit:
-        how = "a later command, where `set -e` does not apply"
-    elif statement.pipelines[-1].is_negated:
-        how = "`!` before the last line, which `set -e` ignores"
-    else:
-        how = "`&&` before the last line, which `set -e` ignores"
-    return frame.losing(statement, how)
+        return frame.losing(statement, LostBy.LATER_EXIT)
+    if not errexit:
+        return frame.losing(statement, LostBy.NO_ERREXIT)
+    if frame.ignores_errexit:
+        return frame.losing(statement, LostBy.ERREXIT_SUSPENDED)
+    return frame.losing(statement, LostBy.NOT_LAST, "!" if statement.pipelines[-1].is_negated else "&&")
 
 
 def in_background(statement: Statement, frame: Frame, failures: Failures) -> Frame:
     if failures.mentions(r"^wait\s+\S"):
         return frame.subshell(frame.on_exit)
-    return frame.subshell(Swallow(frame.hop(statement), "`&`, which runs it in the background"))
+    return frame.subshell(Swallow(frame.hop(statement), LostBy.BACKGROUND))
 
 
 def in_list(statement: Statement, position: int, frame: Frame, failures: Failures) -> Frame:
@@ -79,7 +75,7 @@ def in_list(statement: Statement, position: int, frame: Frame, failures: Failure
     if not later[split:]:
         return frame
     if failures.is_harmless(handler):
-        return frame.losing(statement, f"`|| {_summary(later[split])}`")
+        return frame.losing(statement, LostBy.FALLBACK, _summary(later[split]))
     names = {command.name for command, _ in commands_in(handler)}
     fate = frame.on_return if "return" in names and "exit" not in names else frame.on_exit
     return frame._replace(on_status=fate)
@@ -93,7 +89,7 @@ def in_condition(branching: If, statement: Statement, frame: Frame, failures: Fa
     if failures.fails(on_success + on_failure):
         return frame.tested()
     if failures.is_harmless(on_failure) and not failures.steers(on_success):
-        return frame.losing(statement, "an `if` that does not fail")
+        return frame.losing(statement, LostBy.HARMLESS_IF)
     return frame
 
 
@@ -113,7 +109,7 @@ def in_pipe(pipeline: Pipeline, statement: Statement, frame: Frame, failures: Fa
         return None
     if "$?" in statement.source or failures.mentions(r"PIPESTATUS|pipestatus"):
         return None
-    return Swallow(frame.hop(statement), f"a pipe into `{readers[-1].name}` without `pipefail`")
+    return Swallow(frame.hop(statement), LostBy.PIPE, readers[-1].name)
 
 
 def _summary(pipeline: Pipeline) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import dropwhile
 from textwrap import dedent
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.justfile import STRING, Justfile, Recipe, parse_justfile
@@ -46,7 +47,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
         folder, _, name = words[0].rpartition("/")
         yield call.inside(folder).running("just", *filter(None, [name]), *words[1:])
     elif not path or not snapshot.is_file(path):
-        yield call.leaf("its justfile is not in the repository")
+        yield call.leaf(Reason("opaque.no-justfile"))
     else:
         yield from _invocations(call, snapshot, _module(snapshot, path), words)
 
@@ -137,7 +138,7 @@ def _body(call: Call, module: _Module, name: str, values: "_Values", args: Seque
     if shebang or "script" in re.findall(r"[\[,]\s*(\w+)", recipe.attributes):
         words = shebang or re.findall(r"[\w-]+", recipe.attributes.partition("script")[2]) or ["sh", "-e"]
         if not any(basename(word) in ("sh", "bash", "zsh") for word in words):
-            yield call.running("just", name).leaf("the recipe is not written in shell")
+            yield call.running("just", name).leaf(Reason("opaque.recipe-not-shell"))
         elif lines:
             text = dedent("\n".join(text for _, text in lines))
             yield Shell(text, path, lines[0][0], call.cwd, call.env, Marks(), *shell_flags(words), tuple(args))

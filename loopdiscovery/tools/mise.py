@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import ancestors, is_within, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
@@ -124,7 +125,7 @@ def _run(call: Call, name: str, task: _Task, args: list[str], snapshot: Snapshot
         if command.is_mapping:
             yield from _others(call, name, task, command["task"] or command["tasks"])
         elif not any(word.endswith("sh") for word in shell[:2]):
-            yield call.leaf("the task is not written in shell")
+            yield call.leaf(Reason("opaque.task-not-shell"))
         else:
             text = with_args(text, args if command is commands[-1] else ())
             yield Shell(text, task.path, command.text_line, cwd, inner.env, Marks(), *shell_flags(shell))

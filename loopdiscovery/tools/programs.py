@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import parse_shell
@@ -17,7 +18,7 @@ from loopdiscovery.tools.shell_builtins import shell_flags
 from loopdiscovery.tools.steps import Call, Shell, Step
 from loopdiscovery.tools.wrappers import SHELLS, launched
 
-IN_A_CONTAINER = "it runs inside a container"
+IN_A_CONTAINER = Reason("opaque.container")
 
 _NODE_OPTIONS = "-r --require --import --loader --experimental-loader -e --eval -p --print -C --conditions --run"
 _INTERPRETERS = {
@@ -60,7 +61,7 @@ def _named(call: Call, snapshot: Snapshot) -> Iterable[Step]:
     if program in _INTERPRETERS:
         return [_interpreted(call, snapshot)]
     if call.words[:2] == ("uv", "run"):
-        return [call.leaf("it runs code that is written inline")]
+        return [call.leaf(Reason("opaque.inline-code"))]
     if call.words[:2] == ("go", "run"):
         return [_go_run(call)]
     if program in containers.PROGRAMS and _is_a_program(inside := containers.command_inside(call.words)):
@@ -74,17 +75,18 @@ def _is_a_program(words: tuple[str, ...]) -> bool:
     return program in SHELLS or bool(runner_for(program)) or classify(program, args).activity.is_check
 
 
-def _why_opaque(call: Call) -> str:
+def _why_opaque(call: Call) -> Reason | None:
     program = call.words[0]
     if not is_known(program):
-        return "the program is known only at run time"
+        return Reason("opaque.program-at-run-time")
     if program in names_in("runners-not-followed") or call.words[:2] == ("nix", "run"):
-        return f"the tasks of {program} are not followed"
+        return Reason("opaque.runner", program=program)
     if program in ("source", "."):
-        return "" if re.search(r"activate|env|profile|rc$|nvm", " ".join(call.args)) else "the file cannot be read"
+        is_set_up = re.search(r"activate|env|profile|rc$|nvm", " ".join(call.args))
+        return None if is_set_up else Reason("opaque.sourced-file")
     if program in containers.PROGRAMS and {"run", "exec"} & set(call.args):
         return IN_A_CONTAINER
-    return ""
+    return None
 
 
 def _path(call: Call, snapshot: Snapshot, shell_options: tuple[str, ...] | None = None) -> Iterable[Step]:
@@ -99,7 +101,7 @@ def _path(call: Call, snapshot: Snapshot, shell_options: tuple[str, ...] | None 
         )
         if is_installed and shell_options is None:
             return [call.running(_VERSION_SUFFIX.sub("", name) or name, *call.args)]
-        return [call.leaf("the file is not in the repository", path or written)]
+        return [call.leaf(Reason("opaque.no-file"), path or written)]
     path = snapshot.resolve(path) or path
     text = snapshot.text(path)
     shebang = text[2:200].partition("\n")[0].split() if text and text.startswith("#!") else []
@@ -107,7 +109,7 @@ def _path(call: Call, snapshot: Snapshot, shell_options: tuple[str, ...] | None 
     if text is None or not (is_shell or shell_options is not None or name.endswith((".sh", ".bash"))):
         return [_driver(call, path)]
     if parse_shell(text) is None:
-        return [call.leaf("it cannot be read as shell", path)]
+        return [call.leaf(Reason("opaque.not-shell"), path)]
     errexit, pipefail = shell_flags(shebang if shell_options is None else shell_options)
     return [Shell(text, path, 1, call.cwd, call.env, errexit=errexit, pipefail=pipefail, args=call.args)]
 
@@ -119,7 +121,7 @@ def _shell(call: Call, snapshot: Snapshot) -> Iterable[Step]:
     if "n" in letters or "--version" in words[:start]:
         return [call.leaf()]
     if start is None or "s" in letters:
-        return [call.leaf("it runs a script from its input")]
+        return [call.leaf(Reason("opaque.script-from-input"))]
     if re.match(r"[<$]\((?:curl|wget) ", words[start]):  # an installer
         return []
     if "c" not in letters:
@@ -135,7 +137,7 @@ def _interpreted(call: Call, snapshot: Snapshot) -> Step:
     if options.has("--test", "--version", "-v", "-V", "--check", "-l"):
         return call.leaf()
     if options.has("-c", "-e", "--eval", "-p", "-pe", "-Command") or options.operands[:1] in ((), ("-",)):
-        return call.leaf("it runs code that is written inline")
+        return call.leaf(Reason("opaque.inline-code"))
     script, *args = options.operands
     if installed := re.search(r"node_modules/(?:\.bin/|@[^/]+/)?([^/]+)", script):
         return call.running("tsc" if installed[1] == "typescript" else installed[1], *args)
@@ -159,4 +161,4 @@ def _module_file(call: Call, snapshot: Snapshot) -> str | None:
 
 
 def _driver(call: Call, path: str) -> Step:
-    return call.leaf("it is a program that is not followed", path.removeprefix(f"{ROOT}/"))
+    return call.leaf(Reason("opaque.program"), path.removeprefix(f"{ROOT}/"))

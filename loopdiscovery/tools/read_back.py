@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.tools.command import Command, Swallow
+from loopdiscovery.tools.command import Command, LostBy, Swallow
 from loopdiscovery.tools.failures import TESTERS
 
 
@@ -24,4 +24,4 @@ def with_logs_read_back(leaves: list[Command]) -> list[Command]:
 
 
 def _is_lost_in_a_pipe(swallow: Swallow | None) -> bool:
-    return swallow is not None and "`tee`" in swallow.how
+    return swallow is not None and (swallow.kind, swallow.word) == (LostBy.PIPE, "tee")

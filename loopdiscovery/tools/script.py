@@ -20,7 +20,7 @@ from loopdiscovery.syntax.shell_tree import (
 )
 from loopdiscovery.tools import fate
 from loopdiscovery.tools.branches import MAX_ROUNDS, arms_of_case, arms_of_if, rounds_of_for
-from loopdiscovery.tools.command import Swallow
+from loopdiscovery.tools.command import LostBy, Swallow
 from loopdiscovery.tools.conditions import combined, truth_of, truth_of_pipeline
 from loopdiscovery.tools.failures import TESTERS, Failures
 from loopdiscovery.tools.fate import Frame
@@ -164,7 +164,7 @@ class _Walk:
             if state.output_of(substitution) is not None:
                 continue
             start, on_failure = len(self.calls), frame.on_failure(state.errexit)
-            lost = Swallow(frame.hop(statement), "`$(...)`, which keeps only its output")
+            lost = Swallow(frame.hop(statement), LostBy.SUBSTITUTION)
             inner = frame.subshell(lost if command.words else on_failure)
             self.script(substitution.body, captured(inner), state.copy())
             if command.name in TESTERS:
@@ -187,7 +187,7 @@ class _Walk:
             self._some_rounds(loop.body, frame, state, loop.variable)
             return
         is_steered = self._failures.steers(loop.body)
-        earlier = frame if is_steered else frame.losing(statement, "a loop that keeps only its last status")
+        earlier = frame if is_steered else frame.losing(statement, LostBy.LOOP)
         for position, value in enumerate(values, 1):
             state.values[loop.variable] = (value,)
             if not self._round(loop.body, earlier if position < len(values) else frame, state):

@@ -8,9 +8,10 @@ from typing import Concatenate, NamedTuple, ParamSpec, Protocol, TypeAlias, Type
 from weakref import WeakKeyDictionary
 
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
-from loopdiscovery.tools.command import Command, Missing, Swallow, Target
+from loopdiscovery.tools.command import Command, LostBy, Missing, Swallow, Target
 from loopdiscovery.tools.folders import is_known, moved, relative
 
 Env: TypeAlias = tuple[tuple[str, str], ...]
@@ -40,7 +41,7 @@ class Call(NamedTuple):
     def args(self) -> tuple[str, ...]:
         return self.words[1:]
 
-    def leaf(self, opaque: str = "", tool: str = "") -> Command:
+    def leaf(self, opaque: Reason | None = None, tool: str = "") -> Command:
         tool, *args = (relative(word, self.cwd) for word in (tool or self.words[0], *self.args))
         return Command(tool=tool, args=tuple(args), cwd=self.cwd, env=self.env, opaque=opaque)
 
@@ -102,9 +103,9 @@ def per_snapshot(
 def absent(call: Call, runner: str, name: str, path: str, names: Iterable[str], *, is_sure: bool = True) -> Step:
     """The answer for a task that was not found. `is_sure` says that every place it could be defined in was read."""
     if not is_sure:
-        return call.leaf(f"the task `{name}` cannot be found")
+        return call.leaf(Reason("opaque.task-not-found", name=name))
     if not is_known(name) or name.isupper() or not re.fullmatch(r"\w[\w:./-]*(?<![:.-])", name):
-        return call.leaf(f"the task `{name}` is known only at run time")
+        return call.leaf(Reason("opaque.task-at-run-time", name=name))
     return Missing(runner, name, path, tuple(names))
 
 
@@ -112,9 +113,9 @@ def via(path: str, line: int, text: str) -> Marks:
     return Marks((Hop(path, line, text),))
 
 
-def ignored(path: str, line: int, text: str, how: str) -> Marks:
-    """For a command whose runner is told to ignore its failure."""
-    return Marks(swallowed=Swallow(Hop(path, line, text), how))
+def ignored(path: str, line: int, text: str) -> Marks:
+    """For a command whose runner is told to ignore its failure by the setting `text`."""
+    return Marks(swallowed=Swallow(Hop(path, line, text), LostBy.SETTING, text.partition(":")[0]))
 
 
 def with_args(text: str, args: Iterable[str]) -> str:

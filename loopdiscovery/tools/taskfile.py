@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
@@ -47,7 +48,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
         yield call.leaf()
         return
     if path is None:
-        yield call.leaf("its Taskfile is not in the repository")
+        yield call.leaf(Reason("opaque.no-taskfile"))
         return
     tasks = _read(snapshot, path)
     given = {name: value for name, equals, value in (word.partition("=") for word in options.operands) if equals}
@@ -114,7 +115,7 @@ def _task(call: Call, snapshot: Snapshot, tasks: _Tasks, name: str, given: dict[
         if not is_dependency and (
             flag := next((n for n in (entry["ignore_error"], task["ignore_error"]) if n.is_true), None)
         ):
-            marks = ignored(file.path, flag.line, "ignore_error: true", "`ignore_error`")._replace(hops=marks.hops)
+            marks = ignored(file.path, flag.line, "ignore_error: true")._replace(hops=marks.hops)
         if needed:
             passed = [f"{key}={_filled(value.text, values)}" for key, value in entry["vars"].items() if value.text]
             full = needed[1:] if needed.startswith(":") else file.namespace + needed

@@ -8,11 +8,10 @@ from itertools import islice
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.updaters import UPDATERS
 from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, EvidenceState
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.syntax.plain_text import listed
-from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.command import Command
 
 
@@ -41,19 +40,21 @@ def _run_by_another(hook: Gate, gates: Sequence[Gate]) -> list[Gate]:
         return []
     live = (gate for gate in gates if gate.wired and gate.on_change)
     callers = (gate for gate in live if any(hop.path == hook.path for leaf in gate.leaves for hop in leaf.chain))
-    return [replace(hook, wired=True, reason=f"run by {caller.path}") for caller in islice(callers, 1)]
+    return [replace(hook, wired=True, reason=Reason("gate.run-by", path=caller.path)) for caller in islice(callers, 1)]
 
 
 def _asset(snapshot: Snapshot, kind: AssetKind, path: str, gates: list[Gate]) -> Asset:
     own = next((gate for gate in gates if gate.path == path), None)
     first = own or gates[0]
-    reason = own.reason if own else first.reason.partition(", called from")[0]
+    reason = first.reason
+    if own and own.wired and own.events and own.callers:
+        reason = Reason("gate.called-from", runs=reason, caller=own.callers[-1])
     is_wired = first.wired and not first.is_assumed
     can_block = _can_block(gates) if kind is AssetKind.GATE and is_wired else None
     if kind is AssetKind.AUTOMATION and is_wired and first.schedules and first.system not in UPDATERS:
-        reason = f"runs on a schedule ({listed(cron for gate in gates for cron in gate.schedules)})"
+        reason = Reason("gate.scheduled", schedules=tuple(cron for gate in gates for cron in gate.schedules))
     elif can_block is False:
-        reason += "; it runs no check that can fail"
+        reason = Reason("gate.no-check", runs=reason)
     real = snapshot.resolve(path) or path
     return Asset(
         kind=kind,
@@ -62,7 +63,7 @@ def _asset(snapshot: Snapshot, kind: AssetKind, path: str, gates: list[Gate]) ->
         name=own.title if own and own.title else basename(path),
         aliases=tuple(snapshot.aliases(real)),
         configured=EvidenceState.WIRED if is_wired else EvidenceState.PRESENT,
-        reason=reason,
+        reason=reason or "",
         can_block=can_block,
     )
 
@@ -72,10 +73,9 @@ def _can_block(gates: list[Gate]) -> bool | None:
     leaves = [leaf for gate in gates if gate.on_change for leaf in gate.leaves if not leaf.swallowed]
     is_unclear = False
     for leaf in leaves:
-        use = classify(leaf.tool, leaf.args)
-        if use.checks or _fails_on_purpose(leaf):
+        if leaf.use.checks or _fails_on_purpose(leaf):
             return True
-        is_unclear |= bool(leaf.opaque) or not use.is_chore
+        is_unclear |= bool(leaf.opaque) or not leaf.use.is_chore
     return None if is_unclear else False
 
 

@@ -6,16 +6,19 @@ from dataclasses import replace
 
 from loopdiscovery.assets.gates.gate import Gate, Step
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.syntax.plain_text import shorten
 from loopdiscovery.tools.classifier import Activity, classify
-from loopdiscovery.tools.command import Command, Context, Swallow
+from loopdiscovery.tools.command import Command, Context, LostBy, Swallow
 from loopdiscovery.tools.expander import Expander
 
 OUTSIDE = "$OUTSIDE"  # a working directory that is not in the repository
 PIPELINE = "ci"  # the tool of a leaf that stands for unseen jobs
+REMOTE_ACTION = Reason("opaque.remote-action")
+REMOTE_WORKFLOW = Reason("opaque.remote-workflow")
 
 _CD = re.compile(r"""(?:^|&&|;)[ \t]*cd[ \t]+["']?([^\s;&|"')]+)""", re.MULTILINE)
 
@@ -55,7 +58,7 @@ def variables(mapping: Node) -> tuple[tuple[str, str], ...]:
     return tuple((name, value.text or value["value"].text) for name, value in mapping.items())
 
 
-def opaque_leaf(what: str, why: str, context: Context, args: tuple[str, ...] = ()) -> Command:
+def opaque_leaf(what: str, why: Reason, context: Context, args: tuple[str, ...] = ()) -> Command:
     """Something that cannot be followed, though its name, such as an action's, hints at its work."""
     chain = (*context.chain, Hop(context.path, context.line, what))
     leaf = Command(tool=what, args=args, cwd=context.cwd, chain=chain, swallowed=context.swallowed, opaque=why)
@@ -68,27 +71,28 @@ def as_pipeline(leaf: Command) -> Command:
     return leaf if leaf.tool == PIPELINE else replace(leaf, tool=PIPELINE, args=(leaf.tool, *leaf.args))
 
 
-def opaque_step(what: str, why: str, context: Context) -> Step:
+def opaque_step(what: str, why: Reason, context: Context) -> Step:
     return step_at(context.path, Node(what, context.line), what, (opaque_leaf(what, why, context),))
 
 
-def unseen_step(what: str, why: str, context: Context) -> Step:
+def unseen_step(what: str, why: Reason, context: Context) -> Step:
     """A whole part of a pipeline that is out of sight."""
     return step_at(context.path, Node(what, context.line), what, (as_pipeline(opaque_leaf(what, why, context)),))
 
 
 def swallow_if(is_set: bool, path: str, setting: Node, key: str) -> Swallow | None:
     """The loss of a failure through a setting such as `allow_failure: true`."""
-    return Swallow(Hop(path, setting.line, f"{key}: {setting.text or 'true'}"), f"`{key}`") if is_set else None
+    hop = Hop(path, setting.line, f"{key}: {setting.text or 'true'}")
+    return Swallow(hop, LostBy.SETTING, key) if is_set else None
 
 
 def unreadable_gate(snapshot: Snapshot, system: str, path: str) -> Gate | None:
     """A file that we cannot parse may yet run anything, since its own system may be more lenient."""
     if (problem := snapshot.skip_reason(path)) is None:
         return None
-    return opaque_gate(system, path, f"it could not be read ({problem})")
+    return opaque_gate(system, path, Reason("opaque.unreadable", problem=problem))
 
 
-def opaque_gate(system: str, path: str, reason: str) -> Gate:
+def opaque_gate(system: str, path: str, reason: Reason) -> Gate:
     step = unseen_step(path, reason, Context(path=path, line=1))
     return Gate(system=system, path=path, line=1, name=path, steps=(step,), reason=reason, is_assumed=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.tools.command import Command
 
@@ -43,7 +44,9 @@ class Gate:
     steps: tuple[Step, ...]
     is_git_hook: bool = False
     wired: bool = True
-    reason: str = ""
+    reason: Reason | None = None  # why it runs, or why it does not
+    is_opt_in: bool = False  # a Git hook that a guide asks each person to install
+    events: frozenset[str] = frozenset()  # the names of the GitHub events that can start it
     on_change: bool = True  # it runs for an ordinary pull request, push or commit
     schedules: tuple[str, ...] = ()
     filters: tuple[PathFilter, ...] = ()  # a change must pass every one

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
-from loopdiscovery.syntax.plain_text import listed
 from loopdiscovery.tools.expander import Expander
 
 UPDATERS = ("dependabot", "renovate")
@@ -27,16 +27,19 @@ def read_dependabot(snapshot: Snapshot, _: Expander) -> Iterator[Gate | Finding]
     for path in in_place:
         updates = [each for each in snapshot.yaml(path)["updates"] if each["open-pull-requests-limit"].text != "0"]
         schedules = _intervals(updates)
-        ecosystems = listed(update["package-ecosystem"].text for update in updates)
+        ecosystems = tuple(update["package-ecosystem"].text for update in updates)
         reason = (
-            f"Dependabot updates {ecosystems} ({listed(schedules)})" if updates else "it asks for no version updates"
+            Reason("gate.dependabot", ecosystems=ecosystems, schedules=schedules)
+            if updates
+            else Reason("gate.no-updates")
         )
         yield _updater("dependabot", path, bool(updates), reason, schedules)
     for path in _STRAY_DEPENDABOT:
         if not in_place and (updates := list(snapshot.yaml(path)["updates"])):
-            reason = f"Dependabot reads only {_DEPENDABOT[0]}"
+            reason = Reason("gate.stray-dependabot", path=_DEPENDABOT[0])
             yield _updater("dependabot", path, False, reason, _intervals(updates))
-            yield new_finding(FindingRule.UNWIRED_ASSET, path, 1, path, f"{reason}, so this never runs", _DEPENDABOT[0])
+            message = Reason("gate.so-never-runs", cause=reason)
+            yield new_finding(FindingRule.UNWIRED_ASSET, path, 1, path, message, _DEPENDABOT[0])
 
 
 def read_renovate(snapshot: Snapshot, _: Expander) -> Iterator[Gate]:
@@ -44,7 +47,7 @@ def read_renovate(snapshot: Snapshot, _: Expander) -> Iterator[Gate]:
         # JSON5 is not parsed; all that would be learnt from it is the schedule.
         config = Node() if path.endswith("5") else snapshot.json(path)
         is_on = not config["enabled"].is_false
-        reason = "Renovate reads it, if its app or a runner is set up" if is_on else "it has `enabled: false`"
+        reason = Reason("gate.renovate") if is_on else Reason("gate.disabled")
         yield _updater("renovate", path, is_on, reason, tuple(config["schedule"].texts))
 
 
@@ -53,7 +56,7 @@ def _intervals(updates: list[Node]) -> tuple[str, ...]:
     return tuple(dict.fromkeys((schedule["cronjob"] or schedule["interval"]).text for schedule in schedules))
 
 
-def _updater(system: str, path: str, wired: bool, reason: str, schedules: tuple[str, ...]) -> Gate:
+def _updater(system: str, path: str, wired: bool, reason: Reason, schedules: tuple[str, ...]) -> Gate:
     return Gate(
         system=system,
         path=path,
@@ -64,5 +67,5 @@ def _updater(system: str, path: str, wired: bool, reason: str, schedules: tuple[
         wired=wired,
         reason=reason,
         on_change=False,
-        schedules=schedules or (f"as {system.capitalize()} decides",),
+        schedules=schedules or (Reason("gate.own-schedule", bot=system.capitalize()),),
     )

@@ -15,7 +15,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, is_within, join
 from loopdiscovery.tools.classifier import Activity, classify, is_scanner
-from loopdiscovery.tools.command import Command, Swallow
+from loopdiscovery.tools.command import Command, LostBy, Swallow
 
 _ADVISORY_NAME = re.compile(
     r"(?i)advis|non.?(?:blocking|fatal|gating|critical)|informat|optional|experiment|report|summar|annotat|comment"
@@ -28,7 +28,7 @@ _ADVISORY_REMARK = re.compile(
     r"|continu|may fail|can fail|even if|skipp|tolerat"
 )
 _REPORT_FORMAT = re.compile(r"(?i)sarif|json|junit|checkstyle|\bxml\b|html|--statistics|--exit-zero|--list|--collect")
-_SETTINGS = ("`continue-on-error`", "`allow_failure`", "`soft_fail`")
+_SETTINGS = ("continue-on-error", "allow_failure", "soft_fail")
 _PLAIN_NAME = re.compile(r"\.?\w[\w.-]*")
 _READS_RESULTS = frozenset({"grep", "diff", "cmp", "test", "[", "[[", "jq", "awk"})
 
@@ -43,11 +43,17 @@ def find_gates_that_cannot_fail(gates: Gates) -> list[Finding]:
     findings: dict[str, Finding] = {}
     for swallow, runs in sorted(lost.items(), key=lambda entry: entry[0].hop):
         # Where one job of a tool is set to fail and another is not, someone chose between them.
-        is_setting = swallow.how in _SETTINGS
+        is_setting = swallow.kind is LostBy.SETTING and swallow.word in _SETTINGS
         if keys := [key for _, key, leaf in runs if not any(is_setting or _overlap(leaf, each) for each in kept[key])]:
             finding = _finding(swallow, runs[0][0], sorted(keys, key=is_scanner))
             findings.setdefault(finding.id, finding)
     return list(findings.values())
+
+
+def may_be_on_purpose(finding: Finding) -> bool:
+    """Projects often let a scanner only report, but nobody chooses a pipe for that."""
+    assert isinstance(finding.message, Reason)
+    return is_scanner(finding.target) and finding.message.args["how"].code != "loss.pipe"
 
 
 def _lost_checks(gate: Gate, gates: Gates) -> Iterator[tuple[Swallow, str, Command]]:
@@ -77,7 +83,7 @@ def _is_advisory(gate: Gate, step: Step, leaf: Command, remark: str) -> bool:
     # A step without a name goes by its command, whose words say nothing of its purpose.
     step_name = "" if leaf.chain and leaf.chain[0].text[:20] in step.name else step.name
     names = f"{basename(gate.path)} {gate.title} {gate.name} {step_name} {remark}"
-    is_report = _REPORT_FORMAT.search(" ".join(leaf.args)) and leaf.swallowed and "pipe" not in leaf.swallowed.how
+    is_report = _REPORT_FORMAT.search(" ".join(leaf.args)) and leaf.swallowed and leaf.swallowed.kind is not LostBy.PIPE
     return bool(step.is_advisory or is_report or _ADVISORY_NAME.search(names) or _ADVISORY_REMARK.search(remark))
 
 

@@ -71,7 +71,7 @@ def _decides(run: Run, gate_runs: GateRuns) -> bool:
     lines = (gate_runs.snapshot.text(place.path) or "").split("\n")
     end = run.step.end_line if place.path == run.step.path else place.line + _LINES_TO_FAIL_IN
     is_kept = bool(lines[place.line - 1 :]) and re.search(r"=\"?\$+\(|=`", lines[place.line - 1])
-    is_lost = leaf.swallowed and "continue-on-error" in leaf.swallowed.how
+    is_lost = leaf.swallowed and leaf.swallowed.word == "continue-on-error"
     return bool(is_kept and not is_lost and re.search(_FAILS_BELOW, "\n".join(lines[place.line - 1 : end]), re.M))
 
 

@@ -6,6 +6,7 @@ So a step casts doubt only when its name or its text gives a reason to.
 
 import re
 
+from loopdiscovery.assets.gates.commands import REMOTE_ACTION, REMOTE_WORKFLOW
 from loopdiscovery.guidance.enforcing.checks import Check, stem
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.own_code import OwnCode
@@ -22,7 +23,7 @@ _KINDS_OF_WORK = word_set(
 )
 _FILLER = word_set("action actions workflow reusable shared super mega go python node js rust and script")
 _FRONT_ENDS = word_set("go cargo node npm git dotnet mix uv pnpm yarn bun swift docker")
-_REMOTE = ("a remote action", "a workflow in another repository")
+_REMOTE = (REMOTE_ACTION, REMOTE_WORKFLOW)
 _OTHER_WORK = word_set(
     "release codeql scorecard security scan scanner cla dco license title semantic dependabot dependency merge "
     "automerge review changelog backport assign issue issues project preview pages sync lock approve"

@@ -95,7 +95,7 @@ def _pushes(gate: Gate) -> bool:
 def _may_be_hosted(part: Part, survey: Survey) -> bool:
     """pre-commit.ci needs no setting in the repository. It cannot run a local hook's own program."""
     gate = part.gate
-    if not gate or gate.system != "pre-commit" or not gate.reason.startswith("opt-in") or not part.gate_leaf:
+    if not gate or gate.system != "pre-commit" or not gate.is_opt_in or not part.gate_leaf:
         return False
     repos = survey.snapshot.yaml(gate.path)["repos"]
     local = {hook.line for repo in repos if repo["repo"].text == "local" for hook in repo["hooks"]}

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from posixpath import commonpath
 
 from loopdiscovery.guidance.drift.drift import Drift, Exposure
+from loopdiscovery.guidance.enforcing.cannot_fail import may_be_on_purpose
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.words import AssetKind, FindingRule
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.syntax.plain_text import counted, listed, shorten
-from loopdiscovery.tools.classifier import is_scanner
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -77,7 +77,7 @@ def unwired_repair(findings: list[Finding], kind: AssetKind) -> Repair:
 def cannot_fail_repair(findings: list[Finding]) -> Repair:
     first = findings[0]
     tools = [f"`{finding.target}`" for finding in findings]
-    is_on_purpose = all(is_scanner(each.target) and "pipe" not in each.message for each in findings)
+    is_on_purpose = all(may_be_on_purpose(each) for each in findings)
     return Repair(
         title=f"{first.path} runs {listed(tools)} and passes whatever the result",
         gap=first.message,

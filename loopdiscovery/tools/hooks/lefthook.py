@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.folders import first_file, moved
@@ -25,7 +26,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
     path, event = first_file(snapshot, "", CONFIGS), options.operands[1]
     config = read_config(snapshot, path or "")
     if not path or not config or config["extends"] or config["remotes"]:
-        yield call.leaf("not all of its configuration can be read")
+        yield call.leaf(Reason("opaque.config-partly-read"))
     wanted = ",".join(options.values("--command", "--commands", "--job", "--jobs")).split(",")
     hook, scripts = config[event], f"{config['source_dir'].text or '.lefthook'}/{event}"
     files = [

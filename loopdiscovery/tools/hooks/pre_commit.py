@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
@@ -28,7 +29,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
     path = located(call.cwd, named) if named else nearest_file(snapshot, call.cwd, ("prek.toml",) * is_prek + _FILES)
     config = read_config(snapshot, path or "")
     if not path or not config["repos"]:
-        yield call.leaf("its configuration cannot be read")
+        yield call.leaf(Reason("opaque.config-unreadable"))
         return
     hooks = [(repo["repo"].text, hook) for repo in config["repos"] for hook in repo["hooks"]]
     known = [name for _, hook in hooks for name in _names(hook)]
@@ -66,5 +67,5 @@ def _hook(call: Call, path: str, repo: str, hook: Node) -> Step:
         return Shell(text, path, hook.line, call.cwd, call.env, Marks(is_tested=True))
     self_contained = tuple(names_in("self-contained-hook-repositories"))
     is_plain = language in ("pygrep", "fail") or repo.rstrip("/").removesuffix(".git").endswith(self_contained)
-    why, chain = "" if is_plain else "a hook from another repository", via(path, hook.line, name).hops
+    why, chain = None if is_plain else Reason("opaque.remote-hook"), via(path, hook.line, name).hops
     return Command(tool=name, args=tuple(args), cwd=call.cwd, chain=chain, opaque=why, is_tested=True)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.tools.command import Swallow, Target
+from loopdiscovery.tools.command import LostBy, Swallow, Target
 from loopdiscovery.tools.folders import files_named, first_file, is_known, located, relative
 from loopdiscovery.tools.make.database import Database, Definition, Line, read_database
 from loopdiscovery.tools.options import Options, read_options
@@ -15,7 +16,7 @@ from loopdiscovery.tools.steps import Call, Env, Marks, Shell, Step, absent
 
 PROGRAMS = ("make", "gmake")
 MAX_PREREQUISITE_DEPTH = 50
-NO_MAKEFILE = "its Makefile is not in the repository"
+NO_MAKEFILE = Reason("opaque.no-makefile")
 
 _FILES = ("GNUmakefile", "makefile", "Makefile")
 _VALUED = "-C --directory -f --file --makefile -I --include-dir -o -W"
@@ -72,7 +73,7 @@ def _goals(call: Call, snapshot: Snapshot, path: str, options: Options) -> Itera
         elif database.is_complete and not _may_exist(goal, database, snapshot, call.cwd):
             yield absent(call, "make", goal, path, database.names)
         else:
-            yield call.running("make", goal).leaf(f"the rule for `{goal}` cannot be found")
+            yield call.running("make", goal).leaf(Reason("opaque.rule-not-found", goal=goal))
 
 
 def _may_exist(goal: str, database: Database, snapshot: Snapshot, cwd: str) -> bool:
@@ -104,15 +105,14 @@ class _Build:
             return
         self._built.add(name)
         if len(marks.hops) > MAX_PREREQUISITE_DEPTH:
-            yield self._call.running("make", name).leaf("its prerequisites nest too deeply")
+            yield self._call.running("make", name).leaf(Reason("opaque.deep-prerequisites"))
             return
         definitions = self._database.definitions(name)
         local = self._own_variables(name, inherited)
         needs = [each for definition in definitions for each in definition.prerequisites]
         if definitions and not needs and self._is_up_to_date(name):
             hop = Hop(definitions[0].path, definitions[0].line, f"{name}:")
-            how = f"`{name}` is not `.PHONY` and a folder has its name, so make runs nothing"
-            marks = marks._replace(swallowed=marks.swallowed or Swallow(hop, how))
+            marks = marks._replace(swallowed=marks.swallowed or Swallow(hop, LostBy.NOT_PHONY, name))
         for definition in definitions:
             for needed in definition.prerequisites:
                 yield from self._prerequisite(name, needed, definition, marks, local)
@@ -138,7 +138,7 @@ class _Build:
         elif not is_file and not self._database.is_complete and needed not in self._built:
             path = located(self._call.cwd, needed)
             if path and not self._snapshot.exists(path):
-                yield self._call.running("make", needed).leaf(f"the rule for `{needed}` cannot be found")
+                yield self._call.running("make", needed).leaf(Reason("opaque.rule-not-found", goal=needed))
 
     def _installs_a_tool(self, name: str) -> bool:
         """Fetching `bin/linter-v2` is no part of the check that needs it."""
@@ -177,9 +177,9 @@ class _Build:
         errexit, pipefail = shell_flags(self._expand("$(SHELL) $(.SHELLFLAGS)", local).split())
         for line, prefix in self._commands(definition, local):
             own = marks._replace(is_conditional=marks.is_conditional or line.is_conditional)
-            if how := self._ignored(name, prefix):
+            if loss := self._ignored(name, prefix):
                 text = relative(" ".join(f"{prefix}{line.text}".split()), self._call.cwd)
-                own = own._replace(swallowed=Swallow(Hop(definition.path, line.number, text), how))
+                own = own._replace(swallowed=Swallow(Hop(definition.path, line.number, text), loss))
             is_strict = errexit or ".POSIX" in self._database.rules
             yield Shell(
                 line.text, definition.path, line.number, self._call.cwd, self._env(local), own, is_strict, pipefail
@@ -204,13 +204,13 @@ class _Build:
             lines += [*[""] * (line.number - first.number - len(lines)), *line.text.split("\n")]
         return [(first._replace(text="\n".join(lines)), prefix)]
 
-    def _ignored(self, name: str, prefix: str) -> str:
+    def _ignored(self, name: str, prefix: str) -> LostBy | None:
         if "-" in prefix:
-            return "make's `-` prefix"
+            return LostBy.MAKE_PREFIX
         if self._options.has("-i", "--ignore-errors"):
-            return "`make -i`"
+            return LostBy.MAKE_OPTION
         listed = self._database.listed(".IGNORE")
-        return "make's `.IGNORE`" if ".IGNORE" in self._database.rules and (not listed or name in listed) else ""
+        return LostBy.MAKE_IGNORE if ".IGNORE" in self._database.rules and (not listed or name in listed) else None
 
     def _env(self, local: dict[str, str]) -> Env:
         # PATH grows with each sub-make, so that no two of them would share a reading of the Makefile.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Target
 from loopdiscovery.tools.node import packages
@@ -27,7 +28,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterable[Step]:
     elif options.operands and options.operands[0] in _BUILT_IN.split() and not filters:
         return [call.running("bun", *options.operands).inside(options.value("--cwd")).leaf()]
     if not options.operands:
-        return [call.leaf("it runs code that is written inline" if options.has("-e", "--eval") else "")]
+        return [call.leaf(Reason("opaque.inline-code") if options.has("-e", "--eval") else None)]
     inner = call.inside(options.value("--cwd"))
     name, args = options.operands[0], packages.without_separator(options.operands[1:])
     if options.has("--parallel", "--sequential") and args:

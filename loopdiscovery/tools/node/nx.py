@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
@@ -56,7 +57,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterable[Step]:
 
     pairs = with_prerequisites(wanted, everyone, depends_on)
     steps = [step for pair in pairs for step in _run(call._replace(cwd=parent(config_path)), snapshot, *pair)]
-    return steps if steps and not config["plugins"] else [*steps, call.leaf("Nx plugins may define the target")]
+    return steps if steps and not config["plugins"] else [*steps, call.leaf(Reason("opaque.nx-plugins"))]
 
 
 def targets(snapshot: Snapshot) -> Iterator[Target]:
@@ -109,7 +110,7 @@ def _run(call: Call, snapshot: Snapshot, project: Package, task: str) -> Iterato
     if not commands and task in project.scripts:
         yield from packages.run_script(call, project, task)
     elif not commands and target["executor"]:
-        yield call.running("nx", task).inside(absolute(project.folder)).leaf("an Nx executor runs it")
+        yield call.running("nx", task).inside(absolute(project.folder)).leaf(Reason("opaque.nx-executor"))
 
 
 def _filled(text: str, project: Package) -> str:

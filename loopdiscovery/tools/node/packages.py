@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import ancestors, is_within, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import glob_matches
@@ -149,7 +150,7 @@ def run_in_each(
 ) -> list[Step]:
     having = [package for package in packages if name in package.scripts]
     if not having:
-        return [call.leaf(f"no selected package has a script `{name}`")]
+        return [call.leaf(Reason("opaque.no-such-script", name=name))]
     return [step for package in having for step in run_script(call, package, name, args, hooks=hooks)]
 
 
@@ -157,7 +158,7 @@ def run_here(
     call: Call, package: Package | None, name: str, args: Iterable[str] = (), *, hooks: bool = True
 ) -> list[Step]:
     if package is None:
-        return [call.leaf("its package.json cannot be read")]
+        return [call.leaf(Reason("opaque.package-unreadable"))]
     if name in package.scripts:
         return list(run_script(call, package, name, args, hooks=hooks))
     return [absent(call, "npm", name, package.path, (each for each, _ in package.scripts.items()))]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Target
 from loopdiscovery.tools.node import packages
@@ -67,4 +68,4 @@ def _matching(call: Call, package: packages.Package, expression: str) -> list[St
     glob = f"*{expression}*".replace("*^", "").replace("$*", "").replace(".*", "*").replace(".+", "?*")
     names = [name for name, _ in package.scripts.items() if fnmatchcase(name, glob)]
     steps: list[Step] = [step for name in names for step in packages.run_script(call, package, name, hooks=False)]
-    return steps or [call.leaf("the scripts that it selects cannot be worked out")]
+    return steps or [call.leaf(Reason("opaque.script-selection"))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.folders import first_file
@@ -29,7 +30,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterable[Step]:
         packages.package_at(snapshot, cwd),
     )
     if root is None or here is None:
-        return [call.leaf("its package.json cannot be read")]
+        return [call.leaf(Reason("opaque.package-unreadable"))]
     everyone, filters = packages.members(snapshot, cwd), options.values("-F", "--filter")
     chosen = packages.selected(snapshot, cwd, filters) if filters or (here == root and everyone) else [here]
 
@@ -50,7 +51,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterable[Step]:
         if task in package.scripts
         for step in packages.run_script(call, package, task, options.rest if task in tasks else ())
     ]
-    return steps or [call.leaf("no selected package has that script")]
+    return steps or [call.leaf(Reason("opaque.no-package-has-it"))]
 
 
 def _definitions(snapshot: Snapshot, package: Package) -> Node:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Target
 from loopdiscovery.tools.folders import nearest_file
@@ -57,4 +58,4 @@ def _in_each(call: Call, snapshot: Snapshot, filters: list[str], words: list[str
     if len(chosen) > 1 and name != "exec":
         chosen = [package for package in chosen if name in package.scripts]
     steps: list[Step] = [call._replace(cwd=package.folder).running("yarn", *words) for package in chosen]
-    return steps or [call.leaf("no selected workspace has that script")]
+    return steps or [call.leaf(Reason("opaque.no-workspace-has-it"))]

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
@@ -20,7 +21,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
     options = read_options(call.args, "-e --env")
     words = [word for word in options.operands if not word.startswith("+")]
     if words[:1] != ["run"] or not words[1:]:
-        yield call.leaf("hatch chooses the tools" if words[:1] in (["test"], ["fmt"]) else "")
+        yield call.leaf(Reason("opaque.hatch-chooses") if words[:1] in (["test"], ["fmt"]) else None)
         return
     (env, _, name), args = words[1].rpartition(":"), words[2:]
     env = env or options.value("-e", "--env") or "default"

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Target
@@ -33,7 +34,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
             )
             yield Shell(text, path, script.line, parent(path), call.env)
         if script["call"]:
-            yield call.leaf("the script is Python code")
+            yield call.leaf(Reason("opaque.python-script"))
 
 
 def targets(snapshot: Snapshot) -> Iterator[Target]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
@@ -60,7 +61,7 @@ def _run(call: Call, path: str, task: Node, args: list[str], marks: Marks) -> It
     cwd, env = moved(call.cwd, task["cwd"].text), (*call.env, ("POE_ROOT", absolute(call.cwd)))
     if task.is_list or task["sequence"] or task["parallel"]:
         if task["ignore_fail"].is_true or task["ignore_fail"].text == "return_zero":
-            marks = ignored(path, task["ignore_fail"].line, "ignore_fail", "`ignore_fail`")
+            marks = ignored(path, task["ignore_fail"].line, "ignore_fail")
         for item in task["sequence"] or task["parallel"] or task:
             is_reference = item.text and task["default_item_type"].text in ("", "ref")
             yield from [_reference(call, path, item, marks)] if is_reference else _run(call, path, item, [], marks)
@@ -74,7 +75,7 @@ def _run(call: Call, path: str, task: Node, args: list[str], marks: Marks) -> It
         )
         yield Shell(with_args(words, args), path, command.text_line, cwd, env, marks)
     else:
-        yield call.leaf("the task is Python code, or is chosen at run time")
+        yield call.leaf(Reason("opaque.python-task"))
 
 
 def _reference(call: Call, path: str, written: Node, marks: Marks) -> Step:

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import ancestors, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
@@ -41,10 +42,10 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
         return
     names = _names(",".join(options.values("-e")) or dict(call.env).get("TOXENV", "")) or (config and config.default)
     if not config or not names or not all(map(is_known, names)) or options.has("-c", "-f", "-m"):
-        yield call.leaf("its environments cannot be worked out")
+        yield call.leaf(Reason("opaque.tox-environments"))
         return
     steps = [step for name in names for step in _commands(call, config, name, options.rest)]
-    yield from dict.fromkeys(steps) or [call.leaf("its commands cannot be worked out")]
+    yield from dict.fromkeys(steps) or [call.leaf(Reason("opaque.tox-commands"))]
 
 
 def targets(snapshot: Snapshot) -> Iterator[Target]:
@@ -150,7 +151,7 @@ def _commands(call: Call, config: _Config, name: str, args: tuple[str, ...]) -> 
     cwd = moved(parent(config.path), filled("".join(line.text for line in _setting(config, name, "changedir")), values))
     outcome = next((line for line in _setting(config, name, "ignoreoutcome") if line.is_true), None)
     for line in (each for key in ("commandspre", "commands", "commandspost") for each in _setting(config, name, key)):
-        marks = ignored(config.path, outcome.line, "ignore_outcome", "`ignore_outcome`") if outcome else Marks()
+        marks = ignored(config.path, outcome.line, "ignore_outcome") if outcome else Marks()
         if line.text.startswith("-"):
             marks = ignored(config.path, line.line, line.text, "tox's `-` prefix")
         yield Shell(filled(line.text.lstrip("-! "), values), config.path, line.line, cwd, call.env, marks)

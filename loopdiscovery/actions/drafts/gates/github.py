@@ -107,7 +107,7 @@ def _slot(gate: Gate, after: int, folder: str, snapshot: Snapshot) -> Iterator[_
     checkouts = [node["with"] for node in nodes if node["uses"].text.startswith("actions/checkout")]
     is_whole = any(not any(key in inputs for key in ("path", "repository", "sparse-checkout")) for inputs in checkouts)
     # `pull_request_target` has secrets, and may not run a contributor's code.
-    if not nodes or (checkouts and not is_whole) or "pull_request_target" in gate.reason:
+    if not nodes or (checkouts and not is_whole) or "pull_request_target" in gate.events:
         return
     sure = [node for node in nodes if node["if"].text in ("", nodes[-1]["if"].text)]
     leaves = [leaf for step in gate.steps if step.line in {node.line for node in sure} for leaf in step.leaves]

@@ -17,7 +17,7 @@ from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Hop, Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.tools.classifier import Activity, classify
-from loopdiscovery.tools.command import Command
+from loopdiscovery.tools.command import Command, LostBy
 
 _SETTING = re.compile(r"\s*(?:- +)?[\w-]+: +(?i:true|yes|ignore)\s*(?:#.*)?")
 _MESSAGE = r"""echo(?: +(?:\\"[^"]*\\"|"[^"]*"|'[^']*'|[^\s"';&|)#]+))*+"""
@@ -41,7 +41,7 @@ def for_finding(patch: Patch, finding: Finding, survey: Survey) -> None:
 
 def _mend(patch: Patch, gate: Gate, leaf: Command, survey: Survey) -> None:
     assert leaf.swallowed is not None
-    hop, how = leaf.swallowed.hop, leaf.swallowed.how
+    hop, loss = leaf.swallowed.hop, leaf.swallowed.kind
     document = patch.edit(hop.path)
     if "${{ matrix." in document[hop.line]:  # the command is written among the matrix's values
         hop = next((replace(hop, line=at) for at in range(gate.line, hop.line) if hop.text in document[at]), hop)
@@ -49,14 +49,14 @@ def _mend(patch: Patch, gate: Gate, leaf: Command, survey: Survey) -> None:
         if len({other.line for other, _ in lost_at(hop.place, survey)}) > 1:
             raise NoDraftError(Reason("draft.shared-setting", place=hop.place))
         yaml.remove_key(document, hop.line)
-    elif "pipefail" in how and gate.system == "github-actions" and (step := step_at(hop.place, gate)):
+    elif loss is LostBy.PIPE and gate.system == "github-actions" and (step := step_at(hop.place, gate)):
         node = next(node for node in job_of(gate, survey.snapshot)["steps"] if node.line == step.line)
         if "shell" in node:
             raise NoDraftError(Reason("draft.own-shell", place=hop.place))
         yaml.add_keys(document, node, {"shell": "bash"})
         patch.notes.append(Reason("draft.pipefail"))
-    elif not any(sign in how and mend(document, hop) for sign, mend in _MENDS):
-        raise NoDraftError(Reason("draft.no-one-line-mend", how=how, place=hop.place))
+    elif loss not in _MENDS or not _MENDS[loss](document, hop):
+        raise NoDraftError(Reason("draft.no-one-line-mend", how=leaf.swallowed.how, place=hop.place))
 
 
 def _drop_fallback(document: Document, hop: Hop) -> bool:
@@ -99,12 +99,12 @@ def _make_phony(document: Document, hop: Hop) -> bool:
     return True
 
 
-# By a word in the description of the loss.
-_MENDS: tuple[tuple[str, Callable[[Document, Hop], bool]], ...] = (
-    ("`||", _drop_fallback),
-    ("`-` prefix", _drop_prefix),
-    ("pipefail", _set_pipefail),
-    ("a later", _exit_on_failure),
-    ("before the last line", _exit_on_failure),
-    (".PHONY", _make_phony),
-)
+_MENDS: dict[LostBy, Callable[[Document, Hop], bool]] = {
+    LostBy.FALLBACK: _drop_fallback,
+    LostBy.MAKE_PREFIX: _drop_prefix,
+    LostBy.PIPE: _set_pipefail,
+    **dict.fromkeys(
+        (LostBy.LATER_EXIT, LostBy.NO_ERREXIT, LostBy.ERREXIT_SUSPENDED, LostBy.NOT_LAST), _exit_on_failure
+    ),
+    LostBy.NOT_PHONY: _make_phony,
+}

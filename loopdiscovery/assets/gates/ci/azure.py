@@ -9,6 +9,7 @@ from loopdiscovery.assets.gates.commands import command_step, folder_from, opaqu
 from loopdiscovery.assets.gates.gate import Gate, Step
 from loopdiscovery.assets.gates.github.expressions import render
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Context
@@ -42,7 +43,7 @@ def _steps(file: CiFile, node: Node, context: Context, seen: set[str]) -> Iterat
         yield from _template(file, template, context, seen)
     elif task := node["task"].text:
         if not task.startswith(_CHORE_TASKS):
-            yield opaque_step(task, "an Azure task", context)
+            yield opaque_step(task, Reason("opaque.azure-task"), context)
     else:
         inner = [value for key, value in node.items() if key not in ("variables", "parameters", "resources")]
         for child in node if node.is_list else inner:
@@ -53,12 +54,12 @@ def _template(file: CiFile, written: str, context: Context, seen: set[str]) -> I
     local = written.removesuffix("@self")
     path = join("" if local.startswith("/") else parent(context.path), local.lstrip("/")) or ""
     if not file.snapshot.yaml(path) or len(context.chain) >= _MAX_NESTING:
-        yield unseen_step(written, "a template that cannot be followed", context)
+        yield unseen_step(written, Reason("opaque.template"), context)
     elif path not in seen:
         seen.add(path)
         chain = (*context.chain, Hop(context.path, context.line, written))
         if file.snapshot.yaml(path)["parameters"]:
-            yield unseen_step(written, "a template with parameters", context)
+            yield unseen_step(written, Reason("opaque.template-parameters"), context)
         yield from _steps(file, file.snapshot.yaml(path), replace(context, path=path, chain=chain), seen)
 
 

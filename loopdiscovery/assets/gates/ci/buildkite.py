@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from loopdiscovery.assets.gates.ci.system import CiFile, CiSystem
 from loopdiscovery.assets.gates.commands import command_steps, swallow_if, unseen_step, variables
 from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Context
 
@@ -26,9 +27,9 @@ def _gate(file: CiFile, step: Node) -> Iterator[Gate]:
     )
     steps = command_steps(file.expander, commands, context)
     if step["trigger"] or any("pipeline upload" in command for command in commands.texts):
-        steps.append(unseen_step("pipeline", "another pipeline", context))
+        steps.append(unseen_step("pipeline", Reason("opaque.another-pipeline"), context))
     elif step["plugins"] and not commands:
-        steps.append(unseen_step("plugins", "a Buildkite plugin", context))
+        steps.append(unseen_step("plugins", Reason("opaque.buildkite-plugin"), context))
     if steps:
         yield file.gate(step["label"].text or step["name"].text or steps[0].name, step, steps)
 

@@ -7,6 +7,7 @@ from loopdiscovery.assets.gates.branches import has_everyday_branch
 from loopdiscovery.assets.gates.ci.system import CiFile, CiSystem
 from loopdiscovery.assets.gates.commands import command_step, folder_from, opaque_step, unseen_step
 from loopdiscovery.assets.gates.gate import Gate, Step
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Context
 
@@ -27,12 +28,12 @@ def _read(file: CiFile) -> Iterator[Gate]:
                 yield file.gate(name, job or given, steps, on_change=on_change, schedules=crons)
     if file.root["setup"].is_true:
         context = Context(path=file.path, line=file.root["setup"].line)
-        yield file.gate("setup", file.root["setup"], [unseen_step("setup", "it hands over to other files", context)])
+        yield file.gate("setup", file.root["setup"], [unseen_step("setup", Reason("opaque.dynamic-config"), context)])
 
 
 def _steps(file: CiFile, name: str, job: Node, given: Node) -> Iterator[Step]:
     if not job:
-        yield opaque_step(name, "a job of an orb", Context(path=file.path, line=given.line))
+        yield opaque_step(name, Reason("opaque.orb-job"), Context(path=file.path, line=given.line))
     pending = [(step, _parameters(job, given, {})) for step in reversed(list(job["steps"]))]
     for _ in range(_MAX_STEPS):
         if not pending:
@@ -49,10 +50,10 @@ def _steps(file: CiFile, name: str, job: Node, given: Node) -> Iterator[Step]:
             passed = parameters if inner is body else _parameters(inner, body, parameters)
             pending += [(each, passed) for each in reversed(list(inner["steps"]))]
         elif kind == "steps":
-            yield unseen_step(kind, "steps given as a parameter", Context(path=file.path, line=step.line))
+            yield unseen_step(kind, Reason("opaque.steps-parameter"), Context(path=file.path, line=step.line))
         elif not kind.endswith(_CHORES) and "/install" not in kind:
-            yield opaque_step(kind, "a command of an orb", Context(path=file.path, line=step.line))
-    yield unseen_step(name, "too many steps to follow", Context(path=file.path, line=job.line))
+            yield opaque_step(kind, Reason("opaque.orb-command"), Context(path=file.path, line=step.line))
+    yield unseen_step(name, Reason("opaque.too-many-steps"), Context(path=file.path, line=job.line))
 
 
 def _named(entry: Node) -> tuple[str, Node]:

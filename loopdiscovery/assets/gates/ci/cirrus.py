@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from loopdiscovery.assets.gates.ci.system import CiFile, CiSystem
 from loopdiscovery.assets.gates.commands import command_steps, swallow_if, unseen_step, variables
 from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Context
 
@@ -18,7 +19,7 @@ def _read(file: CiFile) -> Iterator[Gate]:
             steps = [step for script in _scripts(task) for step in command_steps(file.expander, script, context)]
             yield file.gate(task["name"].text or name, task, steps, on_change=task["trigger_type"].text != "manual")
     if f"\n{file.snapshot.text(file.path)}".count("\ntask:") > 1:
-        step = unseen_step("task", "only the last of its unnamed tasks is read", Context(path=file.path, line=1))
+        step = unseen_step("task", Reason("opaque.unnamed-tasks"), Context(path=file.path, line=1))
         yield file.gate("task", Node(), [step])
 
 

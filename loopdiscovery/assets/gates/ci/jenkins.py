@@ -7,6 +7,7 @@ from dataclasses import replace
 from loopdiscovery.assets.gates.ci.system import CiFile, CiSystem
 from loopdiscovery.assets.gates.commands import command_step, opaque_gate
 from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Context
 
@@ -20,7 +21,7 @@ def _read(file: CiFile) -> Iterator[Gate]:
         line, position = line + text.count("\n", position, call.start()), call.start()
         if "returnStatus" not in call[3]:
             steps.append(command_step(file.expander, Node(call[2], line), Context(path=file.path, line=line)))
-    gate = opaque_gate(file.system, file.path, "a Groovy pipeline, run only if a Jenkins server has a job for it")
+    gate = opaque_gate(file.system, file.path, Reason("opaque.groovy"))
     yield replace(gate, steps=(*steps, *gate.steps))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from loopdiscovery.assets.gates.commands import unreadable_gate
 from loopdiscovery.assets.gates.gate import Gate, Step
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import glob_matches, is_glob
@@ -32,8 +33,7 @@ class CiFile:
             line=node.line,
             name=name,
             steps=tuple(steps),
-            reason=f"{self.system} runs it {'on a change' if on_change else 'for other events than a change'}, "
-            "if the repository is connected",
+            reason=Reason("gate.on-change" if on_change else "gate.on-other-events", system=self.system),
             on_change=on_change,
             schedules=tuple(schedules),
         )

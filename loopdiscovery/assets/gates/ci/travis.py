@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from loopdiscovery.assets.gates.ci.system import CiFile, CiSystem
 from loopdiscovery.assets.gates.commands import command_steps, unseen_step
 from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.tools.command import Context
 
 _PHASES = ("before_install", "install", "before_script", "script")
@@ -19,7 +20,7 @@ def _read(file: CiFile) -> Iterator[Gate]:
             commands = (command for phase in _PHASES for command in job[phase] or root[phase])
             steps = command_steps(file.expander, commands, context)
             if not (job["script"] or root["script"]):
-                steps.append(unseen_step("script", "the default script of its language", context))
+                steps.append(unseen_step("script", Reason("opaque.default-script"), context))
             yield file.gate(job["name"].text or job["stage"].text or "build", job, steps)
 
 

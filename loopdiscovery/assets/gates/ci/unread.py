@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from loopdiscovery.assets.gates.ci.system import matching_files
 from loopdiscovery.assets.gates.commands import opaque_gate
 from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.expander import Expander
 
@@ -31,4 +32,4 @@ _FILES = {
 def read_unread(snapshot: Snapshot, _: Expander) -> Iterator[Gate]:
     for system, patterns in _FILES.items():
         for path in (path for pattern in patterns for path in matching_files(snapshot, pattern)):
-            yield opaque_gate(system, path, f"the commands of {system} are not read")
+            yield opaque_gate(system, path, Reason("opaque.system", system=system))

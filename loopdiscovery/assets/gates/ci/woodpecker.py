@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from loopdiscovery.assets.gates.ci.system import CiFile, CiSystem
 from loopdiscovery.assets.gates.commands import command_steps, opaque_step, swallow_if, unseen_step
 from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Context
 
@@ -19,10 +20,13 @@ def _read(file: CiFile) -> Iterator[Gate]:
         steps = command_steps(file.expander, step["commands"], context)
         on_change = _admits_changes(root["when"] or root["trigger"]) and _admits_changes(step["when"])
         yield file.gate(
-            name, step, steps or [opaque_step(step["image"].text, "a plugin", context)], on_change=on_change
+            name,
+            step,
+            steps or [opaque_step(step["image"].text, Reason("opaque.plugin"), context)],
+            on_change=on_change,
         )
     if len(re.findall(r"(?m)^(?:steps|pipeline):", file.snapshot.text(file.path) or "")) > 1:
-        step_for_rest = unseen_step(file.path, "only its last pipeline is read", Context(path=file.path, line=1))
+        step_for_rest = unseen_step(file.path, Reason("opaque.earlier-pipelines"), Context(path=file.path, line=1))
         yield file.gate(file.path, Node(), [step_for_rest])
 
 

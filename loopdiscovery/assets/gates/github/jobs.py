@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from loopdiscovery.assets.gates.commands import opaque_step, step_at, unseen_step
+from loopdiscovery.assets.gates.commands import REMOTE_WORKFLOW, opaque_step, step_at, unseen_step
 from loopdiscovery.assets.gates.gate import Gate, PathFilter, Step
 from loopdiscovery.assets.gates.github.change_filters import change_filter
 from loopdiscovery.assets.gates.github.expressions import UNKNOWN, Values, holds, render
 from loopdiscovery.assets.gates.github.matrix import matrix_legs, typed
 from loopdiscovery.assets.gates.github.scope import Scope, read_inputs
-from loopdiscovery.assets.gates.github.steps import MAX_NESTING, ONLY_REPORTS, StepReader
+from loopdiscovery.assets.gates.github.steps import MAX_NESTING, StepReader
 from loopdiscovery.assets.gates.github.triggers import Event, common_filter
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
-from loopdiscovery.syntax.plain_text import listed
+from loopdiscovery.tools.command import LostBy
 from loopdiscovery.tools.expander import Expander
 
 _MAX_CALLS = 1000
@@ -30,7 +31,7 @@ class Start:
 
     events: tuple[Event, ...]
     filters: tuple[PathFilter, ...] = ()
-    why_never: str = ""
+    why_never: Reason | None = None
 
     @property
     def on_change(self) -> bool:
@@ -67,8 +68,9 @@ class JobReader:
         legs = legs if "matrix." in text or "env." in text else legs[:1]
         events = [e for e in start.events if any(holds(text, {**e.values, **leg.values}) is not False for leg in legs)]
         if not events:
-            caller = " for its caller" if legs[0].chain and "inputs." in text else ""
-            return Start((), why_never=f"the `if:` at line {condition.line} is never true{caller}")
+            is_inputs = legs[0].chain and "inputs." in text
+            why = Reason("gate.never-true-for-caller" if is_inputs else "gate.never-true", line=str(condition.line))
+            return Start((), why_never=why)
         if ".outputs." in text and (change := next((event for event in events if event.is_change), None)):
             found = change_filter(self._snapshot, path, job, text, {**change.values, **legs[0].values})
             return Start(tuple(events), (*start.filters, found) if found else start.filters)
@@ -103,7 +105,7 @@ class JobReader:
             return None
         step = step_at(legs[0].path, node, node["name"].text or node["run"].text or node["uses"].text, leaves)
         is_by_leg = any("${{" in owner["continue-on-error"].text for owner in (job, node))
-        only_reports = any(leaf.swallowed and leaf.swallowed.how == ONLY_REPORTS for leaf in leaves)
+        only_reports = any(leaf.swallowed and leaf.swallowed.kind is LostBy.REPORTING_ACTION for leaf in leaves)
         return replace(step, is_advisory=is_by_leg or only_reports)
 
     def _called(self, name: str, job: Node, legs: list[Scope], start: Start, scope: Scope) -> Iterator[Gate]:
@@ -115,9 +117,9 @@ class JobReader:
         if not path or not called["jobs"] or is_looping or self._calls > _MAX_CALLS:
             context = scope.context(uses.line)
             if "@" in uses.text:
-                step = opaque_step(uses.text.partition("@")[0], "a workflow in another repository", context)
+                step = opaque_step(uses.text.partition("@")[0], REMOTE_WORKFLOW, context)
             else:
-                step = unseen_step(uses.text, "a workflow that cannot be followed", context)
+                step = unseen_step(uses.text, Reason("opaque.workflow"), context)
             yield self._gate(name, job, scope, start, [step])
             return
         declared = called["on"]["workflow_call"]["inputs"]
@@ -129,7 +131,6 @@ class JobReader:
     def _gate(self, name: str, job: Node, scope: Scope, start: Start, steps: list[Step]) -> Gate:
         events = [event for event in start.events if event.is_change == start.on_change]
         callers = tuple(hop.path for hop in scope.chain)
-        through = f", called from {callers[-1]}" if callers else ""
         return Gate(
             system=self._system,
             path=scope.path,
@@ -138,8 +139,11 @@ class JobReader:
             title=self._snapshot.yaml(scope.path)["name"].text,
             steps=tuple(steps),
             wired=bool(events),
-            reason=f"runs on {listed(event.label for event in events)}{through}" if events else start.why_never,
+            reason=Reason("gate.runs-on", events=tuple(event.detail or event.name for event in events))
+            if events
+            else start.why_never,
             on_change=start.on_change,
+            events=frozenset(event.name for event in start.events),
             schedules=tuple(cron for event in start.events for cron in event.schedules),
             filters=(*common_filter(events), *start.filters) if start.on_change else (),
             callers=callers,
@@ -159,7 +163,7 @@ def _after(start: Start, needed: list[Start]) -> Start:
     """A job is skipped whenever one that it needs is."""
     events = tuple(event for event in start.events if all(event in need.events for need in needed))
     filters = tuple(dict.fromkeys(each for need in (start, *needed) for each in need.filters))
-    return Start(events, filters, start.why_never or ("" if events else "a job that it needs never runs"))
+    return Start(events, filters, start.why_never or (None if events else Reason("gate.needs-dead-job")))
 
 
 def _shared_values(start: Start) -> Values:

@@ -8,13 +8,14 @@ from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.github.jobs import JobReader, Start
 from loopdiscovery.assets.gates.github.scope import Scope
 from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.expander import Expander
 
 _HOME = ".github/workflows"
-_WHY = f"GitHub runs only the files directly in {_HOME}"
+_WHY = Reason("gate.misplaced", folder=_HOME)
 
 
 def read_misplaced(snapshot: Snapshot, expander: Expander) -> Iterator[Gate | Finding]:
@@ -28,7 +29,9 @@ def read_misplaced(snapshot: Snapshot, expander: Expander) -> Iterator[Gate | Fi
             yield from (replace(gate, reason=_WHY, steps=gate.steps if is_mistake else ()) for gate in gates)
             if is_mistake:
                 home = f"{_HOME}/{basename(path)}"
-                yield new_finding(FindingRule.UNWIRED_ASSET, path, 1, path, f"{_WHY}, so this never runs", home)
+                yield new_finding(
+                    FindingRule.UNWIRED_ASSET, path, 1, path, Reason("gate.so-never-runs", cause=_WHY), home
+                )
         elif folder.endswith(f"/{_HOME}") and not is_set_aside(folder):
             # Such a folder often belongs to a package that is mirrored to a repository of its own.
             yield Gate(system="github-actions", path=path, line=1, name=path, steps=(), wired=False, reason=_WHY)

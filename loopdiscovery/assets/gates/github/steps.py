@@ -5,21 +5,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from loopdiscovery.assets.gates.commands import as_pipeline, opaque_leaf
+from loopdiscovery.assets.gates.commands import REMOTE_ACTION, as_pipeline, opaque_leaf
 from loopdiscovery.assets.gates.github.expressions import UNKNOWN, Values, as_text, holds, render, value_of
 from loopdiscovery.assets.gates.github.outcomes import is_acted_on
 from loopdiscovery.assets.gates.github.scope import Scope, read_inputs
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.catalogue import GITHUB_ACTIONS, names_in
 from loopdiscovery.tools.catalogue.entry import Action
-from loopdiscovery.tools.command import Command, Context, Swallow
+from loopdiscovery.tools.command import Command, Context, LostBy, Swallow
 from loopdiscovery.tools.expander import Expander
 from loopdiscovery.tools.names import word_set
 
 MAX_NESTING = 10  # GitHub's own limit, for actions and for workflows
-ONLY_REPORTS = "an action that only reports"
 
 _MAX_ACTION_STEPS = 20_000
 _POSIX_SHELLS = ("bash", "sh", "zsh", "dash", "msys2", "wsl-bash")
@@ -51,7 +51,7 @@ class StepReader:
         shell = render(step["shell"].text or scope.shell, scope.values)
         context = scope.context(step["run"].text_line, step["working-directory"].text or scope.folder)
         if (flags := _shell_flags(shell)) is None:
-            leaf = opaque_leaf(f"inline {shell.split()[0]}", "a script in another language than shell", context)
+            leaf = opaque_leaf(f"inline {shell.split()[0]}", Reason("opaque.other-language"), context)
             return (as_pipeline(leaf) if _STARTS_PROGRAMS.search(step["run"].text) else leaf,)
         return self._expand(step["run"].text, scope, replace(context, errexit=flags[0], pipefail=flags[1]))
 
@@ -67,7 +67,7 @@ class StepReader:
             return ()
         given = (node.text for key, node in step["with"].items() if key.lower() in _COMMAND_INPUTS)
         args = tuple(word for text in given for word in render(text, scope.values).split())
-        return (opaque_leaf(uses.partition("@")[0], "a remote action", scope.context(step["uses"].line), args),)
+        return (opaque_leaf(uses.partition("@")[0], REMOTE_ACTION, scope.context(step["uses"].line), args),)
 
     def _known_action(self, action: Action, step: Node, scope: Scope) -> tuple[Command, ...]:
         given = {name.lower(): node for name, node in step["with"].items()}
@@ -78,7 +78,7 @@ class StepReader:
         hop = Hop(scope.path, step["uses"].line, step["uses"].text.partition("@")[0])
         scope = replace(scope, chain=(*scope.chain, hop))
         if holds(action.fails_if, values) is False:
-            scope = replace(scope, swallowed=Swallow(hop, ONLY_REPORTS))
+            scope = replace(scope, swallowed=Swallow(hop, LostBy.REPORTING_ACTION))
         command, line = render(action.command, values), hop.line
         if action.script_input in given:
             line = given[action.script_input].text_line
@@ -97,7 +97,7 @@ class StepReader:
         is_looping = len(scope.chain) > MAX_NESTING or any(hop.path == path for hop in scope.chain)
         is_cut = is_looping or self._action_steps > _MAX_ACTION_STEPS or self._snapshot.skip_reason(path)
         if is_cut or not steps:
-            leaf = opaque_leaf(folder or uses.text, "an action that cannot be followed", scope.context(uses.line))
+            leaf = opaque_leaf(folder or uses.text, Reason("opaque.action"), scope.context(uses.line))
             yield as_pipeline(leaf) if is_cut else leaf
             return
         inputs = read_inputs(action["inputs"], step["with"], scope.values, _text_input)

@@ -7,6 +7,7 @@ from loopdiscovery.assets.gates.branches import has_everyday_branch
 from loopdiscovery.assets.gates.gate import PathFilter
 from loopdiscovery.assets.gates.github.expressions import Values
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 
@@ -39,7 +40,8 @@ _ORDINARY_PULL_REQUEST: Values = {
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Event:
-    label: str
+    name: str
+    detail: Reason | None = None  # when only some events of that name are meant
     is_change: bool = False  # an ordinary pull request or push
     values: Values = field(hash=False)  # what is known of the `github` context
     filter: PathFilter | None = None
@@ -68,18 +70,18 @@ def _events(path: str, name: str, rules: Node, named_branches: list[str]) -> lis
     values = {"github.event_name": name}
     if name == "schedule":
         schedules = tuple(entry["cron"].text for entry in rules if entry["cron"].text)
-        return [Event(label=name, values=values, schedules=schedules)]
+        return [Event(name=name, values=values, schedules=schedules)]
     if name not in (*_PULL_REQUESTS, "push", "merge_group"):
-        return [Event(label=name, values=values)]
+        return [Event(name=name, values=values)]
     if narrowing := _narrowing(name, rules):
-        return [Event(label=f"{name} ({narrowing})", values=values)]
+        return [Event(name=name, detail=Reason("gate.narrowed-event", event=name, narrowing=narrowing), values=values)]
     paths = _filter(path, rules)
     changes = [
-        Event(label=name, is_change=True, values={**_ORDINARY, **values, **known}, filter=paths)
+        Event(name=name, is_change=True, values={**_ORDINARY, **values, **known}, filter=paths)
         for known in _ordinary_changes(name, rules, named_branches)
     ]
     # The same trigger also fires for labelled pull requests, bots, tags and so on.
-    return [*changes, Event(label=f"some {name} events", values=values)]
+    return [*changes, Event(name=name, detail=Reason("gate.some-events", event=name), values=values)]
 
 
 def _narrowing(name: str, rules: Node) -> str:
@@ -122,7 +124,7 @@ def _filter(path: str, rules: Node) -> PathFilter | None:
 
 def common_filter(events: list[Event]) -> tuple[PathFilter, ...]:
     """The files that start at least one of the events. When that is no list of globs, those of the pull request."""
-    changes = sorted((event for event in events if event.is_change), key=lambda event: event.label != "pull_request")
+    changes = sorted((event for event in events if event.is_change), key=lambda event: event.name != "pull_request")
     filters = [event.filter for event in changes if event.filter]
     if not filters or len(filters) < len(changes):
         return ()

@@ -7,6 +7,7 @@ from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.github.jobs import JobReader, Start
 from loopdiscovery.assets.gates.github.scope import Scope
 from loopdiscovery.assets.gates.github.triggers import read_events
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.expander import Expander
 
@@ -32,7 +33,7 @@ def read_workflows(snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
             if path not in reached:
                 on = snapshot.yaml(path)["on"]
                 is_reusable = "workflow_call" in on or "workflow_call" in on.texts
-                why = "no workflow here calls it; one in another repository may" if is_reusable else "it has no `on:`"
+                why = Reason("gate.not-called") if is_reusable else Reason("gate.no-trigger")
                 yield from reader.gates(Scope(path=path, values={}), Start((), why_never=why))
 
 

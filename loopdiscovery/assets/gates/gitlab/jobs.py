@@ -15,8 +15,8 @@ from loopdiscovery.assets.gates.commands import (
 from loopdiscovery.assets.gates.gate import Gate, PathFilter, Step
 from loopdiscovery.assets.gates.gitlab.config import MAIN_FILE, Config, Job, Written, setting
 from loopdiscovery.assets.gates.gitlab.rules import PIPELINES, SCHEDULED, Admission, Pipeline, admit
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.syntax.plain_text import listed
 from loopdiscovery.tools.command import Context
 from loopdiscovery.tools.expander import Expander
 
@@ -35,8 +35,15 @@ def read_gitlab(snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
         yield _gate(config, expander, name, definition, job, pipelines)
     for path, include in config.unfollowed:
         name = include.text or next((value.text for _, value in include.items() if value.text), "include")
-        step = unseen_step(name, "an included file that cannot be followed", Context(path=path, line=include.line))
-        yield Gate(system=_SYSTEM, path=path, line=include.line, name=name, steps=(step,), reason=f"includes {name}")
+        step = unseen_step(name, Reason("opaque.include"), Context(path=path, line=include.line))
+        yield Gate(
+            system=_SYSTEM,
+            path=path,
+            line=include.line,
+            name=name,
+            steps=(step,),
+            reason=Reason("gate.includes", name=name),
+        )
 
 
 def _gate(
@@ -45,7 +52,7 @@ def _gate(
     admitted = [admission for pipeline in pipelines if (admission := admit(config, job, pipeline))]
     changes = [admission for admission in admitted if admission.pipeline.is_change and not admission.is_optional]
     is_scheduled = not changes and any(each.pipeline is SCHEDULED and not each.is_optional for each in admitted)
-    labels = ("request" if each.is_optional else each.pipeline.label for each in changes or admitted[:1])
+    labels = (Reason("gate.request") if each.is_optional else each.pipeline.label for each in changes or admitted[:1])
     context = Context(path=definition.path, line=definition.node.line, pipefail=True, env=_env(config, job))
     allowances = [admission.allow_failure for admission in changes or admitted]
     if allowances and all(each and each.node.is_true for each in allowances) and (first := allowances[0]):
@@ -57,9 +64,9 @@ def _gate(
         name=name,
         steps=tuple(_steps(config, expander, job, context)),
         wired=bool(admitted),
-        reason=f"runs on {listed(labels)}" if admitted else "its rules add it to no pipeline",
+        reason=Reason("gate.runs-on", events=tuple(labels)) if admitted else Reason("gate.no-pipeline"),
         on_change=bool(changes),
-        schedules=("set on the GitLab server",) if is_scheduled and _names_schedules(config, job) else (),
+        schedules=(Reason("gate.server-schedule"),) if is_scheduled and _names_schedules(config, job) else (),
         filters=_filters(changes),
         callers=() if definition.path == MAIN_FILE else (MAIN_FILE,),
     )
@@ -67,7 +74,7 @@ def _gate(
 
 def _steps(config: Config, expander: Expander, job: Job, context: Context) -> Iterator[Step]:
     """`after_script` is left out: it runs whatever happened, and its own failure is ignored."""
-    for key, why in (("extends", "a template that cannot be followed"), ("trigger", "another pipeline")):
+    for key, why in (("extends", Reason("opaque.template")), ("trigger", Reason("opaque.another-pipeline"))):
         if key in job:
             yield unseen_step(key, why, replace(context, path=job[key].path, line=job[key].node.line))
     for path, command in (*config.items(job, "before_script"), *config.items(job, "script")):
@@ -77,7 +84,7 @@ def _steps(config: Config, expander: Expander, job: Job, context: Context) -> It
             cwd = folder_after(command.text, context.cwd)
             context = replace(context, cwd=_PROJECT_DIR.split(cwd)[-1].lstrip("}/"))
         elif command:
-            yield unseen_step("!reference", "a script that cannot be followed", context)
+            yield unseen_step("!reference", Reason("opaque.reference"), context)
 
 
 def _env(config: Config, job: Job) -> tuple[tuple[str, str], ...]:

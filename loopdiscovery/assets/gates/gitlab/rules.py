@@ -8,6 +8,7 @@ from loopdiscovery.assets.gates.gate import PathFilter
 from loopdiscovery.assets.gates.github.expressions import Values, holds
 from loopdiscovery.assets.gates.gitlab.config import Config, Job, Written, setting
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node
 
 _TERM = re.compile(r"""\$\{?(\w++)\}?+(\s*+[=!]~\s*+(?:/(?:\\.|[^/\\])*+/\w*|\$\w+))?|"([^"]*+)"|'[^']*+'""")
@@ -17,7 +18,7 @@ _KEYWORDS = frozenset(
 
 
 class Pipeline(NamedTuple):
-    label: str
+    label: Reason
     keywords: tuple[str, ...]  # as `only` and `except` name it
     values: Values
     is_change: bool = False
@@ -35,12 +36,16 @@ def _variables(source: str, branch: str | None, ref: str, request: str | None = 
     }
 
 
-SCHEDULED = Pipeline("schedules", ("schedules", "branches"), {"ci_pipeline_source": "schedule", "ci_commit_tag": None})
-_OTHER = Pipeline("tags or on request", tuple(sorted(_KEYWORDS - {"schedules"})), {})
+SCHEDULED = Pipeline(
+    Reason("gate.schedules"), ("schedules", "branches"), {"ci_pipeline_source": "schedule", "ci_commit_tag": None}
+)
+_OTHER = Pipeline(Reason("gate.tags-or-request"), tuple(sorted(_KEYWORDS - {"schedules"})), {})
 PIPELINES = (
-    Pipeline("merge requests", ("merge_requests",), _variables("merge_request_event", None, "topic", "1"), True),
+    Pipeline(
+        Reason("gate.merge-requests"), ("merge_requests",), _variables("merge_request_event", None, "topic", "1"), True
+    ),
     *(
-        Pipeline("pushes", ("branches", "pushes"), _variables("push", branch, branch), True)
+        Pipeline(Reason("gate.pushes"), ("branches", "pushes"), _variables("push", branch, branch), True)
         for branch in ("topic", "main", "master", "develop")
     ),
     SCHEDULED,

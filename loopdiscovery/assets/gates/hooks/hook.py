@@ -6,7 +6,9 @@ from itertools import groupby
 
 from loopdiscovery.assets.gates.commands import opaque_step, step_at
 from loopdiscovery.assets.gates.gate import Gate, Step
-from loopdiscovery.model.places import Hop
+from loopdiscovery.assets.gates.hooks.installers import Wiring
+from loopdiscovery.model.places import Hop, Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Command, Context
@@ -16,7 +18,7 @@ BLOCKING_EVENTS = ("pre-commit", "pre-push", "commit-msg", "pre-merge-commit")
 EVENTS = (*BLOCKING_EVENTS, "prepare-commit-msg", "pre-rebase", "post-commit", "post-checkout", "post-merge")
 
 
-def hook_gate(system: str, path: str, line: int, event: str, steps: Iterable[Step], wiring: tuple[bool, str]) -> Gate:
+def hook_gate(system: str, path: str, line: int, event: str, steps: Iterable[Step], wiring: Wiring) -> Gate:
     return Gate(
         system=system,
         path=path,
@@ -25,8 +27,9 @@ def hook_gate(system: str, path: str, line: int, event: str, steps: Iterable[Ste
         title=system if path == "package.json" else "",
         steps=tuple(steps),
         is_git_hook=True,
-        wired=wiring[0],
-        reason=wiring[1],
+        wired=wiring.is_wired,
+        reason=wiring.reason,
+        is_opt_in=wiring.is_opt_in,
         on_change=event in BLOCKING_EVENTS,
     )
 
@@ -37,7 +40,7 @@ def script_steps(snapshot: Snapshot, expander: Expander, path: str, *, errexit: 
     shebang = text.partition("\n")[0] if text.startswith("#!") else "#!/bin/sh"
     context = Context(path=path, line=1, errexit=errexit or bool(re.search(r"sh\s+-[a-z]*e", shebang)))
     if snapshot.skip_reason(path) or not re.search(r"\b(?:ba|z|da|k)?sh\b", shebang):
-        return [opaque_step(path, "a hook that is not written in shell", context)]
+        return [opaque_step(path, Reason("opaque.hook-not-shell"), context)]
     return steps_by_line(path, expander.expand(text, context), first=True)
 
 
@@ -61,7 +64,7 @@ def major_version(version: str) -> int | None:
     return int(number[1]) if number else None
 
 
-def own_install(snapshot: Snapshot, name: str) -> tuple[bool, str] | None:
+def own_install(snapshot: Snapshot, name: str) -> Wiring | None:
     """The wiring of an npm package that installs its hooks when it is itself installed."""
     if not (version := dependency_version(snapshot, name)):
         return None
@@ -70,5 +73,5 @@ def own_install(snapshot: Snapshot, name: str) -> tuple[bool, str] | None:
     if manager.startswith("pnpm@") and (major_version(manager) or 0) >= 10:
         settings = f"{package['pnpm'].plain()} {snapshot.text('pnpm-workspace.yaml')} {snapshot.text('.npmrc')}"
         if name not in settings and "dangerouslyAllowAllBuilds" not in settings:
-            return False, f"pnpm has not been allowed to run the install script of {name}"
-    return True, f"its package installs it (package.json:{version.line})"
+            return Wiring(False, Reason("gate.pnpm-blocks-install", name=name))
+    return Wiring(True, Reason("gate.installs-itself", place=Place("package.json", version.line)))

@@ -6,8 +6,9 @@ from loopdiscovery.assets.gates.commands import command_steps
 from loopdiscovery.assets.gates.examples import is_set_aside
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.hooks.hook import EVENTS, dependency_version, hook_gate, major_version, script_steps
-from loopdiscovery.assets.gates.hooks.installers import Installer, Installers, wiring
+from loopdiscovery.assets.gates.hooks.installers import Installer, Installers, Wiring, wiring
 from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
@@ -26,29 +27,30 @@ def read_husky(snapshot: Snapshot, expander: Expander) -> Iterator[Gate | Findin
     for path in paths:
         is_at_root = parent(path) == ".husky"
         found = [installer for installer in installers if is_at_root or parent(path) in installer.text]
-        fault = _fault(snapshot, path, found) if is_at_root else ""
+        fault = _fault(snapshot, path, found) if is_at_root else None
         steps = script_steps(snapshot, expander, path, errexit=True)
-        gate = hook_gate("husky", path, 1, basename(path), steps, (False, fault) if fault else wiring(found, "husky"))
+        state = Wiring(False, fault) if fault else wiring(found, "husky")
+        gate = hook_gate("husky", path, 1, basename(path), steps, state)
         yield gate
         if fault and gate.on_change and steps:
-            yield new_finding(FindingRule.UNWIRED_ASSET, path, 1, path, f"this hook never runs: {fault}")
+            yield new_finding(FindingRule.UNWIRED_ASSET, path, 1, path, Reason("gate.hook-never-runs", cause=fault))
     yield from _version_4(snapshot, expander)
 
 
-def _fault(snapshot: Snapshot, path: str, installers: list[Installer]) -> str:
+def _fault(snapshot: Snapshot, path: str, installers: list[Installer]) -> Reason | None:
     """Why the hook surely does not run."""
     major = major_version(dependency_version(snapshot, "husky").text)
     if not installers:
         is_sure = bool(snapshot.json("package.json")) and not Installers(snapshot).unread()
-        return 'nothing installs husky, as `"prepare": "husky"` in package.json would' if is_sure else ""
+        return Reason("gate.husky-not-installed") if is_sure else None
     if {installer.script for installer in installers if not installer.is_advice} == {"prepare"}:
         scripts = snapshot.json("package.json")["scripts"]
         if _has_modern_yarn(snapshot) and "prepare" not in scripts["postinstall"].text:
-            return f"Yarn 2 and later skip the `prepare` script at {installers[0].place}; use `postinstall`"
+            return Reason("gate.yarn-skips-prepare", place=installers[0].place)
     needs_bit = major is not None and major <= _LAST_TO_NEED_EXECUTE_BIT
     if needs_bit and not snapshot.is_executable(path) and not any("chmod" in each.text for each in installers):
-        return f"it is not executable, which husky {major} requires"
-    return ""
+        return Reason("gate.husky-needs-executable", major=major)
+    return None
 
 
 def _has_modern_yarn(snapshot: Snapshot) -> bool:
@@ -64,6 +66,6 @@ def _version_4(snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
         for event, command in config["hooks"].items():
             version = dependency_version(snapshot, "husky")
             is_read = bool(version) and (major_version(version.text) or 0) <= _LAST_TO_READ_PACKAGE_JSON
-            state = is_read, "husky 4 installs itself" if is_read else "only husky 4 and older read hooks from here"
+            state = Wiring(is_read, Reason("gate.husky-4" if is_read else "gate.only-husky-4"))
             steps = command_steps(expander, command, Context(path=path, line=command.line, errexit=False))
             yield hook_gate("husky", path, command.line, event, steps, state)

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from loopdiscovery.assets.gates.examples import is_set_aside
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
@@ -31,6 +33,14 @@ class Installer:
     text: str
     script: str = ""  # its name, when it is a package script
     is_advice: bool = False  # a guide asks each person to run it
+
+
+class Wiring(NamedTuple):
+    """Whether a hook gets installed, and why."""
+
+    is_wired: bool
+    reason: Reason
+    is_opt_in: bool = False
 
 
 class Installers:
@@ -90,10 +100,9 @@ class Installers:
         return [path for path in paths if names.fullmatch(basename(path)) and self._snapshot.is_file(path)]
 
 
-def wiring(found: list[Installer], command: str) -> tuple[bool, str]:
-    """Whether hooks get installed, and the reason in words."""
+def wiring(found: list[Installer], command: str) -> Wiring:
     if not found:
-        return False, f"nothing in the repository runs `{command}`"
+        return Wiring(False, Reason("gate.not-installed", command=command))
     if found[0].is_advice:
-        return False, f"opt-in: {found[0].place} asks each person to install it"
-    return True, f"installed by {found[0].place}"
+        return Wiring(False, Reason("gate.opt-in", place=found[0].place), is_opt_in=True)
+    return Wiring(True, Reason("gate.installed", place=found[0].place))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from loopdiscovery.assets.gates.commands import unreadable_gate
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.hooks.hook import EVENTS, hook_gate, own_install, steps_by_line
-from loopdiscovery.assets.gates.hooks.installers import Installers, wiring
+from loopdiscovery.assets.gates.hooks.installers import Installers, Wiring, wiring
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Context
 from loopdiscovery.tools.expander import Expander
@@ -24,10 +25,10 @@ def read_lefthook(snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
         yield unreadable
         return
     state = wiring(Installers(snapshot).find(_INSTALL), "lefthook install")
-    if not state[0]:
+    if not state.is_wired:
         state = next(filter(None, (own_install(snapshot, name) for name in _PACKAGES)), state)
     for event in [event for event in EVENTS if event in config] or ["pre-commit"]:
         line = config[event].line
         steps = steps_by_line(path, expander.expand(f"lefthook run {event}", Context(path=path, line=line)))
-        is_skipped = config[event]["skip"].is_true
-        yield hook_gate("lefthook", path, line, event, steps, (False, "it has `skip: true`") if is_skipped else state)
+        own = Wiring(False, Reason("gate.skipped")) if config[event]["skip"].is_true else state
+        yield hook_gate("lefthook", path, line, event, steps, own)

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.hooks.hook import hook_gate, steps_by_line
-from loopdiscovery.assets.gates.hooks.installers import Installers
+from loopdiscovery.assets.gates.hooks.installers import Installers, Wiring
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Command, Context
@@ -22,20 +23,24 @@ def read_lint_staged(snapshot: Snapshot, expander: Expander, others: Sequence[Ga
     calls = [(gate, leaf) for gate in others for leaf in gate.leaves if _passes_through(snapshot, leaf)]
     from_root = [gate for gate, leaf in calls if _may_use(snapshot, config, leaf)]
     if caller := max(from_root, key=lambda gate: gate.wired, default=None):
-        reason = f"run by {caller.path}" + ("" if caller.wired else ", which is not wired")
+        reason = Reason("gate.run-by" if caller.wired else "gate.run-by-dead-hook", path=caller.path)
         steps = steps_by_line(config.path, (leaf for leaf in caller.leaves if _passes_through(snapshot, leaf)))
-        yield hook_gate(_NAME, config.path, config.line, "pre-commit", steps, (caller.wired, reason))
+        yield hook_gate(_NAME, config.path, config.line, "pre-commit", steps, Wiring(caller.wired, reason))
         return
-    reason = f"{calls[0][0].path} runs it only in {calls[0][1].cwd}/" if calls else "no Git hook calls it"
+    reason = (
+        Reason("gate.only-in-folder", path=calls[0][0].path, folder=calls[0][1].cwd)
+        if calls
+        else Reason("gate.no-hook-calls-it")
+    )
     steps = steps_by_line(config.path, expander.expand(_NAME, Context(path=config.path, line=config.line)))
-    yield hook_gate(_NAME, config.path, config.line, "pre-commit", steps, (False, reason))
+    yield hook_gate(_NAME, config.path, config.line, "pre-commit", steps, Wiring(False, reason))
     if calls:
         gate, leaf = calls[0]
         line = next((hop.line for hop in leaf.chain if hop.path == gate.path), gate.line)
-        message = f"it runs {_NAME} only in {leaf.cwd}/, so the configuration at {config} is never used"
+        message = Reason("gate.root-config-unused", tool=_NAME, folder=leaf.cwd, config=config)
         yield new_finding(FindingRule.UNWIRED_ASSET, gate.path, line, _NAME, message)
     elif not _may_be_called_unseen(snapshot, others):
-        message = f"this {_NAME} configuration is never used: {reason}"
+        message = Reason("gate.config-unused", tool=_NAME, cause=reason)
         yield new_finding(FindingRule.UNWIRED_ASSET, config.path, config.line, _NAME, message)
 
 

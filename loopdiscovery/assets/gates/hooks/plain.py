@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from loopdiscovery.assets.gates.examples import is_set_aside
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.hooks.hook import EVENTS, hook_gate, script_steps
-from loopdiscovery.assets.gates.hooks.installers import Installer, Installers, wiring
+from loopdiscovery.assets.gates.hooks.installers import Installer, Installers, Wiring, wiring
 from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
@@ -27,14 +28,14 @@ def read_plain_hooks(snapshot: Snapshot, expander: Expander) -> Iterator[Gate | 
             copying = [each for each in installers.find(_COPIES, folder) if _names(snapshot, each, source)]
             if not (pointing or copying or (basename(path) == event and re.search("git.?hooks|^.hooks", folder))):
                 continue
-            fault = _fault(snapshot, path, event, pointing) if pointing and not copying else ""
+            fault = _fault(snapshot, path, event, pointing) if pointing and not copying else None
             if fault and snapshot.is_file(f"{folder}/{event}") and basename(path) != event:
                 continue  # a helper of the real hook
             found = sorted([*pointing, *copying], key=lambda installer: installer.is_advice)
-            state = (False, fault) if fault else wiring(found, f"git config core.hooksPath {folder}")
+            state = Wiring(False, fault) if fault else wiring(found, f"git config core.hooksPath {folder}")
             yield hook_gate("git", path, 1, event, script_steps(snapshot, expander, path, errexit=False), state)
             if fault:
-                yield new_finding(FindingRule.UNWIRED_ASSET, path, 1, path, f"this hook never runs: {fault}")
+                yield new_finding(FindingRule.UNWIRED_ASSET, path, 1, path, Reason("gate.hook-never-runs", cause=fault))
 
 
 def _may_be_hook(path: str) -> bool:
@@ -51,8 +52,8 @@ def _names(snapshot: Snapshot, installer: Installer, source: str) -> bool:
     return parent(installer.place.path) == source or re.search(name, text) is not None
 
 
-def _fault(snapshot: Snapshot, path: str, event: str, installers: list[Installer]) -> str:
+def _fault(snapshot: Snapshot, path: str, event: str, installers: list[Installer]) -> Reason | None:
     if basename(path) != event:
-        return f"Git looks for a file named exactly `{event}`"
+        return Reason("gate.wrong-hook-name", event=event)
     is_mended = any("chmod" in (snapshot.text(installer.place.path) or "") for installer in installers)
-    return "" if snapshot.is_executable(path) or is_mended else "it is not executable"
+    return None if snapshot.is_executable(path) or is_mended else Reason("gate.not-executable")

@@ -6,7 +6,8 @@ from itertools import pairwise
 from loopdiscovery.assets.gates.commands import unreadable_gate
 from loopdiscovery.assets.gates.gate import Gate, Step
 from loopdiscovery.assets.gates.hooks.hook import BLOCKING_EVENTS, hook_gate, steps_by_line
-from loopdiscovery.assets.gates.hooks.installers import Installer, Installers, wiring
+from loopdiscovery.assets.gates.hooks.installers import Installer, Installers, Wiring, wiring
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Context
@@ -27,13 +28,13 @@ def read_pre_commit(snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
     installers = Installers(snapshot).find(_INSTALL)
     for stage in _stages(config):
         state = wiring(installers, f"{system} install")
-        if state[0] and not any(stage in _installed_stages(config, installer) for installer in installers):
-            state = False, f"{installers[0].place} does not install the {stage} hook"
+        if state.is_wired and not any(stage in _installed_stages(config, installer) for installer in installers):
+            state = Wiring(False, Reason("gate.stage-not-installed", place=installers[0].place, stage=stage))
         steps = _steps(expander, path, f"{system} run --all-files --hook-stage {stage}")
         yield hook_gate(system, path, 1, stage, steps, state)
     if "ci" in config or "results.pre-commit.ci" in (snapshot.text("README.md") or ""):
         steps = _steps(expander, path, "pre-commit run --all-files", skip=",".join(config["ci"]["skip"].texts))
-        reason = "pre-commit.ci runs it on pull requests, if its app is installed"
+        reason = Reason("gate.pre-commit-ci")
         name = "pre-commit.ci"
         yield Gate(system=name, path=path, line=config["ci"].line, name=name, steps=tuple(steps), reason=reason)
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from loopdiscovery.assets.gates.commands import command_steps, unseen_step
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.hooks.hook import EVENTS, hook_gate, own_install
-from loopdiscovery.assets.gates.hooks.installers import Installers, wiring
+from loopdiscovery.assets.gates.hooks.installers import Installers, Wiring, wiring
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Context
 from loopdiscovery.tools.expander import Expander
@@ -21,7 +22,7 @@ def read_simple_git_hooks(snapshot: Snapshot, expander: Expander) -> Iterator[Ga
         if path.endswith(".json"):
             configs.append((_NAME, path, snapshot.json(path)))
         else:
-            step = unseen_step(path, "hooks that are set in JavaScript", Context(path=path, line=1))
+            step = unseen_step(path, Reason("opaque.hooks-in-javascript"), Context(path=path, line=1))
             yield hook_gate(_NAME, path, 1, "pre-commit", [step], _wiring(snapshot, _NAME))
     for system, path, config in configs:
         for event in (event for event in EVENTS if event in config):
@@ -30,7 +31,7 @@ def read_simple_git_hooks(snapshot: Snapshot, expander: Expander) -> Iterator[Ga
             yield hook_gate(system, path, command.line, event, steps, _wiring(snapshot, system))
 
 
-def _wiring(snapshot: Snapshot, name: str) -> tuple[bool, str]:
+def _wiring(snapshot: Snapshot, name: str) -> Wiring:
     found = [each for each in Installers(snapshot).find(name) if each.script or each.is_advice]
     state = wiring(found, name)
-    return state if state[0] else own_install(snapshot, name) or state
+    return state if state.is_wired else own_install(snapshot, name) or state
