@@ -17,7 +17,7 @@ def test_only_facts_fail_by_default(healthy, run):
     repo = healthy(edited(WORKFLOW, "      - run: make lint\n", "") | {"README.md": "[Unread](gone.md)\n"})
     result = run("check", repo)
     assert result.status == 0
-    assert "Passed 1 warning Examined 5 pieces of agent and CI setup, 2 docs that agents reach" in result.words
+    assert "Passed 1 warning Examined 5 agent or CI items, 2 reachable docs, 2 stated rules" in result.words
     assert run("check", repo, "--fail-on", "warning").status == 1
 
 

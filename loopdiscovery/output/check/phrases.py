@@ -45,8 +45,8 @@ def _examined(report: CheckReport) -> str:
     if not (seen.assets or seen.docs or seen.duties or report.contracts):
         return "nothing: no agent instructions, skill, hook, CI job or contract was found"
     counts = [
-        f"{counted(seen.assets, 'piece')} of agent and CI setup",
-        f"{counted(seen.docs, 'doc')} that agents reach",
+        counted(seen.assets, "agent or CI item"),
+        counted(seen.docs, "reachable doc"),
         counted(seen.duties, "stated rule"),
     ]
     return ", ".join([*counts, counted(len(report.contracts), "contract")] if report.contracts else counts)
