@@ -21,7 +21,7 @@ class LostBy(StrEnum):
     HARMLESS_IF = "harmless-if"
     SUBSTITUTION = "substitution"
     LOOP = "loop"
-    MAKE_PREFIX = "make-prefix"
+    DASH_PREFIX = "dash-prefix"  # `-` before a line of a recipe
     MAKE_OPTION = "make-option"
     MAKE_IGNORE = "make-ignore"
     NOT_PHONY = "not-phony"
@@ -35,7 +35,7 @@ class Swallow:
 
     hop: Hop
     kind: LostBy
-    word: str = ""  # the fallback, the program piped into, the operator, the target or the setting
+    word: str = ""  # the fallback, the program piped into, the operator, the runner, the target or the setting
 
     @property
     def how(self) -> Reason:

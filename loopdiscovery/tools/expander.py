@@ -7,14 +7,15 @@ from functools import cache
 
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import MAX_SCRIPT_LENGTH
-from loopdiscovery.tools.command import Command, Context, Missing, Target
-from loopdiscovery.tools.fate import MAX_HOP_LENGTH
+from loopdiscovery.tools.command import Command, Context, LostBy, Missing, Swallow, Target
 from loopdiscovery.tools.programs import follow_program
-from loopdiscovery.tools.read_back import with_logs_read_back
 from loopdiscovery.tools.registry import TASK_RUNNERS
-from loopdiscovery.tools.script import calls_in
+from loopdiscovery.tools.shell.failure_flow import MAX_HOP_LENGTH
+from loopdiscovery.tools.shell.failure_handling import TESTERS
+from loopdiscovery.tools.shell.script import calls_in
 from loopdiscovery.tools.steps import Call, Marks, Shell, Step
 
 MAX_DEPTH = 30
@@ -43,7 +44,7 @@ class Expander:
         self._earlier_steps, self._steps = self._earlier_steps + self._steps, 0
         first_line = Hop(context.path, context.line, text.strip()[:MAX_HOP_LENGTH].partition("\n")[0])
         caller = Call(("sh",), context.cwd, marks=Marks((first_line,)))
-        leaves = with_logs_read_back(self._script(_shell(text, context), caller))
+        leaves = _with_logs_read_back(self._script(_shell(text, context), caller))
         return tuple(_marked(leaves, Marks(context.chain, context.swallowed)))
 
     def missing(self, text: str, context: Context) -> tuple[Missing, ...]:
@@ -160,3 +161,24 @@ def _with_marks(leaf: Command, marks: Marks) -> Command:
         is_conditional=leaf.is_conditional or marks.is_conditional,
         writes=leaf.writes or marks.writes,
     )
+
+
+def _with_logs_read_back(leaves: list[Command]) -> list[Command]:
+    """A lost status may be made up for in the next shell: `test | tee log`, and later `! grep FAIL log`."""
+    tested: set[str] = set()  # the names of the files that are tested further on
+    logs: list[str] = []  # what the nearest `tee` further on writes
+    mended = []
+    for leaf in reversed(leaves):
+        outputs = [*leaf.writes, *(logs if _is_lost_in_a_pipe(leaf.swallowed) else ())]
+        if leaf.swallowed and not tested.isdisjoint(map(basename, outputs)):
+            leaf = replace(leaf, swallowed=None, is_tested=True)
+        elif leaf.tool == "tee":
+            logs = [arg for arg in leaf.args if not arg.startswith("-")]
+        elif leaf.tool in TESTERS and not leaf.swallowed:
+            tested.update(map(basename, leaf.args))
+        mended.append(leaf)
+    return mended[::-1]
+
+
+def _is_lost_in_a_pipe(swallow: Swallow | None) -> bool:
+    return swallow is not None and (swallow.kind, swallow.word) == (LostBy.PIPE, "tee")

@@ -14,8 +14,8 @@ from loopdiscovery.syntax.justfile import STRING, Justfile, Recipe, parse_justfi
 from loopdiscovery.tools.command import Target
 from loopdiscovery.tools.folders import absolute, files_named, first_file, located, moved, nearest_file
 from loopdiscovery.tools.options import read_options
-from loopdiscovery.tools.shell_builtins import shell_flags
-from loopdiscovery.tools.steps import Call, Marks, Shell, Step, absent, ignored, per_snapshot, via
+from loopdiscovery.tools.shell.builtin_commands import shell_flags
+from loopdiscovery.tools.steps import Call, Marks, Shell, Step, absent, dash_prefixed, per_snapshot, via
 
 PROGRAMS = ("just",)
 
@@ -146,7 +146,7 @@ def _body(call: Call, module: _Module, name: str, values: "_Values", args: Seque
     flags = shell_flags(re.findall(r"[\w-]+", module.merged.settings.get("shell", "")))
     for number, text in written:
         command = text.lstrip("@-")
-        marks = ignored(path, number, text, "just's `-` prefix") if "-" in text[: -len(command)] else Marks()
+        marks = dash_prefixed(path, number, text, "just") if "-" in text[: -len(command)] else Marks()
         yield Shell(command, path, number, call.cwd, call.env, marks, *flags, tuple(args))
 
 

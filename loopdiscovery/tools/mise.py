@@ -12,7 +12,7 @@ from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Target
 from loopdiscovery.tools.folders import absolute, files_named, moved
 from loopdiscovery.tools.options import read_options
-from loopdiscovery.tools.shell_builtins import shell_flags
+from loopdiscovery.tools.shell.builtin_commands import shell_flags
 from loopdiscovery.tools.steps import Call, Marks, Shell, Step, absent, env_of, per_snapshot, via, with_args
 
 PROGRAMS = ("mise",)

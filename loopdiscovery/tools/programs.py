@@ -14,7 +14,7 @@ from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.folders import ROOT, first_file, is_known, located
 from loopdiscovery.tools.options import read_options
 from loopdiscovery.tools.registry import runner_for
-from loopdiscovery.tools.shell_builtins import shell_flags
+from loopdiscovery.tools.shell.builtin_commands import shell_flags
 from loopdiscovery.tools.steps import Call, Shell, Step
 from loopdiscovery.tools.wrappers import SHELLS, launched
 

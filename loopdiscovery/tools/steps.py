@@ -118,6 +118,11 @@ def ignored(path: str, line: int, text: str) -> Marks:
     return Marks(swallowed=Swallow(Hop(path, line, text), LostBy.SETTING, text.partition(":")[0]))
 
 
+def dash_prefixed(path: str, line: int, text: str, runner: str) -> Marks:
+    """For a command whose failure is ignored because it starts with `-`."""
+    return Marks(swallowed=Swallow(Hop(path, line, text), LostBy.DASH_PREFIX, runner))
+
+
 def with_args(text: str, args: Iterable[str]) -> str:
     return f"{text.rstrip()} {shlex.join(args)}".rstrip()
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loopdiscovery.assets.gates.gate import PathFilter
-from loopdiscovery.assets.gates.patterns import globs_of
+from loopdiscovery.assets.gates.regex_globs import globs_of
 from loopdiscovery.model.places import Place
 
 PATHS = ["src/a.py", "src/deep/er/a.pyi", "docs/src/b.md", "a.py", ".github/x.yml", "srcs/a.py"]

@@ -5,7 +5,7 @@ from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.sessions.episode import REPOSITORY
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.classifier import Activity
 from loopdiscovery.tools.command import Context
 
 # The operand with which a tool takes in the whole project.
@@ -22,7 +22,7 @@ _NEEDS_NONE = (
 def spelled_out(command: str, scope: str, survey: Survey) -> Located:
     folder = "" if scope == REPOSITORY else scope
     leaves = survey.expander.expand(runnable(command), Context(path="", line=1, cwd=folder))
-    uses = [classify(leaf.tool, leaf.args) for leaf in leaves]
+    uses = [leaf.use for leaf in leaves]
     if any(use.activity is Activity.SHIP for use in uses):
         raise NoDraftError(Reason("draft.publishes", command=command))
     is_task = any(len(leaf.chain) > 1 for leaf in leaves)

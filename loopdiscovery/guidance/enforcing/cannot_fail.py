@@ -14,7 +14,7 @@ from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, is_within, join
-from loopdiscovery.tools.classifier import Activity, classify, is_scanner
+from loopdiscovery.tools.classifier import Activity, is_scanner
 from loopdiscovery.tools.command import Command, LostBy, Swallow
 
 _ADVISORY_NAME = re.compile(
@@ -59,7 +59,7 @@ def may_be_on_purpose(finding: Finding) -> bool:
 def _lost_checks(gate: Gate, gates: Gates) -> Iterator[tuple[Swallow, str, Command]]:
     runs = [(step, leaf) for step in gate.steps for leaf in step.leaves]
     for index, (step, leaf) in enumerate(runs):
-        if not leaf.swallowed or _is_judged_by_output(leaf) or not (use := classify(leaf.tool, leaf.args)).checks:
+        if not leaf.swallowed or _is_judged_by_output(leaf) or not (use := leaf.use).checks:
             continue
         remark = gates.comments.get(leaf.swallowed.hop.place, "")
         if use.activity is Activity.BUILD and _is_judged_by_product(leaf, step):
@@ -104,7 +104,7 @@ def _kept_checks(live: list[Gate]) -> defaultdict[str, list[Command]]:
     """The runs that can fail, by the tools whose work they do."""
     kept = defaultdict(list)
     for leaf in (leaf for gate in live for leaf in gate.leaves if not leaf.swallowed):
-        if (use := classify(leaf.tool, leaf.args)).checks:
+        if (use := leaf.use).checks:
             for key in (use.key, *use.covers):
                 kept[key].append(leaf)
     return kept

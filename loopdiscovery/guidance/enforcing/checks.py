@@ -97,7 +97,7 @@ class Check:
 
 def checks_of(leaf: Command, snapshot: Snapshot) -> list[Check]:
     """One for each task that a leaf names; otherwise just one."""
-    use = classify(leaf.tool, leaf.args)
+    use = leaf.use
     paths = [leaf.cwd] if use.is_chore or use.activity is Activity.UNKNOWN else paths_given(use, leaf.cwd, snapshot)
     plain = Check(leaf=leaf, use=use, key=use.key, activity=use.activity, mode=use.mode, paths=tuple(paths))
     if any(snapshot.is_file(path) for path in leaf.writes) and not plain.use.checks:

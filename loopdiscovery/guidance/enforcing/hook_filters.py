@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from loopdiscovery.assets.gates.gate import PathFilter
-from loopdiscovery.assets.gates.patterns import globs_of
+from loopdiscovery.assets.gates.regex_globs import globs_of
 from loopdiscovery.guidance.enforcing.gate_runs import Run
 from loopdiscovery.model.places import Hop, Place
 from loopdiscovery.repo.snapshot import Snapshot

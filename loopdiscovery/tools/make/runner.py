@@ -11,7 +11,7 @@ from loopdiscovery.tools.command import LostBy, Swallow, Target
 from loopdiscovery.tools.folders import files_named, first_file, is_known, located, relative
 from loopdiscovery.tools.make.database import Database, Definition, Line, read_database
 from loopdiscovery.tools.options import Options, read_options
-from loopdiscovery.tools.shell_builtins import shell_flags
+from loopdiscovery.tools.shell.builtin_commands import shell_flags
 from loopdiscovery.tools.steps import Call, Env, Marks, Shell, Step, absent
 
 PROGRAMS = ("make", "gmake")
@@ -179,7 +179,7 @@ class _Build:
             own = marks._replace(is_conditional=marks.is_conditional or line.is_conditional)
             if loss := self._ignored(name, prefix):
                 text = relative(" ".join(f"{prefix}{line.text}".split()), self._call.cwd)
-                own = own._replace(swallowed=Swallow(Hop(definition.path, line.number, text), loss))
+                own = own._replace(swallowed=Swallow(Hop(definition.path, line.number, text), loss, "make"))
             is_strict = errexit or ".POSIX" in self._database.rules
             yield Shell(
                 line.text, definition.path, line.number, self._call.cwd, self._env(local), own, is_strict, pipefail
@@ -206,7 +206,7 @@ class _Build:
 
     def _ignored(self, name: str, prefix: str) -> LostBy | None:
         if "-" in prefix:
-            return LostBy.MAKE_PREFIX
+            return LostBy.DASH_PREFIX
         if self._options.has("-i", "--ignore-errors"):
             return LostBy.MAKE_OPTION
         listed = self._database.listed(".IGNORE")

@@ -12,7 +12,7 @@ from loopdiscovery.tools.folders import first_file
 from loopdiscovery.tools.options import read_options
 from loopdiscovery.tools.python.placeholders import filled
 from loopdiscovery.tools.python.pyproject import tool_table, tool_tables
-from loopdiscovery.tools.steps import Call, Marks, Shell, Step, ignored, with_args
+from loopdiscovery.tools.steps import Call, Marks, Shell, Step, dash_prefixed, with_args
 
 PROGRAMS = ("hatch",)
 
@@ -33,7 +33,7 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
         yield call.running(name, *args)
     for command in scripts.get(name, ()):
         text = command.text.removeprefix("- ")
-        marks = Marks() if text == command.text else ignored(path, command.line, command.text, "hatch's `-` prefix")
+        marks = Marks() if text == command.text else dash_prefixed(path, command.line, command.text, "hatch")
         text = filled(text, {"args": shlex.join(args), "root": "."}) if "{" in text else with_args(text, args)
         if text.partition(" ")[0] in scripts.keys() - {name}:
             text = f"hatch run {env}:{text}"

@@ -14,7 +14,7 @@ from loopdiscovery.tools.folders import absolute, files_named, is_known, moved
 from loopdiscovery.tools.options import read_options
 from loopdiscovery.tools.python.placeholders import filled
 from loopdiscovery.tools.python.pyproject import tool_table
-from loopdiscovery.tools.steps import Call, Marks, Shell, Step, ignored, per_snapshot
+from loopdiscovery.tools.steps import Call, Marks, Shell, Step, dash_prefixed, ignored, per_snapshot
 
 PROGRAMS = ("tox",)
 MAX_ENVIRONMENTS = 100
@@ -153,5 +153,5 @@ def _commands(call: Call, config: _Config, name: str, args: tuple[str, ...]) -> 
     for line in (each for key in ("commandspre", "commands", "commandspost") for each in _setting(config, name, key)):
         marks = ignored(config.path, outcome.line, "ignore_outcome") if outcome else Marks()
         if line.text.startswith("-"):
-            marks = ignored(config.path, line.line, line.text, "tox's `-` prefix")
+            marks = dash_prefixed(config.path, line.line, line.text, "tox")
         yield Shell(filled(line.text.lstrip("-! "), values), config.path, line.line, cwd, call.env, marks)

@@ -10,7 +10,7 @@ from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.plain_text import shorten
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.classifier import Activity
 from loopdiscovery.tools.command import Context
 
 _TITLES = {
@@ -42,7 +42,7 @@ class Check:
 
 
 def check_for(part: Part, survey: Survey) -> Check:
-    use = classify(part.leaf.tool, part.leaf.args)
+    use = part.leaf.use
     if not part.check_command or use.activity is Activity.PLUMBING:
         raise NoDraftError(Reason("draft.no-check-command", tool=part.key))
     check, title = new_check(part.check_command, survey), _TITLES.get(use.activity)
@@ -53,14 +53,12 @@ def new_check(written: str, survey: Survey) -> Check:
     """`written` is run from the root."""
     command, folder = located(runnable(written))
     leaves = survey.expander.expand(command, Context(path="", line=1, cwd=folder))
-    ships = any(classify(leaf.tool, leaf.args).activity is Activity.SHIP for leaf in leaves)
+    ships = any(leaf.activity is Activity.SHIP for leaf in leaves)
     if ships or re.search(_NOT_UNATTENDED, " ".join(map(str, leaves))):
         raise NoDraftError(Reason("draft.attended", command=command))
     if "origin/" in command:
         raise NoDraftError(Reason("draft.needs-branches", command=command))
-    if any(
-        leaf.tool in _TASK_RUNNERS and classify(leaf.tool, leaf.args).activity is Activity.UNKNOWN for leaf in leaves
-    ):
+    if any(leaf.tool in _TASK_RUNNERS and leaf.activity is Activity.UNKNOWN for leaf in leaves):
         raise NoDraftError(Reason("draft.task-missing", command=command))
     label = shorten(command.partition(" && ")[0], 50)
     return Check(
@@ -70,5 +68,5 @@ def new_check(written: str, survey: Survey) -> Check:
         folder=folder,
         needs=frozenset(needed_by(leaves, survey.snapshot)),
         runs=frozenset((str(leaf), leaf.cwd) for leaf in leaves),
-        is_opaque=any(classify(leaf.tool, leaf.args).activity is Activity.UNKNOWN for leaf in leaves),
+        is_opaque=any(leaf.activity is Activity.UNKNOWN for leaf in leaves),
     )

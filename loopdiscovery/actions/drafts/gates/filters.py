@@ -15,7 +15,6 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import is_glob
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.syntax.yaml import parse_yaml
-from loopdiscovery.tools.classifier import classify
 
 
 def widen(patch: Patch, part: Part, survey: Survey) -> None:
@@ -51,7 +50,7 @@ def _globs(path: str, everything: str, part: Part, snapshot: Snapshot) -> list[s
         return [f"{path.rstrip('/')}/{everything}"]
     if snapshot.is_file(path) or is_glob(path):
         return [path]
-    suffixes = classify(part.leaf.tool, part.leaf.args).entry.suffixes.split()  # the duty names no path
+    suffixes = part.leaf.use.entry.suffixes.split()  # the duty names no path
     return [f"**/*{suffix}" for suffix in suffixes if any(file.endswith(suffix) for file in snapshot.files)]
 
 

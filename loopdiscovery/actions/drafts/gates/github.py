@@ -15,7 +15,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.classifier import Activity
 
 _CRONS = {
     "daily|nightly|(?:every|each) (?:day|night)": "17 4 * * *",
@@ -101,7 +101,7 @@ def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Surve
 def _slot(gate: Gate, after: int, folder: str, snapshot: Snapshot) -> Iterator[_Slot]:
     """After the given step, or else after the job's last check."""
     job = job_of(gate, snapshot)
-    checking = [step for step in gate.steps if any(classify(leaf.tool, leaf.args).checks for leaf in step.leaves)]
+    checking = [step for step in gate.steps if any(leaf.use.checks for leaf in step.leaves)]
     after = after or max((step.line for step in checking or gate.steps), default=0)
     nodes = [node for node in job["steps"] if node.line <= after]
     checkouts = [node["with"] for node in nodes if node["uses"].text.startswith("actions/checkout")]
@@ -126,7 +126,7 @@ def _actions(step: Node, snapshot: Snapshot) -> list[str]:
 
 
 def _only_checks(gate: Gate) -> bool:
-    uses = [classify(leaf.tool, leaf.args) for leaf in gate.leaves if not leaf.swallowed]
+    uses = [leaf.use for leaf in gate.leaves if not leaf.swallowed]
     return any(use.checks for use in uses) and not any(use.activity is Activity.SHIP for use in uses)
 
 

@@ -3,7 +3,6 @@
 from loopdiscovery.assets.gates.gate import Gate, Step
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.places import Place
-from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.command import Command
 
 
@@ -25,4 +24,4 @@ def lost_at(place: Place, survey: Survey) -> list[tuple[Gate, Command]]:
     """The runs whose failure a line swallows, with the checks before the chores."""
     runs = [(gate, leaf) for gate in survey.gates.gates for leaf in gate.leaves if leaf.chain]
     lost = [(gate, leaf) for gate, leaf in runs if leaf.swallowed and leaf.swallowed.hop.place == place]
-    return sorted(lost, key=lambda run: not classify(run[1].tool, run[1].args).checks)
+    return sorted(lost, key=lambda run: not run[1].use.checks)

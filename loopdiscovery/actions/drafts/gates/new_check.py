@@ -14,7 +14,6 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.command import Context
 
 _SYSTEMS: dict[str, Callable[[Patch, Sequence[Check], Gate, int, Survey], None]] = {
@@ -50,7 +49,7 @@ def schedule(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     assert owner is not None
     context = Context(path=statement.path, line=statement.line, cwd=statement.cwd)
     leaves = [leaf for command in statement.commands for leaf in survey.expander.expand(command.text, context)]
-    uses = [use for leaf in leaves if not (use := classify(leaf.tool, leaf.args)).is_chore]
+    uses = [use for leaf in leaves if not (use := leaf.use).is_chore]
     if not uses or not all(use.checks for use in uses):
         raise NoDraftError(Reason("draft.more-than-a-check"))
     checks = [new_check(from_root(command.text, statement.cwd), survey) for command in statement.commands]

@@ -15,7 +15,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import join
-from loopdiscovery.tools.classifier import check_twin, classify
+from loopdiscovery.tools.classifier import check_twin
 
 _MOST_PATHS = 6
 
@@ -44,7 +44,7 @@ def compare(patch: Patch, part: Part, survey: Survey) -> None:
         re.match(r"git .*\b(?:commit|push)\b|\S*(?:auto-?commit|autofix|and-commit)", str(each)) for each in gate.leaves
     ):
         raise NoDraftError(Reason("draft.job-commits", job=gate.name))
-    hop, use = leaf.chain[-1], classify(leaf.tool, leaf.args)
+    hop, use = leaf.chain[-1], leaf.use
     written, twin = shlex.join((leaf.tool, *leaf.args)), check_twin(leaf.tool, leaf.args)
     is_swappable = hop.text == written or (hop.text.endswith(f" {written}") and twin.startswith(leaf.tool))
     if len(leaf.chain) == 1 and twin and is_swappable:

@@ -16,7 +16,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Hop, Place
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.classifier import Activity
 from loopdiscovery.tools.command import Command, LostBy
 
 _SETTING = re.compile(r"\s*(?:- +)?[\w-]+: +(?i:true|yes|ignore)\s*(?:#.*)?")
@@ -29,7 +29,7 @@ def for_part(patch: Patch, part: Part, survey: Survey) -> None:
     if not (part.gate and part.gate_leaf and part.gate_leaf.swallowed):
         raise NoDraftError(Reason("draft.loss-unknown", tool=part.key))
     tool = part.gate_leaf.tool
-    if classify(tool, part.gate_leaf.args).activity is Activity.UNKNOWN and not survey.snapshot.is_file(tool):
+    if part.gate_leaf.activity is Activity.UNKNOWN and not survey.snapshot.is_file(tool):
         raise NoDraftError(Reason("draft.not-a-check", tool=tool))
     _mend(patch, part.gate, part.gate_leaf, survey)
 
@@ -101,7 +101,7 @@ def _make_phony(document: Document, hop: Hop) -> bool:
 
 _MENDS: dict[LostBy, Callable[[Document, Hop], bool]] = {
     LostBy.FALLBACK: _drop_fallback,
-    LostBy.MAKE_PREFIX: _drop_prefix,
+    LostBy.DASH_PREFIX: _drop_prefix,
     LostBy.PIPE: _set_pipefail,
     **dict.fromkeys(
         (LostBy.LATER_EXIT, LostBy.NO_ERREXIT, LostBy.ERREXIT_SUSPENDED, LostBy.NOT_LAST), _exit_on_failure

@@ -67,7 +67,7 @@ def needed_by(leaves: Iterable[Command], snapshot: Snapshot) -> set[str]:
     for leaf in leaves:
         starts = [_program(hop.text) for hop in leaf.chain]
         needed |= _RUNNERS.intersection(starts)
-        activity = classify(leaf.tool, leaf.args).activity
+        activity = leaf.activity
         if activity is Activity.PLUMBING:
             continue
         in_package = any(basename(hop.path) == "package.json" for hop in leaf.chain)
@@ -85,7 +85,7 @@ def provided_by(leaves: Sequence[Command], names: Iterable[str], folder: str, sn
     have = needed_by(leaves, snapshot) - {PACKAGES}
     words = [word for name in names for word in (basename(name), *re.split(r"[^a-z]+", name.lower()))]
     for leaf in leaves:
-        if classify(leaf.tool, leaf.args).activity in (Activity.INSTALL, Activity.LOCK):
+        if leaf.activity in (Activity.INSTALL, Activity.LOCK):
             words += (re.split(r"[=<>@\[]", basename(arg))[0] for arg in leaf.args)
             words += _declared_tools(snapshot) if _installs_the_project(leaf) else ()
         uses_packages = _installs(leaf) or PACKAGES in needed_by([leaf], snapshot)

@@ -4,13 +4,16 @@ import re
 from contextlib import suppress
 
 from loopdiscovery.assets.gates.gate import PathFilter
-from loopdiscovery.assets.gates.github.change_scripts import script_filter
 from loopdiscovery.assets.gates.github.expressions import Values, holds
 from loopdiscovery.assets.gates.github.triggers import ignoring
+from loopdiscovery.assets.gates.regex_globs import globs_of
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node, ParseError
 
+_DECIDES = (
+    r"""(?m)^\s*if [^!\n]{0,200}\| *grep (?:-E -q|-q -E|-Eq|-qE) ('[^']*'|"[^"]*"); *then\s+echo ["']?([\w-]+)=true"""
+)
 _OUTPUT = re.compile(r"\b(needs|steps)\.([\w-]+)\.outputs\.([\w-]+)")
 _ONLY_STEP_OUTPUT = re.compile(r"\$\{\{\s*steps\.([\w-]+)\.outputs\.([\w-]+)\s*(?:==\s*'true'\s*)?\}\}")
 
@@ -39,7 +42,7 @@ def change_filter(snapshot: Snapshot, path: str, job: Node, condition: str, valu
 def _filter_of(snapshot: Snapshot, path: str, step: Node, output: str) -> PathFilter | None:
     action, inputs = step["uses"].text.partition("@")[0].lower(), step["with"]
     if "run" in step:
-        return script_filter(snapshot, path, step["run"], output)
+        return _script_filter(snapshot, path, step["run"], output)
     if action.endswith("/paths-filter"):
         path, rules = _filters_input(snapshot, path, inputs["filters"])
         globs = _flattened(rules[output])
@@ -77,3 +80,26 @@ def _flattened(rule: Node) -> list[str]:
         return [rule.text]
     items = [item for _, item in rule.items()] if rule.is_mapping else rule
     return [glob for item in items for glob in _flattened(item)]
+
+
+def _script_filter(snapshot: Snapshot, path: str, run: Node, output: str) -> PathFilter | None:
+    """Only where one search of the changed files decides `output`."""
+    text, first_line, words = run.text, run.text_line, run.text.removeprefix("bash ").split()
+    if words and words[0].endswith(".sh") and (script := snapshot.resolve(words[0])):
+        path, text, first_line = script, snapshot.text(script) or "", 1
+    searches = [found for found in re.finditer(_DECIDES, text) if found[2] == output]
+    if "--name-only" not in text or len(searches) != 1 or re.search(r"\belif\b", text):
+        return None
+    found: re.Match[str] | None = searches[0]
+    if variable := re.fullmatch(r'"\$\{?(\w+)\}?"', searches[0][1]):
+        found = _assignment(text, variable[1], words[1] if words[1:] else "")
+    if not found or not (globs := globs_of(found[1][1:-1])):
+        return None
+    return PathFilter(Place(path, first_line + text.count("\n", 0, found.start(1))), globs)
+
+
+def _assignment(text: str, name: str, argument: str) -> re.Match[str] | None:
+    """A variable's only value, or the one in the `case` branch that the script's argument selects."""
+    is_set_once = len(re.findall(rf"\b{name}=", text)) == 1
+    branch = "" if is_set_once else rf"(?m)^ *{re.escape(argument)}\)\s+"
+    return re.search(rf"{branch}\b{name}=('[^']*')", text)

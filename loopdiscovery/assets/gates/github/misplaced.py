@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from loopdiscovery.assets.gates.examples import is_set_aside
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.github.jobs import JobReader, Start
 from loopdiscovery.assets.gates.github.scope import Scope
+from loopdiscovery.assets.gates.set_aside_folders import is_set_aside
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule

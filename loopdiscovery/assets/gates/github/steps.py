@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from loopdiscovery.assets.gates.commands import REMOTE_ACTION, as_pipeline, opaque_leaf
 from loopdiscovery.assets.gates.github.expressions import UNKNOWN, Values, as_text, holds, render, value_of
-from loopdiscovery.assets.gates.github.outcomes import is_acted_on
 from loopdiscovery.assets.gates.github.scope import Scope, read_inputs
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
@@ -19,6 +18,8 @@ from loopdiscovery.tools.command import Command, Context, LostBy, Swallow
 from loopdiscovery.tools.expander import Expander
 from loopdiscovery.tools.names import word_set
 
+_FAILS = re.compile(r"""\bexit\s+["']?[1-9$]|^\s*(?:false\b|test\s|\[)|\bsetFailed\b|\bthrow\s""", re.MULTILINE)
+_EXPORTED = re.compile(r"""\b(\w+)=[^\n>]{0,200}>>\s*["']?\$\{?GITHUB_ENV""")
 MAX_NESTING = 10  # GitHub's own limit, for actions and for workflows
 
 _MAX_ACTION_STEPS = 20_000
@@ -43,7 +44,7 @@ class StepReader:
     def leaves(self, step: Node, later: list[Node], outputs: Node, scope: Scope) -> tuple[Command, ...]:
         inner = scope.with_env(step["env"]).tolerating(step["continue-on-error"])
         leaves = self._run(step, inner) if "run" in step else self._uses(step, inner)
-        if any(leaf.swallowed != scope.swallowed for leaf in leaves) and is_acted_on(step, later, outputs):
+        if any(leaf.swallowed != scope.swallowed for leaf in leaves) and _is_acted_on(step, later, outputs):
             return tuple(replace(leaf, swallowed=scope.swallowed) for leaf in leaves)
         return leaves
 
@@ -136,3 +137,20 @@ def _shell_flags(shell: str) -> tuple[bool, bool] | None:
     # failure differ, so none is taken as lost.
     is_readable = program in (*_POSIX_SHELLS, *_WINDOWS_SHELLS) or "$" in program or {"bash", "sh"} & set(options)
     return (True, True) if is_readable else None
+
+
+def _is_acted_on(step: Node, later: list[Node], outputs: Node) -> bool:
+    """Whether a later step may fail on this one's outcome or on what it wrote down, or `outputs` pass that on."""
+    script = step["run"].text
+    signals = [f"steps.{step['id'].text}.", "toJSON(steps)", "steps.*."] if step["id"].text else []
+    if "GITHUB_ENV" in script:
+        signals += _EXPORTED.findall(script)
+    if not signals:
+        return False
+    readers = [outputs, *(other for other in later if _can_fail(other))]
+    return any(signal in text for text in (str(reader.plain()) for reader in readers) for signal in signals)
+
+
+def _can_fail(step: Node) -> bool:
+    script = step["run"].text or step["with"]["script"].text
+    return not step["continue-on-error"].is_true and bool(_FAILS.search(script))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from loopdiscovery.assets.gates.examples import is_set_aside
+from loopdiscovery.assets.gates.set_aside_folders import is_set_aside
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, join, parent

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from loopdiscovery.assets.gates.examples import is_set_aside
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.hooks.hook import EVENTS, hook_gate, script_steps
 from loopdiscovery.assets.gates.hooks.installers import Installer, Installers, Wiring, wiring
+from loopdiscovery.assets.gates.set_aside_folders import is_set_aside
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal
 from loopdiscovery.assets.inventory.hooks.invocation import Invocation
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.classifier import Activity
 from loopdiscovery.tools.command import Command
 
 _COMMENT = r"(?m)^[ \t]*+(?:#|//|\*\s).*+"
@@ -68,7 +68,7 @@ def _signals(snapshot: Snapshot, invocation: Invocation) -> Iterator[Signal]:
 
 def _of_leaf(leaf: Command, *, is_read: bool) -> Iterator[Signal]:
     """`is_read` says that the leaf is a script whose own exits were seen."""
-    activity = classify(leaf.tool, leaf.args).activity
+    activity = leaf.activity
     if leaf.tool in _MAY_EXIT_2 or (not is_read and (leaf.opaque or activity is Activity.UNKNOWN)):
         yield Signal.UNKNOWN
     if activity is not Activity.PLUMBING and not is_read:

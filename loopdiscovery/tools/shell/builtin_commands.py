@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from loopdiscovery.syntax.shell import DECLARERS
 from loopdiscovery.syntax.shell_tree import Command
-from loopdiscovery.tools.variables import State
+from loopdiscovery.tools.shell.variables import State
 
 _INERT = {
     "echo",

@@ -18,17 +18,24 @@ from loopdiscovery.syntax.shell_tree import (
     While,
     substitutions_in,
 )
-from loopdiscovery.tools import fate
-from loopdiscovery.tools.branches import MAX_ROUNDS, arms_of_case, arms_of_if, rounds_of_for
 from loopdiscovery.tools.command import LostBy, Swallow
-from loopdiscovery.tools.conditions import combined, truth_of, truth_of_pipeline
-from loopdiscovery.tools.failures import TESTERS, Failures
-from loopdiscovery.tools.fate import Frame
 from loopdiscovery.tools.folders import located
-from loopdiscovery.tools.outputs import captured, redirected, scratch_files, with_output_tested
-from loopdiscovery.tools.shell_builtins import run_builtin
+from loopdiscovery.tools.shell import failure_flow
+from loopdiscovery.tools.shell.branches import (
+    MAX_ROUNDS,
+    arms_of_case,
+    arms_of_if,
+    combined,
+    rounds_of_for,
+    truth_of,
+    truth_of_pipeline,
+)
+from loopdiscovery.tools.shell.builtin_commands import run_builtin
+from loopdiscovery.tools.shell.failure_flow import Frame
+from loopdiscovery.tools.shell.failure_handling import TESTERS, Failures
+from loopdiscovery.tools.shell.redirects import captured, redirected, scratch_files, with_output_tested
+from loopdiscovery.tools.shell.variables import State
 from loopdiscovery.tools.steps import Call, Shell
-from loopdiscovery.tools.variables import State
 
 MAX_STATEMENTS = 5000
 MAX_CHAINED = 200  # commands joined by `&&`, `||` or `|`
@@ -86,9 +93,9 @@ class _Walk:
             if state.leaving:
                 return
             if statement.in_background:
-                self._and_or_list(statement, fate.in_background(statement, frame, self._failures), state.copy())
+                self._and_or_list(statement, failure_flow.in_background(statement, frame, self._failures), state.copy())
             elif position < len(script):
-                inner = fate.before(script[position], statement, frame, self._failures, state.errexit)
+                inner = failure_flow.before(script[position], statement, frame, self._failures, state.errexit)
                 self._and_or_list(statement, inner, state)
             else:
                 self._and_or_list(statement, frame, state)
@@ -100,7 +107,7 @@ class _Walk:
             is_cut_short = (pipeline.joiner, truth) in (("&&", False), ("||", True))
             if state.leaving or is_cut_short:
                 continue
-            inner = fate.in_list(statement, position, frame, self._failures)
+            inner = failure_flow.in_list(statement, position, frame, self._failures)
             own_truth = truth_of_pipeline(pipeline, state) if len(statement.pipelines) > 1 else None
             if truth is None and (is_guarded or pipeline.joiner == "||"):
                 branch = state.copy()
@@ -121,10 +128,10 @@ class _Walk:
             self._stage(feeders[0], statement, frame, state)
             return
         else:
-            lost = None if state.pipefail else fate.in_pipe(pipeline, statement, frame, self._failures)
+            lost = None if state.pipefail else failure_flow.in_pipe(pipeline, statement, frame, self._failures)
             for stage in feeders:
                 self._stage(stage, statement, frame.subshell(lost or on_failure), state.copy())
-            if fate.feeds_a_test(pipeline):
+            if failure_flow.feeds_a_test(pipeline):
                 self._output_decides(start, on_failure)
             self._stage(last, statement, frame.subshell(on_failure), state.copy())
         if self.calls[start:] and any(map(self._failures.decides, scratch_files(pipeline))):
@@ -146,7 +153,7 @@ class _Walk:
                 self.script(stage.body, redirected(frame, stage.redirects, state), state)
             case If():
                 arms = arms_of_if(stage, state)
-                self.script(stage.condition, fate.in_condition(stage, statement, frame, self._failures), state)
+                self.script(stage.condition, failure_flow.in_condition(stage, statement, frame, self._failures), state)
                 self._either(arms, frame, state)
             case Case():
                 self._either(arms_of_case(stage, state), frame, state)

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 from loopdiscovery.syntax.shell_tree import Command, Pipeline, Redirect, text_of
 from loopdiscovery.tools.command import Swallow
-from loopdiscovery.tools.fate import Frame
 from loopdiscovery.tools.folders import located
+from loopdiscovery.tools.shell.failure_flow import Frame
+from loopdiscovery.tools.shell.variables import State
 from loopdiscovery.tools.steps import Call
-from loopdiscovery.tools.variables import State
 
 
 def redirected(frame: Frame, redirects: tuple[Redirect, ...], state: State) -> Frame:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from loopdiscovery.model.places import Hop
 from loopdiscovery.syntax.shell_tree import Command, If, Pipeline, Script, Statement, commands_in
 from loopdiscovery.tools.command import LostBy, Swallow
-from loopdiscovery.tools.failures import PASS_THROUGHS, TESTERS, Failures, as_script
 from loopdiscovery.tools.folders import ROOT
+from loopdiscovery.tools.shell.failure_handling import PASS_THROUGHS, TESTERS, Failures, as_script
 from loopdiscovery.tools.steps import Marks
 
 MAX_HOP_LENGTH = 300
@@ -33,8 +33,8 @@ class Frame(NamedTuple):
     def losing(self, statement: Statement, kind: LostBy, word: str = "") -> "Frame":
         return self._replace(on_status=Swallow(self.hop(statement), kind, word))
 
-    def subshell(self, fate: Swallow | None) -> "Frame":
-        return self._replace(on_status=fate, on_return=fate, on_exit=fate)
+    def subshell(self, lost: Swallow | None) -> "Frame":
+        return self._replace(on_status=lost, on_return=lost, on_exit=lost)
 
     def conditional(self) -> "Frame":
         return self._replace(marks=self.marks._replace(is_conditional=True))
@@ -77,8 +77,8 @@ def in_list(statement: Statement, position: int, frame: Frame, failures: Failure
     if failures.is_harmless(handler):
         return frame.losing(statement, LostBy.FALLBACK, _summary(later[split]))
     names = {command.name for command, _ in commands_in(handler)}
-    fate = frame.on_return if "return" in names and "exit" not in names else frame.on_exit
-    return frame._replace(on_status=fate)
+    lost = frame.on_return if "return" in names and "exit" not in names else frame.on_exit
+    return frame._replace(on_status=lost)
 
 
 def in_condition(branching: If, statement: Statement, frame: Frame, failures: Failures) -> Frame:
