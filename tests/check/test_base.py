@@ -217,7 +217,7 @@ def test_a_change_that_mends_the_settings_passes(after):
 )
 def test_one_line_at_fault_is_one_finding(after, change):
     [message] = messages(after(change), "lost-enforcement")
-    assert message.endswith("1 other rule lost its check here too")
+    assert message.endswith("The check on `make test` is lost here too")
 
 
 def test_a_workflow_that_no_longer_parses_fails(after):
@@ -246,7 +246,9 @@ def test_a_rule_that_one_host_stops_loading_is_a_warning(after):
 
 def test_a_partly_enforced_duty_fails_when_it_loses_another_part(after):
     before = edited("Makefile", "check .", "check .\n\tmypy .") | edited(WORKFLOW, "make lint", "ruff check .")
-    assert places(after(NO_LINT_STEP, before)) == [("lost-enforcement", WORKFLOW, 7)]
+    report = after(NO_LINT_STEP, before)
+    assert places(report) == [("lost-enforcement", WORKFLOW, 7)]
+    assert messages(report, "lost-enforcement")[0].endswith("no step is seen to fail on `ruff check` now")
 
 
 @pytest.mark.parametrize("step", ["make -n lint", "ruff --version", "ruff check --help"])

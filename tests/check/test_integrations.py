@@ -19,7 +19,8 @@ def pytest_in(repo, *options):
 def test_the_plugin_costs_a_suite_nothing_until_it_is_used(healthy):
     tests = (
         "import sys\n"
-        "def test_unused():\n    assert len([name for name in sys.modules if name.startswith('loopdiscovery')]) == 2\n"
+        "def test_unused():\n    assert {name for name in sys.modules if name.startswith('loopdiscovery.')} == "
+        "{'loopdiscovery.pytest_plugin', 'loopdiscovery.model', 'loopdiscovery.model.version'}\n"
         "def test_used(loopdiscovery_report):\n    assert loopdiscovery_report.examined.duties == 2\n"
     )
     assert " 2 passed in " in pytest_in(healthy({"test_it.py": tests}))

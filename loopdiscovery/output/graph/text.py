@@ -146,7 +146,8 @@ def _heading(title: str, summary: str) -> _Row:
 def _limit(host: str, limit: LoadLimit) -> list[Piece]:
     what = limit.path if limit.applies_to == "file" else f"the chain down to {limit.path}"
     allowance = f"{host} {'reads' if limit.enforced else 'advises'} at most {limit.allowed:,}"
-    return [("over: " if limit.exceeded else "", "red"), f"{what} has {limit.used:,} {limit.unit}; {allowance}"]
+    used = counted(limit.used, limit.unit.removesuffix("s"))
+    return [("over: " if limit.exceeded else "", "red"), f"{what} has {used}; {allowance}"]
 
 
 def _route(route: Route) -> Iterator[_Row]:

@@ -48,7 +48,7 @@ class LostEnforcement:
             by_place[Place(finding.path, finding.line)][key] = finding
         for findings in by_place.values():
             worst, *others = sorted(findings.values(), key=lambda finding: finding.severity is not Severity.ERROR)
-            message = Reason("change.with-others", message=worst.message, others=len(others))
+            message = Reason("change.with-others", message=worst.message, others=tuple(one.target for one in others))
             stated = {Place(duty.path, duty.line) for duty, now in self._new if now.key in findings}
             yield Loss(replace(worst, message=message), stated)
 
@@ -91,15 +91,20 @@ class LostEnforcement:
         name, stated = shorten(name_of(duty)), Place(duty.path, duty.line)
         taken = self._taken_away(before)
         at = self._new_fault(before, now) or (taken and self._moves.place(taken)) or stated
-        if removal := taken and self._removal(taken, before):
-            code = "change.removes-required" if removal.args.get("command") == name else "change.still-required"
-            message = Reason(code, removal=removal, stated=stated, name=name, cause=now.reason)
-        else:
-            gate = next(iter(before.enforced_by), taken)
-            message = Reason(f"change.now-{now.enforcement}", name=name, stated=stated, gate=gate, cause=now.reason)
-        finding = new_finding(FindingRule.LOST_ENFORCEMENT, at.path, at.line, name, message)
         is_gap = _fallen_to(before, now) != {Enforcement.UNRESOLVED}
         is_sure = is_gap or (taken and not self._may_have_moved(taken))
+        cause = now.reason
+        # The verdict's own reason may be about an older gap, or about a doubt that the base had too.
+        if is_sure and not (is_gap and is_enforced(before)) and (tools := _lost_tools(before, now)):
+            cause = Reason("change.lost-tools", tools=tuple(tools))
+        if removal := taken and self._removal(taken, before):
+            code = "change.removes-required" if removal.args.get("command") == name else "change.still-required"
+            message = Reason(code, removal=removal, stated=stated, name=name, cause=cause)
+        else:
+            code = "change.less-checked" if now.enforcement is Enforcement.PARTIAL else "change.unchecked"
+            gate = next(iter(before.enforced_by), taken)
+            message = Reason(code if is_sure else "change.doubtful", name=name, stated=stated, gate=gate, cause=cause)
+        finding = new_finding(FindingRule.LOST_ENFORCEMENT, at.path, at.line, name, message)
         return finding if is_sure else replace(finding, severity=Severity.WARNING)
 
     def _removal(self, taken: Place, before: Verdict) -> Reason | None:
@@ -145,9 +150,14 @@ def _fallen_to(before: Verdict, now: Verdict) -> set[Enforcement]:
     """The present verdicts on whatever was enforced and no longer is."""
     if is_enforced(before):
         return {now.enforcement}
+    lost = _lost_tools(before, now)
+    return {part.enforcement for part in now.parts if part.key in lost} - {Enforcement.ENFORCED}
+
+
+def _lost_tools(before: Verdict, now: Verdict) -> list[str]:
     held = {part.key for part in before.parts if part.enforcement is Enforcement.ENFORCED}
     held -= {part.key for part in before.parts if part.enforcement is not Enforcement.ENFORCED}
-    return {part.enforcement for part in now.parts if part.key in held} - {Enforcement.ENFORCED}
+    return [part.key for part in now.parts if part.key in held and part.enforcement is not Enforcement.ENFORCED]
 
 
 def _unknowns(survey: Survey) -> set[tuple[str, tuple[str, ...]]]:

@@ -1,0 +1,33 @@
+"""What `check` prints for the bundled repositories. `UPDATE_GOLDEN=1 pytest` rewrites the files, for review."""
+
+import os
+
+import pytest
+
+from tests.check.repos import WORKFLOW
+from tests.support import PROJECT
+
+
+def assert_is_golden(name, text):
+    file = PROJECT / "tests" / "golden" / f"{name}.check.txt"
+    if os.environ.get("UPDATE_GOLDEN"):
+        file.write_text(text, "utf-8")
+    assert text == file.read_text("utf-8")
+
+
+@pytest.fixture(autouse=True)
+def narrow_terminal(home, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+@pytest.mark.parametrize("fixture", ["harbor", "lantern", "orchard"])
+def test_a_bundled_repository(make_repo, run, fixture):
+    assert_is_golden(fixture, run("check", make_repo(fixture=fixture, commit=False)).out)
+
+
+def test_a_change_that_weakens_one(make_repo, run):
+    repo = make_repo(fixture="orchard")
+    steps = (repo.path / WORKFLOW).read_text().replace("      - run: make test\n", "")
+    repo.write({WORKFLOW: steps.replace("--exit-code", "--exit-code || true"), "loopdiscovery.toml": 'exclude = ["x"]'})
+    printed = run("check", repo, "--base", "main").out
+    assert_is_golden("orchard-weakened", printed.replace(repo.git("rev-parse", "HEAD")[:7], "BASE"))
