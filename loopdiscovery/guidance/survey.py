@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.assets.docgraph.reach import Reach, crawl, note_linked_assets
 from loopdiscovery.assets.docgraph.reader import DocReader
 from loopdiscovery.assets.gates.gate import Gates
@@ -19,7 +20,7 @@ from loopdiscovery.guidance.enforcing.cannot_fail import find_gates_that_cannot_
 from loopdiscovery.guidance.enforcing.enforcer import Enforcer
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.assets import Asset
-from loopdiscovery.model.findings import Finding, Withheld, new_finding
+from loopdiscovery.model.findings import Finding, Withheld, new_finding, withhold
 from loopdiscovery.model.words import EvidenceState, FindingRule
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.settings.reader import read_settings
@@ -60,11 +61,16 @@ class Survey:
 
     @cached_property
     def drifts(self) -> list[Drift]:
-        return find_drift(Guides(self.snapshot, self.expander, self.inventory, self.reach, self.history), self.history)
+        guides = Guides(self.snapshot, self.expander, self.inventory, self.reach, self.history)
+        drifts = find_drift(guides, self.history)
+        self._keep(guides.withheld)
+        return drifts
 
     @cached_property
     def statements(self) -> list[Statement]:
-        read = read_statements(self.snapshot, self.inventory)
+        withheld: list[Withheld] = []
+        read = read_statements(self.snapshot, self.inventory, withheld)
+        self._keep(withheld)
         return with_supplied(read, self.snapshot, self.inventory, self.settings)
 
     @cached_property
@@ -77,7 +83,10 @@ class Survey:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        found = [*self.inventory.findings, *find_gates_that_cannot_fail(self.gates), *self._unenforced_duties()]
+        withheld: list[Withheld] = []
+        found = [*self.inventory.findings, *find_gates_that_cannot_fail(self.gates, withheld)]
+        found += self._unenforced_duties(withheld)
+        self._keep(withheld)
         found += (drift.finding for drift in self.drifts)
         kept = {finding for finding in found if not self.settings.excludes(finding.path)}
         return sorted(kept, key=lambda finding: (finding.path, finding.line, finding.rule, finding.target))
@@ -91,23 +100,29 @@ class Survey:
     def _docs(self) -> DocReader:
         return DocReader(self.snapshot, self.inventory)
 
-    def _unenforced_duties(self) -> list[Finding]:
+    def _keep(self, withheld: list[Withheld]) -> None:
+        self.withheld += (each for each in dict.fromkeys(withheld) if not self.settings.excludes(each.path))
+
+    def _unenforced_duties(self, withheld: list[Withheld]) -> list[Finding]:
         """One for each duty, at its first statement."""
         drifts_in = defaultdict(list)
         for drift in self.drifts:
             drifts_in[drift.finding.path].append(drift)
         found: dict[str, Finding] = {}
         for statement, verdict in self.verdicts.items():
-            has_gap = verdict.enforcement.is_gap
-            has_gap = has_gap and not any(drift.undermines(statement) for drift in drifts_in[statement.path])
-            if has_gap and verdict.is_checkable and not statement.needs_judgement and verdict.key not in found:
-                found[verdict.key] = new_finding(
-                    FindingRule.UNENFORCED_DUTY, statement.path, statement.line, subject_of(statement), verdict.reason
-                )
+            if not verdict.enforcement.is_gap:
+                continue
+            place = (statement.path, statement.line, statement.subject)
+            if veto := _veto(statement, verdict, drifts_in[statement.path]):
+                withheld.append(withhold(*place, veto))
+            elif verdict.key not in found:
+                found[verdict.key] = new_finding(FindingRule.UNENFORCED_DUTY, *place, verdict.reason)
         return list(found.values())
 
 
-def subject_of(statement: Statement) -> str:
-    """What a duty is about, as written."""
-    commands = " && ".join(command.text for command in statement.commands)
-    return commands or ", ".join(statement.target_paths or statement.activities) or statement.text
+def _veto(statement: Statement, verdict: Verdict, drifts: list[Drift]) -> Reason | None:
+    if any(drift.undermines(statement) for drift in drifts):
+        return Reason("withheld.rule-is-stale")
+    if not verdict.is_checkable:
+        return Reason("withheld.rule-not-checkable")
+    return Reason("withheld.rule-needs-judgement") if statement.needs_judgement else None

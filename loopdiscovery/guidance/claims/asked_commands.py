@@ -48,6 +48,7 @@ _INSTALLS = re.compile(r"(?:npm ci|\S+ (?:run )?(?:install|i|deps)|(?:uv|make|pd
 class Asked:
     spans: tuple[Span, ...] = ()
     is_open: bool = False  # the reader chooses: between alternatives, or what to put for a placeholder
+    idle: tuple[Span, ...] = ()  # asked for too, but they check and produce nothing
 
 
 def asked_commands(sentence: Sentence, mark: str = COMMAND) -> Asked:
@@ -75,11 +76,14 @@ def asked_commands(sentence: Sentence, mark: str = COMMAND) -> Asked:
 
 def usable(spans: list[Span], is_open: bool = False) -> Asked:
     """Take placeholders out of commands, and drop the commands that check and produce nothing."""
-    filled = [(span, _without_placeholders(span.text)) for span in spans]
-    kept = [(span, text) for span, text in filled if text and _does_work(text)]
-    return Asked(
-        tuple(span._replace(text=text) for span, text in kept), is_open or any(span.text != text for span, text in kept)
-    )
+    kept, idle = [], []
+    for span in spans:
+        if (text := _without_placeholders(span.text)) and _does_work(text):
+            kept.append(span._replace(text=text))
+            is_open = is_open or span.text != text
+        else:
+            idle.append(span)
+    return Asked(tuple(kept), is_open, tuple(idle))
 
 
 def _activity_of(command: str) -> Activity:

@@ -1,5 +1,8 @@
 """Whether words give an order, and how firmly; and the look-alikes that give none."""
 
+from collections.abc import Mapping
+
+from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.guidance.claims.phrases import Phrases
 
 # Where an imperative can stand: after punctuation, a joining word or a modal.
@@ -85,3 +88,9 @@ NARROWED = Phrases(
     r"(?:a|one) (?:single|specific|particular) (?:test|file)|(?:single|specific|individual) tests?|watch mode"
 )
 INSISTS = Phrases(r"must|always|mandatory")
+
+EXCUSES = {OPTIONAL: Stance.OPTIONAL, REMEDY: Stance.REMEDY, SET_UP: Stance.SET_UP, NARROWED: Stance.NARROWED}
+
+
+def excuse_in(words: str, excuses: Mapping[Phrases, Stance]) -> Stance | None:
+    return next((stance for phrases, stance in excuses.items() if phrases.search(words)), None)

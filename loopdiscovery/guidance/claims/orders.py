@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from loopdiscovery.model.places import Place
+from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.guidance.claims import mood, work
 from loopdiscovery.guidance.claims.asked_commands import Asked, asked_commands, installs, is_catalogued
 from loopdiscovery.guidance.claims.outline import Setting
@@ -45,16 +47,24 @@ _ANY_CHANGE = Phrases(rf"^\w+(?: {_FILLER})++\W*$")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Order:
+    """Words in the form of an order. Its stance tells whether they are meant as one."""
+
     sentence: Sentence
     line: int
     end_line: int
     trigger: Trigger | None
+    stance: Stance = Stance.REQUIRES
     asked: Asked = field(default_factory=Asked)
     activities: tuple[str, ...] = ()
     skill: str = ""
     targets: tuple[str, ...] = ()
     listed_triggers: tuple[str, ...] = ()
     folder: str = ""  # as written after `cd`
+
+    def claim(self, guide: str) -> Claim:
+        commands = " && ".join(span.text for span in self.asked.spans or self.asked.idle)
+        subject = commands or ", ".join(self.targets or self.activities) or self.skill or self.sentence.quote()
+        return Claim(Place(guide, self.line), subject, self.stance, self.trigger.text if self.trigger else "")
 
     def without_chores(self) -> Order | None:
         """Installing dependencies prepares the checks. It is a duty only after a change, for the lock file's sake."""
@@ -100,17 +110,17 @@ class Order:
         return self.asked.is_open or self.is_a_stray_step or bool(mood.HEDGED.search(words))
 
 
-def is_excused(words: str) -> bool:
-    return any(excuse.search(words) for excuse in (mood.OPTIONAL, mood.REMEDY, mood.SET_UP, mood.NARROWED))
-
-
 def order_in(sentences: list[Sentence], index: int, setting: Setting, listed: list[str]) -> Order | None:
     """`listed` holds the paths in the list that the sentence introduces."""
+    order = _read(sentences, index, setting, listed)
+    excuse = order and (setting.excuse or _excuse(sentences[index].words))
+    return replace(order, stance=excuse) if order and excuse else order
+
+
+def _read(sentences: list[Sentence], index: int, setting: Setting, listed: list[str]) -> Order | None:
     sentence = sentences[index]
     own = find_trigger(sentence)
     trigger = own or _carried_over(sentence, sentences[:index]) or setting.trigger
-    if _is_look_alike(sentence.words):
-        return None
     demand = Order(sentence=sentence, line=sentence.line, end_line=sentence.end_line, trigger=trigger)
     main = _main_clause(sentence, trigger)
     if listed and own and own.type is DutyType.CHANGE_COUPLED and not sentence.words[own.end :].strip(" :"):
@@ -122,16 +132,19 @@ def order_in(sentences: list[Sentence], index: int, setting: Setting, listed: li
         return _about_earlier_command(demand, sentences[:index])
     if asked.spans:
         return replace(demand, asked=asked, targets=_targets(sentence, main)) if _orders(main, trigger) else None
-    return _without_command(demand, main, listed)
+    is_idle = asked.idle and _orders(main, trigger)
+    return _without_command(demand, main, listed) or (replace(demand, asked=asked) if is_idle else None)
 
 
-def _is_look_alike(words: str) -> bool:
+def _excuse(words: str) -> Stance | None:
     """Only the part up to the first order can excuse it: "run `x`, and fix it if it fails" is still an order."""
     order = mood.ORDERS.search(words)
     opening = words[: order.end()] if order else words
-    narrowed = mood.NARROWED.search(words.partition(COMMAND)[0])
-    is_described = mood.AUTOMATIC.search(opening) and not order
-    return bool(narrowed or is_described or is_excused(opening) or mood.WAIVED.search(words))
+    if mood.NARROWED.search(words.partition(COMMAND)[0]):
+        return Stance.NARROWED
+    if not order and mood.AUTOMATIC.search(words):
+        return Stance.AUTOMATIC
+    return mood.excuse_in(opening, mood.EXCUSES) or (Stance.OPTIONAL if mood.WAIVED.search(words) else None)
 
 
 def _carried_over(sentence: Sentence, earlier: list[Sentence]) -> Trigger | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 
+from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.guidance.claims import mood
 from loopdiscovery.guidance.claims.phrases import PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence, split_sentences
@@ -23,13 +24,19 @@ _CHANGE_COLUMN = Phrases(r"^[^|]{0,30}(?:chang(?:e|es|ed)|touch(?:ed)?|modif(?:y
 _WORKFLOW = Phrases(r"workflow|(?:development|dev|contribution) (?:process|loop|cycle|flow)|making changes")
 _OTHER_WORKFLOW = Phrases(r"releas\w+|deploy\w*|publish\w*|ci|github|actions|debug\w*|set ?up|review|triage")
 _LONGEST_LABEL = 70
+_EXCUSES_BELOW = {
+    mood.REMEDY: Stance.REMEDY,
+    mood.AUTOMATIC: Stance.AUTOMATIC,
+    mood.FORBIDDING_TITLE: Stance.FORBIDS,
+    mood.NARROWED: Stance.NARROWED,
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Setting:
     trigger: Trigger | None = None
     lead_in: Sentence | None = None  # the words that directly introduce the block
-    is_aside: bool = False  # troubleshooting, an example or a list of things not to do
+    excuse: Stance | None = None  # under troubleshooting, an example or a list of things not to do
     is_emphatic: bool = False
 
 
@@ -57,7 +64,7 @@ class Outline:
     def _own_setting(self, block: Block) -> Setting:
         above = introducer(block)
         setting = self._below[above] if above else Setting()
-        if setting.trigger or setting.is_aside:
+        if setting.trigger or setting.excuse:
             return setting
         implied = self._from_columns(block) or self._from_later_step(block) or self._from_workflow(block)
         return replace(setting, trigger=implied) if implied else setting
@@ -105,20 +112,14 @@ class Outline:
             own = find_trigger(sentences[-2])
         if block.level == 1 and (not own or own.is_implied):
             return Setting()  # a document's title says what it is about, not when each line applies
-        excuses = [
-            mood.REMEDY,
-            mood.AUTOMATIC,
-            mood.FORBIDDING_TITLE,
-            mood.NARROWED,
-            *([mood.ASIDE] if is_title else []),
-        ]
+        excuses = _EXCUSES_BELOW | ({mood.ASIDE: Stance.ASIDE} if is_title else {})
         if not any(mood.INSISTS.search(sentence.words) for sentence in sentences[-2:]):
-            excuses.append(mood.OPTIONAL)
+            excuses[mood.OPTIONAL] = Stance.OPTIONAL
         trigger = outer.trigger if not own or (own.is_implied and outer.trigger and not is_heading) else own
         return Setting(
             None if not own and mood.SET_UP.search(last.words) else trigger,
             None if is_heading else last,
-            outer.is_aside or any(excuse.search(last.words) for excuse in excuses),
+            outer.excuse or mood.excuse_in(last.words, excuses),
             bool(mood.EMPHATIC.search(last.words)) or (outer.is_emphatic and bool(outer.trigger)),
         )
 

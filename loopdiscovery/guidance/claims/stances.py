@@ -1,7 +1,10 @@
-"""Wording which shows that a name is not claimed to exist here and now."""
+"""The Claim that a passage makes about a path or a command, by the words around it."""
 
 import re
 
+from loopdiscovery.model.places import Place
+from loopdiscovery.guidance.claims.cited_paths import Citation
+from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.assets.references.docs import suffix_of
 from loopdiscovery.guidance.claims.passages import Passage
 
@@ -46,24 +49,53 @@ _MADE_AFTER = r"(?i)^[^,;]{0,40}\b(?:created?|generated|written|produced|(?<!for
 _TAKEN_AS_THERE = r"(?i)\b(?:from|see|read|update|edit|modify)\W{1,4}(?:_,? (?:and |or )?)*$"
 _BY_A_GENERATOR = r"(?i)\bgenerate[sd]\b"
 _PLACE_TO_PUT = r"(?i)\b(?:in|under|inside) (?:the )?$"
+_TO_DEFINE = r"(?i)\b(?:add|create|define|introduce|write|expose)\w{0,3}\b[^.]{0,60}\b(?:target|script|task|recipe)s?\b"
+_OR_ANOTHER = r"(?i)\b(?:or (?:the )?(?:equivalent|similar)|whichever|depending on|etc)\b"
 
 
-def is_disowned(passage: Passage) -> bool:
-    """The text says that it is absent, wrong, optional or in another project."""
-    before = "" if re.search(_IS_THE_PLACE, passage.before) else passage.before
-    setting = f"{before} _ {passage.after}\n{passage.lead_in}\n{passage.headings}"
-    is_forbidden = re.search(_FORBIDDEN, before) or re.search(_FORBIDDEN, passage.lead_in.strip(" \n:*"))
-    is_aged = re.search(_AGED, f"{passage.before}\n{passage.lead_in}\n{passage.headings}")
-    return bool(is_forbidden or is_aged or re.search(_ABSENT, setting) or re.search(_ELSEWHERE, setting))
+def path_claim(doc: str, citation: Citation, *, knows_layout: bool) -> Claim:
+    """A doc that `knows_layout` is trusted to be about this project."""
+    passage, stance = citation.passage, None
+    if _is_to_be_made(passage, knows_layout=knows_layout) or (citation.is_naming_scheme and not knows_layout):
+        stance = Stance.CREATES
+    elif citation.path.startswith("../") and passage.after.lstrip(", ").startswith("not _"):
+        stance = Stance.ALTERNATIVE  # one of two styles of import
+    return Claim(Place(doc, passage.line), citation.written, stance or _stance_of(passage))
 
 
-def is_example(passage: Passage) -> bool:
-    return bool(
-        re.search(_EXAMPLE, f"{passage.before}\n{passage.lead_in}") or re.search(_EXAMPLE_SECTION, passage.headings)
-    )
+def task_claim(doc: str, passage: Passage) -> Claim:
+    """About a command that calls a task, which the text may say to define."""
+    is_to_be_defined = re.search(_TO_DEFINE, f"{passage.lead_in} {passage.before} {passage.after}")
+    is_named_as_new = re.match(r"\W*(?:target|script|task|recipe)", passage.after) and _is_to_be_made(passage)
+    stance = None
+    if is_to_be_defined or is_named_as_new:
+        stance = Stance.CREATES
+    elif re.search(_OR_ANOTHER, passage.after):
+        stance = Stance.ALTERNATIVE
+    return Claim(Place(doc, passage.line), passage.text, stance or _stance_of(passage))
 
 
-def is_to_be_made(passage: Passage, *, knows_layout: bool = False) -> bool:
+def command_claim(doc: str, passage: Passage) -> Claim:
+    return Claim(Place(doc, passage.line), passage.text, _stance_of(passage))
+
+
+def _stance_of(passage: Passage) -> Stance:
+    own, lead_in, headings = passage.before, passage.lead_in, passage.headings
+    before = "" if re.search(_IS_THE_PLACE, own) else own
+    setting = f"{before} _ {passage.after}\n{lead_in}\n{headings}"
+    if re.search(_FORBIDDEN, before) or re.search(_FORBIDDEN, lead_in.strip(" \n:*")):
+        return Stance.FORBIDS
+    if re.search(_AGED, f"{own}\n{lead_in}\n{headings}"):
+        return Stance.OUTDATED
+    if re.search(_ABSENT, setting):
+        return Stance.ABSENT
+    if re.search(_ELSEWHERE, setting):
+        return Stance.ELSEWHERE
+    is_example = re.search(_EXAMPLE, f"{own}\n{lead_in}") or re.search(_EXAMPLE_SECTION, headings)
+    return Stance.EXAMPLE if is_example else Stance.ASSERTS
+
+
+def _is_to_be_made(passage: Passage, *, knows_layout: bool = False) -> bool:
     """The reader or a tool is to create it. Who `knows_layout` and says to create a file in a folder has seen it."""
     if knows_layout and passage.text.endswith("/") and re.search(_PLACE_TO_PUT, passage.before):
         return False

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from loopdiscovery.guidance.claims.passages import Form, Passage
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
-from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
@@ -31,7 +31,11 @@ def detect(guides: Guides) -> Iterator[Drift]:
         for passage in passages if page.is_rule else ():
             name = passage.text.removesuffix("()")
             ban = next((ban for ban in bans if f".{name}".endswith(f".{ban.name}")), None)
-            if ban and _is_recommended(passage):
+            if not ban or passage.form is not Form.CODE or not _RECOMMENDS.search(passage.before):
+                continue
+            if _is_taken_back(passage):
+                guides.withheld.append(withhold(page.path, passage.line, passage.text, Reason("withheld.advice-taken-back")))
+            else:
                 message = Reason("drift.banned-name", name=passage.text, ban=ban.place)
                 yield Drift(
                     finding=new_finding(FindingRule.CONTRADICTION, page.path, passage.line, passage.text, message),
@@ -42,10 +46,9 @@ def detect(guides: Guides) -> Iterator[Drift]:
                 )
 
 
-def _is_recommended(passage: Passage) -> bool:
-    *verbs, advice = _RECOMMENDS.split(passage.before)
-    is_limited = re.match(r"\W*(?:only|sparingly)", passage.after)
-    return passage.form is Form.CODE and bool(verbs) and not _TAKES_BACK.search(advice) and not is_limited
+def _is_taken_back(passage: Passage) -> bool:
+    advice = _RECOMMENDS.split(passage.before)[-1]
+    return bool(_TAKES_BACK.search(advice) or re.match(r"\W*(?:only|sparingly)", passage.after))
 
 
 def _settings(snapshot: Snapshot, *names: str) -> list[str]:

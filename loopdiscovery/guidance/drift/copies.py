@@ -12,7 +12,7 @@ from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
-from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, FindingRule
@@ -39,7 +39,11 @@ def detect(guides: Guides) -> Iterator[Drift]:
             families[guide.scope, family].append(page)
     for pages in families.values():
         if len(pages) > 1:
-            yield from _compared(guides, sorted(pages, key=_original_first)[:_MAX_COMPARED])
+            pages.sort(key=_original_first)
+            yield from _compared(guides, pages[:_MAX_COMPARED])
+            for page in pages[_MAX_COMPARED:]:
+                why = Reason("withheld.too-many-copies", limit=_MAX_COMPARED)
+                guides.withheld.append(withhold(page.path, 1, pages[0].path, why))
 
 
 def _family(guide: Guide) -> str | None:
@@ -64,9 +68,15 @@ def _compared(guides: Guides, pages: list[Page]) -> Iterator[Drift]:
         ours, theirs = lines[copy.path], lines[original.path]
         shared = len(ours.keys() & theirs.keys())
         is_copy = shared >= max(_FEWEST_LINES, _SHARED_BY_COPIES * max(len(ours), len(theirs)))
-        if (is_copy or (ours and ours.keys() == theirs.keys() and not copy.is_rule)) and copy.path not in copies:
+        is_equal = bool(ours) and ours.keys() == theirs.keys()
+        if copy.path in copies:
+            continue
+        if is_copy or (is_equal and not copy.is_rule):
             copies.add(copy.path)
             yield _drift(guides, copy, original.path, ours, theirs)
+        elif is_equal:
+            why = Reason("withheld.copy-too-short", original=original.path)
+            guides.withheld.append(withhold(copy.path, 1, original.path, why))
 
 
 def _lines(body: str) -> _Lines:

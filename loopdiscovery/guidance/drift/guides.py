@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from loopdiscovery.model.findings import Withheld
 from loopdiscovery.assets.docgraph.reach import Reach
 from loopdiscovery.assets.inventory.records import Inventory
 from loopdiscovery.assets.references.docs import is_specimen
@@ -22,7 +23,8 @@ class Guides:
         self.expander = expander
         self.inventory = inventory
         self.locator = Locator(snapshot, history)
-        self.pages = current_pages(snapshot, reach)
+        self.withheld: list[Withheld] = []  # each detector adds what it saw and excused
+        self.pages = current_pages(snapshot, reach, self.withheld)
         # Further out, docs are mostly for the product's users, and name the paths and commands of their projects.
         self.near_pages: list[tuple[Page, list[Passage]]] = [
             (page, list(passages_of(snapshot.markdown(page.path))))

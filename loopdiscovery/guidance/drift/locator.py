@@ -3,11 +3,12 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, cached_property
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.assets.references.docs import is_doc, suffix_of
 from loopdiscovery.assets.references.suggestions import case_variant, likely_meant
 from loopdiscovery.repo.history import History
@@ -34,6 +35,7 @@ class Absence:
     base: str
     path: str  # from the root
     meant: str | None = None
+    excuse: Reason | None = None  # why it may rightly be missing
 
 
 class Locator:
@@ -52,7 +54,7 @@ class Locator:
         return [found.removesuffix(path).rstrip("/") for found in namesakes if f"/{found}".endswith(f"/{path}")]
 
     def absence(self, doc: str, path: str, bases: Sequence[str]) -> Absence | None:
-        """For a path with no home. None when it may rightly be missing, or nothing shows that it is ours."""
+        """For a path with no home. None when nothing shows that it is ours."""
         if path.startswith("../"):  # in prose, more often an import in code or a checkout beside this one
             bases = (
                 [parent(doc)] if is_doc(path) and self._snapshot.is_dir(parent(join(parent(doc), path) or "")) else []
@@ -60,26 +62,23 @@ class Locator:
         readings = {base: joined for base in bases if (joined := join(base, path))}
         found = self._by_files(doc, path, readings) if "/" in path else None
         if found and found.proof is Proof.CASE:
-            return None if self._snapshot.is_ignored(found.path) else found
+            is_ignored = self._snapshot.is_ignored(found.path)
+            return replace(found, excuse=Reason("withheld.path-ignored")) if is_ignored else found
         found = found or self._by_history(readings)
-        if found is None or _MADE_BY_TOOLS.search(path) or any(map(self._may_be_missing, readings.values())):
-            return None
-        return found
+        return found and replace(found, excuse=self._excuse(path, readings.values()))
 
     def absence_from(self, folder: str, name: str) -> Absence | None:
         """For a name with no home, that its neighbours place in `folder`."""
         path = join(folder, name) or name
-        return (
-            None if _MADE_BY_TOOLS.search(name) or self._may_be_missing(path) else Absence(Proof.PARENT, folder, path)
-        )
+        return Absence(Proof.PARENT, folder, path, excuse=self._excuse(name, [path]))
 
     def moved_folder(self, path: str) -> Absence | None:
         """For a folder whose whole top is gone: the one of its name that still lies in a folder named as that top."""
         top, _, rest = path.partition("/")
         heirs = [folder for folder in self._folders.get(basename(rest), ()) if basename(parent(folder)) == top]
-        if not rest or len(heirs) != 1 or _MADE_BY_TOOLS.search(path) or self._may_be_missing(path):
+        if not rest or len(heirs) != 1:
             return None
-        return Absence(Proof.HINT, "", path, heirs[0])
+        return Absence(Proof.HINT, "", path, heirs[0], self._excuse(path, [path]))
 
     def was_deleted(self, path: str) -> bool:
         return self._history is not None and self._history.deleter(path) is not None
@@ -130,18 +129,25 @@ class Locator:
             (Absence(Proof.DELETED, base, path) for base, path in readings.items() if self.was_deleted(path)), None
         )
 
-    def _may_be_missing(self, path: str) -> bool:
+    def _excuse(self, written: str, readings: Iterable[str]) -> Reason | None:
+        if _MADE_BY_TOOLS.search(written):
+            return Reason("withheld.path-made-by-tools")
+        return next(filter(None, map(self._excuse_at, readings)), None)
+
+    def _excuse_at(self, path: str) -> Reason | None:
         snapshot, name = self._snapshot, basename(path)
         stem, suffix = posixpath.splitext(name)
         siblings = snapshot.children(parent(path))
         # An import leaves out the suffix, `pkg/api.Client` is a symbol, and a template is there to be copied.
         twins = (f"{stem}.example{suffix}", f"{stem}.sample{suffix}", stem if suffix[1:2].isupper() else name)
-        is_alias = any(sibling.startswith(f"{name}.") or sibling in twins for sibling in siblings)
-        is_linked_out = any(
-            each in snapshot.symlinks and not snapshot.exists(each) for each in (path, *ancestors(path))
-        )
+        if any(sibling.startswith(f"{name}.") or sibling in twins for sibling in siblings):
+            return Reason("withheld.path-has-twin")
+        if any(each in snapshot.symlinks and not snapshot.exists(each) for each in (path, *ancestors(path))):
+            return Reason("withheld.path-behind-symlink")
+        if snapshot.in_submodule(path):
+            return Reason("withheld.path-in-submodule")
         is_ignored = snapshot.is_ignored(path) or (not suffix and snapshot.is_ignored(f"{path}/any"))
-        return is_alias or is_linked_out or snapshot.in_submodule(path) or is_ignored
+        return Reason("withheld.path-ignored") if is_ignored else None
 
     @cached_property
     def _folders(self) -> dict[str, list[str]]:

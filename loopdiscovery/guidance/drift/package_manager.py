@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.assets.references.docs import is_specimen
 from loopdiscovery.guidance.claims.passages import Form, Passage
-from loopdiscovery.guidance.claims.stances import is_disowned, is_example
+from loopdiscovery.guidance.claims.stances import command_claim
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.model.findings import new_finding
@@ -29,14 +30,20 @@ def detect(guides: Guides) -> Iterator[Drift]:
             continue
         right = _LOCKS[basename(lock)]
         in_use = {_LOCKS[basename(path)] for path in locks if is_within(path, parent(lock))}
-        uses = [(passage, use) for passage in passages if (use := _use(passage))]
+        uses = [(passage, use) for passage in passages if (use := _use(passage)) and use[1] != right]
         knows_better = any(passage.text.startswith(f"{right} ") for passage in passages)
         for passage, use in uses:
-            installs = use[2] is not None
+            installs, claim = use[2] is not None, command_claim(page.path, passage)
+            if use[1] in in_use:
+                guides.withheld.append(claim.withheld(Reason("withheld.package-manager-used-below")))
             # Any of them runs a script, and Bun is also a runtime; only installing writes a second lock file.
-            if use[1] in in_use or (not installs and (knows_better or use[1] == "bun")):
-                continue
-            if not (is_disowned(passage) or is_example(passage) or right in passage.before + passage.after):
+            elif not installs and (knows_better or use[1] == "bun"):
+                guides.withheld.append(claim.withheld(Reason("withheld.only-runs-a-script")))
+            elif claim.stance is not Stance.ASSERTS:
+                guides.withheld.append(claim.withheld(claim.excuse))
+            elif right in passage.before + passage.after:
+                guides.withheld.append(claim.withheld(Reason("withheld.names-right-manager-too", manager=right)))
+            else:
                 message = Reason("drift.other-package-manager", command=passage.text, manager=use[1], lock=lock)
                 suggestion = _with(right, passage.text, use)
                 finding = new_finding(

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.findings import Withheld, withhold
 from loopdiscovery.assets.docgraph.reach import Reach, ReachedDoc
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.assets.references.docs import is_doc, is_specimen
@@ -66,19 +68,29 @@ class Page:
         )
 
 
-def current_pages(snapshot: Snapshot, reach: Reach) -> list[Page]:
+def current_pages(snapshot: Snapshot, reach: Reach, withheld: list[Withheld]) -> list[Page]:
     installed = _installed_skills(snapshot)
     pages: dict[str, Page] = {}
     for path, doc in reach.docs.items():
         guide = doc.start if doc.start.path == path else _imported(doc)
+        if not _is_prose(path, guide):
+            continue
         is_led_to = not doc.route or doc.route[-1].source in pages
-        if not is_led_to or not _is_prose(path, guide) or _is_third_party(snapshot, path, installed):
-            continue
-        if guide and re.search(_RETIRED, guide.scope):
-            continue
-        if guide or not (is_specimen(path) or _is_of_another_time(snapshot, doc)):
+        if veto := _veto(snapshot, doc, guide, installed) if is_led_to else Reason("withheld.page-behind-skipped-page"):
+            withheld += (withhold(path, link.line, link.target, veto) for link in doc.broken)
+        else:
             pages[path] = Page(doc=doc, guide=guide, exposure=_exposure(doc, guide))
     return list(pages.values())
+
+
+def _veto(snapshot: Snapshot, doc: ReachedDoc, guide: Guide | None, installed: set[str]) -> Reason | None:
+    if _is_third_party(snapshot, doc.path, installed):
+        return Reason("withheld.page-third-party")
+    if guide:
+        return Reason("withheld.page-retired") if re.search(_RETIRED, guide.scope) else None
+    if is_specimen(doc.path):
+        return Reason("withheld.page-template")
+    return Reason("withheld.page-of-another-time") if _is_of_another_time(snapshot, doc) else None
 
 
 def _is_prose(path: str, guide: Guide | None) -> bool:

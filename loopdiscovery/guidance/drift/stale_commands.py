@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.assets.references.docs import is_specimen
 from loopdiscovery.assets.references.suggestions import closest_spelling
 from loopdiscovery.guidance.claims.passages import Form, Passage
-from loopdiscovery.guidance.claims.stances import is_disowned, is_example, is_to_be_made
+from loopdiscovery.guidance.claims.stances import task_claim
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
-from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import join, parent
@@ -29,32 +30,52 @@ _STAND_IN = re.compile(
 )
 _STOCK_SCRIPT = re.compile(r"(?:test|build|lint|dev|start|format|type-?check|e2e|coverage|check|clean|deploy)(?::.*)?")
 _LAST_OF_SEVERAL = r"_,? or $"
-_TO_DEFINE = r"(?i)\b(?:add|create|define|introduce|write|expose)\w{0,3}\b[^.]{0,60}\b(?:target|script|task|recipe)s?\b"
+
 
 
 def detect(guides: Guides) -> Iterator[Drift]:
     for page, passages in guides.near_pages:
         yield from _without_run(guides, page, passages)
-        calls = [(passage, _missing(guides, page, passage, cwd)) for passage, cwd in _calls(guides, page, passages)]
-        lost = [(passage, missing) for passage, found in calls for missing in found]
-        excused = {missing.name for passage, missing in lost if _is_excused(passage)}
-        lost = [
-            (passage, missing)
-            for passage, missing in lost
-            if not (missing.name in excused or is_example(passage) or _STAND_IN.search(missing.name))
-        ]
-        if lost and _is_about_this_project(guides, page, [passage for passage, _ in calls], lost):
-            # A command stops at its first missing task, so that is the one to report.
-            first = {(passage.line, missing.command): (passage, missing) for passage, missing in reversed(lost)}
-            yield from (_drift(page, passage, missing) for passage, missing in first.values())
+        calls = list(_calls(guides, page, passages))
+        lost = _unexcused(guides, page, calls)
+        if lost and not _is_about_this_project(guides, page, [passage for passage, _ in calls], lost):
+            why = Reason("withheld.page-about-another-project")
+            guides.withheld += (withhold(page.path, passage.line, passage.text, why) for passage, _ in lost)
+            continue
+        # A command stops at its first missing task, so that is the one to report.
+        first = {(passage.line, missing.command): (passage, missing) for passage, missing in reversed(lost)}
+        yield from (_drift(page, passage, missing) for passage, missing in first.values())
+
+
+def _unexcused(guides: Guides, page: Page, calls: list[tuple[Passage, str]]) -> list[tuple[Passage, Missing]]:
+    lost = [
+        (passage, missing, task_claim(page.path, passage))
+        for passage, cwd in calls
+        for missing in _missing(guides, page, passage, cwd)
+    ]
+    excused = {missing.name: claim.place.line for _, missing, claim in lost if claim.may_be_missing}
+    kept = []
+    for passage, missing, claim in lost:
+        if claim.stance is not Stance.ASSERTS:
+            guides.withheld.append(claim.withheld(claim.excuse))
+        elif missing.name in excused:
+            guides.withheld.append(claim.withheld(Reason("withheld.excused-on-same-page", line=excused[missing.name])))
+        elif _STAND_IN.search(missing.name):
+            guides.withheld.append(claim.withheld(Reason("withheld.made-up-name")))
+        else:
+            kept.append((passage, missing))
+    return kept
 
 
 def _without_run(guides: Guides, page: Page, passages: list[Passage]) -> Iterator[Drift]:
     """Unlike pnpm and Yarn, npm runs few scripts without `run`."""
     for passage in passages if page.is_rule else ():
         program, name, *_ = (*passage.text.split(), "", "")
-        is_script = program == "npm" and name in NEED_RUN and ("npm", name) in guides.tasks
-        if is_script and not _is_excused(passage):
+        if program != "npm" or name not in NEED_RUN or ("npm", name) not in guides.tasks:
+            continue
+        if (claim := task_claim(page.path, passage)).may_be_missing:
+            guides.withheld.append(claim.withheld(claim.excuse))
+        else:
             message, meant = Reason("drift.npm-without-run", name=name), f"npm run {name}"
             finding = new_finding(FindingRule.STALE_COMMAND, page.path, passage.line, f"npm {name}", message, meant)
             yield Drift(finding=finding, exposure=page.exposure, cause="npm without run", fails_when_obeyed=True)
@@ -79,26 +100,18 @@ def _calls(guides: Guides, page: Page, passages: list[Passage]) -> Iterator[tupl
             cwd = cwd if cwd is not None and guides.snapshot.is_dir(cwd) else None
 
 
-def _missing(guides: Guides, page: Page, passage: Passage, cwd: str) -> list[Missing]:
+def _missing(guides: Guides, page: Page, passage: Passage, cwd: str) -> Iterator[Missing]:
     """Prose seldom says where to run a command, so a task of that name in any real package is taken to be meant."""
     words = [word for word in passage.text.split() if word != "run"]
-    if (
-        len(words) == 2 and (_SHARED_TASKS.get(words[0], words[0]), words[1]) in guides.tasks
-    ):  # most are, and following them is slow
-        return []
-    for folder in dict.fromkeys((cwd, "")):
-        if found := guides.expander.missing(passage.text, Context(path=page.path, line=passage.line, cwd=folder)):
-            return [each for each in found if all(is_specimen(f"{other}/README") for other in each.elsewhere)]
-    return []
-
-
-def _is_excused(passage: Passage) -> bool:
-    is_to_be_defined = re.search(_TO_DEFINE, f"{passage.lead_in} {passage.before} {passage.after}")
-    is_named_as_new = is_to_be_made(passage) and re.match(r"\W*(?:target|script|task|recipe)", passage.after)
-    is_one_choice = re.search(
-        r"(?i)\b(?:or (?:the )?(?:equivalent|similar)|whichever|depending on|etc)\b", passage.after
-    )
-    return is_disowned(passage) or bool(is_to_be_defined or is_named_as_new or is_one_choice)
+    if len(words) == 2 and (_SHARED_TASKS.get(words[0], words[0]), words[1]) in guides.tasks:
+        return  # most are, and following them is slow
+    contexts = (Context(path=page.path, line=passage.line, cwd=folder) for folder in dict.fromkeys((cwd, "")))
+    for missing in next(filter(None, (guides.expander.missing(passage.text, context) for context in contexts)), ()):
+        if folders := tuple(other or "." for other in missing.elsewhere if not is_specimen(f"{other}/README")):
+            why = Reason("withheld.task-in-another-folder", folders=folders)
+            guides.withheld.append(withhold(page.path, passage.line, passage.text, why))
+        else:
+            yield missing
 
 
 def _is_about_this_project(

@@ -6,16 +6,17 @@ Most missing paths are fine, so each needs a sign that it was meant to exist her
 from collections import Counter
 from collections.abc import Iterator
 
+from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.assets.references.docs import is_doc
 from loopdiscovery.guidance.claims.cited_paths import Citation, citations_in
 from loopdiscovery.guidance.claims.passages import Form
-from loopdiscovery.guidance.claims.stances import is_disowned, is_example, is_to_be_made
+from loopdiscovery.guidance.claims.stances import path_claim
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.locator import Absence, Proof, written_from
 from loopdiscovery.guidance.drift.neighbouring_paths import Neighbours, rerooted
 from loopdiscovery.guidance.drift.pages import Page
-from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
@@ -35,7 +36,7 @@ class _Reading:
     """One page's paths. Those that exist show where the others start from, and what project it is about."""
 
     def __init__(self, guides: Guides, page: Page, citations: list[Citation]) -> None:
-        self._locator, self._page = guides.locator, page
+        self._locator, self._page, self._withheld = guides.locator, page, guides.withheld
         self._text = guides.snapshot.text(page.path) or ""
         stated = ancestors(page.path)
         citations = list(rerooted(citations, guides.locator, stated))
@@ -45,90 +46,122 @@ class _Reading:
         votes = Counter(homes[path][0] for path in sorted(found) if len(homes[path]) == 1)
         unstated = [base for base, count in votes.most_common(_MAX_UNSTATED_BASES) if count > 1]
         self._bases = list(dict.fromkeys([*unstated, *page.bases]))
-        self._missing = [citation for citation in citations if not homes[citation.path]][:_MAX_JUDGED]
+        self._missing = [citation for citation in citations if not homes[citation.path]]
         self._found = len(found)
         self._lost = len({citation.path for citation in nested if not citation.is_made_up} - found)
         self._neighbours = Neighbours(citations, homes)
 
     def drifts(self) -> Iterator[Drift]:
-        links = {(link.line, basename(link.target.partition("#")[0].rstrip("/"))) for link in self._page.doc.broken}
         absent = [
-            (citation, absence)
-            for citation in self._missing
-            if (citation.passage.line, basename(citation.path)) not in links
-            and not self._is_label(citation)
-            and (absence := self._absence(citation))
+            (citation, absence, path_claim(self._page.path, citation, knows_layout=self._page.is_rule))
+            for citation, absence in self._absent()
         ]
         # What one sentence says is to be created or is gone, the rest of the page may then speak of freely.
-        excused = {each.path for each, _ in absent if self._is_excused(each)}
+        excused = {citation.path: claim.place.line for citation, _, claim in absent if claim.may_be_missing}
         drawn: list[str] = []
         stale = []
-        for citation, absence in absent:
-            if citation.path not in excused and self._is_convincing(citation, absence):
-                if citation.passage.form is Form.TREE:
-                    if any(is_within(absence.path, folder) for folder in drawn):
-                        continue
-                    drawn.append(absence.path)
-                stale.append((citation, absence))
+        for citation, absence, claim in absent:
+            is_tree = citation.passage.form is Form.TREE
+            if claim.may_be_missing:
+                self._withhold(citation, claim.excuse)
+            elif citation.path in excused:
+                self._withhold(citation, Reason("withheld.excused-on-same-page", line=excused[citation.path]))
+            elif veto := self._veto(citation, absence, claim):
+                self._withhold(citation, veto)
+            elif is_tree and any(is_within(absence.path, folder) for folder in drawn):
+                self._withhold(citation, Reason("withheld.inside-reported-folder"))
+            else:
+                drawn += [absence.path] if is_tree else []
+                stale.append((citation, absence, claim))
         return (self._drift(*each, is_bad_map=len(drawn) >= _DEAD_ENTRIES_OF_A_BAD_MAP) for each in stale)
+
+    def _absent(self) -> Iterator[tuple[Citation, Absence]]:
+        """The missing paths that the repository's files show to be ours, and do not excuse."""
+        links = {(link.line, basename(link.target.partition("#")[0].rstrip("/"))) for link in self._page.doc.broken}
+        for citation in self._missing[:_MAX_JUDGED]:
+            if (citation.passage.line, basename(citation.path)) in links or self._is_label(citation):
+                continue
+            excuse = None
+            for absence in filter(None, self._readings(citation)):
+                if not absence.excuse:
+                    yield citation, absence
+                    break
+                excuse = excuse or absence.excuse
+            else:
+                if excuse or (citation.is_plainly_a_path and "/" in citation.path):
+                    self._withhold(citation, excuse or Reason("withheld.no-sign-it-was-here"))
+        if len(self._missing) > _MAX_JUDGED:
+            self._withhold(self._missing[_MAX_JUDGED], Reason("withheld.too-many-missing-paths", limit=_MAX_JUDGED))
+
+    def _withhold(self, citation: Citation, why: Reason) -> None:
+        self._withheld.append(withhold(self._page.path, citation.passage.line, citation.written, why))
 
     def _is_label(self, citation: Citation) -> bool:
         """A link is judged by its target."""
         mark = "`" * (citation.passage.form is Form.CODE)
         return f"{citation.written}{mark}](" in self._text
 
-    def _is_excused(self, citation: Citation) -> bool:
-        is_rule = self._page.is_rule
-        is_made = is_to_be_made(citation.passage, knows_layout=is_rule) or (citation.is_naming_scheme and not is_rule)
-        shows_a_style = citation.path.startswith("../") and citation.passage.after.lstrip(", ").startswith("not _")
-        return is_made or shows_a_style or is_disowned(citation.passage)
-
-    def _absence(self, citation: Citation) -> Absence | None:
+    def _readings(self, citation: Citation) -> Iterator[Absence | None]:
+        """Each way in which it could be ours, the surest first."""
         bases = [""] if citation.written.startswith("/") else self._bases
         beside = self._neighbours.folder_of(citation, fewest=2 if citation.is_common_name else 1)
         bases = bases if beside is None or "/" not in citation.path else [beside, *bases]
-        if absence := self._locator.absence(self._page.path, citation.path, bases):
-            return absence
+        yield self._locator.absence(self._page.path, citation.path, bases)
         if beside is not None and self._page.is_rule and citation.is_bare_name:
-            return self._locator.absence_from(beside, citation.path)
-        if self._page.is_rule and citation.is_folder and (absence := self._locator.moved_folder(citation.path)):
-            return absence
-        is_dead_link = any(link.target.removeprefix("./") == citation.path for link in self._page.doc.broken)
-        folder = parent(self._page.path)
-        return Absence(Proof.PARENT, folder, f"{folder}/{citation.path}".lstrip("/")) if is_dead_link else None
+            yield self._locator.absence_from(beside, citation.path)
+            return
+        if self._page.is_rule and citation.is_folder:
+            yield self._locator.moved_folder(citation.path)
+        if any(link.target.removeprefix("./") == citation.path for link in self._page.doc.broken):
+            folder = parent(self._page.path)
+            yield Absence(Proof.PARENT, folder, f"{folder}/{citation.path}".lstrip("/"))
 
-    def _is_convincing(self, citation: Citation, absence: Absence) -> bool:
-        passage, is_nested = citation.passage, "/" in citation.path
-        if passage.form is Form.TREE and not (self._page.guide and self._neighbours.is_sound(citation)):
-            return False
+    def _veto(self, citation: Citation, absence: Absence, claim: Claim) -> Reason | None:
+        form, is_nested, is_example = citation.passage.form, "/" in citation.path, claim.stance is Stance.EXAMPLE
+        if form is Form.TREE and not self._page.guide:
+            return Reason("withheld.tree-outside-guide")
+        if form is Form.TREE and not self._neighbours.is_sound(citation):
+            return Reason("withheld.tree-mostly-missing")
         if absence.proof is Proof.CASE:
-            return (
-                citation.is_plainly_a_path and is_nested and not is_example(passage) and passage.form is not Form.PROSE
-            )
+            if not citation.is_plainly_a_path or not is_nested or form is Form.PROSE:
+                return Reason("withheld.case-in-loose-mention")
+            return claim.excuse if is_example else None
         is_among_real = self._neighbours.folder_of(citation, fewest=2) is not None
         if not (is_among_real or self._is_about_this_project(absence)):
-            return False
+            return Reason("withheld.page-about-another-project")
         if self._locator.was_deleted(absence.path):
-            is_distinct = is_nested or (citation.is_plainly_a_path and self._page.is_rule and not is_example(passage))
-            if is_distinct and not citation.path.startswith(".") and (is_nested or passage.form is not Form.PROSE):
-                return True
-        # Docs about tools name the settings files of every tool, whether this project has them or not.
+            is_distinct = is_nested or (citation.is_plainly_a_path and self._page.is_rule and not is_example)
+            if is_distinct and not citation.path.startswith(".") and (is_nested or form is not Form.PROSE):
+                return None
+        if absence.proof is Proof.DELETED:
+            return Reason("withheld.only-history-knows-it")
+        if is_example and not is_among_real:
+            return claim.excuse
+        return self._veto_by_name(citation, absence) or self._veto_by_proof(citation, absence)
+
+    def _veto_by_name(self, citation: Citation, absence: Absence) -> Reason | None:
         ours = ("../", *(_OUR_DOT_FOLDERS if self._page.guide else ()))
-        is_settings = citation.path.startswith(".") and not citation.path.startswith(ours)
-        is_invented = citation.is_made_up or (is_example(passage) and not is_among_real)
-        if absence.proof is Proof.DELETED or is_settings or is_invented:
-            return False
-        is_absolute = citation.written.startswith("/") and not self._page.is_rule  # on some machine, as likely as here
-        if (citation.is_naming_scheme or is_absolute) and not absence.meant:
-            return False
+        if citation.path.startswith(".") and not citation.path.startswith(ours):
+            return Reason("withheld.settings-of-any-tool")
+        if citation.is_made_up:
+            return Reason("withheld.made-up-name")
+        if citation.is_naming_scheme and not absence.meant:
+            return Reason("withheld.naming-scheme")
+        if citation.written.startswith("/") and not self._page.is_rule and not absence.meant:
+            return Reason("withheld.absolute-path")
+        return None
+
+    def _veto_by_proof(self, citation: Citation, absence: Absence) -> Reason | None:
+        passage = citation.passage
         if absence.proof is Proof.HINT and not (self._page.is_rule and (absence.meant or self._found >= self._lost)):
-            return False
+            return Reason("withheld.weak-sign-it-was-here")
         if citation.is_argument:
             is_particular = self._page.is_rule and citation.is_particular_test and absence.proof is Proof.PARENT
             is_input = passage.text.count(basename(citation.path)) == 1
-            return is_input and (is_particular or absence.proof is Proof.MOVED)
+            is_sure = is_input and (is_particular or absence.proof is Proof.MOVED)
+            return None if is_sure else Reason("withheld.argument-of-command")
         is_deep = citation.path.count("/") > 1 and passage.form is Form.CODE and not citation.may_be_a_symbol
-        return citation.is_plainly_a_path or is_deep
+        return None if citation.is_plainly_a_path or is_deep else Reason("withheld.may-not-be-a-path")
 
     def _is_about_this_project(self, absence: Absence) -> bool:
         """A Rule is taken to be. Other pages must show it, by naming more paths that exist than that do not."""
@@ -138,7 +171,7 @@ class _Reading:
         is_own_file = basename(page.path) == "SKILL.md" and absence.base == parent(page.path) and is_doc(absence.path)
         return is_own_file or self._lost <= (self._found + 1 if page.guide else self._found / 2)
 
-    def _drift(self, citation: Citation, absence: Absence, *, is_bad_map: bool) -> Drift:
+    def _drift(self, citation: Citation, absence: Absence, claim: Claim, *, is_bad_map: bool) -> Drift:
         written, passage = citation.written, citation.passage
         is_tree = passage.form is Form.TREE
         is_command = citation.is_run and absence.proof is not Proof.DELETED and self._page.guide is not None
@@ -154,5 +187,5 @@ class _Reading:
             gone=absence.path,
             base=absence.base,
             fails_when_obeyed=citation.is_run,
-            is_trivial=not is_bad_map if is_tree else is_example(passage),
+            is_trivial=not is_bad_map if is_tree else claim.stance is Stance.EXAMPLE,
         )

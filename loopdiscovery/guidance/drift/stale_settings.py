@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from loopdiscovery.assets.inventory.origin import Origins
 from loopdiscovery.guidance.drift.drift import Drift, Exposure
 from loopdiscovery.guidance.drift.guides import Guides
-from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule, Origin
 from loopdiscovery.repo.paths import join, parent
@@ -43,7 +43,12 @@ def _in_manifests(guides: Guides) -> Iterator[Drift]:
                 path = join(base, fixed[0]) if fixed else None
                 if not path or not fixed or snapshot.exists(f"{parent(manifest)}/{fixed[0]}"):
                     continue
-                if not (snapshot.exists(path) or snapshot.is_ignored(path) or snapshot.in_submodule(path)):
+                if snapshot.exists(path):
+                    continue
+                if (is_ignored := snapshot.is_ignored(path)) or snapshot.in_submodule(path):
+                    why = Reason("withheld.path-ignored" if is_ignored else "withheld.path-in-submodule")
+                    guides.withheld.append(withhold(manifest, value.text_line, written, why))
+                else:
                     message = Reason("drift.listed-path", path=written)
                     yield _drift(guides, manifest, value.text_line, written, message, path, base)
 
@@ -69,14 +74,16 @@ def _in_globs(guides: Guides) -> Iterator[Drift]:
             if not fixed or not parent(glob) or guides.locator.homes(fixed[0], bases):
                 continue
             absence = guides.locator.absence(page.path, fixed[0], bases)
-            # One of many globs may be there just in case.
-            if absence and (
-                len(guide.globs) <= _FEW_GLOBS or absence.meant or guides.locator.was_deleted(absence.path)
-            ):
-                lines = enumerate((guides.snapshot.text(page.path) or "").split("\n"), 1)
-                line = next((number for number, text in lines if fixed[0] in text), 1)
+            lines = enumerate((guides.snapshot.text(page.path) or "").split("\n"), 1)
+            line = next((number for number, text in lines if fixed[0] in text), 1)
+            if absence is None or absence.excuse:
+                why = (absence and absence.excuse) or Reason("withheld.no-sign-it-was-here")
+                guides.withheld.append(withhold(page.path, line, glob, why))
+            elif len(guide.globs) <= _FEW_GLOBS or absence.meant or guides.locator.was_deleted(absence.path):
                 message = Reason("drift.dead-glob", glob=glob, folder=fixed[0])
                 yield _drift(guides, page.path, line, glob, message, absence.path, absence.base)
+            else:
+                guides.withheld.append(withhold(page.path, line, glob, Reason("withheld.one-of-many-globs")))
 
 
 def _drift(guides: Guides, path: str, line: int, written: str, message: Reason, gone: str, base: str) -> Drift:

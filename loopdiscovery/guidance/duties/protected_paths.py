@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.findings import Withheld, withhold
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.guidance.claims import cues, mood
 from loopdiscovery.guidance.claims.asked_commands import usable
@@ -27,10 +29,11 @@ _PERMITS = Phrases(
 
 
 class ProtectedPaths:
-    def __init__(self, guide: Guide, terms: Terms, outline: Outline) -> None:
+    def __init__(self, guide: Guide, terms: Terms, outline: Outline, withheld: list[Withheld]) -> None:
         self._guide = guide
         self._terms = terms
         self._outline = outline
+        self._withheld = withheld
 
     def read(self, block: Block) -> Iterator[Statement]:
         text = block.text.lower()
@@ -38,7 +41,12 @@ class ProtectedPaths:
         # A Skill's "do not touch X" holds for its own task, unless X is made by a machine.
         if is_rule or cues.may_guard_generated_files(text):
             found = self._in_map(block) if block.kind is BlockKind.FENCE else self._in_prose(block)
-            yield from (each for each in found if is_rule or any(map(self._terms.is_known, each.target_paths)))
+            for each in found:
+                if is_rule or any(map(self._terms.is_known, each.target_paths)):
+                    yield each
+                else:
+                    why = Reason("withheld.ban-within-own-task")
+                    self._withheld.append(withhold(each.path, each.line, each.subject, why))
 
     def _in_prose(self, block: Block) -> Iterator[Statement]:
         sentences = self._outline.sentences(block)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from loopdiscovery.model.findings import Withheld
 from loopdiscovery.assets.inventory.records import Guide, Inventory
 from loopdiscovery.guidance.claims import cues
 from loopdiscovery.guidance.claims.outline import Outline
@@ -21,13 +22,13 @@ MAX_GUIDE_LENGTH = 300_000
 _DESCRIPTION_ROOM = 600  # characters at the top of a file in which its description opens
 
 
-def read_statements(snapshot: Snapshot, inventory: Inventory) -> list[Statement]:
+def read_statements(snapshot: Snapshot, inventory: Inventory, withheld: list[Withheld]) -> list[Statement]:
     skills = {basename(parent(guide.path)): guide.path for guide in inventory.guides if guide.kind is AssetKind.SKILL}
-    statements = [statement for guide in inventory.guides for statement in _read(snapshot, guide, skills)]
+    statements = [statement for guide in inventory.guides for statement in _read(snapshot, guide, skills, withheld)]
     return sorted(statements, key=lambda statement: (statement.path, statement.line))
 
 
-def _read(snapshot: Snapshot, guide: Guide, skills: Mapping[str, str]) -> Iterator[Statement]:
+def _read(snapshot: Snapshot, guide: Guide, skills: Mapping[str, str], withheld: list[Withheld]) -> Iterator[Statement]:
     if guide.kind is not AssetKind.RULE:
         yield from _declared_cadence(snapshot, guide)
         if not _may_state_a_duty(snapshot.text(guide.path) or ""):
@@ -37,7 +38,7 @@ def _read(snapshot: Snapshot, guide: Guide, skills: Mapping[str, str]) -> Iterat
         return
     blocks, terms = snapshot.markdown(guide.path).blocks, Terms(snapshot, guide, skills)
     outline = Outline(terms, blocks)
-    required, protected = RequiredWork(guide, terms, outline), ProtectedPaths(guide, terms, outline)
+    required, protected = RequiredWork(guide, terms, outline, withheld), ProtectedPaths(guide, terms, outline, withheld)
     yield from join_checklists(statement for block in blocks for statement in required.read(block))
     yield from (statement for block in blocks for statement in protected.read(block))
 

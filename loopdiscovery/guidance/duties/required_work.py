@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.findings import Withheld
+from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.guidance.claims import cues, mood
 from loopdiscovery.guidance.claims.asked_commands import usable
 from loopdiscovery.guidance.claims.fences import FenceLine, fence_lines, may_hold_commands
-from loopdiscovery.guidance.claims.orders import Order, is_excused, order_in
+from loopdiscovery.guidance.claims.orders import Order, order_in
 from loopdiscovery.guidance.claims.outline import Outline, Setting, introducers
 from loopdiscovery.guidance.claims.phrases import COMMAND, PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Span, split_sentences
@@ -20,16 +23,18 @@ from loopdiscovery.model.words import AssetKind, DutyType
 from loopdiscovery.syntax.blocks import Block, BlockKind
 
 _PROSE = (BlockKind.PARAGRAPH, BlockKind.ITEM, BlockKind.ROW)
+_EXCUSES_IN_A_COMMENT = mood.EXCUSES | {mood.OTHERWISE: Stance.ALTERNATIVE}
 _WORK_CUES = ("test", "lint", "format", "check", "build", "generat", "snap", "run")
 _FROM_ROOT = Phrases(r"(?:from|at|in) the (?:repo|repository|project|monorepo)(?:'s)? root")
 _FROM_FOLDER = Phrases(r"(?:(?:<command>|run|commands?) \(?|^)(?:from|in|inside|within)(?: the)? (?=<path>)")
 
 
 class RequiredWork:
-    def __init__(self, guide: Guide, terms: Terms, outline: Outline) -> None:
+    def __init__(self, guide: Guide, terms: Terms, outline: Outline, withheld: list[Withheld]) -> None:
         self._guide = guide
         self._terms = terms
         self._outline = outline
+        self._withheld = withheld
         self._cued: dict[Block, bool] = {}
 
     def read(self, block: Block) -> Iterator[Statement]:
@@ -39,9 +44,15 @@ class RequiredWork:
             demands = self._in_prose(block)
         else:
             return
-        for demand in map(Order.without_chores, demands):
-            if demand and self._is_standing(demand):
-                yield self._statement(demand, block)
+        for written in demands:
+            demand = written.without_chores()
+            claim = (demand or written).claim(self._guide.path)
+            if demand is None:
+                self._withheld.append(claim.withheld(Reason("withheld.only-installs")))
+            elif veto := self._veto(demand, claim):
+                self._withheld.append(claim.withheld(veto))
+            else:
+                yield self._statement(demand, claim, block)
 
     def _may_demand(self, block: Block) -> bool:
         """Spares most of a Skill's text the cost of being read as sentences."""
@@ -59,12 +70,14 @@ class RequiredWork:
 
     def _in_prose(self, block: Block) -> Iterator[Order]:
         setting, sentences = self._outline.setting(block), self._outline.sentences(block)
-        if setting.is_aside or not sentences:
+        if not sentences:
             return
         below = self._outline.introduced_by(block)
         listed: list[list[str]] = [*([] for _ in sentences[1:]), self._outline.listed_paths(below)]
         found = (order_in(sentences, index, setting, paths) for index, paths in enumerate(listed))
-        demands = [demand for demand in found if demand]
+        orders = [demand for demand in found if demand]
+        yield from (demand for demand in orders if demand.stance is not Stance.REQUIRES)
+        demands = [demand for demand in orders if demand.stance is Stance.REQUIRES]
         has_commands = any(demand.asked.spans for demand in demands) or any(map(self._has_command, below))
         seen = set()
         for demand in demands:
@@ -76,17 +89,15 @@ class RequiredWork:
 
     def _in_fence(self, fence: Block) -> Iterator[Order]:
         setting = self._outline.setting(fence)
-        if setting.is_aside:
-            return
         lines = [line for line in fence_lines(fence) if line.is_surely_shell or self._terms.is_command(line.text)]
-        for (trigger, folder), run in groupby(lines, lambda line: (self._trigger_of(line, setting), line.folder)):
+        for (trigger, stance, folder), run in groupby(lines, lambda line: (*self._read_notes(line, setting), line.folder)):
             members = list(run)
             if trigger and trigger.is_implied:
                 members = [line for line in members if self._terms.is_command(line.text)]
             asked = usable([Span(COMMAND, line.text, line.line, 0) for line in members])
-            if not trigger or not asked.spans:
+            if not trigger or not (spans := asked.spans or asked.idle):
                 continue
-            first, last = asked.spans[0].line, asked.spans[-1].line
+            first, last = spans[0].line, spans[-1].line
             lead_in = setting.lead_in if trigger is setting.trigger else trigger.sentence
             is_near = lead_in and last - lead_in.line <= LONGEST_RANGE
             yield Order(
@@ -94,25 +105,33 @@ class RequiredWork:
                 line=lead_in.line if lead_in and is_near else first,
                 end_line=last,
                 trigger=trigger,
+                stance=stance,
                 asked=asked,
                 folder=folder,
             )
 
-    def _trigger_of(self, line: FenceLine, setting: Setting) -> Trigger | None:
+    def _read_notes(self, line: FenceLine, setting: Setting) -> tuple[Trigger | None, Stance]:
         notes = [note for text, at in line.comments for note in split_sentences(text, at, self._terms.mark_of)]
-        if any(is_excused(note.words) or mood.OTHERWISE.search(note.words) for note in notes):
-            return None
+        excuses = (setting.excuse, *(mood.excuse_in(note.words, _EXCUSES_IN_A_COMMENT) for note in notes))
         triggers = (*map(find_trigger, notes), setting.trigger, *map(find_insistence, notes))
-        return next(filter(None, triggers), None)
+        return next(filter(None, triggers), None), next(filter(None, excuses), Stance.REQUIRES)
 
     def _has_command(self, block: Block) -> bool:
         return block.kind is BlockKind.FENCE or any(self._terms.is_command(code.text) for code in block.codes)
 
-    def _is_standing(self, demand: Order) -> bool:
+    def _veto(self, demand: Order, claim: Claim) -> Reason | None:
+        is_rule = self._guide.kind is AssetKind.RULE
+        if not is_rule and not self._outlasts_its_task(demand):
+            return Reason("withheld.step-of-own-task")
+        if is_rule and demand.is_a_stray_step and demand.type is DutyType.RUN_COMMAND:
+            return Reason("withheld.step-checks-nothing")
+        if demand.asked.idle and not demand.asked.spans:
+            return Reason("withheld.command-checks-nothing")
+        return None if claim.stance is Stance.REQUIRES else claim.excuse
+
+    def _outlasts_its_task(self, demand: Order) -> bool:
         """The steps of a Skill's, command's or subagent's own task are no duty; its checks before handing in are."""
         trigger = demand.trigger
-        if self._guide.kind is AssetKind.RULE:
-            return not (demand.is_a_stray_step and demand.type is DutyType.RUN_COMMAND)
         if not trigger or (trigger.is_implied and not trigger.is_a_later_step):
             return False
         if trigger.type is DutyType.CADENCE:
@@ -121,7 +140,7 @@ class RequiredWork:
             return demand.is_a_check or any(map(self._terms.is_known, trigger.paths))
         return bool(demand.activities) and trigger.type is DutyType.RUN_COMMAND and not trigger.is_implied
 
-    def _statement(self, demand: Order, block: Block) -> Statement:
+    def _statement(self, demand: Order, claim: Claim, block: Block) -> Statement:
         spans, text = demand.asked.spans, demand.sentence.quote()
         if block.kind is BlockKind.FENCE:
             text = f"{text.rstrip(':.')}: " + ", ".join(f"`{span.text}`" for span in spans)
@@ -132,11 +151,11 @@ class RequiredWork:
         is_vague = not (spans or demand.activities or demand.skill or trigger_paths)
         return Statement(
             guide=self._guide,
-            line=demand.line,
+            line=claim.place.line,
             end_line=demand.end_line,
             type=demand.type,
             text=text,
-            trigger=demand.trigger.text if demand.trigger else "",
+            trigger=claim.trigger,
             commands=tuple(Hop(self._guide.path, span.line, span.text) for span in spans),
             cwd=self._cwd(demand, block),
             activities=demand.activities,

@@ -29,3 +29,9 @@ class Statement:
     @property
     def path(self) -> str:
         return self.guide.path
+
+    @property
+    def subject(self) -> str:
+        """What it is about, as written."""
+        commands = " && ".join(command.text for command in self.commands)
+        return commands or ", ".join(self.target_paths or self.activities) or self.text

@@ -1,0 +1,47 @@
+"""What one sentence, list item or fence of a guide says about one subject."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from loopdiscovery.model.findings import Withheld, withhold
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
+
+
+class Stance(StrEnum):
+    ASSERTS = "asserts"  # it exists, here and now
+    REQUIRES = "requires"
+    FORBIDS = "forbids"
+    EXAMPLE = "example"
+    CREATES = "creates"
+    ELSEWHERE = "elsewhere"  # in another project, or on another machine
+    ABSENT = "absent"  # gone, planned, or there only sometimes
+    OUTDATED = "outdated"
+    ALTERNATIVE = "alternative"
+    OPTIONAL = "optional"
+    REMEDY = "remedy"  # for when something fails
+    SET_UP = "set-up"  # done once
+    AUTOMATIC = "automatic"  # a machine does it
+    NARROWED = "narrowed"  # a way to run only a part
+    ASIDE = "aside"  # under a title such as "Troubleshooting"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    place: Place
+    subject: str  # a path, a command or a kind of work, as written
+    stance: Stance
+    trigger: str = ""  # when it applies, in its own words
+
+    @property
+    def may_be_missing(self) -> bool:
+        """The text shows that its subject need not exist. An example leaves that open."""
+        return self.stance not in (Stance.ASSERTS, Stance.EXAMPLE)
+
+    @property
+    def excuse(self) -> Reason:
+        """Its stance, as the reason for reporting neither drift nor a duty."""
+        return Reason(f"withheld.said-{self.stance}")
+
+    def withheld(self, why: Reason) -> Withheld:
+        return withhold(self.place.path, self.place.line, self.subject, why)
