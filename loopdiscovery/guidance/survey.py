@@ -3,7 +3,6 @@
 from collections import defaultdict
 from functools import cached_property
 
-from loopdiscovery.model.reasons import Reason
 from loopdiscovery.assets.docgraph.reach import Reach, crawl, note_linked_assets
 from loopdiscovery.assets.docgraph.reader import DocReader
 from loopdiscovery.assets.gates.gate import Gates
@@ -21,6 +20,7 @@ from loopdiscovery.guidance.enforcing.enforcer import Enforcer
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding, Withheld, new_finding, withhold
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import EvidenceState, FindingRule
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.settings.reader import read_settings

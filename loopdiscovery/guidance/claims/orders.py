@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from loopdiscovery.model.places import Place
-from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.guidance.claims import mood, work
 from loopdiscovery.guidance.claims.asked_commands import Asked, asked_commands, installs, is_catalogued
+from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.guidance.claims.outline import Setting
 from loopdiscovery.guidance.claims.phrases import COMMAND, PATH, SKILL, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence
 from loopdiscovery.guidance.claims.triggers import Trigger, find_trigger
+from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import DutyType
 
 # No verb is needed when the command is all there is: "Lint: `make lint`", "`make lint` - style".

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 
-from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.guidance.claims import mood
+from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.guidance.claims.phrases import PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence, split_sentences
 from loopdiscovery.guidance.claims.terms import Terms

@@ -2,11 +2,11 @@
 
 import re
 
-from loopdiscovery.model.places import Place
+from loopdiscovery.assets.references.docs import suffix_of
 from loopdiscovery.guidance.claims.cited_paths import Citation
 from loopdiscovery.guidance.claims.claim import Claim, Stance
-from loopdiscovery.assets.references.docs import suffix_of
 from loopdiscovery.guidance.claims.passages import Passage
+from loopdiscovery.model.places import Place
 
 # Kept as text, since `re` compiles them on first use and a repository with nothing missing never does.
 _ABSENT = (

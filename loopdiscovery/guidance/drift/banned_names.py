@@ -34,7 +34,9 @@ def detect(guides: Guides) -> Iterator[Drift]:
             if not ban or passage.form is not Form.CODE or not _RECOMMENDS.search(passage.before):
                 continue
             if _is_taken_back(passage):
-                guides.withheld.append(withhold(page.path, passage.line, passage.text, Reason("withheld.advice-taken-back")))
+                guides.withheld.append(
+                    withhold(page.path, passage.line, passage.text, Reason("withheld.advice-taken-back"))
+                )
             else:
                 message = Reason("drift.banned-name", name=passage.text, ban=ban.place)
                 yield Drift(

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from loopdiscovery.model.findings import Withheld
 from loopdiscovery.assets.docgraph.reach import Reach
 from loopdiscovery.assets.inventory.records import Inventory
 from loopdiscovery.assets.references.docs import is_specimen
@@ -10,6 +9,7 @@ from loopdiscovery.guidance.claims.passages import Passage, passages_of
 from loopdiscovery.guidance.drift.drift import Exposure
 from loopdiscovery.guidance.drift.locator import Locator
 from loopdiscovery.guidance.drift.pages import Page, current_pages
+from loopdiscovery.model.findings import Withheld
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.expander import Expander

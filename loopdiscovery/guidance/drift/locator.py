@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, cached_property
 
-from loopdiscovery.model.reasons import Reason
 from loopdiscovery.assets.references.docs import is_doc, suffix_of
 from loopdiscovery.assets.references.suggestions import case_variant, likely_meant
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.snapshot import Snapshot

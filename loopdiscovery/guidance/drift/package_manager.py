@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.assets.references.docs import is_specimen
+from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.guidance.claims.passages import Form, Passage
 from loopdiscovery.guidance.claims.stances import command_claim
 from loopdiscovery.guidance.drift.drift import Drift

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.findings import Withheld, withhold
 from loopdiscovery.assets.docgraph.reach import Reach, ReachedDoc
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.assets.references.docs import is_doc, is_specimen
 from loopdiscovery.guidance.drift.drift import Exposure
+from loopdiscovery.model.findings import Withheld, withhold
 from loopdiscovery.model.graph import EdgeKind
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot

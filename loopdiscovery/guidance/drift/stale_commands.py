@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.assets.references.docs import is_specimen
 from loopdiscovery.assets.references.suggestions import closest_spelling
+from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.guidance.claims.passages import Form, Passage
 from loopdiscovery.guidance.claims.stances import task_claim
 from loopdiscovery.guidance.drift.drift import Drift
@@ -30,7 +30,6 @@ _STAND_IN = re.compile(
 )
 _STOCK_SCRIPT = re.compile(r"(?:test|build|lint|dev|start|format|type-?check|e2e|coverage|check|clean|deploy)(?::.*)?")
 _LAST_OF_SEVERAL = r"_,? or $"
-
 
 
 def detect(guides: Guides) -> Iterator[Drift]:

@@ -6,9 +6,9 @@ Most missing paths are fine, so each needs a sign that it was meant to exist her
 from collections import Counter
 from collections.abc import Iterator
 
-from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.assets.references.docs import is_doc
 from loopdiscovery.guidance.claims.cited_paths import Citation, citations_in
+from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.guidance.claims.passages import Form
 from loopdiscovery.guidance.claims.stances import path_claim
 from loopdiscovery.guidance.drift.drift import Drift

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.findings import Withheld, withhold
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.guidance.claims import cues, mood
 from loopdiscovery.guidance.claims.asked_commands import usable
@@ -14,7 +12,9 @@ from loopdiscovery.guidance.claims.phrases import COMMAND, PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence, Span, split_sentences
 from loopdiscovery.guidance.claims.terms import Terms
 from loopdiscovery.guidance.duties.statement import LONGEST_RANGE, Statement
+from loopdiscovery.model.findings import Withheld, withhold
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, DutyType
 from loopdiscovery.syntax.blocks import Block, BlockKind
 

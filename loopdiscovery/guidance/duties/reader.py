@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from loopdiscovery.model.findings import Withheld
 from loopdiscovery.assets.inventory.records import Guide, Inventory
 from loopdiscovery.guidance.claims import cues
 from loopdiscovery.guidance.claims.outline import Outline
@@ -13,6 +12,7 @@ from loopdiscovery.guidance.claims.triggers import find_cadence, mentions_cadenc
 from loopdiscovery.guidance.duties.protected_paths import ProtectedPaths
 from loopdiscovery.guidance.duties.required_work import RequiredWork, join_checklists
 from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.model.findings import Withheld
 from loopdiscovery.model.words import AssetKind, DutyType
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.findings import Withheld
-from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.guidance.claims import cues, mood
 from loopdiscovery.guidance.claims.asked_commands import usable
+from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.guidance.claims.fences import FenceLine, fence_lines, may_hold_commands
 from loopdiscovery.guidance.claims.orders import Order, order_in
 from loopdiscovery.guidance.claims.outline import Outline, Setting, introducers
@@ -18,7 +16,9 @@ from loopdiscovery.guidance.claims.sentences import Span, split_sentences
 from loopdiscovery.guidance.claims.terms import Terms
 from loopdiscovery.guidance.claims.triggers import Trigger, find_insistence, find_trigger
 from loopdiscovery.guidance.duties.statement import LONGEST_RANGE, Statement
+from loopdiscovery.model.findings import Withheld
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, DutyType
 from loopdiscovery.syntax.blocks import Block, BlockKind
 
@@ -90,7 +90,9 @@ class RequiredWork:
     def _in_fence(self, fence: Block) -> Iterator[Order]:
         setting = self._outline.setting(fence)
         lines = [line for line in fence_lines(fence) if line.is_surely_shell or self._terms.is_command(line.text)]
-        for (trigger, stance, folder), run in groupby(lines, lambda line: (*self._read_notes(line, setting), line.folder)):
+        for (trigger, stance, folder), run in groupby(
+            lines, lambda line: (*self._read_notes(line, setting), line.folder)
+        ):
             members = list(run)
             if trigger and trigger.is_implied:
                 members = [line for line in members if self._terms.is_command(line.text)]

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from loopdiscovery.assets.gates.gate import Gate, Gates, Step
-from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.findings import Finding, Withheld, new_finding, withhold
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, is_within, join
@@ -33,18 +33,28 @@ _PLAIN_NAME = re.compile(r"\.?\w[\w.-]*")
 _READS_RESULTS = frozenset({"grep", "diff", "cmp", "test", "[", "[[", "jq", "awk"})
 
 
-def find_gates_that_cannot_fail(gates: Gates) -> list[Finding]:
+def find_gates_that_cannot_fail(gates: Gates, withheld: list[Withheld]) -> list[Finding]:
     live = [gate for gate in gates.gates if gate.wired and gate.on_change]
     lost: defaultdict[Swallow, list[tuple[Gate, str, Command]]] = defaultdict(list)
     for gate in live:
-        for swallow, key, leaf in _lost_checks(gate, gates):
-            lost[swallow].append((gate, key, leaf))
+        for swallow, leaf, veto in _lost_checks(gate, gates):
+            if veto:
+                withheld.append(withhold(swallow.hop.path, swallow.hop.line, leaf.use.key, veto))
+            else:
+                lost[swallow].append((gate, leaf.use.key, leaf))
     kept = _kept_checks(live if lost else [])
     findings: dict[str, Finding] = {}
     for swallow, runs in sorted(lost.items(), key=lambda entry: entry[0].hop):
         # Where one job of a tool is set to fail and another is not, someone chose between them.
         is_setting = swallow.kind is LostBy.SETTING and swallow.word in _SETTINGS
-        if keys := [key for _, key, leaf in runs if not any(is_setting or _overlap(leaf, each) for each in kept[key])]:
+        keys = []
+        for _, key, leaf in runs:
+            if any(is_setting or _overlap(leaf, each) for each in kept[key]):
+                why = Reason("withheld.another-run-can-fail")
+                withheld.append(withhold(swallow.hop.path, swallow.hop.line, key, why))
+            else:
+                keys.append(key)
+        if keys:
             finding = _finding(swallow, runs[0][0], sorted(keys, key=is_scanner))
             findings.setdefault(finding.id, finding)
     return list(findings.values())
@@ -56,21 +66,23 @@ def may_be_on_purpose(finding: Finding) -> bool:
     return is_scanner(finding.target) and finding.message.args["how"].code != "loss.pipe"
 
 
-def _lost_checks(gate: Gate, gates: Gates) -> Iterator[tuple[Swallow, str, Command]]:
+def _lost_checks(gate: Gate, gates: Gates) -> Iterator[tuple[Swallow, Command, Reason | None]]:
+    """Each check whose failure is lost, with any sign that this does no harm."""
     runs = [(step, leaf) for step in gate.steps for leaf in step.leaves]
     for index, (step, leaf) in enumerate(runs):
-        if not leaf.swallowed or _is_judged_by_output(leaf) or not (use := leaf.use).checks:
-            continue
-        remark = gates.comments.get(leaf.swallowed.hop.place, "")
-        if use.activity is Activity.BUILD and _is_judged_by_product(leaf, step):
-            continue
-        if not _is_advisory(gate, step, leaf, remark) and not _is_judged_later(leaf, [run[1] for run in runs[index:]]):
-            yield leaf.swallowed, use.key, leaf
+        if leaf.swallowed and leaf.use.checks:
+            remark = gates.comments.get(leaf.swallowed.hop.place, "")
+            veto = _sign_of_purpose(gate, step, leaf, remark) or _other_judge(leaf, step, runs[index:])
+            yield leaf.swallowed, leaf, veto
 
 
-def _is_judged_by_output(leaf: Command) -> bool:
-    """As in `found=$(lint || true); test -z "$found"`. A loss further up the chain is still a loss."""
-    return leaf.is_tested and leaf.swallowed is not None and leaf.swallowed.hop.place == leaf.chain[-1].place
+def _other_judge(leaf: Command, step: Step, rest: list[tuple[Step, Command]]) -> Reason | None:
+    # As in `found=$(lint || true); test -z "$found"`. A loss further up the chain is still a loss.
+    if leaf.is_tested and leaf.swallowed and leaf.swallowed.hop.place == leaf.chain[-1].place:
+        return Reason("withheld.output-is-tested")
+    if leaf.activity is Activity.BUILD and _is_judged_by_product(leaf, step):
+        return Reason("withheld.build-is-used-later")
+    return Reason("withheld.result-is-read-later") if _is_judged_later(leaf, [run[1] for run in rest]) else None
 
 
 def _is_judged_by_product(build: Command, step: Step) -> bool:
@@ -79,12 +91,17 @@ def _is_judged_by_product(build: Command, step: Step) -> bool:
     return any((leaf.is_tested or leaf.opaque) and not leaf.swallowed for leaf in later)
 
 
-def _is_advisory(gate: Gate, step: Step, leaf: Command, remark: str) -> bool:
+def _sign_of_purpose(gate: Gate, step: Step, leaf: Command, remark: str) -> Reason | None:
     # A step without a name goes by its command, whose words say nothing of its purpose.
     step_name = "" if leaf.chain and leaf.chain[0].text[:20] in step.name else step.name
     names = f"{basename(gate.path)} {gate.title} {gate.name} {step_name} {remark}"
-    is_report = _REPORT_FORMAT.search(" ".join(leaf.args)) and leaf.swallowed and leaf.swallowed.kind is not LostBy.PIPE
-    return bool(step.is_advisory or is_report or _ADVISORY_NAME.search(names) or _ADVISORY_REMARK.search(remark))
+    if step.is_advisory:
+        return Reason("withheld.step-is-advisory")
+    if _REPORT_FORMAT.search(" ".join(leaf.args)) and leaf.swallowed and leaf.swallowed.kind is not LostBy.PIPE:
+        return Reason("withheld.writes-a-report")
+    if _ADVISORY_NAME.search(names):
+        return Reason("withheld.named-as-advisory")
+    return Reason("withheld.comment-allows-failure") if _ADVISORY_REMARK.search(remark) else None
 
 
 def _is_judged_later(check: Command, rest: list[Command]) -> bool:
