@@ -19,7 +19,7 @@ from loopdiscovery.model.graph import SIGNATURE
 from loopdiscovery.output.graph.formats import FORMATS, Style, format_for
 from loopdiscovery.repo.opening import locate
 from loopdiscovery.stores.atomic import write_atomically
-from loopdiscovery.syntax.decoding import decode
+from loopdiscovery.syntax.decoding import text_if_any
 from loopdiscovery.syntax.plain_text import counted, printable
 
 _DIFF_LINES = 20
@@ -72,7 +72,7 @@ def _generate(args: argparse.Namespace) -> str:
 def _read(file: Path) -> str | None:
     """Whatever line ends a checkout gave it."""
     try:
-        return (decode(file.read_bytes()) or "") if file.is_file() else None
+        return text_if_any(file.read_bytes()) if file.is_file() else None
     except OSError as error:
         raise LoopDiscoveryError(f"cannot read {file}: {error.strerror}") from error
 

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Generator
-from typing import IO, TYPE_CHECKING, cast
+from collections.abc import Callable, Generator
+from typing import IO, cast
 
 from loopdiscovery.repo.pipes import PIPE_BYTES, widen_pipe
-
-if TYPE_CHECKING:
-    from loopdiscovery.repo.git import Git
 
 _CANNOT_UNPACK = "Git cannot unpack it"
 
@@ -18,8 +15,8 @@ _CANNOT_UNPACK = "Git cannot unpack it"
 class BlobStream:
     """An answer that is not read to its end would be taken for the next one, so that ends the process."""
 
-    def __init__(self, git: Git) -> None:
-        self._git = git
+    def __init__(self, start_git: Callable[..., subprocess.Popen[bytes]]) -> None:
+        self._start_git = start_git
         self._process: subprocess.Popen[bytes] | None = None
 
     def read(self, blob_id: str, limit: int) -> bytes | None:
@@ -62,11 +59,11 @@ class BlobStream:
         requests, answers = cast("IO[bytes]", process.stdin), cast("IO[bytes]", process.stdout)
         os.write(requests.fileno(), f"{blob_id}\n".encode())
         header = answers.readline().split()  # `ID TYPE SIZE`, or `ID missing`
-        if not header:  # in a partial clone, Git exits when it may not fetch
+        if len(header) != 3:  # Git has exited, as in a partial clone, or has complained into a pipe that nobody reads
             self.close()
         return answers, int(header[2]) if len(header) == 3 else None
 
     def _start(self) -> subprocess.Popen[bytes]:
-        process = self._git.start("cat-file", "--batch")
+        process = self._start_git("cat-file", "--batch")
         widen_pipe(cast("IO[bytes]", process.stdout).fileno())
         return process

@@ -2,7 +2,10 @@
 
 import os
 import subprocess
+from functools import cached_property
 from pathlib import Path
+from subprocess import PIPE
+from typing import Any, cast
 
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.repo.blob_stream import BlobStream
@@ -35,39 +38,80 @@ class GitError(LoopDiscoveryError):
 
 
 class Git:
+    """A plain subprocess, for snapshots: importing GitPython would be much of a short run."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.blobs = BlobStream(self)
+        self.blobs = BlobStream(self.start)
 
-    def start(self, *args: str, stderr: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
+    def start(self, *args: str) -> subprocess.Popen[bytes]:
+        """With pipes for all three of its streams."""
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-        inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED_LOCATIONS}
         try:
-            return subprocess.Popen(
-                ["git", "-C", str(self.folder), "--no-pager", *settings, *args],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=stderr,
-                env=inherited | _ENVIRONMENT,
-            )
+            return self._spawn(["git", "-C", str(self.folder), "--no-pager", *settings, *args])
         except OSError as error:
             raise LoopDiscoveryError(f"cannot run git: {error.strerror}. Install Git and put it on PATH.") from error
 
+    def _spawn(self, command: list[str]) -> subprocess.Popen[bytes]:
+        inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED_LOCATIONS}
+        return subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=inherited | _ENVIRONMENT)
+
     def run(self, *args: str, stdin: bytes = b"") -> str:
-        with self.start(*args, stderr=subprocess.PIPE) as process:
+        with self.start(*args) as process:
             output, complaint = process.communicate(stdin)
         if process.returncode:
             message = " ".join(complaint.decode(errors="replace").split()).removeprefix("fatal: ")
             raise GitError(f"{self.folder}: git {args[0]} failed: {message}")
         return output.decode(errors="surrogateescape")
 
+    def ask(self, *args: str) -> str:
+        """Nothing where Git cannot answer. For facts that a run can do without."""
+        try:
+            return self.run(*args)
+        except GitError:
+            return ""
+
     def commit_of(self, revision: str) -> str | None:
         if "\0" in revision:
             return None
-        try:
-            return self.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}").strip()
-        except GitError:
-            return None
+        return (
+            self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}").strip() or None
+        )
+
+    def remote_urls(self) -> list[str]:
+        """That of `origin` first."""
+        lines = sorted(
+            self.ask("config", "--get-regexp", r"^remote\..*\.url$").splitlines(),
+            key=lambda line: not line.startswith("remote.origin."),
+        )
+        return [line.partition(" ")[2] for line in lines]
 
     def close(self) -> None:
         self.blobs.close()
+
+
+class HistoryGit(Git):
+    """GitPython's command layer, for the commit log and for transcripts on refs.
+
+    Its object layer is left alone: that runs programs from the repository's configuration, and fails on SHA-256.
+    """
+
+    def _spawn(self, command: list[str]) -> subprocess.Popen[bytes]:
+        try:
+            import git
+        except ImportError as error:  # it tries Git as it loads
+            raise LoopDiscoveryError(f"cannot load GitPython: {str(error).splitlines()[0]}") from error
+
+        options: dict[str, Any] = {"istream": PIPE, "shell": False, "env": self._locations | _ENVIRONMENT}
+        handle = git.Git().execute(command, as_process=True, **options)
+        process, handle.proc = handle.proc, None  # or dropping the handle would end the process
+        return cast("subprocess.Popen[bytes]", process)
+
+    @cached_property
+    def _locations(self) -> dict[str, str]:
+        """GitPython cannot unset a variable, so inherited ones are pointed at this repository."""
+        if os.environ.keys().isdisjoint(_INHERITED_LOCATIONS):
+            return {}
+        own, common, _ = Git(self.folder).run("rev-parse", "--absolute-git-dir", "--git-common-dir").split("\n")
+        values = (own, str(self.folder), f"{own}/index", str(self.folder / common), "")
+        return dict(zip(_INHERITED_LOCATIONS, values, strict=True))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 
+from loopdiscovery.repo.git import HistoryGit
 from loopdiscovery.repo.paths import is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
@@ -34,13 +35,14 @@ class Removal:
 class History:
     def __init__(self, snapshot: Snapshot, since: datetime | None = None) -> None:
         self._snapshot = snapshot
+        self._git = HistoryGit(snapshot.git.folder) if snapshot.git else None
         self._window = [f"--max-count={MAX_COMMITS}", *([f"--since={since.isoformat()}"] if since else [])]
         self._renames: dict[str, dict[str, str]] = {}
         self._origins: dict[tuple[str, str], Commit | None] = {}
 
     @cached_property
     def is_shallow(self) -> bool:
-        return self._snapshot.ask_git("rev-parse", "--is-shallow-repository").strip() == "true"
+        return self._ask("rev-parse", "--is-shallow-repository").strip() == "true"
 
     @cached_property
     def commits(self) -> list[Commit]:
@@ -99,17 +101,18 @@ class History:
         if commit.id not in self._renames:
             compare = ("diff-tree", "-r", "-z", "--name-status", "--diff-filter=R", f"{commit.id}^", commit.id)
             # Exact renames need no file's content, which a partial clone may lack.
-            fields = (self._snapshot.ask_git(*compare, "-M") or self._snapshot.ask_git(*compare, "-M100%")).split("\0")
+            fields = (self._ask(*compare, "-M") or self._ask(*compare, "-M100%")).split("\0")
             self._renames[commit.id] = dict(zip(fields[1::3], fields[2::3], strict=False))  # status, old, new
         return self._renames[commit.id]
+
+    def _ask(self, *args: str) -> str:
+        return self._git.ask(*args) if self._git else ""
 
     def _log(self, *options: str, paths: tuple[str, ...] = ()) -> list[Commit]:
         if not self._snapshot.commit:
             return []
         literal = (f":(top,literal){path}" for path in paths)
-        output = self._snapshot.ask_git(
-            *_LOG, "-z", _FORMAT, *self._window, *options, self._snapshot.commit, "--", *literal
-        )
+        output = self._ask(*_LOG, "-z", _FORMAT, *self._window, *options, self._snapshot.commit, "--", *literal)
         commits = []
         for entry in f"\0{output}".split("\0\x01")[1:]:
             header, *fields = entry.split("\0")

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from loopdiscovery.model.places import Skipped
-from loopdiscovery.repo.git import GitError
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.trees import Tree, UnreadableError
-from loopdiscovery.syntax.decoding import decode
+from loopdiscovery.syntax.decoding import NotTextError, decode
 from loopdiscovery.syntax.limits import exceeded_limit
 from loopdiscovery.syntax.node import Node, ParseError
 
@@ -56,6 +55,19 @@ class Snapshot:
     def __exit__(self, *exception: object) -> None:
         if self.git:
             self.git.close()
+
+    @cached_property
+    def is_bare(self) -> bool:
+        return not self.is_on_disk and (self.root / "objects").is_dir() and (self.root / "HEAD").is_file()
+
+    @cached_property
+    def name(self) -> str:
+        """The project's. A working tree goes by its folder."""
+        if not (self.git and self.is_bare):
+            return self.root.name.removesuffix(".git")
+        from loopdiscovery.repo.project_name import name_of_bare
+
+        return name_of_bare(self.root, self.git.remote_urls(), self.text)
 
     @cached_property
     def files(self) -> list[str]:
@@ -192,10 +204,7 @@ class Snapshot:
 
     def ask_git(self, *args: str) -> str:
         """Git's output, or nothing where there is no Git or it cannot answer. For facts that a run can do without."""
-        try:
-            return self.git.run(*args) if self.git else ""
-        except GitError:
-            return ""
+        return self.git.ask(*args) if self.git else ""
 
     def skip(self, path: str, reason: str) -> None:
         self._skipped.setdefault(path, reason)
@@ -215,8 +224,12 @@ class Snapshot:
     def _read_text(self, path: str) -> str | None:
         if (data := self.read_bytes(path)) is None:
             return None
-        text = decode(data)
-        if problem := "a binary file" if text is None else exceeded_limit(path, text):
+        try:
+            text = decode(data)
+        except NotTextError as error:
+            self.skip(path, str(error))
+            return None
+        if problem := exceeded_limit(path, text):
             self.skip(path, problem)
             return None
         return text

@@ -17,13 +17,16 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.trees import Tree, UnreadableError
 from loopdiscovery.stores.atomic import write_atomically
 from loopdiscovery.stores.locking import locked
-from loopdiscovery.stores.splicing import Splicer, dumped
-from loopdiscovery.syntax.decoding import decode
+from loopdiscovery.syntax.decoding import NotTextError, decode
+from loopdiscovery.syntax.editing.document import Document
+from loopdiscovery.syntax.editing.yaml import mapping
+from loopdiscovery.syntax.editing.yaml_entries import comments_in, update_entries
 from loopdiscovery.syntax.node import Node, ParseError
 from loopdiscovery.syntax.validation import InvalidFieldError, Validator
 from loopdiscovery.syntax.yaml import parse_yaml
 
 _VERSION = "schemaVersion"
+_OTHER_BREAKS = re.compile("[\x85\u2028\u2029]")  # YAML ends a line at these too
 _CONFLICT = re.compile(r"^(?:<{7}|={7}|>{7})(?: |$)", re.MULTILINE)
 
 
@@ -111,9 +114,10 @@ class CommittedFile(Generic[E]):
             raise BrokenStoreError(self.path, str(error)) from error
 
     def _text(self, data: bytes) -> str:
-        if (text := decode(data)) is None:
-            raise BrokenStoreError(self.path, "a binary file, not YAML")
-        return text
+        try:
+            return decode(data)
+        except NotTextError as error:
+            raise BrokenStoreError(self.path, str(error)) from error
 
     def _parse(self, text: str) -> tuple[Node, tuple[E, ...]]:
         if marker := _CONFLICT.search(text):
@@ -155,18 +159,21 @@ class CommittedFile(Generic[E]):
             yield entry
 
     def _changed(self, text: str, before: tuple[E, ...], after: tuple[E, ...]) -> str:
+        text = _OTHER_BREAKS.sub("\n", text)
         root = self._parse(text)[0]
         if root.value is None:
             text = text.rstrip() or "\n".join(f"# {line}" for line in self.header.splitlines())
-            text = "\n".join([text, *dumped({_VERSION: self.version, self.key: []})])
+            text = "\n".join([text, *mapping({_VERSION: self.version, self.key: []})])
             root = parse_yaml(text)
         old, new = ({entry.id: _written(entry) for entry in entries} for entries in (before, after))
-        splicer = Splicer(text)
-        spliced = splicer.spliced(self.key, root[self.key], old, new)
+        document, comments = Document(self.path, text.removesuffix("\n") + "\n"), comments_in(text).values()
+        update_entries(document, self.key, root[self.key], old, new)
+        edited = str(document)
         with suppress(BrokenStoreError):
-            if self._parse(spliced)[1] == after and splicer.keeps_comments(spliced):
-                return spliced
-        rewritten = splicer.rewritten({_VERSION: self.version, self.key: list(new.values())})
+            if self._parse(edited)[1] == after and sorted(comments_in(edited).values()) == sorted(comments):
+                return edited
+        # For any other layout: the comments first, then the content.
+        rewritten = "\n".join([*comments, *mapping({_VERSION: self.version, self.key: list(new.values())}), ""])
         self._parse(rewritten)  # never write what could not be read again
         return rewritten
 

@@ -1,43 +1,34 @@
 """Bytes as editors save them, to text with `\\n` line ends."""
 
-import codecs
+import webencodings
 
-_SAMPLE = 1024
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_BINARY = "a binary file, or text that is not saved as UTF-8"
 
 
-def decode(data: bytes) -> str | None:
-    """None for a binary file."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
-    text = data.decode(encoding, "replace") if encoding else _decode_unmarked(data)
+class NotTextError(Exception):
+    """Why some bytes are not read as text."""
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, or UTF-16 with a byte order mark."""
+    try:
+        text: str = webencodings.decode(data, webencodings.UTF8, errors="strict")[0]
+    except UnicodeDecodeError as error:
+        if b"\0" in data:
+            raise NotTextError(_BINARY) from error
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise NotTextError(f"not saved as UTF-8: line {line} has the byte {error.object[error.start]:#x}") from error
     if "\0" in text:
-        return None
+        raise NotTextError(_BINARY)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _unmarked_utf16(data: bytes) -> str | None:
-    """In Latin text, every other byte is zero."""
-    if 0 not in data[:2] or len(data) % 2:
-        return None
-    even, odd = data[:_SAMPLE:2], data[1:_SAMPLE:2]
-    for low, high, name in ((even, odd, "utf-16-le"), (odd, even, "utf-16-be")):
-        if high.count(0) > len(high) * 0.7 and sum(byte >= 9 for byte in low) > len(low) * 0.95:
-            return name
-    return None
-
-
-def _decode_unmarked(data: bytes) -> str:
+def text_if_any(data: bytes | None) -> str:
+    """For a file that may as well be an image."""
     try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("utf-8-sig", "replace")
-    is_damaged_utf8 = not text.replace("\ufffd", "").isascii()
-    return text if is_damaged_utf8 else data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+        return decode(data or b"")
+    except NotTextError:
+        return ""
 
 
 def conflict_line(text: str) -> int | None:

@@ -4,7 +4,7 @@ import os
 import sys
 
 from loopdiscovery.model.errors import LoopDiscoveryError
-from loopdiscovery.syntax.decoding import decode
+from loopdiscovery.syntax.decoding import NotTextError, decode
 
 
 def read_given(name: str, given_to: str, most_megabytes: int) -> str:
@@ -20,6 +20,7 @@ def read_given(name: str, given_to: str, most_megabytes: int) -> str:
         raise LoopDiscoveryError(f"{given_to} {name}: {str(error.strerror).lower()}.") from error
     if len(data) > limit:
         raise LoopDiscoveryError(f"{given_to} {name}: more than {most_megabytes} MB. Split it into several files.")
-    if (text := decode(data)) is None:
-        raise LoopDiscoveryError(f"{given_to} {name}: a binary file, not JSON or YAML.")
-    return text
+    try:
+        return decode(data)
+    except NotTextError as error:
+        raise LoopDiscoveryError(f"{given_to} {name}: {error}.") from error

@@ -2,11 +2,17 @@
 
 import json
 import re
+from itertools import pairwise
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import MAX_DEPTH, MAX_NODES, Node, ParseError, TooDeepError
 
-_GAP = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
-_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"')
+_COMMENT = r"//[^\n]*+|/\*(?s:.*?)\*/"
+_OPEN_STRING = r'"(?:[^"\\\n]++|\\.)*+'
+_GAP = re.compile(rf"(?:\s+|{_COMMENT})*+")
+_STRING = re.compile(f'{_OPEN_STRING}"')
+# What is left unclosed is one token, so that no text is searched twice.
+_TOKEN = rf'(?P<comment>{_COMMENT}|/\*(?s:.*))|{_OPEN_STRING}"?|[][{{}}:,]|[\w.+-]++'
 # `"key": "value",` and the way to the next key. Most of a package.json is so, and is read at one stroke.
 _PLAIN_LINE = re.compile(r'"([^"\\\n]*+)": "([^"\\\n]*+)",\n[ \t]*+(?=")')
 _LITERAL = re.compile(r"true|false|null|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
@@ -20,6 +26,33 @@ def parse_jsonc(text: str) -> Node:
     if reader.peek():
         raise reader.error("the end of the file")
     return node
+
+
+def tokens(text: str) -> list[re.Match[str]]:
+    """Without the comments."""
+    return [token for token in re.finditer(_TOKEN, text) if not token["comment"]]
+
+
+def trailing_commas(text: str) -> list[int]:
+    """Their offsets."""
+    return [one.start() for one, after in pairwise(tokens(text)) if one[0] == "," and after[0] in "]}"]
+
+
+def strict_fault(text: str, *, allows_comments: bool = False) -> tuple[Reason, int] | None:
+    """What `parse_jsonc` may forgive and a strict parser does not, and its line."""
+    if allows_comments:
+        text = re.sub(_TOKEN, lambda token: "\n" * token[0].count("\n") if token["comment"] else token[0], text)
+    try:
+        json.loads(text or "{}")
+    except json.JSONDecodeError as error:
+        if text.startswith(("//", "/*"), error.pos):
+            return Reason("inventory.json-comment"), error.lineno
+        # Python points at the comma from 3.13, and at the bracket after it until then.
+        is_comma = len(text[: error.pos + 1].removesuffix("]").removesuffix("}").rstrip()) - 1 in trailing_commas(text)
+        return Reason("inventory.json-trailing-comma" if is_comma else "inventory.json-invalid"), error.lineno
+    except (RecursionError, ValueError):
+        pass  # past this parser's limits, which says nothing of another's
+    return None
 
 
 class _Reader:

@@ -2,15 +2,15 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
-from loopdiscovery.model.encoding import camel_case
+from loopdiscovery.model.encoding import NOT_STORED, camel_case
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.syntax.plain_text import shorten
 
@@ -32,29 +32,36 @@ class InvalidFieldError(Exception):
         return f"{name} {self.args[0]}"
 
     def line_in(self, node: Node) -> int:
-        for step in self.steps:
-            if isinstance(step, str):
-                node = node[step]
-            elif node.is_list:
-                node = list(node)[step]
-        return node.line
+        return line_at(node, self.steps)
+
+
+def line_at(node: Node, steps: Steps) -> int:
+    for step in steps:
+        if isinstance(step, str):
+            node = node[step]
+        elif isinstance(node.value, list):
+            node = node.value[step]
+    return node.line
 
 
 class Validator:
     """Strict about meaning and easy on spelling: `"3"` is a number, and one item is a list of one."""
 
-    def __init__(self, *, refuses_unknown: bool = False) -> None:
+    def __init__(self, *, refuses_unknown: bool = False, exactly: Callable[[str], str] | None = None) -> None:
+        """`exactly` gives a field's only key. Without it, keys are in camel case, or any other."""
+        self._spell = exactly or camel_case
+        self._fold: Callable[[str], str] = str if exactly else _folded
         self._refuses_unknown = refuses_unknown
         # Each with the names that could have stood there. A later release may have added them.
         self.unknown_fields: dict[str, list[str]] = {}
 
     def record(self, record_type: type[T], value: object, steps: Steps) -> T:
         if not isinstance(value, dict):
-            raise _expected("a mapping of fields", value, steps)
-        fields, given = _fields(cast("Any", record_type)), {}
+            raise expected("a mapping of fields", value, steps)
+        fields, given = _fields(cast("Any", record_type), self._spell, self._fold), {}
         for key, item in value.items():
-            if (name := _folded(key)) not in fields:
-                known = self.unknown_fields.setdefault(key, [camel_case(field.name) for field, _ in fields.values()])
+            if (name := self._fold(key)) not in fields:
+                known = self.unknown_fields.setdefault(key, [self._spell(field.name) for field, _ in fields.values()])
                 if self._refuses_unknown:
                     guess = "".join(f" (`{close}`?)" for close in get_close_matches(key[:40], known, 1))
                     raise InvalidFieldError((*steps, key), f"is not a known field{guess}")
@@ -62,30 +69,37 @@ class Validator:
                 field, hint = fields[name]
                 if self._refuses_unknown and field.name in given:
                     raise InvalidFieldError((*steps, key), "is given twice")
-                given[field.name] = self._value(hint, item, (*steps, key))
+                given[field.name] = self.value(hint, item, (*steps, key))
         for field, _ in fields.values():
             is_required = field.default is dataclasses.MISSING and field.default_factory is dataclasses.MISSING
             if is_required and given.get(field.name, "") == "":
-                raise InvalidFieldError((*steps, camel_case(field.name)), "is required")
+                raise InvalidFieldError((*steps, self._spell(field.name)), "is required")
+        return self.build(record_type, given, steps)
+
+    def build(self, record_type: type[T], given: dict[str, object], steps: Steps) -> T:
         return record_type(**given)
 
-    def _value(self, hint: Any, value: object, steps: Steps) -> object:
+    def value(self, hint: Any, value: object, steps: Steps) -> object:
         if hint in (str, int, float, bool):
             return _scalar(hint, value, steps)
-        if isinstance(hint, UnionType):
-            return self._value(next(option for option in get_args(hint) if option is not NoneType), value, steps)
+        if get_origin(hint) in (UnionType, Union):
+            return self.value(next(option for option in get_args(hint) if option is not NoneType), value, steps)
         if get_origin(hint) is tuple:
             items = value if isinstance(value, list) else [value]
-            return tuple(self._value(get_args(hint)[0], item, (*steps, index)) for index, item in enumerate(items))
+            return tuple(self.value(get_args(hint)[0], item, (*steps, index)) for index, item in enumerate(items))
         if get_origin(hint) is Mapping:
             if not isinstance(value, dict):
-                raise _expected("a mapping", value, steps)
-            return {key: self._value(get_args(hint)[1], item, (*steps, key)) for key, item in value.items()}
-        if issubclass(hint, Enum):
-            words = {word.value: word for word in hint}
+                raise expected("a mapping", value, steps)
+            of_key, of_item = get_args(hint)
+            return {
+                self.value(of_key, key, (*steps, key)): self.value(of_item, item, (*steps, key))
+                for key, item in value.items()
+            }
+        if get_origin(hint) is Literal or issubclass(hint, Enum):
+            words = {word: word for word in get_args(hint)} or {word.value: word for word in hint}
             if (word := str(value).strip().lower().replace("_", "-")) in words:
                 return words[word]
-            raise _expected(f"one of {', '.join(words)}", value, steps)
+            raise expected(f"one of {', '.join(words)}", value, steps)
         return self.record(hint, value, steps)
 
 
@@ -94,23 +108,23 @@ def _scalar(kind: type, value: object, steps: Steps) -> object:
     if kind is bool:
         if text.lower() in _TRUTHS:
             return _TRUTHS[text.lower()]
-        raise _expected("true or false", value, steps)
+        raise expected("true or false", value, steps)
     if kind is int:
         digits = text.removesuffix(".0")
         if digits.isdecimal() and len(digits) <= _MAX_DIGITS:
             return int(digits)
-        raise _expected("a whole number, 0 or more", value, steps)
+        raise expected("a whole number, 0 or more", value, steps)
     if kind is float:
         with suppress(ValueError):
             if math.isfinite(number := float(text)):
                 return number
-        raise _expected("a number", value, steps)
+        raise expected("a number", value, steps)
     if isinstance(value, str | int | float) and not isinstance(value, bool):
         return str(value)
-    raise _expected("text", value, steps)
+    raise expected("text", value, steps)
 
 
-def _expected(wanted: str, value: object, steps: Steps) -> InvalidFieldError:
+def expected(wanted: str, value: object, steps: Steps) -> InvalidFieldError:
     found = {dict: "a mapping", list: "a list", NoneType: "null"}.get(type(value)) or f"`{shorten(str(value), 40)}`"
     return InvalidFieldError(steps, f"must be {wanted}, not {found}")
 
@@ -120,6 +134,9 @@ def _folded(key: str) -> str:
 
 
 @cache
-def _fields(record_type: type) -> dict[str, tuple[dataclasses.Field[Any], Any]]:
+def _fields(
+    record_type: type, spell: Callable[[str], str], fold: Callable[[str], str]
+) -> dict[str, tuple[dataclasses.Field[Any], Any]]:
     hints = get_type_hints(record_type)
-    return {_folded(field.name): (field, hints[field.name]) for field in dataclasses.fields(record_type)}
+    stored = (field for field in dataclasses.fields(record_type) if field.metadata != NOT_STORED)
+    return {fold(spell(field.name)): (field, hints[field.name]) for field in stored}

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loopdiscovery import LoopDiscoveryError
-from loopdiscovery.repo.settings.decoding import Decoder
 from loopdiscovery.repo.settings.records import Settings
+from loopdiscovery.repo.settings.validation import settings_from
 from loopdiscovery.syntax.node import Node
 from tests.check.repos import BROKEN_LINK, DRIVER, HEALTHY, SETTINGS, WORKFLOW, edited, messages, places
 from tests.support import PROJECT
@@ -18,22 +18,22 @@ KNOWN_GATE = f'[[gates]]\nduty = "make lint"\npath = "{WORKFLOW}"\nstep = "node 
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("\nexlude = []", ":2: `exlude` is not a key of `loopdiscovery`. Did you mean `exclude`?"),
-        ("[[contracts.size]]\nmax_bytes = 9", ":2: `max_bytes` is not a key of `size`. Did you mean `max-bytes`?"),
+        ("\nexlude = []", ":2: `exlude` is not a known field (`exclude`?)"),
+        ("[[contracts.size]]\nmax_bytes = 9", ":2: `contracts.size[0].max_bytes` is not a known field (`max-bytes`?)"),
         (
             '[severity]\nbroken-links = "off"',
-            ":2: `broken-links` is not a key of `severity`. Did you mean `broken-link`?",
+            ":2: `severity.broken-links` must be one of broken-link, ",
         ),
-        ('fail-on = "warn"', "Did you mean `warning`?"),
+        ('fail-on = "warn"', "warning, error, never, not `warn`"),
         (
             '[[contracts.wired]]\npath = "a"\nhosts = ["claude"]',
             ":1: `claude` is not a host. Did you mean `claude-code`?",
         ),
-        ('[[suppress]]\nrule = "stale-path"', ":1: this entry of `suppress` needs `reason`"),
-        ('[[suppress]]\nrule = "stale-path"\nreason = " "', ":3: `reason` is empty"),
+        ('[[suppress]]\nrule = "stale-path"', ":1: `suppress[0].reason` is required"),
+        ('[[suppress]]\nrule = "stale-path"\nreason = " "', ":3: `suppress[0].reason` is empty"),
         ('[[suppress]]\nrule = "broken-contract"\nreason = "no"', "cannot be suppressed"),
         ("[[contracts.size]]", "needs `max-bytes` or `max-lines`"),
-        ("[[contracts.size]]\nmax-lines = -1", ":2: `max-lines` must be a whole number"),
+        ("[[contracts.size]]\nmax-lines = -1", ":2: `contracts.size[0].max-lines` must be a whole number"),
         ('[[contracts.reachable]]\npath = "../x.md"', "below the repository's root"),
         ("version = 2\nnovelty = 1", "Upgrade"),
         ("exclude = [", ":1: not valid TOML"),
@@ -58,7 +58,7 @@ NODES = st.recursive(
 @given(NODES)
 def test_any_table_gives_settings_or_an_error_with_a_place(node):
     try:
-        assert isinstance(Decoder(SETTINGS).table(Settings, node, "loopdiscovery"), Settings)
+        assert isinstance(settings_from(SETTINGS, node), Settings)
     except LoopDiscoveryError as error:
         assert str(error).startswith(f"{SETTINGS}:1: ")
 

@@ -5,15 +5,19 @@ import os
 import subprocess
 import sys
 
+from loopdiscovery.repo.history import History
+from loopdiscovery.repo.opening import open_snapshot
 from tests.support import PROJECT
 
 COMMANDS = [
     ["discover", "--all"],
     ["discover", "--include", "history", "--rev", "HEAD"],
     ["explain", "1", "--include", "history"],
+    ["discover", "--sessions-ref", "HEAD"],
     ["inventory"],
     ["graph"],
 ]
+SIGNATURE = "-----BEGIN PGP SIGNATURE-----\n \n -----END PGP SIGNATURE-----"
 AUDITED = """
 import json, sys
 from loopdiscovery.cli import main
@@ -56,6 +60,10 @@ def test_only_git_is_run_and_nothing_under_home_is_read(make_repo, home):
 def test_git_starts_no_program_from_the_repository_s_configuration(run, make_repo, tmp_path):
     repo = make_repo({".gitattributes": "* filter=trap diff=trap\n"}, fixture="orchard")
     repo.commit("Move a guide", {"docs/design.md": None, "docs/plan.md": "# Design\n"})
+    signed = repo.git("cat-file", "commit", "HEAD").replace("\n\n", f"\ngpgsig {SIGNATURE}\n\n", 1)
+    (tmp_path / "signed").write_text(signed)
+    repo.git("update-ref", "HEAD", repo.git("hash-object", "-t", "commit", "-w", str(tmp_path / "signed")).strip())
+    repo.git("config", "log.showSignature", "true")
     trap = tmp_path / "trap.sh"
     trap.write_text(f"#!/bin/sh\ntouch {tmp_path}/sprung\n")
     trap.chmod(0o755)
@@ -66,5 +74,15 @@ def test_git_starts_no_program_from_the_repository_s_configuration(run, make_rep
     for command in COMMANDS:
         assert run(*command, repo).status == 0
     assert not (tmp_path / "sprung").exists()
-    repo.git("status")
-    assert (tmp_path / "sprung").exists()
+    for unguarded in ("status", "log"):
+        repo.git(unguarded)
+        (tmp_path / "sprung").unlink()  # it is there
+
+
+def test_history_is_the_named_repository_s_inside_another_s_git_hook(make_repo, monkeypatch):
+    repo, other = make_repo(fixture="orchard"), make_repo({"a": "b"})
+    with open_snapshot(repo) as snapshot:
+        expected = History(snapshot).commits
+        for name, path in (("DIR", ".git"), ("COMMON_DIR", ".git"), ("WORK_TREE", ""), ("INDEX_FILE", ".git/index")):
+            monkeypatch.setenv(f"GIT_{name}", str(other.path / path))
+        assert History(snapshot).commits == expected != []

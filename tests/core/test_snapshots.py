@@ -100,7 +100,7 @@ def test_symlinks_are_followed_only_inside_the_root(run, make_repo, tmp_path):
     assert answer(run, repo)[1] == []
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_as_editors_save_them(run, make_repo, encoding):
     text = RULE.replace("Orchard", "Verger d'été")
     saved = make_repo({"AGENTS.md": text.replace("\n", "\r\n").encode(encoding)}, commit=False)
@@ -111,11 +111,13 @@ def test_files_as_editors_save_them(run, make_repo, encoding):
     ("path", "content", "reason"),
     [
         ("docs/AGENTS.md", b"\0\1\2", "a binary file"),
+        ("docs/AGENTS.md", "# Verger\nd'été".encode("cp1252"), "not saved as UTF-8: line 2 has the byte 0xe9"),
+        ("docs/AGENTS.md", RULE.encode("utf-16-le"), "not saved as UTF-8"),
         ("docs/AGENTS.md", b"x" * (4 * 2**20 + 1), "larger than 4 MiB"),
         (".github/workflows/ci.yml", "on: [push\njobs:", "not valid YAML"),
         (".claude/settings.json", '{"hooks": ', "not valid JSON"),
     ],
-    ids=["binary", "huge", "yaml", "json"],
+    ids=["binary", "cp1252", "unmarked", "huge", "yaml", "json"],
 )
 def test_a_bad_file_is_named_and_the_rest_still_comes(run, make_repo, path, content, reason):
     _, duties, _, skipped = answer(run, make_repo({"AGENTS.md": RULE, path: content}, commit=False))
@@ -164,3 +166,17 @@ def test_a_guide_in_other_letter_case_is_read_and_not_called_wired(run, make_rep
     (asset,) = run("inventory", repo, "--format", "json").json["assets"]
     assert (asset["configured"], "ignore case" in asset["reason"]) == ("present", True)
     assert [loop["coverage"]["configured"] for loop in answer(run, repo)[0]] == ["present"]
+
+
+def test_a_bare_repository_is_named_after_its_project(run, make_repo, tmp_path):
+    repo, bare = make_repo({"package.json": '{"name": "@orchard/root"}'}), tmp_path / "store/repo"
+    repo.git("clone", "--bare", ".", str(bare))
+
+    def name(folder):
+        return run("inventory", folder, "--format", "json").json["repository"]["name"]
+
+    repo.git("-C", str(bare), "config", "remote.origin.url", "https://a:b@example.invalid/team/pears.git/?c=d")
+    assert name(bare) == "pears"
+    repo.git("-C", str(bare), "remote", "remove", "origin")
+    assert name(bare) == "orchard"
+    assert name(bare.rename(tmp_path / "plums.git")) == "plums"

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from loopdiscovery.actions.drafts.editing import json as json_editor
 from loopdiscovery.actions.drafts.editing import toml as toml_editor
 from loopdiscovery.actions.drafts.editing.diff import Version, git_diff
-from loopdiscovery.actions.drafts.editing.document import Document
-from loopdiscovery.actions.drafts.editing.yaml import scalar
+from loopdiscovery.syntax.editing.document import Document
+from loopdiscovery.syntax.editing.yaml import scalar
 
 TEXT = st.text("ab :#'\"\\{}[]-!*&,.é\n\t\x1b\x85", max_size=12) | st.sampled_from(["no", "1.10", "~", ".inf", ""])
 SAVED = st.lists(st.sampled_from(["a", " ", "\n", "\r\n", "\x0c", "é", "\ufeff", "-- "]), max_size=12).map("".join)
@@ -30,7 +30,7 @@ def test_a_yaml_scalar_reads_back(text, quote):
 
 @given(TEXT)
 def test_a_toml_value_reads_back(text):
-    assert tomllib.loads(f"key = {toml_editor.value(text)}") == {"key": text}
+    assert tomllib.loads(toml_editor.pairs({"key": text})) == {"key": text}
 
 
 @given(st.dictionaries(st.sampled_from("abc"), st.lists(TEXT, max_size=2)), TEXT, st.sampled_from([None, 2, "\t"]))

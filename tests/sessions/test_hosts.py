@@ -57,7 +57,6 @@ SAVINGS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16 unmarked": lambda text: text.encode("utf-16-le"),
     "blank lines": lambda text: "\n" + text.replace("\n", "\n\n"),
     "indented": lambda text: "\n".join(json.dumps(row, indent=2) for row in rows_of(text)),
     "array": lambda text: json.dumps(rows_of(text), indent=2),

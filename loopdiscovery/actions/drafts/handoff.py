@@ -1,13 +1,13 @@
 """What `explain` adds to the evidence: the card, and a patch or the reason that there is none."""
 
 from loopdiscovery.actions.drafts.card import card_for
-from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.registry import draft_patch
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.card import Card, Draft
 from loopdiscovery.model.reasons import Reason, Say
 from loopdiscovery.model.words import Decision
+from loopdiscovery.syntax.editing.document import CannotEditError
 
 
 def expand(dossier: Dossier, survey: Survey, say: Say) -> tuple[Card | None, Draft]:
@@ -16,7 +16,7 @@ def expand(dossier: Dossier, survey: Survey, say: Say) -> tuple[Card | None, Dra
         return None, Draft(reason=Reason("draft.no-change", decision=loop.decision))
     try:
         patch = draft_patch(dossier, survey, say)
-    except NoDraftError as refusal:
+    except CannotEditError as refusal:
         return card_for(dossier, loop.proposed_owner, survey), Draft(reason=refusal.reason)
     paths = tuple(after.path for _, after in patch.changes())
     draft = Draft(patch=str(patch), paths=paths, notes=tuple(dict.fromkeys(patch.notes)))

@@ -3,7 +3,6 @@
 import re
 
 from loopdiscovery.actions.drafts.editing import markdown
-from loopdiscovery.actions.drafts.editing.document import Document
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.guidance.survey import Survey
@@ -12,6 +11,7 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename
+from loopdiscovery.syntax.editing.document import Document
 
 _LINES_IN_A_LINK = 3
 _A_COMMON_NAME = 3  # with this many files of one name, another of them is no sign of a move

@@ -13,6 +13,7 @@ from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.reasons import Reason, Say
 from loopdiscovery.model.words import AssetKind, FindingRule
+from loopdiscovery.syntax.editing.document import CannotEditError
 
 _FOR_FINDING: dict[FindingRule, Callable[[Patch, Finding, Survey], None]] = {
     FindingRule.BROKEN_LINK: references.correct,
@@ -65,7 +66,7 @@ def _close_findings(patch: Patch, dossier: Dossier, survey: Survey) -> None:
         close = _FOR_FINDING[finding.rule]
         try:
             close(Patch(survey.snapshot, patch.say), finding, survey)  # so that a refusal leaves no half-made edit
-        except NoDraftError as refusal:
+        except CannotEditError as refusal:
             refusals.append(refusal)
             patch.left_open.append(finding)
         else:

@@ -1,6 +1,6 @@
 """The outline of a new Skill or command. It holds what the episodes show, and marks the rest as still to write."""
 
-from loopdiscovery.actions.drafts.editing import toml, yaml
+from loopdiscovery.actions.drafts.editing import toml
 from loopdiscovery.actions.drafts.editing.markdown import code, words
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
@@ -10,6 +10,7 @@ from loopdiscovery.model.reasons import Reason, Say
 from loopdiscovery.model.words import AssetKind, Decision
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.sources.sessions.episode import ANY_TASK, UNAVAILABLE, Signal, SignalKind
+from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.plain_text import shorten
 
 _TO_WRITE = "TODO"
@@ -23,7 +24,7 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     name = basename(parent(owner.path))
     description, body = _outline(signal, name, patch.say)
     if owner.path.endswith(".toml"):
-        patch.create(owner.path, f"description = {toml.value(description)}\nprompt = {toml.value(body)}")
+        patch.create(owner.path, toml.pairs({"description": description, "prompt": body}))
     else:
         fields = {**({"name": name} if owner.kind is AssetKind.SKILL else {}), "description": description}
         patch.create(owner.path, "\n".join(["---", *yaml.mapping(fields), "---", "", body]))

@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from loopdiscovery.actions.drafts.arguments import spelled_out
-from loopdiscovery.actions.drafts.editing import json, makefile, toml, yaml
+from loopdiscovery.actions.drafts.editing import json, makefile, toml
 from loopdiscovery.actions.drafts.editing.commands import runnable
-from loopdiscovery.actions.drafts.editing.document import Document
 from loopdiscovery.actions.drafts.editing.markdown import add_beside, code
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
@@ -19,6 +18,8 @@ from loopdiscovery.loops.observed.guidance import Guidance
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Decision
+from loopdiscovery.syntax.editing import yaml
+from loopdiscovery.syntax.editing.document import Document
 
 _NAMES = ("check", "verify", "validate", "check-all")
 _AddTask = Callable[[Document, str, Sequence[str], str], None]  # takes its name, commands and summary

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from loopdiscovery.actions.drafts.editing import json, yaml
+from loopdiscovery.actions.drafts.editing import json
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.hook_formats import format_for, register, script_word
@@ -15,6 +15,7 @@ from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.syntax.editing import yaml
 
 _INTERPRETERS = {"py": "python3", "js": "node", "mjs": "node", "cjs": "node", "sh": "bash"}
 _UNKNOWN_ESCAPE = re.compile(r'\\[^btnfr"\\uU\n]')

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 
 from loopdiscovery.assets.inventory.layout import Spot
-from loopdiscovery.assets.inventory.loading import Loading, Status, conditional, dead, off, wired
+from loopdiscovery.assets.inventory.loading import Loading, Status, conditional, dead, off, void_file, wired
 from loopdiscovery.assets.inventory.sighting import Judge
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, parent, under
 from loopdiscovery.syntax.globs import glob_matches, is_glob
+from loopdiscovery.syntax.jsonc import strict_fault
 from loopdiscovery.syntax.node import Node
 
 _LIST_ITEM = re.compile(r"(?:\{[^{}]*+\}|[^,\n])++")
@@ -118,3 +119,9 @@ def _can_match(spot: Spot, glob: str) -> bool:
         return True
     others = (path for path in snapshot.files if not path.startswith("."))
     return not any(glob_matches(basename(pattern), basename(path)) for path in others)
+
+
+def json_fault(spot: Spot, *, allows_comments: bool = False) -> Loading | None:
+    """What the snapshot's lenient reader forgives and a host does not."""
+    fault = strict_fault(spot.text, allows_comments=allows_comments)
+    return void_file(*fault) if fault else None

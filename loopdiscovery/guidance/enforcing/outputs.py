@@ -8,7 +8,7 @@ from loopdiscovery.guidance.enforcing.gate_runs import GateRuns
 from loopdiscovery.guidance.enforcing.own_code import OwnCode
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.syntax.decoding import decode
+from loopdiscovery.syntax.decoding import text_if_any
 from loopdiscovery.tools.names import word_set, words_of
 
 _OUTPUT_FLAGS = ("-o", "--out", "--output", "--out-dir", "--outdir", "--outfile", "--output-dir", "--output-file")
@@ -43,7 +43,7 @@ def is_generated(path: str, snapshot: Snapshot) -> bool:
     """Whether a file's name or text says that a program writes it, or a part of it."""
     if _has_generated_name(basename(path)) or basename(parent(path)) in ("gen", "generated"):
         return True
-    text = (decode(snapshot.read_bytes(path) or b"") or "") if snapshot.is_file(path) else ""  # it may be an image
+    text = text_if_any(snapshot.read_bytes(path))  # it may be an image
     return bool(re.search(_MARK, text if path.endswith((".md", ".mdx")) else text[:1000]))
 
 

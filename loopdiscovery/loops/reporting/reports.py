@@ -74,8 +74,7 @@ def explanation_report(analysis: Analysis, dossier: Dossier) -> Explanation:
 
 def repository_of(survey: Survey) -> Repository:
     snapshot = survey.snapshot
-    folder = snapshot.root.parent if snapshot.root.name == ".git" else snapshot.root
-    return Repository(name=folder.name.removesuffix(".git"), commit=snapshot.commit, subfolder=snapshot.subfolder)
+    return Repository(name=snapshot.name, commit=snapshot.commit, subfolder=snapshot.subfolder)
 
 
 def _skipped(survey: Survey) -> tuple[Skipped, ...]:

@@ -2,7 +2,7 @@
 
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.repo.settings.entry import PYPROJECT, SETTINGS_FILE
-from loopdiscovery.repo.settings.records import VERSION, Settings
+from loopdiscovery.repo.settings.records import Settings
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.decoding import conflict_line
 from loopdiscovery.syntax.node import Node, ParseError
@@ -13,13 +13,9 @@ _TOOL = "loopdiscovery"
 def read_settings(snapshot: Snapshot) -> Settings:
     if not (found := find_settings(snapshot)):
         return Settings()
-    from loopdiscovery.repo.settings.decoding import Decoder
+    from loopdiscovery.repo.settings.validation import settings_from
 
-    path, table = found
-    decoder, version = Decoder(path), table["version"]
-    if "version" in table and version.text != str(VERSION):
-        raise decoder.error(version, f"this loopdiscovery reads only settings with `version = {VERSION}`. Upgrade it")
-    return decoder.table(Settings, table, _TOOL)
+    return settings_from(*found)
 
 
 def find_settings(snapshot: Snapshot) -> tuple[str, Node] | None:

@@ -1,8 +1,9 @@
 """Contracts as the TOML that would declare them."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import fields
+
+import tomlkit
 
 from loopdiscovery.model.encoding import kebab_case
 from loopdiscovery.repo.settings.contracts import Contract
@@ -19,6 +20,5 @@ def settings_toml(contracts: Iterable[Contract], existing_file: str | None) -> s
 
 def _table(contract: Contract, prefix: str) -> str:
     values = ((field.name, getattr(contract, field.name)) for field in fields(contract) if not field.metadata)
-    # JSON's strings, numbers and arrays are TOML's too, but for the DEL character.
-    pairs = (f"{kebab_case(name)} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in values if value)
-    return f"[[{prefix}contracts.{contract.kind}]]\n{''.join(pairs)}".replace("\x7f", "\\u007f")
+    pairs = tomlkit.dumps({kebab_case(name): value for name, value in values if value})
+    return f"[[{prefix}contracts.{contract.kind}]]\n{pairs}"

@@ -12,7 +12,7 @@ from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.model.words import Include
-from loopdiscovery.repo.blob_stream import BlobStream
+from loopdiscovery.repo.git import HistoryGit
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.workers import Meanwhile, Progress, results_of
 from loopdiscovery.sources.sessions.finding import finding
@@ -83,12 +83,12 @@ def _sources(snapshot: Snapshot, scope: Scope, workspace: Workspace, streams: Ex
     if Include.SESSIONS in scope.include:
         sources += finding.host_folders(scope.host, workspace.worktrees)
     if snapshot.git:
-        stream = streams.enter_context(closing(BlobStream(snapshot.git)))
+        git = streams.enter_context(closing(HistoryGit(snapshot.git.folder)))
         if scope.sessions_ref:
-            sources.append(finding.named_refs(snapshot.git, scope.sessions_ref, stream))
+            sources.append(finding.named_refs(git, scope.sessions_ref))
         if Include.SESSIONS in scope.include:
-            sources.append(finding.checkpoint_refs(snapshot.git, stream))
-        stream.close()  # it starts again when needed, so that no two workers share one
+            sources.append(finding.checkpoint_refs(git))
+        git.close()  # its pipe opens again when needed, so that no two workers share one
     elif scope.sessions_ref:
         raise LoopDiscoveryError(f"--sessions-ref needs a Git repository, and {snapshot.root} is a plain folder.")
     return sources

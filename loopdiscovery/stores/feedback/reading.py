@@ -23,7 +23,7 @@ from loopdiscovery.stores.feedback.vocabulary import (
     ValidationScope,
     Verdict,
 )
-from loopdiscovery.syntax.decoding import decode
+from loopdiscovery.syntax.decoding import text_if_any
 from loopdiscovery.syntax.secrets import secret_kind
 
 _Id = Annotated[str, msgspec.Meta(pattern=UUID4, max_length=36)]
@@ -75,7 +75,7 @@ def read_log(path: Path) -> Log:
 
 
 def split_lines(data: bytes) -> list[bytes]:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and (text := decode(data)):
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and (text := text_if_any(data)):
         data = text.encode()
     return data.removeprefix(codecs.BOM_UTF8).splitlines()
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from loopdiscovery.assets.references.docs import suffix_of
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.syntax.decoding import decode
+from loopdiscovery.syntax.decoding import text_if_any
 
 _MAX_CANDIDATES = 200
 _MAX_ALIGNED_LINES = 5000
@@ -61,5 +61,5 @@ class Moves:
 
 def lines_of(snapshot: Snapshot, path: str) -> list[str]:
     """Without their indentation. A file that is not text has none, and is not noted as skipped."""
-    text = decode(snapshot.read_bytes(path) or b"") or ""
+    text = text_if_any(snapshot.read_bytes(path))
     return [line.strip() for line in text.rstrip("\n").split("\n")]

@@ -4,15 +4,12 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
-from loopdiscovery.actions.drafts.editing.document import Document
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.syntax.jsonc import parse_jsonc
+from loopdiscovery.syntax import jsonc
+from loopdiscovery.syntax.editing.document import Document
 from loopdiscovery.syntax.node import ParseError
-
-_TOKEN = re.compile(r'//[^\n]*+|/\*.*?\*/|("(?:[^"\\\n]++|\\.)*+"|[][{}:,]|[\w.+-]++)', re.DOTALL)
 
 Addition = Mapping[str, object] | list[object]
 
@@ -41,10 +38,9 @@ def add(document: Document, keys: Sequence[str], addition: Addition) -> None:
 
 def drop_trailing_commas(document: Document) -> bool:
     """Whether there were any."""
-    tokens = _tokens(document)
-    commas = [one for one, after in pairwise(tokens) if one[0] == "," and after[0] in "]}"]
+    commas = jsonc.trailing_commas(document.text)
     for comma in reversed(commas):
-        number, column = _position(document, comma.start())
+        number, column = _position(document, comma)
         document[number] = document[number][:column] + document[number][column + 1 :]
     return bool(commas)
 
@@ -70,10 +66,10 @@ def _extend(document: Document, container: _Container, addition: Addition) -> No
 
 def _root(document: Document) -> _Container | None:
     try:
-        parse_jsonc(document.text)
+        jsonc.parse_jsonc(document.text)
     except ParseError as error:
         raise NoDraftError(Reason("edit.unreadable", path=document.path, cause=str(error))) from error
-    tokens = _tokens(document)
+    tokens = jsonc.tokens(document.text)
     opened: list[_Container] = []
     closed = None
     for index, token in enumerate(tokens):
@@ -88,10 +84,6 @@ def _root(document: Document) -> _Container | None:
         elif token[0] == ":":
             opened[-1].keys[tokens[index - 1][0][1:-1]] = None
     return closed
-
-
-def _tokens(document: Document) -> list[re.Match[str]]:
-    return [token for token in _TOKEN.finditer(document.text) if token[1]]
 
 
 def _position(document: Document, offset: int) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from loopdiscovery.actions.drafts.editing.document import Document
+from loopdiscovery.syntax.editing.document import Document
 
 
 def add_target(document: Document, name: str, commands: Sequence[str], summary: str) -> None:

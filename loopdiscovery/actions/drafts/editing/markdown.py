@@ -2,10 +2,10 @@
 
 import re
 
-from loopdiscovery.actions.drafts.editing.document import Document
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.blocks import Block, BlockKind
+from loopdiscovery.syntax.editing.document import Document
 from loopdiscovery.syntax.markdown import Markdown
 from loopdiscovery.syntax.plain_text import printable
 

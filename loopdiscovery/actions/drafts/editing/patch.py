@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from loopdiscovery.actions.drafts.editing.diff import Version, git_diff
-from loopdiscovery.actions.drafts.editing.document import Document
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.reasons import Reason, Say
 from loopdiscovery.repo.paths import ancestors, join
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.editing.document import Document
 
 
 class Patch:

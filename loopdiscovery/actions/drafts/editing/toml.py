@@ -1,17 +1,17 @@
 """Additions to TOML."""
 
-import json
 import re
 from collections.abc import Mapping
 
-from loopdiscovery.actions.drafts.editing.document import Document
+from loopdiscovery.syntax.editing.document import Document
 
 _HEADER = re.compile(r"\s*\[\[?\s*([\w.:\"' -]+?)\s*\]\]?\s*(?:#.*)?$")
 
 
-def value(content: str | list[str]) -> str:
-    """JSON's strings and lists of them are also TOML's."""
-    return json.dumps(content, ensure_ascii=False).replace("\x7f", "\\u007f")
+def pairs(fields: Mapping[str, str | list[str]]) -> str:
+    import tomlkit
+
+    return tomlkit.dumps(fields)
 
 
 def has_table(document: Document, name: str) -> bool:
@@ -20,7 +20,7 @@ def has_table(document: Document, name: str) -> bool:
 
 def add_keys(document: Document, table: str, fields: Mapping[str, str | list[str]]) -> None:
     """At the end of a table. One that is new follows its last sibling, or ends the file."""
-    lines = [f"{key} = {value(content)}" for key, content in fields.items()]
+    lines = pairs(fields).split("\n")[:-1]
     tables = _tables(document)
     own = [number for number, name in tables.items() if name == table]
     siblings = [number for number, name in tables.items() if name.startswith(table.rpartition(".")[0] + ".")]

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from loopdiscovery.actions.drafts.editing import yaml
-from loopdiscovery.actions.drafts.editing.document import Document
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.guidance.enforcing.verdict import Part
@@ -12,6 +10,8 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.editing import yaml
+from loopdiscovery.syntax.editing.document import Document
 from loopdiscovery.syntax.globs import is_glob
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.syntax.yaml import parse_yaml

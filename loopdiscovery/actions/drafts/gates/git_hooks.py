@@ -4,13 +4,13 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from loopdiscovery.actions.drafts.editing import yaml
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.check import Check
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.syntax.editing import yaml
 
 
 def add_entries(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, survey: Survey) -> None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from loopdiscovery.actions.drafts.editing import yaml
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates import toolchains
@@ -14,6 +13,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.classifier import Activity
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from loopdiscovery.actions.drafts.editing import yaml
 from loopdiscovery.actions.drafts.editing.commands import from_root
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
@@ -13,6 +12,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.editing import yaml
 
 
 def add_commands(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, survey: Survey) -> None:

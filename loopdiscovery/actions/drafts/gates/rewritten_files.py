@@ -5,7 +5,6 @@ import re
 import shlex
 from dataclasses import replace
 
-from loopdiscovery.actions.drafts.editing import yaml
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.check import Check, check_for
@@ -15,6 +14,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import join
+from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.tools.classifier import check_twin
 
 _MOST_PATHS = 6

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from loopdiscovery.actions.drafts.editing import makefile, yaml
-from loopdiscovery.actions.drafts.editing.document import Document
+from loopdiscovery.actions.drafts.editing import makefile
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.github import job_of
@@ -16,6 +15,8 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Hop, Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.syntax.editing import yaml
+from loopdiscovery.syntax.editing.document import Document
 from loopdiscovery.tools.classifier import Activity
 from loopdiscovery.tools.command import Command, LostBy
 

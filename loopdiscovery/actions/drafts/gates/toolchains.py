@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
-from loopdiscovery.actions.drafts.editing.yaml import Fields
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.editing.yaml import Fields
 from loopdiscovery.tools.classifier import Activity, classify
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.node.managers import LOCK_FILES

@@ -17,13 +17,13 @@ from loopdiscovery.assets.inventory.hosts.claude_settings import (
     settings_fault,
 )
 from loopdiscovery.assets.inventory.hosts.host import HookFormat, Host, TextLimit
+from loopdiscovery.assets.inventory.judges import json_fault
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off, wired
 from loopdiscovery.assets.inventory.permissions import ASKS, REFUSES, DenyList
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Judge, Sighting, Source, placed
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills, skill_name
-from loopdiscovery.assets.inventory.strict_json import json_fault
 from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind

@@ -10,13 +10,13 @@ from loopdiscovery.assets.inventory.hooks.declared import HookFile
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal, handlers_in
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
 from loopdiscovery.assets.inventory.hosts.host import Host, TextLimit
+from loopdiscovery.assets.inventory.judges import json_fault
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off, void_file, wired
 from loopdiscovery.assets.inventory.permissions import ASKS, REFUSES, deny_rule
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Sighting
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
-from loopdiscovery.assets.inventory.strict_json import json_fault
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import ancestors, basename, parent, under

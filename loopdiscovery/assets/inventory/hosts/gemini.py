@@ -9,13 +9,13 @@ from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signa
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
 from loopdiscovery.assets.inventory.hosts import claude_settings
 from loopdiscovery.assets.inventory.hosts.host import HookFormat, Host
+from loopdiscovery.assets.inventory.judges import json_fault
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off
 from loopdiscovery.assets.inventory.permissions import DenyList, deny_rule
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Sighting, Source
 from loopdiscovery.assets.inventory.sources import Folder, Named, Skills, skill_name
-from loopdiscovery.assets.inventory.strict_json import json_fault
 from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind

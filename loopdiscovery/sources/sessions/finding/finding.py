@@ -8,7 +8,7 @@ from pathlib import Path
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.repo.blob_stream import BlobStream
 from loopdiscovery.repo.blobs import Blob, list_blobs
-from loopdiscovery.repo.git import Git
+from loopdiscovery.repo.git import HistoryGit
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.sessions.finding.checkpoints import pick_transcripts
 from loopdiscovery.sources.sessions.finding.transcript import Source, Transcript, files_under, on_disk
@@ -56,24 +56,24 @@ def named_paths(names: Iterable[str]) -> Source:
     return Source(name="--sessions-from", transcripts=(*named, *found))
 
 
-def named_refs(git: Git, refs: Iterable[str], stream: BlobStream) -> Source:
+def named_refs(git: HistoryGit, refs: Iterable[str]) -> Source:
     commits = []
     for ref in refs:
         commit = git.commit_of(ref) or git.commit_of(f"origin/{ref}")
         if commit is None:
             raise LoopDiscoveryError(f"--sessions-ref {ref}: no such branch, tag or commit. Check it, or fetch it.")
         commits.append(commit)
-    return _in_commits("--sessions-ref", git, commits, stream)
+    return _in_commits("--sessions-ref", git, commits)
 
 
-def checkpoint_refs(git: Git, stream: BlobStream) -> Source:
+def checkpoint_refs(git: HistoryGit) -> Source:
     name = f"branch {_CHECKPOINT_BRANCH}"
     commits = git.run("for-each-ref", "--format=%(objectname)", *_CHECKPOINT_REFS).split()
-    return _in_commits(name, git, commits, stream) if commits else Source(name=name, exists=False)
+    return _in_commits(name, git, commits) if commits else Source(name=name, exists=False)
 
 
-def _in_commits(name: str, git: Git, commits: Iterable[str], stream: BlobStream) -> Source:
-    files = {blob.path: _in_git(blob, stream) for blob in list_blobs(git, commits)}
+def _in_commits(name: str, git: HistoryGit, commits: Iterable[str]) -> Source:
+    files = {blob.path: _in_git(blob, git.blobs) for blob in list_blobs(git, commits)}
     return Source(name=name, transcripts=tuple(pick_transcripts(files)))
 
 

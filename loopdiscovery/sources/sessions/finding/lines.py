@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import chain
 
+import webencodings
 from msgspec import Raw
 from msgspec.json import Decoder
 
@@ -30,8 +31,10 @@ def rows_of(chunks: Iterator[bytes]) -> Iterator[bytes]:
     head, chunks = _peek(chunks)
     if head.startswith(_ZSTD_MAGIC):
         head, chunks = _peek(_unpacked(chunks))
-    if encoding := _wide_encoding(head):
-        head, chunks = _peek(text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # UTF-8 is left for the JSON parser to decode
+        head, chunks = _peek(text.encode() for text in webencodings.iter_decode(chunks, webencodings.UTF8)[0])
+    if b"\0" in head[:2]:
+        raise OSError("it is not saved as UTF-8")
     chunks = chain([next(chunks).removeprefix(codecs.BOM_UTF8)], chunks)
     if _DOCUMENT_START.match(head.removeprefix(codecs.BOM_UTF8)):
         return _documents(chunks)
@@ -61,14 +64,6 @@ def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
     while len(head) < 16 and (chunk := next(chunks, None)) is not None:
         head += chunk
     return head, chain([head], chunks)
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return {b"{\0": "utf-16-le", b"\0{": "utf-16-be"}.get(head[:2])
 
 
 def _unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:

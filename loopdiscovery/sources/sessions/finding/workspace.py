@@ -25,9 +25,8 @@ class Workspace:
     def default_branches(self) -> frozenset[str]:
         """The usual names always count, as transcripts outlive a renamed default."""
         targets = self._snapshot.ask_git("for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/*/HEAD").split()
-        is_bare = (self._snapshot.root / "objects").is_dir() and (self._snapshot.root / "HEAD").is_file()
         usual = (f"refs/heads/{name}" for name in _USUAL_DEFAULTS)
-        if not targets and (is_bare or not self._snapshot.ask_git("for-each-ref", *usual)):
+        if not targets and (self._snapshot.is_bare or not self._snapshot.ask_git("for-each-ref", *usual)):
             targets = self._snapshot.ask_git("symbolic-ref", "--short", "HEAD").split()
         return frozenset((*targets, *_USUAL_DEFAULTS))
 
@@ -51,8 +50,7 @@ class Workspace:
 
     @cached_property
     def _remotes(self) -> set[str]:
-        lines = self._snapshot.ask_git("config", "--get-regexp", r"^remote\..*\.url$").splitlines()
-        return {_address(line.partition(" ")[2]) for line in lines}
+        return set(map(_address, self._snapshot.git.remote_urls())) if self._snapshot.git else set()
 
 
 def _address(url: str) -> str:

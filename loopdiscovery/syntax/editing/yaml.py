@@ -1,18 +1,20 @@
 """Edits to YAML, in the indentation and quoting of the lines around them."""
 
-import json
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from loopdiscovery.actions.drafts.editing.document import Document
-from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+import yaml
+
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.syntax.editing.document import CannotEditError, Document
 from loopdiscovery.syntax.node import Node, ParseError
 from loopdiscovery.syntax.yaml import parse_yaml
 
-Fields = Mapping[str, "str | bool | Fields | Sequence[Fields]"]
+Fields = Mapping[str, object]  # of JSON's types
 
+_ODD_KEY = r"[^\w.-]|^$"
 _DASH = re.compile(r"\s*- +")
 _PLAIN = re.compile(r"[A-Za-z_/(][ -~]*|\.(?:/[ -~]*|[a-z]{4}[ -~]*)?")
 _NOT_PLAIN = re.compile(r": | #|[: ]$|^(?:y|n|yes|no|on|off|true|false|null)$", re.IGNORECASE)
@@ -22,7 +24,7 @@ def read(document: Document) -> Node:
     try:
         return parse_yaml(document.text)
     except ParseError as error:
-        raise NoDraftError(Reason("edit.unreadable", path=document.path, cause=str(error))) from error
+        raise CannotEditError(Reason("edit.unreadable", path=document.path, cause=str(error))) from error
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -34,7 +36,7 @@ def walk(node: Node) -> Iterator[Node]:
 def scalar(text: str, quote: str = "") -> str:
     """`quote` is the mark that its neighbours use."""
     if quote == '"' or not text.isprintable():
-        return json.dumps(text, ensure_ascii=not text.isprintable())
+        return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=math.inf).rstrip("\n")
     if not quote and _PLAIN.fullmatch(text) and not _NOT_PLAIN.search(text):
         return text
     return "'" + text.replace("'", "''") + "'"
@@ -43,25 +45,34 @@ def scalar(text: str, quote: str = "") -> str:
 def mapping(fields: Fields, indent: str = "", step: str = "  ") -> list[str]:
     lines = []
     for key, value in fields.items():
-        if isinstance(value, str | bool):
-            lines.append(f"{indent}{key}: {scalar(value) if isinstance(value, str) else str(value).lower()}")
-        elif isinstance(value, Mapping):
-            lines += [f"{indent}{key}:", *mapping(value, indent + step, step)]
+        head = f"{indent}{scalar(key) if re.search(_ODD_KEY, key) else key}:"
+        if value and isinstance(value, Mapping):
+            lines += [head, *mapping(value, indent + step, step)]
+        elif value and isinstance(value, list | tuple):
+            lines += [head, *(line for each in value for line in item(each, f"{indent}{step}- ", step))]
         else:
-            lines += [f"{indent}{key}:", *(line for each in value for line in item(each, f"{indent}{step}- ", step))]
+            lines.append(f"{head} {_inline(value)}")
     return lines
 
 
-def item(fields: Fields, dash: str, step: str = "  ") -> list[str]:
-    first, *rest = mapping(fields, " " * len(dash), step)
+def item(value: object, dash: str, step: str = "  ") -> list[str]:
+    if not (value and isinstance(value, Mapping)):
+        return [dash + _inline(value)]
+    first, *rest = mapping(value, " " * len(dash), step)
     return [dash + first.lstrip(), *rest]
+
+
+def _inline(value: object) -> str:
+    if isinstance(value, str):
+        return scalar(value)
+    return yaml.safe_dump([value], default_flow_style=True, width=math.inf).strip()[1:-1]
 
 
 def add_items(document: Document, neighbour: Node, items: Sequence[Fields]) -> None:
     """Mappings, after one item of a block list. They are set apart by blank lines if that item is."""
     dash = _DASH.match(document[neighbour.line])
     if not dash:
-        raise NoDraftError(Reason("edit.inline-list", place=Place(document.path, neighbour.line)))
+        raise CannotEditError(Reason("edit.inline-list", place=Place(document.path, neighbour.line)))
     end = _end_of(document, neighbour.line)
     is_spaced = not document[neighbour.line - 1].strip()
     for fields in items:
@@ -78,7 +89,7 @@ def add_texts(document: Document, items: Node, texts: Sequence[str]) -> None:
         return
     start = line.rfind(last.text)
     if not items.is_list or not last.text or start < 0:
-        raise NoDraftError(Reason("edit.odd-list", place=Place(document.path, items.line)))
+        raise CannotEditError(Reason("edit.odd-list", place=Place(document.path, items.line)))
     quote = _quote(line[start - 1 :])
     end = start + len(last.text) + len(quote)
     document[last.line] = line[:end] + "".join(", " + scalar(text, quote or "'") for text in texts) + line[end:]
@@ -87,7 +98,7 @@ def add_texts(document: Document, items: Node, texts: Sequence[str]) -> None:
 def make_list(document: Document, value: Node, texts: Sequence[str]) -> None:
     """Turn a scalar on its key's line into the first item of a list."""
     if value.end_line != value.line:
-        raise NoDraftError(Reason("edit.odd-list", place=Place(document.path, value.line)))
+        raise CannotEditError(Reason("edit.odd-list", place=Place(document.path, value.line)))
     line, dash = document[value.line], f"{document.indent_of(value.line)}{_indent_step(document)}- "
     document[value.line] = line[: value.column].rstrip()
     document.insert_after(value.line, (dash + text for text in (line[value.column :], *map(scalar, texts))))
@@ -98,7 +109,7 @@ def add_keys(document: Document, parent: Node, fields: Fields) -> None:
     last = max((value.line for _, value in parent.items()), default=0)
     dash = _DASH.match(document[last])
     if not last or re.match(r"\s*(?:- +)?(?:[\w-]+: *)?\{", document[parent.line]):
-        raise NoDraftError(Reason("edit.inline-mapping", place=Place(document.path, parent.line)))
+        raise CannotEditError(Reason("edit.inline-mapping", place=Place(document.path, parent.line)))
     indent = " " * dash.end() if dash else document.indent_of(last)
     is_spaced = len(parent.items()) > 1 and not document[last - 1].strip()
     lines = mapping(fields, indent, _indent_step(document))
@@ -123,7 +134,7 @@ def replace_in_value(document: Document, number: int, old: str, new: str) -> Non
         written = scalar(value.text, quote) if quote else value.text
         old, new = written, scalar(value.text.replace(old, new, 1), quote)
     if old not in line:
-        raise NoDraftError(Reason("edit.command-elsewhere", place=Place(document.path, number)))
+        raise CannotEditError(Reason("edit.command-elsewhere", place=Place(document.path, number)))
     document[number] = line.replace(old, new, 1)
 
 

@@ -4,10 +4,17 @@ import re
 from collections.abc import Iterable
 from itertools import chain
 
-from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.model.reasons import Reason
 
 _BOM = "\ufeff"
+
+
+class CannotEditError(Exception):
+    """The text has a layout in which the edit would not be safe."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class Document:
@@ -15,7 +22,7 @@ class Document:
 
     def __init__(self, path: str, saved: str) -> None:
         if re.search(r"\r(?!\n)", saved):
-            raise NoDraftError(Reason("edit.bare-return", path=path))
+            raise CannotEditError(Reason("edit.bare-return", path=path))
         self.path = path
         self._load(saved)
 
