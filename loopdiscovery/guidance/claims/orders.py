@@ -1,4 +1,4 @@
-"""What one sentence demands, given what stands above it."""
+"""What one sentence orders, given what stands above it."""
 
 from __future__ import annotations
 
@@ -121,28 +121,28 @@ def _read(sentences: list[Sentence], index: int, setting: Setting, listed: list[
     sentence = sentences[index]
     own = find_trigger(sentence)
     trigger = own or _carried_over(sentence, sentences[:index]) or setting.trigger
-    demand = Order(sentence=sentence, line=sentence.line, end_line=sentence.end_line, trigger=trigger)
+    order = Order(sentence=sentence, line=sentence.line, end_line=sentence.end_line, trigger=trigger)
     main = _main_clause(sentence, trigger)
     if listed and own and own.type is DutyType.CHANGE_COUPLED and not sentence.words[own.end :].strip(" :"):
-        demand, listed = replace(demand, listed_triggers=tuple(listed)), []
+        order, listed = replace(order, listed_triggers=tuple(listed)), []
     asked = asked_commands(sentence)
     if not asked.spans and own and (_RUNS_IT.search(sentence.words) or _IS_DUE.search(sentence.words)):
         if skills := sentence.marked(SKILL):
-            return replace(demand, skill=skills[0].text)
-        return _about_earlier_command(demand, sentences[:index])
+            return replace(order, skill=skills[0].text)
+        return _about_earlier_command(order, sentences[:index])
     if asked.spans:
-        return replace(demand, asked=asked, targets=_targets(sentence, main)) if _orders(main, trigger) else None
+        return replace(order, asked=asked, targets=_targets(sentence, main)) if _orders(main, trigger) else None
     is_idle = asked.idle and _orders(main, trigger)
-    return _without_command(demand, main, listed) or (replace(demand, asked=asked) if is_idle else None)
+    return _without_command(order, main, listed) or (replace(order, asked=asked) if is_idle else None)
 
 
 def _excuse(words: str) -> Stance | None:
     """Only the part up to the first order can excuse it: "run `x`, and fix it if it fails" is still an order."""
-    order = mood.ORDERS.search(words)
-    opening = words[: order.end()] if order else words
+    verb = mood.ORDERS.search(words)
+    opening = words[: verb.end()] if verb else words
     if mood.NARROWED.search(words.partition(COMMAND)[0]):
         return Stance.NARROWED
-    if not order and mood.AUTOMATIC.search(words):
+    if not verb and mood.AUTOMATIC.search(words):
         return Stance.AUTOMATIC
     return mood.excuse_in(opening, mood.EXCUSES) or (Stance.OPTIONAL if mood.WAIVED.search(words) else None)
 
@@ -178,53 +178,53 @@ def _orders(main: str, trigger: Trigger | None) -> bool:
     return bool(is_checklist_entry or mood.ORDERS.search(main) or _BARE.search(main) or mood.OBLIGES.search(main))
 
 
-def _about_earlier_command(demand: Order, earlier: list[Sentence]) -> Order | None:
+def _about_earlier_command(order: Order, earlier: list[Sentence]) -> Order | None:
     """For "Run it after changing a flag", which points back at the sentence before."""
     for sentence in reversed(earlier[-2:]):
         if spans := asked_commands(sentence).spans:
-            return replace(demand, line=sentence.line, asked=Asked(spans[:1]))
-    own = _without_command(demand, _main_clause(demand.sentence, demand.trigger), [])
+            return replace(order, line=sentence.line, asked=Asked(spans[:1]))
+    own = _without_command(order, _main_clause(order.sentence, order.trigger), [])
     if own or not earlier or not (activities := work.activities_in(earlier[-1].words)):
         return own
-    return replace(demand, line=earlier[-1].line, activities=activities)
+    return replace(order, line=earlier[-1].line, activities=activities)
 
 
-def _without_command(demand: Order, main: str, listed: list[str]) -> Order | None:
-    sentence, trigger = demand.sentence, demand.trigger
+def _without_command(order: Order, main: str, listed: list[str]) -> Order | None:
+    sentence, trigger = order.sentence, order.trigger
     if _FORBIDS.search(main.lstrip(" ,")):
         return None
     is_own = bool(trigger and trigger.sentence is sentence)
     skills = asked_commands(sentence, SKILL).spans
     if skills and is_own and mood.RUNS.search(main):
-        return replace(demand, skill=skills[0].text)
+        return replace(order, skill=skills[0].text)
     targets = _targets(sentence, main)
     activities = work.activities_in(main)
     if activities and ((trigger and (is_own or not trigger.is_implied)) or work.ALWAYS_CHECKS.search(main)):
-        return replace(demand, activities=activities, targets=targets)
-    order = work.UPDATES.search(main) or work.NEEDS.search(main) or work.NEEDS_A_NOTE.search(main)
-    if not order:
+        return replace(order, activities=activities, targets=targets)
+    verb = work.UPDATES.search(main) or work.NEEDS.search(main) or work.NEEDS_A_NOTE.search(main)
+    if not verb:
         return None
     targets = targets or tuple(listed)
-    if not demand.trigger_paths and (follows := work.FOLLOWS.search(main)):
+    if not order.trigger_paths and (follows := work.FOLLOWS.search(main)):
         sources = tuple(span.text for span in sentence.marked(PATH, follows.end()))
         if followers := tuple(target for target in targets if target not in sources):
-            demand, targets = replace(demand, listed_triggers=sources), followers
+            order, targets = replace(order, listed_triggers=sources), followers
     is_coupled = bool(work.TOGETHER.search(main)) or bool(trigger and trigger.type is not DutyType.CADENCE)
     if trigger and trigger.is_implied:
         is_coupled = trigger.type is DutyType.CHANGE_COUPLED or bool(work.TOGETHER.search(main))
         targets = tuple(target for target in targets if not target.endswith("/"))
-    is_named = targets or work.COMPANIONS.search(main[max(0, order.start() - 30) : order.end() + 60])
-    return replace(demand, targets=targets) if (is_coupled and is_named) or work.NEEDS_A_NOTE.search(main) else None
+    is_named = targets or work.COMPANIONS.search(main[max(0, verb.start() - 30) : verb.end() + 60])
+    return replace(order, targets=targets) if (is_coupled and is_named) or work.NEEDS_A_NOTE.search(main) else None
 
 
 def _targets(sentence: Sentence, main: str) -> tuple[str, ...]:
     """The paths that it says to update: those after the verb or, when there are none, its subject."""
-    order = work.UPDATES.search(main) or work.NEEDS.search(main) or work.WRITES.search(main)
-    if not order:
+    verb = work.UPDATES.search(main) or work.NEEDS.search(main) or work.WRITES.search(main)
+    if not verb:
         return ()
     spans = [span for span in sentence.marked(PATH) if main[span.at] == PATH and not work.CITED.search(main[: span.at])]
-    end = f"{main};".index(";", order.end())
-    if (source := work.FOLLOWS.search(main, order.start())) and PATH in main[: source.start()]:
+    end = f"{main};".index(";", verb.end())
+    if (source := work.FOLLOWS.search(main, verb.start())) and PATH in main[: source.start()]:
         end = min(end, source.start())
-    objects = [span for span in spans if order.start() <= span.at < end]
-    return tuple(span.text for span in objects or [span for span in spans if span.at < order.start()])
+    objects = [span for span in spans if verb.start() <= span.at < end]
+    return tuple(span.text for span in objects or [span for span in spans if span.at < verb.start()])

@@ -88,7 +88,8 @@ class _Reading:
                     break
                 excuse = excuse or absence.excuse
             else:
-                if excuse or (citation.is_plainly_a_path and "/" in citation.path):
+                may_be_ours = citation.is_plainly_a_path and "/" in citation.path and citation.written[0] != "/"
+                if excuse or may_be_ours:
                     self._withhold(citation, excuse or Reason("withheld.no-sign-it-was-here"))
         if len(self._missing) > _MAX_JUDGED:
             self._withhold(self._missing[_MAX_JUDGED], Reason("withheld.too-many-missing-paths", limit=_MAX_JUDGED))

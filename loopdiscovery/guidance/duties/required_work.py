@@ -38,23 +38,23 @@ class RequiredWork:
         self._cued: dict[Block, bool] = {}
 
     def read(self, block: Block) -> Iterator[Statement]:
-        if block.kind is BlockKind.FENCE and may_hold_commands(block) and self._may_demand(block):
-            demands = self._in_fence(block)
-        elif block.kind in _PROSE and block.info != "head" and self._may_demand(block):
-            demands = self._in_prose(block)
+        if block.kind is BlockKind.FENCE and may_hold_commands(block) and self._may_hold_an_order(block):
+            orders = self._in_fence(block)
+        elif block.kind in _PROSE and block.info != "head" and self._may_hold_an_order(block):
+            orders = self._in_prose(block)
         else:
             return
-        for written in demands:
-            demand = written.without_chores()
-            claim = (demand or written).claim(self._guide.path)
-            if demand is None:
+        for written in orders:
+            order = written.without_chores()
+            claim = (order or written).claim(self._guide.path)
+            if order is None:
                 self._withheld.append(claim.withheld(Reason("withheld.only-installs")))
-            elif veto := self._veto(demand, claim):
+            elif veto := self._veto(order, claim):
                 self._withheld.append(claim.withheld(veto))
             else:
-                yield self._statement(demand, claim, block)
+                yield self._statement(order, claim, block)
 
-    def _may_demand(self, block: Block) -> bool:
+    def _may_hold_an_order(self, block: Block) -> bool:
         """Spares most of a Skill's text the cost of being read as sentences."""
         if self._guide.kind is AssetKind.RULE:
             return True
@@ -74,25 +74,23 @@ class RequiredWork:
             return
         below = self._outline.introduced_by(block)
         listed: list[list[str]] = [*([] for _ in sentences[1:]), self._outline.listed_paths(below)]
-        found = (order_in(sentences, index, setting, paths) for index, paths in enumerate(listed))
-        orders = [demand for demand in found if demand]
-        yield from (demand for demand in orders if demand.stance is not Stance.REQUIRES)
-        demands = [demand for demand in orders if demand.stance is Stance.REQUIRES]
-        has_commands = any(demand.asked.spans for demand in demands) or any(map(self._has_command, below))
+        found = [order for index, paths in enumerate(listed) if (order := order_in(sentences, index, setting, paths))]
+        yield from (order for order in found if order.stance is not Stance.REQUIRES)
+        orders = [order for order in found if order.stance is Stance.REQUIRES]
+        has_commands = any(order.asked.spans for order in orders) or any(map(self._has_command, below))
         seen = set()
-        for demand in demands:
+        for order in orders:
             # "Run the checks:" is only the lead-in of the commands under it, or a gloss on those beside it.
-            if not (demand.activities and has_commands) and demand.asked.spans not in seen:
-                yield demand
-            if demand.asked.spans:
-                seen.add(demand.asked.spans)
+            if not (order.activities and has_commands) and order.asked.spans not in seen:
+                yield order
+            if order.asked.spans:
+                seen.add(order.asked.spans)
 
     def _in_fence(self, fence: Block) -> Iterator[Order]:
         setting = self._outline.setting(fence)
         lines = [line for line in fence_lines(fence) if line.is_surely_shell or self._terms.is_command(line.text)]
-        for (trigger, stance, folder), run in groupby(
-            lines, lambda line: (*self._read_notes(line, setting), line.folder)
-        ):
+        runs = groupby(lines, lambda line: (*self._read_notes(line, setting), line.folder))
+        for (trigger, stance, folder), run in runs:
             members = list(run)
             if trigger and trigger.is_implied:
                 members = [line for line in members if self._terms.is_command(line.text)]
@@ -121,65 +119,63 @@ class RequiredWork:
     def _has_command(self, block: Block) -> bool:
         return block.kind is BlockKind.FENCE or any(self._terms.is_command(code.text) for code in block.codes)
 
-    def _veto(self, demand: Order, claim: Claim) -> Reason | None:
+    def _veto(self, order: Order, claim: Claim) -> Reason | None:
         is_rule = self._guide.kind is AssetKind.RULE
-        if not is_rule and not self._outlasts_its_task(demand):
+        if not is_rule and not self._outlasts_its_task(order):
             return Reason("withheld.step-of-own-task")
-        if is_rule and demand.is_a_stray_step and demand.type is DutyType.RUN_COMMAND:
+        if is_rule and order.is_a_stray_step and order.type is DutyType.RUN_COMMAND:
             return Reason("withheld.step-checks-nothing")
-        if demand.asked.idle and not demand.asked.spans:
+        if order.asked.idle and not order.asked.spans:
             return Reason("withheld.command-checks-nothing")
         return None if claim.stance is Stance.REQUIRES else claim.excuse
 
-    def _outlasts_its_task(self, demand: Order) -> bool:
+    def _outlasts_its_task(self, order: Order) -> bool:
         """The steps of a Skill's, command's or subagent's own task are no duty; its checks before handing in are."""
-        trigger = demand.trigger
+        trigger = order.trigger
         if not trigger or (trigger.is_implied and not trigger.is_a_later_step):
             return False
         if trigger.type is DutyType.CADENCE:
             return False
-        if demand.asked.spans:
-            return demand.is_a_check or any(map(self._terms.is_known, trigger.paths))
-        return bool(demand.activities) and trigger.type is DutyType.RUN_COMMAND and not trigger.is_implied
+        if order.asked.spans:
+            return order.is_a_check or any(map(self._terms.is_known, trigger.paths))
+        return bool(order.activities) and trigger.type is DutyType.RUN_COMMAND and not trigger.is_implied
 
-    def _statement(self, demand: Order, claim: Claim, block: Block) -> Statement:
-        spans, text = demand.asked.spans, demand.sentence.quote()
+    def _statement(self, order: Order, claim: Claim, block: Block) -> Statement:
+        spans, text = order.asked.spans, order.sentence.quote()
         if block.kind is BlockKind.FENCE:
             text = f"{text.rstrip(':.')}: " + ", ".join(f"`{span.text}`" for span in spans)
-        trigger_paths = self._terms.paths_of(demand.trigger_paths)
-        is_own_task = self._guide.kind is not AssetKind.RULE and not any(
-            map(self._terms.is_known, demand.trigger_paths)
-        )
-        is_vague = not (spans or demand.activities or demand.skill or trigger_paths)
+        trigger_paths = self._terms.paths_of(order.trigger_paths)
+        is_own_task = self._guide.kind is not AssetKind.RULE and not any(map(self._terms.is_known, order.trigger_paths))
+        is_vague = not (spans or order.activities or order.skill or trigger_paths)
         return Statement(
             guide=self._guide,
             line=claim.place.line,
-            end_line=demand.end_line,
-            type=demand.type,
+            end_line=order.end_line,
+            type=order.type,
             text=text,
             trigger=claim.trigger,
             commands=tuple(Hop(self._guide.path, span.line, span.text) for span in spans),
-            cwd=self._cwd(demand, block),
-            activities=demand.activities,
-            skill=self._terms.skill_named(demand.skill),
+            cwd=self._cwd(order, block),
+            activities=order.activities,
+            skill=self._terms.skill_named(order.skill),
             trigger_paths=trigger_paths or self._guide.globs,
-            target_paths=self._terms.paths_of(demand.targets),
-            needs_judgement=demand.is_hedged or is_own_task or is_vague,
-            is_emphatic=bool(mood.EMPHATIC.search(demand.sentence.words)) or self._outline.setting(block).is_emphatic,
+            target_paths=self._terms.paths_of(order.targets),
+            needs_judgement=order.is_hedged or is_own_task or is_vague,
+            is_emphatic=bool(mood.EMPHATIC.search(order.sentence.words)) or self._outline.setting(block).is_emphatic,
         )
 
-    def _cwd(self, demand: Order, block: Block) -> str:
-        sentence = demand.sentence
+    def _cwd(self, order: Order, block: Block) -> str:
+        sentence = order.sentence
         stated = _FROM_FOLDER.search(sentence.words)
-        named = demand.folder or (sentence.marked(PATH, stated.end())[0].text if stated else "")
+        named = order.folder or (sentence.marked(PATH, stated.end())[0].text if stated else "")
         if folder := self._terms.folder_of(named):
             return folder
         if _FROM_ROOT.search(sentence.words):
             return ""
-        if not demand.asked.spans:
+        if not order.asked.spans:
             return self._guide.scope
         titles = (code.text for above in introducers(block) if above.level for code in above.codes)
-        return self._terms.home_of(demand.asked.spans[0].text, filter(None, map(self._terms.folder_of, titles)))
+        return self._terms.home_of(order.asked.spans[0].text, filter(None, map(self._terms.folder_of, titles)))
 
 
 def join_checklists(statements: Iterable[Statement]) -> list[Statement]:
