@@ -49,6 +49,10 @@ def test_a_task_means_the_same_in_a_guide_and_a_transcript_and_ids_stay(task, ac
     assert purposes.purpose_in_signature(command) == in_ids
 
 
+def test_only_the_catalogue_makes_an_agents_command_mere_set_up():
+    assert (purposes.activity_of("pip install"), purposes.activity_of("make install")) == ("install", "unknown")
+
+
 def test_no_name_has_two_entries():
     assert [name for name, count in Counter(NAMES).items() if count > 1] == []
 

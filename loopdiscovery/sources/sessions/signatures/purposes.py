@@ -41,7 +41,11 @@ def command_key(command: str) -> str:
 def _work_of(command: str) -> tuple[Activity, Mode]:
     """By the catalogue of tools or, for a script, by its name."""
     use = _use_of(command)
-    return work_of_task(command_key(command)) if use.activity is Activity.UNKNOWN else (use.activity, use.mode)
+    if use.activity is not Activity.UNKNOWN:
+        return use.activity, use.mode
+    activity, mode = work_of_task(command_key(command))
+    # Set-up and plumbing are left out of loops, and a name alone is too little to drop a project's own script.
+    return Activity.UNKNOWN if activity in (Activity.INSTALL, Activity.PLUMBING) else activity, mode
 
 
 def _use_of(command: str) -> ToolUse:
