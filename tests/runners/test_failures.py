@@ -128,7 +128,7 @@ def test_no_failure_that_bash_reports_is_called_lost(project, bash_fails, surrou
 
 def test_the_loss_is_placed_and_named(project):
     swallow = the_check(project(), "echo start\ncheck | tee out").swallowed
-    assert (swallow.hop.line, swallow.how) == (11, "a pipe into `tee` without `pipefail`")
+    assert (swallow.hop.line, swallow.kind, swallow.word) == (11, "pipe", "tee")
 
 
 @pytest.mark.parametrize("script", ["check || other-check", 'check || echo "bad=1" >> $GITHUB_OUTPUT', "check | judge"])
