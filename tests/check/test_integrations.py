@@ -22,6 +22,7 @@ def test_the_plugin_costs_a_suite_nothing_until_it_is_used(healthy):
         "def test_unused():\n    assert {name for name in sys.modules if name.startswith('loopdiscovery.')} == "
         "{'loopdiscovery.pytest_plugin', 'loopdiscovery.model', 'loopdiscovery.model.version'}\n"
         "def test_used(loopdiscovery_report):\n    assert loopdiscovery_report.examined.duties == 2\n"
+        "    assert 'networkx' not in sys.modules\n"
     )
     assert " 2 passed in " in pytest_in(healthy({"test_it.py": tests}))
 

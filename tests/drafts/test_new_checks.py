@@ -110,7 +110,7 @@ def test_what_cannot_run_as_written_gets_no_draft(repo, refusal, command, reason
 
 @pytest.mark.parametrize("on", ["pull_request_target", "push, merge_group, pull_request, pull_request_target"])
 def test_a_job_that_has_secrets_on_a_strangers_change_is_given_no_step(repo, refusal, on):
-    assert "the job `ci`" in refusal(repo(duty("ruff check .") | workflow(*PYTHON, on=f" [{on}]")))
+    assert "`ci` has your secrets" in refusal(repo(duty("ruff check .") | workflow(*PYTHON, on=f" [{on}]")))
 
 
 def test_a_task_that_does_not_run_is_not_added(repo, refusal):

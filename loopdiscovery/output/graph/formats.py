@@ -6,7 +6,6 @@ from pathlib import Path
 
 from loopdiscovery.model.graph import DocGraph
 from loopdiscovery.output.graph.dot import render_dot
-from loopdiscovery.output.graph.graphml import render_graphml
 from loopdiscovery.output.graph.mermaid import render_markdown, render_mermaid
 from loopdiscovery.output.json import render_json
 from loopdiscovery.output.suffixes import format_of
@@ -28,13 +27,19 @@ def _text(graph: DocGraph, style: Style) -> str:
     return render_listing(graph) if style.in_full else render_summary(graph)
 
 
+def _graphml(graph: DocGraph, _: Style) -> str:
+    from loopdiscovery.output.graph.graphml import render_graphml  # `check` loads this module, and needs no networkx
+
+    return render_graphml(graph)
+
+
 FORMATS: dict[str, tuple[tuple[str, ...], Renderer]] = {
     "text": ((".txt",), _text),
     "json": ((".json",), lambda graph, _: render_json(graph)),
     "mermaid": ((".mmd", ".mermaid"), lambda graph, style: render_mermaid(graph, style.max_boxes)),
     "markdown": ((".md",), lambda graph, style: render_markdown(graph, style.max_boxes)),
     "dot": ((".dot", ".gv"), lambda graph, style: render_dot(graph, style.max_boxes)),
-    "graphml": ((".graphml",), lambda graph, _: render_graphml(graph)),
+    "graphml": ((".graphml",), _graphml),
 }
 
 

@@ -46,11 +46,12 @@ def _lists(document: Document) -> Iterator[Node]:
 
 
 def _globs(path: str, everything: str, part: Part, snapshot: Snapshot) -> list[str]:
-    if snapshot.is_dir(path):
-        return [f"{path.rstrip('/')}/{everything}"]
-    if snapshot.is_file(path) or is_glob(path):
-        return [path]
-    suffixes = part.leaf.use.entry.suffixes.split()  # the duty names no path
+    if not isinstance(path, Reason):  # which stands for all that the tool reads, when the duty names no path
+        if snapshot.is_dir(path):
+            return [f"{path.rstrip('/')}/{everything}"]
+        if snapshot.is_file(path) or is_glob(path):
+            return [path]
+    suffixes = part.leaf.use.entry.suffixes.split()
     return [f"**/*{suffix}" for suffix in suffixes if any(file.endswith(suffix) for file in snapshot.files)]
 
 

@@ -50,7 +50,8 @@ def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, sur
     places = [(gate, after), (gate, 0), *((other, 0) for other in others)]
     slots = [slot for each, step in places for slot in _slot(each, step, folder, snapshot)]
     if not slots:
-        raise NoDraftError(Reason("draft.job-unfit", job=gate.name))
+        has_secrets = "pull_request_target" in gate.events
+        raise NoDraftError(Reason("draft.job-has-secrets" if has_secrets else "draft.job-unfit", job=gate.name))
     slot = next((slot for slot in slots if needs <= slot.have), slots[0])
     if slot.gate is not gate:
         patch.notes.append(Reason("draft.other-job", job=slot.gate.name, path=slot.gate.path))
