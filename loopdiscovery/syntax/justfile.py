@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from loopdiscovery.syntax.continuation import logical_lines
+from loopdiscovery.syntax.continued_lines import logical_lines
 
 STRING = r""""(?:[^"\\]|\\.)*+"|'[^']*+'|`[^`]*+`"""
 

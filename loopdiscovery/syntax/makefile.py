@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from loopdiscovery.syntax.continuation import logical_lines
+from loopdiscovery.syntax.continued_lines import logical_lines
 
 _ASSIGNMENT = re.compile(
     r"(?P<modifiers>(?:(?:export|override|private)\s+)*+)"

@@ -82,7 +82,7 @@ def test_ctrl_c_during_the_first_import_is_quiet():
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only there")
 def test_ctrl_c_while_workers_start_neither_hangs_nor_is_lost(make_repo):
     before = (
-        "import os, signal, loopdiscovery.assets.docgraph.workers as docs, loopdiscovery.repo.workers as workers\n"
+        "import os, signal, loopdiscovery.assets.docgraph.build as docs, loopdiscovery.repo.workers as workers\n"
         "docs.WORTH_SHARING, docs._DOCS_IN_A_BATCH, workers.spare_workers = 0, 1, lambda: 2\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "os.register_at_fork(after_in_parent=lambda: signal.raise_signal(signal.SIGINT))"

@@ -66,6 +66,6 @@ def test_several_cores_give_what_one_gives(make_repo, monkeypatch, rev):
     files = {f"{number}.md": f"[a]({number + 1}.md#top) [b](0.md#gone)" for number in range(150)}
     repo = make_repo({**files, "AGENTS.md": "`140.md`", "binary.md": b"\0"})
     alone = doc_graph(repo, rev=rev)
-    monkeypatch.setattr("loopdiscovery.assets.docgraph.workers.WORTH_SHARING", 10)
+    monkeypatch.setattr("loopdiscovery.assets.docgraph.build.WORTH_SHARING", 10)
     assert doc_graph(repo, rev=rev) == alone
     assert (len(alone.broken), len(alone.skipped)) == (151, 1)

@@ -47,6 +47,11 @@ def test_unreachable_docs_cycles_and_hubs(orchard):
     ]
 
 
+def test_a_nested_import_starts_beside_its_importer_though_cursor_also_tries_the_root(make_docs):
+    graph = doc_graph(make_docs({"CLAUDE.md": "@guide/a.md", "guide/a.md": "@guide/b.md", "guide/b.md": "Prune."}))
+    assert [(link.source, link.suggestion) for link in graph.broken] == [("guide/a.md", "b.md")]
+
+
 def test_an_import_cycle_is_told_apart(make_docs):
     graph = doc_graph(make_docs({"CLAUDE.md": "@a.md", "a.md": "@b.md", "b.md": "@a.md"}))
     assert [(cycle.kind, cycle.path) for cycle in graph.cycles] == [("import", ("a.md", "b.md", "a.md"))]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from loopdiscovery.actions.check.lookup import no_such_duty, no_such_file, single_duties, verdict_on
-from loopdiscovery.assets.inventory.supplied import files_of
+from loopdiscovery.assets.inventory.extra_assets import files_of
 from loopdiscovery.guidance.duties.supplied import is_named, stated_at
 from loopdiscovery.guidance.enforcing.known_gates import live_steps
 from loopdiscovery.guidance.survey import Survey

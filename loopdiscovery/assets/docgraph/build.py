@@ -1,13 +1,12 @@
 """The graph of all of a repository's docs, or of the part that was asked for."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from loopdiscovery.assets.docgraph.load import always_loaded
+from loopdiscovery.assets.docgraph.always_loaded import always_loaded
 from loopdiscovery.assets.docgraph.reach import Reach, crawl
-from loopdiscovery.assets.docgraph.reader import DocReader
+from loopdiscovery.assets.docgraph.reader import DocReader, References
 from loopdiscovery.assets.docgraph.shape import find_cycles, find_hubs, neighbourhood
-from loopdiscovery.assets.docgraph.workers import read_all
 from loopdiscovery.assets.inventory.records import Inventory
 from loopdiscovery.assets.references.docs import is_doc, is_specimen
 from loopdiscovery.assets.references.suggestions import case_variant, likely_meant
@@ -15,6 +14,9 @@ from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.graph import DocGraph, GraphNode, NodeKind, Route
 from loopdiscovery.repo.paths import ancestors, is_within, join
 from loopdiscovery.repo.snapshot import Snapshot
+
+WORTH_SHARING = 800  # docs
+_DOCS_IN_A_BATCH = 64
 
 
 def build_doc_graph(
@@ -36,7 +38,7 @@ def build_doc_graph(
     excluded = _matching(snapshot, [exclude] if isinstance(exclude, str) else exclude)
     excluded.update(filter(inventory.is_excluded, docs))
     sources = sorted(doc for doc in docs - excluded if is_within(doc, snapshot.subfolder))
-    references = read_all(reader, sources)
+    references = _read_all(reader, sources)
     edges = [edge for doc in sources for edge in references[doc].edges if edge.target not in excluded]
     edges = [edge for edge in edges if not inventory.is_excluded(edge.target)]
     paths = {*sources, *(edge.target for edge in edges)}
@@ -98,3 +100,29 @@ def _locate(snapshot: Snapshot, typed: str) -> str:
     meant = path and (case_variant(snapshot, path) or likely_meant(snapshot, "", typed, path))
     remedy = f"Did you mean {meant}?" if meant else "Give a path from the repository's root."
     raise LoopDiscoveryError(f"{typed} is not among the repository's files. {remedy}")
+
+
+def _read_all(reader: DocReader, docs: Sequence[str]) -> dict[str, References]:
+    """Thousands of docs are read on several cores."""
+    if len(docs) <= WORTH_SHARING:
+        return {doc: reader.references(doc) for doc in docs}
+    import pickle
+
+    from loopdiscovery.repo.workers import results_of
+
+    snapshot = reader.snapshot
+    if snapshot.git:
+        snapshot.git.close()  # so that each process opens a pipe of its own
+    batches = [docs[start : start + _DOCS_IN_A_BATCH] for start in range(0, len(docs), _DOCS_IN_A_BATCH)]
+
+    def read(number: int) -> bytes:
+        """Pickled, so that a Reason stays one. A worker notes what it skips only in its own copy of the snapshot."""
+        return pickle.dumps(([reader.references(doc) for doc in batches[number]], snapshot.skipped))
+
+    found: list[References] = []
+    for batch in results_of(read, bytes, list(map(len, batches)), worth_sharing=WORTH_SHARING):
+        references, skipped = pickle.loads(batch)
+        found += references
+        for file in skipped:
+            snapshot.skip(file.path, file.reason)
+    return dict(zip(docs, found, strict=True))

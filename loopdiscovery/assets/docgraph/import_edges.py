@@ -1,6 +1,6 @@
 """An `@path` in an agent's file as an edge of the graph, by the rules of the hosts that load that file."""
 
-from loopdiscovery.assets.inventory.hosts.registry import IMPORT_STYLES, home_of
+from loopdiscovery.assets.inventory.hosts.registry import IMPORT_STYLES
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.assets.references.docs import is_doc, is_placeholder
 from loopdiscovery.assets.references.imports import Import, ImportStyle, resolve_import
@@ -8,7 +8,7 @@ from loopdiscovery.assets.references.suggestions import as_written_in, case_vari
 from loopdiscovery.model.graph import BrokenLink, Edge, EdgeKind, LinkProblem
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
-from loopdiscovery.repo.paths import join, parent
+from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
 
@@ -19,8 +19,9 @@ def follow_import(snapshot: Snapshot, guide: Guide, found: Import) -> Edge | Bro
     is_expanded = bool(styles) and guide.kind is AssetKind.RULE
     if not is_expanded:
         styles = [ImportStyle(from_root=True)]  # a Skill's or command's `@path` may start from either place
-    elif (own := IMPORT_STYLES.get(home_of(guide.path) or "")) and own in styles:
-        styles = [own]  # that another host also tries the root does not excuse a fault in this host's own file
+    elif basename(guide.path) != "AGENTS.md":
+        # That one host also tries the root does not excuse an import that the file's other hosts cannot load.
+        styles = [style for style in styles if not style.from_root] or styles
     importers = (guide.path, *snapshot.aliases(guide.path))
     paths = (resolve_import(snapshot, importer, found, style) for importer in importers for style in styles)
     if path := next(filter(None, paths), None):

@@ -16,7 +16,7 @@ from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.links import codes_if_linkless, find_pointers
 from loopdiscovery.syntax.markdown import Markdown
-from loopdiscovery.syntax.templates import template_lines
+from loopdiscovery.syntax.nested_fences import template_lines
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from loopdiscovery.assets.gates.gate import Gates
-from loopdiscovery.assets.inventory import plugins, strays
+from loopdiscovery.assets.inventory import misplaced, plugins
+from loopdiscovery.assets.inventory.extra_assets import as_settings_say
 from loopdiscovery.assets.inventory.guides import follow_imports, list_guides, through_imports
 from loopdiscovery.assets.inventory.hooks.unregistered import unregistered_scripts
 from loopdiscovery.assets.inventory.hosts.registry import COMMON_HOSTS, HOSTS
@@ -14,7 +15,6 @@ from loopdiscovery.assets.inventory.merge import Item, hosts_in_use, merge
 from loopdiscovery.assets.inventory.records import Denial, Hook, Inventory
 from loopdiscovery.assets.inventory.scripts import prompts_of_jobs, scripts
 from loopdiscovery.assets.inventory.sighting import Sighting
-from loopdiscovery.assets.inventory.supplied import as_settings_say
 from loopdiscovery.assets.inventory.unwired import find_unwired
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import Origin
@@ -37,7 +37,7 @@ _POINTERS = (plugins.MANIFEST, ".claude/settings.json", ".vscode/settings.json")
 def take_inventory(snapshot: Snapshot, expander: Expander, gates: Gates, settings: Settings) -> Inventory:
     layout = Layout(snapshot, expander)
     sightings = list(_by_hosts(layout))
-    sightings += [*strays.misplaced(layout), *strays.unsearched(layout), *plugins.shipped(layout)]
+    sightings += [*misplaced.by_mistake(layout), *misplaced.unsearched(layout), *plugins.shipped(layout)]
     sightings += [*unregistered_scripts(layout, sightings), *prompts_of_jobs(layout, gates)]
     sightings = as_settings_say(layout, sightings, settings)
     imported = [each for each in follow_imports(snapshot, sightings) if not settings.excludes(each.path)]

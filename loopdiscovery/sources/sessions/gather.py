@@ -15,13 +15,13 @@ from loopdiscovery.model.words import Include
 from loopdiscovery.repo.git import HistoryGit
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.workers import Meanwhile, Progress, results_of
-from loopdiscovery.sources.sessions.finding import finding
+from loopdiscovery.sources.sessions.finding import places
 from loopdiscovery.sources.sessions.finding.reading import Outcome, read_session
-from loopdiscovery.sources.sessions.finding.transcript import Source, Transcript
 from loopdiscovery.sources.sessions.finding.workspace import Workspace
 from loopdiscovery.sources.sessions.lineage import independent_tasks, is_since
 from loopdiscovery.sources.sessions.session import Session
 from loopdiscovery.sources.sessions.task import Task
+from loopdiscovery.sources.sessions.transcript import Source, Transcript
 from loopdiscovery.syntax.plain_text import counted, listed
 from loopdiscovery.syntax.times import iso_time
 
@@ -79,15 +79,15 @@ def gather_tasks(
 
 
 def _sources(snapshot: Snapshot, scope: Scope, workspace: Workspace, streams: ExitStack) -> list[Source]:
-    sources = [finding.named_paths(scope.sessions_from)] if scope.sessions_from else []
+    sources = [places.named_paths(scope.sessions_from)] if scope.sessions_from else []
     if Include.SESSIONS in scope.include:
-        sources += finding.host_folders(scope.host, workspace.worktrees)
+        sources += places.host_folders(scope.host, workspace.worktrees)
     if snapshot.git:
         git = streams.enter_context(closing(HistoryGit(snapshot.git.folder)))
         if scope.sessions_ref:
-            sources.append(finding.named_refs(git, scope.sessions_ref))
+            sources.append(places.named_refs(git, scope.sessions_ref))
         if Include.SESSIONS in scope.include:
-            sources.append(finding.checkpoint_refs(git))
+            sources.append(places.checkpoint_refs(git))
         git.close()  # its pipe opens again when needed, so that no two workers share one
     elif scope.sessions_ref:
         raise LoopDiscoveryError(f"--sessions-ref needs a Git repository, and {snapshot.root} is a plain folder.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from loopdiscovery.assets.docgraph.load import always_loaded
+from loopdiscovery.assets.docgraph.always_loaded import always_loaded
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.settings.contracts import Size

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory import loading_rules
+from loopdiscovery.assets.inventory.finders import Folder, Named, Skills, skill_name
 from loopdiscovery.assets.inventory.hooks.declared import HookFile, sight_handlers
 from loopdiscovery.assets.inventory.hooks.dialect import handlers_in
 from loopdiscovery.assets.inventory.hosts.claude_plugins import enabled_plugins
@@ -17,13 +18,12 @@ from loopdiscovery.assets.inventory.hosts.claude_settings import (
     settings_fault,
 )
 from loopdiscovery.assets.inventory.hosts.host import HookFormat, Host, TextLimit
-from loopdiscovery.assets.inventory.judges import json_fault
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off, wired
+from loopdiscovery.assets.inventory.loading_rules import json_fault
 from loopdiscovery.assets.inventory.permissions import ASKS, REFUSES, DenyList
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Judge, Sighting, Source, placed
-from loopdiscovery.assets.inventory.sources import Folder, Named, Skills, skill_name
 from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
@@ -53,7 +53,7 @@ def _unless_excluded(judge: Judge) -> Judge:
 def _agents_md(spot: Spot) -> Loading:
     preferred = [name for name in _MEMORY_FILES if spot.layout.is_shared(name) or spot.has_beside(name)]
     if not preferred:
-        return judges.always(spot)
+        return loading_rules.always(spot)
     if any('"instructionFiles"' in (spot.snapshot.text(path) or "") for path in SETTINGS):
         return conditional(Reason("inventory.beside-by-option", other=preferred[0]))
     return off(Reason("inventory.replaced-unimported", other=preferred[0]))
@@ -67,14 +67,14 @@ def _skill(spot: Spot) -> Loading:
         return off(Reason("inventory.skill-overridden"))
     if _has_broken_yaml(spot) and spot.inner.count("/") == 1:
         return wired(Reason("inventory.skill-unparsed"))
-    return judges.shallow_skill(spot)
+    return loading_rules.shallow_skill(spot)
 
 
 def _command(spot: Spot) -> Loading:
     rival = f".claude/skills/{spot.inner.removesuffix('.md')}/SKILL.md"
     if "/" not in spot.inner and spot.has_beside(rival):
         return off(Reason("inventory.command-shadowed", rival=rival))
-    return judges.command(spot)
+    return loading_rules.command(spot)
 
 
 def _subagent(spot: Spot) -> Loading:
@@ -83,7 +83,7 @@ def _subagent(spot: Spot) -> Loading:
         return dead(Reason("inventory.subagent-name", name=name))
     if _has_broken_yaml(spot):
         return dead(Reason("inventory.front-matter-invalid"))
-    return judges.subagent(spot)
+    return loading_rules.subagent(spot)
 
 
 def _has_broken_yaml(spot: Spot) -> bool:
@@ -101,7 +101,7 @@ def _has_broken_yaml(spot: Spot) -> bool:
 
 
 def _subagents(layout: Layout) -> Iterator[Sighting]:
-    judge = judges.requiring("name", "description", then=_subagent)
+    judge = loading_rules.requiring("name", "description", then=_subagent)
     holders: dict[tuple[str, str], Spot] = {}
     for found in Folder(AssetKind.AGENT, ".claude/agents", judge, mistaken=(".yaml", ".yml", ".toml"))(layout):
         spot = found.spot
@@ -171,12 +171,12 @@ HOST = Host(
     homes=(".claude", "CLAUDE.md", "CLAUDE.local.md", ".mcp.json"),
     limits=(TextLimit(200, "lines", enforced=False), TextLimit(_MAX_BYTES, "bytes")),
     sources=(
-        *(Named(name, _unless_excluded(judges.always), nests=True) for name in _MEMORY_FILES),
+        *(Named(name, _unless_excluded(loading_rules.always), nests=True) for name in _MEMORY_FILES),
         *(Named(name, _unless_excluded(_agents_md), nests=True) for name in ("AGENTS.md", ".claude/AGENTS.md")),
         Folder(
             AssetKind.RULE,
             ".claude/rules",
-            _unless_excluded(judges.by_paths),
+            _unless_excluded(loading_rules.by_paths),
             mistaken=(".mdc", ".txt", ".markdown"),
             nests=True,
         ),

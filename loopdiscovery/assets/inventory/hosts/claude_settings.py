@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal, by_exit_2_or_decision
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
-from loopdiscovery.assets.inventory.judges import json_fault
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, dead, off, void_file
+from loopdiscovery.assets.inventory.loading_rules import json_fault
 from loopdiscovery.assets.inventory.permissions import Permission, root_glob
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.node import Node

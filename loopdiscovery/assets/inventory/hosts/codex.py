@@ -5,18 +5,18 @@ import warnings
 from collections.abc import Iterator
 from itertools import islice, product
 
-from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory import loading_rules
+from loopdiscovery.assets.inventory.finders import Folder, Named, Skills
 from loopdiscovery.assets.inventory.hooks.declared import HookFile
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal, handlers_in
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
 from loopdiscovery.assets.inventory.hosts.host import Host, TextLimit
-from loopdiscovery.assets.inventory.judges import json_fault
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off, void_file, wired
+from loopdiscovery.assets.inventory.loading_rules import json_fault
 from loopdiscovery.assets.inventory.permissions import ASKS, REFUSES, deny_rule
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Sighting
-from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import ancestors, basename, parent, under
@@ -57,7 +57,7 @@ def _instruction_file(spot: Spot) -> Loading:
         return off(Reason("inventory.past-byte-limit", limit=limit))
     if _size(spot.text) > room:
         return wired(Reason("inventory.cut-at-byte-limit", room=room), always=True)
-    return judges.always(spot)
+    return loading_rules.always(spot)
 
 
 def _size(text: str | None) -> int:
@@ -69,19 +69,19 @@ def _skill(spot: Spot) -> Loading:
         return dead(Reason("inventory.skill-name-too-long", limit=_LONGEST_SKILL_NAME))
     policy = f"{parent(spot.path)}/agents/openai.yaml"
     if spot.snapshot.yaml(policy)["policy"]["allow_implicit_invocation"].is_false:
-        return judges.BY_NAME
-    return judges.BY_DESCRIPTION
+        return loading_rules.BY_NAME
+    return loading_rules.BY_DESCRIPTION
 
 
 def _subagent(spot: Spot) -> Loading:
     roles = spot.layout.settings(_CONFIG)["agents"].items()
     if any(basename(role["config_file"].text) == basename(spot.path) for _, role in roles):
-        return judges.subagent(spot)
+        return loading_rules.subagent(spot)
     if not spot.data and (problem := spot.snapshot.skip_reason(spot.path)):
         return conditional(Reason("inventory.maybe-unread", problem=problem))
     if missing := tuple(key for key in ("name", "description", "developer_instructions") if not spot.data[key]):
         return dead(Reason("inventory.lacks", keys=missing))
-    return judges.subagent(spot)
+    return loading_rules.subagent(spot)
 
 
 def _hooks_file_fault(spot: Spot) -> Loading | None:
@@ -153,7 +153,7 @@ _HOOKS = Dialect(
     veto=_hook_veto,
     blocks=_blocks,
 )
-_SKILL = judges.requiring("description", then=_skill)  # without a `name`, it takes the folder's
+_SKILL = loading_rules.requiring("description", then=_skill)  # without a `name`, it takes the folder's
 
 HOST = Host(
     id="codex",

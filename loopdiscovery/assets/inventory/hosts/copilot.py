@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory import loading_rules
+from loopdiscovery.assets.inventory.finders import Folder, Named, Skills
 from loopdiscovery.assets.inventory.hooks.declared import HookFile
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Shape, Signal, by_exit_2_or_decision
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
@@ -12,7 +13,6 @@ from loopdiscovery.assets.inventory.hosts.host import Host
 from loopdiscovery.assets.inventory.layout import Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, off, wired
 from loopdiscovery.assets.inventory.servers import Servers
-from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
 from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
@@ -27,17 +27,17 @@ _MATCHING = Matching(
 
 
 def _instructions(spot: Spot) -> Loading:
-    if globs := judges.globs_in(spot.fields["applyto"]):
-        return judges.on_globs(spot, globs)
+    if globs := loading_rules.globs_in(spot.fields["applyto"]):
+        return loading_rules.on_globs(spot, globs)
     if spot.fields["description"]:
         return wired(Reason("inventory.by-description-in-vs-code"))
-    return judges.by_hand("applyTo")
+    return loading_rules.by_hand("applyTo")
 
 
 def _agents_md(spot: Spot) -> Loading:
     if spot.base and not spot.layout.settings(".vscode/settings.json")["chat.useNestedAgentsMdFiles"].is_true:
         return conditional(Reason("inventory.nested-by-setting"))
-    return judges.always(spot)
+    return loading_rules.always(spot)
 
 
 def _is_hidden(spot: Spot) -> Loading | None:
@@ -50,7 +50,7 @@ def _skill(spot: Spot) -> Loading:
     name = spot.fields["name"].text
     if name and not re.fullmatch(r"[A-Za-z0-9-]+", name):
         return conditional(Reason("inventory.skill-name-in-vs-code", name=name))
-    return _is_hidden(spot) or judges.shallow_skill(spot)
+    return _is_hidden(spot) or loading_rules.shallow_skill(spot)
 
 
 def _hook_veto(handler: Handler) -> Loading | None:
@@ -101,16 +101,16 @@ HOST = Host(
     command_file=".github/prompts/{}.prompt.md",
     homes=(".github", ".vscode"),
     sources=(
-        Named(".github/copilot-instructions.md", judges.always),
+        Named(".github/copilot-instructions.md", loading_rules.always),
         Folder(AssetKind.RULE, ".github/instructions", _instructions, (".instructions.md",), mistaken=(".md",)),
         Named("AGENTS.md", _agents_md, nests=True),
-        Named("CLAUDE.md", judges.always),
-        Folder(AssetKind.RULE, ".claude/rules", judges.by_paths),
+        Named("CLAUDE.md", loading_rules.always),
+        Folder(AssetKind.RULE, ".claude/rules", loading_rules.by_paths),
         *(Skills(f"{home}/skills", _skill) for home in (".github", ".claude", ".agents")),
-        Folder(AssetKind.COMMAND, ".github/prompts", judges.command, (".prompt.md",)),
-        Folder(AssetKind.COMMAND, ".claude/commands", judges.command),
+        Folder(AssetKind.COMMAND, ".github/prompts", loading_rules.command, (".prompt.md",)),
+        Folder(AssetKind.COMMAND, ".claude/commands", loading_rules.command),
         *(
-            Folder(AssetKind.AGENT, f"{home}/agents", lambda spot: _is_hidden(spot) or judges.subagent(spot))
+            Folder(AssetKind.AGENT, f"{home}/agents", lambda spot: _is_hidden(spot) or loading_rules.subagent(spot))
             for home in (".github", ".claude")
         ),
         HookFile(".github/hooks", _HOOKS),

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory import loading_rules
+from loopdiscovery.assets.inventory.finders import Folder, Named, Skills
 from loopdiscovery.assets.inventory.hooks.declared import HookFile
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Shape, Signal, by_exit_2_or_decision
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
@@ -12,7 +13,6 @@ from loopdiscovery.assets.inventory.layout import Spot
 from loopdiscovery.assets.inventory.loading import Loading, off
 from loopdiscovery.assets.inventory.permissions import DenyList
 from loopdiscovery.assets.inventory.servers import Servers
-from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
 from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
@@ -22,12 +22,14 @@ _ROOT_VARIABLES = ("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
 
 def _rule(spot: Spot) -> Loading:
     if spot.fields["alwaysapply"].is_true:
-        return judges.always(spot)
-    if globs := judges.globs_in(spot.fields["globs"]):
-        return judges.on_globs(spot, tuple(glob if "/" in glob or glob == "**" else f"**/{glob}" for glob in globs))
+        return loading_rules.always(spot)
+    if globs := loading_rules.globs_in(spot.fields["globs"]):
+        return loading_rules.on_globs(
+            spot, tuple(glob if "/" in glob or glob == "**" else f"**/{glob}" for glob in globs)
+        )
     if spot.fields["description"]:
-        return judges.BY_DESCRIPTION
-    return judges.by_hand("alwaysApply: true", "globs", "description")
+        return loading_rules.BY_DESCRIPTION
+    return loading_rules.by_hand("alwaysApply: true", "globs", "description")
 
 
 def _blocks(handler: Handler, signals: set[Signal]) -> bool:
@@ -79,13 +81,16 @@ HOST = Host(
     limits=(TextLimit(500, "lines", enforced=False),),
     sources=(
         Folder(AssetKind.RULE, ".cursor/rules", _rule, (".mdc",), mistaken=(".md", ".txt"), nests=True),
-        Named("AGENTS.md", judges.always, nests=True),
-        Named("CLAUDE.md", judges.always),
-        Named(".cursorrules", judges.always),
-        *(Skills(f"{home}/skills", judges.skill, nests=True) for home in (".cursor", ".agents")),
-        *(Skills(f"{home}/skills", judges.skill) for home in (".claude", ".codex")),
-        Folder(AssetKind.COMMAND, ".cursor/commands", judges.command),
-        *(Folder(AssetKind.AGENT, f"{home}/agents", judges.subagent) for home in (".cursor", ".claude", ".codex")),
+        Named("AGENTS.md", loading_rules.always, nests=True),
+        Named("CLAUDE.md", loading_rules.always),
+        Named(".cursorrules", loading_rules.always),
+        *(Skills(f"{home}/skills", loading_rules.skill, nests=True) for home in (".cursor", ".agents")),
+        *(Skills(f"{home}/skills", loading_rules.skill) for home in (".claude", ".codex")),
+        Folder(AssetKind.COMMAND, ".cursor/commands", loading_rules.command),
+        *(
+            Folder(AssetKind.AGENT, f"{home}/agents", loading_rules.subagent)
+            for home in (".cursor", ".claude", ".codex")
+        ),
         HookFile(".cursor/hooks.json", _HOOKS),
         *(HookFile(place, _CLAUDE_HOOKS, claude_settings.settings_fault) for place in claude_settings.SETTINGS),
         DenyList(".cursor/cli.json", ("permissions", "deny"), {"Shell": "run", "Read": "read", "Write": "edit"}),

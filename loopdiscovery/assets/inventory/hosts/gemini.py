@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory import loading_rules
+from loopdiscovery.assets.inventory.finders import Folder, Named, Skills, skill_name
 from loopdiscovery.assets.inventory.hooks.declared import HookFile
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
 from loopdiscovery.assets.inventory.hosts import claude_settings
 from loopdiscovery.assets.inventory.hosts.host import HookFormat, Host
-from loopdiscovery.assets.inventory.judges import json_fault
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off
+from loopdiscovery.assets.inventory.loading_rules import json_fault
 from loopdiscovery.assets.inventory.permissions import DenyList, deny_rule
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Sighting, Source
-from loopdiscovery.assets.inventory.sources import Folder, Named, Skills, skill_name
 from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
@@ -38,7 +38,7 @@ def context_files(settings: str, *defaults: str) -> Source:
         names = layout.settings(settings)["context"]["fileName"].texts or defaults
         left_out = off(Reason("inventory.not-a-context-file"))
         for name in dict.fromkeys([*names, *defaults, "AGENTS.md"]):
-            yield from Named(name, judges.always if name in names else lambda spot: left_out, nests=True)(layout)
+            yield from Named(name, loading_rules.always if name in names else lambda spot: left_out, nests=True)(layout)
 
     return sightings
 
@@ -56,7 +56,7 @@ def _skill(spot: Spot) -> Loading:
     rival = f".agents/skills/{spot.inner}"
     if spot.has_beside(rival) and spot.snapshot.resolve(rival) != spot.real and not spot.base:
         return off(Reason("inventory.prefers", rival=rival))
-    return judges.BY_DESCRIPTION
+    return loading_rules.BY_DESCRIPTION
 
 
 def _subagent(spot: Spot) -> Loading | None:
@@ -65,8 +65,8 @@ def _subagent(spot: Spot) -> Loading | None:
     if "/" in spot.inner:
         return off(Reason("inventory.subagent-nested"))
     if spot.fields["kind"].text == "remote" or any(key.startswith("agent_card_") for key, _ in spot.fields.items()):
-        return judges.requiring("name", then=judges.subagent)(spot)
-    return judges.requiring("name", "description", then=_local_subagent)(spot)
+        return loading_rules.requiring("name", then=loading_rules.subagent)(spot)
+    return loading_rules.requiring("name", "description", then=_local_subagent)(spot)
 
 
 def _local_subagent(spot: Spot) -> Loading:
@@ -80,12 +80,12 @@ def _local_subagent(spot: Spot) -> Loading:
         reason = Reason("inventory.subagent-unknown-keys", keys=unknown)
         # Any other key may be newer than this list.
         return conditional(reason) if set(unknown).isdisjoint(_CLAUDE_SUBAGENT_KEYS.split()) else dead(reason)
-    return judges.subagent(spot)
+    return loading_rules.subagent(spot)
 
 
 def _command(spot: Spot) -> Loading:
     if spot.data["prompt"]:
-        return judges.command(spot)
+        return loading_rules.command(spot)
     problem = spot.snapshot.skip_reason(spot.path)
     reason = (
         Reason("inventory.skips-unread", problem=problem) if problem else Reason("inventory.lacks", keys=("prompt",))
@@ -164,7 +164,7 @@ HOST = Host(
     sources=(
         context_files(_SETTINGS, "GEMINI.md"),
         *(
-            Skills(f"{home}/skills", judges.requiring("name", "description", then=_skill))
+            Skills(f"{home}/skills", loading_rules.requiring("name", "description", then=_skill))
             for home in (".agents", ".gemini")
         ),
         Folder(AssetKind.COMMAND, ".gemini/commands", _command, (".toml",), mistaken=(".md",)),

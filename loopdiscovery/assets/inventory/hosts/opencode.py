@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory import loading_rules
+from loopdiscovery.assets.inventory.finders import Folder, Named, Skills
 from loopdiscovery.assets.inventory.hosts.host import Host
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, off, wired
 from loopdiscovery.assets.inventory.permissions import REFUSES, command_start, deny_rule, root_glob
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Sighting, sight
-from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, join
@@ -22,14 +22,18 @@ _TURNED_OFF = off(Reason("inventory.disabled"))
 
 
 def _claude_md(spot: Spot) -> Loading:
-    return off(Reason("inventory.replaced-by-agents-md")) if spot.has_beside("AGENTS.md") else judges.always(spot)
+    return (
+        off(Reason("inventory.replaced-by-agents-md")) if spot.has_beside("AGENTS.md") else loading_rules.always(spot)
+    )
 
 
 def _subagent(spot: Spot) -> Loading:
-    return _TURNED_OFF if spot.fields["disable"].is_true else judges.subagent(spot)
+    return _TURNED_OFF if spot.fields["disable"].is_true else loading_rules.subagent(spot)
 
 
-_SKILL = judges.second_hand(judges.requiring("name", "description", then=lambda spot: judges.BY_DESCRIPTION))
+_SKILL = loading_rules.second_hand(
+    loading_rules.requiring("name", "description", then=lambda spot: loading_rules.BY_DESCRIPTION)
+)
 
 
 def _configured(layout: Layout) -> Iterator[Sighting]:
@@ -37,11 +41,14 @@ def _configured(layout: Layout) -> Iterator[Sighting]:
         root = Spot(layout, "", "", config.origin)
         for glob in config.data["instructions"].texts:
             for path in (path for path in layout.snapshot.files if glob_matches(glob.removeprefix("./"), path)):
-                yield from sight(AssetKind.RULE, root.below(path), basename(path), judges.always)
+                yield from sight(AssetKind.RULE, root.below(path), basename(path), loading_rules.always)
         for folder in filter(None, (join("", path) for path in config.data["skills"]["paths"].texts)):
             for spot in (spot for spot in root.below(folder).walk() if spot.path.endswith("/SKILL.md")):
                 yield from sight(AssetKind.SKILL, spot, spot.path.split("/")[-2], _SKILL)
-        for kind, offered in ((AssetKind.COMMAND, judges.command(config)), (AssetKind.AGENT, judges.subagent(config))):
+        for kind, offered in (
+            (AssetKind.COMMAND, loading_rules.command(config)),
+            (AssetKind.AGENT, loading_rules.subagent(config)),
+        ):
             for name, node in config.data[kind].items():
                 yield Sighting(kind, config, name, _TURNED_OFF if node["disable"].is_true else offered, node.line, name)
         yield from _permissions(config)
@@ -71,13 +78,13 @@ HOST = Host(
     command_file=".opencode/commands/{}.md",
     homes=(".opencode", "opencode.json", "opencode.jsonc"),
     sources=(
-        Named("AGENTS.md", judges.always, nests=True),
+        Named("AGENTS.md", loading_rules.always, nests=True),
         Named("CLAUDE.md", _claude_md, nests=True),
         *(
             Skills(place, _SKILL, is_confirmed=False)
             for place in (".opencode/skill", ".opencode/skills", ".claude/skills", ".agents/skills")
         ),
-        *(Folder(AssetKind.COMMAND, f".opencode/{name}", judges.command) for name in ("command", "commands")),
+        *(Folder(AssetKind.COMMAND, f".opencode/{name}", loading_rules.command) for name in ("command", "commands")),
         *(Folder(AssetKind.AGENT, f".opencode/{name}", _subagent) for name in ("agent", "agents")),
         *(
             Folder(

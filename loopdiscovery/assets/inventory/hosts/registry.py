@@ -9,12 +9,12 @@ from loopdiscovery.assets.inventory.hosts import (
     cursor,
     gemini,
     opencode,
-    others,
     rule_folders,
+    smaller_hosts,
 )
 
 COMMON_HOSTS = (claude_code.HOST, codex.HOST, cursor.HOST, copilot.HOST, gemini.HOST)  # reported for every repository
-HOSTS = {host.id: host for host in (*COMMON_HOSTS, opencode.HOST, *others.HOSTS, *rule_folders.HOSTS)}
+HOSTS = {host.id: host for host in (*COMMON_HOSTS, opencode.HOST, *smaller_hosts.HOSTS, *rule_folders.HOSTS)}
 IMPORT_STYLES = {host.id: host.imports for host in HOSTS.values() if host.imports}
 
 _HOMES = {home: host.id for host in HOSTS.values() for home in host.homes}

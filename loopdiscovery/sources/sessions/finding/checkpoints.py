@@ -8,8 +8,8 @@ from functools import partial
 
 from msgspec.json import Decoder
 
-from loopdiscovery.sources.sessions.finding.transcript import Chunks, Transcript
 from loopdiscovery.sources.sessions.hosts.rows import Fields, decode_row
+from loopdiscovery.sources.sessions.transcript import Chunks, Transcript
 
 _TRANSCRIPT_NAME = re.compile(r"\.(?:jsonl|ndjson|json)(?:\.zst)?$", re.IGNORECASE)
 _NOT_TRANSCRIPTS = ("metadata.json", "checkpoint.json", ".meta.json", "sessions-index.json")

@@ -33,7 +33,7 @@ def rows_of(chunks: Iterator[bytes]) -> Iterator[bytes]:
         head, chunks = _peek(_unpacked(chunks))
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # UTF-8 is left for the JSON parser to decode
         head, chunks = _peek(text.encode() for text in webencodings.iter_decode(chunks, webencodings.UTF8)[0])
-    if b"\0" in head[:2]:
+    if head.startswith((b"{\0", b"\0{")):  # JSON in a wider encoding, without a mark
         raise OSError("it is not saved as UTF-8")
     chunks = chain([next(chunks).removeprefix(codecs.BOM_UTF8)], chunks)
     if _DOCUMENT_START.match(head.removeprefix(codecs.BOM_UTF8)):

@@ -12,11 +12,11 @@ from msgspec.json import Decoder
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.sources.sessions.condense import condense
 from loopdiscovery.sources.sessions.finding.lines import MAX_ROW, closed, rows_of
-from loopdiscovery.sources.sessions.finding.transcript import Transcript
 from loopdiscovery.sources.sessions.hosts.reader import Reader
 from loopdiscovery.sources.sessions.hosts.registry import READERS
 from loopdiscovery.sources.sessions.hosts.rows import NULL, decode_row, text_of
 from loopdiscovery.sources.sessions.session import Session
+from loopdiscovery.sources.sessions.transcript import Transcript
 
 _ROWS_TO_RECOGNISE = 500
 _ROWS_TO_GIVE_UP = 50_000

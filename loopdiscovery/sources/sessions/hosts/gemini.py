@@ -10,10 +10,10 @@ from typing import ClassVar
 from msgspec import Raw, field
 from msgspec.json import Decoder
 
-from loopdiscovery.sources.sessions.finding.transcript import Transcript, files_under, on_disk
 from loopdiscovery.sources.sessions.hosts.reader import Reader
 from loopdiscovery.sources.sessions.hosts.rows import NULL, CamelFields, Fields, decode_row, text_of
 from loopdiscovery.sources.sessions.session import CallKind, Refuser
+from loopdiscovery.sources.sessions.transcript import Transcript, files_under, on_disk
 from loopdiscovery.syntax.times import Time, seconds
 
 _EXIT_CODE = re.compile(r"^Exit Code: (-?\d{1,10})\s*$", re.MULTILINE)

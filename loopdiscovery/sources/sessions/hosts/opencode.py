@@ -7,11 +7,11 @@ from typing import ClassVar
 from msgspec import Raw, field
 from msgspec.json import Decoder
 
-from loopdiscovery.sources.sessions.finding.transcript import Transcript
 from loopdiscovery.sources.sessions.hosts.opencode_storage import stored_sessions
 from loopdiscovery.sources.sessions.hosts.reader import Reader
 from loopdiscovery.sources.sessions.hosts.rows import NULL, CamelFields, Fields, decode_row, text_of
 from loopdiscovery.sources.sessions.session import CallKind, Refuser
+from loopdiscovery.sources.sessions.transcript import Transcript
 from loopdiscovery.syntax.times import Time
 
 

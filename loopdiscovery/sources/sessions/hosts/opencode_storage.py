@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from loopdiscovery.sources.sessions.finding.transcript import Transcript
+from loopdiscovery.sources.sessions.transcript import Transcript
 
 
 def stored_sessions(folder: Path) -> Iterator[Transcript]:

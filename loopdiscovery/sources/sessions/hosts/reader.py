@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import ClassVar
 from zlib import crc32
 
-from loopdiscovery.sources.sessions.finding.transcript import Transcript, files_under, on_disk
 from loopdiscovery.sources.sessions.session import Call, CallKind, Prompt, Refuser, Session
+from loopdiscovery.sources.sessions.transcript import Transcript, files_under, on_disk
 from loopdiscovery.syntax.times import Time, seconds
 
 _OUTPUT_EDGE = 8_000  # characters kept from each end of an output

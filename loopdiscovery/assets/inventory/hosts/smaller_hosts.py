@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from loopdiscovery.assets.inventory import judges
+from loopdiscovery.assets.inventory import loading_rules
+from loopdiscovery.assets.inventory.finders import Folder, Named, Skills
 from loopdiscovery.assets.inventory.hooks.declared import HookFile
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Shape
 from loopdiscovery.assets.inventory.hooks.invocation import SCRIPT_SUFFIXES
@@ -16,14 +17,13 @@ from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, o
 from loopdiscovery.assets.inventory.permissions import DenyList
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Sighting, sight
-from loopdiscovery.assets.inventory.sources import Folder, Named, Skills
 from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, under
 
 _RULE, _COMMAND, _AGENT, _HOOK = AssetKind.RULE, AssetKind.COMMAND, AssetKind.AGENT, AssetKind.HOOK
-_AGENTS_MD = Named("AGENTS.md", judges.always)
+_AGENTS_MD = Named("AGENTS.md", loading_rules.always)
 _CLINE_EVENTS = (
     "pretooluse posttooluse taskstart taskresume taskcancel taskcomplete taskerror userpromptsubmit precompact "
     "sessionshutdown"
@@ -33,15 +33,19 @@ _RUN_EDIT_READ = {"Bash": "run", "Shell": "run", "run_shell_command": "run", "Ed
 
 
 def _skills(*homes: str) -> list[Skills]:
-    return [Skills(f"{home}/skills", judges.shallow_skill, is_confirmed=False) for home in homes]
+    return [Skills(f"{home}/skills", loading_rules.shallow_skill, is_confirmed=False) for home in homes]
 
 
 def _by_mode(spot: Spot, mode: str, modes: tuple[str, str, str], globs_key: str) -> Loading:
     """`modes` are the host's words for always, by glob and by description."""
-    globs = judges.globs_in(spot.fields[globs_key])
+    globs = loading_rules.globs_in(spot.fields[globs_key])
     if mode == modes[1]:
-        return judges.on_globs(spot, globs) if globs else off(Reason("inventory.mode-without-pattern", mode=mode))
-    return {modes[0]: judges.always(spot), modes[2]: judges.BY_DESCRIPTION}.get(mode, judges.by_hand())
+        return (
+            loading_rules.on_globs(spot, globs) if globs else off(Reason("inventory.mode-without-pattern", mode=mode))
+        )
+    return {modes[0]: loading_rules.always(spot), modes[2]: loading_rules.BY_DESCRIPTION}.get(
+        mode, loading_rules.by_hand()
+    )
 
 
 def _windsurf_rule(spot: Spot) -> Loading:
@@ -69,7 +73,7 @@ def _switched_off(handler: Handler) -> Loading | None:
 def _cline_rule(spot: Spot) -> Loading:
     if spot.fields["paths"].is_list and not spot.fields["paths"]:
         return off(Reason("inventory.paths-empty"))
-    return judges.by_paths(spot)
+    return loading_rules.by_paths(spot)
 
 
 def _cline_hooks(layout: Layout) -> Iterator[Sighting]:
@@ -98,7 +102,7 @@ def _roo_rule(spot: Spot) -> Loading | None:
     if spot.path.endswith(_ROO_LEFTOVERS):
         return None
     mode = basename(spot.folder).partition("rules-")[2]
-    return wired(Reason("inventory.in-mode", mode=mode)) if mode else judges.always(spot)
+    return wired(Reason("inventory.in-mode", mode=mode)) if mode else loading_rules.always(spot)
 
 
 def _roo_file(spot: Spot) -> Loading | None:
@@ -107,25 +111,27 @@ def _roo_file(spot: Spot) -> Loading | None:
 
 
 def _roo_agent_md(spot: Spot) -> Loading:
-    return off(Reason("inventory.replaced-by-agents-md")) if spot.has_beside("AGENTS.md") else judges.always(spot)
+    return (
+        off(Reason("inventory.replaced-by-agents-md")) if spot.has_beside("AGENTS.md") else loading_rules.always(spot)
+    )
 
 
 def _roo_skills(layout: Layout) -> Iterator[Sighting]:
     """Those in `skills-MODE` are for one mode."""
     for home in (".roo", ".agents"):
         for name in ("skills", *(name for name in layout.snapshot.children(home) if name.startswith("skills-"))):
-            yield from Skills(f"{home}/{name}", judges.shallow_skill, is_confirmed=False)(layout)
+            yield from Skills(f"{home}/{name}", loading_rules.shallow_skill, is_confirmed=False)(layout)
 
 
 def _roo_modes(layout: Layout) -> Iterator[Sighting]:
     for spot in layout.find(".roomodes"):
-        yield from sight(_AGENT, spot, ".roomodes", judges.subagent)
+        yield from sight(_AGENT, spot, ".roomodes", loading_rules.subagent)
 
 
 def _qwen_skill(spot: Spot) -> Loading:
     if re.search(r"[\s/\\]", spot.fields["name"].text):
         return dead(Reason("inventory.skill-name-characters"))
-    return judges.shallow_skill(spot)
+    return loading_rules.shallow_skill(spot)
 
 
 def _like_claude(*root_variables: str, events: str = "") -> Dialect:
@@ -167,11 +173,11 @@ HOSTS = (
         limits=(TextLimit(12_000, "characters"),),
         sources=(
             *(Folder(_RULE, f"{home}/rules", _windsurf_rule, nests=True) for home in (".devin", ".windsurf")),
-            Named(".windsurfrules", judges.always),
+            Named(".windsurfrules", loading_rules.always),
             _AGENTS_MD,
             *_skills(".devin", ".windsurf"),
-            Folder(_COMMAND, ".windsurf/workflows", judges.command),
-            Folder(_AGENT, ".devin/agents", judges.subagent, ("AGENT.md",)),
+            Folder(_COMMAND, ".windsurf/workflows", loading_rules.command),
+            Folder(_AGENT, ".devin/agents", loading_rules.subagent, ("AGENT.md",)),
             HookFile(".windsurf/hooks.json", _WINDSURF_HOOKS),
             HookFile(".devin/config.json", replace(_like_claude("DEVIN_PROJECT_DIR"), is_confirmed=False)),
             Servers(".devin/mcp_config.json", "mcpServers", is_confirmed=False),
@@ -183,16 +189,21 @@ HOSTS = (
         homes=(".cline", ".clinerules"),
         sources=(
             *(
-                Folder(_RULE, place, judges.second_hand(_cline_rule), (".md", ".txt"), (".mdc",), leaves_out=others)
+                Folder(
+                    _RULE, place, loading_rules.second_hand(_cline_rule), (".md", ".txt"), (".mdc",), leaves_out=others
+                )
                 for place, others in ((".clinerules", ("hooks/", "workflows/", "skills/")), (".cline/rules", ()))
             ),
-            *(Named(name, judges.always) for name in (".clinerules", "AGENTS.md", ".cursorrules", ".windsurfrules")),
             *(
-                Skills(f"{home}/skills", judges.shallow_skill)
+                Named(name, loading_rules.always)
+                for name in (".clinerules", "AGENTS.md", ".cursorrules", ".windsurfrules")
+            ),
+            *(
+                Skills(f"{home}/skills", loading_rules.shallow_skill)
                 for home in (".cline", ".clinerules", ".claude", ".agents")
             ),
-            *(Folder(_COMMAND, f"{home}/workflows", judges.command) for home in (".cline", ".clinerules")),
-            Folder(_AGENT, ".cline/agents", judges.subagent, (".md", ".yaml", ".yml")),
+            *(Folder(_COMMAND, f"{home}/workflows", loading_rules.command) for home in (".cline", ".clinerules")),
+            Folder(_AGENT, ".cline/agents", loading_rules.subagent, (".md", ".yaml", ".yml")),
             _cline_hooks,
         ),
     ),
@@ -205,7 +216,7 @@ HOSTS = (
             _AGENTS_MD,
             Named("AGENT.md", _roo_agent_md),
             _roo_skills,
-            Folder(_COMMAND, ".roo/commands", judges.command),
+            Folder(_COMMAND, ".roo/commands", loading_rules.command),
             _roo_modes,
             Servers(".roo/mcp.json", "mcpServers", is_confirmed=False),
         ),
@@ -219,7 +230,7 @@ HOSTS = (
             Folder(_RULE, ".kiro/steering", _kiro_rule),
             _AGENTS_MD,
             *_skills(".kiro"),
-            Folder(_AGENT, ".kiro/agents", judges.subagent, (".md", ".json")),
+            Folder(_AGENT, ".kiro/agents", loading_rules.subagent, (".md", ".json")),
             HookFile(".kiro/hooks", _KIRO_HOOKS),
             HookFile(".kiro/agents", _KIRO_AGENT_HOOKS),
             _kiro_hooks,
@@ -232,10 +243,10 @@ HOSTS = (
         homes=(".qoder", "AGENTS.local.md"),
         sources=(
             context_files(".qoder/settings.json", "AGENTS.md", "AGENTS.local.md"),
-            Folder(_RULE, ".qoder/rules", judges.second_hand(judges.by_paths)),
+            Folder(_RULE, ".qoder/rules", loading_rules.second_hand(loading_rules.by_paths)),
             *_skills(".qoder"),
-            Folder(_COMMAND, ".qoder/commands", judges.command),
-            Folder(_AGENT, ".qoder/agents", judges.subagent),
+            Folder(_COMMAND, ".qoder/commands", loading_rules.command),
+            Folder(_AGENT, ".qoder/agents", loading_rules.subagent),
             *(
                 HookFile(f".qoder/{name}.json", _like_claude("QODER_PROJECT_DIR"))
                 for name in ("settings", "settings.local")
@@ -249,11 +260,11 @@ HOSTS = (
         homes=(".qwen", "QWEN.md"),
         sources=(
             context_files(".qwen/settings.json", "QWEN.md", "AGENTS.md"),
-            Named(".qwen/QWEN.local.md", judges.always),
-            Folder(_RULE, ".qwen/rules", judges.second_hand(judges.by_paths)),
+            Named(".qwen/QWEN.local.md", loading_rules.always),
+            Folder(_RULE, ".qwen/rules", loading_rules.second_hand(loading_rules.by_paths)),
             *(Skills(f"{home}/skills", _qwen_skill) for home in (".qwen", ".agents")),
-            Folder(_COMMAND, ".qwen/commands", judges.command, (".md", ".toml")),
-            Folder(_AGENT, ".qwen/agents", judges.subagent),
+            Folder(_COMMAND, ".qwen/commands", loading_rules.command, (".md", ".toml")),
+            Folder(_AGENT, ".qwen/agents", loading_rules.subagent),
             HookFile(
                 ".qwen/settings.json",
                 _like_claude(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from loopdiscovery.assets.inventory.finders import is_about_folder
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import conditional, dead, off
 from loopdiscovery.assets.inventory.sighting import Sighting, placed
-from loopdiscovery.assets.inventory.sources import is_about_folder
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Origin
 from loopdiscovery.repo.paths import basename, parent, under
@@ -68,7 +68,7 @@ _NEAR_MISSES = {  # a name in the root, in lower case, and the one that hosts lo
 }
 
 
-def misplaced(layout: Layout) -> Iterator[Sighting]:
+def by_mistake(layout: Layout) -> Iterator[Sighting]:
     one_folder_up = [
         (f"{parent(folder)}/{name}", _RULE, host, f"{folder}/{name}", True)
         for folder, suffix, host in _RULE_FOLDERS

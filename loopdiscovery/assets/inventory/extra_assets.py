@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from loopdiscovery.assets.inventory.finders import is_about_folder, skill_name
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import wired
 from loopdiscovery.assets.inventory.sighting import Sighting
-from loopdiscovery.assets.inventory.sources import is_about_folder, skill_name
 from loopdiscovery.assets.references.docs import is_doc
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Place

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.repo.blob_listing import Blob, list_blobs
 from loopdiscovery.repo.blob_stream import BlobStream
-from loopdiscovery.repo.blobs import Blob, list_blobs
 from loopdiscovery.repo.git import HistoryGit
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.sessions.finding.checkpoints import pick_transcripts
-from loopdiscovery.sources.sessions.finding.transcript import Source, Transcript, files_under, on_disk
 from loopdiscovery.sources.sessions.hosts.opencode_storage import database_sessions, stored_sessions
 from loopdiscovery.sources.sessions.hosts.registry import READERS
+from loopdiscovery.sources.sessions.transcript import Source, Transcript, files_under, on_disk
 
 _CHECKPOINT_BRANCH = "entire/checkpoints/v1"
 _CHECKPOINT_REFS = (
