@@ -9,7 +9,8 @@ from loopdiscovery.syntax.jsonc import parse_jsonc
 from loopdiscovery.syntax.node import ParseError
 from loopdiscovery.syntax.toml import parse_toml
 
-_SAYS_NOTHING = re.compile(r"(?i)\.?(?:git|bare|repo(?:sitory)?|mirror|clone|origin|root|monorepo|workspaces?|v\d+|)")
+_SAYS_NOTHING = re.compile(r"(?i)\.?(?:git|bare|repo(?:sitory)?|mirror|clone|origin|root|monorepo|workspace|v\d+|)")
+_HOLDS_ANYTHING = re.compile(r"(?i)te?mp.*|repos|repositories|mirrors|projects|cache|data|src|srv|work|[0-9a-f-]{8,}")
 _MANIFESTS = (
     ("pyproject.toml", parse_toml, ("project", "name")),
     ("Cargo.toml", parse_toml, ("package", "name")),
@@ -28,7 +29,10 @@ def _candidates(root: Path, remote_urls: list[str], read: Callable[[str], str | 
     for url in remote_urls[:1]:
         path = re.sub(r"^\w+://[^/]*|[?#].*", "", url)  # the rest may hold a password
         yield re.split(r"[/:\\]", path.rstrip("/").removesuffix("/.git"))[-1]
-    yield root.parent.name if root.name.startswith(".") else root.name
+    yield root.name
+    if not _HOLDS_ANYTHING.fullmatch(root.parent.name) and root.parent.parent.name not in ("home", "Users"):
+        yield re.split(r"(?<=\w)(?:\+|__)(?=\w)", root.parent.name)[-1]  # a folder may join the owner to the name
+    # Last, since a manifest names a package, and that is often not the project.
     for module in re.findall(r"(?m)^module (\S+)", read("go.mod") or ""):
         yield from reversed(module.split("/"))
     for file, parse, keys in _MANIFESTS:
@@ -37,4 +41,3 @@ def _candidates(root: Path, remote_urls: list[str], read: Callable[[str], str | 
             for key in keys:
                 node = node[key]
             yield from reversed(node.text.removeprefix("@").split("/"))  # `@orchard/root` is orchard
-    yield root.parent.name

@@ -169,7 +169,7 @@ def test_a_guide_in_other_letter_case_is_read_and_not_called_wired(run, make_rep
 
 
 def test_a_bare_repository_is_named_after_its_project(run, make_repo, tmp_path):
-    repo, bare = make_repo({"package.json": '{"name": "@orchard/root"}'}), tmp_path / "store/repo"
+    repo, bare = make_repo({"package.json": '{"name": "@orchard/root"}'}), tmp_path / "mirrors/repo"
     repo.git("clone", "--bare", ".", str(bare))
 
     def name(folder):
@@ -179,4 +179,6 @@ def test_a_bare_repository_is_named_after_its_project(run, make_repo, tmp_path):
     assert name(bare) == "pears"
     repo.git("-C", str(bare), "remote", "remove", "origin")
     assert name(bare) == "orchard"
+    bare = bare.parent.rename(tmp_path / "team+figs") / "repo"
+    assert name(bare) == "figs"
     assert name(bare.rename(tmp_path / "plums.git")) == "plums"
