@@ -10,7 +10,9 @@ from loopdiscovery.syntax.node import ParseError
 from loopdiscovery.syntax.toml import parse_toml
 
 _SAYS_NOTHING = re.compile(r"(?i)\.?(?:git|bare|repo(?:sitory)?|mirror|clone|origin|root|monorepo|workspace|v\d+|)")
-_HOLDS_ANYTHING = re.compile(r"(?i)te?mp.*|repos|repositories|mirrors|projects|cache|data|src|srv|work|[0-9a-f-]{8,}")
+_HOLDS_ANYTHING = re.compile(
+    r"(?i)tmp.*|temp|repos|repositories|mirrors|projects|cache|data|src|srv|work|[0-9a-f-]{8,}"
+)
 _MANIFESTS = (
     ("pyproject.toml", parse_toml, ("project", "name")),
     ("Cargo.toml", parse_toml, ("package", "name")),
