@@ -19,6 +19,7 @@ from loopdiscovery.guidance.enforcing.cannot_fail import find_gates_that_cannot_
 from loopdiscovery.guidance.enforcing.enforcer import Enforcer
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.checks import Check
 from loopdiscovery.model.findings import Finding, Withheld, new_finding, withhold
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import EvidenceState, FindingRule
@@ -80,6 +81,15 @@ class Survey:
     @cached_property
     def verdicts(self) -> dict[Statement, Verdict]:
         return {statement: self.enforcer.judge(statement) for statement in self.statements}
+
+    @cached_property
+    def suite_checks(self) -> list[Check]:
+        """A row for each test suite."""
+        return []
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return sorted(self.suite_checks, key=lambda check: (check.folder, check.activity, check.tool))
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -60,6 +60,8 @@ class FindingRule(StrEnum):
     UNWIRED_ASSET = "unwired-asset"
     GATE_CANNOT_FAIL = "gate-cannot-fail"
     UNENFORCED_DUTY = "unenforced-duty"
+    UNRUN_TESTS = "unrun-tests"
+    UNRUN_CHECK = "unrun-check"
     DUPLICATE_ASSET = "duplicate-asset"
     CONTRADICTION = "contradiction"
     BROKEN_CONTRACT = "broken-contract"

@@ -49,6 +49,18 @@ RULES = {
         "it. A change from an agent that forgets still passes.",
         "Run the missing check in CI. `loopdiscovery discover` names the step that should take it.",
     ),
+    FindingRule.UNRUN_TESTS: RuleText(
+        "Test files that no CI job runs",
+        "The repository has these tests, and no job collects them: a path, a filter or a list of packages leaves "
+        "them out. They can break, or be broken already, while CI passes.",
+        "Widen the step that runs the other tests, or delete the ones that are dead. `loopdiscovery gates` lists them.",
+    ),
+    FindingRule.UNRUN_CHECK: RuleText(
+        "A check is set up, and nothing runs it",
+        "A script, a task or a tool's settings defines a lint, format, type or drift check, and no CI job or "
+        "installed Git hook calls it. A change that fails it still passes.",
+        "Run it in CI, or delete it. `loopdiscovery gates` shows every check and the step that holds it.",
+    ),
     FindingRule.DUPLICATE_ASSET: RuleText(
         "Two agent files are copies, kept alike by hand",
         "One gets edited and the other does not, and then agents in different tools follow different instructions.",
