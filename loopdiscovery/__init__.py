@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from loopdiscovery.model.check import LeftOut as LeftOut
     from loopdiscovery.model.errors import LoopDiscoveryError as LoopDiscoveryError
     from loopdiscovery.model.findings import Finding as Finding
+    from loopdiscovery.model.findings import Withheld as Withheld
     from loopdiscovery.model.graph import BrokenLink as BrokenLink
     from loopdiscovery.model.graph import Cycle as Cycle
     from loopdiscovery.model.graph import DocGraph as DocGraph
@@ -66,7 +67,7 @@ _EXPORTS = {
     "model.card": "Card Draft",
     "model.check": "CheckFinding CheckReport ContractResult Examined LeftOut",
     "model.errors": "LoopDiscoveryError",
-    "model.findings": "Finding",
+    "model.findings": "Finding Withheld",
     "model.graph": "BrokenLink Cycle DocGraph Edge GraphNode HostLoad Hub LoadedFile LoadLimit Route",
     "model.leads": "Lead",
     "model.loops": "Cost Coverage Duty Evidence Loop Owner",

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
-from loopdiscovery.model.scope import PathName
-from loopdiscovery.pipeline import ScopeOptions, analysed, surveyed
+from loopdiscovery.actions.opening import analysed, surveyed
+from loopdiscovery.model.scope import PathName, ScopeOptions
 from loopdiscovery.repo.background import in_background
 from loopdiscovery.repo.opening import locate, open_snapshot
 
@@ -21,9 +21,10 @@ if TYPE_CHECKING:
 def discover(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> Discovery:
     """At most three handoffs, with every loop, duty and finding behind them."""
     with analysed(path, rev=rev, **scope) as analysis:
-        from loopdiscovery.loops.reporting.reports import discovery_report
+        from loopdiscovery.loops.reports import discovery_report
+        from loopdiscovery.output.wording import worded
 
-        return discovery_report(analysis)
+        return worded(discovery_report(analysis))
 
 
 def explain(
@@ -32,8 +33,8 @@ def explain(
     """The evidence for one loop and, if it asks for a change, its card and a draft patch."""
     with analysed(path, rev=rev, **scope) as analysis:
         from loopdiscovery.actions.drafts.handoff import expand
-        from loopdiscovery.loops.reporting.lookup import find_loop
-        from loopdiscovery.loops.reporting.reports import explanation_report
+        from loopdiscovery.loops.lookup import find_loop
+        from loopdiscovery.loops.reports import explanation_report
         from loopdiscovery.output.wording import say, worded
 
         dossier = find_loop(analysis, str(rank_or_id), or_lead=True)
@@ -44,9 +45,10 @@ def explain(
 def list_assets(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> AssetList:
     """Every asset, whether it is wired, and why."""
     with analysed(path, rev=rev, assets_only=True, **scope) as analysis:
-        from loopdiscovery.loops.reporting.reports import asset_report
+        from loopdiscovery.loops.reports import asset_report
+        from loopdiscovery.output.wording import worded
 
-        return asset_report(analysis)
+        return worded(asset_report(analysis))
 
 
 def doc_graph(

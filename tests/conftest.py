@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from loopdiscovery.cli import main
+from loopdiscovery.model.reasons import UNWORDED
 from tests.support import FIXTURES, Repo, Result
 
 settings.register_profile(
@@ -57,6 +58,8 @@ def run(capsys):
             status = main([os.fspath(arg) if isinstance(arg, os.PathLike) else str(arg) for arg in args])
         except SystemExit as stop:
             status = stop.code
-        return Result(status, *capsys.readouterr())
+        out, err = capsys.readouterr()
+        assert UNWORDED not in out + err and ascii(UNWORDED)[1:-1] not in out, "a Reason was printed without its words"
+        return Result(status, out, err)
 
     return call

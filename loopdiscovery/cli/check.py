@@ -55,8 +55,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _write_baseline(args: argparse.Namespace) -> None:
     from loopdiscovery.actions.check.run import accept_findings
+    from loopdiscovery.actions.opening import surveyed
     from loopdiscovery.output.graph.formats import saved_graph
-    from loopdiscovery.pipeline import surveyed
     from loopdiscovery.stores.baseline import BASELINE
     from loopdiscovery.stores.committed import writable_root
     from loopdiscovery.syntax.plain_text import counted

@@ -8,6 +8,7 @@ examples:
 """
 
 import argparse
+from functools import partial
 
 from loopdiscovery.cli.options import (
     add_excerpts,
@@ -41,16 +42,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     format_name = args.format or format_of(args.output, _FORMAT_OF_SUFFIX)
-    deliver(lambda: _page(args) if format_name == "html" else _render(args, format_name), format_name, args.output)
+    render = {"html": _page, "text": _first_screen}.get(format_name, partial(_document, format_name=format_name))
+    deliver(partial(render, args), format_name, args.output)
     if args.output:
         warn(f"wrote {args.output}")
     return 0
 
 
 def _page(args: argparse.Namespace) -> str:
+    from loopdiscovery.actions.opening import analysed
     from loopdiscovery.output.html.contents import gather
     from loopdiscovery.output.html.page import render_html
-    from loopdiscovery.pipeline import analysed
 
     # The page is for sharing, so `--excerpts` does not reach it.
     with analysed(args.path, progress=ProgressLine(), **scope_arguments(args)) as analysis:
@@ -59,7 +61,25 @@ def _page(args: argparse.Namespace) -> str:
     return render_html(contents)
 
 
-def _render(args: argparse.Namespace, format_name: str) -> str:
+def _first_screen(args: argparse.Namespace) -> str:
+    from loopdiscovery.actions.opening import analysed
+
+    with analysed(args.path, excerpts=args.excerpts, progress=ProgressLine(), **scope_arguments(args)) as analysis:
+        from loopdiscovery.loops.rank import handoffs
+        from loopdiscovery.loops.reports import discovery_report
+        from loopdiscovery.output.text import discovery_text
+        from loopdiscovery.output.wording import say, worded
+
+        report, drafted = worded(discovery_report(analysis)), []
+        if shown := handoffs(analysis.dossiers):
+            from loopdiscovery.actions.drafts.handoff import has_draft
+
+            drafted = [dossier.loop.id for dossier in shown if has_draft(dossier, analysis.survey, say)]
+    warn_about(report.notices, report.skipped)
+    return discovery_text(report, show_all=args.all, scope_options=scope_as_typed(args), drafted=drafted)
+
+
+def _document(args: argparse.Namespace, format_name: str) -> str:
     from loopdiscovery.api import discover
 
     report = discover(args.path, excerpts=args.excerpts, progress=ProgressLine(), **scope_arguments(args))
@@ -73,10 +93,6 @@ def _render(args: argparse.Namespace, format_name: str) -> str:
         from loopdiscovery.output.yaml import render_yaml
 
         return render_yaml(report if args.all else in_brief(report))
-    if format_name == "markdown":
-        from loopdiscovery.output.markdown import discovery_markdown
+    from loopdiscovery.output.markdown import discovery_markdown
 
-        return discovery_markdown(report, show_all=args.all)
-    from loopdiscovery.output.text import discovery_text
-
-    return discovery_text(report, show_all=args.all, scope_options=scope_as_typed(args))
+    return discovery_markdown(report, show_all=args.all)

@@ -17,8 +17,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from loopdiscovery.actions.check.contracts.registry import pin_contracts
+    from loopdiscovery.actions.opening import surveyed
     from loopdiscovery.output.graph.formats import saved_graph
-    from loopdiscovery.pipeline import surveyed
     from loopdiscovery.repo.settings.entry import SETTINGS_FILE
     from loopdiscovery.repo.settings.reader import find_settings
     from loopdiscovery.repo.settings.writing import settings_toml

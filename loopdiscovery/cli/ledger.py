@@ -94,8 +94,8 @@ def _is_an_id(word: str) -> bool:
 def _act(args: argparse.Namespace) -> Ledger | LedgerReport:
     from loopdiscovery.actions.ledger import commands
     from loopdiscovery.actions.ledger.declaring import Choices
+    from loopdiscovery.actions.opening import analysed
     from loopdiscovery.output.wording import worded
-    from loopdiscovery.pipeline import analysed
     from loopdiscovery.stores.committed import writable_root
 
     if args.action == "evaluate" and not args.id and _is_an_id(args.path):

@@ -15,19 +15,20 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
+from loopdiscovery.actions.opening import analysed
+from loopdiscovery.actions.reviews.deciding import apply_choice, apply_decisions, undo
+from loopdiscovery.actions.reviews.effects import effects
+from loopdiscovery.actions.reviews.packet import export_packet
 from loopdiscovery.cli.options import add_excerpts, add_format, add_repository, add_scope, scope_arguments
 from loopdiscovery.cli.output import deliver, emit, warn_about
 from loopdiscovery.cli.progress import ProgressLine
 from loopdiscovery.loops.analysis import Analysis
-from loopdiscovery.loops.reviews.deciding import apply_decisions, decide, undo
-from loopdiscovery.loops.reviews.effects import effects
-from loopdiscovery.loops.reviews.packet import export_packet
 from loopdiscovery.model.candidates import PatternId
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.reviews import Choice, Outcome, Review, Reviewer, ReviewFile, WorkKind
 from loopdiscovery.output.json import render_json
 from loopdiscovery.output.reviews import packet_markdown, packet_text, reviews_text
-from loopdiscovery.pipeline import analysed
+from loopdiscovery.output.wording import say, worded
 from loopdiscovery.repo.opening import open_snapshot
 from loopdiscovery.stores.committed import writable_root
 from loopdiscovery.stores.reviews import OWNER_KINDS, REVIEWS, read_decisions
@@ -95,7 +96,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _export(args: argparse.Namespace) -> None:
     with _analysed(args) as analysis:
-        packet = export_packet(analysis)
+        packet = worded(export_packet(analysis))
     warn_about(packet.notices, packet.skipped)
     file = args.output
     if file and file.resolve().parent.name == Path(REVIEWS.path).parent.name and file.suffix == ".yaml":
@@ -108,12 +109,17 @@ def _decide(args: argparse.Namespace) -> None:
     REVIEWS.read_from_disk(root)  # a broken store is refused before any transcript is read
     answer = read_decisions(args.file) if args.action == "apply" else None
     with _analysed(args) as analysis:
-        warn_about(analysis.notices, analysis.survey.snapshot.skipped)
+        warn_about(worded(analysis.inquiry.notices), analysis.survey.snapshot.skipped)
         if answer:
-            stored = apply_decisions(root, analysis, replace(answer, reviewer=Reviewer(args.by or answer.reviewer)))
+            stored = apply_decisions(
+                root, analysis, replace(answer, reviewer=Reviewer(args.by or answer.reviewer)), say
+            )
         else:
-            stored = decide(root, analysis, _choice(args), Reviewer(args.by))
-        closing = [*effects(analysis, stored), f"Stored in {REVIEWS.path}." if stored else "There was no decision."]
+            stored = apply_choice(root, analysis, _choice(args), Reviewer(args.by), say)
+        closing = [
+            *map(say, effects(analysis, stored)),
+            f"Stored in {REVIEWS.path}." if stored else "There was no decision.",
+        ]
     _print(args, stored, closing)
 
 

@@ -1,1 +1,1 @@
-"""Joins all the evidence into loops, names their owners and ranks them. Start at `assemble.py`."""
+"""From Cases to ranked loops, the patterns that they match, and the reports."""

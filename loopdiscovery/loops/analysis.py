@@ -1,50 +1,88 @@
-"""One run's conclusions. Each stage of `assemble` adds to them, and every report is drawn from them."""
+"""One run's conclusions, from which every report is drawn."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
-from loopdiscovery.model.candidates import ReasonCode
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.loops.decide import decide
+from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.patterns.contract import candidates_of
+from loopdiscovery.loops.patterns.evidence import AllEvidence
+from loopdiscovery.loops.patterns.observing import observations_of
+from loopdiscovery.loops.patterns.reason_codes import reason_codes
+from loopdiscovery.loops.patterns.registry import match_patterns
+from loopdiscovery.loops.rank import ranked
+from loopdiscovery.model.assets import Asset
+from loopdiscovery.model.candidates import Candidate
+from loopdiscovery.model.leads import Lead
+from loopdiscovery.model.scope import Scope
+from loopdiscovery.model.words import EvidenceState
+from loopdiscovery.repo.paths import is_within
+from loopdiscovery.sources.inquiry import Inquiry
+from loopdiscovery.sources.registry import collect_all
 
 if TYPE_CHECKING:
-    from loopdiscovery.guidance.survey import Survey
-    from loopdiscovery.loops.dossier import Dossier
-    from loopdiscovery.loops.leads.finding import Wordings
-    from loopdiscovery.loops.patterns.observations import OpenIntervention, Testimony
-    from loopdiscovery.model.assets import Asset
-    from loopdiscovery.model.candidates import Candidate
-    from loopdiscovery.model.leads import Lead
-    from loopdiscovery.model.ledger import Evaluation
-    from loopdiscovery.model.reports import SessionWindow
-    from loopdiscovery.model.reviews import Review
-    from loopdiscovery.model.scope import Scope
     from loopdiscovery.sources.sessions.episode import Episode
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Analysis:
-    survey: Survey
-    scope: Scope
+class Analysis(NamedTuple):
+    inquiry: Inquiry
     assets: tuple[Asset, ...]
-    dossiers: list[Dossier] = field(default_factory=list)  # ranked by the last stage
-    reviews: tuple[Review, ...] = ()
+    dossiers: list[Dossier]  # ranked
     leads: tuple[Lead, ...] = ()
-    notices: tuple[str, ...] = ()
-
-    # From sessions and records
-    episodes: tuple[Episode, ...] = ()
-    sessions: SessionWindow | None = None
-    supplied_episodes: int = 0
-    wordings: Wordings | None = None  # private text, for review packets
-
-    # From the stores
-    severe_events: tuple[Testimony, ...] = ()
-    uncovered_corrections: tuple[Testimony, ...] = ()
-    memory_governance: ReasonCode = ReasonCode.NO_MEMORY_POLICY
-    ledger: tuple[Evaluation, ...] = ()  # every entry, also the closed ones
-    interventions: tuple[OpenIntervention, ...] = ()
-
-    # From the patterns
     candidates: tuple[Candidate, ...] = ()
-    coverage: dict[str, str] = field(default_factory=dict)
+    coverage: Mapping[str, str] = {}
+
+    @property
+    def survey(self) -> Survey:
+        return self.inquiry.survey
+
+    @property
+    def scope(self) -> Scope:
+        return self.inquiry.scope
+
+    @property
+    def episodes(self) -> tuple[Episode, ...]:
+        return self.inquiry.episodes
+
+
+def analyse(inquiry: Inquiry) -> Analysis:
+    """Collect, decide, match the patterns and rank. A pattern is evidence too, so its loop is decided with it."""
+    collect_all(inquiry)
+    seen = AllEvidence(inquiry, _decided(inquiry))
+    matched = match_patterns(seen)
+    inquiry.add("patterns", observations_of(matched, seen))
+    folder = inquiry.survey.snapshot.subfolder
+    dossiers = ranked(dossier for dossier in _decided(inquiry) if _concerns(dossier, folder))
+    candidates = candidates_of(matched, dossiers)
+    return Analysis(inquiry, _assets(inquiry), dossiers, inquiry.leads, candidates, reason_codes(seen, candidates))
+
+
+def _decided(inquiry: Inquiry) -> list[Dossier]:
+    return [Dossier(case, decide(case)) for case in inquiry.cases()]
+
+
+def _concerns(dossier: Dossier, folder: str) -> bool:
+    """Whether a loop is stated in a folder, or is about files in it."""
+    if not folder:
+        return True
+    paths = [evidence.path or "" for evidence in dossier.loop.evidence]
+    paths += (match.signal.signature.scope for match in dossier.matches[:1])
+    for statement in dossier.statements:
+        paths += (statement.cwd, *statement.trigger_paths, *statement.target_paths)
+    return any(is_within(path, folder) for path in paths)
+
+
+def _assets(inquiry: Inquiry) -> tuple[Asset, ...]:
+    """Each with what tasks, and the ledger, showed of it."""
+    if not inquiry.tasks:
+        return inquiry.survey.assets
+    from loopdiscovery.sources.episodes.exercised import exercised_assets
+    from loopdiscovery.sources.ledger import borne_out_assets
+
+    states = dict.fromkeys(exercised_assets(inquiry.tasks.workload), EvidenceState.EXERCISED)
+    states |= dict.fromkeys(borne_out_assets(inquiry), EvidenceState.OUTCOME_SUPPORTED)
+    return tuple(replace(one, observed=states[one]) if one in states else one for one in inquiry.survey.assets)

@@ -1,30 +1,41 @@
-"""A loop with the working behind it, which ranking, `explain`, drafts and patterns draw on."""
+"""A decided loop beside its case, which `explain`, drafts and patterns draw on."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.enforcing.verdict import Verdict
-from loopdiscovery.model.findings import Finding
-from loopdiscovery.model.loops import Loop
+from loopdiscovery.model.words import Decision
 
 if TYPE_CHECKING:
-    from loopdiscovery.loops.observed.clusters import Match
+    from loopdiscovery.guidance.duties.statement import Statement
+    from loopdiscovery.guidance.enforcing.verdict import Verdict
+    from loopdiscovery.model.findings import Finding
+    from loopdiscovery.model.loops import Loop
+    from loopdiscovery.sources.episodes.clusters import Match
+    from loopdiscovery.sources.observation import Case
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Dossier:
-    """`loop.priority_score` is on one scale for every source.
-
-    80 to 100: agents are seen to lose time on it in many tasks. 60 to 79: a Gate that looks complete and is not, or
-    guidance that fails when obeyed. 40 to 59: a true defect that agents meet on some tasks. Under 30: no handoff.
-    """
-
+class Dossier(NamedTuple):
+    case: Case
     loop: Loop
-    statements: tuple[Statement, ...] = ()
-    verdict: Verdict | None = None
-    findings: tuple[Finding, ...] = ()
-    matches: tuple[Match, ...] = ()  # every episode that shows it, with its signal, oldest first
-    is_settled: bool = False  # a wired Gate or a schedule does the whole job, so it takes no slot
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        return self.case.statements
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.case.verdict
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.case.findings
+
+    @property
+    def matches(self) -> tuple[Match, ...]:
+        return self.case.matches
+
+    @property
+    def is_settled(self) -> bool:
+        """Its owner does the whole job, and nothing is asked for."""
+        return self.loop.decision in (Decision.COVERED, Decision.TRY_EXISTING) and self.loop.proposed_owner is None

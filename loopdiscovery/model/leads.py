@@ -21,6 +21,7 @@ class Lead:
     kind: LeadKind
     title: str  # holds no word of the wording itself
     count: int  # of tasks or notes
+    episode_count: int = 0
     uncertain: bool = True
     confidence: Confidence = Confidence.LOW
     episodes: tuple[str, ...] = ()

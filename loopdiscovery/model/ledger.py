@@ -173,6 +173,10 @@ class Evaluation:
     undated: int
     should_stop: bool  # the entry's stop-or-revert rule applies
 
+    @property
+    def is_pending(self) -> bool:
+        return self.outcome is Outcome.PENDING
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LedgerReport:

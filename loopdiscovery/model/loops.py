@@ -1,5 +1,6 @@
 """Recurring work: the duties that declare it, and the loops that merge all its evidence."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from loopdiscovery.model.encoding import OMIT_IF_NONE
@@ -76,6 +77,21 @@ class Cost:
     tokens: int | None = None
 
 
+def total_cost(costs: Iterable[Cost]) -> Cost:
+    """A measure that no part records stays unknown."""
+    parts = list(costs)
+
+    def total(values: Iterable[int | None]) -> int | None:
+        known = [value for value in values if value is not None]
+        return sum(known) if known else None
+
+    return Cost(
+        tool_calls=total(part.tool_calls for part in parts),
+        active_ms=total(part.active_ms for part in parts),
+        tokens=total(part.tokens for part in parts),
+    )
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Loop:
     """One piece of recurring work, merged over all its evidence."""
@@ -93,6 +109,8 @@ class Loop:
     episode_count: int | None = None
     confidence: Confidence
     priority_score: int = 0
+    tier: int | None = None  # 1 to 5, the dearest to leave alone first; None when it takes no slot
+    extent: str = ""
     gap: str = ""
     since: str = ""
     action: str

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+LEDGER_PATH = ".loopdiscovery/ledger.yaml"
+REVIEWS_PATH = ".loopdiscovery/reviews.yaml"
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class Place:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from typing import Any, Self
 
-UNWORDED = "\N{OBJECT REPLACEMENT CHARACTER}"
-_STRICT = bool(os.environ.get("STRICT_REASONS"))
+UNWORDED = "\N{OBJECT REPLACEMENT CHARACTER}"  # shows where one reached an output without its words
 
 
 class Reason(str):
@@ -22,13 +20,7 @@ class Reason(str):
     args: dict[str, Any]
 
     def __new__(cls, code: str, /, **args: object) -> Self:
-        if not _STRICT:
-            from importlib import import_module
-
-            text = import_module("loopdiscovery.output.wording").fill(code, args)
-        else:
-            text = f"{UNWORDED}{code} {args}"
-        reason = super().__new__(cls, text)
+        reason = super().__new__(cls, f"{UNWORDED}{code} {args}")
         reason.code, reason.args = code, args
         return reason
 
@@ -36,4 +28,4 @@ class Reason(str):
         return (self.code,), self.args
 
 
-Say = Callable[[Reason], str]  # `output` lends its words to code that writes a sentence into a file
+Say = Callable[[str], str]  # `output` lends its words to code that writes a sentence into a file

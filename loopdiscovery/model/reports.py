@@ -7,7 +7,7 @@ from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import Candidate
 from loopdiscovery.model.card import Card, Draft
 from loopdiscovery.model.encoding import OMIT_IF_NONE, ONLY_WITH_ALL
-from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.findings import Finding, Withheld
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.loops import Duty, Loop
 from loopdiscovery.model.places import Hop, Skipped
@@ -67,6 +67,7 @@ class Discovery:
     findings: tuple[Finding, ...] = field(metadata=ONLY_WITH_ALL)
     candidates: tuple[Candidate, ...] = field(default=(), metadata=ONLY_WITH_ALL)
     leads: tuple[Lead, ...] = field(default=(), metadata=ONLY_WITH_ALL)
+    withheld: tuple[Withheld, ...] = field(default=(), metadata=ONLY_WITH_ALL)
     notices: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 

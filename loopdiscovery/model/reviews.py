@@ -8,8 +8,6 @@ from loopdiscovery.model.encoding import OMIT_IF_NONE
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.words import Provenance
 
-REVIEWS_PATH = ".loopdiscovery/reviews.yaml"
-
 
 class Subject(StrEnum):
     LEAD = "lead"

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import TypedDict
 
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.words import Include
@@ -26,6 +27,19 @@ class Scope:
     @property
     def has_episodes(self) -> bool:
         return bool(Include.SESSIONS in self.include or self.sessions_from or self.sessions_ref or self.records)
+
+
+class ScopeOptions(TypedDict, total=False):
+    """The command line's options of the same names."""
+
+    include: str | Iterable[str]
+    sessions_from: PathName | Iterable[PathName]
+    sessions_ref: str | Iterable[str]
+    records: PathName | Iterable[PathName]
+    host: str | None
+    since: str | datetime | None
+    excerpts: bool
+    progress: Callable[[int, int], None] | None  # told how many transcripts are read, and of how many
 
 
 def new_scope(

@@ -15,12 +15,14 @@ def explanation_markdown(report: Explanation) -> str:
     loop = report.loop
     context = f"{phrases.repository_name(report.repository)} · {phrases.loop_class(loop)}"
     evidence = (f"- {code(phrases.evidence_source(item))} ({item.role}) {prose(item.note)}" for item in loop.evidence)
-    blocks = [f"# {prose(phrases.loop_heading(loop))}", prose(context), field_list(explanation_fields(report))]
+    blocks = [f"# {prose(loop.title)}", prose(context), field_list(explanation_fields(report))]
     blocks += _draft(report.draft) if report.card else ()
     blocks += ["## Evidence", "\n".join(evidence)]
     for chain in report.chains:
         blocks.append(f"### {code(chain.tool)} is {chain.enforcement}: {chain.note}")
-        blocks.append("\n".join(filter(None, (_hops("Duty", chain.from_duty), _hops("Gate", chain.from_gate)))))
+        blocks.append(
+            "\n".join(filter(None, (_hops("From the rule", chain.from_duty), _hops("From CI", chain.from_gate))))
+        )
     return document(blocks)
 
 

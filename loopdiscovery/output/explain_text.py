@@ -9,7 +9,7 @@ from loopdiscovery.model.words import Role
 from loopdiscovery.output import phrases
 from loopdiscovery.output.card import explanation_fields
 from loopdiscovery.output.terminal import Page
-from loopdiscovery.output.text import coloured, heading
+from loopdiscovery.output.text import coloured, heading, loop_title
 from loopdiscovery.syntax.plain_text import listed, shorten
 
 _EVIDENCE_SHOWN = 8
@@ -17,8 +17,7 @@ _EVIDENCE_SHOWN = 8
 
 def explanation_text(report: Explanation, *, scope_options: str) -> str:
     page, loop = Page(), report.loop
-    title = (phrases.loop_heading(loop), "bold")
-    page.spread([f"{report.rank}  " if report.rank else "", title], (phrases.loop_class(loop), "cyan"))
+    loop_title(page, loop, report.rank)
     for label, text in explanation_fields(report):
         page.field(label, text, indent=3)
     if report.draft.patch:
@@ -33,8 +32,8 @@ def explanation_text(report: Explanation, *, scope_options: str) -> str:
     for chain in report.chains:
         page.blank()
         page.line((chain.tool, "bold"), "  ", coloured(chain.enforcement), f": {chain.note}")
-        _hops(page, "Duty", chain.from_duty)
-        _hops(page, "Gate", chain.from_gate)
+        _hops(page, "Rule", chain.from_duty)
+        _hops(page, "CI", chain.from_gate)
     return str(page)
 
 

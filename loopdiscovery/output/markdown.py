@@ -15,7 +15,7 @@ def discovery_markdown(report: Discovery, *, show_all: bool) -> str:
         prose(" · ".join(phrases.what_was_read(report))),
     ]
     for rank, loop in enumerate(report.handoffs, 1):
-        blocks += [f"## {rank}. {prose(phrases.loop_heading(loop))}", field_list(_loop_fields(loop))]
+        blocks += [f"## {rank}. {prose(loop.title)}", field_list(_loop_fields(loop))]
     if not report.handoffs:
         blocks.append(f"**Nothing to hand off:** {prose(report.summary.nothing_to_hand_off)}.")
     if summary := phrases.summary_fields(report.summary):
@@ -39,7 +39,11 @@ def assets_markdown(report: AssetList) -> str:
 
 
 def _loop_fields(loop: Loop) -> list[tuple[str, str]]:
-    return [("Class", phrases.loop_class(loop)), *phrases.loop_fields(loop), *phrases.detail_fields(loop)]
+    return [
+        *([("Seen in", loop.extent)] if loop.extent else []),
+        *phrases.loop_fields(loop),
+        *phrases.detail_fields(loop),
+    ]
 
 
 def field_list(fields: Iterable[tuple[str, str]]) -> str:
@@ -51,11 +55,13 @@ def _everything(report: Discovery) -> Iterator[str]:
     duties = [(code(f"{one.path}:{one.line}"), one.enforcement, one.loop, prose(one.text)) for one in report.duties]
     findings = [(code(f"{one.path}:{one.line}"), one.rule, prose(one.message)) for one in report.findings]
     candidates = [(one.pattern_id, one.confidence, one.loop, prose(one.observed_behavior)) for one in report.candidates]
+    withheld = [(code(f"{one.path}:{one.line}"), code(one.target), prose(one.message)) for one in report.withheld]
     for title, header, rows in (
         ("Loops", ("Id", "Decision", "Class", "Loop"), loops),
         ("Uncertain leads", ("Id", "Lead"), [(lead.id, prose(phrases.lead_line(lead))) for lead in report.leads]),
         ("Duties", ("Where", "Enforcement", "Loop", "Statement"), duties),
         ("Findings", ("Where", "Rule", "Finding"), findings),
+        ("Seen and not reported", ("Where", "What", "Why not"), withheld),
         ("Candidates", ("Pattern", "Confidence", "Loop", "Observed"), candidates),
     ):
         if rows:

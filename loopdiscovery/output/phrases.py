@@ -3,11 +3,12 @@
 from datetime import date
 
 from loopdiscovery.model.leads import Lead
-from loopdiscovery.model.loops import Cost, Evidence, Loop
+from loopdiscovery.model.loops import Cost, Evidence, Loop, Owner
 from loopdiscovery.model.reports import Discovery, Repository, ScopeRead, SessionWindow, Summary
-from loopdiscovery.model.words import AssetKind, Decision, Include
+from loopdiscovery.model.words import AssetKind, Include
 from loopdiscovery.syntax.plain_text import counted
 
+FIX = "Fix"
 _NOUNS = {AssetKind.AGENT: "subagent", AssetKind.MCP: "MCP server"}
 _IN_HEADLINE = (AssetKind.RULE, AssetKind.SKILL, AssetKind.COMMAND, AssetKind.HOOK, AssetKind.GATE)
 
@@ -38,17 +39,8 @@ def _tasks_read(scope: ScopeRead) -> str:
     return _dated(supplied, scope.sessions)
 
 
-def loop_heading(loop: Loop) -> str:
-    verb = loop.decision.replace("-", " ").capitalize()
-    owner = loop.proposed_owner or loop.current_owner
-    if owner is None:
-        return verb
-    return f"{verb} {owner}" if loop.proposed_owner else f"{verb}: {owner}"
-
-
 def loop_class(loop: Loop) -> str:
-    tasks = counted(loop.episode_count, "task") if loop.episode_count else ""
-    return " · ".join(filter(None, (loop.recurrence, tasks, loop.reviewed_by and f"{loop.reviewed_by}-reviewed")))
+    return " · ".join(filter(None, (loop.recurrence, loop.extent, loop.reviewed_by and f"{loop.reviewed_by}-reviewed")))
 
 
 def lead_line(lead: Lead) -> str:
@@ -62,33 +54,29 @@ def lead_line(lead: Lead) -> str:
 
 
 def loop_fields(loop: Loop) -> list[tuple[str, str]]:
+    """The lines under a loop's title. Only the last needs the vocabulary."""
     fields = [
-        ("Loop", loop.title),
-        ("Gap" if loop.proposed_owner else "State", loop.gap),
-        ("Since", loop.since),
-        ("Owner", _ownership(loop)),
-        ("Do", loop.action),
+        ("Why", "; ".join(filter(None, (loop.gap, loop.since)))),
+        (FIX if loop.proposed_owner else "Do", loop.action),
         ("Done if", loop.acceptance),
+        ("Owner", _ownership(loop)),
     ]
     return [(label, text) for label, text in fields if text]
 
 
 def detail_fields(loop: Loop) -> list[tuple[str, str]]:
     """What `explain` adds to `loop_fields`."""
+    tier = f"tier {loop.tier}" if loop.tier else ""
     fields = [
         ("Cost", _cost_in_words(loop.cost) if loop.cost else ""),
         ("Unproved", "; ".join(loop.missing_proof)),
-        ("Id", " · ".join(filter(None, (loop.id, f"{loop.confidence} confidence", loop.host)))),
+        ("Id", " · ".join(filter(None, (loop.id, tier, f"{loop.confidence} confidence", loop.host)))),
     ]
     return [(label, text) for label, text in fields if text]
 
 
 def summary_fields(summary: Summary) -> list[tuple[str, str]]:
-    fields = [
-        ("Already owned", summary.already_owned),
-        ("Also", summary.waiting and f"{summary.waiting} (--all)"),
-        ("Not known", summary.not_known),
-    ]
+    fields = [("Also", summary.waiting), ("Sound", summary.already_owned), ("Not known", summary.not_known)]
     return [(label, text) for label, text in fields if text]
 
 
@@ -110,13 +98,21 @@ def _cost_in_words(cost: Cost) -> str:
 
 def _ownership(loop: Loop) -> str:
     current, proposed = loop.current_owner, loop.proposed_owner
-    now = f"{current.kind.label} ({loop.coverage.configured}, {loop.coverage.observed})" if current else "nothing"
+    now = _file_name(current) if current else "none"
     if proposed is None:
-        return now
-    if current and (current.kind, current.path) == (proposed.kind, proposed.path):
-        change = {Decision.REPAIR: ", corrected", Decision.EXTEND: ", extended"}.get(loop.decision, "")
-        return f"now {now} → the same {proposed.kind.label}{change}"
-    return f"now {now} → {proposed.kind.label}"
+        change = f"{now}, {loop.decision}"
+    elif current and current.path == proposed.path:
+        change = f"{loop.decision} {now}"
+    else:
+        change = f"{now} → {loop.decision} {_file_name(proposed) if proposed.line else proposed.path}"
+    states = f"{loop.coverage.configured}, {loop.coverage.observed}" if current else loop.coverage.configured
+    return " · ".join(
+        filter(None, (change, loop.recurrence, loop.reviewed_by and f"{loop.reviewed_by}-reviewed", states))
+    )
+
+
+def _file_name(owner: Owner) -> str:
+    return owner.path.removeprefix(".github/workflows/")
 
 
 def session_window(sessions: SessionWindow) -> str:

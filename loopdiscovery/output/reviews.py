@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from loopdiscovery.loops.reviews.verdicts import in_words
 from loopdiscovery.model.reviews import Item, Packet, Review
 from loopdiscovery.output.json import render_json
 from loopdiscovery.output.markup import code, document, prose
 from loopdiscovery.output.terminal import Page
+from loopdiscovery.output.wording import say
+from loopdiscovery.sources.reviews import verdict_of
 from loopdiscovery.syntax.plain_text import counted
 
 _NOTHING_WAITS = "Nothing waits for a review. Leads and blocks come from sessions (--include sessions)."
@@ -40,7 +41,7 @@ def reviews_text(reviews: Sequence[Review], *, closing: Sequence[str] = ()) -> s
     page = Page()
     for review in reviews:
         named = [f"{review.kind or 'named'} `{review.name}`" if review.name else "", review.owner]
-        page.field(review.id, " · ".join(filter(None, (f"{review.about} {in_words(review)}", *named))))
+        page.field(review.id, " · ".join(filter(None, (f"{review.about} {say(verdict_of(review))}", *named))))
         if review.title:
             page.field("", (review.title, "dim"))
     for line in closing:

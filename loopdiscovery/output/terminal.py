@@ -30,17 +30,23 @@ class Page:
     def line(self, *pieces: Piece, indent: int = 0) -> None:
         self.field("", *pieces, indent=indent, label_width=0)
 
-    def field(self, label: str, *pieces: Piece, indent: int = 0, label_width: int = 9) -> None:
-        """A label, and text that wraps beside it."""
+    def field(self, label: str, *pieces: Piece, indent: int = 0, label_width: int = 9, aside: Piece = "") -> None:
+        """A label, and text that wraps beside it. `aside` stands at the right edge of the first line with room."""
         margin = indent + label_width
         if self.width - margin < _MIN_TEXT_WIDTH:
             if label:
                 self.unwrapped((label, "dim"))
             label, indent, margin = "", 0, 0
         head = _row([" " * indent, (label, "dim"), " " * (margin - indent - cell_len(label))])
+        right = _row([aside])
         for row in _wrapped(_row(pieces), max(self.width - margin, 1)):
-            self._print(head + row)
-            head = _row([" " * margin])
+            line, head = _cut(head + row, 0, len(_plain(head + row).rstrip())), _row([" " * margin])
+            space = self.width - cell_len(_plain(line + right))
+            if _plain(right) and space >= 2:
+                line, right = [*line, (" " * space, ""), *right], []
+            self._print(line)
+        if _plain(right):
+            self._print([(" " * (self.width - cell_len(_plain(right))), ""), *right])
 
     def command(self, label: str, command: str, *, indent: int = 0, label_width: int = 9) -> None:
         """Like `field`, but never wrapped, so that it can be copied."""

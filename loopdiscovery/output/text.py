@@ -1,5 +1,6 @@
 """`discover` and `inventory` for a terminal."""
 
+from collections.abc import Container
 from itertools import groupby
 
 from loopdiscovery.model.assets import Asset
@@ -10,7 +11,7 @@ from loopdiscovery.output import phrases
 from loopdiscovery.output.terminal import Page, Piece
 from loopdiscovery.syntax.plain_text import counted, shorten
 
-_SUMMARY_LABEL = 15
+_SUMMARY_LABEL = 11
 _COLOURS = {
     **dict.fromkeys(("enforced", "wired", "covered", "try-existing"), "green"),
     **dict.fromkeys(("partial", "present", "warning", "extend", "create"), "yellow"),
@@ -18,12 +19,16 @@ _COLOURS = {
 }
 
 
-def discovery_text(report: Discovery, *, show_all: bool, scope_options: str) -> str:
+def discovery_text(report: Discovery, *, show_all: bool, scope_options: str, drafted: Container[str] = ()) -> str:
+    """`drafted` has the ids of the handoffs for which `explain` has a patch."""
     page = Page()
     page.line((phrases.repository_name(report.repository), "bold"), " · " + " · ".join(phrases.what_was_read(report)))
     for rank, loop in enumerate(report.handoffs, 1):
         page.blank()
-        _loop(page, loop, f"{rank}  ")
+        loop_title(page, loop, rank)
+        for label, text in phrases.loop_fields(loop):
+            is_ready = label == phrases.FIX and loop.id in drafted
+            page.field(label, text, indent=3, aside=("patch ready", "green") if is_ready else "")
     if not report.handoffs:
         page.blank()
         page.line(("Nothing to hand off", "bold"), f": {report.summary.nothing_to_hand_off}.")
@@ -33,7 +38,7 @@ def discovery_text(report: Discovery, *, show_all: bool, scope_options: str) -> 
     for label, text in phrases.summary_fields(report.summary):
         page.field(label, text, label_width=_SUMMARY_LABEL)
     if report.handoffs:
-        command = f"loopdiscovery explain {report.handoffs[0].id} {scope_options}"
+        command = f"loopdiscovery explain 1 {scope_options}"
         page.command("Next", command.rstrip(), label_width=_SUMMARY_LABEL)
     return str(page)
 
@@ -56,10 +61,8 @@ def assets_text(report: AssetList, *, show_all: bool) -> str:
     return str(page)
 
 
-def _loop(page: Page, loop: Loop, prefix: str) -> None:
-    page.spread([prefix, (phrases.loop_heading(loop), "bold")], (phrases.loop_class(loop), "cyan"))
-    for label, text in phrases.loop_fields(loop):
-        page.field(label, text, indent=3)
+def loop_title(page: Page, loop: Loop, rank: int | None) -> None:
+    page.field(str(rank or ""), (loop.title, "bold"), label_width=3 if rank else 0, aside=(loop.extent, "cyan"))
 
 
 def _everything(page: Page, report: Discovery) -> None:
@@ -71,6 +74,10 @@ def _everything(page: Page, report: Discovery) -> None:
         heading(page, counted(len(report.leads), "uncertain lead"))
     for lead in report.leads:
         page.field(lead.id, phrases.lead_line(lead), indent=3)
+    _facts(page, report)
+
+
+def _facts(page: Page, report: Discovery) -> None:
     if report.duties:
         heading(page, counted(len(report.duties), "statement of a duty", "statements of duties"))
     for duty in report.duties:
@@ -79,6 +86,10 @@ def _everything(page: Page, report: Discovery) -> None:
         heading(page, counted(len(report.findings), "finding"))
     for finding in report.findings:
         page.field(finding.rule, f"{finding.path}:{finding.line}  {finding.message}", indent=3, label_width=18)
+    if report.withheld:
+        heading(page, f"{len(report.withheld):,} seen and not reported")
+    for held in report.withheld:
+        page.line((f"{held.path}:{held.line}", "cyan"), f"  {shorten(held.target, 60)}: {held.message}", indent=3)
     if report.candidates:
         heading(page, counted(len(report.candidates), "candidate"))
     for one in report.candidates:

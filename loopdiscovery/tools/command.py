@@ -5,7 +5,8 @@ from enum import StrEnum
 
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.tools.classifier import Activity, Mode, ToolUse, classify
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
+from loopdiscovery.tools.classifier import ToolUse, classify
 
 
 class LostBy(StrEnum):

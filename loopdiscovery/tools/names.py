@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from loopdiscovery.tools.classifier import Activity, Mode
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
 
 
 def word_set(text: str) -> frozenset[str]:

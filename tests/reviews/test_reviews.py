@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 import yaml
 
-from loopdiscovery.pipeline import analysed
+from loopdiscovery.actions.opening import analysed
 from tests.reviews.conftest import REWORDINGS
 from tests.transcripts import Run, blocked, codex
 

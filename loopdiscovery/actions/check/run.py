@@ -11,7 +11,7 @@ from loopdiscovery.actions.check.change.lost_enforcement import without_echoes
 from loopdiscovery.actions.check.contracts.graph import DrawGraph
 from loopdiscovery.actions.check.suppressions import without_waived
 from loopdiscovery.guidance.survey import Survey
-from loopdiscovery.loops.reporting.reports import repository_of
+from loopdiscovery.loops.reports import repository_of
 from loopdiscovery.model.check import CheckFinding, CheckReport, Examined, LeftOut
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.findings import CHECK_ONLY, Finding

@@ -5,7 +5,7 @@ from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.sessions.episode import REPOSITORY
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Context
 
 # The operand with which a tool takes in the whole project.

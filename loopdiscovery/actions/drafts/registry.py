@@ -6,7 +6,6 @@ from loopdiscovery.actions.drafts import copies, hooks, references, rule_line, s
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates import filters, new_check, rewritten_files, swallowed
-from loopdiscovery.actions.drafts.rehearsal import rehearse
 from loopdiscovery.guidance.enforcing.verdict import Part, Shortfall
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
@@ -55,7 +54,6 @@ def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
         _FOR_OWNER[owner.kind](patch, dossier, survey)
     if not patch.changes():
         raise NoDraftError(Reason("draft.nothing-to-write"))
-    rehearse(patch, dossier, survey)
     return patch
 
 

@@ -9,9 +9,9 @@ from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.references import rewrite, source_of
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.observed.clusters import Cluster
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.sessions.episode import Cause, SignalKind
 from loopdiscovery.syntax.blocks import BlockKind
 from loopdiscovery.syntax.redaction import has_placeholder

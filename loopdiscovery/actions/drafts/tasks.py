@@ -14,10 +14,10 @@ from loopdiscovery.actions.drafts.rule_line import add_line
 from loopdiscovery.guidance.duties.runbooks import risk_of
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.observed.guidance import Guidance
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Decision
+from loopdiscovery.sources.episodes.guide_lines import GuideLines
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.editing.document import Document
 
@@ -44,7 +44,7 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
         call = _add_task(patch, path, commands, folder, survey)
         where = folder and code(f"{folder}/")
         sentence = Reason("patch.one-command", call=code(call), folder=where, commands=tuple(map(code, loop.commands)))
-        add_line(patch, Guidance(survey).rule_file(loop.host or "").path, sentence, survey)
+        add_line(patch, GuideLines(survey).rule_file(loop.host or "").path, sentence, survey)
         if commands != list(loop.commands):
             patch.notes.append(Reason("draft.whole-project"))
 

@@ -7,7 +7,7 @@ from loopdiscovery.actions.ledger.declaring import Choices, new_entry, now
 from loopdiscovery.actions.ledger.evaluation import evaluate
 from loopdiscovery.actions.ledger.windows import Sources
 from loopdiscovery.loops.analysis import Analysis
-from loopdiscovery.loops.reporting.lookup import find_loop
+from loopdiscovery.loops.lookup import find_loop
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ledger import Closing, Entry, LedgerReport, Outcome, Resolution
 from loopdiscovery.model.scope import PathName
@@ -93,6 +93,6 @@ def _report(
     sources = Sources(snapshot, analysis.scope, analysis.episodes)
     return LedgerReport(
         evaluations=tuple(evaluate(entry, ledger, sources) for entry in chosen),
-        notices=(*analysis.notices, *notices),
+        notices=(*analysis.inquiry.notices, *notices),
         skipped=snapshot.skipped,
     )

@@ -14,8 +14,6 @@ from loopdiscovery.actions.ledger.verdict import FEWEST_TASKS
 from loopdiscovery.actions.ledger.windows import Sources, baseline_span
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.observed.clusters import MIN_EPISODES
-from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.ledger import NO_METRIC, Baseline, Direction, Entry, Metric, Resolution
@@ -24,6 +22,8 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.scope import parse_moment
 from loopdiscovery.model.words import AssetKind, Decision
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.sources.episodes.clusters import MIN_EPISODES
+from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.episode import NORMALISATION_VERSION
 from loopdiscovery.syntax.times import iso_time, seconds
 
@@ -53,14 +53,14 @@ def new_entry(
 ) -> tuple[Entry, list[Reason]]:
     """The entry, and what its author should know about it."""
     loop, snapshot = dossier.loop, analysis.survey.snapshot
-    scene, sources = (
-        Scene(analysis.survey, list(analysis.episodes)),
+    workload, sources = (
+        Workload(analysis.survey, list(analysis.episodes)),
         Sources(snapshot, analysis.scope, analysis.episodes),
     )
     changed_at, commit = _moment("--at", choices.at, snapshot) if choices.at is not None else (now(), None)
     earlier = [one for one in ledger if one.loop == loop.id]
-    owner = _owner(choices.owner, loop, scene)
-    primary = named_metric(choices.metric, scene) if choices.metric else metric_for(dossier, owner, scene)
+    owner = _owner(choices.owner, loop, workload)
+    primary = named_metric(choices.metric, workload) if choices.metric else metric_for(dossier, owner, workload)
     if primary is None:
         primary = Metric(name=NO_METRIC, label=Reason("metric.loop"), direction=Direction.FALL)
     primary = replace(primary, direction=Direction(choices.direction or primary.direction))
@@ -84,7 +84,7 @@ def new_entry(
         entry,
         baseline=replace(entry.baseline, rivals=_rivals(analysis, entry)),
         primary_metric=_counted(primary, entry, sources),
-        guardrails=_guardrails(choices.guardrails, entry, scene, sources),
+        guardrails=_guardrails(choices.guardrails, entry, workload, sources),
     )
     return entry, _about_the_baseline(entry.primary_metric)
 
@@ -112,7 +112,7 @@ def _moment(option: str, given: str, snapshot: Snapshot) -> tuple[str, str | Non
     return iso_time(at) or "", text
 
 
-def _owner(given: str | None, loop: Loop, scene: Scene) -> Owner:
+def _owner(given: str | None, loop: Loop, workload: Workload) -> Owner:
     known = [owner for owner in (loop.proposed_owner, loop.current_owner) if owner]
     if given is None and not known:
         raise LoopDiscoveryError(f"loop {loop.id} has no owner yet. Name the file that you changed with --owner.")
@@ -123,7 +123,7 @@ def _owner(given: str | None, loop: Loop, scene: Scene) -> Owner:
     path = posixpath.normpath(path.replace("\\", "/"))
     if path == "." or path.startswith("/") or path.split("/")[0] in ("..", "~"):
         raise LoopDiscoveryError(f"--owner `{given}` must be a path from the repository's root.")
-    assets = (one.kind for one in scene.survey.assets if path in (one.path, *one.aliases))
+    assets = (one.kind for one in workload.survey.assets if path in (one.path, *one.aliases))
     kind = kind or next(assets, None) or next((one.kind for one in known if one.path == path), None)
     if kind is None:
         raise LoopDiscoveryError(f"{path} is not a known asset. Give its kind too, as in --owner script:{path}.")
@@ -165,12 +165,12 @@ def _counted(metric: Metric, entry: Entry, sources: Sources) -> Metric:
     return replace(metric, baseline=by_kind(sources.windows(metric, entry).before))
 
 
-def _guardrails(given: Sequence[str], entry: Entry, scene: Scene, sources: Sources) -> tuple[Metric, ...]:
+def _guardrails(given: Sequence[str], entry: Entry, workload: Workload, sources: Sources) -> tuple[Metric, ...]:
     """The user's own are all kept. One of ours that the baseline cannot measure would forbid every claim."""
     primary = entry.primary_metric
     usual = _FEEDBACK_GUARDRAILS if primary.name in FEEDBACK_MEASURES else _GUARDRAILS
     names = [name for group in given for name in group.split(",") if name.strip()] or [*usual, *_IF_MEASURABLE]
-    chosen = dict.fromkeys(as_guardrail(named_metric(name, scene), primary) for name in names)
+    chosen = dict.fromkeys(as_guardrail(named_metric(name, workload), primary) for name in names)
     others = (one for one in chosen if (one.name, one.matcher) != (primary.name, primary.matcher))
     metrics = [_counted(one, entry, sources) for one in others]
     if not given:

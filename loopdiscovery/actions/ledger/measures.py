@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from loopdiscovery.loops.observed.clusters import cluster_signals
-from loopdiscovery.loops.observed.cores import step_key
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.ledger import NO_METRIC, Direction, Matcher
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.repo.paths import is_within
+from loopdiscovery.sources.episodes.clusters import cluster_signals
+from loopdiscovery.sources.episodes.cores import step_key
 from loopdiscovery.sources.sessions.episode import Episode, Exposure, Signal, SignalKind
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of, is_check
 from loopdiscovery.syntax.globs import glob_matches

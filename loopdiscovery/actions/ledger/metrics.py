@@ -6,14 +6,14 @@ from loopdiscovery.actions.ledger.feedback_metrics import FEEDBACK_MEASURES, PRE
 from loopdiscovery.actions.ledger.measures import MEASURES, digest
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.observed.cores import step_key
-from loopdiscovery.loops.observed.scene import Scene
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ledger import Direction, Matcher, Metric
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Decision, DutyType, FindingRule, Provenance
 from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.sources.episodes.cores import step_key
+from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.episode import SignalKind
 from loopdiscovery.sources.sessions.signatures.workarounds import is_bypass
 from loopdiscovery.syntax.plain_text import did_you_mean
@@ -22,15 +22,15 @@ _ASKS_FOR_A_SKILL = (SignalKind.REQUEST, SignalKind.PROCEDURE)
 _SAID_BY_PEOPLE = (*_ASKS_FOR_A_SKILL, SignalKind.CORRECTION, SignalKind.REDISCOVERY)
 
 
-def metric_for(dossier: Dossier, owner: Owner, scene: Scene) -> Metric | None:
+def metric_for(dossier: Dossier, owner: Owner, workload: Workload) -> Metric | None:
     """None for a loop that no task shows, such as a broken link or a schedule."""
     kind = dossier.matches[0].signal.kind if dossier.matches else None
     if kind in (None, SignalKind.PROCEDURE) and dossier.statements:
-        return next(filter(None, (_of_duty(statement, scene) for statement in dossier.statements)), None)
+        return next(filter(None, (_of_duty(statement, workload) for statement in dossier.statements)), None)
     wants_use = (
         kind in _ASKS_FOR_A_SKILL if kind else all(one.rule is FindingRule.UNWIRED_ASSET for one in dossier.findings)
     )
-    if wants_use and (name := _invoked_as(owner, scene)):
+    if wants_use and (name := _invoked_as(owner, workload)):
         return _use_of(name)
     if dossier.matches:
         return _of_signal(dossier, owner)
@@ -39,12 +39,12 @@ def metric_for(dossier: Dossier, owner: Owner, scene: Scene) -> Metric | None:
     return feedback_metric(name) if name in FEEDBACK_MEASURES else None
 
 
-def named_metric(given: str, scene: Scene) -> Metric:
+def named_metric(given: str, workload: Workload) -> Metric:
     word, _, argument = given.strip().partition(":")
     name = word.lower().replace("_", "-")
     if name == "uses" and (skill := argument.strip().lstrip("/$")):
         return _use_of(skill)
-    if name == "runs" and (steps := sorted(scene.steps_of(argument))):
+    if name == "runs" and (steps := sorted(workload.steps_of(argument))):
         return _metric("runs", Reason("metric.runs", commands=tuple(steps)), Matcher(commands=tuple(steps)))
     if name == "runs":
         raise LoopDiscoveryError(f"`{given}` names no command that an episode keeps. Try one like `runs:make test`.")
@@ -74,20 +74,20 @@ def _use_of(skill: str) -> Metric:
     return _metric("uses", Reason("metric.uses", name=skill), Matcher(skill=skill))
 
 
-def _invoked_as(owner: Owner, scene: Scene) -> str:
+def _invoked_as(owner: Owner, workload: Workload) -> str:
     if owner.kind not in (AssetKind.SKILL, AssetKind.COMMAND, AssetKind.AGENT):
         return ""
-    if asset := scene.asset_at(owner):
+    if asset := workload.asset_at(owner):
         return asset.name.lstrip("/")
     name = basename(owner.path)
     return basename(parent(owner.path)) if name == "SKILL.md" else name.partition(".")[0]
 
 
-def _of_duty(statement: Statement, scene: Scene) -> Metric | None:
+def _of_duty(statement: Statement, workload: Workload) -> Metric | None:
     targets, triggers = statement.target_paths, statement.trigger_paths
     if statement.type is DutyType.PROTECTED_PATH and targets:
         return _metric("protected-edits", Reason("metric.protected-edits", paths=targets), Matcher(edits=targets))
-    steps = tuple(sorted({key for command in statement.commands for key in scene.steps_of(command.text)}))
+    steps = tuple(sorted({key for command in statement.commands for key in workload.steps_of(command.text)}))
     if statement.type is DutyType.CADENCE:
         return None
     if steps:

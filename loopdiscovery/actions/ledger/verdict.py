@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from loopdiscovery.actions.ledger.statistics import Pair, exact_test, interval, total
 from loopdiscovery.actions.ledger.task_mix import Mark, judge_mix, paired
-from loopdiscovery.loops.observed.clusters import MIN_EPISODES
 from loopdiscovery.model.ledger import Comparison, Count, Difference, Direction, GuardrailState, Outcome
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.sources.episodes.clusters import MIN_EPISODES
 
 LOOKS = (10, 20, 40, 100, 300)
 FEWEST_TASKS = LOOKS[0]

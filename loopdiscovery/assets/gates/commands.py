@@ -11,7 +11,8 @@ from loopdiscovery.repo.paths import join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.syntax.plain_text import shorten
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.command import Command, Context, LostBy, Swallow
 from loopdiscovery.tools.expander import Expander
 

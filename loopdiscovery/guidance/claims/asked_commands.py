@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence, Span
 from loopdiscovery.guidance.claims.terms import without_settings
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.wrappers import unwrap
 
 _LOOK_BACK = 70

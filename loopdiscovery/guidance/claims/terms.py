@@ -8,7 +8,8 @@ from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, PATH, SKILL
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import is_glob
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.node.managers import MANAGERS
 
 # Each runs a task or another program, and looks for its tasks in the files named.

@@ -2,7 +2,7 @@
 
 from loopdiscovery.guidance.claims.mood import RUNS, imperative
 from loopdiscovery.guidance.claims.phrases import Phrases
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 
 _CHECKS = r"(?:tests?|suite|checks|lint\w*|builds?|type-? ?check\w*)"
 _PASSES = Phrases(rf"""

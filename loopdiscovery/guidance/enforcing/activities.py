@@ -17,7 +17,8 @@ from loopdiscovery.guidance.enforcing.remedy import nearest_step
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Enforcement
-from loopdiscovery.tools.classifier import Activity, Mode, classify
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
+from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.names import is_umbrella, suites_in
 
 _WORK = {

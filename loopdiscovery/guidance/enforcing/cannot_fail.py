@@ -14,7 +14,8 @@ from loopdiscovery.model.findings import Finding, Withheld, new_finding, withhol
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, is_within, join
-from loopdiscovery.tools.classifier import Activity, is_scanner
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.classifier import is_scanner
 from loopdiscovery.tools.command import Command, LostBy, Swallow
 
 _ADVISORY_NAME = re.compile(

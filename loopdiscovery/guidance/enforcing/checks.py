@@ -9,8 +9,8 @@ from loopdiscovery.guidance.enforcing.operands import paths_given
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue import META_LINTERS, TASK_RUNNERS
-from loopdiscovery.tools.catalogue.entry import TaskRunner
-from loopdiscovery.tools.classifier import Activity, Mode, ToolUse, classify
+from loopdiscovery.tools.catalogue.entry import Activity, Mode, TaskRunner
+from loopdiscovery.tools.classifier import ToolUse, classify
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.names import activity_of, mode_of, without_mode, words_of
 from loopdiscovery.tools.options import read_options

@@ -14,7 +14,7 @@ from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortf
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Enforcement
-from loopdiscovery.tools.classifier import Activity, Mode
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
 from loopdiscovery.tools.make.runner import NO_MAKEFILE
 from loopdiscovery.tools.names import activity_of, mode_of, words_of
 

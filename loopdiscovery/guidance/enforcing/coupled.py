@@ -13,7 +13,7 @@ from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.names import mentions, wording_key, words_of
 
 _NOTES = {  # what a duty calls a release note, and what a check for one would say

@@ -14,7 +14,7 @@ from loopdiscovery.model.places import Hop
 from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue import TASK_RUNNERS
-from loopdiscovery.tools.classifier import Activity, Mode
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
 from loopdiscovery.tools.command import Context, Target
 from loopdiscovery.tools.names import activity_of, is_umbrella
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.repo.paths import basename, is_within, join
 from loopdiscovery.syntax.globs import glob_matches
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.names import words_of
 
 _COMPARING = ("diff", "diff-index", "diff-files", "status", "ls-files", "update-index")

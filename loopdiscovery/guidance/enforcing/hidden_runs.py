@@ -13,7 +13,7 @@ from loopdiscovery.guidance.enforcing.own_code import OwnCode
 from loopdiscovery.guidance.enforcing.scope import share_a_tree
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.tools.catalogue import META_LINTERS
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.expander import UNREADABLE
 from loopdiscovery.tools.names import activity_of, is_umbrella, mentions, without_mode, word_set, words_of
 

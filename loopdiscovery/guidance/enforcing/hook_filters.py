@@ -8,7 +8,7 @@ from loopdiscovery.guidance.enforcing.gate_runs import Run
 from loopdiscovery.model.places import Hop, Place
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 
 
 def hook_filters(run: Run, snapshot: Snapshot) -> Iterator[PathFilter]:

@@ -7,7 +7,7 @@ from loopdiscovery.guidance.enforcing.diffs import Diff, diffs_after
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
-from loopdiscovery.tools.classifier import Activity, Mode
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.tools.classifier import Activity, Mode
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
 
 _NEAREST_FIRST = (Shortfall.SWALLOWED, Shortfall.NOT_COMPARED, Shortfall.UNWIRED, Shortfall.NOT_ON_CHANGE)
 

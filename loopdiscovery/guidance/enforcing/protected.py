@@ -18,7 +18,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.repo.paths import basename, is_within, parent
 from loopdiscovery.syntax.globs import glob_matches
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.names import mentions, wording_key, words_of
 from loopdiscovery.tools.programs import IN_A_CONTAINER
 

@@ -11,7 +11,7 @@ from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 
 # The arguments in which two Reasons of one code may differ, and still be said in one breath.
 _JOINABLE = {

@@ -11,7 +11,8 @@ from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.tools.classifier import Activity, Mode, check_twin
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
+from loopdiscovery.tools.classifier import check_twin
 from loopdiscovery.tools.names import word_set
 from loopdiscovery.tools.node.managers import LOCK_FILES
 

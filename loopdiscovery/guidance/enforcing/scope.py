@@ -10,7 +10,7 @@ from loopdiscovery.repo.folder_names import FIXTURES, VENDORED
 from loopdiscovery.repo.paths import ancestors, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import glob_matches, is_glob
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.names import suites_in
 
 _SAMPLE = 40

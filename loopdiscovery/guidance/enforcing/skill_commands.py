@@ -9,7 +9,7 @@ from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.blocks import BlockKind
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.names import activity_of, is_umbrella, mentions
 
 _CHECKING = (Activity.TEST, Activity.LINT, Activity.FORMAT, Activity.TYPECHECK)

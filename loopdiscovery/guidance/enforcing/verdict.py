@@ -7,7 +7,7 @@ from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Enforcement
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command
 
 

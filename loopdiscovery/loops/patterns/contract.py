@@ -1,12 +1,15 @@
-"""From a detection and its loop to the published record."""
+"""From a match and its loop to the published record."""
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
-from loopdiscovery.loops.patterns.pattern import FEWEST_EPISODES, Detection, Pattern, asset_of, distinct
+from loopdiscovery.loops.dossier import Dossier
+from loopdiscovery.loops.patterns.pattern import FEWEST_EPISODES, Pattern, PatternMatch, asset_of, distinct
 from loopdiscovery.model.candidates import Candidate, CurrentCost, PatternId, TaskFingerprint
 from loopdiscovery.model.loops import Loop, Owner
-from loopdiscovery.model.words import AssetKind, Confidence, Provenance, Role
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import AssetKind, Confidence, Decision, Provenance, Role
 from loopdiscovery.syntax.redaction import redact
 
 _UNAVAILABLE = "unavailable"
@@ -20,7 +23,20 @@ _LEAST_DIRECT_FIRST = (Provenance.SUPPLIED, Provenance.AI_REVIEWED, Provenance.P
 _FOR_CONFIDENCE = {Confidence.LOW: 0, Confidence.MEDIUM: 2, Confidence.HIGH: 4}
 
 
-def candidate_for(pattern: Pattern, found: Detection, loop: Loop) -> Candidate:
+def candidates_of(matched: Iterable[tuple[Pattern, PatternMatch]], dossiers: list[Dossier]) -> tuple[Candidate, ...]:
+    """The most pressing first. A loop that was reviewed away, or that will not return, supports none."""
+    loops = {dossier.loop.id: dossier.loop for dossier in dossiers if dossier.loop.decision is not Decision.SKIP}
+    candidates: dict[str, Candidate] = {}
+    for pattern, found in matched:
+        if loop := loops.get(found.loop):
+            candidate = _candidate(pattern, found, loop)
+            if candidate.id in candidates:
+                candidate = _candidate(pattern, found._replace(signature=f"{loop.id} {loop.signature}"), loop)
+            candidates[candidate.id] = candidate
+    return tuple(sorted(candidates.values(), key=lambda candidate: (-candidate.priority_score, candidate.id)))
+
+
+def _candidate(pattern: Pattern, found: PatternMatch, loop: Loop) -> Candidate:
     signature = re.sub(r"[^\w./]+", "-", found.signature.lower()).strip("-")[:_LONGEST_SIGNATURE] or loop.id
     about = found.about or loop.current_owner or loop.proposed_owner or found.proposed or _NO_ASSET
     confidence = confidence_in(pattern, found, loop.confidence)
@@ -40,8 +56,8 @@ def candidate_for(pattern: Pattern, found: Detection, loop: Loop) -> Candidate:
         recommended_owner=(loop.proposed_owner or found.proposed or loop.current_owner or about).kind.label,
         intervention=found.intervention or loop.action,
         primary_metric=pattern.metric,
-        guardrails=pattern.guardrails,
-        stop_or_revert=pattern.stop_or_revert,
+        guardrails=tuple(Reason(f"pattern.guardrail-{name}") for name in pattern.guardrails),
+        stop_or_revert=Reason(f"pattern.stop-{pattern.id}"),
         confidence=confidence,
         priority_score=min(100, loop.priority_score + _FOR_CONFIDENCE[confidence]),
         evidence_refs=_refs(found, loop),
@@ -49,12 +65,12 @@ def candidate_for(pattern: Pattern, found: Detection, loop: Loop) -> Candidate:
     )
 
 
-def provenance_of(found: Detection) -> Provenance:
+def provenance_of(found: PatternMatch) -> Provenance:
     given = {match.signal.provenance for match in found.matches}
     return found.provenance or next((one for one in _LEAST_DIRECT_FIRST if one in given), Provenance.DERIVED)
 
 
-def confidence_in(pattern: Pattern, found: Detection, without_episodes: Confidence) -> Confidence:
+def confidence_in(pattern: Pattern, found: PatternMatch, without_episodes: Confidence) -> Confidence:
     count = len(found.matches)
     if found.confidence or not count:
         confidence = found.confidence or without_episodes
@@ -65,7 +81,7 @@ def confidence_in(pattern: Pattern, found: Detection, without_episodes: Confiden
     return Confidence.MEDIUM if found.infers_absence and confidence is Confidence.HIGH else confidence
 
 
-def _fingerprint(found: Detection) -> TaskFingerprint:
+def _fingerprint(found: PatternMatch) -> TaskFingerprint:
     """A family is never guessed: it is the one that all the episodes were given."""
     families = {match.episode.family for match in found.matches}
     areas = Counter(match.signal.signature.scope for match in found.matches)
@@ -75,7 +91,7 @@ def _fingerprint(found: Detection) -> TaskFingerprint:
     )
 
 
-def _cost(pattern: Pattern, found: Detection) -> CurrentCost:
+def _cost(pattern: Pattern, found: PatternMatch) -> CurrentCost:
     costs = [match.signal.cost for match in found.matches]
     known = {
         "toolCalls": [cost.tool_calls for cost in costs if cost.tool_calls is not None],
@@ -94,7 +110,7 @@ def _cost(pattern: Pattern, found: Detection) -> CurrentCost:
     )
 
 
-def _refs(found: Detection, loop: Loop) -> tuple[str, ...]:
+def _refs(found: PatternMatch, loop: Loop) -> tuple[str, ...]:
     """Its own, then the loop's places and commits, then the newest episodes."""
     shown = (one for one in loop.evidence if one.path and one.role is Role.PRIMARY)
     places = [f"{one.path}:{one.line}" if one.line else one.path for one in shown]

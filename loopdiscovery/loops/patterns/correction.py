@@ -5,22 +5,21 @@ Only a review or another system can tell that two corrections mean the same, so 
 
 from collections.abc import Iterator
 
+from loopdiscovery.loops.patterns.evidence import AllEvidence
 from loopdiscovery.loops.patterns.named import declared_asset
-from loopdiscovery.loops.patterns.observations import Observations
 from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
-    Detection,
     Pattern,
+    PatternMatch,
     of_loop,
 )
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
-from loopdiscovery.model.words import (
-    Decision,
-)
+from loopdiscovery.model.proposals import Harm, Standing
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.sessions.episode import SignalKind
 
 
-def _detect(seen: Observations) -> Iterator[Detection]:
+def _detect(seen: AllEvidence) -> Iterator[PatternMatch]:
     for dossier in seen.dossiers:
         matches = tuple(
             match
@@ -30,7 +29,7 @@ def _detect(seen: Observations) -> Iterator[Detection]:
         )
         if len(matches) >= FEWEST_EPISODES:
             owner, asset = declared_asset(matches, seen)
-            found = of_loop(dossier, f"{dossier.loop.title}, in {len(matches)} tasks")
+            found = of_loop(dossier, Reason("pattern.in-tasks", what=dossier.loop.title, tasks=len(matches)))
             yield found._replace(matches=matches, about=owner, asset=asset)
 
 
@@ -38,12 +37,8 @@ PATTERN = Pattern(
     id=PatternId.RECURRING_CORRECTION,
     claim=ClaimType.OPPORTUNITY,
     stage=Stage.GENERALIZE,
-    cause="the correction stays in the task where it was made",
-    intervention="State the correction once, in {owner}",
-    metric="the share of tasks that need the correction",
-    guardrails=("tasks that apply it where it does not belong", "tokens that unrelated tasks spend"),
-    stop_or_revert="Narrow or remove it if the correction is still needed, or agents apply it to other work",
-    decision=Decision.EXTEND,
-    worth=52,
+    guardrails=("tasks-apply-not-belong", "tokens-unrelated-tasks-spend"),
+    standing=Standing.LACKING,
+    harm=Harm.REWORK,
     detect=_detect,
 )

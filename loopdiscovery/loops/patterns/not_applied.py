@@ -9,33 +9,34 @@ from functools import cached_property
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.observed.clusters import Match
-from loopdiscovery.loops.observed.cores import step_key
-from loopdiscovery.loops.observed.procedures import script_run_by
-from loopdiscovery.loops.observed.scene import Scene, tools_in
-from loopdiscovery.loops.patterns.observations import Observations
+from loopdiscovery.loops.patterns.evidence import AllEvidence
 from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
-    Detection,
-    Need,
     Pattern,
+    PatternMatch,
     asset_of,
     of_loop,
 )
 from loopdiscovery.loops.patterns.timing import MAY_BE_NEWER, started_after
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
 from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.proposals import Harm, Standing
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import (
     Confidence,
     DutyType,
     Provenance,
 )
 from loopdiscovery.repo.paths import is_within
+from loopdiscovery.sources.episodes.clusters import Match
+from loopdiscovery.sources.episodes.cores import step_key
+from loopdiscovery.sources.episodes.procedures import script_run_by
+from loopdiscovery.sources.episodes.workload import Workload, tools_in
 from loopdiscovery.sources.sessions.episode import Episode, Exposure, FieldCoverage, Signal, SignalKind, Signature
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of, is_routine_step
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.syntax.redaction import has_placeholder
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 
 _MOMENTS = (
     (r"\bcommit", ("git commit",)),
@@ -68,12 +69,12 @@ _VAGUE = (Activity.UNKNOWN, Activity.PLUMBING)
 class _Duty:
     """One statement, and what would count as carrying it out."""
 
-    def __init__(self, statement: Statement, dossier: Dossier, scene: Scene) -> None:
-        self.statement, self._dossier, self._scene = statement, dossier, scene
+    def __init__(self, statement: Statement, dossier: Dossier, workload: Workload) -> None:
+        self.statement, self._dossier, self._workload = statement, dossier, workload
 
     @cached_property
     def steps(self) -> list[str]:
-        written = {key for hop in self.statement.commands for key in self._scene.steps_of(hop.text)}
+        written = {key for hop in self.statement.commands for key in self._workload.steps_of(hop.text)}
         return sorted(filter(is_routine_step, written)) if self.statement.commands else list(self.statement.activities)
 
     def is_due_in(self, episode: Episode) -> bool:
@@ -119,14 +120,14 @@ class _Duty:
         return bool(_ON_ANY_CHANGE.search(trigger)) and "git commit" in done
 
     def _is_older_than(self, episode: Episode) -> bool:
-        history, statement = self._scene.history, self.statement
+        history, statement = self._workload.history, self.statement
         line = statement.commands[0].line if statement.commands else statement.line
         origin = history.introduced(statement.path, line) if history else None
         return origin is None or started_after(episode, origin)
 
     def _is_run_by_a_hook(self, episode: Episode) -> bool:
         """A Hook or Git hook runs outside the transcript."""
-        survey = self._scene.survey
+        survey = self._workload.survey
         leaves = [leaf for hook in survey.inventory.hooks if hook.host == episode.host for leaf in hook.leaves]
         if episode.committed and not any(signal.subject == "--no-verify" for signal in episode.signals):
             leaves += [leaf for gate in survey.gates.gates if gate.is_git_hook for leaf in gate.leaves]
@@ -138,8 +139,8 @@ class _Duty:
             return False
         if has_placeholder(command):
             return True
-        is_script = script_run_by(command, scope, self._scene) is not None
-        return is_script and any(use.activity is Activity.UNKNOWN for use in self._scene.tools_of(command, scope))
+        is_script = script_run_by(command, scope, self._workload) is not None
+        return is_script and any(use.activity is Activity.UNKNOWN for use in self._workload.tools_of(command, scope))
 
     def _does(self, step: str, command: str, scope: str) -> bool:
         if not is_routine_step(command):
@@ -152,32 +153,32 @@ class _Duty:
         """The tools that a command comes down to, and what they are for."""
         if command in self.statement.activities:
             return {command}
-        uses = self._scene.tools_of(command, scope)
+        uses = self._workload.tools_of(command, scope)
         purposes = {activity_of(command), *(use.activity for use in uses)}
         return {*(key for use in uses for key in (use.key, *use.covers)), *purposes} - {*_VAGUE}
 
     @property
     def _scope(self) -> str:
-        return self._scene.vocabulary.package_of(self.statement.cwd)
+        return self._workload.vocabulary.package_of(self.statement.cwd)
 
 
-def can_run(seen: Observations) -> bool:
+def can_run(seen: AllEvidence) -> bool:
     """Whether enough tasks were bound by one duty for skipping it to have shown."""
     duties = (duty for dossier in seen.dossiers for duty in _duties(dossier, seen))
     return any(sum(map(duty.is_due_in, seen.episodes)) >= FEWEST_EPISODES for duty in duties)
 
 
-def _duties(dossier: Dossier, seen: Observations) -> list[_Duty]:
+def _duties(dossier: Dossier, seen: AllEvidence) -> list[_Duty]:
     stated = (one for one in dossier.statements if one.type in (DutyType.RUN_COMMAND, DutyType.CHANGE_COUPLED))
-    duties = (_Duty(one, dossier, seen.scene) for one in stated if not one.needs_judgement and not dossier.findings)
+    duties = (_Duty(one, dossier, seen.workload) for one in stated if not one.needs_judgement and not dossier.findings)
     return [duty for duty in duties if duty.steps]
 
 
-def _detect(seen: Observations) -> Iterator[Detection]:
+def _detect(seen: AllEvidence) -> Iterator[PatternMatch]:
     for dossier in seen.dossiers:
         for duty in _duties(dossier, seen):
             for host in sorted({episode.host for episode in seen.episodes}):
-                due = [episode for episode in seen.scene.episodes_of(host) if duty.is_due_in(episode)]
+                due = [episode for episode in seen.workload.episodes_of(host) if duty.is_due_in(episode)]
                 skipped = [(episode, duty.skipped_in(episode)) for episode in due]
                 step = max(duty.steps, key=[step for _, steps in skipped for step in steps].count)
                 lapses = [episode for episode, steps in skipped if step in steps]
@@ -186,18 +187,19 @@ def _detect(seen: Observations) -> Iterator[Detection]:
 
 
 def _detection(
-    dossier: Dossier, statement: Statement, step: str, lapses: list[Episode], due: int, seen: Observations
-) -> Detection:
+    dossier: Dossier, statement: Statement, step: str, lapses: list[Episode], due: int, seen: AllEvidence
+) -> PatternMatch:
     owner = Owner(statement.guide.kind, statement.path, statement.line)
-    written = next((hop.text for hop in statement.commands if step in seen.scene.steps_of(hop.text)), "")
-    what = f"`{written}`" if written else f"a {step} command"
+    written = next((hop.text for hop in statement.commands if step in seen.workload.steps_of(hop.text)), "")
+    what = Reason("pattern.that-command" if written else "pattern.any-command", command=written, activity=step)
     signal = Signal(kind=SignalKind.OTHER, signature=Signature(procedure=step), provenance=Provenance.DERIVED)
     is_dated = seen.survey.history is not None
-    return of_loop(dossier, f"{len(lapses)} of {due} tasks that set off {owner} did not run {what}")._replace(
+    behavior = Reason("pattern.skipped", lapses=len(lapses), due=due, owner=owner, what=what)
+    return of_loop(dossier, behavior)._replace(
         matches=tuple(Match(episode, signal) for episode in lapses),
         asset=asset_of(owner, steps=[owner]),
         causes=(PATTERN.cause,) if is_dated else (PATTERN.cause, MAY_BE_NEWER),
-        intervention="" if dossier.loop.proposed_owner else f"Run {what} from a Hook, before the work leaves the task",
+        intervention="" if dossier.loop.proposed_owner else Reason("pattern.run-from-a-hook", what=what),
         confidence=None if is_dated else Confidence.LOW,
         infers_absence=True,
     )
@@ -213,12 +215,9 @@ PATTERN = Pattern(
     id=PatternId.ROUTED_BUT_NOT_APPLIED,
     claim=ClaimType.OPPORTUNITY,
     stage=Stage.EXERCISE,
-    cause="agents load the step, and nothing holds them to it",
-    intervention="Make the step in {owner} one command, or have a Hook run it",
-    metric="the share of tasks that skip the step",
-    guardrails=("tasks that run it without need", "the time that the step adds"),
-    stop_or_revert="Undo the change if the step is skipped as often as before",
-    worth=48,
+    guardrails=("tasks-run-without-need", "time-step-adds"),
+    standing=Standing.AT_FAULT,
+    harm=Harm.MISLEADING,
     detect=_detect,
-    need=Need("an asset with `requiredStepRefs`, from a host that records every call", _shows_the_omission),
+    need=(_shows_the_omission),
 )

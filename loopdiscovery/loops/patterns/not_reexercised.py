@@ -6,28 +6,28 @@ With no later task there is nothing to conclude, and the window is only pending.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loopdiscovery.loops.observed.clusters import Cluster
-from loopdiscovery.loops.observed.since import change_at
-from loopdiscovery.loops.patterns.observations import Observations
+from loopdiscovery.loops.patterns.evidence import AllEvidence
 from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
-    Detection,
-    Need,
     Pattern,
+    PatternMatch,
 )
 from loopdiscovery.loops.patterns.timing import started_after
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import CandidateAsset, ClaimType, PatternId, Stage
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.proposals import Harm, Standing
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import (
     AssetKind,
     Confidence,
-    Decision,
     EvidenceState,
     Origin,
 )
 from loopdiscovery.repo.history import Commit
+from loopdiscovery.sources.episodes.clusters import Cluster
+from loopdiscovery.sources.episodes.since import change_at
 from loopdiscovery.sources.sessions.episode import Episode, Exposure
 
 _MOST_IN_ONE_EDIT = 3  # more is an install or a sweep, which no task is expected to follow
@@ -41,7 +41,7 @@ class _Update(NamedTuple):
     later: int  # tasks since, in which its use would have shown
 
 
-def _updates(seen: Observations) -> Iterator[_Update]:
+def _updates(seen: AllEvidence) -> Iterator[_Update]:
     """The last change of each asset that was in use, or that was changed while the tasks went on."""
     history = seen.survey.history
     assets = [one for one in seen.survey.assets if one.kind.is_invoked and one.origin is Origin.PROJECT]
@@ -63,7 +63,7 @@ def _updates(seen: Observations) -> Iterator[_Update]:
             yield _Update(asset, commit, users[0], users[1], later)
 
 
-def later_windows(seen: Observations) -> Iterator[bool]:
+def later_windows(seen: AllEvidence) -> Iterator[bool]:
     """For each known change to guidance, whether later tasks show what came of it."""
     yield from (update.users_after > 0 for update in _updates(seen))
     for dossier in seen.dossiers:
@@ -71,7 +71,9 @@ def later_windows(seen: Observations) -> Iterator[bool]:
         yield from (bool(one.outcome_evidence_refs) for one in named if one and one.update_evidence_refs)
         owner, matches = dossier.loop.current_owner, dossier.matches
         if matches and owner and owner.kind is AssetKind.RULE:
-            change = change_at(owner, Cluster(matches[0].signal.kind, matches[0].signal.signature, matches), seen.scene)
+            change = change_at(
+                owner, Cluster(matches[0].signal.kind, matches[0].signal.signature, matches), seen.workload
+            )
             if change and change.before.tasks:
                 yield change.after.tasks > 0
 
@@ -80,22 +82,21 @@ def _uses(episode: Episode, asset: Asset) -> bool:
     return asset.name.lstrip("/") in episode.skills
 
 
-def _detect(seen: Observations) -> Iterator[Detection]:
+def _detect(seen: AllEvidence) -> Iterator[PatternMatch]:
     owners = {
         one.loop.current_owner.path: one.loop.id for one in seen.dossiers if one.matches and one.loop.current_owner
     }
     for asset, commit, users_before, users_after, later in _updates(seen):
         if later and not users_after:
-            since = "the one task read since did not use it" if later == 1 else f"none of {later} tasks since used it"
-            earlier = f"; {users_before} did before" if users_before else ""
+            code = "pattern.unused-by-one" if later == 1 else "pattern.unused-since"
             changed = f"commit:{commit.short_id}"
-            yield Detection(
+            yield PatternMatch(
                 signature=f"{asset.kind} {asset.name}",
-                behavior=f"{commit.short_id} changed {asset.path}, and {since}{earlier}",
+                behavior=Reason(code, commit=commit.short_id, path=asset.path, later=later, earlier=users_before),
                 loop=owners.get(asset.path) or short_id("unused", asset.path),
                 about=Owner(asset.kind, asset.path, asset.line),
                 asset=CandidateAsset(kind=asset.kind.label, ref=asset.path, update_evidence_refs=(changed,)),
-                intervention=PATTERN.intervention.format(owner=asset.path),
+                intervention=PATTERN.intervention(asset.path),
                 refs=(changed,),
                 confidence=Confidence.MEDIUM if users_before and later >= FEWEST_EPISODES else Confidence.LOW,
             )
@@ -105,16 +106,11 @@ PATTERN = Pattern(
     id=PatternId.ASSET_UPDATED_NOT_REEXERCISED,
     claim=ClaimType.READINESS,
     stage=Stage.EXERCISE,
-    cause="no task has tried the new text",
-    intervention="Use {owner} on the next task that it is for, and check the result",
-    metric="the share of matching tasks that use it and succeed",
-    guardrails=("tasks that went well with the earlier text",),
-    stop_or_revert="Return to the earlier text if the first tasks that use the new one do worse",
-    decision=Decision.TRY_EXISTING,
-    worth=20,
+    guardrails=("tasks-went-well-earlier",),
+    standing=Standing.OWNED,
+    harm=Harm.SLIGHT,
     detect=_detect,
-    need=Need(
-        "an asset with `updateEvidenceRefs` and no `outcomeEvidenceRefs`",
-        lambda match: bool((one := match.signal.asset) and one.update_evidence_refs and not one.outcome_evidence_refs),
+    need=(
+        lambda match: bool((one := match.signal.asset) and one.update_evidence_refs and not one.outcome_evidence_refs)
     ),
 )

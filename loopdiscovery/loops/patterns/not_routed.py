@@ -6,33 +6,32 @@ A command that another guide gives, or that every task runs, says nothing about 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loopdiscovery.loops.observed.clusters import Match
-from loopdiscovery.loops.observed.cores import step_key
-from loopdiscovery.loops.observed.procedures import script_run_by
-from loopdiscovery.loops.observed.ruling import quoted
-from loopdiscovery.loops.observed.scene import Scene
-from loopdiscovery.loops.patterns.observations import Observations
+from loopdiscovery.loops.patterns.evidence import AllEvidence
 from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
-    Detection,
-    Need,
     Pattern,
+    PatternMatch,
     distinct,
 )
 from loopdiscovery.loops.patterns.timing import MAY_BE_NEWER, started_after
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
 from loopdiscovery.model.ids import short_id
-from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.loops import Owner, total_cost
+from loopdiscovery.model.proposals import Harm, Standing
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import (
     AssetKind,
     Confidence,
-    Decision,
     EvidenceState,
     Origin,
     Provenance,
 )
 from loopdiscovery.repo.paths import is_within, parent
+from loopdiscovery.sources.episodes.clusters import Match
+from loopdiscovery.sources.episodes.cores import step_key
+from loopdiscovery.sources.episodes.procedures import script_run_by
+from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.episode import (
     Episode,
     Exposure,
@@ -40,11 +39,10 @@ from loopdiscovery.sources.sessions.episode import (
     Signal,
     SignalKind,
     Signature,
-    total_cost,
 )
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of, is_routine_step
 from loopdiscovery.syntax.blocks import BlockKind
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 
 _SHELLS = ("", "sh", "bash", "zsh", "shell", "console")
 _SCRIPTS = (".sh", ".py", ".js", ".mjs", ".ts", ".rb")
@@ -63,34 +61,34 @@ class _Route(NamedTuple):
         return self.asset.name.lstrip("/") in episode.skills or self.asset.path in episode.guides_read
 
 
-def can_run(seen: Observations) -> bool:
+def can_run(seen: AllEvidence) -> bool:
     return any(route.steps or any(map(route.is_taken_by, route.episodes)) for route in _routes(seen))
 
 
-def _routes(seen: Observations) -> Iterator[_Route]:
+def _routes(seen: AllEvidence) -> Iterator[_Route]:
     recording = [episode for episode in seen.episodes if {Exposure.SKILLS, Exposure.CALLS} <= {*episode.exposes}]
     for asset in seen.survey.assets:
         if asset.kind in (AssetKind.SKILL, AssetKind.COMMAND) and asset.origin is Origin.PROJECT:
             for host in sorted(host for host, state in asset.hosts.items() if state is EvidenceState.WIRED):
                 episodes = [episode for episode in recording if episode.host == host]
                 if len(episodes) >= FEWEST_EPISODES:
-                    yield _Route(asset, _steps_in(asset, seen.scene), episodes)
+                    yield _Route(asset, _steps_in(asset, seen.workload), episodes)
 
 
-def _steps_in(asset: Asset, scene: Scene) -> frozenset[str]:
+def _steps_in(asset: Asset, workload: Workload) -> frozenset[str]:
     written = []
-    for block in scene.survey.snapshot.markdown(asset.path).blocks if asset.path.endswith(".md") else ():
+    for block in workload.survey.snapshot.markdown(asset.path).blocks if asset.path.endswith(".md") else ():
         if block.kind is BlockKind.FENCE and block.info.lower().partition(" ")[0] in _SHELLS:
             written += [line.strip().removeprefix("$ ") for line in block.text.split("\n")]
         written += [code.text for code in block.codes if " " in code.text or "/" in code.text]
-    steps = {step for text in written if text for step in scene.steps_of(text) if is_routine_step(step)}
+    steps = {step for text in written if text for step in workload.steps_of(text) if is_routine_step(step)}
     # A lone word that is no script is more often a file's name than a command.
     return frozenset(
         step for step in steps if activity_of(step) not in _EVERYDAY and (" " in step or step.endswith(_SCRIPTS))
     )
 
 
-def _detect(seen: Observations) -> Iterator[Detection]:
+def _detect(seen: AllEvidence) -> Iterator[PatternMatch]:
     for route in _routes(seen):
         others = [one for one in route.episodes if not route.is_taken_by(one) and not _works_on(route.asset, one)]
         matches = [match for episode in others if (match := _by_hand(route, episode, seen))]
@@ -106,16 +104,16 @@ def _works_on(asset: Asset, episode: Episode) -> bool:
     return any(is_within(path, folder) for path in episode.edited)
 
 
-def _by_hand(route: _Route, episode: Episode, seen: Observations) -> Match | None:
+def _by_hand(route: _Route, episode: Episode, seen: AllEvidence) -> Match | None:
     asset = route.asset
     uses = {step_key(use.command): use for use in episode.commands if step_key(use.command) in route.steps}
     is_bundled = asset.kind is AssetKind.SKILL and any(is_within(step, parent(asset.path)) for step in uses)
     if not uses or (not is_bundled and len(uses) < _SHARE_OF_ITS_STEPS * len(route.steps)):
         return None
-    own = [step for step in uses if not _is_given_elsewhere(step, asset, episode, seen.scene)]
+    own = [step for step in uses if not _is_given_elsewhere(step, asset, episode, seen.workload)]
     is_for_checks = activity_of(f"run {asset.name}").is_check
     telling = [step for step in own if is_for_checks or not activity_of(step).is_check]
-    if not telling or (len(uses) == 1 and not script_run_by(telling[0], uses[telling[0]].scope, seen.scene)):
+    if not telling or (len(uses) == 1 and not script_run_by(telling[0], uses[telling[0]].scope, seen.workload)):
         return None
     signal = Signal(
         kind=SignalKind.OTHER,
@@ -127,29 +125,31 @@ def _by_hand(route: _Route, episode: Episode, seen: Observations) -> Match | Non
     return Match(episode, signal)
 
 
-def _is_given_elsewhere(step: str, asset: Asset, episode: Episode, scene: Scene) -> bool:
+def _is_given_elsewhere(step: str, asset: Asset, episode: Episode, workload: Workload) -> bool:
     """By a Rule or another Skill. A copy of this one under another host's folder is no other."""
     name = asset.name.lstrip("/")
-    guides = (mention.guide for mention in scene.guidance.naming(step, episode.host))
+    guides = (mention.guide for mention in workload.guidance.naming(step, episode.host))
     return any(
         guide.path != asset.path and (guide.kind is AssetKind.RULE or name not in guide.path) for guide in guides
     )
 
 
-def _detection(asset: Asset, matches: tuple[Match, ...], seen: Observations) -> Detection:
+def _detection(asset: Asset, matches: tuple[Match, ...], seen: AllEvidence) -> PatternMatch:
     owner = Owner(asset.kind, asset.path, asset.line)
     commands = distinct(command for match in matches for command in match.signal.commands)
     owned = (one.loop for one in seen.dossiers if one.matches and one.loop.current_owner)
     loop = next((one for one in owned if one.current_owner and one.current_owner.path == asset.path), None)
     is_dated = seen.survey.history is not None
-    return Detection(
+    return PatternMatch(
         signature=f"{asset.kind} {asset.name}",
-        behavior=f"{len(matches)} tasks ran {quoted(commands)} without the {asset.kind.label} `{asset.name}`",
+        behavior=Reason(
+            "pattern.by-hand", tasks=len(matches), commands=commands, kind=asset.kind.label, name=asset.name
+        ),
         loop=loop.id if loop else short_id("unused", asset.path),
         matches=matches,
         about=owner,
         causes=(PATTERN.cause,) if is_dated else (PATTERN.cause, MAY_BE_NEWER),
-        intervention=PATTERN.intervention.format(owner=asset.path),
+        intervention=PATTERN.intervention(asset.path),
         confidence=None if is_dated else Confidence.LOW,
         infers_absence=True,
     )
@@ -167,13 +167,9 @@ PATTERN = Pattern(
     id=PatternId.PRESENT_BUT_NOT_ROUTED,
     claim=ClaimType.OPPORTUNITY,
     stage=Stage.ROUTE,
-    cause="its description does not lead these tasks to it",
-    intervention="Say in the description of {owner} when to use it, in the words of these tasks",
-    metric="the share of matching tasks that invoke it",
-    guardrails=("unrelated tasks that invoke it", "tokens that unrelated tasks spend"),
-    stop_or_revert="Narrow the description again if unrelated tasks start to invoke it",
-    decision=Decision.TRY_EXISTING,
-    worth=36,
+    guardrails=("unrelated-tasks-invoke", "tokens-unrelated-tasks-spend"),
+    standing=Standing.OWNED,
+    harm=Harm.SMALL,
     detect=_detect,
-    need=Need("an asset that the task did not invoke, under a host that records invocations", _shows_no_invocation),
+    need=(_shows_no_invocation),
 )

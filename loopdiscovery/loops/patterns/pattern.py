@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from loopdiscovery.loops.dossier import Dossier
-from loopdiscovery.loops.patterns.observations import Observations
+from loopdiscovery.loops.patterns.evidence import AllEvidence
 from loopdiscovery.model.candidates import CandidateAsset, ClaimType, PatternId, Stage
 from loopdiscovery.model.loops import Owner
-from loopdiscovery.model.words import AssetKind, Confidence, Decision, Provenance
+from loopdiscovery.model.proposals import Harm, Standing
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import AssetKind, Confidence, Provenance
 
 if TYPE_CHECKING:
-    from loopdiscovery.loops.observed.clusters import Match
+    from loopdiscovery.sources.episodes.clusters import Match
 
 OPTIONAL_KINDS = (
     AssetKind.RULE,
@@ -23,7 +25,7 @@ OPTIONAL_KINDS = (
 FEWEST_EPISODES = 2
 
 
-class Detection(NamedTuple):
+class PatternMatch(NamedTuple):
     """One match of a pattern. What it leaves empty is taken from its loop, or from the pattern."""
 
     signature: str
@@ -32,7 +34,7 @@ class Detection(NamedTuple):
     matches: tuple[Match, ...] = ()
     about: Owner | None = None  # the asset that it concerns
     asset: CandidateAsset | None = None  # the same, with its references
-    proposed: Owner | None = None
+    proposed: Owner | None = None  # for a loop that is made for it
     causes: tuple[str, ...] = ()
     intervention: str = ""
     refs: tuple[str, ...] = ()
@@ -41,29 +43,28 @@ class Detection(NamedTuple):
     infers_absence: bool = False  # it concludes that something was not done
     corrections: int = 0  # those that no episode holds
     is_severe: bool = False
-    decision: Decision | None = None  # for a loop that is made for it
-
-
-class Need(NamedTuple):
-    """What a supplied signal must carry for its naming of the pattern to count."""
-
-    words: str
-    is_met: Callable[[Match], bool]
 
 
 class Pattern(NamedTuple):
     id: PatternId
     claim: ClaimType
     stage: Stage
-    cause: str
-    intervention: str  # `{owner}` stands for the asset
-    metric: str
-    guardrails: tuple[str, ...]
-    stop_or_revert: str
-    decision: Decision = Decision.REPAIR  # for a loop that is made for it
-    worth: int = 0  # of such a loop, on the scale of `Dossier`
-    detect: Callable[[Observations], Iterable[Detection]] | None = None  # None when only a review can name it
-    need: Need | None = None
+    guardrails: tuple[str, ...]  # each names a `guardrail-` entry of the wording
+    standing: Standing  # of a loop that is made for it
+    harm: Harm
+    detect: Callable[[AllEvidence], Iterable[PatternMatch]] | None = None  # None when only a review can name it
+    need: Callable[[Match], bool] | None = None  # what a supplied signal must carry for its naming of it to count
+
+    @property
+    def cause(self) -> Reason:
+        return Reason(f"pattern.cause-{self.id}")
+
+    @property
+    def metric(self) -> Reason:
+        return Reason(f"pattern.metric-{self.id}")
+
+    def intervention(self, owner: Owner | str | None) -> Reason:
+        return Reason(f"pattern.fix-{self.id}", owner=owner or Reason("pattern.some-asset"))
 
 
 def asset_of(owner: Owner, *, truth: Iterable[object] = (), steps: Iterable[object] = ()) -> CandidateAsset:
@@ -72,10 +73,10 @@ def asset_of(owner: Owner, *, truth: Iterable[object] = (), steps: Iterable[obje
     )
 
 
-def of_loop(dossier: Dossier, behavior: str = "") -> Detection:
+def of_loop(dossier: Dossier, behavior: str = "") -> PatternMatch:
     """A detection that says of a loop what the loop already shows."""
     loop = dossier.loop
-    return Detection(
+    return PatternMatch(
         signature=loop.signature,
         behavior=behavior or loop.title,
         loop=loop.id,

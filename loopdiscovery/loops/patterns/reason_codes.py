@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from loopdiscovery.loops.patterns.observations import Observations
+from loopdiscovery.loops.patterns.evidence import AllEvidence
 from loopdiscovery.model.candidates import Candidate, PatternId, ReasonCode
 
 _FRESHNESS = {PatternId.STALE_OR_CONFLICTING_ASSET, PatternId.DUPLICATION_OR_CONTRADICTION}
@@ -13,10 +13,10 @@ _EVOLUTION = {
 }
 
 
-def reason_codes(seen: Observations, candidates: Sequence[Candidate]) -> dict[str, str]:
+def reason_codes(seen: AllEvidence, candidates: Sequence[Candidate]) -> dict[str, str]:
     found = {candidate.pattern_id for candidate in candidates}
     has_events = any(episode.commands or episode.signals or episode.cost.tool_calls for episode in seen.episodes)
-    has_result = any(not entry.is_pending for entry in seen.interventions)
+    has_result = any(not one.is_pending for one in seen.interventions)
     codes = {
         "assetCoverage": ReasonCode.CHECKED_CLEAN if seen.survey.assets else ReasonCode.NO_INVENTORY,
         "capture": ReasonCode.CHECKED_CLEAN if has_events else ReasonCode.NO_EVENTS,
@@ -26,19 +26,20 @@ def reason_codes(seen: Observations, candidates: Sequence[Candidate]) -> dict[st
         "application": _application(seen, found),
         "evolution": _evolution(seen, found),
         "effectiveness": ReasonCode.RESULT_OBSERVED if has_result else ReasonCode.PENDING,
-        "memoryGovernance": seen.memory_governance,
+        # The memory store brings its own policy (decay, superseding, no secrets), so its notes can be judged.
+        "memoryGovernance": ReasonCode.CHECKED_CLEAN if seen.inquiry.has_notes else ReasonCode.NO_MEMORY_POLICY,
     }
     return {area: code.value for area, code in codes.items()}
 
 
-def _pattern_detection(seen: Observations, candidates: Sequence[Candidate]) -> ReasonCode:
+def _pattern_detection(seen: AllEvidence, candidates: Sequence[Candidate]) -> ReasonCode:
     """This area is about tasks. What the files alone show is reported under freshness."""
     if any(candidate.source_episodes for candidate in candidates):
         return ReasonCode.CANDIDATE_FOUND
     return ReasonCode.INSUFFICIENT_RECURRENCE if len(seen.episodes) > 1 else ReasonCode.INSUFFICIENT_EPISODES
 
 
-def _routing(seen: Observations, found: Collection[PatternId]) -> ReasonCode:
+def _routing(seen: AllEvidence, found: Collection[PatternId]) -> ReasonCode:
     if PatternId.PRESENT_BUT_NOT_ROUTED in found:
         return ReasonCode.CANDIDATE_FOUND
     if not seen.episodes:
@@ -48,7 +49,7 @@ def _routing(seen: Observations, found: Collection[PatternId]) -> ReasonCode:
     return ReasonCode.CHECKED_CLEAN if not_routed.can_run(seen) else ReasonCode.NO_INVOCATIONS
 
 
-def _application(seen: Observations, found: Collection[PatternId]) -> ReasonCode:
+def _application(seen: AllEvidence, found: Collection[PatternId]) -> ReasonCode:
     if PatternId.ROUTED_BUT_NOT_APPLIED in found:
         return ReasonCode.CANDIDATE_FOUND
     if not seen.episodes:
@@ -58,16 +59,16 @@ def _application(seen: Observations, found: Collection[PatternId]) -> ReasonCode
     return ReasonCode.CHECKED_CLEAN if not_applied.can_run(seen) else ReasonCode.NO_APPLICATION
 
 
-def _freshness(seen: Observations, found: Collection[PatternId]) -> ReasonCode:
+def _freshness(seen: AllEvidence, found: Collection[PatternId]) -> ReasonCode:
     if not _FRESHNESS.isdisjoint(found):
         return ReasonCode.CANDIDATE_FOUND
     return ReasonCode.CHECKED_CLEAN if seen.survey.inventory.guides else ReasonCode.NO_FRESHNESS
 
 
-def _evolution(seen: Observations, found: Collection[PatternId]) -> ReasonCode:
+def _evolution(seen: AllEvidence, found: Collection[PatternId]) -> ReasonCode:
     if not _EVOLUTION.isdisjoint(found):
         return ReasonCode.CANDIDATE_FOUND
-    has_later_window = [not entry.is_pending for entry in seen.interventions]
+    has_later_window = [not one.is_pending for one in seen.interventions]
     if seen.episodes:
         from loopdiscovery.loops.patterns import not_reexercised
 

@@ -5,14 +5,16 @@ Files that are read or edited again and again are not this: they are the files t
 
 from collections.abc import Iterator
 
-from loopdiscovery.loops.patterns.observations import Observations
+from loopdiscovery.loops.patterns.evidence import AllEvidence
 from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
-    Detection,
     Pattern,
+    PatternMatch,
     of_loop,
 )
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
+from loopdiscovery.model.proposals import Harm, Standing
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import (
     Decision,
 )
@@ -22,12 +24,13 @@ from loopdiscovery.sources.sessions.signatures.workarounds import is_bypass
 _MISHAPS = (Cause.IN_USE, Cause.GIT_USE)  # a second try gets past them, and teaches nothing
 
 
-def _detect(seen: Observations) -> Iterator[Detection]:
+def _detect(seen: AllEvidence) -> Iterator[PatternMatch]:
     for dossier in seen.dossiers:
         matches = tuple(match for match in dossier.matches if _is_found_again(match.signal))
         if len(matches) >= FEWEST_EPISODES and dossier.loop.decision is not Decision.COVERED:
-            did = "found it out" if matches[0].signal.kind is SignalKind.REDISCOVERY else "worked around it"
-            behavior = f"{dossier.loop.title}; {len(matches)} tasks each {did}"
+            is_told = matches[0].signal.kind is SignalKind.REDISCOVERY
+            code = "pattern.found-out" if is_told else "pattern.worked-around"
+            behavior = Reason(code, what=dossier.loop.title, tasks=len(matches))
             yield of_loop(dossier, behavior)._replace(matches=matches)
 
 
@@ -45,12 +48,8 @@ PATTERN = Pattern(
     id=PatternId.REPEATED_REDISCOVERY,
     claim=ClaimType.OPPORTUNITY,
     stage=Stage.GENERALIZE,
-    cause="what one task finds out does not reach the next",
-    intervention="Write what the tasks found out in {owner}",
-    metric="the share of tasks that have to find it out",
-    guardrails=("tokens that unrelated tasks spend", "new failures of the same commands"),
-    stop_or_revert="Take the change out if comparable tasks meet the obstacle as often as before",
-    decision=Decision.EXTEND,
-    worth=40,
+    guardrails=("tokens-unrelated-tasks-spend", "new-failures-same-commands"),
+    standing=Standing.LACKING,
+    harm=Harm.SMALL,
     detect=_detect,
 )

@@ -5,24 +5,25 @@ Age shows nothing: there is always a comparison behind it.
 
 from collections.abc import Iterator
 
-from loopdiscovery.loops.patterns.observations import Observations
+from loopdiscovery.loops.patterns.evidence import AllEvidence
 from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
     OPTIONAL_KINDS,
-    Detection,
-    Need,
     Pattern,
+    PatternMatch,
     asset_of,
     of_loop,
 )
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.proposals import Harm, Standing
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import (
     Decision,
 )
-from loopdiscovery.syntax.plain_text import counted
 
 
-def _detect(seen: Observations) -> Iterator[Detection]:
+def _detect(seen: AllEvidence) -> Iterator[PatternMatch]:
     drifts = {drift.finding: drift for drift in seen.survey.drifts if not drift.copy_of}
     for dossier in seen.dossiers:
         loop, owner = dossier.loop, dossier.loop.current_owner
@@ -32,12 +33,13 @@ def _detect(seen: Observations) -> Iterator[Detection]:
         )
         if owner and is_failing and owner.kind in OPTIONAL_KINDS:
             truth = (f"episode:{match.episode.id}" for match in dossier.matches[-FEWEST_EPISODES:])
-            behavior = f"{loop.gap}, in {counted(len(dossier.matches), 'task')}"
+            behavior = Reason("pattern.in-tasks", what=loop.gap, tasks=len(dossier.matches))
             yield of_loop(dossier, behavior)._replace(asset=asset_of(owner, truth=truth), causes=())
         elif owner and found:
             first = found[0].finding
-            more = f" (and {len(found) - 1} more)" if found[1:] else ""
-            yield of_loop(dossier, f"{first.path}:{first.line}: {first.message}{more}")._replace(
+            place = Place(first.path, first.line)
+            behavior = Reason("pattern.at", place=place, message=first.message, more=len(found) - 1)
+            yield of_loop(dossier, behavior)._replace(
                 matches=(),
                 asset=asset_of(owner, truth=(f"finding:{drift.finding.id}" for drift in found)),
                 causes=(),
@@ -48,15 +50,9 @@ PATTERN = Pattern(
     id=PatternId.STALE_OR_CONFLICTING_ASSET,
     claim=ClaimType.READINESS,
     stage=Stage.MAINTAIN,
-    cause="nothing compares the guidance with what it describes",
-    intervention="Bring {owner} into line with the repository",
-    metric="the share of tasks that fail by following it",
-    guardrails=("new findings in the same file", "tasks that lose guidance which was still right"),
-    stop_or_revert="Restore the text if the repository, and not the guidance, turns out to be wrong",
-    worth=48,
+    guardrails=("new-findings-same-file", "tasks-lose-guidance-right"),
+    standing=Standing.AT_FAULT,
+    harm=Harm.MISLEADING,
     detect=_detect,
-    need=Need(
-        "an asset with `currentTruthRefs`",
-        lambda match: bool(match.signal.asset and match.signal.asset.current_truth_refs),
-    ),
+    need=(lambda match: bool(match.signal.asset and match.signal.asset.current_truth_refs)),
 )

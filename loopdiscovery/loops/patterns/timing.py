@@ -1,10 +1,11 @@
 """Whether a task came after a piece of guidance. Only history can tell."""
 
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.history import Commit
 from loopdiscovery.sources.sessions.episode import Episode
 from loopdiscovery.syntax.times import seconds
 
-MAY_BE_NEWER = "the guidance may be newer than these tasks (--include history)"
+MAY_BE_NEWER = Reason("pattern.may-be-newer")
 
 
 def started_after(episode: Episode, commit: Commit) -> bool:

@@ -9,7 +9,7 @@ from loopdiscovery.assets.docgraph.build import build_doc_graph
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import handoffs
-from loopdiscovery.loops.reporting.reports import asset_report, discovery_report, explanation_report
+from loopdiscovery.loops.reports import asset_report, discovery_report, explanation_report
 from loopdiscovery.model.graph import DocGraph
 from loopdiscovery.model.ledger import Evaluation
 from loopdiscovery.model.reports import Discovery, Explanation
@@ -37,8 +37,8 @@ class Contents:
 
 def gather(analysis: Analysis) -> Contents:
     survey = analysis.survey
-    assets = asset_report(analysis).assets
-    docs = build_doc_graph(survey.snapshot, survey.inventory)
+    assets = worded(asset_report(analysis)).assets
+    docs = worded(build_doc_graph(survey.snapshot, survey.inventory))
     return Contents(
         handoffs=tuple(_in_full(analysis, dossier) for dossier in handoffs(analysis.dossiers)),
         duties=_duties(analysis),
@@ -47,8 +47,10 @@ def gather(analysis: Analysis) -> Contents:
         docs=docs,
         explorer=explorer_data(docs, survey.reach),
         timeline=timeline_of(analysis.dossiers, analysis.episodes),
-        ledger=tuple(sorted(analysis.ledger, key=lambda evaluation: evaluation.entry.closed is not None)),
-        report=discovery_report(analysis),  # last, so that it lists the files that the rest had to skip
+        ledger=tuple(
+            sorted(worded(analysis.inquiry.ledger), key=lambda evaluation: evaluation.entry.closed is not None)
+        ),
+        report=worded(discovery_report(analysis)),  # last, so that it lists the files that the rest had to skip
     )
 
 
@@ -62,5 +64,5 @@ def _duties(analysis: Analysis) -> dict[Enforcement, list[Explanation]]:
     for dossier in analysis.dossiers:
         if dossier.statements:
             verdict = dossier.verdict or analysis.survey.verdicts[dossier.statements[0]]
-            duties[verdict.enforcement].append(explanation_report(analysis, dossier))
+            duties[verdict.enforcement].append(worded(explanation_report(analysis, dossier)))
     return {enforcement: found for enforcement, found in duties.items() if found}

@@ -1,6 +1,5 @@
 """A Task Episode without private text. This is also the form that `episodes` prints and `--records` reads."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -158,18 +157,3 @@ class Episode:
     servers: tuple[str, ...] = ()  # the repository's MCP servers that were called
     guides_read: tuple[str, ...] = ()  # the repository's Markdown files that were opened
     signals: tuple[Signal, ...] = ()
-
-
-def total_cost(costs: Iterable[Cost]) -> Cost:
-    """A measure that no part records stays unknown."""
-    parts = list(costs)
-
-    def total(values: Iterable[int | None]) -> int | None:
-        known = [value for value in values if value is not None]
-        return sum(known) if known else None
-
-    return Cost(
-        tool_calls=total(part.tool_calls for part in parts),
-        active_ms=total(part.active_ms for part in parts),
-        tokens=total(part.tokens for part in parts),
-    )

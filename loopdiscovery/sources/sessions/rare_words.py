@@ -17,7 +17,8 @@ from loopdiscovery.sources.sessions.signatures.templates import is_public_progra
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary, is_common
 from loopdiscovery.syntax.redaction import is_plain_name, placeholder
 from loopdiscovery.syntax.secrets import may_be_secret
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.classifier import classify
 
 _LEAST_TASKS = 2
 _OWN_WORDS = frozenset(" ".join([*known.LAUNCHERS, *known.SET_UP.values(), "python3 pip3 gtimeout gsed"]).split())

@@ -8,7 +8,8 @@ from loopdiscovery.stores.feedback.vocabulary import Kind, ValidationScope
 from loopdiscovery.syntax.shell import parse_shell
 from loopdiscovery.syntax.shell_tree import Command, Group, Pipeline, Script, commands_in
 from loopdiscovery.tools.catalogue import names_in
-from loopdiscovery.tools.classifier import Activity, Mode, classify
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
+from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.names import RUN_WORDS, work_of_task
 from loopdiscovery.tools.wrappers import SHELLS, unwrap
 

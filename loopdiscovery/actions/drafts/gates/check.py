@@ -10,7 +10,7 @@ from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.plain_text import shorten
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Context
 
 _TITLES = {

@@ -15,7 +15,7 @@ from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.node import Node
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 
 _CRONS = {
     "daily|nightly|(?:every|each) (?:day|night)": "17 4 * * *",

@@ -17,7 +17,7 @@ from loopdiscovery.model.places import Hop, Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.editing.document import Document
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command, LostBy
 
 _SETTING = re.compile(r"\s*(?:- +)?[\w-]+: +(?i:true|yes|ignore)\s*(?:#.*)?")

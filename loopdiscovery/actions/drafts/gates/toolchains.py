@@ -11,7 +11,8 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.editing.yaml import Fields
-from loopdiscovery.tools.classifier import Activity, classify
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.node.managers import LOCK_FILES
 

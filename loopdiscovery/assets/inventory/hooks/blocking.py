@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal
 from loopdiscovery.assets.inventory.hooks.invocation import Invocation
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command
 
 _COMMENT = r"(?m)^[ \t]*+(?:#|//|\*\s).*+"

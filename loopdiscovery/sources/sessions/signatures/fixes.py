@@ -8,7 +8,7 @@ from loopdiscovery.sources.sessions.signatures.purposes import activity_of, comm
 from loopdiscovery.sources.sessions.signatures.sightings import Sighting
 from loopdiscovery.sources.sessions.signatures.steps import Run, Step
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 
 _CALLS_AHEAD = 8
 _STYLE = (Activity.LINT, Activity.FORMAT)

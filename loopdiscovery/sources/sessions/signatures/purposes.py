@@ -9,7 +9,8 @@ from loopdiscovery.sources.sessions.signatures.words import (
     LAUNCHERS,
     SCRIPT_RUNNERS,
 )
-from loopdiscovery.tools.classifier import Activity, Mode, ToolUse, classify
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
+from loopdiscovery.tools.classifier import ToolUse, classify
 from loopdiscovery.tools.names import RUN_WORDS, work_of_task
 
 # Loop ids hash the purposes that this table gives, so it never changes. It decides nothing else.

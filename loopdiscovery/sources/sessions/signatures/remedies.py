@@ -7,7 +7,7 @@ from loopdiscovery.sources.sessions.signatures.invocations import Invocation
 from loopdiscovery.sources.sessions.signatures.outputs import SeenError, errors_in
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of, command_key, is_routine_step
 from loopdiscovery.sources.sessions.signatures.steps import Run, Step
-from loopdiscovery.tools.classifier import Activity
+from loopdiscovery.tools.catalogue.entry import Activity
 
 _CALLS_AHEAD = 12
 _PREPARES = (Activity.INSTALL, Activity.LOCK, Activity.BUILD, Activity.GENERATE)

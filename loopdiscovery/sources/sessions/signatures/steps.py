@@ -5,8 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from loopdiscovery.model.loops import Cost
-from loopdiscovery.sources.sessions.episode import total_cost
+from loopdiscovery.model.loops import Cost, total_cost
 from loopdiscovery.sources.sessions.session import Call, CallKind, Refuser
 from loopdiscovery.sources.sessions.signatures import outputs
 from loopdiscovery.sources.sessions.signatures.invocations import Invocation, invocations_in

@@ -7,7 +7,8 @@ from functools import lru_cache
 from loopdiscovery.sources.sessions.signatures import words as known
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary, is_common
 from loopdiscovery.syntax.redaction import is_plain_name, placeholder
-from loopdiscovery.tools.classifier import Activity, ToolUse, classify
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.classifier import ToolUse, classify
 from loopdiscovery.tools.names import RUN_WORDS
 from loopdiscovery.tools.options import read_options
 

@@ -1,0 +1,1 @@
+"""Reviews: what waits for one, and how a decision is stored."""

@@ -1,1 +1,0 @@
-"""What people recorded in the stores: feedback events, ritual memory and the ledger."""

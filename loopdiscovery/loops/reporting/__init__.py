@@ -1,1 +1,0 @@
-"""From an analysis to what the user is told."""

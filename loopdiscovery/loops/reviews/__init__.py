@@ -1,1 +1,0 @@
-"""Reviews: what a person or a model decided about leads, blocks and loops."""

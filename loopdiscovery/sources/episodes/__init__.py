@@ -1,0 +1,1 @@
+"""What recurs in Task Episodes, whether transcripts or supplied records gave them."""

@@ -1,0 +1,94 @@
+"""Signals that match on all seven fields, across independent episodes."""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass, replace
+
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import Provenance
+from loopdiscovery.sources.sessions.episode import REPOSITORY, Episode, Signal, SignalKind, Signature
+from loopdiscovery.sources.sessions.signatures.remedies import WayOut
+from loopdiscovery.sources.sessions.signatures.sightings import most_frequent
+from loopdiscovery.syntax.redaction import redact
+
+MIN_EPISODES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """One episode's part in a loop. For a procedure, the signal is made from the episode's commands."""
+
+    episode: Episode
+    signal: Signal
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    kind: SignalKind
+    signature: Signature
+    matches: tuple[Match, ...]  # one for each episode, oldest first
+
+    @property
+    def count(self) -> int:
+        return len(self.matches)
+
+    @property
+    def host(self) -> str:
+        return self.signature.host
+
+    @property
+    def folder(self) -> str:
+        """The workspace package that the work ran in, if it was not the whole repository."""
+        return "" if self.signature.scope == REPOSITORY else self.signature.scope
+
+    @property
+    def signal(self) -> Signal:
+        """The newest, for the fields that all of them share."""
+        return self.matches[-1].signal
+
+    @property
+    def is_supplied(self) -> bool:
+        return self.signal.provenance is Provenance.SUPPLIED
+
+    @property
+    def commands(self) -> list[str]:
+        return most_frequent((command for match in self.matches for command in match.signal.commands), limit=4)
+
+    @property
+    def remedy(self) -> str:
+        return "".join(most_frequent(match.signal.remedy for match in self.matches))
+
+    @property
+    def way_out(self) -> WayOut:
+        return WayOut.read(self.remedy)
+
+    @property
+    def summary(self) -> str:
+        return next(iter(most_frequent(match.signal.summary for match in self.matches)), "")
+
+
+def cluster_signals(episodes: list[Episode]) -> list[Cluster]:
+    """Every cluster, also those of one episode. The best supported come first."""
+    groups: dict[tuple[SignalKind, tuple[str, ...]], dict[str, Match]] = defaultdict(dict)
+    for episode in episodes:
+        for signal in map(_redacted, episode.signals):
+            signature = replace(signal.signature, host=signal.signature.host or episode.host)
+            key = tuple(" ".join(value.split()) for value in signature.fields)
+            if not signature.is_comparable:
+                key += (episode.id,)
+            groups[signal.kind, key].setdefault(episode.id, Match(episode, replace(signal, signature=signature)))
+    matched = [tuple(group.values()) for _, group in sorted(groups.items())]
+    clusters = [Cluster(matches[0].signal.kind, matches[0].signal.signature, matches) for matches in matched]
+    return sorted(clusters, key=lambda cluster: -cluster.count)
+
+
+def _redacted(signal: Signal) -> Signal:
+    """Another system wrote a supplied signal's text, and may have left something private in it."""
+    if signal.provenance in (Provenance.DERIVED, Provenance.HOST_OBSERVED):
+        return signal
+    return replace(
+        signal,
+        signature=Signature(**{name: redact(value) for name, value in asdict(signal.signature).items()}),
+        summary=signal.summary if isinstance(signal.summary, Reason) else redact(signal.summary),
+        commands=tuple(map(redact, signal.commands)),
+        remedy=redact(signal.remedy),
+    )

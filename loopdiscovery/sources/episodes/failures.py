@@ -1,0 +1,104 @@
+"""A failure that recurs: repair what causes it, or write down what gets past it."""
+
+from loopdiscovery.model.proposals import Harm, Proposal, Standing
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import AssetKind, Role
+from loopdiscovery.sources.episodes.advice import advice_for
+from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster
+from loopdiscovery.sources.episodes.culprits import Culprit, culprit_of, stated_exception
+from loopdiscovery.sources.episodes.guide_lines import Mention
+from loopdiscovery.sources.episodes.missing_facts import missing_fact, stated_fact
+from loopdiscovery.sources.episodes.proposals import GONE, cite, if_common, unproven
+from loopdiscovery.sources.episodes.since import change_at
+from loopdiscovery.sources.episodes.workload import Workload
+from loopdiscovery.sources.sessions.episode import Cause
+from loopdiscovery.sources.sessions.signatures.purposes import activity_of
+from loopdiscovery.syntax.redaction import has_placeholder
+from loopdiscovery.tools.catalogue.entry import Activity
+
+_SLIPS = (Cause.GLOB, Cause.SHELL_SYNTAX, Cause.IN_USE, Cause.GIT_USE)
+_LOOK_UPS = (Activity.UNKNOWN, Activity.PLUMBING)
+_ABOUT_ANY_COMMAND = (Cause.GLOB, Cause.SHELL_SYNTAX)
+
+
+def for_failure(cluster: Cluster, workload: Workload) -> Proposal:
+    title = _title(cluster)
+    if _exists_now(cluster, workload):
+        return Proposal(
+            title=title, standing=Standing.OVER, why=Reason("seen.exists-now"), fix=Reason("seen.nothing"), done_if=GONE
+        )
+    if exception := stated_exception(cluster, workload):
+        return stated_fact(cluster, workload, title=title, mention=exception)
+    advice = advice_for(cluster)
+    mention = _covering_line(cluster, advice.cue if advice else "", workload)
+    names_the_folder = mention and cluster.way_out.folder  # so its commands are right as they stand
+    if not names_the_folder and (culprit := culprit_of(cluster, workload)):
+        return _repair(cluster, culprit, workload, title)
+    if mention:
+        return stated_fact(cluster, workload, title=title, mention=mention)
+    if advice is None or any(map(has_placeholder, advice.names)):
+        return unproven(title, Reason("seen.read-one-task"), Reason("seen.proof-of-way-out"))
+    harm = Harm.FRICTION if _stops_work(cluster) else if_common(Harm.FRICTION, cluster, workload)
+    return missing_fact(cluster, workload, title=title, fact=advice.fact, harm=harm)
+
+
+def _stops_work(cluster: Cluster) -> bool:
+    """A check or build could not run, as against a look-up that the agent simply typed again."""
+    is_reported = cluster.is_supplied and not cluster.commands  # someone thought it worth a record
+    is_work = is_reported or any(activity_of(command) not in _LOOK_UPS for command in cluster.commands)
+    is_understood = bool(cluster.remedy) or cluster.count > MIN_EPISODES
+    return cluster.signal.cause not in _SLIPS and is_understood and (is_work or cluster.way_out.replaces_the_command)
+
+
+def _title(cluster: Cluster) -> str:
+    signal, trigger, program = cluster.signal, cluster.signature.trigger, cluster.signature.procedure
+    if signal.cause is None or (cluster.is_supplied and not cluster.commands):
+        return cluster.summary or Reason("seen.program-fails", program=program, error=trigger)
+    if signal.cause in _ABOUT_ANY_COMMAND or not cluster.commands:
+        return Reason("seen.refuses", program=program, error=trigger)
+    if signal.cause is Cause.SANDBOX:
+        return Reason("seen.sandbox-refuses", commands=tuple(cluster.commands[:2]), error=trigger)
+    is_named = cluster.summary and signal.subject
+    return Reason(
+        "seen.fails",
+        command=cluster.commands[0],
+        folder=cluster.folder,
+        error=Reason("seen.error", wording=cluster.summary, subject=signal.subject) if is_named else trigger,
+        rerun=cluster.remedy if cluster.way_out.replaces_the_command else "",
+    )
+
+
+def _exists_now(cluster: Cluster, workload: Workload) -> bool:
+    """A script that was missing and has been added since. One that the root has was only run from the wrong folder."""
+    if cluster.signal.cause is not Cause.MISSING_SCRIPT or cluster.way_out.folder:
+        return False
+    runner = cluster.signature.procedure
+    targets = workload.targets_in(cluster.signature.scope)
+    return any(one.name == cluster.signal.subject and (runner == "make") == (one.runner == "make") for one in targets)
+
+
+def _covering_line(cluster: Cluster, cue: str, workload: Workload) -> Mention | None:
+    guidance, host = workload.guidance, cluster.host
+    found = guidance.matching(cue, host) if cue else []
+    if cluster.signal.cause not in _ABOUT_ANY_COMMAND:
+        option = cluster.signal.subject if cluster.signal.cause is Cause.BAD_OPTION else ""
+        named = (each for command in cluster.commands[:1] for each in guidance.naming(command, host))
+        found += [mention for mention in named if mention.warns and option in mention.text]
+    return next((mention for mention in found if mention.guide.kind is AssetKind.RULE), None)
+
+
+def _repair(cluster: Cluster, culprit: Culprit, workload: Workload, title: str) -> Proposal:
+    change = change_at(culprit.owner, cluster, workload)
+    return Proposal(
+        title=title,
+        standing=Standing.AT_FAULT,
+        current=culprit.owner,
+        proposed=culprit.owner,
+        is_exercised=True,
+        harm=Harm.FRICTION,
+        why=culprit.why,
+        fix=culprit.fix,
+        done_if=GONE,
+        since=change.rates if change else None,
+        evidence=(cite(culprit.owner, Reason("seen.causes-it"), Role.PRIMARY), *([change.evidence] if change else [])),
+    )

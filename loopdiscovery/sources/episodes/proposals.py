@@ -1,0 +1,94 @@
+"""What every kind of observed loop shares: its id, its signature, and how sure its tasks make it."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from loopdiscovery.model.ids import short_id
+from loopdiscovery.model.loops import Evidence, Owner
+from loopdiscovery.model.proposals import Harm, Proposal, Standing
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import Confidence, EvidenceState, Recurrence, Role
+from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster
+from loopdiscovery.sources.episodes.workload import Workload
+from loopdiscovery.sources.sessions.episode import SignalKind, Signature
+
+GONE = Reason("seen.gone")
+
+_WELL_SUPPORTED = 3
+_COMMON_COUNT = 4
+_COMMON_SHARE = 0.4
+
+
+class Recurring(NamedTuple):
+    key: str
+    cluster: Cluster
+    proposal: Proposal
+
+
+def recurring(cluster: Cluster, proposal: Proposal, workload: Workload) -> Recurring:
+    owner = proposal.current
+    asset = workload.asset_at(owner) if owner else None
+    complete = replace(
+        proposal,
+        title=cluster.summary if cluster.is_supplied and cluster.summary else proposal.title,
+        signature=readable_signature(cluster),
+        commands=cluster.signal.commands if cluster.kind is SignalKind.PROCEDURE else tuple(cluster.commands),
+        recurrence=Recurrence.COSTLY_SINGLE,
+        configured=asset.configured if asset else EvidenceState.PRESENT if owner else EvidenceState.MISSING,
+        confidence=_confidence(cluster, proposal),
+        weight=cluster.count,
+    )
+    return Recurring(loop_id(cluster.kind, cluster.signature), cluster, complete)
+
+
+def _confidence(cluster: Cluster, proposal: Proposal) -> Confidence:
+    if cluster.count >= (MIN_EPISODES if cluster.kind is SignalKind.CORRECTION else _WELL_SUPPORTED):
+        return Confidence.HIGH
+    # One task is proposed on only if it was severe, or a release.
+    return Confidence.MEDIUM if cluster.count >= MIN_EPISODES or proposal.asks_for_action else Confidence.LOW
+
+
+def if_common(harm: Harm, cluster: Cluster, workload: Workload) -> Harm:
+    """For what costs one task next to nothing."""
+    tasks = len(workload.episodes_of(cluster.host))
+    return harm if cluster.count >= min(_COMMON_COUNT, _COMMON_SHARE * tasks) else Harm.SLIGHT
+
+
+def covered(title: str, owner: Owner, note: Reason) -> Proposal:
+    return Proposal(
+        title=title,
+        standing=Standing.OWNED,
+        current=owner,
+        is_exercised=True,
+        fix=Reason("loop.keep", owner=owner),
+        done_if=Reason("seen.keeps-being-used"),
+        evidence=(cite(owner, note),),
+    )
+
+
+def unproven(title: str, fix: Reason, proof: Reason) -> Proposal:
+    done_if = Reason("loop.proof-in-hand")
+    return Proposal(title=title, standing=Standing.UNPROVEN, fix=fix, done_if=done_if, missing_proof=(proof,))
+
+
+def cite(owner: Owner, note: Reason, role: Role = Role.SUPPORTING) -> Evidence:
+    return Evidence(role=role, path=owner.path, line=owner.line, note=note)
+
+
+def loop_id(kind: SignalKind, signature: Signature) -> str:
+    """The same under every host."""
+    return short_id(kind, *(signature.fields[:2] + signature.fields[3:]))
+
+
+def readable_signature(cluster: Cluster) -> str:
+    fields = cluster.signature
+    match cluster.kind:
+        case SignalKind.FAILURE | SignalKind.MISSING_SKILL:
+            text = f"{fields.trigger} (from {fields.procedure})"
+        case SignalKind.FAILURE_AND_FIX:
+            text = f"{fields.trigger}, then {fields.procedure}"
+        case SignalKind.PROCEDURE | SignalKind.WORKAROUND | SignalKind.SKILL_USE:
+            text = fields.procedure
+        case _:
+            text = f"{fields.intent}: {fields.procedure}"
+    return f"{text} in {cluster.folder}/" if cluster.folder else text

@@ -1,0 +1,1 @@
+"""What the repository's files alone show: duties, defects, schedules and runbooks."""

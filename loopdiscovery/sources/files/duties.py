@@ -1,0 +1,170 @@
+"""Duties: one loop for each, however often it is restated."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.enforcing.verdict import Verdict
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.findings import withhold
+from loopdiscovery.model.ids import short_id
+from loopdiscovery.model.loops import Evidence, Owner
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.proposals import Harm, Proposal, Standing
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import AssetKind, Confidence, DutyType, Enforcement, EvidenceState, Recurrence, Role
+from loopdiscovery.sources.files.duty_gaps import closing_the_gap
+from loopdiscovery.sources.files.tolerated_gaps import proof_wanted
+from loopdiscovery.sources.inquiry import Inquiry
+from loopdiscovery.sources.observation import Observation, Stated, about
+from loopdiscovery.syntax.plain_text import shorten
+
+_JOINS_A_SENTENCE = r"before|prior|after|when(?:ever)?|while|if|once|upon|on|with|for|following|at|as|every|each|\w+ly"
+_NEIGHBOUR_LINES = 8
+
+
+def collect(inquiry: Inquiry) -> Iterator[Observation]:
+    survey = inquiry.survey
+    groups = _group_restatements(survey.verdicts)
+    duties = [Stated(tuple(group), survey.verdicts[group[0]]) for group in groups]
+    uses = Counter(key for _, verdict in duties for key in {verdict.key, verdict.whole_key})
+    guarded = False
+    for duty in duties:
+        # A list of commands is known by them all, so that its id stays when its gap is closed.
+        whole = duty.verdict.whole_key
+        key = short_id("duty", whole if whole and uses[whole] == 1 else duty.verdict.key)
+        proposal = _proposal(duty, survey)
+        is_for_a_guard = duty.statements[0].type is DutyType.PROTECTED_PATH and not duty.verdict.parts
+        if is_for_a_guard and proposal.asks_for_action and key not in inquiry.skipped_keys:
+            # Paths that one file should protect are added in one edit, so one slot is enough.
+            proposal, guarded = replace(proposal, harm=Harm.SLIGHT) if guarded else proposal, True
+        yield from about(key, duty, proposal)
+
+
+def _group_restatements(verdicts: Mapping[Statement, Verdict]) -> list[list[Statement]]:
+    """Each group starts with the statement that best stands for it.
+
+    Statements are one duty when they resolve to the same tools, or when one change would close both their gaps.
+    """
+    groups: dict[str, list[Statement]] = {}
+    group_of_gap: dict[str, str] = {}
+    group_of_key: dict[str, str] = {}
+    for statement in sorted(verdicts, key=lambda statement: _prominence(statement, verdicts[statement])):
+        verdict = verdicts[statement]
+        gaps = [part.key for part in verdict.parts if part.enforcement.is_gap]
+        shared = group_of_gap[gaps[0]] if gaps and all(gap in group_of_gap for gap in gaps) else verdict.key
+        name = group_of_key.setdefault(verdict.key, shared)
+        groups.setdefault(name, []).append(statement)
+        for gap in gaps:
+            group_of_gap.setdefault(gap, name)
+    return list(groups.values())
+
+
+def _prominence(statement: Statement, verdict: Verdict) -> tuple[object, ...]:
+    guide = statement.guide
+    return (
+        not verdict.enforcement.is_gap,
+        statement.needs_judgement,
+        guide.kind is not AssetKind.RULE,
+        not statement.commands,
+        not guide.always_for,
+        len(statement.commands),
+        guide.generated_from is not None,
+        statement.path.count("/"),
+        statement.path,
+        statement.line,
+    )
+
+
+def _proposal(duty: Stated, survey: Survey) -> Proposal:
+    first, verdict = duty.statements[0], duty.verdict
+    stated = Proposal(
+        title=requirement(first),
+        standing=Standing.UNPROVEN,
+        why=verdict.reason,
+        fix=Reason("duty.leave-to-review"),
+        done_if=Reason("loop.proof-in-hand"),
+        current=Owner(first.guide.kind, first.path, first.line),
+        confidence=Confidence.LOW,
+        signature=verdict.key,
+        commands=tuple(command.text for command in first.commands),
+        recurrence=Recurrence.DECLARED,
+        configured=survey.configured(first.path),
+        missing_proof=(Reason("duty.proof-of-trigger"),),
+        evidence=_evidence(duty),
+    )
+    if verdict.enforcement is Enforcement.ENFORCED:
+        owners = [Owner(verdict.enforcer, place.path, place.line) for place in verdict.enforced_by]
+        owner = owners[0] if owners else stated.current
+        return replace(
+            stated,
+            standing=Standing.OWNED,
+            current=owner,
+            configured=EvidenceState.WIRED,
+            confidence=Confidence.HIGH,
+            fix=Reason("loop.keep", owner=owner),
+            done_if=Reason("duty.keeps-failing"),
+            missing_proof=(),
+        )
+    if verdict.enforcement is Enforcement.UNRESOLVED:
+        proof = verdict.missing_proof or (Reason("duty.proof-of-gate"),)
+        return replace(stated, fix=Reason("duty.try-on-a-branch"), missing_proof=proof)
+    if not verdict.is_checkable or first.needs_judgement:
+        return stated
+    if objection := proof_wanted(first, verdict, survey):
+        survey.withheld.append(withhold(first.path, first.line, first.subject, objection))
+        return replace(stated, fix=Reason("duty.leave-to-rule"), missing_proof=(objection,))
+    gap = replace(
+        stated,
+        confidence=Confidence.HIGH if first.commands and not verdict.missing_proof else Confidence.MEDIUM,
+        weight=_demand(duty, survey),
+        missing_proof=verdict.missing_proof,
+    )
+    return closing_the_gap(gap, first, verdict, survey)
+
+
+def _demand(duty: Stated, survey: Survey) -> int:
+    """How often the project shows that it means the duty: it says it, stresses it, or enforces its neighbours."""
+    first = duty.statements[0]
+    neighbours = sum(
+        verdict.enforcement is Enforcement.ENFORCED and bool(other.commands and first.commands)
+        for other, verdict in survey.verdicts.items()
+        if other.path == first.path and abs(other.line - first.line) <= _NEIGHBOUR_LINES
+    )
+    return neighbours + sum(1 + one.is_emphatic + bool(one.guide.always_for) for one in duty.statements)
+
+
+def requirement(statement: Statement) -> Reason:
+    place = Place(statement.path, statement.line)
+    if statement.type is DutyType.PROTECTED_PATH and statement.target_paths:
+        return Reason("duty.forbids", place=place, paths=statement.target_paths)
+    if not statement.commands:
+        return Reason("duty.says", place=place, text=statement.text)
+    commands = tuple(command.text for command in statement.commands)
+    return Reason("duty.requires", place=place, commands=commands, occasion=_occasion(statement.trigger))
+
+
+def _occasion(trigger: str) -> str:
+    """The trigger as the end of a sentence. A heading or label is no part of one, and is left to `explain`."""
+    if isinstance(trigger, Reason):
+        return trigger
+    first, *words = shorten(trigger, 60).rstrip(":").split(" ")
+    if not words or not re.fullmatch(_JOINS_A_SENTENCE, first.lower()):
+        return ""
+    is_heading = all(word[:1].isupper() for word in words if len(word) > 3)  # names in capitals keep them
+    return " ".join([first.lower(), *(word.lower() if is_heading and word.istitle() else word for word in words)])
+
+
+def _evidence(duty: Stated) -> tuple[Evidence, ...]:
+    verdict = duty.verdict
+    stated = [
+        Evidence(role=Role.PRIMARY, path=one.path, line=one.line, end_line=one.end_line, note=shorten(one.text, 160))
+        for one in duty.statements
+    ]
+    holds = Reason("duty.holds-a-part" if verdict.enforcement.is_gap else "duty.holds-it")
+    notes = dict.fromkeys(verdict.enforced_by, holds)
+    notes |= {part.fault_at: Reason("duty.lets-through", tool=part.key) for part in verdict.parts if part.fault_at}
+    gates = [Evidence(role=Role.SUPPORTING, path=at.path, line=at.line, note=note) for at, note in notes.items()]
+    return (*stated, *gates)

@@ -1,0 +1,121 @@
+"""What would close the gap between a duty and its Gates."""
+
+from dataclasses import replace
+
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.enforcing.verdict import Part, Shortfall, Verdict
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.proposals import Harm, Proposal, Standing
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import AssetKind, Confidence, DutyType
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.sources.owners import automation_owner, edit_guard_owner, gate_owner
+from loopdiscovery.tools.catalogue.entry import Activity
+
+# The ways in which a Gate that looks complete is not, the worst first.
+_AT_FAULT = {
+    Shortfall.SWALLOWED: Standing.AT_FAULT,
+    Shortfall.NARROW_DIFF: Standing.LACKING,
+    Shortfall.NOT_COMPARED: Standing.LACKING,
+    Shortfall.FILTERED: Standing.LACKING,
+    Shortfall.UNWIRED: Standing.AT_FAULT,
+    Shortfall.NARROW_SCOPE: Standing.LACKING,
+}
+_CAUGHT = (Activity.TEST, Activity.LINT, Activity.FORMAT, Activity.TYPECHECK, Activity.GENERATE, Activity.LOCK)
+
+
+def closing_the_gap(stated: Proposal, statement: Statement, verdict: Verdict, survey: Survey) -> Proposal:
+    """`stated` says what the guide requires."""
+    gaps = [part for part in verdict.parts if part.enforcement.is_gap]
+    faulty = [part for part in gaps if part.shortfall in _AT_FAULT and (part.fault_at or part.gate)]
+    why = Reason("duty.why", asked=stated.title, found=verdict.reason)
+    gap = replace(stated, standing=Standing.LACKING, why=why)
+    if statement.type is DutyType.CADENCE:
+        gap = replace(
+            gap,
+            title=Reason("gap.unscheduled", commands=stated.commands),
+            proposed=_extension(verdict, AssetKind.AUTOMATION) or automation_owner(survey),
+            fix=Reason("gap.schedule-it"),
+            done_if=Reason("gap.runs-alone"),
+            harm=Harm.SMALL,
+        )
+    elif faulty:
+        gap = _mend(gap, min(faulty, key=lambda part: list(_AT_FAULT).index(part.shortfall or Shortfall.UNKNOWN)))
+    elif statement.type is DutyType.PROTECTED_PATH:
+        gap = _protect(gap, statement.target_paths, survey)
+    else:
+        gap = _add(gap, statement, gaps, _extension(verdict, AssetKind.GATE) or gate_owner(survey))
+    if statement.guide.kind is AssetKind.RULE:
+        return gap
+    # A Skill's steps bind only the tasks that call it.
+    is_serious = gap.harm in (Harm.HOLE, Harm.UNRUN_CHECK)
+    return replace(gap, harm=Harm.SMALL if is_serious else Harm.SLIGHT, confidence=Confidence.MEDIUM)
+
+
+def caught(part: Part) -> Reason:
+    """The concrete thing that a check is there to catch."""
+    if part.activity not in _CAUGHT:
+        return Reason("gap.catches-other", tool=part.key, path=next(iter(part.missed), ""))
+    suffixes = part.leaf.use.entry.suffixes.split()
+    suffix = suffixes[0] if len(suffixes) == 1 and suffixes[0].startswith(".") else ""
+    return Reason(f"gap.catches-{part.activity}", suffix=suffix, path=next(iter(part.missed), ""))
+
+
+def _mend(gap: Proposal, part: Part) -> Proposal:
+    place, shortfall = part.fault_at or part.gate, part.shortfall
+    assert place is not None and shortfall is not None
+    at, is_hook = Place(place.path, place.line), bool(part.gate and part.gate.is_git_hook)
+    facts = {"tool": part.key, "missed": part.missed, "at": at, "command": part.check_command}
+    kind = "unwired-hook" if shortfall is Shortfall.UNWIRED and is_hook else shortfall.value
+    has_twin = shortfall is Shortfall.NOT_COMPARED and part.check_command
+    return replace(
+        gap,
+        title=Reason(f"gap.is-{kind}", gate=Reason("gap.git-hook" if is_hook else "gap.ci"), **facts),
+        standing=_AT_FAULT[shortfall],
+        proposed=Owner(AssetKind.GATE, place.path, place.line),
+        fix=Reason("gap.use-twin" if has_twin else f"gap.fix-{kind}", **facts),
+        done_if=Reason("gap.fails", what=caught(part), gate=basename(part.gate.path if part.gate else place.path)),
+        harm=Harm.UNRUN_CHECK if shortfall in (Shortfall.NARROW_SCOPE, Shortfall.UNWIRED) else Harm.HOLE,
+    )
+
+
+def _protect(gap: Proposal, paths: tuple[str, ...], survey: Survey) -> Proposal:
+    """Little is lost while agents obey the Rule, so this ranks below every other gap."""
+    gap = replace(gap, title=Reason("gap.unguarded", paths=paths), harm=Harm.SMALL, weight=0)
+    if guard := edit_guard_owner(survey):
+        fix = Reason("gap.deny-edits", paths=paths, file=guard.path)
+        return replace(gap, proposed=guard, fix=fix, done_if=Reason("gap.edit-refused"))
+    owner = gate_owner(survey)
+    done_if = Reason("gap.fails", what=Reason("gap.hand-edit"), gate=basename(owner.path))
+    return replace(gap, proposed=owner, fix=Reason("gap.fail-edits", paths=paths), done_if=done_if)
+
+
+def _add(gap: Proposal, statement: Statement, parts: list[Part], owner: Owner) -> Proposal:
+    gate = basename(owner.path)
+    if not parts:
+        paths = {"changed": statement.trigger_paths, "needed": statement.target_paths}
+        kind = "uncoupled" if statement.target_paths else "unchecked"
+        return replace(
+            gap,
+            title=Reason(f"gap.is-{kind}", **paths),
+            proposed=owner,
+            fix=Reason(f"gap.fix-{kind}", gate=gate, **paths),
+            done_if=Reason("gap.fails", what=Reason("gap.such-a-change"), gate=gate),
+            harm=Harm.SMALL,
+        )
+    is_usable = any(part.check_command for part in parts)
+    checks = tuple(part.check_command or part.key for part in parts)
+    return replace(
+        gap,
+        title=Reason("gap.never-runs", tools=tuple(dict.fromkeys(part.key for part in parts))),
+        proposed=owner,
+        fix=Reason("gap.add" if is_usable else "gap.add-something", checks=checks, gate=gate),
+        done_if=Reason("gap.fails", what=caught(parts[0]), gate=gate),
+        harm=Harm.UNRUN_CHECK if is_usable else Harm.SMALL,
+    )
+
+
+def _extension(verdict: Verdict, kind: AssetKind) -> Owner | None:
+    return Owner(kind, verdict.extend_at.path, verdict.extend_at.line) if verdict.extend_at else None

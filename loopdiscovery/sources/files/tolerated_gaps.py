@@ -1,0 +1,108 @@
+"""Gaps that are real, and that a maintainer would most likely leave open. Each waits for a proof, which is named."""
+
+import re
+from collections.abc import Iterator
+
+from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.enforcing.scope import files_at
+from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import DutyType, Enforcement
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.names import suites_in
+
+_KEPT_BY_RELEASES = r"(?i)(?:^|/)(?:change_?log|changes|history|_?version)(?:\.\w+)?$"
+_TO_BE_COPIED = r"(?:^|/)(?:templates?|examples?)/"
+_ON_A_CONDITION = r"(?i)\b(?:as part of|unless|except|without|only (?:if|when))\b"
+_COMES_OR_GOES = r"(?i)\b(?:new|add|creat|introduc|remov|delet|renam)"
+_IS_EDITED = r"(?i)\b(?:chang|modif|edit|updat|touch)"
+_EVERY_CHANGE = r"(?i)\b(?:every|each|all|any) (?:prs?|pull requests?|changes?|commits?)\b"
+_SAID_TO_BE_GATED = r"(?i)\bCI (?:enforces|checks|verifies|(?:will )?fails?)\b|\b(?:enforced|checked) (?:by|in) CI\b"
+_NEEDS_A_SECRET = r"[A-Z]_(?:API_KEY|TOKEN|SECRET)\b|\bAPI keys?\b"
+_MOST_COMPANIONS = 2
+_DRIVES_A_BROWSER = ("playwright", "cypress")
+_SUITES_WITH_SERVICES = frozenset({"e2e", "integration", "acceptance", "smoke"})
+
+
+def proof_wanted(statement: Statement, verdict: Verdict, survey: Survey) -> Reason | None:
+    """What would have to be known before the gap is worth a handoff; None when nothing speaks against it."""
+    if statement.type is DutyType.CADENCE:
+        return None
+    if statement.type is DutyType.PROTECTED_PATH:
+        return _to_guarding(statement, survey)
+    triggers = statement.trigger_paths
+    if not verdict.parts and triggers and not any(files_at(path, survey.snapshot) for path in triggers):
+        return Reason("tolerated.other-repository")
+    if not verdict.parts and len(statement.target_paths) > _MOST_COMPANIONS:
+        return Reason("tolerated.many-companions")
+    if not verdict.parts:
+        return Reason("tolerated.no-edit-trigger") if _is_not_about_edits(statement.trigger) else None
+    gaps = [part for part in verdict.parts if part.enforcement.is_gap]
+    proofs = [next(_to_gating(part, statement, verdict, survey), None) for part in gaps]
+    return proofs[0] if proofs and all(proofs) else None
+
+
+def _is_not_about_edits(text: str) -> bool:
+    words = re.sub("`[^`]*`", "", text)
+    return bool(re.search(_COMES_OR_GOES, words)) and not re.search(_IS_EDITED, words)
+
+
+def _to_guarding(statement: Statement, survey: Survey) -> Reason | None:
+    if re.search(_ON_A_CONDITION, statement.text) or _is_not_about_edits(statement.text):
+        return Reason("tolerated.some-edits-allowed")
+    if all(re.search(_KEPT_BY_RELEASES, path) for path in statement.target_paths):
+        return Reason("tolerated.kept-by-releases")
+    files = [file for path in statement.target_paths for file in files_at(path, survey.snapshot)]
+    if files and all(re.search(_TO_BE_COPIED, file) for file in files):
+        return Reason("tolerated.template")
+    return None
+
+
+def _to_gating(part: Part, statement: Statement, verdict: Verdict, survey: Survey) -> Iterator[Reason]:
+    if (
+        part.shortfall is Shortfall.UNWIRED
+        and verdict.enforcement is Enforcement.PARTIAL
+        and _may_be_hosted(part, survey)
+    ):
+        yield Reason("tolerated.hosted-pre-commit")
+    if part.shortfall is Shortfall.NOT_COMPARED and part.gate and _pushes(part.gate):
+        yield Reason("tolerated.pushes-rewrites", gate=part.gate.path)
+    if part.shortfall not in NEVER_STARTED:
+        return
+    script = (survey.snapshot.text(part.leaf.tool) or "") if part.leaf.opaque else ""
+    if part.key.startswith("changeset") and not re.search(_EVERY_CHANGE, statement.text):
+        yield Reason("tolerated.changeset-bot")
+    if part.activity is Activity.GENERATE and part.gate and part.gate.wired and part.gate.schedules:
+        yield Reason("tolerated.regenerated-on-schedule", gate=part.gate.path)
+    if part.activity is Activity.BUILD and statement.type is DutyType.CHANGE_COUPLED and _is_local(part, statement):
+        yield Reason("tolerated.local-build")
+    needs_services = suites_in(str(part.leaf)) & _SUITES_WITH_SERVICES or re.search(_NEEDS_A_SECRET, script)
+    if part.activity is Activity.TEST and (needs_services or part.leaf.tool in _DRIVES_A_BROWSER):
+        yield Reason("tolerated.needs-services")
+    if part.activity is Activity.PLUMBING and len(part.leaf.chain) > 1:
+        yield Reason("tolerated.inline-shell")
+    if part.leaf.tool == "git" and "--check" in part.leaf.args:
+        yield Reason("tolerated.whitespace")
+    if script and re.search(_SAID_TO_BE_GATED, statement.text):
+        yield Reason("tolerated.said-to-be-gated")
+
+
+def _pushes(gate: Gate) -> bool:
+    return any(leaf.tool == "git" and "push" in leaf.args for leaf in gate.leaves)
+
+
+def _may_be_hosted(part: Part, survey: Survey) -> bool:
+    """pre-commit.ci needs no setting in the repository. It cannot run a local hook's own program."""
+    gate = part.gate
+    if not gate or gate.system != "pre-commit" or not gate.is_opt_in or not part.gate_leaf:
+        return False
+    repos = survey.snapshot.yaml(gate.path)["repos"]
+    local = {hook.line for repo in repos if repo["repo"].text == "local" for hook in repo["hooks"]}
+    return not any(hop.path == gate.path and hop.line in local for hop in part.gate_leaf.chain[1:])
+
+
+def _is_local(part: Part, statement: Statement) -> bool:
+    writes_to_dist = any("dist/" in arg for arg in part.leaf.args)
+    return writes_to_dist or "rebuild" in statement.text.lower()

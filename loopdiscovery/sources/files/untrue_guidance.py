@@ -1,0 +1,97 @@
+"""What to do about a group of findings in guides, and what it costs to leave them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from loopdiscovery.guidance.drift.drift import Drift, Exposure
+from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.proposals import Harm, Proposal, Standing
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import FindingRule
+from loopdiscovery.repo.paths import basename, parent
+
+# How many more tasks read a line than would if it were in a Skill.
+_READERS = {Exposure.ALWAYS: 8, Exposure.SCOPED: 3, Exposure.ON_DEMAND: 1}
+
+
+def mending(drifts: list[Drift]) -> Proposal:
+    if drifts[0].copy_of:
+        return _copies(drifts)
+    if drifts[0].finding.rule is FindingRule.CONTRADICTION:
+        return _bad_advice(drifts)
+    return _dead_references(drifts)
+
+
+def _dead_references(drifts: list[Drift]) -> Proposal:
+    findings = [drift.finding for drift in drifts if drifts[0].is_trivial or not drift.is_trivial]
+    first = findings[0]
+    targets = tuple(dict.fromkeys(finding.target for finding in findings))
+    paths = tuple(dict.fromkeys(finding.path for finding in findings))
+    are_commands = all(finding.rule is FindingRule.STALE_COMMAND for finding in findings)
+    guide = _guide(first.path)
+    if targets[1:]:
+        known = next((finding for finding in findings if finding.suggestion), None)
+        is_one_folder = len({drift.cause for drift in drifts}) == 1 and drifts[0].gone not in ("", drifts[0].cause)
+        kind = "commands" if are_commands else "paths"
+        title = Reason(f"untrue.dead-{kind}", guide=guide, others=len(paths) - 1, count=len(targets), guides=paths)
+        folder = drifts[0].cause if is_one_folder else ""
+        why = Reason("untrue.listed", folder=folder, targets=targets, places=_places(findings))
+        fix = Reason("untrue.mend-each", old=known and known.target, new=known and known.suggestion)
+    else:
+        title = Reason("untrue.dead-command" if are_commands else "untrue.dead-path", guide=guide, target=first.target)
+        why = Reason("untrue.found", place=_places(findings)[0], message=first.message, others=_places(findings)[1:])
+        fix = Reason("untrue.change-to" if first.suggestion else "untrue.name-or-delete", new=first.suggestion)
+    return _repair(drifts, title, why, fix, Reason("untrue.no-dead-reference", paths=paths))
+
+
+def _bad_advice(drifts: list[Drift]) -> Proposal:
+    first, places = drifts[0].finding, _places(drift.finding for drift in drifts)
+    fix = Reason("untrue.change-to" if first.suggestion else "untrue.name-the-right-one", new=first.suggestion)
+    return _repair(
+        drifts,
+        Reason("untrue.bad-advice", guide=_guide(first.path), target=first.target),
+        Reason("untrue.harms", place=places[0], message=first.message, harm=drifts[0].harm),
+        Reason("untrue.likewise", fix=fix, others=places[1:]),
+        Reason("untrue.no-contradiction", path=first.path),
+    )
+
+
+def _copies(drifts: list[Drift]) -> Proposal:
+    first, original = drifts[0].finding, drifts[0].copy_of
+    has_drifted = first.rule is FindingRule.CONTRADICTION
+    names = {"copy": first.path, "original": original, "others": len(drifts) - 1}
+    repair = _repair(
+        drifts,
+        Reason("untrue.has-drifted" if has_drifted else "untrue.repeats", **names),
+        Reason("loop.as-found", message=first.message),
+        Reason("untrue.merge-copy" if has_drifted else "untrue.link-copy", **names),
+        Reason("untrue.one-edit"),
+    )
+    # Each host still gets guidance that was once right.
+    return replace(repair, harm=Harm.SLIGHT if repair.harm is Harm.SLIGHT else Harm.SMALL, weight=repair.weight // 2)
+
+
+def _repair(drifts: list[Drift], title: Reason, why: Reason, fix: Reason, done_if: Reason) -> Proposal:
+    met = [drift for drift in drifts if not drift.is_trivial and drift.exposure <= Exposure.ON_DEMAND]
+    harm = Harm.MISLEADING if any(drift.fails_when_obeyed for drift in met) else Harm.DEAD_REFERENCE
+    return Proposal(
+        title=title,
+        standing=Standing.AT_FAULT,
+        why=why,
+        fix=fix,
+        done_if=done_if,
+        harm=harm if met else Harm.SLIGHT,
+        weight=sum(_READERS[drift.exposure] for drift in met),
+    )
+
+
+def _guide(path: str) -> Reason | str:
+    """Many folders have an AGENTS.md, so that keeps its path."""
+    if path.endswith("/SKILL.md"):
+        return Reason("untrue.the-skill", name=basename(parent(path)))
+    return path if basename(path).partition(".")[0].isupper() else basename(path)
+
+
+def _places(findings: Iterable[Finding]) -> tuple[Place, ...]:
+    return tuple(dict.fromkeys(Place(finding.path, finding.line) for finding in findings))

@@ -1,0 +1,122 @@
+"""What the commit log adds to a loop. It only supports: it can move a loop within its tier, and no further."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.model.loops import Evidence
+from loopdiscovery.model.proposals import Harm
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import DutyType, Role
+from loopdiscovery.repo.history import Commit, History
+from loopdiscovery.repo.paths import is_within
+from loopdiscovery.sources.inquiry import Inquiry
+from loopdiscovery.sources.observation import Case, Observation, Support
+from loopdiscovery.syntax.globs import glob_matches
+
+_LOOPS_LOOKED_UP = 8  # each costs a few calls to Git; the rest are too far down to become a handoff
+_COMMITS_CITED = 3
+_FIX_UPS = {
+    "format": r"\b(?:fix|run|apply|appease)\w* (?:\w+ )?(?:format\w*|\w*fmt|prettier|black)\b"
+    r"|^(?:\w+: )?(?:re)?(?:format\w*|\w*fmt)$",
+    "lint": r"\b(?:fix|appease|satisfy)\w* (?:\w+ )?(?:\w*lint(?:er|ing)?|clippy|ruff)\b|\blint(?:ing)? fix",
+    "typecheck": r"\b(?:fix|appease|satisfy)\w* (?:\w+ )?(?:type ?check\w*|type errors?|mypy|pyright|tsc)\b",
+    "generate": r"\bre-?gen(?:erate[ds]?)?\b|\b(?:update|refresh|sync)\w* (?:the )?generated\b",
+}
+
+
+class _Fact(NamedTuple):
+    text: Reason
+    commits: Sequence[Commit] = ()
+    weight: int = 0
+
+
+def collect(inquiry: Inquiry) -> Iterator[Observation]:
+    survey, history = inquiry.survey, inquiry.survey.history
+    assert history is not None
+    for case in sorted(inquiry.cases(), key=_dearest_first)[:_LOOPS_LOOKED_UP]:
+        findings = set(case.findings)
+        gone = [drift.gone for drift in survey.drifts if drift.gone and drift.finding in findings]
+        if not gone and not case.statements:
+            continue
+        facts = list(_removal(gone, history) if gone else _of_duty(case, history))
+        if not facts and history.is_shallow:
+            facts = [_Fact(Reason("history.shallow"))]
+        cited = tuple(
+            Evidence(role=Role.SUPPORTING, commit=commit.id, note=fact.text)
+            for fact in facts
+            for commit in fact.commits[:_COMMITS_CITED]
+        )
+        since = Reason("history.facts", facts=tuple(fact.text for fact in facts)) if facts else None
+        yield Observation(case.key, Support(cited, since, weight=sum(fact.weight for fact in facts)))
+
+
+def _dearest_first(case: Case) -> tuple[bool, int, int, str]:
+    proposal = case.proposal
+    return not proposal.asks_for_action, list(Harm).index(proposal.harm), -proposal.weight, case.key
+
+
+def _removal(paths: list[str], history: History) -> Iterator[_Fact]:
+    path = next((path for path in paths if history.deleter(path)), None)
+    if path and (removal := history.removal(path)):
+        code = "history.renamed" if removal.new_path else "history.deleted"
+        yield _Fact(Reason(code, commit=_dated(removal.commit), path=path, new=removal.new_path), [removal.commit])
+
+
+def _of_duty(case: Case, history: History) -> Iterator[_Fact]:
+    statement = case.statements[0]
+    line = statement.commands[0].line if statement.commands else statement.line
+    origin = history.introduced(statement.path, line)
+    if origin is None:  # commits from before the rule would be counted against it
+        return
+    yield _Fact(Reason("history.added-rule", commit=_dated(origin)), [origin])
+    later = _after(origin, history.commits)
+    if statement.type is not DutyType.PROTECTED_PATH and statement.trigger_paths and statement.target_paths:
+        yield _coupling(statement, later)
+    yield from _fix_ups(case, later)
+
+
+def _after(origin: Commit, commits: list[Commit]) -> list[Commit]:
+    if any(commit.id == origin.id for commit in commits):
+        return list(takewhile(lambda commit: commit.id != origin.id, commits))
+    return [commit for commit in commits if commit.at > origin.at]
+
+
+def _coupling(statement: Statement, commits: list[Commit]) -> _Fact:
+    due = [commit for commit in commits if _touches(commit, statement.trigger_paths)]
+    lapses = [commit for commit in due if not _touches(commit, statement.target_paths)]
+    if not due:
+        return _Fact(Reason("history.never-due"))
+    code = "history.kept-by-generator" if statement.commands else "history.kept"
+    text = Reason(code, kept=len(due) - len(lapses), due=len(due))
+    return _Fact(text, lapses, 0 if statement.commands else len(lapses))
+
+
+def _fix_ups(case: Case, commits: list[Commit]) -> Iterator[_Fact]:
+    """Commits that only catch up with the duty. Squash merges hide most, so their absence shows nothing."""
+    statement = case.statements[0]
+    activities = {*statement.activities, *(part.leaf.activity for part in (case.verdict.parts if case.verdict else ()))}
+    outputs = statement.target_paths
+    for activity, wording in _FIX_UPS.items():
+        is_regeneration = activity == "generate"
+        if activity in activities or (is_regeneration and outputs):
+            found = [commit for commit in commits if re.search(wording, commit.subject[:200], re.IGNORECASE)]
+            if is_regeneration and outputs:
+                found = [commit for commit in found if _touches(commit, outputs)]
+            if len(found) > 1:
+                code = "history.regenerations" if is_regeneration else "history.fix-ups"
+                yield _Fact(Reason(code, count=len(found), read=len(commits), activity=activity), found, len(found))
+
+
+def _touches(commit: Commit, patterns: tuple[str, ...]) -> bool:
+    return any(
+        is_within(path, pattern.rstrip("/")) or glob_matches(pattern, path)
+        for pattern in patterns
+        for path in commit.changed
+    )
+
+
+def _dated(commit: Commit) -> str:
+    return f"{commit.short_id} ({commit.at:%Y-%m-%d})"
