@@ -1,0 +1,23 @@
+"""Runs every comparison whose name holds the first argument. Exits 1 when any differs."""
+
+import sys
+from collections import Counter
+
+from conformance import exit_statuses, toolbox
+from conformance.result import Status
+
+COMPARISONS = (exit_statuses.compare,)
+
+
+def main(wanted: str = "") -> int:
+    toolbox.install()
+    counts = Counter[Status]()
+    for result in (result for compare in COMPARISONS for result in compare(wanted)):
+        counts[result.status] += 1
+        if result.status is not Status.AGREES:
+            print(f"{result.status}: {result.name}: {result.detail}", flush=True)
+    print(", ".join(f"{counts[status]} {status}" for status in Status))
+    return 1 if counts[Status.DIFFERS] or not counts[Status.AGREES] else 0
+
+
+sys.exit(main(*sys.argv[1:2]))
