@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing import scope
-from loopdiscovery.guidance.enforcing.checks import Check
 from loopdiscovery.guidance.enforcing.commands import combined, enforced_by, judge_commands, unresolved
 from loopdiscovery.guidance.enforcing.demands import SNAPSHOTS, Demand, Demands
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
@@ -14,6 +13,7 @@ from loopdiscovery.guidance.enforcing.hidden_runs import is_remote_pipeline
 from loopdiscovery.guidance.enforcing.outcome import outcome_of
 from loopdiscovery.guidance.enforcing.reasons import step_name, where
 from loopdiscovery.guidance.enforcing.remedy import nearest_step
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Enforcement
@@ -75,7 +75,7 @@ def holding_runs(activity: Activity, statement: Statement, gate_runs: GateRuns) 
     return sorted(runs, key=lambda run: (not run.check.is_catalogued, scope.suites_near(run.check) != suites))
 
 
-def _does(check: Check, activity: Activity, gate_runs: GateRuns) -> bool:
+def _does(check: ToolRun, activity: Activity, gate_runs: GateRuns) -> bool:
     if activity is Activity.TYPECHECK and check.use.entry.suffixes in _COMPILED:
         return check.activity in (Activity.BUILD, Activity.TEST, Activity.TYPECHECK)
     if activity is Activity.TEST and check.runner and "test" in " ".join(gate_runs.covered_by(check)):

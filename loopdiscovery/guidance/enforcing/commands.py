@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing import reasons, remedy
-from loopdiscovery.guidance.enforcing.checks import Check, called_name
 from loopdiscovery.guidance.enforcing.demands import SNAPSHOTS, Demand, Demands
 from loopdiscovery.guidance.enforcing.gate_runs import AGENT_HOOK, GateRuns, Run
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
 from loopdiscovery.guidance.enforcing.parts import Ruling, rule_on
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, called_name
 from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
@@ -105,7 +105,7 @@ def _is_checkable(ruling: Ruling, gate_runs: GateRuns) -> bool:
     )
 
 
-def _as_meant(check: Check, statement: Statement) -> Check:
+def _as_meant(check: ToolRun, statement: Statement) -> ToolRun:
     """A build whose output has to be committed is a generator, as is a script that the duty says regenerates."""
     words = " ".join(words_of(statement.text))
     is_committed = "and commit" in words or "then commit" in words
@@ -142,7 +142,7 @@ def _running_as_written(demand: Demand, gate_runs: GateRuns) -> list[Run]:
     return [run for run in here if any(called_name(hop.text) == name for hop in run.leaf.chain)]
 
 
-def _is_absent(check: Check, gate_runs: GateRuns) -> bool:
+def _is_absent(check: ToolRun, gate_runs: GateRuns) -> bool:
     """That a Gate names the same missing script proves nothing. A program that Git ignores is built first."""
     leaf = check.leaf
     is_script = bool(leaf.opaque) and leaf.tool.endswith(_SCRIPTS) and "$" not in leaf.tool

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from loopdiscovery.guidance.enforcing.checks import Check
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.repo.paths import ancestors, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.classifier import classify
@@ -25,7 +25,7 @@ _RAKE_DEFAULT = r"(?m)^task\W{1,3}default\W{1,6}(?:%[iw]\W)?([^\n#]{1,200})"
 _RAKE_TASKS = {"spec": ("RSpec::Core::RakeTask", "rspec"), "rubocop": ("RuboCop::RakeTask", "rubocop")}
 
 
-def covered_keys(check: Check, snapshot: Snapshot) -> list[str]:
+def covered_keys(check: ToolRun, snapshot: Snapshot) -> list[str]:
     keys = [*check.use.covers, *_earlier_phases(check), *_bound_plugins(check, snapshot)]
     keys += _checks_in_task(check, snapshot)
     if configured := _CONFIGURED.get(check.key):
@@ -39,7 +39,7 @@ def covered_keys(check: Check, snapshot: Snapshot) -> list[str]:
     return [*keys, *(_SAME_WORK[key] for key in (check.key, *keys) if key in _SAME_WORK)]
 
 
-def _earlier_phases(check: Check) -> list[str]:
+def _earlier_phases(check: ToolRun) -> list[str]:
     if not check.runner:
         return []
     phases, phase = check.runner.lifecycle.split(), check.subcommand
@@ -53,7 +53,7 @@ def _earlier_phases(check: Check) -> list[str]:
     return [f"{check.runner.name} {name}" for name in earlier]
 
 
-def _bound_plugins(check: Check, snapshot: Snapshot) -> list[str]:
+def _bound_plugins(check: ToolRun, snapshot: Snapshot) -> list[str]:
     """The Maven plugins whose `check` goal is part of a phase that the run reaches."""
     if not check.runner or check.runner.name != "mvn" or check.task not in (phases := check.runner.lifecycle.split()):
         return []
@@ -70,7 +70,7 @@ def _bound_plugins(check: Check, snapshot: Snapshot) -> list[str]:
     return keys
 
 
-def _golangci_lint(check: Check, snapshot: Snapshot) -> list[str]:
+def _golangci_lint(check: ToolRun, snapshot: Snapshot) -> list[str]:
     path = _config(check, snapshot, _GOLANGCI_FILES)
     config = snapshot.toml(path) if path.endswith(".toml") else snapshot.yaml(path)
     linters, formatters = config["linters"], config["formatters"]["enable"].texts
@@ -85,12 +85,12 @@ def _golangci_lint(check: Check, snapshot: Snapshot) -> list[str]:
     return [*keys, "golangci-lint fmt"] if formatters else keys
 
 
-def _eslint(check: Check, snapshot: Snapshot) -> list[str]:
+def _eslint(check: ToolRun, snapshot: Snapshot) -> list[str]:
     text = snapshot.text(_config(check, snapshot, _ESLINT_FILES)) or ""
     return ["prettier"] if any(sign in text for sign in _PRETTIER_AS_RULE) else []
 
 
-def _ruff(check: Check, snapshot: Snapshot) -> list[str]:
+def _ruff(check: ToolRun, snapshot: Snapshot) -> list[str]:
     path = _config(check, snapshot, ("ruff.toml", ".ruff.toml", "pyproject.toml"))
     config = snapshot.toml(path)["tool"]["ruff"] if path.endswith("pyproject.toml") else snapshot.toml(path)
     rules = {
@@ -99,7 +99,7 @@ def _ruff(check: Check, snapshot: Snapshot) -> list[str]:
     return ["isort"] if rules & {"I", "I001", "ALL"} else []
 
 
-def _config(check: Check, snapshot: Snapshot, names: Iterable[str]) -> str:
+def _config(check: ToolRun, snapshot: Snapshot, names: Iterable[str]) -> str:
     """The file named by `--config`, or else the nearest with a usual name."""
     given = check.values("-c", "--config")
     folders = [check.leaf.cwd, *ancestors(check.leaf.cwd)]
@@ -107,7 +107,7 @@ def _config(check: Check, snapshot: Snapshot, names: Iterable[str]) -> str:
     return next((path for path in paths if path and snapshot.is_file(path)), "")
 
 
-_CONFIGURED: dict[str, Callable[[Check, Snapshot], list[str]]] = {
+_CONFIGURED: dict[str, Callable[[ToolRun, Snapshot], list[str]]] = {
     "golangci-lint": _golangci_lint,
     "golangci-lint fmt": _golangci_lint,
     "eslint": _eslint,
@@ -115,7 +115,7 @@ _CONFIGURED: dict[str, Callable[[Check, Snapshot], list[str]]] = {
 }
 
 
-def _checks_in_task(check: Check, snapshot: Snapshot) -> list[str]:
+def _checks_in_task(check: ToolRun, snapshot: Snapshot) -> list[str]:
     """The well-known checks that a task written in code plainly runs. It may run more, so it stays opaque."""
     if not check.runner or not (reader := _READERS.get(check.runner.name)):
         return []

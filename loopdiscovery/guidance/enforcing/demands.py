@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from loopdiscovery.guidance.enforcing.checks import Check, called_name, checks_of, stem
 from loopdiscovery.guidance.enforcing.scope import suites_of
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, called_name, checks_of, stem
 from loopdiscovery.model.places import Hop
 from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
@@ -42,7 +42,7 @@ _INCIDENTAL = {
 class Demand:
     command: Hop
     cwd: str
-    checks: tuple[Check, ...]
+    checks: tuple[ToolRun, ...]
     is_stale: bool = False  # it names a task or script that does not exist
 
     @property
@@ -66,7 +66,7 @@ class Demand:
         return " ".join(word for word in self.command.text.split() if word != "run")
 
 
-def updates_snapshots(check: Check) -> bool:
+def updates_snapshots(check: ToolRun) -> bool:
     switched = any(re.search(_UPDATES_SNAPSHOTS, name) for name, _ in check.leaf.env)
     return check.activity is Activity.TEST and (check.mode is Mode.REWRITES or switched)
 
@@ -119,11 +119,11 @@ class Demands:
         return next((f for f in near if any(self._snapshot.exists(join(f, path) or "?") for path in paths)), cwd)
 
 
-def _meaningful(checks: list[Check], command: Hop) -> tuple[Check, ...]:
+def _meaningful(checks: list[ToolRun], command: Hop) -> tuple[ToolRun, ...]:
     """Leave out what only serves the work that the command is for. No rule may leave nothing."""
     purposes = [activity_of(name) for name in called_name(command.text).split() if not is_umbrella(name)]
     incidental = {other for purpose in purposes for other in _INCIDENTAL.get(purpose, ())}.difference(purposes)
-    rules: tuple[Callable[[Check], bool], ...] = (
+    rules: tuple[Callable[[ToolRun], bool], ...] = (
         lambda check: not _is_install(check),
         lambda check: check.activity is not Activity.UNKNOWN or check.hides_work,
         lambda check: not check.is_unknowable,
@@ -140,31 +140,31 @@ def _meaningful(checks: list[Check], command: Hop) -> tuple[Check, ...]:
     return tuple({(check.key, check.leaf.cwd, check.leaf.args, check.leaf.writes): check for check in work}.values())
 
 
-def _generates_for_a_check(check: Check) -> bool:
+def _generates_for_a_check(check: ToolRun) -> bool:
     callers = (activity_of(called_name(hop.text)) for hop in check.leaf.chain[1:-1])
     is_generator = check.activity is Activity.GENERATE and check.mode is Mode.REWRITES
     return is_generator and not {Activity.TEST, Activity.TYPECHECK, Activity.BUILD}.isdisjoint(callers)
 
 
-def _helps_a_build(check: Check) -> bool:
+def _helps_a_build(check: ToolRun) -> bool:
     """Such as a script that fetches assets before a build, or mends its output after."""
     callers = (activity_of(called_name(hop.text)) for hop in check.leaf.chain[:-1])
     return not check.runner and Activity.BUILD in callers
 
 
-def _is_install(check: Check) -> bool:
+def _is_install(check: ToolRun) -> bool:
     return check.activity is Activity.LOCK and check.key.endswith(("install", "sync", "ci"))
 
 
-def _shell_check(checks: list[Check], name: str) -> list[Check]:
+def _shell_check(checks: list[ToolRun], name: str) -> list[ToolRun]:
     """A check made of `grep` and the like stands as one, under the name that it is called by."""
     searches = [c for c in checks if c.leaf.is_tested or c.leaf.tool in _SEARCHES or "--check" in c.leaf.args]
     return [replace(last, key=" ".join(name.split()), mode=Mode.CHECKS) for last in searches[-1:]]
 
 
-def _shell_scripts(checks: list[Check]) -> list[Check]:
+def _shell_scripts(checks: list[ToolRun]) -> list[ToolRun]:
     """The scripts on the way that are named as checks, and run nothing but plumbing."""
-    inside: dict[str, list[Check]] = {}
+    inside: dict[str, list[ToolRun]] = {}
     for check in checks:
         for path in dict.fromkeys(hop.path for hop in check.leaf.chain[1:] if hop.path.endswith(".sh")):
             inside.setdefault(path, []).append(check)

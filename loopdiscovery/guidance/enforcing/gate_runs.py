@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 from loopdiscovery.assets.gates.gate import Gate, Gates, Step
 from loopdiscovery.assets.inventory.records import Hook, Inventory
-from loopdiscovery.guidance.enforcing.checks import Check, checks_of
 from loopdiscovery.guidance.enforcing.covered_tools import covered_keys
 from loopdiscovery.guidance.enforcing.own_code import OwnCode
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, checks_of
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import EvidenceState, Origin
 from loopdiscovery.repo.path_index import PathIndex
@@ -30,7 +30,7 @@ _SHIPPING = frozenset({"release", "publish", "deploy", "cd"})
 class Run:
     """A check in its Gate."""
 
-    check: Check
+    check: ToolRun
     gate: Gate
     step: Step
     position: int
@@ -120,10 +120,10 @@ class GateRuns:
             self._by_path[key] = PathIndex(covered)
         return self._by_path[key].near(paths)
 
-    def covered_by(self, check: Check) -> list[str]:
+    def covered_by(self, check: ToolRun) -> list[str]:
         return covered_keys(check, self.snapshot)
 
-    def source(self, check: Check) -> OwnCode | None:
+    def source(self, check: ToolRun) -> OwnCode | None:
         if not check.source:
             return None
         identity = (check.source, check.subcommand)

@@ -7,10 +7,10 @@ So a step casts doubt only when its name or its text gives a reason to.
 import re
 
 from loopdiscovery.assets.gates.commands import REMOTE_ACTION, REMOTE_WORKFLOW
-from loopdiscovery.guidance.enforcing.checks import Check, stem
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.own_code import OwnCode
 from loopdiscovery.guidance.enforcing.scope import share_a_tree
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, stem
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.tools.catalogue import META_LINTERS
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -32,7 +32,7 @@ _COMPILERS = ("tsc", "vue-tsc", "cargo check")  # the type checks that a build m
 _CONTAINERS = word_set("docker docker-compose podman dagger earthly nix")
 
 
-def hidden_runs_of(wanted: Check, gate_runs: GateRuns) -> list[Run]:
+def hidden_runs_of(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
     """The runs that may do a check's work out of sight."""
     if wanted.activity is Activity.PLUMBING or not wanted.is_understood:
         return []
@@ -41,7 +41,7 @@ def hidden_runs_of(wanted: Check, gate_runs: GateRuns) -> list[Run]:
     return sorted(found, key=lambda run: not _is_akin(run.check.activity, wanted))
 
 
-def stand_ins(wanted: Check, gate_runs: GateRuns) -> list[Run]:
+def stand_ins(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
     """When it is the duty that cannot be followed: the runs that may be its tools under their own names."""
     source = gate_runs.source(wanted)
     if not source and not wanted.hides_work:
@@ -61,7 +61,7 @@ def stand_ins(wanted: Check, gate_runs: GateRuns) -> list[Run]:
     return []
 
 
-def _may_run(run: Run, wanted: Check, gate_runs: GateRuns) -> bool:
+def _may_run(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     check, leaf = run.check, run.leaf
     if check.is_pipeline:
         return True
@@ -86,14 +86,14 @@ def _may_run(run: Run, wanted: Check, gate_runs: GateRuns) -> bool:
     return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run) or _remote_may_run(run, wanted)
 
 
-def _is_named_in(run: Run, wanted: Check, gate_runs: GateRuns) -> bool:
+def _is_named_in(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     """Shell that cannot be parsed can still be searched."""
     lines = (gate_runs.snapshot.text(run.step.path) or "").split("\n")[run.step.line - 1 : run.step.end_line]
     names = [*_names(wanted), *(hop.text for hop in wanted.leaf.chain[:1])]
     return any(mentions(line, name) for line in lines for name in names)
 
 
-def _remote_may_run(run: Run, wanted: Check) -> bool:
+def _remote_may_run(run: Run, wanted: ToolRun) -> bool:
     """Code from elsewhere is judged by what its step is called and, when it is all that its job does, its job."""
     if run.leaf.opaque not in _REMOTE:
         return False
@@ -118,7 +118,7 @@ def is_remote_pipeline(run: Run) -> bool:
     return run.leaf.tool.endswith((".yml", ".yaml")) and is_wide
 
 
-def _script_may_run(check: Check, source: OwnCode, wanted: Check) -> bool:
+def _script_may_run(check: ToolRun, source: OwnCode, wanted: ToolRun) -> bool:
     names = _names(wanted)
     lines = [line for name in names if name in source.code for line in source.code.split("\n") if mentions(line, name)]
     if lines and (source.starts_processes or any("import" in line or "require" in line for line in lines)):
@@ -132,7 +132,7 @@ def _script_may_run(check: Check, source: OwnCode, wanted: Check) -> bool:
     return (source.starts_processes or source.loads_code) and is_shared and is_general(name, wanted)
 
 
-def _task_may_run(check: Check, wanted: Check, gate_runs: GateRuns) -> bool:
+def _task_may_run(check: ToolRun, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     assert check.runner
     phases = check.runner.lifecycle.split()
     if check.task in phases and wanted.task in phases:
@@ -153,7 +153,7 @@ def _task_may_run(check: Check, wanted: Check, gate_runs: GateRuns) -> bool:
     return not text.strip() or any(name.lower() in text for name in _names(wanted))
 
 
-def _names(wanted: Check) -> list[str]:
+def _names(wanted: ToolRun) -> list[str]:
     """What a driver would have to say to run a check: its program, or a task or script that leads to it."""
     program, _, subcommand = wanted.key.partition(" ")
     if wanted.task or program in _FRONT_ENDS:
@@ -165,7 +165,7 @@ def _names(wanted: Check) -> list[str]:
     return [*own, *(basename(words[-1]) for words in callers if words and len(words_of(basename(words[-1]))) > 1)]
 
 
-def is_general(name: str, wanted: Check) -> bool:
+def is_general(name: str, wanted: ToolRun) -> bool:
     """Whether a name is wide enough to take in a check: `ci` or `run-linters`, but not `check-licenses`."""
     words = [word for word in words_of(name) if word not in _FILLER]
     if not words or not is_umbrella(" ".join(word for word in words if word not in _KINDS_OF_WORK)):
@@ -174,7 +174,7 @@ def is_general(name: str, wanted: Check) -> bool:
     return activity is Activity.UNKNOWN or _is_akin(activity, wanted)
 
 
-def _is_akin(activity: Activity, wanted: Check) -> bool:
+def _is_akin(activity: Activity, wanted: ToolRun) -> bool:
     is_compiler = wanted.activity is Activity.TYPECHECK and (wanted.key in _COMPILERS or not wanted.is_catalogued)
     builds_it = activity is Activity.BUILD and is_compiler
     checks_it = activity is Activity.LINT and (wanted.activity.is_static or wanted.activity is Activity.GENERATE)

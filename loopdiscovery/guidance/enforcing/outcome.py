@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from loopdiscovery.guidance.enforcing.checks import Check
 from loopdiscovery.guidance.enforcing.diffs import Diff, diffs_after
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 
@@ -17,7 +17,7 @@ class Outcome:
     diffs: tuple[Diff, ...] = ()  # when it is they that fail, and not the tool
 
 
-def outcome_of(run: Run, wanted: Check, gate_runs: GateRuns) -> Outcome:
+def outcome_of(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> Outcome:
     if not run.gate.wired:
         return Outcome(run, Shortfall.UNWIRED)
     if not run.gate.on_change:
@@ -34,7 +34,7 @@ def outcome_of(run: Run, wanted: Check, gate_runs: GateRuns) -> Outcome:
     return Outcome(run, Shortfall.NOT_COMPARED)
 
 
-def _fails_by_itself(run: Run, wanted: Check, gate_runs: GateRuns) -> bool:
+def _fails_by_itself(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     check = run.check
     if wanted.activity is Activity.GENERATE and check.activity in (Activity.BUILD, Activity.UNKNOWN):
         return check.asks_to_check  # only the duty says that it generates

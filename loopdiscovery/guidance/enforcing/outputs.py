@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from loopdiscovery.guidance.enforcing.checks import Check
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns
 from loopdiscovery.guidance.enforcing.own_code import OwnCode
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.decoding import text_if_any
@@ -25,7 +25,7 @@ class Outputs:
     are_ignored: bool = False  # all that it is seen to write stays out of Git
 
 
-def outputs_of(check: Check, gate_runs: GateRuns) -> Outputs:
+def outputs_of(check: ToolRun, gate_runs: GateRuns) -> Outputs:
     snapshot, leaf = gate_runs.snapshot, check.leaf
     named = check.values(*_OUTPUT_FLAGS, *check.use.entry.outputs.split())
     named += [*check.use.entry.files.split(), *_configured(check, snapshot)]
@@ -51,7 +51,7 @@ def _has_generated_name(path: str) -> bool:
     return not _GENERATED_WORDS.isdisjoint(words_of(path))
 
 
-def _configured(check: Check, snapshot: Snapshot) -> list[str]:
+def _configured(check: ToolRun, snapshot: Snapshot) -> list[str]:
     if check.key == "buf generate":
         return [plugin["out"].text for plugin in snapshot.yaml(join(check.leaf.cwd, "buf.gen.yaml") or "")["plugins"]]
     if check.key == "sqlc generate":

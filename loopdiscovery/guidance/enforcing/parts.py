@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing import scope
-from loopdiscovery.guidance.enforcing.checks import Check, stem
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.hidden_runs import hidden_runs_of, is_general, stand_ins
 from loopdiscovery.guidance.enforcing.hook_filters import hook_filters
 from loopdiscovery.guidance.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, stem
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
@@ -23,7 +23,7 @@ _NEAREST_FIRST = (Shortfall.SWALLOWED, Shortfall.NOT_COMPARED, Shortfall.UNWIRED
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    wanted: Check
+    wanted: ToolRun
     enforcement: Enforcement
     runs: tuple[Run, ...] = ()  # those that enforce it, or come nearest
     shortfall: Shortfall | None = None
@@ -31,7 +31,7 @@ class Ruling:
     missed: tuple[str, ...] = ()  # the paths that escape
 
 
-def rule_on(wanted: Check, statement: Statement, gate_runs: GateRuns) -> Ruling:
+def rule_on(wanted: ToolRun, statement: Statement, gate_runs: GateRuns) -> Ruling:
     outcomes = [outcome_of(run, wanted, gate_runs) for run in _candidates(wanted, gate_runs)]
     holding = [outcome for outcome in outcomes if not outcome.shortfall]
     ruling = _extent(wanted, holding, statement, gate_runs) if holding else _nearest_miss(wanted, outcomes)
@@ -50,13 +50,13 @@ def rule_on(wanted: Check, statement: Statement, gate_runs: GateRuns) -> Ruling:
     return ruling
 
 
-def _may_compare_by_itself(check: Check, gate_runs: GateRuns) -> bool:
+def _may_compare_by_itself(check: ToolRun, gate_runs: GateRuns) -> bool:
     """Only its name says that it rewrites, while its code can complain and has no flag for that."""
     source = gate_runs.source(check)
     return bool(source and source.complains_of_staleness and "--check" not in source.code)
 
 
-def _candidates(wanted: Check, gate_runs: GateRuns) -> list[Run]:
+def _candidates(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
     """The runs of the same check, with the one that a maintainer would name first."""
     if wanted.activity is Activity.PLUMBING:  # a check written in shell is known by its place
         return [run for run in gate_runs.runs if run.leaf.chain[-1:] == wanted.leaf.chain[-1:]]
@@ -74,7 +74,7 @@ def _candidates(wanted: Check, gate_runs: GateRuns) -> list[Run]:
     )
 
 
-def _umbrellas(wanted: Check) -> list[str]:
+def _umbrellas(wanted: ToolRun) -> list[str]:
     """`codegen all` does what `codegen schema` does, and `generate-all` what `generate-docs` does."""
     if not wanted.source or not wanted.subcommand:
         return []
@@ -82,7 +82,7 @@ def _umbrellas(wanted: Check) -> list[str]:
     return [f"{program} all", f"{program} {wanted.subcommand.partition('-')[0]}-all"]
 
 
-def _extent(wanted: Check, holding: Sequence[Outcome], statement: Statement, gate_runs: GateRuns) -> Ruling:
+def _extent(wanted: ToolRun, holding: Sequence[Outcome], statement: Statement, gate_runs: GateRuns) -> Ruling:
     """Some Gate can fail on it. The Gates may still see less than the duty asks for."""
     runs = tuple(outcome.run for outcome in holding)
     if all(outcome.diffs for outcome in holding):
@@ -106,7 +106,7 @@ def _extent(wanted: Check, holding: Sequence[Outcome], statement: Statement, gat
     return Ruling(wanted, Enforcement.ENFORCED, runs)
 
 
-def _triggers(wanted: Check, statement: Statement, gate_runs: GateRuns) -> dict[str, list[str]]:
+def _triggers(wanted: ToolRun, statement: Statement, gate_runs: GateRuns) -> dict[str, list[str]]:
     """The files behind each path that the duty names or, if it names none, that its tool reads."""
     snapshot = gate_runs.snapshot
     if statement.trigger_paths:
@@ -115,7 +115,7 @@ def _triggers(wanted: Check, statement: Statement, gate_runs: GateRuns) -> dict[
     return {path or everything: scope.subjects(wanted, path, snapshot) for path in wanted.paths}
 
 
-def _written(wanted: Check, statement: Statement, gate_runs: GateRuns) -> list[str]:
+def _written(wanted: ToolRun, statement: Statement, gate_runs: GateRuns) -> list[str]:
     if wanted.activity is Activity.FORMAT:
         paths = wanted.paths
         return [file for path in paths for file in scope.subjects(wanted, path, gate_runs.snapshot)]
@@ -124,7 +124,7 @@ def _written(wanted: Check, statement: Statement, gate_runs: GateRuns) -> list[s
     return [path for path in known or named if path not in statement.trigger_paths]
 
 
-def _nearest_miss(wanted: Check, outcomes: Sequence[Outcome]) -> Ruling:
+def _nearest_miss(wanted: ToolRun, outcomes: Sequence[Outcome]) -> Ruling:
     # A job that rewrites files on a schedule or by hand was never meant as a Gate.
     misses = (outcome for shortfall in _NEAREST_FIRST for outcome in outcomes if outcome.shortfall is shortfall)
     if not (nearest := next(misses, None)):
@@ -140,7 +140,7 @@ def _nearest_miss(wanted: Check, outcomes: Sequence[Outcome]) -> Ruling:
     )
 
 
-def _tests_that_regenerate(wanted: Check, gate_runs: GateRuns) -> tuple[Run, ...]:
+def _tests_that_regenerate(wanted: ToolRun, gate_runs: GateRuns) -> tuple[Run, ...]:
     """The test runs that take in a test named after the duty's own script, which imports or runs that script."""
     if not wanted.source or wanted.activity not in (Activity.GENERATE, Activity.UNKNOWN):
         return ()

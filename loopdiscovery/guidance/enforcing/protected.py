@@ -3,7 +3,6 @@
 import re
 
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.enforcing.checks import Check, stem
 from loopdiscovery.guidance.enforcing.commands import enforced_by, unresolved
 from loopdiscovery.guidance.enforcing.diffs import diffs_after
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
@@ -12,6 +11,7 @@ from loopdiscovery.guidance.enforcing.outcome import outcome_of
 from loopdiscovery.guidance.enforcing.outputs import is_generated, outputs_of
 from loopdiscovery.guidance.enforcing.reasons import step_name, where
 from loopdiscovery.guidance.enforcing.scope import files_at, sample
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, stem
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
@@ -122,7 +122,7 @@ def _comparing(gate_runs: GateRuns) -> list[Run]:
     return [run for run in committed if not outcome_of(run, run.check, gate_runs).shortfall]
 
 
-def _writes(check: Check, file: str, gate_runs: GateRuns) -> bool:
+def _writes(check: ToolRun, file: str, gate_runs: GateRuns) -> bool:
     if any(is_within(file, output) for output in outputs_of(check, gate_runs).tracked):
         return True
     if check.activity is not Activity.GENERATE or not is_within(file, check.leaf.cwd):

@@ -3,10 +3,10 @@
 import shlex
 from collections.abc import Sequence
 
-from loopdiscovery.guidance.enforcing.checks import Check
 from loopdiscovery.guidance.enforcing.demands import Demand, Demands, updates_snapshots
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.parts import Ruling
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import ancestors, basename, join
@@ -21,7 +21,7 @@ _NODE_LAUNCHERS = {"pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
 _LAUNCHERS = word_set("uv uvx poetry pdm pipenv hatch npx pnpm yarn bunx bun bundle python python3 go mise")
 
 
-def check_command(wanted: Check, demand: Demand, demands: Demands, snapshot: Snapshot) -> str:
+def check_command(wanted: ToolRun, demand: Demand, demands: Demands, snapshot: Snapshot) -> str:
     """Shell, run from the root, that fails if the check was skipped. Empty when it cannot be written in full."""
     if updates_snapshots(wanted) or wanted.activity is Activity.PLUMBING:  # a search succeeds when it finds something
         return ""
@@ -36,7 +36,7 @@ def check_command(wanted: Check, demand: Demand, demands: Demands, snapshot: Sna
     return as_written + _THEN_COMPARE if as_written and demand.rewrites else as_written
 
 
-def _checking_task(wanted: Check, demand: Demand, demands: Demands) -> Demand | None:
+def _checking_task(wanted: ToolRun, demand: Demand, demands: Demands) -> Demand | None:
     """A task of the repository's own that runs just this tool, in its checking mode."""
     for task in demands.tasks_for(wanted.activity, demand.cwd) if wanted.activity.is_static else ():
         same = [check for check in task.checks if check.key == wanted.key and check.mode is Mode.CHECKS]
@@ -46,7 +46,7 @@ def _checking_task(wanted: Check, demand: Demand, demands: Demands) -> Demand | 
     return None
 
 
-def _direct(wanted: Check, snapshot: Snapshot) -> str:
+def _direct(wanted: ToolRun, snapshot: Snapshot) -> str:
     leaf = wanted.leaf
     if any("$" in word or word == "{}" for word in (leaf.tool, *leaf.args)) or wanted.use.is_chore:
         return ""
@@ -58,7 +58,7 @@ def _direct(wanted: Check, snapshot: Snapshot) -> str:
     return f"{_launcher(wanted, snapshot)} {twin}".strip() if twin else ""
 
 
-def _launcher(wanted: Check, snapshot: Snapshot) -> str:
+def _launcher(wanted: ToolRun, snapshot: Snapshot) -> str:
     """What stands before the tool where it is written, or what puts a package's programs on the path."""
     leaf = wanted.leaf
     for hop in leaf.chain[-1:]:
@@ -96,7 +96,7 @@ def extend_at(rulings: Sequence[Ruling], gate_runs: GateRuns) -> Place | None:
 
 
 def nearest_step(
-    activity: Activity, gate_runs: GateRuns, like: Check | None = None, siblings: Sequence[Run] = ()
+    activity: Activity, gate_runs: GateRuns, like: ToolRun | None = None, siblings: Sequence[Run] = ()
 ) -> Place | None:
     suffixes = frozenset(like.use.entry.suffixes.split() if like else ())
     fits = gate_runs.once(_best_fits, activity, suffixes, frozenset(siblings))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from loopdiscovery.assets.gates.gate import PathFilter
-from loopdiscovery.guidance.enforcing.checks import Check
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.repo.folder_names import FIXTURES, VENDORED
 from loopdiscovery.repo.paths import ancestors, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
@@ -20,7 +20,7 @@ _TEST_FILE = re.compile(r"(^|/)test_[^/]*$|[._-](test|spec)\.\w+$|Tests?\.\w+$")
 _SET_APART = re.compile(rf"(^|/)({FIXTURES}|{VENDORED}|examples?|\.\w+)/")
 
 
-def overlaps(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
+def overlaps(wanted: ToolRun, run: ToolRun, snapshot: Snapshot) -> bool:
     """Whether a run looks at any of what a duty's check would."""
     for ours in wanted.paths:
         for theirs in run.paths:
@@ -34,7 +34,7 @@ def share_a_tree(ours: str, theirs: str) -> bool:
     return is_within(ours, theirs) or is_within(theirs, ours) or "$" in theirs
 
 
-def suites_of(check: Check) -> frozenset[str]:
+def suites_of(check: ToolRun) -> frozenset[str]:
     if check.activity is not Activity.TEST:
         return frozenset()
     args = check.leaf.args
@@ -44,7 +44,7 @@ def suites_of(check: Check) -> frozenset[str]:
     return suites_in(" ".join(chosen))
 
 
-def _same_suite(wanted: Check, run: Check) -> bool:
+def _same_suite(wanted: ToolRun, run: ToolRun) -> bool:
     """A suite that is chosen by a tag or a configuration file is not part of a plain run. A folder is."""
     if wanted.activity is not Activity.TEST:
         return True
@@ -55,12 +55,12 @@ def _same_suite(wanted: Check, run: Check) -> bool:
     return (not asked or asked <= suites_near(run)) and (not only or bool(only & suites_near(wanted)))
 
 
-def suites_near(check: Check) -> frozenset[str]:
+def suites_near(check: ToolRun) -> frozenset[str]:
     """The suites that are named anywhere on the way to a run."""
     return suites_in(" ".join([str(check.leaf), check.leaf.cwd, *(hop.text for hop in check.leaf.chain)]))
 
 
-def _same_module(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
+def _same_module(wanted: ToolRun, run: ToolRun, snapshot: Snapshot) -> bool:
     """`./...` stops at a nested Go module."""
     if wanted.use.entry.suffixes != ".go" or wanted.activity is Activity.FORMAT or snapshot.is_file("go.work"):
         return True
@@ -71,7 +71,7 @@ def _same_module(wanted: Check, run: Check, snapshot: Snapshot) -> bool:
     return ours == theirs or any("$" in hop.text for hop in run.leaf.chain)
 
 
-def left_out(wanted: Check, runs: Sequence[Check], snapshot: Snapshot) -> list[str]:
+def left_out(wanted: ToolRun, runs: Sequence[ToolRun], snapshot: Snapshot) -> list[str]:
     """The files and folders that a duty's check looks at and none of the runs does."""
     seen = {path for run in runs for path in run.paths}
     if any("$" in path for path in seen) or _has_no_project(wanted, snapshot):
@@ -87,7 +87,7 @@ def left_out(wanted: Check, runs: Sequence[Check], snapshot: Snapshot) -> list[s
     return sorted(missed, key=snapshot.is_file)
 
 
-def _has_no_project(wanted: Check, snapshot: Snapshot) -> bool:
+def _has_no_project(wanted: ToolRun, snapshot: Snapshot) -> bool:
     """It cannot run where it seems to, so the duty means a folder that it does not name."""
     manifest, cwd = _MANIFESTS.get(wanted.leaf.tool, ""), wanted.leaf.cwd
     homes = {parent(path) for path in snapshot.named(manifest)}
@@ -99,7 +99,7 @@ def _widest_unseen(file: str, top: str, seen: set[str]) -> str:
     return next((folder for folder in folders if not any(is_within(path, folder) for path in seen)), file)
 
 
-def subjects(check: Check, path: str, snapshot: Snapshot) -> list[str]:
+def subjects(check: ToolRun, path: str, snapshot: Snapshot) -> list[str]:
     """The files at or below `path` that a tool reads."""
     suffixes = tuple(check.use.entry.suffixes.split())
     files = [file for file in snapshot.files_under(path) or [path] if file.endswith(suffixes)]

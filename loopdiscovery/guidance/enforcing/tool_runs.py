@@ -26,7 +26,7 @@ _NAMELESS = frozenset({"main", "index", "cli", "run", "__main__"})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Check:
+class ToolRun:
     leaf: Command
     use: ToolUse
     key: str
@@ -95,11 +95,11 @@ class Check:
         return self.leaf.args[0] if self.key == PIPELINE and self.leaf.args else self.key
 
 
-def checks_of(leaf: Command, snapshot: Snapshot) -> list[Check]:
+def checks_of(leaf: Command, snapshot: Snapshot) -> list[ToolRun]:
     """One for each task that a leaf names; otherwise just one."""
     use = leaf.use
     paths = [leaf.cwd] if use.is_chore or use.activity is Activity.UNKNOWN else paths_given(use, leaf.cwd, snapshot)
-    plain = Check(leaf=leaf, use=use, key=use.key, activity=use.activity, mode=use.mode, paths=tuple(paths))
+    plain = ToolRun(leaf=leaf, use=use, key=use.key, activity=use.activity, mode=use.mode, paths=tuple(paths))
     if any(snapshot.is_file(path) for path in leaf.writes) and not plain.use.checks:
         writer = _program(plain, snapshot) if not plain.is_catalogued else plain
         key = _writer_name(leaf, snapshot) if use.is_chore else writer.key
@@ -141,7 +141,7 @@ def _task_names(args: tuple[str, ...], runner: TaskRunner) -> list[str]:
     return names
 
 
-def _task(plain: Check, runner: TaskRunner, task: str) -> Check:
+def _task(plain: ToolRun, runner: TaskRunner, task: str) -> ToolRun:
     name = task.rpartition(":")[2] if runner.name == "gradle" else task
     is_phase = name in runner.lifecycle.split()
     activity = activity_of(name)
@@ -154,7 +154,7 @@ def _task(plain: Check, runner: TaskRunner, task: str) -> Check:
     )
 
 
-def _program(plain: Check, snapshot: Snapshot) -> Check:
+def _program(plain: ToolRun, snapshot: Snapshot) -> ToolRun:
     """A program that the catalogue lacks goes by its name and subcommand, whether it is run built or from source."""
     name, source, args = _identify(plain.leaf, snapshot)
     known = classify(name, args)
