@@ -15,7 +15,8 @@ HOME = Path(__file__).parent.parent / ".venv" / "conformance"
 _PACKAGES = tomllib.loads((Path(__file__).parent / "packages.toml").read_text("utf-8"))
 _BINS = {"pypi": HOME / "pip/bin", "npm": HOME / "npm/node_modules/.bin", "conda-forge": HOME / "conda/bin"}
 _ENV = {
-    **os.environ,
+    **{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
+    "GIT_CEILING_DIRECTORIES": str(HOME.parent),  # so that no tool finds this checkout, and installs hooks in it
     "PATH": os.pathsep.join([*map(str, _BINS.values()), os.environ["PATH"]]),
     "CI": "true",
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -31,9 +32,10 @@ def install() -> None:
         missing = sorted({name for program, name in packages.items() if not (_BINS[registry] / program).exists()})
         if missing:
             print(f"Installing from {registry}: {' '.join(missing)}", file=sys.stderr)
+            HOME.mkdir(parents=True, exist_ok=True)
             for command in _installers(registry, missing):
                 if has(command[0]):
-                    subprocess.run(["nice", *command], env=_ENV, stdout=sys.stderr, check=False)
+                    subprocess.run(["nice", *command], cwd=HOME, env=_ENV, stdout=sys.stderr, check=False)
 
 
 def _installers(registry: str, packages: list[str]) -> list[list[str]]:
@@ -41,7 +43,11 @@ def _installers(registry: str, packages: list[str]) -> list[list[str]]:
         pip = str(_BINS[registry] / "pip")
         return [[sys.executable, "-m", "venv", str(HOME / "pip")], [pip, "install", "--quiet", *packages]]
     if registry == "npm":
-        return [["npm", "install", "--silent", "--no-audit", "--prefix", str(HOME / "npm"), *packages]]
+        npm = ["npm", "--silent", "--no-audit", "--prefix", str(HOME / "npm")]
+        return [
+            [*npm, "install", "--ignore-scripts", *packages],
+            [*npm, "rebuild", "pnpm"],
+        ]  # only pnpm needs its script
     verb = "install" if (HOME / "conda").exists() else "create"
     return [["micromamba", verb, "--quiet", "--yes", "--prefix", str(HOME / "conda"), "-c", "conda-forge", *packages]]
 
