@@ -10,9 +10,9 @@ def explanation_fields(report: Explanation) -> list[tuple[str, str]]:
         return [*summary, *details]
     return [
         *summary,
-        ("Read", ", ".join(card.inspect)),
+        ("Trigger", card.trigger),
+        ("Inspect", ", ".join(card.inspect)),
         ("Check", f"`{card.check}`" if card.check else "no command is known for it"),
-        ("Runs if", card.trigger),
         ("Leaves", card.leaves),
         ("Stop if", card.stop_if),
         ("Approval", card.approval),

@@ -31,22 +31,20 @@ class Page:
         self.field("", *pieces, indent=indent, label_width=0)
 
     def field(self, label: str, *pieces: Piece, indent: int = 0, label_width: int = 9, aside: Piece = "") -> None:
-        """A label, and text that wraps beside it. `aside` stands at the right edge of the first line with room."""
+        """A label, and text that wraps beside it. `aside` stands at the right edge of the last line."""
         margin = indent + label_width
         if self.width - margin < _MIN_TEXT_WIDTH:
             if label:
                 self.unwrapped((label, "dim"))
             label, indent, margin = "", 0, 0
         head = _row([" " * indent, (label, "dim"), " " * (margin - indent - cell_len(label))])
-        right = _row([aside])
-        for row in _wrapped(_row(pieces), max(self.width - margin, 1)):
-            line, head = _cut(head + row, 0, len(_plain(head + row).rstrip())), _row([" " * margin])
-            space = self.width - cell_len(_plain(line + right))
-            if _plain(right) and space >= 2:
-                line, right = [*line, (" " * space, ""), *right], []
+        rows = _wrapped(_row(pieces), max(self.width - margin, 1))
+        *lines, last = [head + rows[0], *(_row([" " * margin, *row]) for row in rows[1:])]
+        last, right = _cut(last, 0, len(_plain(last).rstrip())), _row([aside])
+        if _plain(right) and self.width - cell_len(_plain(last + right)) < 2:
+            lines, last = [*lines, last], []
+        for line in (*lines, [*last, (" " * (self.width - cell_len(_plain(last + right))), ""), *right]):
             self._print(line)
-        if _plain(right):
-            self._print([(" " * (self.width - cell_len(_plain(right))), ""), *right])
 
     def command(self, label: str, command: str, *, indent: int = 0, label_width: int = 9) -> None:
         """Like `field`, but never wrapped, so that it can be copied."""
@@ -56,13 +54,7 @@ class Page:
         self._print(_row(pieces))
 
     def spread(self, left: Iterable[Piece], right: Piece) -> None:
-        """One piece of text at each edge, or one after the other where they do not fit."""
-        start = _row(left)
-        space = self.width - cell_len(_plain(_row([*start, right])))
-        if space >= 2:
-            self.unwrapped(*start, " " * space, right)
-        else:
-            self.line(*start, "  ", right)
+        self.field("", *left, label_width=0, aside=right)
 
     def blank(self) -> None:
         self._lines.append("\n")

@@ -41,7 +41,7 @@ def test_never_more_than_three_handoffs(run, make_repo):
     repo = make_repo(rules("mypy .", "pytest", "ruff check .", "eslint .", "cargo clippy"), commit=False)
     report = run("discover", repo, "--all", "--format", "json").json
     assert (len(report["handoffs"]), len(report["loops"])) == (3, 5)
-    assert "2 smaller handoffs" in run("discover", repo).words
+    assert "2 smaller faults" in run("discover", repo).words
 
 
 def test_a_healthy_repository_is_not_padded(run, make_repo):
@@ -49,7 +49,7 @@ def test_a_healthy_repository_is_not_padded(run, make_repo):
     (loop,) = loopdiscovery.discover(repo).loops
     assert (loop.decision, loop.current_owner.kind, loop.proposed_owner) == ("try-existing", "gate", None)
     assert (loop.coverage.configured, loop.coverage.observed, loop.episode_count) == ("wired", "unobserved", None)
-    assert "Nothing to hand off: every duty found is enforced" in run("discover", repo).words
+    assert "Nothing to hand off: every rule that a machine can check is enforced" in run("discover", repo).words
 
 
 def test_a_repository_with_no_assets_is_not_called_clean(run, make_repo):
@@ -100,8 +100,8 @@ def test_ids_survive_moved_lines_and_the_fix(make_repo):
 def test_explain_shows_each_hop(run, make_repo):
     repo = make_repo(fixture="orchard")
     words = run("explain", "1", "--rev", "HEAD", repo).words
-    assert "Duty AGENTS.md:8 make types → Makefile:8 mypy orchard" in words
-    assert "Gate .github/workflows/ci.yml:10 make types" in words
+    assert "Rule AGENTS.md:8 make types → Makefile:8 mypy orchard" in words
+    assert "CI .github/workflows/ci.yml:10 make types" in words
     by_rank = loopdiscovery.explain(1, repo)
     assert loopdiscovery.explain(by_rank.loop.id, repo) == by_rank
 
@@ -169,7 +169,7 @@ def test_equal_input_gives_equal_bytes_and_a_closed_pipe_no_traceback(make_repo)
 def test_a_search_is_never_proposed_as_a_check(make_repo):
     repo = make_repo(rules("git diff main | grep -E 'noqa'") | workflow("pytest"), commit=False)
     (handoff,) = loopdiscovery.discover(repo).handoffs
-    assert "cannot serve as written" in handoff.action
+    assert "cannot serve as it is written" in handoff.action
 
 
 def test_touching_a_file_is_not_creating_it(make_repo):

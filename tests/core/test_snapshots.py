@@ -81,7 +81,7 @@ def test_a_subfolder_narrows_the_results(run, make_repo):
     assert rules(run, repo.path / "wéb") == ["wéb/AGENTS.md"]
     assert [loop["commands"] for loop in answer(run, repo.path / "wéb")[0]] == [["eslint ."]]
     repo.write({"docs/plan.md": "# Plan\n"})
-    assert "no duty or defect is about docs/ itself" in run("discover", repo.path / "docs").words
+    assert "no rule or fault is about docs/ itself" in run("discover", repo.path / "docs").words
 
 
 def test_a_submodule_is_not_entered(run, make_repo):

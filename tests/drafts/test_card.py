@@ -15,7 +15,7 @@ def test_the_card_fits_one_screen_and_says_nothing_twice(run, make_repo, monkeyp
         assert len(card) <= 24
         assert len({line[12:] for line in card}) == len(card)
         labels = {line[3:12].strip() for line in card}
-        assert labels >= {"Trigger", "Inspect", "Do", "Check", "Done if", "Stop if", "Leaves", "Approval", "Draft"}
+        assert labels >= {"Trigger", "Inspect", "Fix", "Check", "Done if", "Stop if", "Leaves", "Approval", "Draft"}
 
 
 def test_other_decisions_get_the_evidence_alone(run, repo):

@@ -193,7 +193,9 @@ def test_an_updated_skill_is_judged_by_the_tasks_since(discover, make_repo, late
     assert references == ([[f"commit:{commit[:7]}"]] if code == "candidate-found" else [])
 
 
-def test_a_missing_skill_in_many_tasks_outranks_a_gap_that_none_suffered_from(discover, make_repo):
+def test_a_missing_skill_outranks_a_gap_in_ci_only_once_it_has_a_real_cost(discover, make_repo):
     calls_it = [skill("commit", "Unknown skill: commit"), *RUNS_LINT]
-    first, second = discover(make_repo(DUTY, commit=False), *[calls_it] * 8, *[RUNS_LINT] * 8)["handoffs"]
-    assert (first["proposedOwner"]["kind"], second["proposedOwner"]["kind"]) == ("skill", "gate")
+    repo = make_repo(DUTY, commit=False)
+    for tasks, order in ((3, ["gate", "skill"]), (20, ["skill", "gate"])):
+        handoffs = discover(repo, *[calls_it] * tasks, *[RUNS_LINT] * 3)["handoffs"]
+        assert [handoff["proposedOwner"]["kind"] for handoff in handoffs] == order

@@ -4,7 +4,6 @@ import jsonschema
 import pytest
 import yaml
 
-from loopdiscovery.actions.opening import analysed
 from tests.reviews.conftest import REWORDINGS
 from tests.transcripts import Run, blocked, codex
 
@@ -37,7 +36,7 @@ def test_a_confirmed_request_is_observed_and_gathers_later_tasks(desk):
     assert (loop["id"], loop["recurrence"], loop["episodeCount"], report["leads"]) == (lead, "observed", 4, [])
     assert owner(loop) == ("create", "command", ".claude/commands/update-changelog.md")
     assert {each["provenance"] for each in loop["evidence"]} == {"person-reviewed"}
-    assert "4 tasks · person-reviewed" in desk.command("discover").words
+    assert "observed · person-reviewed" in desk.command("discover").words
 
 
 def test_a_confirmed_correction_goes_to_the_rule(desk):
@@ -152,16 +151,15 @@ def test_a_false_positive_that_no_file_explains_says_so(desk):
     assert "gives no handoff" in desk.review("false-positive", block).words
 
 
-def test_a_named_pattern_reaches_the_signals(desk):
+def test_a_named_pattern_becomes_a_candidate(desk):
     for _ in range(2):
         desk.add(Run("make lint"), Run("make test"))
     (loop,) = desk.report()["loops"]
     assert "`pattern` is required" in desk.command("review", "confirm", loop["id"]).err
     desk.review("confirm", "--pattern", "successful-procedure-not-reused", loop["id"])
     desk.review("confirm", "--pattern", "local-gain-without-transfer", desk.ask_for_the_changelog())
-    with analysed(desk.repo, sessions_from=desk.folder) as analysis:
-        named = [signal.pattern for episode in analysis.episodes for signal in episode.signals]
-    assert named == ["successful-procedure-not-reused"] * 2 + ["local-gain-without-transfer"] * 3
+    named = {one["patternId"]: len(one["sourceEpisodes"]) for one in desk.report()["candidates"]}
+    assert named == {"successful-procedure-not-reused": 2, "local-gain-without-transfer": 3}
 
 
 def test_a_packet_is_answered_by_a_model(desk, run):
@@ -260,6 +258,6 @@ def test_a_personal_file_does_not_reach_the_committed_store(desk):
         {".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": "Always run `make test` before committing.\n"}
     )
     (loop,) = desk.report("--include", "local")["loops"]
-    assert "make test" in loop["title"]
+    assert "make test" in loop["gap"]
     desk.review("skip", "--include", "local", "--reason", "Mine alone", loop["id"])
     assert "make test" not in desk.store.read_text()

@@ -1,4 +1,4 @@
-"""What `check` prints for the bundled repositories. `UPDATE_GOLDEN=1 pytest` rewrites the files, for review."""
+"""What the commands print for the bundled repositories. `UPDATE_GOLDEN=1 pytest` rewrites the files, for review."""
 
 import os
 
@@ -9,7 +9,7 @@ from tests.support import PROJECT
 
 
 def assert_is_golden(name, text):
-    file = PROJECT / "tests" / "golden" / f"{name}.check.txt"
+    file = PROJECT / "tests" / "golden" / f"{name}.txt"
     if os.environ.get("UPDATE_GOLDEN"):
         file.write_text(text, "utf-8")
     assert text == file.read_text("utf-8")
@@ -21,8 +21,10 @@ def narrow_terminal(home, monkeypatch):
 
 
 @pytest.mark.parametrize("fixture", ["harbor", "lantern", "orchard"])
-def test_a_bundled_repository(make_repo, run, fixture):
-    assert_is_golden(fixture, run("check", make_repo(fixture=fixture, commit=False)).out)
+@pytest.mark.parametrize("command", ["discover --all", "explain 1", "check"])
+def test_a_bundled_repository(make_repo, run, monkeypatch, fixture, command):
+    monkeypatch.chdir(make_repo(fixture=fixture, commit=False))
+    assert_is_golden(f"{fixture}.{command.split()[0]}", run(*command.split()).out)
 
 
 def test_a_change_that_weakens_one(make_repo, run):
@@ -30,4 +32,4 @@ def test_a_change_that_weakens_one(make_repo, run):
     steps = (repo.path / WORKFLOW).read_text().replace("      - run: make test\n", "")
     repo.write({WORKFLOW: steps.replace("--exit-code", "--exit-code || true"), "loopdiscovery.toml": 'exclude = ["x"]'})
     printed = run("check", repo, "--base", "main").out
-    assert_is_golden("orchard-weakened", printed.replace(repo.git("rev-parse", "HEAD")[:7], "BASE"))
+    assert_is_golden("orchard-weakened.check", printed.replace(repo.git("rev-parse", "HEAD")[:7], "BASE"))
