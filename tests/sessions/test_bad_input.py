@@ -111,6 +111,12 @@ def test_a_row_past_a_limit_costs_only_itself(read, monkeypatch, row):
         assert "1 transcript row" in report["notices"][0]
 
 
+def test_a_half_written_transcript_is_named_and_gives_what_it_has(read):
+    report = read(claude_code("b", ["make build", "make lint"], day=2)[:-500], GOOD + '{"type": "novel"}')
+    assert [use["command"] for use in report["episodes"][1]["commands"]] == ["make build"]
+    assert [each["path"] for each in report["skipped"]] == ["--sessions-from: t1.jsonl"]
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs FIFOs and symlinks")
 def test_pipes_and_symlink_cycles_in_a_folder_are_passed_over(read, tmp_path):
     (inner := tmp_path / "sessions/inner").mkdir(parents=True)

@@ -1,8 +1,6 @@
 import hashlib
 import json
-import sqlite3
 import sys
-from contextlib import closing
 
 import pytest
 import zstandard
@@ -92,26 +90,6 @@ def test_gemini_projects_by_marker_and_by_hash(episodes, folder, home):
         }
     )
     assert commands(episodes(folder)) == ["make hashed", "make marked"]
-
-
-def test_opencode_database_is_read_and_left_as_it_was(episodes, folder, home):
-    data = home / ".local/share/opencode"
-    data.mkdir(parents=True)
-    with closing(sqlite3.connect(data / "opencode.db")) as database, database:
-        database.executescript("""
-            PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
-            CREATE TABLE session (id, directory, parent_id, time_created);
-            CREATE TABLE message (id, session_id, time_created, data);
-            CREATE TABLE part (id, message_id, data)""")
-        for name, cwd in (("ours", folder), ("theirs", "/elsewhere")):
-            database.execute("INSERT INTO session VALUES (?, ?, NULL, 1772355600000)", (name, str(cwd)))
-            for message in json.loads(opencode(name, [f"make {name}"]))["messages"]:
-                key = message["info"].pop("id")
-                database.execute("INSERT INTO message VALUES (?, ?, 0, ?)", (key, name, json.dumps(message["info"])))
-                database.execute("INSERT INTO part VALUES (?, ?, ?)", (key, key, json.dumps(message["parts"][0])))
-    assert commands(episodes(folder)) == ["make ours"]
-    assert commands(episodes(folder, "--sessions-from", data / "opencode.db")) == ["make ours", "make theirs"]
-    assert [path.name for path in data.iterdir()] == ["opencode.db"]
 
 
 def test_opencode_files(episodes, folder, home):

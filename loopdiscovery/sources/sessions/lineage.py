@@ -20,6 +20,8 @@ def independent_tasks(
 ) -> list[Task]:
     """The tasks, oldest first. `since` is applied last, so that it changes neither who is related nor any id."""
     ordered = sorted(sessions, key=_order)
+    in_full = {_name(session) for session in ordered if not session.is_outline}
+    ordered = [session for session in ordered if not (session.is_outline and _name(session) in in_full)]
     marks = {id(session): call_marks(session) for session in ordered}
     families = _Families()
     for one, other in _relations(ordered, marks):

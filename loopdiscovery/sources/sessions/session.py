@@ -63,4 +63,6 @@ class Session:
     calls: list[Call] = field(default_factory=list)
     other_tokens: dict[str, int] = field(default_factory=dict)  # of responses that made no call, by their id
     records_every_call: bool = True
+    is_outline: bool = False  # it has no results, and gives way to a copy that has
     unknown_rows: int = 0
+    is_damaged: bool = False  # a row is cut off, or is no JSON

@@ -30,7 +30,7 @@ WORTH_SHARING = 3000  # calls, from which more processes save time
 _LONGEST_ACTIVE_GAP = 300  # seconds; a longer one is a person who went away
 _HOSTS_THAT_RECORD = {
     Exposure.SKILLS: ("claude-code", "copilot", "opencode", "gemini"),
-    Exposure.READS: ("claude-code", "copilot", "opencode", "gemini", "pi"),
+    Exposure.READS: ("claude-code", "copilot", "opencode", "gemini", "pi", "cursor"),
     Exposure.BLOCKS: ("claude-code", "copilot"),
 }
 

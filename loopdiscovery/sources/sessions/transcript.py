@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +11,7 @@ from pathlib import Path
 
 Chunks = Generator[bytes, None, None]
 _CHUNK = 1 << 18
+_SESSION_ID = re.compile(r"[\w-]*[0-9a-f]{8}-[0-9a-f-]{27}", re.IGNORECASE)
 
 
 def _nothing() -> Chunks:
@@ -24,6 +26,8 @@ class Transcript:
     problem: str = ""  # why it cannot be read, if that is known already
     cwd: str | None = None  # what its place says, for a format that does not
     branch: str | None = None
+    session: str = ""
+    parent: str | None = None
     smaller_copies: tuple[Transcript, ...] = ()  # to read in turn if it cannot be
 
 
@@ -37,9 +41,12 @@ class Source:
 
 def on_disk(path: Path) -> Transcript:
     try:
-        return Transcript(name=path.name, chunks=partial(_file_chunks, path), size=path.stat().st_size)
+        size = path.stat().st_size
     except OSError as error:
         return Transcript(name=path.name, problem=str(error.strerror))
+    parent = path.parent.parent.name if path.parent.name == "subagents" else None
+    session = path.stem if _SESSION_ID.fullmatch(path.stem) else ""
+    return Transcript(name=path.name, chunks=partial(_file_chunks, path), size=size, session=session, parent=parent)
 
 
 def files_under(folder: Path) -> Iterator[Path]:

@@ -30,8 +30,9 @@ def pick_transcripts(files: Mapping[str, Transcript]) -> list[Transcript]:
         folder = path.removesuffix(file.name)
         if file.name == "full.jsonl":
             metadata = _metadata(files.get(f"{folder}metadata.json"))
-            key = metadata.session_id if metadata.session_id and "REDACTED" not in metadata.session_id else path
-            copies[key].append(replace(_with_continuations(path, files), branch=metadata.branch))
+            session = "" if "REDACTED" in metadata.session_id else metadata.session_id
+            whole = replace(_with_continuations(path, files), branch=metadata.branch, session=session)
+            copies[session or path].append(whole)
         elif file.name == "transcript.jsonl" and f"{folder}full.jsonl" in files:
             continue  # the same session, in Entire's own format
         elif _TRANSCRIPT_NAME.search(file.name) and not file.name.endswith(_NOT_TRANSCRIPTS):

@@ -11,6 +11,12 @@ from loopdiscovery.repo.blob_stream import BlobStream
 from loopdiscovery.repo.git import HistoryGit
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.sessions.finding.checkpoints import pick_transcripts
+from loopdiscovery.sources.sessions.hosts.cursor_storage import (
+    CLI_DATABASE,
+    EDITOR_DATABASE,
+    cli_session,
+    editor_sessions,
+)
 from loopdiscovery.sources.sessions.hosts.opencode_storage import database_sessions, stored_sessions
 from loopdiscovery.sources.sessions.hosts.registry import READERS
 from loopdiscovery.sources.sessions.transcript import Source, Transcript, files_under, on_disk
@@ -46,14 +52,24 @@ def named_paths(names: Iterable[str]) -> Source:
         if not os.access(path, os.R_OK):
             raise LoopDiscoveryError(f"--sessions-from {name}: permission denied.")
         if not path.is_dir():
-            whole[path.as_posix()] = database_sessions(path) if path.suffix == ".db" else [on_disk(path)]
+            whole[path.as_posix()] = _in_database(path) if path.suffix in (".db", ".vscdb") else [on_disk(path)]
         elif any(path.glob("opencode*.db")) or (path / "storage/session").is_dir():
             whole[path.as_posix()] = stored_sessions(path)
         else:
-            files |= {file.as_posix(): on_disk(file) for file in files_under(path)}
+            for file in files_under(path):
+                if file.name == CLI_DATABASE or (file.parent.name, file.name) == ("globalStorage", EDITOR_DATABASE):
+                    whole[file.as_posix()] = _in_database(file)
+                else:
+                    files[file.as_posix()] = on_disk(file)
     named = [transcript for path in sorted(whole) for transcript in whole[path]]
     found = pick_transcripts({path: file for path, file in files.items() if path not in whole})
     return Source(name="--sessions-from", transcripts=(*named, *found))
+
+
+def _in_database(path: Path) -> list[Transcript]:
+    if path.name == CLI_DATABASE:
+        return [cli_session(path)]
+    return editor_sessions(path) if path.suffix == ".vscdb" else database_sessions(path)
 
 
 def named_refs(git: HistoryGit, refs: Iterable[str]) -> Source:

@@ -52,6 +52,8 @@ def read_session(transcript: Transcript, host: str | None, belongs: Belongs | No
         except OSError as error:
             failures.append(Outcome(Unused.UNREADABLE, error.strerror or str(error)))
             continue
+        if isinstance(result, Session) and result.is_damaged:
+            return Outcome(result, "damaged or half-written; its whole rows were read")
         if result is not Unused.UNKNOWN_FORMAT:
             return Outcome(result)
         # A host keeps other files beside its transcripts, and nothing ties those to this repository.
@@ -71,7 +73,7 @@ def _read(transcript: Transcript, host: str | None, belongs: Belongs | None) -> 
             return reader
         if host not in (None, reader.host):
             return Unused.OTHER_HOST
-        reader.session.cwd = transcript.cwd
+        reader.start(transcript)
         if not _feed(reader, chain(head, rows), belongs):
             return Unused.OTHER_REPOSITORY
     session = reader.finish()
@@ -97,7 +99,7 @@ def _recognise(rows: Iterator[bytes]) -> tuple[Reader | Unused, list[bytes]]:
         if (size := size + len(row)) > MAX_ROW:
             break
     if len(head) == 1 and size <= MAX_ROW and (reader := _reader_of(document := closed(head[0]))[1]):
-        reader.session.unknown_rows += 1
+        reader.session.unknown_rows, reader.session.is_damaged = 1, True
         return reader, [document]
     return Unused.EMPTY if kinds <= _BEFORE_ANY_MESSAGE else Unused.UNKNOWN_FORMAT, []
 
@@ -116,6 +118,7 @@ def _feed(reader: Reader, rows: Iterator[bytes], belongs: Belongs | None) -> boo
             unknown_in_a_row = 0
         else:
             session.unknown_rows += 1
+            session.is_damaged = session.is_damaged or decode_row(_KEYS, row) is None
             if (unknown_in_a_row := unknown_in_a_row + 1) == _ROWS_TO_GIVE_UP:
                 break
         if belongs and session.cwd:

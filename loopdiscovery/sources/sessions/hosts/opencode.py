@@ -20,6 +20,7 @@ class Times(Fields):
     completed: Time = None
     start: Time = None
     end: Time = None
+    ran: Time = None
 
 
 class Cache(Fields):
@@ -33,19 +34,13 @@ class Tokens(Fields):
     cache: Cache = field(default_factory=Cache)
 
 
-class Info(Fields):
-    id: str = ""
-    directory: str | None = None
-    parent_id: str | None = field(default=None, name="parentID")
-    role: str = ""
-    time: Times = field(default_factory=Times)
-    tokens: Tokens | None = None
-
-
 class Input(CamelFields):
     command: str = ""
     workdir: str | None = None
     file_path: str = ""
+    path: str = ""
+    id: str = ""
+    agent: str = ""
     patch_text: str = ""
     name: str = ""
     subagent_type: str = field(default="", name="subagent_type")
@@ -55,22 +50,44 @@ class Metadata(Fields):
     exit: int | None = None
 
 
+class Failure(Fields):
+    message: str = ""
+
+
 class State(Fields):
     status: str = ""
     input: Input = field(default_factory=Input)
     output: Raw = NULL
-    error: str = ""
-    metadata: Metadata = field(default_factory=Metadata)
+    content: Raw = NULL
+    error: str | Failure = ""
+    metadata: Metadata | None = None
+    structured: Metadata = field(default_factory=Metadata)
     time: Times = field(default_factory=Times)
 
 
 class Part(Fields):
+    """The second layout has `id`, `name` and `time` for the first one's `callID`, `tool` and the state's time."""
+
+    id: str = ""
+    name: str = ""
+    time: Times = field(default_factory=Times)
     type: str = ""
     text: Raw = NULL
     synthetic: bool = False
     tool: str = ""
     call_id: str = field(default="", name="callID")
     state: State = field(default_factory=State)
+
+
+class Info(Fields):
+    id: str = ""
+    directory: str | None = None
+    parent_id: str | None = field(default=None, name="parentID")
+    role: str = ""
+    time: Times = field(default_factory=Times)
+    tokens: Tokens | None = None
+    text: str = ""
+    content: list[Part] = field(default_factory=list)
 
 
 class Message(Fields):
@@ -94,10 +111,10 @@ class OpenCode(Reader):
     folders = ("opencode",)
     kinds: ClassVar = {
         **dict.fromkeys(("edit", "multiedit", "write", "patch", "apply_patch"), CallKind.EDIT),
-        "bash": CallKind.SHELL,
+        **dict.fromkeys(("bash", "shell"), CallKind.SHELL),
+        **dict.fromkeys(("task", "subagent"), CallKind.SUBAGENT),
         "read": CallKind.READ,
         "skill": CallKind.SKILL,
-        "task": CallKind.SUBAGENT,
     }
     refusals: ClassVar = {
         Refuser.USER: r"(?:Error: )?(?:The user rejected|The user dismissed|Tool execution aborted)",
@@ -134,20 +151,27 @@ class OpenCode(Reader):
             self.add_tokens(info.id, tokens.input + tokens.output + tokens.reasoning + tokens.cache.write)
         if info.role == "user" and not self.session.parent:
             typed = [text_of(part.text) for part in message.parts if part.type == "text" and not part.synthetic]
-            self.add_prompt("\n".join(typed), at)
-        for part in message.parts:
+            self.add_prompt("\n".join(typed) or info.text, at)
+        for part in (*message.parts, *info.content):
             if part.type == "tool":
                 self._tool(part, info.id, at)
 
     def _tool(self, part: Part, response: str, sent: float | None) -> None:
         state, given = part.state, part.state.input
-        subject = given.subagent_type or given.command or given.file_path or given.patch_text or given.name
-        at = self.note_time(state.time.start) or sent
-        call = self.add_call(part.call_id, part.tool, subject, at, cwd=given.workdir, response=response)
-        end = self.note_time(state.time.end)
+        tool, file = part.tool or part.name, given.file_path or given.path or given.patch_text
+        subject = given.subagent_type or given.agent or given.command or file or given.name or given.id
+        at = self.note_time(state.time.start or part.time.ran or part.time.created) or sent
+        call = self.add_call(part.call_id or part.id, tool, subject, at, cwd=given.workdir, response=response)
+        end = self.note_time(state.time.end or part.time.completed)
         if state.status == "error":
-            self.add_result(call, state.error, end, failed=True)
+            self.add_result(
+                call, state.error if isinstance(state.error, str) else state.error.message, end, failed=True
+            )
         elif state.status == "completed" and call.kind is CallKind.SHELL:
-            self.add_result(call, text_of(state.output), end, failed=None, exit_code=state.metadata.exit)
+            output, exit_code = (
+                text_of(state.output) or text_of(state.content),
+                (state.metadata or state.structured).exit,
+            )
+            self.add_result(call, output, end, failed=None, exit_code=exit_code)
         elif state.status == "completed":
             self.add_result(call, "", end, failed=False)

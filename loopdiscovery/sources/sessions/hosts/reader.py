@@ -56,6 +56,9 @@ class Reader(ABC):
         """The transcripts in one of `places`, of any repository."""
         return (on_disk(path) for path in files_under(folder) if path.name.endswith((".jsonl", ".jsonl.zst")))
 
+    def start(self, transcript: Transcript) -> None:
+        self.session.cwd = transcript.cwd or None
+
     def finish(self) -> Session:
         for response, tokens in self._tokens.items():
             calls = self._responses.get(response, [])
