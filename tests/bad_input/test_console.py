@@ -95,14 +95,14 @@ def test_ctrl_c_inside_another_exception_is_quiet(run, monkeypatch):
     def fail(*args, **options):
         raise ImportError from KeyboardInterrupt()
 
-    monkeypatch.setattr("loopdiscovery.api.discover", fail)
+    monkeypatch.setattr("loopdiscovery.actions.opening.analysed", fail)
     result = run("discover")
     assert (result.status, result.err) == (130, "")
 
 
 def test_a_bug_says_so_and_shows_its_traceback_on_request(run, make_repo, monkeypatch):
     repo = make_repo(SOUND, commit=False)
-    monkeypatch.setattr("loopdiscovery.api.discover", lambda *args, **options: [][0])
+    monkeypatch.setattr("loopdiscovery.actions.opening.analysed", lambda *args, **options: [][0])
     with pytest.raises(IndexError):
         run("discover", repo)
     monkeypatch.delenv("LOOPDISCOVERY_TRACEBACK")

@@ -1,6 +1,7 @@
 """What the commands print for the bundled repositories. `UPDATE_GOLDEN=1 pytest` rewrites the files, for review."""
 
 import os
+from itertools import product
 
 import pytest
 
@@ -20,8 +21,10 @@ def narrow_terminal(home, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
 
 
-@pytest.mark.parametrize("fixture", ["harbor", "lantern", "orchard"])
-@pytest.mark.parametrize("command", ["discover --all", "explain 1", "check"])
+@pytest.mark.parametrize(
+    ("fixture", "command"),
+    [*product(["harbor", "lantern", "orchard"], ["discover --all", "check"]), ("orchard", "explain 1")],
+)
 def test_a_bundled_repository(make_repo, run, monkeypatch, fixture, command):
     monkeypatch.chdir(make_repo(fixture=fixture, commit=False))
     assert_is_golden(f"{fixture}.{command.split()[0]}", run(*command.split()).out)

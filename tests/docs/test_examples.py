@@ -2,12 +2,15 @@
 
 import re
 import shlex
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
 import loopdiscovery
 from loopdiscovery.cli import COMMANDS, build_parser
+from loopdiscovery.sources import registry
 from tests.docs.manual import PAGES, fences
 
 SHELL = [fence for fence in fences("sh") if re.search("^loopdiscovery", fence.text, re.MULTILINE)]
@@ -42,7 +45,7 @@ def test_no_command_escapes_in_a_fence_without_a_language():
 def test_shown_output_is_what_the_bundled_example_gives(fence, make_repo, run, monkeypatch):
     prompt, _, shown = fence.text.partition("\n")
     monkeypatch.chdir(make_repo(fixture="orchard", commit=False).path)
-    monkeypatch.setenv("COLUMNS", "88")
+    monkeypatch.setenv("COLUMNS", "80")
     assert run(*([] if prompt == "$ make run" else prompt.split()[2:])).out == shown
 
 
@@ -103,3 +106,11 @@ def test_options_in_prose_exist(run):
         if options := re.findall(r"--[a-z-]+", action + rest):
             usage = run(command, *(action.split() if has_actions else ()), "--help").out
             assert [option for option in options if option not in usage] == [], command + action + rest
+
+
+def test_the_toy_source_of_the_architecture_page_gives_a_handoff(run, make_repo, monkeypatch):
+    module = ModuleType("loopdiscovery.sources.long_todo")
+    exec(PAGES["docs/architecture.md"].partition("```python\n")[2].partition("```")[0], vars(module))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    monkeypatch.setattr(registry, "SOURCES", (*registry.SOURCES, registry.Source("long_todo")))
+    assert "1 TODO.md keeps growing" in run("discover", make_repo({"TODO.md": "- prune\n" * 101}, commit=False)).words

@@ -74,7 +74,7 @@ def test_the_readme_lists_every_page():
 
 def test_the_layers_are_those_that_lint_holds():
     contract, *_ = tomllib.loads((PROJECT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
-    listed = re.findall(r"^\| `(\w+)` \|", PAGES["docs/architecture.md"], re.M)
+    listed = re.findall(r"^\| `([a-z]+)` \|", PAGES["docs/architecture.md"], re.M)
     assert listed == [layer.strip("()") for layer in reversed(contract["layers"])]
 
 

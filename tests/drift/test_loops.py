@@ -17,10 +17,8 @@ def test_one_moved_folder_is_one_loop(report_on):
 
 def test_a_guide_with_many_dead_paths_is_one_loop(report_on):
     (loop,) = report_on({"AGENTS.md": "See `src/trees/plum.py`, `src/soil/clay.py` and `make site`."}).handoffs
-    assert (
-        loop.title == "AGENTS.md sends agents to `src/trees/plum.py`, `src/soil/clay.py` and `make site` in every task"
-    )
-    assert loop.gap == "3 references lead nowhere, at line 1"
+    assert loop.title == "AGENTS.md names 3 things that are not there"
+    assert loop.gap == "`src/trees/plum.py`, `src/soil/clay.py` and `make site`, at AGENTS.md:1"
 
 
 def test_loops_rank_by_how_surely_an_agent_meets_them(report_on):

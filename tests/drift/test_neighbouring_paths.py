@@ -92,17 +92,17 @@ def test_a_module_that_became_a_folder_and_a_folder_that_moved_are_followed(drif
     ]
 
 
-@pytest.mark.parametrize(("second", "handoffs"), [("src/trees/fig.py", 1), ("src/soil/clay.py", 2)])
-def test_commands_that_miss_files_of_one_folder_are_one_handoff(report_on, second, handoffs):
+@pytest.mark.parametrize(("second", "causes"), [("src/trees/fig.py", 1), ("src/soil/clay.py", 2)])
+def test_dead_paths_are_one_loop_for_each_cause_and_one_handoff_for_all(report_on, second, causes):
     files = {".claude/commands/a.md": "Read `src/trees/plum.py`.", ".claude/commands/b.md": f"Read `{second}`."}
-    loops = report_on(files).handoffs
-    assert len(loops) == handoffs
-    assert "a.md sends agents to `src/trees/plum.py` whenever it is called" in [loop.title for loop in loops]
+    report = report_on(files)
+    assert len(report.loops) == causes
+    assert [loop.title for loop in report.handoffs] == ["a.md and 1 other guide name 2 things that are not there"]
 
 
 def test_misnamed_rules_of_several_packages_are_one_handoff(report_on):
     (loop,) = report_on({f"packages/{name}/.cursor/rules/{name}.md": "Be brief." for name in ("web", "app")}).handoffs
-    assert loop.title == "2 Rules in packages are not wired, so they have no effect"
+    assert loop.title == "2 Rules in packages have no effect"
 
 
 def test_a_rule_in_xml_is_not_read_as_prose(report_on):

@@ -13,6 +13,6 @@ def judge(make_repo, run):
         (duty,) = report["duties"]
         (loop,) = (loop for loop in report["loops"] if loop["id"] == duty["loop"])
         places = [f"{place['path']}:{place['line']}" for place in duty["enforcedBy"]]
-        return SimpleNamespace(verdict=duty["enforcement"], by=places, gap=loop["gap"], loop=loop)
+        return SimpleNamespace(verdict=duty["enforcement"], by=places, gap=duty["reason"], loop=loop)
 
     return call

@@ -85,7 +85,7 @@ def test_tests_that_need_a_secret_are_not_sent_to_ci(report, script, count):
         (
             "local",
             "{id: f, entry: ruff format, language: system}",
-            ["Install the hook from a set-up task, or run `ruff format --check .` in CI"],
+            ["Run it in CI, as `ruff format --check .`, or install the hook from a set-up task"],
         ),
     ],
 )
@@ -101,12 +101,12 @@ def test_an_opt_in_hook_may_be_run_by_a_service(report, repo, hook, expected):
 def test_a_check_is_not_added_to_an_image_build_nor_limited_to_dirty_files(report):
     (handoff,) = report(before_commit("vendor/bin/pint --dirty"), ci("docker build .")).handoffs
     assert handoff.proposed_owner.path == ".github/workflows/checks.yml"
-    assert handoff.action == "Add `vendor/bin/pint --test`"
+    assert handoff.action == "Add `vendor/bin/pint --test` to checks.yml"
 
 
 def test_paths_for_one_guard_share_a_slot(report):
     found = report("Never edit `gen/`.\n\nNever edit `docs/flags.md`.", NOTES | PAIR)
-    assert actions(found) == ["Deny edits to gen, and to the paths at AGENTS.md:3"]
+    assert actions(found) == ["Deny edits to gen in .claude/settings.json, and likewise for the paths at AGENTS.md:3"]
 
 
 @pytest.mark.parametrize(("step", "count"), [("semgrep scan || true", 0), ("mypy . || true", 1)])
@@ -247,10 +247,10 @@ def test_images_and_broken_fixtures_are_not_reported_as_skipped(report):
 @pytest.mark.parametrize(
     ("heading", "occasion"),
     [
-        ("Updating dependencies", "when updating dependencies"),
-        ("PR checklist", "(PR checklist)"),
-        ("Before committing", "before committing"),
+        ("Updating dependencies", ""),
+        ("PR checklist", ""),
+        ("Before Committing", " before committing"),
     ],
 )
-def test_a_heading_is_joined_to_the_title_as_an_occasion(judge, heading, occasion):
-    assert judge(f"## {heading}\n\n- Run `go mod tidy`", {}).loop["title"].endswith(f"`go mod tidy` {occasion}")
+def test_only_a_heading_that_is_a_clause_is_quoted_as_the_occasion(judge, heading, occasion):
+    assert judge(f"## {heading}\n\n- Run `go mod tidy`", {}).loop["gap"].split("`", 2)[2].startswith(f"{occasion};")

@@ -1,5 +1,6 @@
 import pytest
 
+import loopdiscovery
 from loopdiscovery import LoopDiscoveryError, doc_graph
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.repo.opening import open_snapshot
@@ -123,8 +124,8 @@ def test_codex_is_limited_by_its_longest_chain(run, make_docs):
 def test_an_asset_that_is_only_linked_says_so(make_docs):
     skill = "---\nname: {}\ndescription: Use in May.\n---\n"
     files = {f"library/{name}/SKILL.md": skill.format(name) for name in ("graft", "mulch")}
-    with open_snapshot(make_docs({"AGENTS.md": "\n[Graft](library/graft/)\n", **files})) as snapshot:
-        assets = {asset.path: asset for asset in Survey(snapshot).assets}
+    listed = loopdiscovery.list_assets(make_docs({"AGENTS.md": "\n[Graft](library/graft/)\n", **files}))
+    assets = {asset.path: asset for asset in listed.assets}
     assert assets["library/graft/SKILL.md"].reason.startswith("only linked from AGENTS.md:2")
     assert assets["library/graft/SKILL.md"].configured == "present"
     assert "linked from" not in assets["library/mulch/SKILL.md"].reason

@@ -50,7 +50,7 @@ def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
         _close_gaps(patch, dossier, survey)
     elif owner and owner.kind in _FROM_EPISODES and not dossier.matches:
         raise NoDraftError(Reason("draft.private-note"))
-    elif owner and owner.kind in _FOR_OWNER:
+    elif owner and owner.kind in _FOR_OWNER and (dossier.statements or dossier.matches or dossier.loop.commands):
         _FOR_OWNER[owner.kind](patch, dossier, survey)
     if not patch.changes():
         raise NoDraftError(Reason("draft.nothing-to-write"))

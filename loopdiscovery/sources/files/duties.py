@@ -30,7 +30,7 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
     groups = _group_restatements(survey.verdicts)
     duties = [Stated(tuple(group), survey.verdicts[group[0]]) for group in groups]
     uses = Counter(key for _, verdict in duties for key in {verdict.key, verdict.whole_key})
-    guarded = False
+    guards: list[tuple[str, Stated, Proposal]] = []
     for duty in duties:
         # A list of commands is known by them all, so that its id stays when its gap is closed.
         whole = duty.verdict.whole_key
@@ -38,9 +38,14 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
         proposal = _proposal(duty, survey)
         is_for_a_guard = duty.statements[0].type is DutyType.PROTECTED_PATH and not duty.verdict.parts
         if is_for_a_guard and proposal.asks_for_action and key not in inquiry.skipped_keys:
-            # Paths that one file should protect are added in one edit, so one slot is enough.
-            proposal, guarded = replace(proposal, harm=Harm.SLIGHT) if guarded else proposal, True
-        yield from about(key, duty, proposal)
+            guards.append((key, duty, proposal))
+        else:
+            yield from about(key, duty, proposal)
+    # Paths that one file should protect are added in one edit, so the first loop speaks for the rest.
+    others = tuple(proposal.current for _, _, proposal in guards[1:])
+    for at, (key, duty, proposal) in enumerate(guards):
+        fix = Reason("gap.guard-others", fix=proposal.fix, others=others)
+        yield from about(key, duty, replace(proposal, harm=Harm.SLIGHT) if at else replace(proposal, fix=fix))
 
 
 def _group_restatements(verdicts: Mapping[Statement, Verdict]) -> list[list[Statement]]:
