@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from loopdiscovery.assets.gates.gate import Gate, Gates, Step
 from loopdiscovery.assets.inventory.records import Hook, Inventory
 from loopdiscovery.guidance.enforcing.covered_tools import covered_keys
-from loopdiscovery.guidance.enforcing.own_code import OwnCode
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, checks_of
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import EvidenceState, Origin
@@ -20,6 +19,7 @@ from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.names import words_of
+from loopdiscovery.tools.own_code import OwnCode
 
 AGENT_HOOK = "agent-hook"
 _Answer = TypeVar("_Answer")

@@ -8,7 +8,6 @@ import re
 
 from loopdiscovery.assets.gates.commands import REMOTE_ACTION, REMOTE_WORKFLOW
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
-from loopdiscovery.guidance.enforcing.own_code import OwnCode
 from loopdiscovery.guidance.enforcing.scope import share_a_tree
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, stem
 from loopdiscovery.repo.paths import basename, join
@@ -16,6 +15,7 @@ from loopdiscovery.tools.catalogue import META_LINTERS
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.expander import UNREADABLE
 from loopdiscovery.tools.names import activity_of, is_umbrella, mentions, without_mode, word_set, words_of
+from loopdiscovery.tools.own_code import OwnCode
 
 _KINDS_OF_WORK = word_set(
     "lint linter linters test tests unit format fmt style typecheck types build static analysis quality code "

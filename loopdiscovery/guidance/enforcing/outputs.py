@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns
-from loopdiscovery.guidance.enforcing.own_code import OwnCode
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.decoding import text_if_any
 from loopdiscovery.tools.names import word_set, words_of
+from loopdiscovery.tools.own_code import OwnCode
 
 _OUTPUT_FLAGS = ("-o", "--out", "--output", "--out-dir", "--outdir", "--outfile", "--output-dir", "--output-file")
 _MARK = (
