@@ -1,11 +1,12 @@
 """What one run of a program does, from the catalogue."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import pairwise
 
-from loopdiscovery.tools.catalogue import PROGRAMS, names_in
+from loopdiscovery.tools.catalogue import LEADING_OPTIONS, PROGRAMS, TASK_RUNNERS, names_in
 from loopdiscovery.tools.catalogue.entry import Activity, Entry, Mode
 
 __all__ = ["Activity", "Mode", "ToolUse", "check_twin", "classify", "is_scanner"]
@@ -13,7 +14,12 @@ __all__ = ["Activity", "Mode", "ToolUse", "check_twin", "classify", "is_scanner"
 _ASKS_ABOUT_ITSELF = frozenset({"--version", "--help", "version"})
 _ONLY_CHANGED_FILES = ("--dirty", "--staged", "--cached")  # in a fresh checkout they select nothing
 _LONGEST_NAME = 3
-_CHORES = (Activity.PLUMBING, Activity.INSTALL, Activity.SHIP)
+_CHORES = {
+    "plumbing": Activity.PLUMBING,
+    "subcommands-that-check-nothing": Activity.PLUMBING,
+    "install": Activity.INSTALL,
+    "ship": Activity.SHIP,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +40,16 @@ class ToolUse:
         return self.mode is Mode.REWRITES
 
     @property
+    def fails_on_the_rest(self) -> bool:
+        """It is a linter that mends what it can, and fails on what it cannot."""
+        is_linter = self.activity is Activity.LINT and self.entry.mode is Mode.CHECKS
+        return self.rewrites and is_linter and not flags_among(self.args, self.entry.report)
+
+    @property
+    def reads_only_staged_files(self) -> bool:
+        return self.activity.is_check and any(flag in self.args for flag in _ONLY_CHANGED_FILES)
+
+    @property
     def is_chore(self) -> bool:
         """It says nothing about the project's code: plumbing, an install or an upload."""
         return self.activity.is_chore
@@ -51,13 +67,42 @@ def classify(tool: str, args: Sequence[str] = ()) -> ToolUse:
 
 @lru_cache(maxsize=4096)  # the packages of a workspace run the same few commands
 def _classify(tool: str, args: tuple[str, ...]) -> ToolUse:
-    program = tool.rpartition("/")[2].removesuffix(".exe")
-    program = program.partition("@")[0] or program
-    entry, rest = _look_up(program, args) or (Entry(tool, Activity.UNKNOWN), args)
+    program = _program(tool)
+    valued = (
+        LEADING_OPTIONS[program].valued.split() if args and args[0][:1] in "-+" and program in LEADING_OPTIONS else []
+    )
+    use = use_by(_entry, tool, args, valued)
+    entry, flags = use.entry, [arg for arg in use.args if arg.startswith("-")]
+    if not flags or use.is_chore:
+        return use
+    if entry.activity is Activity.UNKNOWN:
+        entry = entry._replace(idle=TASK_RUNNERS[program].idle if program in TASK_RUNNERS else "")
+    elif variant := next((name for flag in flags if (name := f"{use.key} {flag}") in PROGRAMS), ""):
+        entry = PROGRAMS[variant]
+        use = ToolUse(variant, entry.activity, _mode(entry, use.args), use.args, entry)
+    if idle := flags_among(use.args, f"{entry.idle} --help"):
+        return ToolUse(f"{use.key} {idle[0]}", Activity.PLUMBING, Mode.REPORTS, use.args, entry)
+    return use
+
+
+def use_by(
+    rows: Callable[[str], Entry | None], tool: str, args: tuple[str, ...], valued: Sequence[str] = ()
+) -> ToolUse:
+    """`rows` gives the entry of a name. `valued` are the options that may stand before a subcommand with a value."""
+    entry, rest = _look_up(rows, _program(tool), args, valued) or (Entry(tool, Activity.UNKNOWN), args)
     key = entry.names.partition(",")[0] if entry.activity is not Activity.UNKNOWN else tool
     if len(rest) == 1 and rest[0] in _ASKS_ABOUT_ITSELF:
         return ToolUse(f"{key} {rest[0]}", Activity.PLUMBING, Mode.REPORTS, rest, entry)
     return ToolUse(key, entry.activity, _mode(entry, rest), rest, entry)
+
+
+def flags_among(args: Sequence[str], selectors: str) -> list[str]:
+    """Those of a row's flags that a run was given."""
+    if not selectors:
+        return []
+    given = {flag for arg in args if not arg.endswith("=false") for flag in (arg, arg.partition("=")[0])}
+    given.update(f"{flag}={value}" for flag, value in pairwise(args))
+    return [selector for selector in selectors.split() if selector in given or selector in args]
 
 
 def is_scanner(key: str) -> bool:
@@ -69,7 +114,12 @@ def check_twin(tool: str, args: Sequence[str]) -> str:
     use = classify(tool, args)
     entry = use.entry
     dropped = {*entry.write.split(), *entry.report.split(), *_ONLY_CHANGED_FILES}
-    kept = [arg for arg in use.args if dropped.isdisjoint((arg, arg.partition("=")[0]))]
+    pairs = [at for at, pair in enumerate(pairwise(use.args)) if "=".join(pair) in dropped]
+    kept = [
+        arg
+        for at, arg in enumerate(use.args)
+        if dropped.isdisjoint((arg, arg.partition("=")[0])) and at not in pairs and at - 1 not in pairs
+    ]
     if entry.twin:
         return entry.twin.replace("{}", shlex.join(kept)).strip()
     if not entry.check and entry.mode is not Mode.CHECKS:
@@ -78,14 +128,25 @@ def check_twin(tool: str, args: Sequence[str]) -> str:
     return shlex.join([tool, *subcommands, *entry.check.split()[:1], *(arg for arg in kept if arg[:1] != "+")])
 
 
-def _look_up(program: str, args: tuple[str, ...]) -> tuple[Entry, tuple[str, ...]] | None:
+def _program(tool: str) -> str:
+    program = tool.rpartition("/")[2].removesuffix(".exe")
+    return program.partition("@")[0] or program
+
+
+def _look_up(
+    rows: Callable[[str], Entry | None], program: str, args: tuple[str, ...], valued: Sequence[str]
+) -> tuple[Entry, tuple[str, ...]] | None:
     """The entry with the longest name. Flags, and a toolchain as in `cargo +nightly`, may come before a subcommand."""
-    operands = [at for at, arg in enumerate(args) if not arg.startswith(("-", "+")) or f"{program} {arg}" in PROGRAMS]
+    operands = [
+        at
+        for at, (before, arg) in enumerate(pairwise(("", *args)))
+        if before not in valued and (not arg.startswith(("-", "+")) or rows(f"{program} {arg}"))
+    ]
     for length in range(min(_LONGEST_NAME - 1, len(operands)), -1, -1):
         taken = operands[:length]
         words = [program, *(args[index] for index in taken)]
         name = " ".join(words)
-        if name.count(" ") == length and (entry := _entry(name)):  # a quoted phrase is not two subcommands
+        if name.count(" ") == length and (entry := rows(name)):  # a quoted phrase is not two subcommands
             return entry, tuple(arg for index, arg in enumerate(args) if index not in taken)
     return None
 
@@ -93,12 +154,23 @@ def _look_up(program: str, args: tuple[str, ...]) -> tuple[Entry, tuple[str, ...
 def _entry(name: str) -> Entry | None:
     if name in PROGRAMS:
         return PROGRAMS[name]
-    return next((Entry(name, chore) for chore in _CHORES if name in names_in(chore)), None)
+    chore = _chores().get(name)
+    return Entry(name, chore) if chore else None
+
+
+@cache
+def _chores() -> dict[str, Activity]:
+    return {name: activity for title, activity in _CHORES.items() for name in names_in(title)}
 
 
 def _mode(entry: Entry, args: tuple[str, ...]) -> Mode:
-    flags = {flag for arg in args if not arg.endswith("=false") for flag in (arg, arg.partition("=")[0])}
-    for mode, selectors in ((Mode.REWRITES, entry.write), (Mode.CHECKS, entry.check), (Mode.REPORTS, entry.report)):
-        if not flags.isdisjoint(selectors.split()):
-            return mode
-    return entry.mode
+    reports = flags_among(args, entry.report)
+    # `--exit-code 0` undoes `--exit-code`, and a linter's `--exit-zero` undoes everything. `--diff` undoes nothing.
+    never_fails = any(entry.mode is Mode.CHECKS or "=" in flag for flag in reports)
+    if flags_among(args, entry.strict) and not never_fails:
+        return Mode.CHECKS
+    if flags_among(args, entry.write):
+        return Mode.REWRITES
+    if flags_among(args, entry.check) and not never_fails:
+        return Mode.CHECKS
+    return Mode.REPORTS if reports else entry.mode

@@ -28,6 +28,9 @@ class LostBy(StrEnum):
     NOT_PHONY = "not-phony"
     SETTING = "setting"  # such as `continue-on-error`
     REPORTING_ACTION = "reporting-action"
+    NOTHING_STAGED = "nothing-staged"  # `pre-commit run` in CI
+    NO_FILES = "no-files"  # `tsc` on a project that only refers to others
+    ONLY_ECHOES = "only-echoes"  # a task that runs nothing else
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,7 @@ class Command:
     env: tuple[tuple[str, str], ...] = ()
     chain: tuple[Hop, ...] = ()  # from the command as first written down to this one
     swallowed: Swallow | None = None
+    unless_staged: Swallow | None = None  # where it is skipped, when Git has no staged files
     opaque: Reason | None = None  # why it may run further tools that are not seen here
     is_tested: bool = False  # its status or output decides whether the script fails, as in `test -z "$(tool)"`
     is_conditional: bool = False  # it runs only on some branch

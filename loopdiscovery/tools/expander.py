@@ -1,5 +1,6 @@
 """From shell text to the tools that it finally runs."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
@@ -24,6 +25,7 @@ MAX_STEPS_IN_ALL = 400_000
 
 _NO_MARKS = Marks()
 _CHARACTERS_IN_A_STEP = 100
+_ONLY_ECHOES = re.compile(r"""\s*+(?:(?:echo (?:'[^']*'|"[^"$]*"|[^"'$`;&|<>\n])*+|true|exit 0)\s*+(?:&&|;)?\s*+)++""")
 PAST_THE_LIMIT = Reason("opaque.too-long")
 UNREADABLE = Reason("opaque.not-shell")
 
@@ -112,7 +114,11 @@ class Expander:
 
     def _followed(self, call: Call) -> Iterator[Command]:
         seen: set[Hashable] = set()
-        for step in follow_program(call, self._snapshot):
+        steps = list(follow_program(call, self._snapshot))
+        if placeholder := _placeholder(call, steps):
+            yield placeholder
+            return
+        for step in steps:
             if self._is_spent():
                 yield call.leaf(PAST_THE_LIMIT)
                 return
@@ -126,6 +132,21 @@ class Expander:
         is_spent = self._steps > min(MAX_STEPS, MAX_STEPS_IN_ALL - self._earlier_steps)
         self._cuts += is_spent
         return is_spent
+
+
+def _placeholder(call: Call, steps: list[Step]) -> Command | None:
+    """The one leaf of a task that only prints, such as `"lint": "echo skipped"`."""
+    first = steps[0] if steps else None
+    if not isinstance(first, Shell) or not first.path or first.args is not None:
+        return None
+    if not all(
+        isinstance(step, Shell) and step.path == first.path and _ONLY_ECHOES.fullmatch(step.text) for step in steps
+    ):
+        return None
+    hop = Hop(first.path, first.line, first.text.strip()[:MAX_HOP_LENGTH])
+    return Command(
+        tool="echo", cwd=first.cwd, chain=(hop,), swallowed=Swallow(hop, LostBy.ONLY_ECHOES, " ".join(call.words))
+    )
 
 
 def _identity(leaf: Command) -> Hashable:
@@ -143,12 +164,14 @@ def _marked(leaves: Iterable[Command], marks: Marks) -> list[Command]:
 
 
 def _with_marks(leaf: Command, marks: Marks) -> Command:
-    chain, swallowed = leaf.chain, leaf.swallowed
+    chain, swallowed, unless_staged = leaf.chain, leaf.swallowed, leaf.unless_staged
     if marks.hops and marks.hops[-1].path:  # text given to `sh -c` is written where its caller is
         path, line = marks.hops[-1].path, marks.hops[-1].line
         chain = tuple([hop if hop.path else Hop(path, line, hop.text) for hop in chain])
         if swallowed and not swallowed.hop.path:
             swallowed = replace(swallowed, hop=Hop(path, line, swallowed.hop.text))
+        if unless_staged and not unless_staged.hop.path:
+            unless_staged = replace(unless_staged, hop=marks.hops[-1])
     return Command(
         tool=leaf.tool,
         args=leaf.args,
@@ -156,6 +179,7 @@ def _with_marks(leaf: Command, marks: Marks) -> Command:
         env=leaf.env,
         chain=marks.hops + chain,
         swallowed=swallowed or marks.swallowed,
+        unless_staged=unless_staged or marks.unless_staged,
         opaque=leaf.opaque,
         is_tested=leaf.is_tested or marks.is_tested,
         is_conditional=leaf.is_conditional or marks.is_conditional,

@@ -47,7 +47,8 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
     call = call.inside(options.value("-C", "--cd") or run.value("-C", "--cd"))
     roots = (call.cwd, *ancestors(call.cwd)) if snapshot.is_dir(call.cwd) else ()
     tasks = {name: task for root in reversed(roots) for name, task in _tasks(snapshot, root).items()}
-    if run is options and (not words or words[0] in _BUILT_IN or not _named(tasks, words[0])):
+    is_built_in = run is options and (not words or words[0] in _BUILT_IN or not _named(tasks, words[0]))
+    if is_built_in or run.has("-n", "--dry-run"):
         yield call.leaf()
         return
     for invocation in "\0".join(run.operands or ("default",)).split("\0:::\0"):

@@ -1,5 +1,6 @@
 """Tells a program's options from its operands."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -34,6 +35,8 @@ def read_options(words: Sequence[str], valued: str = "", *, anywhere: bool = Fal
             given.append((word, next(remaining, "")))
         elif word[:2] in takes_value:
             given.append((word[:2], word[2:].removeprefix("=")))
+        elif re.fullmatch(r"-[a-zA-Z]{2,4}", word) and f"-{word[-1]}" in takes_value:  # `-ve lint`
+            given += [*((f"-{letter}", "") for letter in word[1:-1]), (f"-{word[-1]}", next(remaining, ""))]
         else:
             name, _, value = word.partition("=")
             given.append((name, value))

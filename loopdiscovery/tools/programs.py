@@ -3,19 +3,21 @@
 import re
 import shlex
 from collections.abc import Iterable
+from dataclasses import replace
 
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import parse_shell
 from loopdiscovery.tools import containers
-from loopdiscovery.tools.catalogue import names_in
-from loopdiscovery.tools.classifier import classify
+from loopdiscovery.tools.catalogue import TASK_RUNNERS, names_in
+from loopdiscovery.tools.classifier import classify, flags_among
+from loopdiscovery.tools.command import LostBy
 from loopdiscovery.tools.folders import ROOT, first_file, is_known, located
 from loopdiscovery.tools.options import read_options
 from loopdiscovery.tools.registry import runner_for
 from loopdiscovery.tools.shell.builtin_commands import shell_flags
-from loopdiscovery.tools.steps import Call, Shell, Step
+from loopdiscovery.tools.steps import Call, Shell, Step, lost_here
 from loopdiscovery.tools.wrappers import SHELLS, launched
 
 IN_A_CONTAINER = Reason("opaque.container")
@@ -66,7 +68,10 @@ def _named(call: Call, snapshot: Snapshot) -> Iterable[Step]:
         return [_go_run(call)]
     if program in containers.PROGRAMS and _is_a_program(inside := containers.command_inside(call.words)):
         return [Shell(shlex.join(inside), "", 0, call.cwd, call.env)]
-    return [call.leaf(_why_opaque(call))]
+    leaf = call.leaf(_why_opaque(call))
+    if program in TASK_RUNNERS and (flags := flags_among(call.args, TASK_RUNNERS[program].forgiving)):
+        return [replace(leaf, swallowed=lost_here(call, LostBy.SETTING, flags[0]))]
+    return [leaf]
 
 
 def _is_a_program(words: tuple[str, ...]) -> bool:
@@ -80,7 +85,7 @@ def _why_opaque(call: Call) -> Reason | None:
     if not is_known(program):
         return Reason("opaque.program-at-run-time")
     if program in names_in("runners-not-followed") or call.words[:2] == ("nix", "run"):
-        return Reason("opaque.runner", program=program)
+        return None if classify(program, call.args).is_chore else Reason("opaque.runner", program=program)
     if program in ("source", "."):
         is_set_up = re.search(r"activate|env|profile|rc$|nvm", " ".join(call.args))
         return None if is_set_up else Reason("opaque.sourced-file")

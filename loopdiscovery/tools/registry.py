@@ -3,8 +3,8 @@
 from loopdiscovery.tools import cargo, composer, deno, just, mise, taskfile
 from loopdiscovery.tools.hooks import lefthook, lint_staged, pre_commit
 from loopdiscovery.tools.make import runner as make
-from loopdiscovery.tools.node import bun, combiners, npm, nx, pnpm, turbo, yarn
-from loopdiscovery.tools.python import hatch, pdm, poe, tox
+from loopdiscovery.tools.node import bun, combiners, npm, nx, pnpm, tsc, turbo, yarn
+from loopdiscovery.tools.python import hatch, pdm, poe, ruff, tox
 from loopdiscovery.tools.steps import Runner, TaskRunner
 
 TASK_RUNNERS: tuple[TaskRunner, ...] = (
@@ -25,7 +25,7 @@ TASK_RUNNERS: tuple[TaskRunner, ...] = (
     composer,
     cargo,
 )
-_OTHER_RUNNERS: tuple[Runner, ...] = (turbo, combiners, pre_commit, lefthook, lint_staged)
+_OTHER_RUNNERS: tuple[Runner, ...] = (turbo, combiners, pre_commit, lefthook, lint_staged, ruff, tsc)
 
 _BY_PROGRAM = {program: runner for runner in (*TASK_RUNNERS, *_OTHER_RUNNERS) for program in runner.PROGRAMS}
 

@@ -27,6 +27,7 @@ class Marks(NamedTuple):
     is_conditional: bool = False
     is_tested: bool = False
     writes: tuple[str, ...] = ()
+    unless_staged: Swallow | None = None
 
 
 class Call(NamedTuple):
@@ -121,6 +122,11 @@ def ignored(path: str, line: int, text: str) -> Marks:
 def dash_prefixed(path: str, line: int, text: str, runner: str) -> Marks:
     """For a command whose failure is ignored because it starts with `-`."""
     return Marks(swallowed=Swallow(Hop(path, line, text), LostBy.DASH_PREFIX, runner))
+
+
+def lost_here(call: Call, kind: LostBy, word: str) -> Swallow:
+    """For a loss that the call itself brings about. The Expander knows where the call is written."""
+    return Swallow(Hop("", 0, " ".join(call.words)), kind, word)
 
 
 def with_args(text: str, args: Iterable[str]) -> str:

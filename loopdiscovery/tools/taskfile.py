@@ -44,7 +44,9 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
     options = read_options(call.args, _VALUED, anywhere=True)
     cwd, named = call.inside(options.value("-d", "--dir")).cwd, options.value("-t", "--taskfile")
     path = _file_at(snapshot, cwd, named) if named else nearest_file(snapshot, cwd, _FILES)
-    if options.has("-l", "--list", "-a", "--list-all", "--version", "--help", "-n", "--dry", "--summary", "--init"):
+    if options.has(
+        "-l", "--list", "-a", "--list-all", "--version", "--help", "-n", "--dry", "--summary", "--init", "--status"
+    ):
         yield call.leaf()
         return
     if path is None:
@@ -100,6 +102,9 @@ def _read(snapshot: Snapshot, root: str) -> _Tasks:
 
 def _task(call: Call, snapshot: Snapshot, tasks: _Tasks, name: str, given: dict[str, str]) -> Iterator[Step]:
     task, file = tasks.by_name[name]
+    if not _runs_on_linux(task):
+        yield call.running("task", name).leaf(Reason("opaque.other-platform"))
+        return
     values = {"ROOT_DIR": absolute(parent(tasks.root)), "TASKFILE_DIR": absolute(parent(file.path)), "TASK": name}
     values |= {"USER_WORKING_DIR": absolute(call.cwd), "TASK_EXE": "task", "exeExt": ""} | given
     for table in file.variables:
@@ -108,9 +113,10 @@ def _task(call: Call, snapshot: Snapshot, tasks: _Tasks, name: str, given: dict[
     cwd = moved(file.cwd, _filled(task["dir"].text, values))
     pipefail = "pipefail" in snapshot.yaml(file.path)["set"].texts + task["set"].texts
     commands = list(task["cmds"] or task["cmd"]) if task.is_mapping else list(task)
+    commands = [*task["preconditions"], *filter(_runs_on_linux, commands)]
     for entry, is_dependency in [*((each, True) for each in task["deps"]), *((each, False) for each in commands)]:
         needed = _filled(entry["task"].text or (entry.text if is_dependency else ""), values)
-        command = entry if entry.text else entry["cmd"]
+        command = entry if entry.text else entry["cmd"] or entry["sh"]
         marks = via(file.path, entry.line, f"{name}: {needed}") if needed else Marks()
         if not is_dependency and (
             flag := next((n for n in (entry["ignore_error"], task["ignore_error"]) if n.is_true), None)
@@ -124,6 +130,11 @@ def _task(call: Call, snapshot: Snapshot, tasks: _Tasks, name: str, given: dict[
         elif command.text:
             env = call.env + env_of(task["env"])
             yield Shell(_filled(command.text, values), file.path, command.text_line, cwd, env, marks, True, pipefail)
+
+
+def _runs_on_linux(entry: Node) -> bool:
+    platforms = entry["platforms"].texts
+    return not platforms or any(each.partition("/")[0] in ("linux", "amd64") for each in platforms)
 
 
 def _with_variables(values: dict[str, str], table: Node) -> dict[str, str]:

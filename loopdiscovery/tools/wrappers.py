@@ -1,17 +1,27 @@
 """Programs that only launch another: `env`, `timeout`, `uv run`, `npx`, `python -m` and the like."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from loopdiscovery.tools.catalogue import WRAPPERS
+from loopdiscovery.tools.catalogue import LEADING_OPTIONS, WRAPPERS
 from loopdiscovery.tools.catalogue.entry import Wrapper
 from loopdiscovery.tools.options import read_options
 
 MAX_WRAPPERS = 16
 SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh"})
 
-_LAUNCHERS = {name.split()[0] for name in WRAPPERS} | {"python", "go", "mise", "nix", "find"}
+_LAUNCHERS = {name.split()[0] for name in WRAPPERS} | {
+    "python",
+    "go",
+    "mise",
+    "nix",
+    "find",
+    "cargo",
+    "terraform",
+    "tofu",
+}
 _PACKAGE_PROGRAMS = {"typescript": "tsc", "@biomejs/biome": "biome", "@playwright/test": "playwright"}
 _TOOL_FOLDERS = re.compile(
     r"(?:^|/)(?:node_modules/\.bin|\.?venv/(?:bin|Scripts)|vendor/bin)/[^/]+$|^/(?:usr|bin|opt)/"
@@ -41,7 +51,9 @@ def launched(words: Sequence[str]) -> Launch:
         inner = _inner(words) if words and words[0] in _LAUNCHERS else None
         if not inner or not inner.words:
             return Launch(words, env, launch.folder)
-        launch = Launch(inner.words, env, inner.folder or launch.folder)
+        launch = Launch(
+            inner.words, env, posixpath.join(launch.folder, inner.folder) if inner.folder else launch.folder
+        )
     return launch
 
 
@@ -56,6 +68,10 @@ def _inner(words: tuple[str, ...]) -> Launch | None:
             return None
         case ("go", "tool", "cover" | "covdata" | "pprof" | "trace" | "dist", *_) | ("uv", "run", *_, "-"):
             return None
+        case (program, option, *_) if option.startswith("-") and program in LEADING_OPTIONS:
+            return _past_leading_options(words)
+        case ("go", verb, "-C", folder, *args):
+            return Launch(("go", verb, *args), folder=folder)
         case ("python", *args):
             return _python_module(args)
         case ("go", "run", *args):
@@ -70,6 +86,16 @@ def _inner(words: tuple[str, ...]) -> Launch | None:
             return _after(args, ("-exec", "-execdir"), until=(";", "+"))
     length = next((length for length in (3, 2, 1) if " ".join(words[:length]) in WRAPPERS), 0)
     return _wrapped(WRAPPERS[" ".join(words[:length])], words[length:]) if length else None
+
+
+def _past_leading_options(words: tuple[str, ...]) -> Launch | None:
+    """`uv -q run` is `uv run`, and `go -C api test` is `go test` in another folder."""
+    leading = LEADING_OPTIONS[words[0]]
+    options = read_options(words[1:], leading.valued)
+    if not options.operands or options.operands[0].startswith("-"):
+        return None
+    bare, folder = (words[0], *options.operands), options.value(*leading.folder.split())
+    return Launch(bare, folder=folder) if folder or _inner(bare) else None
 
 
 def _wrapped(wrapper: Wrapper, args: tuple[str, ...]) -> Launch:

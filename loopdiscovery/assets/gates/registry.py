@@ -23,6 +23,7 @@ from loopdiscovery.assets.gates.hooks.lint_staged import read_lint_staged
 from loopdiscovery.assets.gates.hooks.plain import read_plain_hooks
 from loopdiscovery.assets.gates.hooks.pre_commit import read_pre_commit
 from loopdiscovery.assets.gates.hooks.simple_git_hooks import read_simple_git_hooks
+from loopdiscovery.assets.gates.staged_files import with_nothing_staged
 from loopdiscovery.assets.gates.updaters import read_dependabot, read_renovate
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.repo.snapshot import Snapshot
@@ -55,7 +56,7 @@ READERS: tuple[Callable[[Snapshot, Expander], Iterable[Gate | Finding]], ...] = 
 def find_gates(snapshot: Snapshot, expander: Expander, is_excluded: Callable[[str], bool]) -> Gates:
     found = [item for read in READERS for item in read(snapshot, expander) if not is_excluded(item.path)]
     found += read_lint_staged(snapshot, expander, [item for item in found if isinstance(item, Gate)])
-    gates = tuple(item for item in found if isinstance(item, Gate))
+    gates = tuple(with_nothing_staged(item) for item in found if isinstance(item, Gate))
     return Gates(
         gates=gates,
         assets=tuple(gate_assets(snapshot, gates)),

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, tasks_left_out
 from loopdiscovery.repo.paths import ancestors, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.classifier import classify
+from loopdiscovery.tools.names import without_mode
 from loopdiscovery.tools.wrappers import unwrap
 
 _GOLANGCI_FILES = (".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json")
@@ -44,13 +45,15 @@ def _earlier_phases(check: ToolRun) -> list[str]:
         return []
     phases, phase = check.runner.lifecycle.split(), check.subcommand
     earlier = phases[: phases.index(phase)] if phase in phases else []
-    words = " ".join(check.leaf.args)
-    if any(skip in words for skip in ("-x test", "-DskipTests", "-Dmaven.test.skip")):
+    left_out = {without_mode(name) for name in tasks_left_out(check.leaf.args, check.runner)}
+    if "check" in left_out:
         earlier = [name for name in earlier if name not in ("test", "check")]
     if check.runner.name == "gradle" and "check" in (phase, *earlier):
         # These plugins attach their tasks to `check` as soon as they are applied.
         earlier += ["spotless", "ktlint", "detekt", "lint", "checkstyle-main", "api"]
-    return [f"{check.runner.name} {name}" for name in earlier]
+    if "test" in left_out:
+        left_out.add("check")
+    return [f"{check.runner.name} {name}" for name in earlier if name not in left_out]
 
 
 def _bound_plugins(check: ToolRun, snapshot: Snapshot) -> list[str]:

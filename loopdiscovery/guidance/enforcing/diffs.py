@@ -36,6 +36,10 @@ def diffs_after(run: Run, gate_runs: GateRuns) -> list[Diff]:
     return [diff for later in run.later if (diff := _as_diff(later, gate_runs) or _own_comparison(later, run))]
 
 
+def commits_after(run: Run) -> bool:
+    return any(later.leaf.tool == "git" and {"commit", "push"} & set(later.leaf.args) for later in run.later)
+
+
 def _as_diff(run: Run, gate_runs: GateRuns) -> Diff | None:
     leaf = run.leaf
     if leaf.tool == "git":

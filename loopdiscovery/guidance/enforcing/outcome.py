@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from loopdiscovery.guidance.enforcing.diffs import Diff, diffs_after
+from loopdiscovery.guidance.enforcing.diffs import Diff, commits_after, diffs_after
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
@@ -39,8 +39,10 @@ def _fails_by_itself(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     if wanted.activity is Activity.GENERATE and check.activity in (Activity.BUILD, Activity.UNKNOWN):
         return check.asks_to_check  # only the duty says that it generates
     if check.mode is Mode.REWRITES:
-        is_linter = check.activity is Activity.LINT and check.use.entry.mode is Mode.CHECKS
-        still_fails = is_linter and wanted.activity is not Activity.FORMAT  # on what it cannot fix
+        # In CI its mending is thrown away with the checkout. A task's name does not show that it really mends.
+        is_lost = run.is_ci and check.is_catalogued and not commits_after(run)
+        is_linter = check.use.fails_on_the_rest if check.is_catalogued else check.activity is Activity.LINT
+        still_fails = is_linter and wanted.activity is not Activity.FORMAT and (not is_lost or bool(run.leaf.swallowed))
         return still_fails or _is_frozen(run, gate_runs) or (check.key == "go fmt" and run.leaf.is_tested)
     return check.mode is Mode.CHECKS or run.leaf.is_tested
 

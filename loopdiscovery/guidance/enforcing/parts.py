@@ -93,10 +93,9 @@ def _extent(wanted: ToolRun, holding: Sequence[Outcome], statement: Statement, g
             return Ruling(wanted, enforcement, runs, Shortfall.NARROW_DIFF, diffs[0].run.written_at, unseen)
     if unseen := tuple(scope.left_out(wanted, [run.check for run in runs], gate_runs.snapshot)):
         return Ruling(wanted, Enforcement.PARTIAL, runs, Shortfall.NARROW_SCOPE, runs[0].written_at, unseen)
-    # What a hook leaves out is a choice, unless the duty names those very files.
-    filters = [
-        (*run.gate.filters, *(hook_filters(run, gate_runs.snapshot) if statement.trigger_paths else ())) for run in runs
-    ]
+    # A hook's filter picks the files that a linter sees. For other work it is a choice, unless the duty names files.
+    is_by_file = wanted.activity.is_static or bool(statement.trigger_paths)
+    filters = [(*run.gate.filters, *(hook_filters(run, gate_runs.snapshot) if is_by_file else ())) for run in runs]
     if all(filters):
         triggers = _triggers(wanted, statement, gate_runs)
         skipped = tuple(path for path, files in triggers.items() if not any(scope.passes(f, files) for f in filters))
@@ -134,7 +133,9 @@ def _nearest_miss(wanted: ToolRun, outcomes: Sequence[Outcome]) -> Ruling:
     if nearest.shortfall is Shortfall.SWALLOWED and run.leaf.swallowed:
         fault_at = run.leaf.swallowed.hop.place
     # An install that works from the lock file still fails on a dependency that is missing from it.
-    is_half = wanted.key == "uv sync" and nearest.shortfall is Shortfall.NOT_COMPARED
+    is_half = (
+        wanted.key == "uv sync" or run.check.use.fails_on_the_rest
+    ) and nearest.shortfall is Shortfall.NOT_COMPARED
     return Ruling(
         wanted, Enforcement.PARTIAL if is_half else Enforcement.UNENFORCED, (run,), nearest.shortfall, fault_at
     )

@@ -119,5 +119,5 @@ def _near_miss(alike: Sequence[Ruling]) -> Reason:
             return Reason("verdict.failure-hidden", how=run.leaf.swallowed.how, **step)
     if ruling.wanted.activity is Activity.LOCK:
         return Reason("verdict.stale-lock-accepted", **step)
-    rewrites = ruling.wanted.activity in (Activity.FORMAT, Activity.GENERATE)
+    rewrites = ruling.wanted.activity in (Activity.FORMAT, Activity.GENERATE) or run.check.use.fails_on_the_rest
     return Reason("verdict.not-compared" if rewrites else "verdict.mode-cannot-fail", **step)

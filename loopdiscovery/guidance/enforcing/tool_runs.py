@@ -10,7 +10,7 @@ from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue import META_LINTERS, TASK_RUNNERS
 from loopdiscovery.tools.catalogue.entry import Activity, Mode, TaskRunner
-from loopdiscovery.tools.classifier import ToolUse, classify
+from loopdiscovery.tools.classifier import ToolUse, classify, flags_among
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.names import activity_of, mode_of, without_mode, words_of
 from loopdiscovery.tools.options import read_options
@@ -111,7 +111,8 @@ def checks_of(leaf: Command, snapshot: Snapshot) -> list[ToolRun]:
         return [replace(plain, activity=Activity.LINT)]
     runner = TASK_RUNNERS.get(leaf.tool)
     if runner and (leaf.opaque or runner.name != "npm"):  # a package manager's own commands are not tasks
-        return [_task(plain, runner, task) for task in _task_names(leaf.args, runner) or ["default"]]
+        tasks, left_out = _task_names(leaf.args, runner) or ["default"], tasks_left_out(leaf.args, runner)
+        return [_task(plain, runner, "compile" if task in left_out else task) for task in tasks]
     return [_program(plain, snapshot)]
 
 
@@ -139,6 +140,12 @@ def _task_names(args: tuple[str, ...], runner: TaskRunner) -> list[str]:
         elif (flag in selectors or not selectors) and arg not in _RUNNER_VERBS and not re.search("[=/]", arg):
             names += arg.split(",")
     return names
+
+
+def tasks_left_out(args: tuple[str, ...], runner: TaskRunner) -> list[str]:
+    """As by Gradle's `-x test` or Maven's `-DskipTests`."""
+    named = read_options(args, runner.excluding, anywhere=True).values(*runner.excluding.split())
+    return [*named, *(["test"] if flags_among(args, runner.without_tests) else [])]
 
 
 def _task(plain: ToolRun, runner: TaskRunner, task: str) -> ToolRun:

@@ -11,9 +11,9 @@ from loopdiscovery.sources.episodes.cores import step_key
 from loopdiscovery.sources.episodes.proposals import cite, covered, if_common, unproven
 from loopdiscovery.sources.episodes.workload import Workload, folder_of
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of, command_key
+from loopdiscovery.sources.sessions.signatures.spellings import as_spelled
 from loopdiscovery.sources.sessions.signatures.words import SCRIPT_RUNNERS, TASK_RUNNERS
 from loopdiscovery.tools.catalogue.entry import Activity
-from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.command import Target
 from loopdiscovery.tools.node.managers import MANAGERS
 
@@ -69,7 +69,7 @@ def script_run_by(command: str, scope: str, workload: Workload) -> Owner | None:
 def _is_fixed(command: str) -> bool:
     """A task or a well-known tool does the same each time. What another program does is up to its arguments."""
     program, *args = command_key(command).split()
-    return program in TASK_RUNNERS | SCRIPT_RUNNERS or classify(program, args).activity not in _TAKES_ARGUMENTS
+    return program in TASK_RUNNERS | SCRIPT_RUNNERS or as_spelled(program, args).activity not in _TAKES_ARGUMENTS
 
 
 def _target_running_all(cluster: Cluster, workload: Workload) -> Target | None:

@@ -13,12 +13,12 @@ from functools import cache
 from loopdiscovery.sources.sessions.episode import Cause, Episode, Signal, SignalKind
 from loopdiscovery.sources.sessions.signatures import words as known
 from loopdiscovery.sources.sessions.signatures.remedies import WayOut
+from loopdiscovery.sources.sessions.signatures.spellings import as_spelled
 from loopdiscovery.sources.sessions.signatures.templates import is_public_program
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary, is_common
 from loopdiscovery.syntax.redaction import is_plain_name, placeholder
 from loopdiscovery.syntax.secrets import may_be_secret
 from loopdiscovery.tools.catalogue.entry import Activity
-from loopdiscovery.tools.classifier import classify
 
 _LEAST_TASKS = 2
 _OWN_WORDS = frozenset(" ".join([*known.LAUNCHERS, *known.SET_UP.values(), "python3 pip3 gtimeout gsed"]).split())
@@ -49,7 +49,7 @@ def _commands(episode: Episode) -> Iterator[str]:
 def _unlisted_in(command: str, vocabulary: Vocabulary) -> list[str]:
     words, catalogued = command.split(), set()
     for at, word in enumerate(words):
-        if (use := classify(word, words[at + 1 :])).activity is not Activity.UNKNOWN:
+        if (use := as_spelled(word, words[at + 1 :])).activity is not Activity.UNKNOWN:
             catalogued.update(use.key.split())
     return [
         word for word in words if is_plain_name(word) and word not in catalogued and not _is_listed(word, vocabulary)

@@ -1,7 +1,8 @@
 """What we know of outside tools, from the TOML files in this folder.
 
 A row is a table whose heading, in double quotes on a line of its own, lists its names: `["ruff check, ruff"]`. Its
-`source` says where to check it. A run needs few of the rows, so it finds the headings and parses only those it needs.
+`source` says where to check it, and `is_read` that its flags or inputs were compared with the tool's help or code.
+A run needs few of the rows, so it finds the headings and parses only those it needs.
 """
 
 import re
@@ -42,7 +43,7 @@ class Rows(Mapping[str, _Row]):
         heading, text = self._texts[name]
         if heading not in self._built:
             keys = tomli.loads(text)
-            del keys["source"]
+            keys = {key: value for key, value in keys.items() if key not in ("source", "is_read")}
             self._built[heading] = self._build(heading, **keys)
         return self._built[heading]
 
@@ -76,6 +77,7 @@ PROGRAMS = Rows(
 )
 TASK_RUNNERS = Rows(lambda heading, **keys: TaskRunner(heading.partition(",")[0], **keys), "task_runners.toml")
 WRAPPERS = Rows(lambda _, **keys: Wrapper(**keys), "wrappers.toml")
+LEADING_OPTIONS = Rows(lambda _, **keys: Wrapper(**keys), "leading_options.toml")
 PRE_COMMIT_HOOKS: Rows[str] = Rows(lambda _, command: command, "pre_commit_hooks.toml")
 GITHUB_ACTIONS = Rows(lambda _, **keys: Action(**keys), "github_actions.toml")
 META_LINTERS = names_in("meta-linters")

@@ -40,12 +40,14 @@ class Mode(StrEnum):
 class Entry(NamedTuple):
     """A row of `programs/*.toml`."""
 
-    names: str  # its heading: programs with their subcommands, parted by commas; the first is the key of all
+    names: str  # its heading, parted by commas: programs with subcommands or one flag; the first is the key of all
     activity: Activity
     mode: Mode = Mode.CHECKS  # with none of the flags below
     check: str = ""  # flags that make it check; the first is used for its twin
     write: str = ""  # flags that make it rewrite
-    report: str = ""  # flags that make it print and succeed
+    report: str = ""  # flags that make it print and succeed; `--flag=value` also stands for `--flag value`
+    strict: str = ""  # flags that make it fail even though it rewrites
+    idle: str = ""  # flags with which it only lists, or shows its settings
     twin: str = ""  # the checking command, where a flag does not give it; `{}` stands for the operands
     covers: str = ""  # keys of other tools whose failures it shares, parted by commas
     suffixes: str = ""  # of the files that it reads; `javascript` stands for all of that family
@@ -62,10 +64,14 @@ class TaskRunner(NamedTuple):
     selectors: str = ""  # flags that come before task names; without any, every operand is a task
     valued: str = ""  # other flags that take a value
     lifecycle: str = ""  # tasks that each run all those before them
+    idle: str = ""  # flags with which it runs no task
+    forgiving: str = ""  # flags with which it succeeds although its tests fail
+    excluding: str = ""  # flags whose value is a task to leave out
+    without_tests: str = ""  # flags that leave out the tests
 
 
 class Wrapper(NamedTuple):
-    """A row of `wrappers.toml`."""
+    """A row of `wrappers.toml` or `leading_options.toml`."""
 
     valued: str = ""  # its options that take a value
     folder: str = ""  # those of them that change the working directory
@@ -74,7 +80,7 @@ class Wrapper(NamedTuple):
 
 
 class Action(NamedTuple):
-    """A row of `github_actions.toml`. All but `script_input` hold GitHub's expressions."""
+    """A row of `github_actions.toml`. All but `script_input` hold GitHub's expressions, with `ref` for the version."""
 
     command: str
     folder: str = "${{ inputs.working-directory || inputs.working_directory || inputs.workdir }}"

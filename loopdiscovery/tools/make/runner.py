@@ -20,6 +20,7 @@ NO_MAKEFILE = Reason("opaque.no-makefile")
 
 _FILES = ("GNUmakefile", "makefile", "Makefile")
 _VALUED = "-C --directory -f --file --makefile -I --include-dir -o -W"
+_IGNORES_ERRORS = re.compile(r"--ignore-errors|-?[BkrRsw]*i[BkrRsw]*")
 
 
 def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
@@ -33,7 +34,9 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
         if named
         else first_file(snapshot, inner.cwd, _FILES)
     )
-    if options.has("-n", "--dry-run", "--just-print", "-q", "--version", "-v", "--help"):
+    if options.has(
+        "-n", "--dry-run", "--just-print", "--recon", "-q", "--question", "-t", "--touch", "--version", "-v", "--help"
+    ):
         return  # no recipe is run
     if path is None:
         yield call.leaf(NO_MAKEFILE)
@@ -98,6 +101,7 @@ class _Build:
         self._options = options
         self._expand = database.variables.expand
         self._phony = set(database.listed(".PHONY"))
+        self._flags = f"{dict(call.env).get('MAKEFLAGS', '')} {self._expand('$(MAKEFLAGS)')}".split()
         self._built: set[str] = set()
 
     def target(self, name: str, marks: Marks, inherited: dict[str, str]) -> Iterator[Step]:
@@ -157,10 +161,6 @@ class _Build:
             and "--always-make" not in self._flags
         )
 
-    @property
-    def _flags(self) -> list[str]:
-        return self._expand("$(MAKEFLAGS)").split()
-
     def _own_variables(self, name: str, inherited: dict[str, str]) -> dict[str, str]:
         local = dict(inherited)
         for variable in self._database.own_variables.get(name, ()):
@@ -207,7 +207,7 @@ class _Build:
     def _ignored(self, name: str, prefix: str) -> LostBy | None:
         if "-" in prefix:
             return LostBy.DASH_PREFIX
-        if self._options.has("-i", "--ignore-errors"):
+        if self._options.has("-i", "--ignore-errors") or any(map(_IGNORES_ERRORS.fullmatch, self._flags)):
             return LostBy.MAKE_OPTION
         listed = self._database.listed(".IGNORE")
         return LostBy.MAKE_IGNORE if ".IGNORE" in self._database.rules and (not listed or name in listed) else None

@@ -12,11 +12,17 @@ PROGRAMS = ("npm",)
 
 NEED_RUN = ("lint", "build", "typecheck", "type-check", "format", "fmt", "check", "dev")
 
-_SHORTHANDS = {"test": "test", "t": "test", "tst": "test", "start": "start", "stop": "stop"}
+_SHORTHANDS = {"start": "start", "stop": "stop"} | dict.fromkeys(
+    ("test", "t", "tst", "it", "cit", "install-test", "install-ci-test"), "test"
+)
 
 
 def follow(call: Call, snapshot: Snapshot) -> Iterable[Step]:
-    options = read_options(call.args, "-w --workspace --prefix -C --loglevel --package --registry", anywhere=True)
+    options = read_options(
+        call.args,
+        "-w --workspace --prefix -C --loglevel --package --registry --cache --userconfig --script-shell --node-options",
+        anywhere=True,
+    )
     inner = call.inside(options.value("--prefix", "-C"))
     match options.operands:
         case ("exec" | "x", *words) if words or options.rest:

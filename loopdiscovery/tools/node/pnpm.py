@@ -12,9 +12,12 @@ from loopdiscovery.tools.steps import Call, Step
 
 PROGRAMS = ("pnpm",)
 
-_VALUED = "-F --filter --filter-prod -C --dir --prefix --workspace-concurrency --reporter --loglevel --resume-from"
+_VALUED = (
+    "-F --filter --filter-prod -C --dir --prefix --workspace-concurrency --reporter --loglevel --resume-from "
+    "--test-pattern --changed-files-ignore-pattern --env-file --store-dir --state-dir --registry --userconfig"
+)
 _BUILT_IN = (
-    "add approve-builds audit bin cache config create dedupe deploy dlx doctor env fetch i import info init install "
+    "add approve-builds audit bin cache ci config create dedupe deploy dlx doctor env fetch i import info init install "
     "licenses link list ln login ls outdated pack patch patch-commit prune publish rebuild remove rm root self-update "
     "set setup store uninstall unlink up update upgrade version view whoami why"
 )
@@ -23,6 +26,9 @@ _BUILT_IN = (
 def follow(call: Call, snapshot: Snapshot) -> Iterable[Step]:
     options = read_options(call.args, _VALUED)
     command, *args = options.operands or ("install",)
+    if command in ("recursive", "multi", "m", "install-test", "it"):
+        before = call.words[: len(call.words) - len(options.operands)]
+        return [call.running(*before, "test" if command in ("install-test", "it") else "--recursive", *args)]
     if command in ("run", "run-script", "exec"):
         more = read_options(args, _VALUED)
         options = Options(options.given + more.given, more.operands + more.rest, ())

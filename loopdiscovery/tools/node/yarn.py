@@ -1,5 +1,6 @@
 """`yarn`, classic and modern. Modern Yarn runs no `pre` or `post` scripts."""
 
+import re
 from collections.abc import Iterable
 
 from loopdiscovery.model.reasons import Reason
@@ -19,7 +20,7 @@ _BUILT_IN = (
 
 
 def follow(call: Call, snapshot: Snapshot) -> Iterable[Step]:
-    options = read_options(call.args, "--cwd --network-timeout --mutex")
+    options = read_options(call.args, "--cwd --network-timeout --network-concurrency --mutex --cache-folder --registry")
     inner = call.inside(options.value("--cwd"))
     match options.operands:
         case ("workspace", name, *words) if words:
@@ -36,6 +37,8 @@ def follow(call: Call, snapshot: Snapshot) -> Iterable[Step]:
             if run.has("-T", "--top-level"):
                 inner = inner._replace(cwd=packages.workspace_root(snapshot, inner.cwd) or "")
             return _run(inner, snapshot, *run.operands)
+        case ("check", *_) if _is_classic(snapshot, inner.cwd):  # its own command, even where a script has the name
+            pass
         case (name, *args) if name != "run" and name not in _BUILT_IN.split():
             return _run(inner, snapshot, name, *args)
     return [call.leaf()]
@@ -45,10 +48,13 @@ def targets(snapshot: Snapshot) -> Iterable[Target]:
     return packages.script_targets(snapshot, "yarn")
 
 
+def _is_classic(snapshot: Snapshot, cwd: str) -> bool:
+    declared = snapshot.json("package.json")["packageManager"].text
+    return not nearest_file(snapshot, cwd, [".yarnrc.yml"]) and not re.match(r"yarn@[2-9]", declared)
+
+
 def _run(call: Call, snapshot: Snapshot, name: str, *args: str) -> list[Step]:
-    package, is_classic = packages.package_at(snapshot, call.cwd), not nearest_file(snapshot, call.cwd, [".yarnrc.yml"])
-    if name == "check" and is_classic and not (package and name in package.scripts):
-        return [call.leaf()]
+    package, is_classic = packages.package_at(snapshot, call.cwd), _is_classic(snapshot, call.cwd)
     return packages.run_script_or_program(call, package, name, packages.without_separator(args), hooks=is_classic)
 
 

@@ -19,7 +19,7 @@ _FILES = ("poe_tasks.toml", "poe_tasks.yaml", "poe_tasks.yml", "poe_tasks.json")
 
 def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
     options = read_options(call.args, "-C --directory --root -e --executor")
-    if not options.operands:
+    if not options.operands or options.has("-d", "--dry-run"):
         yield call.leaf()
         return
     call, (name, *args) = call.inside(options.value("-C", "--directory", "--root")), options.operands
@@ -59,9 +59,9 @@ def _run(call: Call, path: str, task: Node, args: list[str], marks: Marks) -> It
     for needed in task["deps"]:
         yield _reference(call, path, needed, marks)
     cwd, env = moved(call.cwd, task["cwd"].text), (*call.env, ("POE_ROOT", absolute(call.cwd)))
+    if task["ignore_fail"].is_true or task["ignore_fail"].text == "return_zero":
+        marks = ignored(path, task["ignore_fail"].line, "ignore_fail")
     if task.is_list or task["sequence"] or task["parallel"]:
-        if task["ignore_fail"].is_true or task["ignore_fail"].text == "return_zero":
-            marks = ignored(path, task["ignore_fail"].line, "ignore_fail")
         for item in task["sequence"] or task["parallel"] or task:
             is_reference = item.text and task["default_item_type"].text in ("", "ref")
             yield from [_reference(call, path, item, marks)] if is_reference else _run(call, path, item, [], marks)

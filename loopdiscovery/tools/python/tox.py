@@ -21,6 +21,22 @@ MAX_ENVIRONMENTS = 100
 
 _FILES = ("tox.ini", "setup.cfg", "pyproject.toml", "tox.toml")
 _BASE = "testenv"
+_VALUED = (
+    "-e -c -f -m -x --override --installpkg --workdir --root --runner --result-json --hashseed --colored --skip-env"
+)
+_RUNS_NO_COMMAND = (
+    "--notest",
+    "-n",
+    "--pkg-only",
+    "-b",
+    "-l",
+    "-a",
+    "--version",
+    "list",
+    "config",
+    "devenv",
+    "depends",
+)
 
 
 class _Config(NamedTuple):
@@ -30,18 +46,21 @@ class _Config(NamedTuple):
 
 
 def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
-    options = read_options(call.args, "-e -c -f -m -x --override --installpkg --workdir", anywhere=True)
+    options = read_options(call.args, _VALUED, anywhere=True)
     folders = (call.cwd, *ancestors(call.cwd)) if snapshot.is_dir(call.cwd) else ()
     config = next(filter(None, (_config(snapshot, folder) for folder in folders)), None)
-    if options.has("--notest", "-l", "-a", "--version") or options.operands[:1] in (
-        ("list",),
-        ("config",),
-        ("devenv",),
-    ):
+    if options.has(*_RUNS_NO_COMMAND) or any(word in _RUNS_NO_COMMAND for word in options.operands[:1]):
         yield call.leaf()
         return
-    names = _names(",".join(options.values("-e")) or dict(call.env).get("TOXENV", "")) or (config and config.default)
-    if not config or not names or not all(map(is_known, names)) or options.has("-c", "-f", "-m"):
+    env = dict(call.env)
+    names = _names(",".join(options.values("-e")) or env.get("TOXENV", "")) or (config.default if config else [])
+    if config and "ALL" in names:
+        names = [*config.default, *(name.partition(":")[2] for name in config.sections if name.startswith(f"{_BASE}:"))]
+    # It is a regular expression, of which only plain alternatives are read.
+    skipped = (options.value("--skip-env") or env.get("TOX_SKIP_ENV", "")).strip("^()").removesuffix(".*")
+    if skipped and re.fullmatch(r"[\w|-]+", skipped):
+        names, skipped = [name for name in names if not name.startswith(tuple(skipped.split("|")))], ""
+    if not config or not names or skipped or not all(map(is_known, names)) or options.has("-c", "-f", "-m"):
         yield call.leaf(Reason("opaque.tox-environments"))
         return
     steps = [step for name in names for step in _commands(call, config, name, options.rest)]

@@ -10,7 +10,7 @@ from loopdiscovery.assets.gates.github.change_filters import change_filter
 from loopdiscovery.assets.gates.github.expressions import UNKNOWN, Values, holds, render
 from loopdiscovery.assets.gates.github.matrix import matrix_legs, typed
 from loopdiscovery.assets.gates.github.scope import Scope, read_inputs
-from loopdiscovery.assets.gates.github.steps import MAX_NESTING, StepReader
+from loopdiscovery.assets.gates.github.steps import MAX_NESTING, StepReader, steps_of
 from loopdiscovery.assets.gates.github.triggers import Event, common_filter
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import join
@@ -78,7 +78,7 @@ class JobReader:
 
     def _job_gates(self, name: str, job: Node, legs: list[Scope], start: Start) -> Iterator[Gate]:
         """One Gate, and a further one for the steps whose own `if:` makes them run at other times."""
-        nodes, shared = list(job["steps"]), _shared_values(start)
+        nodes, shared = steps_of(job), _shared_values(start)
         legs_at_start = [leg.with_values(shared) for leg in legs]
         groups: dict[Start, list[Step]] = {start: []}
         for index, node in enumerate(nodes):
@@ -184,5 +184,5 @@ def _legs(job: Node, scope: Scope) -> list[Scope]:
 
 
 def _checkout_folder(job: Node) -> str:
-    checkouts = (step["with"] for step in job["steps"] if step["uses"].text.startswith("actions/checkout@"))
+    checkouts = (step["with"] for step in steps_of(job) if step["uses"].text.startswith("actions/checkout@"))
     return next((join("", inputs["path"].text) or "" for inputs in checkouts if not inputs["repository"]), "")

@@ -34,6 +34,11 @@ _CHORE_WORDS = word_set(
 )
 
 
+def steps_of(job: Node) -> list[Node]:
+    """With the steps of each `parallel:` group in its place."""
+    return [inner for step in job["steps"] for inner in (step["parallel"] if step["parallel"].is_list else [step])]
+
+
 class StepReader:
     def __init__(self, snapshot: Snapshot, expander: Expander) -> None:
         self._snapshot = snapshot
@@ -73,7 +78,7 @@ class StepReader:
     def _known_action(self, action: Action, step: Node, scope: Scope) -> tuple[Command, ...]:
         given = {name.lower(): node for name, node in step["with"].items()}
         inputs = {f"inputs.{name}": render(node.text, scope.values) for name, node in given.items()}
-        values = {"inputs.*": None, **inputs}
+        values = {"inputs.*": None, "ref": step["uses"].text.strip().partition("@")[2], **inputs}
         if holds(action.runs_if, values) is False:
             return ()
         hop = Hop(scope.path, step["uses"].line, step["uses"].text.partition("@")[0])
@@ -93,7 +98,7 @@ class StepReader:
         files = (self._snapshot.resolve(posixpath.join(folder, name)) for name in ("action.yml", "action.yaml"))
         path = next(filter(None, files), "")
         action = self._snapshot.yaml(path)
-        steps = list(action["runs"]["steps"])
+        steps = steps_of(action["runs"])
         self._action_steps += len(steps)
         is_looping = len(scope.chain) > MAX_NESTING or any(hop.path == path for hop in scope.chain)
         is_cut = is_looping or self._action_steps > _MAX_ACTION_STEPS or self._snapshot.skip_reason(path)

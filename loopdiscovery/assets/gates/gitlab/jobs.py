@@ -85,6 +85,12 @@ def _steps(config: Config, expander: Expander, job: Job, context: Context) -> It
             context = replace(context, cwd=_PROJECT_DIR.split(cwd)[-1].lstrip("}/"))
         elif command:
             yield unseen_step("!reference", Reason("opaque.reference"), context)
+    for path, step in config.items(job, "run"):
+        own = replace(context, path=path, line=step.line)
+        if step["script"].text:
+            yield command_step(expander, step["script"], own, step["name"].text)
+        else:
+            yield unseen_step(step["name"].text or "run", Reason("opaque.reference"), own)
 
 
 def _env(config: Config, job: Job) -> tuple[tuple[str, str], ...]:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from loopdiscovery.sources.sessions.signatures.spellings import as_spelled
 from loopdiscovery.sources.sessions.signatures.words import (
     INSPECTORS,
     INTERPRETERS,
@@ -10,7 +11,7 @@ from loopdiscovery.sources.sessions.signatures.words import (
     SCRIPT_RUNNERS,
 )
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
-from loopdiscovery.tools.classifier import ToolUse, classify
+from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.names import RUN_WORDS, work_of_task
 
 # Loop ids hash the purposes that this table gives, so it never changes. It decides nothing else.
@@ -41,17 +42,13 @@ def command_key(command: str) -> str:
 @lru_cache(maxsize=4096)
 def _work_of(command: str) -> tuple[Activity, Mode]:
     """By the catalogue of tools or, for a script, by its name."""
-    use = _use_of(command)
+    program, *args = command_key(command).split(" ")
+    use = classify(program, args)
     if use.activity is not Activity.UNKNOWN:
         return use.activity, use.mode
     activity, mode = work_of_task(command_key(command))
     # Set-up and plumbing are left out of loops, and a name alone is too little to drop a project's own script.
     return Activity.UNKNOWN if activity in (Activity.INSTALL, Activity.PLUMBING) else activity, mode
-
-
-def _use_of(command: str) -> ToolUse:
-    program, *args = command_key(command).split(" ")
-    return classify(program, args)
 
 
 def activity_of(command: str) -> Activity:
@@ -69,7 +66,8 @@ def is_check(command: str) -> bool:
 
 def purpose_in_signature(command: str) -> Activity:
     """The word that a procedure's signature, and so its id, has for this command."""
-    if (activity := _use_of(command).activity) is not Activity.UNKNOWN:
+    program, *args = command_key(command).split(" ")
+    if (activity := as_spelled(program, args).activity) is not Activity.UNKNOWN:
         return activity
     words = set(re.split(r"[\s:_./-]+", command_key(command).lower()))
     return next((named for named, signs in _PURPOSES_IN_IDS if signs & words), Activity.UNKNOWN)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from loopdiscovery.sources.sessions.signatures import words as known
+from loopdiscovery.sources.sessions.signatures.spellings import as_spelled
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary, is_common
 from loopdiscovery.syntax.redaction import is_plain_name, placeholder
 from loopdiscovery.tools.catalogue.entry import Activity
-from loopdiscovery.tools.classifier import ToolUse, classify
+from loopdiscovery.tools.classifier import ToolUse
 from loopdiscovery.tools.names import RUN_WORDS
 from loopdiscovery.tools.options import read_options
 
@@ -25,7 +26,7 @@ def is_known_program(word: str) -> bool:
     if word in known.COMMON_WORDS:
         return word == "docker"
     is_listed = word in known.TASK_RUNNERS or word in known.SCRIPT_RUNNERS or word in known.INTERPRETERS
-    return is_listed or any(classify(word, args).activity is not Activity.UNKNOWN for args in _USUAL_SUBCOMMANDS)
+    return is_listed or any(as_spelled(word, args).activity is not Activity.UNKNOWN for args in _USUAL_SUBCOMMANDS)
 
 
 def is_public_program(program: str, vocabulary: Vocabulary) -> bool:
@@ -37,7 +38,7 @@ def templates_of(words: Sequence[str], vocabulary: Vocabulary) -> list[str]:
     program, *args = words
     name = program.removeprefix("./")
     operands = read_options(args, _VALUED, anywhere=True).operands
-    use = classify(name, args)
+    use = as_spelled(name, args)
     if name in known.TASK_RUNNERS:
         tasks = [task for task in operands if "=" not in task]
         return _tasks(program, tasks[1:] if tasks[:1] == ["run"] and name in ("nx", "turbo") else tasks, vocabulary)
