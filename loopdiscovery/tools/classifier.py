@@ -80,7 +80,7 @@ def _classify(tool: str, args: tuple[str, ...]) -> ToolUse:
     elif variant := next((name for flag in flags if (name := f"{use.key} {flag}") in PROGRAMS), ""):
         entry = PROGRAMS[variant]
         use = ToolUse(variant, entry.activity, _mode(entry, use.args), use.args, entry)
-    if idle := flags_among(use.args, f"{entry.idle} --help"):
+    if idle := flags_among(use.args, f"{entry.idle} --help {'--version' if use.activity.is_static else ''}"):
         return ToolUse(f"{use.key} {idle[0]}", Activity.PLUMBING, Mode.REPORTS, use.args, entry)
     return use
 

@@ -14,8 +14,9 @@ from loopdiscovery.tools.classifier import Mode, check_twin, classify
 
 PROGRAM_FILES = sorted(catalogue.FOLDER.glob("programs/*.toml"))
 HEADINGS = [heading for file in PROGRAM_FILES for heading in tomli.loads(file.read_text("utf-8"))]
+CHORES = ("plumbing", "subcommands-that-check-nothing", "install", "ship")
 NAMES = [name for heading in HEADINGS for name in heading.split(", ")]
-NAMES += sorted(name for chore in ("plumbing", "install", "ship") for name in catalogue.names_in(chore))
+NAMES += sorted(name for chore in CHORES for name in catalogue.names_in(chore))
 
 
 def _classified(command):
@@ -23,7 +24,9 @@ def _classified(command):
     return classify(tool, args)
 
 
-@pytest.mark.parametrize("table", ["PROGRAMS", "TASK_RUNNERS", "WRAPPERS", "PRE_COMMIT_HOOKS", "GITHUB_ACTIONS"])
+@pytest.mark.parametrize(
+    "table", ["PROGRAMS", "TASK_RUNNERS", "WRAPPERS", "LEADING_OPTIONS", "PRE_COMMIT_HOOKS", "GITHUB_ACTIONS"]
+)
 def test_every_row_is_found_has_a_source_and_only_known_keys(table):
     files = PROGRAM_FILES if table == "PROGRAMS" else [catalogue.FOLDER / f"{table.lower()}.toml"]
     rows = [row for file in files for row in tomli.loads(file.read_text("utf-8")).items()]

@@ -55,8 +55,9 @@ READERS: tuple[Callable[[Snapshot, Expander], Iterable[Gate | Finding]], ...] = 
 
 def find_gates(snapshot: Snapshot, expander: Expander, is_excluded: Callable[[str], bool]) -> Gates:
     found = [item for read in READERS for item in read(snapshot, expander) if not is_excluded(item.path)]
+    found = [with_nothing_staged(item) if isinstance(item, Gate) else item for item in found]
     found += read_lint_staged(snapshot, expander, [item for item in found if isinstance(item, Gate)])
-    gates = tuple(with_nothing_staged(item) for item in found if isinstance(item, Gate))
+    gates = tuple(item for item in found if isinstance(item, Gate))
     return Gates(
         gates=gates,
         assets=tuple(gate_assets(snapshot, gates)),

@@ -1,11 +1,13 @@
 """The paths that a well-known tool is told to look at."""
 
+import re
 from itertools import pairwise, takewhile
 
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import is_glob
 from loopdiscovery.tools.classifier import ToolUse
+from loopdiscovery.tools.folders import matching
 from loopdiscovery.tools.names import word_set
 
 _NOT_OPERANDS = word_set(
@@ -24,7 +26,9 @@ def paths_given(use: ToolUse, cwd: str, snapshot: Snapshot) -> list[str]:
         elif flag not in _NOT_OPERANDS and not arg.startswith(("-", "!")):
             if "$" in arg and not flag.startswith("-"):
                 return [cwd]
-            paths += _operand(arg, cwd, snapshot)
+            is_shallow = use.activity.is_static and re.fullmatch(r"[\w./-]*\*\.\w+", arg)  # `*.md` enters no folder
+            named = matching(snapshot, cwd, arg) if is_shallow else []
+            paths += [join(cwd, name) or cwd for name in named] or _operand(arg, cwd, snapshot)
     return paths or _configured_paths(use.key, cwd, snapshot) or [cwd]
 
 

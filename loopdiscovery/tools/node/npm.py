@@ -12,17 +12,14 @@ PROGRAMS = ("npm",)
 
 NEED_RUN = ("lint", "build", "typecheck", "type-check", "format", "fmt", "check", "dev")
 
+_VALUED = "-w --workspace --prefix -C --loglevel --package --registry --cache --userconfig --script-shell"
 _SHORTHANDS = {"start": "start", "stop": "stop"} | dict.fromkeys(
     ("test", "t", "tst", "it", "cit", "install-test", "install-ci-test"), "test"
 )
 
 
 def follow(call: Call, snapshot: Snapshot) -> Iterable[Step]:
-    options = read_options(
-        call.args,
-        "-w --workspace --prefix -C --loglevel --package --registry --cache --userconfig --script-shell --node-options",
-        anywhere=True,
-    )
+    options = read_options(call.args, _VALUED, anywhere=True)
     inner = call.inside(options.value("--prefix", "-C"))
     match options.operands:
         case ("exec" | "x", *words) if words or options.rest:

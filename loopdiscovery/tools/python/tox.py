@@ -11,6 +11,7 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Target
 from loopdiscovery.tools.folders import absolute, files_named, is_known, moved
+from loopdiscovery.tools.names import word_set
 from loopdiscovery.tools.options import read_options
 from loopdiscovery.tools.python.placeholders import filled
 from loopdiscovery.tools.python.pyproject import tool_table
@@ -24,19 +25,7 @@ _BASE = "testenv"
 _VALUED = (
     "-e -c -f -m -x --override --installpkg --workdir --root --runner --result-json --hashseed --colored --skip-env"
 )
-_RUNS_NO_COMMAND = (
-    "--notest",
-    "-n",
-    "--pkg-only",
-    "-b",
-    "-l",
-    "-a",
-    "--version",
-    "list",
-    "config",
-    "devenv",
-    "depends",
-)
+_RUNS_NO_COMMAND = word_set("--notest -n --pkg-only -b -l -a --version list config devenv depends")
 
 
 class _Config(NamedTuple):
