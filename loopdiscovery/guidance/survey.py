@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from functools import cached_property
+from itertools import chain
 
+from loopdiscovery.assets.checks.definitions import find_definitions
 from loopdiscovery.assets.docgraph.reach import Reach, crawl, note_linked_assets
 from loopdiscovery.assets.docgraph.reader import DocReader
 from loopdiscovery.assets.gates.gate import Gates
@@ -16,7 +18,9 @@ from loopdiscovery.guidance.duties.reader import read_statements
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.supplied import with_supplied
 from loopdiscovery.guidance.enforcing.cannot_fail import find_gates_that_cannot_fail
+from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck, judge_definitions, row_of
 from loopdiscovery.guidance.enforcing.enforcer import Enforcer
+from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, find_unrun_checks, rival_of
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.checks import Check
@@ -88,14 +92,43 @@ class Survey:
         return []
 
     @cached_property
+    def defined_checks(self) -> list[DefinedCheck]:
+        """Every check but the test suites."""
+        _ = self.verdicts  # first, since duties and checks draw on one allowance of commands to follow
+        definitions = find_definitions(self.snapshot, self.expander)
+        kept = (one for one in definitions if not self.settings.excludes(one.place.path))
+        return judge_definitions(kept, self.enforcer.gate_runs, self.enforcer.unread)
+
+    @cached_property
     def checks(self) -> list[Check]:
-        return sorted(self.suite_checks, key=lambda check: (check.folder, check.activity, check.tool))
+        current = (one for one in self.defined_checks if not rival_of(one, self.enforcer.gate_runs))
+        rows = [*self.suite_checks, *(row_of(one, self.snapshot) for one in current)]
+        return sorted(rows, key=lambda check: (check.folder, check.activity, check.tool))
+
+    @cached_property
+    def has_no_ci(self) -> bool:
+        """No job tests, lints or builds a change, and none hides what it does."""
+        gate_runs = self.enforcer.gate_runs
+        checking = (run for run in gate_runs.runs if run.is_live and run.check.activity.is_check)
+        return not any(run.is_ci and run.check.key != "docker build" for run in chain(checking, gate_runs.hidden))
+
+    @cached_property
+    def unrun_checks(self) -> list[Unrun]:
+        withheld: list[Withheld] = []
+        required = (part for verdict in self._unenforced_duties.values() for part in verdict.parts if part.shortfall)
+        found = find_unrun_checks(self.defined_checks, required, self.enforcer.gate_runs, withheld)
+        self._keep(withheld)
+        return found
 
     @cached_property
     def findings(self) -> list[Finding]:
         withheld: list[Withheld] = []
         found = [*self.inventory.findings, *find_gates_that_cannot_fail(self.gates, withheld)]
-        found += self._unenforced_duties(withheld)
+        duties = {verdict.key: (one, verdict) for one, verdict in reversed(self._unenforced_duties.items())}
+        for statement, verdict in duties.values():  # one for each duty, at its first statement
+            place = (statement.path, statement.line, statement.subject)
+            found.append(new_finding(FindingRule.UNENFORCED_DUTY, *place, verdict.reason))
+        found += (unrun.finding for unrun in self.unrun_checks)
         self._keep(withheld)
         found += (drift.finding for drift in self.drifts)
         kept = {finding for finding in found if not self.settings.excludes(finding.path)}
@@ -113,21 +146,15 @@ class Survey:
     def _keep(self, withheld: list[Withheld]) -> None:
         self.withheld += (each for each in dict.fromkeys(withheld) if not self.settings.excludes(each.path))
 
-    def _unenforced_duties(self, withheld: list[Withheld]) -> list[Finding]:
-        """One for each duty, at its first statement."""
+    @cached_property
+    def _unenforced_duties(self) -> dict[Statement, Verdict]:
         drifts_in = defaultdict(list)
         for drift in self.drifts:
             drifts_in[drift.finding.path].append(drift)
-        found: dict[str, Finding] = {}
-        for statement, verdict in self.verdicts.items():
-            if not verdict.enforcement.is_gap:
-                continue
-            place = (statement.path, statement.line, statement.subject)
-            if veto := _veto(statement, verdict, drifts_in[statement.path]):
-                withheld.append(withhold(*place, veto))
-            elif verdict.key not in found:
-                found[verdict.key] = new_finding(FindingRule.UNENFORCED_DUTY, *place, verdict.reason)
-        return list(found.values())
+        gaps = {statement: verdict for statement, verdict in self.verdicts.items() if verdict.enforcement.is_gap}
+        vetoes = {one: veto for one in gaps if (veto := _veto(one, gaps[one], drifts_in[one.path]))}
+        self._keep([withhold(one.path, one.line, one.subject, veto) for one, veto in vetoes.items()])
+        return {statement: verdict for statement, verdict in gaps.items() if statement not in vetoes}
 
 
 def _veto(statement: Statement, verdict: Verdict, drifts: list[Drift]) -> Reason | None:

@@ -14,7 +14,7 @@ from loopdiscovery.model.words import EvidenceState
 
 if TYPE_CHECKING:
     from loopdiscovery.guidance.duties.statement import Statement
-    from loopdiscovery.guidance.enforcing.verdict import Verdict
+    from loopdiscovery.guidance.enforcing.verdict import Part, Verdict
     from loopdiscovery.model.leads import Lead
     from loopdiscovery.model.reviews import Review
     from loopdiscovery.sources.episodes.clusters import Match
@@ -27,6 +27,13 @@ class Stated(NamedTuple):
 
     statements: tuple[Statement, ...]
     verdict: Verdict
+
+
+class ToRun(NamedTuple):
+    """What a Gate should gain, or run more widely."""
+
+    parts: tuple[Part, ...]
+    tests: tuple[tuple[str, str], ...] = ()  # each command, with its folder
 
 
 class Occurred(NamedTuple):
@@ -74,7 +81,7 @@ class BorneOut(NamedTuple):
 
 class Observation(NamedTuple):
     key: str  # the loop's id. Users' reviews and ledgers hold it, so what it is made from never changes
-    payload: Proposal | Finding | Stated | Occurred | Support | Exercised | Noted | Reviewed | BorneOut | Lead
+    payload: Proposal | Finding | Stated | ToRun | Occurred | Support | Exercised | Noted | Reviewed | BorneOut | Lead
     source: str = ""  # filled in by the registry
 
 
@@ -113,5 +120,7 @@ class Case:
         return tuple({one.match.episode.id: one.match for one in self.all(Occurred)}.values())
 
 
-def about(key: str, *payloads: Proposal | Finding | Stated | Occurred | Support | Noted) -> Iterator[Observation]:
+def about(
+    key: str, *payloads: Proposal | Finding | Stated | ToRun | Occurred | Support | Noted
+) -> Iterator[Observation]:
     return (Observation(key, payload) for payload in payloads)

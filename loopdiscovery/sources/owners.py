@@ -13,6 +13,10 @@ def gate_owner(survey: Survey) -> Owner:
     gates = [gate for gate in survey.gates.gates if gate.wired and gate.on_change and _can_take_a_check(gate)]
     if best := min(gates, key=lambda gate: (gate.is_git_hook, bool(gate.filters), -len(gate.leaves)), default=None):
         return Owner(AssetKind.GATE, best.path, best.line)
+    return new_gate_owner(survey)
+
+
+def new_gate_owner(survey: Survey) -> Owner:
     return _new_job(survey, AssetKind.GATE, "checks")
 
 

@@ -24,7 +24,7 @@ SOURCES = (
     Source("files.defects"),
     Source("files.schedules"),
     Source("files.runbooks"),
-    Source("files.uncalled_checks"),
+    Source("files.unrun_checks"),
     Source("episodes.source", lambda inquiry: inquiry.episodes),
     Source("history", lambda inquiry: Include.HISTORY in inquiry.scope.include),
     Source("feedback", lambda inquiry: Include.FEEDBACK in inquiry.scope.include),

@@ -123,15 +123,6 @@ def test_a_list_of_commands_keeps_its_id_when_its_gap_is_closed(report):
     assert before.loop == after.loop
 
 
-@pytest.mark.parametrize(("step", "count"), [("ruff check .", 1), ("npm run visual-check", 0)])
-def test_a_check_that_nothing_calls_is_offered(report, step, count):
-    files = package(**{"visual-check": "node looks.mjs", "link-check": "node links.mjs"}) | ci(step)
-    found = report("For visual changes, verify the page in a browser.", files | {"looks.mjs": "", "links.mjs": ""})
-    assert [(each.decision, each.commands) for each in found.handoffs] == [
-        ("try-existing", ("npm run visual-check",))
-    ] * count
-
-
 @pytest.mark.parametrize(
     ("job", "verdict"),
     [

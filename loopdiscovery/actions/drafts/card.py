@@ -13,6 +13,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Decision, DutyType, FindingRule, Recurrence, Role
 
 _MOST_PLACES = 4
+_ABOUT_GATES = {FindingRule.GATE_CANNOT_FAIL, FindingRule.UNRUN_CHECK, FindingRule.UNRUN_TESTS}
 _WITH_OWN_TERMS = (
     AssetKind.GATE,
     AssetKind.HOOK,
@@ -50,7 +51,7 @@ def _kind_of_change(dossier: Dossier, owner: Owner) -> str:
     if FindingRule.UNWIRED_ASSET in rules:
         return "loading"
     is_in_prose = owner.kind is AssetKind.RULE and dossier.loop.decision is Decision.REPAIR
-    if is_in_prose or rules - {FindingRule.GATE_CANNOT_FAIL} or owner.kind not in _WITH_OWN_TERMS:
+    if is_in_prose or rules - _ABOUT_GATES or owner.kind not in _WITH_OWN_TERMS:
         return "correction"
     return owner.kind
 

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from loopdiscovery.actions.drafts import copies, hooks, references, rule_line, skill_outline, tasks, wiring
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
-from loopdiscovery.actions.drafts.gates import filters, new_check, rewritten_files, swallowed
+from loopdiscovery.actions.drafts.gates import arguments, filters, new_check, rewritten_files, swallowed
 from loopdiscovery.guidance.enforcing.verdict import Part, Shortfall
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.reasons import Reason, Say
 from loopdiscovery.model.words import AssetKind, FindingRule
+from loopdiscovery.sources.observation import ToRun
 from loopdiscovery.syntax.editing.document import CannotEditError
 
 _FOR_FINDING: dict[FindingRule, Callable[[Patch, Finding, Survey], None]] = {
@@ -29,6 +30,8 @@ _FOR_SHORTFALL: dict[Shortfall | None, Callable[[Patch, Part, Survey], None]] = 
     Shortfall.NOT_COMPARED: rewritten_files.compare,
     Shortfall.FILTERED: filters.widen,
     Shortfall.UNWIRED: wiring.wire_gate,
+    Shortfall.NARROW_SCOPE: arguments.add_paths,
+    Shortfall.LAXER: arguments.add_flags,
 }
 _FOR_OWNER: dict[AssetKind, Callable[[Patch, Dossier, Survey], None]] = {
     AssetKind.HOOK: hooks.draft,
@@ -44,10 +47,12 @@ _FROM_EPISODES = (AssetKind.RULE, AssetKind.SKILL, AssetKind.COMMAND)
 def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
     """Raises `NoDraftError` rather than return a patch that might be wrong."""
     patch, owner = Patch(survey.snapshot, say), dossier.loop.proposed_owner
-    if dossier.findings:
+    if (wanted := dossier.case.all(ToRun)) and owner and owner.kind is AssetKind.GATE:
+        _close_gaps(patch, wanted[0], dossier, survey)
+    elif dossier.findings:
         _close_findings(patch, dossier, survey)
     elif dossier.verdict and owner and owner.kind is AssetKind.GATE:
-        _close_gaps(patch, dossier, survey)
+        _close_gaps(patch, ToRun(dossier.verdict.parts), dossier, survey)
     elif owner and owner.kind in _FROM_EPISODES and not dossier.matches:
         raise NoDraftError(Reason("draft.private-note"))
     elif owner and owner.kind in _FOR_OWNER and (dossier.statements or dossier.matches or dossier.loop.commands):
@@ -77,13 +82,19 @@ def _close_findings(patch: Patch, dossier: Dossier, survey: Survey) -> None:
         )
 
 
-def _close_gaps(patch: Patch, dossier: Dossier, survey: Survey) -> None:
-    assert dossier.verdict is not None
-    gaps = [part for part in dossier.verdict.parts if part.enforcement.is_gap]
-    if not gaps:
+def _close_gaps(patch: Patch, wanted: ToRun, dossier: Dossier, survey: Survey) -> None:
+    gaps = [part for part in wanted.parts if part.enforcement.is_gap]
+    if not gaps and not wanted.tests:
         raise NoDraftError(Reason("draft.no-command"))
-    faults = {(part.fault_at, part.missed): part for part in gaps if part.shortfall in _FOR_SHORTFALL}
+    unrun = [part for part in gaps if not _has_a_place_at_fault(part, dossier)]
+    faults = {(part.fault_at, part.missed): part for part in gaps if _has_a_place_at_fault(part, dossier)}
     for part in faults.values():
         _FOR_SHORTFALL[part.shortfall](patch, part, survey)
-    if unrun := [part for part in gaps if part.shortfall not in _FOR_SHORTFALL]:
-        new_check.add(patch, unrun, dossier, survey)
+    if unrun or wanted.tests:
+        new_check.add(patch, unrun, dossier, survey, wanted.tests)
+
+
+def _has_a_place_at_fault(part: Part, dossier: Dossier) -> bool:
+    if part.shortfall is Shortfall.UNWIRED:  # a Git hook that nobody installs is at fault only if a guide relies on it
+        return not dossier.case.all(ToRun)
+    return arguments.lists_paths(part) if part.shortfall is Shortfall.NARROW_SCOPE else part.shortfall in _FOR_SHORTFALL

@@ -178,6 +178,7 @@ def _part(ruling: Ruling, demand: Demand, gate_runs: GateRuns, demands: Demands)
         fault_at=ruling.fault_at,
         check_command=remedy.check_command(ruling.wanted, demand, demands, gate_runs.snapshot) if is_gap else "",
         missed=ruling.missed,
+        flags=ruling.flags,
     )
 
 

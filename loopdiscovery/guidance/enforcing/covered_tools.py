@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from loopdiscovery.assets.gates.hooks.hook import major_version
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, tasks_left_out
-from loopdiscovery.repo.paths import ancestors, join
+from loopdiscovery.repo.paths import ancestors, join, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.names import without_mode
@@ -18,6 +19,7 @@ _ESLINT_FILES = (
     *(f".eslintrc{ending}" for ending in ("", ".js", ".cjs", ".json", ".yml", ".yaml")),
 )
 _PRETTIER_AS_RULE = ("prettier/prettier", "prettier/recommended")
+_NEXT_WITHOUT_LINT = 16
 _PLUGIN_NAME = r"<artifactId>(?:maven-)?(\w+)(?:-maven)?-plugin<"
 _SAME_WORK = {"gofmt": "go fmt", "uv lock": "uv sync", "poetry lock": "poetry install"}
 _SESSION_RUN = r"\bsession\.run\(([^()]{1,500})"
@@ -35,6 +37,8 @@ def covered_keys(check: ToolRun, snapshot: Snapshot) -> list[str]:
         keys.append("cargo update")
     if any(hop.text.startswith("uv run") and " --locked" in hop.text for hop in check.leaf.chain):
         keys.append("uv lock")
+    if check.key == "next build" and next_ignores("ignoreBuildErrors", check.leaf.cwd, snapshot):
+        keys.remove("tsc")
     if check.key == "oxlint" and "--type-check" in check.leaf.args:
         keys.append("tsc")
     return [*keys, *(_SAME_WORK[key] for key in (check.key, *keys) if key in _SAME_WORK)]
@@ -93,6 +97,18 @@ def _eslint(check: ToolRun, snapshot: Snapshot) -> list[str]:
     return ["prettier"] if any(sign in text for sign in _PRETTIER_AS_RULE) else []
 
 
+def _next_build(check: ToolRun, snapshot: Snapshot) -> list[str]:
+    """Until version 16 it also lints."""
+    version = snapshot.json(under(check.leaf.cwd, "package.json"))["dependencies"]["next"].text
+    lints = (major_version(version) or _NEXT_WITHOUT_LINT) < _NEXT_WITHOUT_LINT and "--no-lint" not in check.leaf.args
+    return ["eslint"] if lints and not next_ignores("ignoreDuringBuilds", check.leaf.cwd, snapshot) else []
+
+
+def next_ignores(setting: str, folder: str, snapshot: Snapshot) -> bool:
+    paths = (under(folder, name) for name in snapshot.children(folder) if name.startswith("next.config."))
+    return any(re.search(rf"(?m)^[^/\n]*{setting}: *true", snapshot.text(path) or "") for path in paths)
+
+
 def _ruff(check: ToolRun, snapshot: Snapshot) -> list[str]:
     path = _config(check, snapshot, ("ruff.toml", ".ruff.toml", "pyproject.toml"))
     config = snapshot.toml(path)["tool"]["ruff"] if path.endswith("pyproject.toml") else snapshot.toml(path)
@@ -114,6 +130,7 @@ _CONFIGURED: dict[str, Callable[[ToolRun, Snapshot], list[str]]] = {
     "golangci-lint": _golangci_lint,
     "golangci-lint fmt": _golangci_lint,
     "eslint": _eslint,
+    "next build": _next_build,
     "ruff check": _ruff,
 }
 

@@ -123,6 +123,9 @@ def _meaningful(checks: list[ToolRun], command: Hop) -> tuple[ToolRun, ...]:
     """Leave out what only serves the work that the command is for. No rule may leave nothing."""
     purposes = [activity_of(name) for name in called_name(command.text).split() if not is_umbrella(name)]
     incidental = {other for purpose in purposes for other in _INCIDENTAL.get(purpose, ())}.difference(purposes)
+    own = _without_prerequisites(checks, incidental) if Activity.TEST in purposes else []
+    if any(check.is_unknowable or not check.is_chore for check in own):
+        checks = own
     rules: tuple[Callable[[ToolRun], bool], ...] = (
         lambda check: not _is_install(check),
         lambda check: check.activity is not Activity.UNKNOWN or check.hides_work,
@@ -138,6 +141,13 @@ def _meaningful(checks: list[ToolRun], command: Hop) -> tuple[ToolRun, ...]:
     for keeps in rules:
         work = list(filter(keeps, work)) or work
     return tuple({(check.key, check.leaf.cwd, check.leaf.args, check.leaf.writes): check for check in work}.values())
+
+
+def _without_prerequisites(checks: list[ToolRun], incidental: set[Activity]) -> list[ToolRun]:
+    """What a task does after the build that it starts with, however little is known of that."""
+    last = max((at for at, check in enumerate(checks) if check.activity in incidental), default=-1)
+    does_work_before = any(check.activity.is_check and check.activity not in incidental for check in checks[: last + 1])
+    return [] if does_work_before or last < 0 else checks[last + 1 :]
 
 
 def _generates_for_a_check(check: ToolRun) -> bool:

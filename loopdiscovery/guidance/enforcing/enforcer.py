@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from loopdiscovery.assets.gates.gate import Gates
@@ -37,7 +38,7 @@ class Enforcer:
     def __init__(
         self, snapshot: Snapshot, expander: Expander, gates: Gates, inventory: Inventory, settings: Settings
     ) -> None:
-        self._gate_runs = GateRuns(snapshot, gates, inventory)
+        self.gate_runs = GateRuns(snapshot, gates, inventory)
         self._demands = Demands(snapshot, expander)
         self._known = KnownGates(gates, settings)
 
@@ -48,38 +49,40 @@ class Enforcer:
         """The verdict without the Gates that the settings vouch for."""
         verdict = self._by_what_was_read(statement)
         has_gap = verdict.is_checkable and verdict.enforcement.is_gap
-        return _in_doubt(verdict, self._unread) if has_gap and self._unread else verdict
+        return _in_doubt(verdict, self.unread) if has_gap and self.unread else verdict
 
     @cached_property
-    def _unread(self) -> str | None:
-        return _first_unread(self._gate_runs)
+    def unread(self) -> str | None:
+        return _first_unread(self.gate_runs)
 
     def _by_what_was_read(self, statement: Statement) -> Verdict:
         asked = [self._demands.of(command, statement.cwd) for command in statement.commands]
         if statement.type is DutyType.CADENCE:
-            return judge_cadence(statement, asked, self._gate_runs)
+            return judge_cadence(statement, asked, self.gate_runs)
         if statement.type is DutyType.PROTECTED_PATH:
             return self._judge_protection(statement, asked)
         if statement.skill and not asked:
-            asked = skill_demands(statement.skill, self._gate_runs, self._demands)
+            asked = skill_demands(statement.skill, self.gate_runs, self._demands)
         if asked:
-            return judge_commands(asked, statement, self._gate_runs, self._demands)
-        verdict = judge_activities(statement.activities, statement, self._gate_runs, self._demands)
-        return verdict or judge_coupling(statement, self._gate_runs)
+            return judge_commands(asked, statement, self.gate_runs, self._demands)
+        verdict = judge_activities(statement.activities, statement, self.gate_runs, self._demands)
+        return verdict or judge_coupling(statement, self.gate_runs)
 
     def _judge_protection(self, statement: Statement, asked: list[Demand]) -> Verdict:
         """In "never edit X; run Y instead", a Gate that enforces Y guards X."""
-        verdict = judge_protection(statement, self._gate_runs)
+        verdict = judge_protection(statement, self.gate_runs)
         generators = [demand for demand in asked if demand.rewrites or demand.is_unknowable]
         if verdict.enforcement is Enforcement.ENFORCED or not generators:
             return verdict
-        return replace(judge_commands(generators, statement, self._gate_runs, self._demands), key=verdict.key)
+        return replace(judge_commands(generators, statement, self.gate_runs, self._demands), key=verdict.key)
 
 
 def _first_unread(gate_runs: GateRuns) -> str | None:
     """A file that may hold a check, and that was skipped or not followed to its end."""
     cut = (run.step.path for run in gate_runs.failing if run.leaf.opaque == PAST_THE_LIMIT)
-    return next(filter(gate_runs.snapshot.is_unread, _may_hold_a_check(gate_runs)), None) or next(cut, None)
+    unread = filter(gate_runs.snapshot.is_unread, _may_hold_a_check(gate_runs))
+    has_idle_hook = any(gate.is_git_hook and not gate.wired for gate in gate_runs.gates.gates)
+    return next(chain(unread, Installers(gate_runs.snapshot).unread() if has_idle_hook else (), cut), None)
 
 
 def _in_doubt(verdict: Verdict, path: str) -> Verdict:
@@ -97,5 +100,3 @@ def _may_hold_a_check(gate_runs: GateRuns) -> Iterator[str]:
             yield run.check.source
         if run.leaf.tool == "make":
             yield join(run.leaf.cwd, "Makefile") or ""
-    if any(gate.is_git_hook and not gate.wired for gate in gate_runs.gates.gates):
-        yield from Installers(gate_runs.snapshot).unread()

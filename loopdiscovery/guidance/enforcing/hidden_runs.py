@@ -11,7 +11,7 @@ from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.scope import share_a_tree
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, stem
 from loopdiscovery.repo.paths import basename, join
-from loopdiscovery.tools.catalogue import META_LINTERS
+from loopdiscovery.tools.catalogue import META_LINTERS, TASK_RUNNERS
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.expander import UNREADABLE
 from loopdiscovery.tools.names import activity_of, is_umbrella, mentions, without_mode, word_set, words_of
@@ -22,6 +22,7 @@ _KINDS_OF_WORK = word_set(
     "megalinter trunk gen generate codegen"
 )
 _FILLER = word_set("action actions workflow reusable shared super mega go python node js rust and script")
+_VAGUE = word_set("check checks validate validation verify verification audit")
 _FRONT_ENDS = word_set("go cargo node npm git dotnet mix uv pnpm yarn bun swift docker")
 _REMOTE = (REMOTE_ACTION, REMOTE_WORKFLOW)
 _OTHER_WORK = word_set(
@@ -29,6 +30,7 @@ _OTHER_WORK = word_set(
     "automerge review changelog backport assign issue issues project preview pages sync lock approve"
 )
 _COMPILERS = ("tsc", "vue-tsc", "cargo check")  # the type checks that a build may include
+_CALLS_A_TASK = r"\b(?=([a-z]+) (?:run )?([\w:-]+))"
 _CONTAINERS = word_set("docker docker-compose podman dagger earthly nix")
 
 
@@ -65,7 +67,9 @@ def _may_run(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     check, leaf = run.check, run.leaf
     if check.is_pipeline:
         return True
-    if leaf.opaque == UNREADABLE and _is_named_in(run, wanted, gate_runs):
+    if leaf.opaque == UNREADABLE and _unparsed_may_run(run, wanted, gate_runs):
+        return True
+    if leaf.opaque and leaf.opaque.code == "opaque.deep-prerequisites":
         return True
     if check.runner:
         return _task_may_run(check, wanted, gate_runs)
@@ -78,19 +82,31 @@ def _may_run(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     if leaf.tool in _CONTAINERS:
         return _is_akin(activity_of(" ".join(leaf.args[-3:])), wanted)
     if "$" in basename(leaf.tool):
-        said = activity_of(f"{leaf} {run.step.name}")
-        is_whole_command = not leaf.args and bool(re.fullmatch(r"\$\{?\w+\}?", leaf.tool))
-        return _is_akin(said, wanted) or (said is Activity.UNKNOWN and is_whole_command)
+        return _computed_may_run(run, wanted)
     if leaf.tool in META_LINTERS:
         return wanted.activity is not Activity.BUILD
     return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run) or _remote_may_run(run, wanted)
 
 
-def _is_named_in(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
-    """Shell that cannot be parsed can still be searched."""
-    lines = (gate_runs.snapshot.text(run.step.path) or "").split("\n")[run.step.line - 1 : run.step.end_line]
+def _computed_may_run(run: Run, wanted: ToolRun) -> bool:
+    """A program that is chosen at run time. "Verify the image" names no kind of check, as "Lint" does."""
+    leaf = run.leaf
+    said = activity_of(" ".join(word for word in words_of(f"{leaf} {run.step.name}") if word not in _VAGUE))
+    is_whole_command = not leaf.args and bool(re.fullmatch(r"\$\{?\w+\}?", leaf.tool))
+    is_open = is_whole_command or any(is_general(name, wanted) for name in (run.step.name, *leaf.args[:1]))
+    return _is_akin(said, wanted) or (said is Activity.UNKNOWN and is_open)
+
+
+def _unparsed_may_run(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
+    """Shell that cannot be parsed can still be searched: for the check, and for any task that could lead to it."""
+    snapshot, step = gate_runs.snapshot, run.step
+    own = (snapshot.text(step.path) or "").split("\n")[step.line - 1 : step.end_line]
+    words = [run.leaf.tool, *(run.leaf.chain[-1].text.split() if run.leaf.chain else ())]
+    scripts = filter(snapshot.is_file, {join(folder, word) or "" for word in words for folder in ("", run.leaf.cwd)})
+    text = "\n".join([*own, *(snapshot.text(path) or "" for path in scripts)])
     names = [*_names(wanted), *(hop.text for hop in wanted.leaf.chain[:1])]
-    return any(mentions(line, name) for line in lines for name in names)
+    tasks = (name for runner, name in re.findall(_CALLS_A_TASK, text) if runner in TASK_RUNNERS)
+    return any(mentions(text, name) for name in names) or any(is_general(task, wanted) for task in tasks)
 
 
 def _remote_may_run(run: Run, wanted: ToolRun) -> bool:
@@ -150,7 +166,8 @@ def _task_may_run(check: ToolRun, wanted: ToolRun, gate_runs: GateRuns) -> bool:
         return is_wide
     files = (join(check.leaf.cwd, name) or "" for name in check.runner.files.split())
     text = "\n".join(gate_runs.snapshot.text(path) or "" for path in files).lower()
-    return not text.strip() or any(name.lower() in text for name in _names(wanted))
+    is_elsewhere = check.leaf.opaque is not None and check.leaf.opaque.code == "opaque.rule-not-found"
+    return not text.strip() or (is_elsewhere and is_wide) or any(name.lower() in text for name in _names(wanted))
 
 
 def _names(wanted: ToolRun) -> list[str]:

@@ -14,6 +14,7 @@ _NOT_OPERANDS = word_set(
     "-c --config --config-file --ignore --ignore-path --exclude --extend-exclude --cov --cov-config -o --output "
     "--rcfile --require -r --import --loader --deselect --ignore-pattern --configuration --outDir --rootdir"
 )
+_READ_TSCONFIG = ("tsc", "vue-tsc")
 _PROJECT_FILES = ("pyproject.toml", "package.json", "Cargo.toml")
 
 
@@ -29,6 +30,8 @@ def paths_given(use: ToolUse, cwd: str, snapshot: Snapshot) -> list[str]:
             is_shallow = use.activity.is_static and re.fullmatch(r"[\w./-]*\*\.\w+", arg)  # `*.md` enters no folder
             named = matching(snapshot, cwd, arg) if is_shallow else []
             paths += [join(cwd, name) or cwd for name in named] or _operand(arg, cwd, snapshot)
+    if use.key in _READ_TSCONFIG and "$" not in cwd:
+        paths = _included(use, cwd, snapshot) or paths
     return paths or _configured_paths(use.key, cwd, snapshot) or [cwd]
 
 
@@ -47,3 +50,15 @@ def _configured_paths(key: str, cwd: str, snapshot: Snapshot) -> list[str]:
     tool = snapshot.toml(join(cwd, "pyproject.toml") or "")["tool"][key]
     named = tool["ini_options"]["testpaths"].texts or tool["testpaths"].texts or tool["files"].texts
     return [path for name in named for path in _operand(name, cwd, snapshot)]
+
+
+def _included(use: ToolUse, cwd: str, snapshot: Snapshot) -> list[str]:
+    """What a project's own `include` names. Without one it takes in its whole folder, as it may with references."""
+    given = [arg for flag, arg in pairwise(("", *use.args)) if flag in ("-p", "--project") or arg.endswith(".json")]
+    path = join(cwd, given[0] if given else "tsconfig.json") or ""
+    path = f"{path}/tsconfig.json".lstrip("/") if snapshot.is_dir(path) else path
+    config = snapshot.json(path)
+    if given[1:] or config["references"]:
+        return []
+    named = (one for name in config["include"].texts for one in _operand(name, parent(path), snapshot))
+    return list(dict.fromkeys(named))

@@ -1,7 +1,8 @@
 """The verdict on one tool of a duty."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing import scope
@@ -10,6 +11,7 @@ from loopdiscovery.guidance.enforcing.hidden_runs import hidden_runs_of, is_gene
 from loopdiscovery.guidance.enforcing.hook_filters import hook_filters
 from loopdiscovery.guidance.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
+from loopdiscovery.guidance.enforcing.strictness import flags_of, lacking_flags
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, stem
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
@@ -18,6 +20,7 @@ from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 
+_MOST_RUNS = 40  # that are named as holding one check
 _NEAREST_FIRST = (Shortfall.SWALLOWED, Shortfall.NOT_COMPARED, Shortfall.UNWIRED, Shortfall.NOT_ON_CHANGE)
 
 
@@ -29,25 +32,60 @@ class Ruling:
     shortfall: Shortfall | None = None
     fault_at: Place | None = None
     missed: tuple[str, ...] = ()  # the paths that escape
+    flags: tuple[str, ...] = ()  # those that would make the run as strict as the check
 
 
-def rule_on(wanted: ToolRun, statement: Statement, gate_runs: GateRuns) -> Ruling:
-    outcomes = [outcome_of(run, wanted, gate_runs) for run in _candidates(wanted, gate_runs)]
-    holding = [outcome for outcome in outcomes if not outcome.shortfall]
-    ruling = _extent(wanted, holding, statement, gate_runs) if holding else _nearest_miss(wanted, outcomes)
+class _Named(NamedTuple):
+    """The paths of a duty."""
+
+    trigger_paths: tuple[str, ...] = ()
+    target_paths: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _Question:
+    wanted: ToolRun = field(compare=False)
+    likeness: Hashable
+
+
+def rule_on(wanted: ToolRun, statement: Statement | None, gate_runs: GateRuns) -> Ruling:
+    """Without a statement, the check is wanted for a change to any file that it reads."""
+    named = _Named(statement.trigger_paths, statement.target_paths) if statement else _Named()
+    ruling = replace(gate_runs.once(_in_plain_sight, _Question(wanted, _likeness(wanted)), named), wanted=wanted)
     if ruling.shortfall in (None, Shortfall.NARROW_DIFF, Shortfall.FILTERED):
         return ruling
     if tests := _tests_that_regenerate(wanted, gate_runs):
         return Ruling(wanted, Enforcement.ENFORCED, tests)
     if ruling.shortfall is Shortfall.NOT_COMPARED and _may_compare_by_itself(ruling.runs[0].check, gate_runs):
         return Ruling(wanted, Enforcement.UNRESOLVED, ruling.runs, Shortfall.UNKNOWN)
-    hidden = hidden_runs_of(wanted, gate_runs) or ([] if outcomes else stand_ins(wanted, gate_runs))
+    hidden = hidden_runs_of(wanted, gate_runs) or ([] if ruling.runs else stand_ins(wanted, gate_runs))
     if ruling.shortfall is Shortfall.NARROW_SCOPE and wanted.activity.is_static:
         # The Gate runs the tool in plain sight. A script with a job of its own only uses it for that job.
         hidden = [run for run in hidden if not run.check.source or is_general(run.check.name, wanted)]
     if hidden:
         return Ruling(wanted, Enforcement.UNRESOLVED, tuple(hidden), Shortfall.UNKNOWN)
     return ruling
+
+
+def _likeness(wanted: ToolRun) -> Hashable:
+    """All that a ruling depends on, so that many duties with one tool cost no more than one."""
+    if not wanted.is_catalogued or not wanted.activity.is_check:
+        return wanted
+    suites = scope.suites_of(wanted), scope.suites_near(wanted)
+    return wanted.key, wanted.mode, wanted.paths, wanted.leaf.cwd, suites, flags_of(wanted)
+
+
+def _in_plain_sight(question: _Question, named: _Named, gate_runs: GateRuns) -> Ruling:
+    wanted = question.wanted
+    outcomes = [outcome_of(run, wanted, gate_runs) for run in _candidates(wanted, gate_runs)]
+    if not (holding := [outcome for outcome in outcomes if not outcome.shortfall]):
+        return _nearest_miss(wanted, outcomes)
+    if all(lacking_flags(wanted, outcome.run, gate_runs.snapshot) for outcome in holding):
+        run = holding[0].run
+        lacking = lacking_flags(wanted, run, gate_runs.snapshot)
+        return Ruling(wanted, Enforcement.PARTIAL, (run,), Shortfall.LAXER, run.written_at, flags=lacking)
+    ruling = _extent(wanted, holding, named, gate_runs)
+    return replace(ruling, runs=ruling.runs[:_MOST_RUNS])
 
 
 def _may_compare_by_itself(check: ToolRun, gate_runs: GateRuns) -> bool:
@@ -82,22 +120,22 @@ def _umbrellas(wanted: ToolRun) -> list[str]:
     return [f"{program} all", f"{program} {wanted.subcommand.partition('-')[0]}-all"]
 
 
-def _extent(wanted: ToolRun, holding: Sequence[Outcome], statement: Statement, gate_runs: GateRuns) -> Ruling:
+def _extent(wanted: ToolRun, holding: Sequence[Outcome], named: _Named, gate_runs: GateRuns) -> Ruling:
     """Some Gate can fail on it. The Gates may still see less than the duty asks for."""
     runs = tuple(outcome.run for outcome in holding)
     if all(outcome.diffs for outcome in holding):
         diffs = [diff for outcome in holding for diff in outcome.diffs]
-        written = _written(wanted, statement, gate_runs) if all(diff.paths for diff in diffs) else []
+        written = _written(wanted, named, gate_runs) if all(diff.paths for diff in diffs) else []
         if unseen := tuple(path for path in written if not any(diff.sees(path) for diff in diffs)):
             enforcement = Enforcement.PARTIAL if len(unseen) < len(written) else Enforcement.UNENFORCED
             return Ruling(wanted, enforcement, runs, Shortfall.NARROW_DIFF, diffs[0].run.written_at, unseen)
     if unseen := tuple(scope.left_out(wanted, [run.check for run in runs], gate_runs.snapshot)):
         return Ruling(wanted, Enforcement.PARTIAL, runs, Shortfall.NARROW_SCOPE, runs[0].written_at, unseen)
     # A hook's filter picks the files that a linter sees. For other work it is a choice, unless the duty names files.
-    is_by_file = wanted.activity.is_static or bool(statement.trigger_paths)
+    is_by_file = wanted.activity.is_static or bool(named.trigger_paths)
     filters = [(*run.gate.filters, *(hook_filters(run, gate_runs.snapshot) if is_by_file else ())) for run in runs]
     if all(filters):
-        triggers = _triggers(wanted, statement, gate_runs)
+        triggers = _triggers(wanted, named, gate_runs)
         skipped = tuple(path for path, files in triggers.items() if not any(scope.passes(f, files) for f in filters))
         if skipped:
             rules = (rule for rule in filters[0] if not rule.admits(triggers[skipped[0]][0]))
@@ -105,22 +143,22 @@ def _extent(wanted: ToolRun, holding: Sequence[Outcome], statement: Statement, g
     return Ruling(wanted, Enforcement.ENFORCED, runs)
 
 
-def _triggers(wanted: ToolRun, statement: Statement, gate_runs: GateRuns) -> dict[str, list[str]]:
+def _triggers(wanted: ToolRun, named: _Named, gate_runs: GateRuns) -> dict[str, list[str]]:
     """The files behind each path that the duty names or, if it names none, that its tool reads."""
     snapshot = gate_runs.snapshot
-    if statement.trigger_paths:
-        return {path: scope.files_at(path, snapshot) for path in statement.trigger_paths}
+    if named.trigger_paths:
+        return {path: scope.files_at(path, snapshot) for path in named.trigger_paths}
     everything = Reason("verdict.files-read", tool=wanted.label)
     return {path or everything: scope.subjects(wanted, path, snapshot) for path in wanted.paths}
 
 
-def _written(wanted: ToolRun, statement: Statement, gate_runs: GateRuns) -> list[str]:
+def _written(wanted: ToolRun, named: _Named, gate_runs: GateRuns) -> list[str]:
     if wanted.activity is Activity.FORMAT:
         paths = wanted.paths
         return [file for path in paths for file in scope.subjects(wanted, path, gate_runs.snapshot)]
     known = outputs_of(wanted, gate_runs).tracked
-    named = [path for path in statement.target_paths if gate_runs.snapshot.exists(path)]
-    return [path for path in known or named if path not in statement.trigger_paths]
+    targets = [path for path in named.target_paths if gate_runs.snapshot.exists(path)]
+    return [path for path in known or targets if path not in named.trigger_paths]
 
 
 def _nearest_miss(wanted: ToolRun, outcomes: Sequence[Outcome]) -> Ruling:

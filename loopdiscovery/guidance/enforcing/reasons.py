@@ -26,7 +26,7 @@ def reason(demand: Demand, rulings: Sequence[Ruling]) -> Reason:
     gaps = [ruling for ruling in rulings if ruling.shortfall not in (None, Shortfall.UNKNOWN)]
     if gaps:
         alike = [ruling for ruling in gaps if ruling.shortfall is gaps[0].shortfall]
-        return _near_miss(alike) if alike[0].runs else _never_run(demand, alike)
+        return near_miss(alike) if alike[0].runs else _never_run(demand, alike)
     if doubtful := next((ruling for ruling in rulings if ruling.shortfall), None):
         return Reason("verdict.cannot-tell", question=open_question(doubtful))
     if demand.key == SNAPSHOTS:
@@ -99,7 +99,7 @@ def _never_run(demand: Demand, alike: Sequence[Ruling]) -> Reason:
     )
 
 
-def _near_miss(alike: Sequence[Ruling]) -> Reason:
+def near_miss(alike: Sequence[Ruling]) -> Reason:
     ruling, run = alike[0], alike[0].runs[0]
     nearest = [each.runs[0] for each in alike if each.runs]
     step = {"where": where([run]), "tools": _labels(each for each in nearest if each.step is run.step)}
@@ -109,6 +109,8 @@ def _near_miss(alike: Sequence[Ruling]) -> Reason:
             return Reason("verdict.narrow-diff", missed=missed, **step)
         case Shortfall.NARROW_SCOPE:
             return Reason("verdict.narrow-scope", missed=missed, **step)
+        case Shortfall.LAXER:
+            return Reason("verdict.laxer", flags=ruling.flags, **step)
         case Shortfall.FILTERED:
             return Reason("verdict.filtered", missed=missed, **step)
         case Shortfall.UNWIRED:

@@ -25,15 +25,21 @@ def check_command(wanted: ToolRun, demand: Demand, demands: Demands, snapshot: S
     """Shell, run from the root, that fails if the check was skipped. Empty when it cannot be written in full."""
     if updates_snapshots(wanted) or wanted.activity is Activity.PLUMBING:  # a search succeeds when it finds something
         return ""
-    as_written = _from_root(demand.command.text, demand.cwd) if "<" not in demand.command.text else ""
+    as_written = from_root(demand.command.text, demand.cwd) if "<" not in demand.command.text else ""
     is_alone = all(check.key == wanted.key for check in demand.checks)
     if wanted.mode is Mode.CHECKS and is_alone and not wanted.leaf.swallowed:
         return as_written
     if task := _checking_task(wanted, demand, demands):
-        return _from_root(task.command.text, task.cwd)
-    if wanted.is_catalogued and (direct := _direct(wanted, snapshot)):
-        return _from_root(direct, wanted.leaf.cwd)
+        return from_root(task.command.text, task.cwd)
+    if direct := direct_command(wanted, snapshot):
+        return direct
     return as_written + _THEN_COMPARE if as_written and demand.rewrites else as_written
+
+
+def direct_command(wanted: ToolRun, snapshot: Snapshot) -> str:
+    """The tool itself in its checking mode, without the task that it is a part of."""
+    direct = _direct(wanted, snapshot) if wanted.is_catalogued else ""
+    return direct and from_root(direct, wanted.leaf.cwd)
 
 
 def _checking_task(wanted: ToolRun, demand: Demand, demands: Demands) -> Demand | None:
@@ -80,7 +86,7 @@ def _node_launcher(cwd: str, snapshot: Snapshot) -> str:
     return "npx"
 
 
-def _from_root(command: str, cwd: str) -> str:
+def from_root(command: str, cwd: str) -> str:
     return f"(cd {shlex.quote(cwd)} && {command})" if cwd else command
 
 

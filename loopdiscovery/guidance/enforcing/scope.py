@@ -12,6 +12,7 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import glob_matches, is_glob
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.names import suites_in
+from loopdiscovery.tools.steps import per_snapshot
 
 _SAMPLE = 40
 _NEGLIGIBLE_SHARE = 0.1  # a stray `setup.py` outside `src` and `tests` is not a gap worth a handoff
@@ -102,11 +103,16 @@ def _widest_unseen(file: str, top: str, seen: set[str]) -> str:
 def subjects(check: ToolRun, path: str, snapshot: Snapshot) -> list[str]:
     """The files at or below `path` that a tool reads."""
     suffixes = tuple(check.use.entry.suffixes.split())
-    files = [file for file in snapshot.files_under(path) or [path] if file.endswith(suffixes)]
-    files = [file for file in files if not _SET_APART.search(file, len(path))]
+    files = _own_files(snapshot, path, suffixes)
     if check.activity is Activity.TEST and suffixes != (".rs",):
         return [file for file in files if is_test(file)]
     return files
+
+
+@per_snapshot
+def _own_files(snapshot: Snapshot, path: str, suffixes: tuple[str, ...]) -> list[str]:
+    files = (file for file in snapshot.files_under(path) or [path] if file.endswith(suffixes))
+    return [file for file in files if not _SET_APART.search(file, len(path))]
 
 
 def is_test(file: str) -> bool:

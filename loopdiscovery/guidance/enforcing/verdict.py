@@ -19,6 +19,7 @@ class Shortfall(StrEnum):
     NOT_COMPARED = "not-compared"  # run in a mode that rewrites files, with no diff after it
     NARROW_DIFF = "narrow-diff"
     NARROW_SCOPE = "narrow-scope"  # run on fewer packages or paths
+    LAXER = "laxer"  # run without a flag that makes it fail on more, such as `-race`
     FILTERED = "filtered"
     UNWIRED = "unwired"
     NOT_ON_CHANGE = "not-on-change"
@@ -43,6 +44,7 @@ class Part:
     check_command: str = ""  # shell that fails if this part was skipped; empty when none is known
     # The paths that a narrow diff, a narrow scope or a filter leaves out. A Reason stands for all that a tool reads.
     missed: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # what a laxer run lacks
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -15,7 +15,7 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Confidence, DutyType, Enforcement, EvidenceState, Recurrence, Role
-from loopdiscovery.sources.files.duty_gaps import closing_the_gap
+from loopdiscovery.sources.files.duty_gaps import closing_the_gap, waits_for_ci
 from loopdiscovery.sources.files.tolerated_gaps import proof_wanted
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Observation, Stated, about
@@ -31,13 +31,18 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
     duties = [Stated(tuple(group), survey.verdicts[group[0]]) for group in groups]
     uses = Counter(key for _, verdict in duties for key in {verdict.key, verdict.whole_key})
     guards: list[tuple[str, Stated, Proposal]] = []
+    has_asked_for_ci = False
     for duty in duties:
         # A list of commands is known by them all, so that its id stays when its gap is closed.
         whole = duty.verdict.whole_key
         key = short_id("duty", whole if whole and uses[whole] == 1 else duty.verdict.key)
         proposal = _proposal(duty, survey)
         is_for_a_guard = duty.statements[0].type is DutyType.PROTECTED_PATH and not duty.verdict.parts
-        if is_for_a_guard and proposal.asks_for_action and key not in inquiry.skipped_keys:
+        takes_a_slot = proposal.asks_for_action and key not in inquiry.skipped_keys
+        if takes_a_slot and survey.has_no_ci and waits_for_ci(duty.statements[0], duty.verdict):
+            # One workflow closes them all, and `unrun_checks` has the first loop speak for the rest.
+            proposal, has_asked_for_ci = replace(proposal, harm=Harm.SLIGHT) if has_asked_for_ci else proposal, True
+        if is_for_a_guard and takes_a_slot:
             guards.append((key, duty, proposal))
         else:
             yield from about(key, duty, proposal)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.enforcing.verdict import Part, Shortfall, Verdict
+from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.places import Place
@@ -22,7 +22,9 @@ _AT_FAULT = {
     Shortfall.FILTERED: Standing.LACKING,
     Shortfall.UNWIRED: Standing.AT_FAULT,
     Shortfall.NARROW_SCOPE: Standing.LACKING,
+    Shortfall.LAXER: Standing.LACKING,
 }
+_LESS_THAN_A_HOLE = (Shortfall.NARROW_SCOPE, Shortfall.LAXER, Shortfall.UNWIRED)
 _CAUGHT = (Activity.TEST, Activity.LINT, Activity.FORMAT, Activity.TYPECHECK, Activity.GENERATE, Activity.LOCK)
 
 
@@ -42,7 +44,7 @@ def closing_the_gap(stated: Proposal, statement: Statement, verdict: Verdict, su
             harm=Harm.SMALL,
         )
     elif faulty:
-        gap = _mend(gap, min(faulty, key=lambda part: list(_AT_FAULT).index(part.shortfall or Shortfall.UNKNOWN)))
+        gap = mending(gap, min(faulty, key=lambda part: list(_AT_FAULT).index(part.shortfall or Shortfall.UNKNOWN)))
     elif statement.type is DutyType.PROTECTED_PATH:
         gap = _protect(gap, statement.target_paths, survey)
     else:
@@ -54,6 +56,13 @@ def closing_the_gap(stated: Proposal, statement: Statement, verdict: Verdict, su
     return replace(gap, harm=Harm.SMALL if is_serious else Harm.SLIGHT, confidence=Confidence.MEDIUM)
 
 
+def waits_for_ci(statement: Statement, verdict: Verdict) -> bool:
+    """A Rule asks for a check, and all that is wrong is that no job runs it."""
+    gaps = [part.shortfall for part in verdict.parts if part.enforcement.is_gap]
+    is_a_check = statement.guide.kind is AssetKind.RULE and statement.type is not DutyType.CADENCE
+    return is_a_check and bool(gaps) and all(shortfall in NEVER_STARTED for shortfall in gaps)
+
+
 def caught(part: Part) -> Reason:
     """The concrete thing that a check is there to catch."""
     if part.activity not in _CAUGHT:
@@ -63,11 +72,11 @@ def caught(part: Part) -> Reason:
     return Reason(f"gap.catches-{part.activity}", suffix=suffix, path=next(iter(part.missed), ""))
 
 
-def _mend(gap: Proposal, part: Part) -> Proposal:
+def mending(gap: Proposal, part: Part) -> Proposal:
     place, shortfall = part.fault_at or part.gate, part.shortfall
     assert place is not None and shortfall is not None
     at, is_hook = Place(place.path, place.line), bool(part.gate and part.gate.is_git_hook)
-    facts = {"tool": part.key, "missed": part.missed, "at": at, "command": part.check_command}
+    facts = {"tool": part.key, "missed": part.missed, "flags": part.flags, "at": at, "command": part.check_command}
     kind = "unwired-hook" if shortfall is Shortfall.UNWIRED and is_hook else shortfall.value
     has_twin = shortfall is Shortfall.NOT_COMPARED and part.check_command
     return replace(
@@ -77,7 +86,7 @@ def _mend(gap: Proposal, part: Part) -> Proposal:
         proposed=Owner(AssetKind.GATE, place.path, place.line),
         fix=Reason("gap.use-twin" if has_twin else f"gap.fix-{kind}", **facts),
         done_if=Reason("gap.fails", what=caught(part), gate=basename(part.gate.path if part.gate else place.path)),
-        harm=Harm.UNRUN_CHECK if shortfall in (Shortfall.NARROW_SCOPE, Shortfall.UNWIRED) else Harm.HOLE,
+        harm=Harm.UNRUN_CHECK if shortfall in _LESS_THAN_A_HOLE else Harm.HOLE,
     )
 
 

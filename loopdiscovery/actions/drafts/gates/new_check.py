@@ -28,9 +28,14 @@ _SYSTEMS: dict[str, Callable[[Patch, Sequence[Check], Gate, int, Survey], None]]
 }
 
 
-def add(patch: Patch, parts: Sequence[Part], dossier: Dossier, survey: Survey) -> None:
-    checks = list({check.from_root: check for check in (check_for(part, survey) for part in parts)}.values())
+def add(
+    patch: Patch, parts: Sequence[Part], dossier: Dossier, survey: Survey, tests: Sequence[tuple[str, str]] = ()
+) -> None:
+    """`tests` are further commands, each with its folder."""
+    every = [*(check_for(part, survey) for part in parts), *(new_check(from_root(*one), survey) for one in tests)]
+    checks = list({check.from_root: check for check in every}.values())
     checks = [check for check in checks if not any(check.runs < other.runs for other in checks)]
+    patch.notes.append(Reason("draft.run-it-first", commands=tuple(check.from_root for check in checks)))
     if any(check.is_opaque for check in checks):
         patch.notes.append(Reason("draft.opaque-script"))
     owner = dossier.loop.proposed_owner

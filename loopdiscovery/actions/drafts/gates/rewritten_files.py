@@ -32,7 +32,7 @@ def widen(patch: Patch, part: Part, survey: Survey) -> None:
     added = [posixpath.relpath(f"/{path}", f"/{diff.cwd}") for path in missed]
     if any("{{" in path or not path.isprintable() for path in added):
         raise NoDraftError(Reason("draft.template-name"))
-    _replace(patch, diff.chain[-1].place, written[0], f"{written[0]} {shlex.join(added)}")
+    replace_at(patch, diff.chain[-1].place, written[0], f"{written[0]} {shlex.join(added)}")
     patch.checks += [part.check_command] if part.check_command else []
 
 
@@ -48,7 +48,7 @@ def compare(patch: Patch, part: Part, survey: Survey) -> None:
     written, twin = shlex.join((leaf.tool, *leaf.args)), check_twin(leaf.tool, leaf.args)
     is_swappable = hop.text == written or (hop.text.endswith(f" {written}") and twin.startswith(leaf.tool))
     if len(leaf.chain) == 1 and twin and is_swappable:
-        _replace(patch, hop.place, written, twin)
+        replace_at(patch, hop.place, written, twin)
         return
     step = next(step for step in gate.steps if leaf in step.leaves)
     has_twin = part.check_command and not part.check_command.endswith("git diff --exit-code")
@@ -63,7 +63,7 @@ def compare(patch: Patch, part: Part, survey: Survey) -> None:
     add_to(patch, [unchanged], gate, last, survey)
 
 
-def _replace(patch: Patch, place: Place, old: str, new: str) -> None:
+def replace_at(patch: Patch, place: Place, old: str, new: str) -> None:
     document = patch.edit(place.path)
     if place.path.endswith((".yml", ".yaml")):
         yaml.replace_in_value(document, place.line, old, new)

@@ -59,7 +59,8 @@ class Installers:
     def unread(self) -> list[str]:
         """The files that may install hooks unseen. A program without a suffix may rightly be binary."""
         paths = (path for path in ("package.json", *self._files) if "." in basename(path) or "/" not in path)
-        return [path for path in paths if self._snapshot.is_unread(path)]
+        self._snapshot.json("package.json")  # so that a fault in its syntax is known
+        return [path for path in paths if self._snapshot.is_unread(path) or self._snapshot.skip_reason(path)]
 
     def _lines(self, path: str, expression: re.Pattern[str]) -> Iterator[Installer]:
         text = self._snapshot.text(path) or ""

@@ -1,0 +1,51 @@
+"""Checks that nothing runs, and that a maintainer would most likely leave so. Each stays a finding."""
+
+import re
+
+from loopdiscovery.assets.checks.main_tools import main_tools
+from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck
+from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, is_never_run
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import AssetKind
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
+from loopdiscovery.tools.names import mentions
+
+_BESIDE_THE_PRODUCT = (
+    r"(?i)(?:^|[/_.-])(?:docs?|documentation|(?:web)?site|www|landing|marketing|blog|scripts|tooling|bench\w*|e2e"
+    r"|evals?|experiments?)(?:$|[/_.-])|^tools/"
+)
+_ENOUGH_FILES = 25  # or else, all that the repository has of the kind
+
+
+def why_minor(unrun: Unrun, survey: Survey) -> Reason | None:
+    first = unrun.checks[0]
+    run = first.run
+    if run.key not in main_tools() and run.activity is not Activity.GENERATE:
+        return Reason("unrun.minor-tool")
+    if all(re.search(_BESIDE_THE_PRODUCT, check.folder) for check in unrun.checks):
+        return Reason("unrun.beside-the-product")
+    if all(check.folder for check in unrun.checks) and 0 < unrun.file_count < _ENOUGH_FILES:
+        return Reason("unrun.few-files")
+    if not is_never_run(first):
+        return None
+    tasks = [one for check in unrun.checks for one in check.definitions if one.task]
+    if run.activity is Activity.FORMAT and not (tasks and run.mode is Mode.CHECKS):
+        return Reason("unrun.only-formats")
+    if not tasks and run.activity is Activity.TYPECHECK and not _is_in_a_guide(run.leaf.tool, survey):
+        return Reason("unrun.only-settings")
+    if first.ruling.runs and first.ruling.runs[0].gate.events == {"workflow_dispatch"}:
+        return Reason("unrun.started-by-hand")
+    return Reason("unrun.commented-out") if _is_commented_out(first, survey) else None
+
+
+def _is_in_a_guide(name: str, survey: Survey) -> bool:
+    rules = (guide.path for guide in survey.inventory.guides if guide.kind is AssetKind.RULE)
+    return any(mentions(survey.snapshot.text(path) or "", name) for path in (*rules, "CONTRIBUTING.md"))
+
+
+def _is_commented_out(check: DefinedCheck, survey: Survey) -> bool:
+    tasks = (rf"{one.command.split()[0]} (?:run )?{re.escape(one.task)}" for one in check.definitions if one.task)
+    step = rf"(?m)^\s*#\s*(?:- )?(?:run|uses|script): .*\b(?:{'|'.join([re.escape(check.run.key), *tasks])})\b"
+    paths = {gate.path for gate in survey.gates.gates if not gate.is_git_hook}
+    return any(re.search(step, survey.snapshot.text(path) or "") for path in paths)

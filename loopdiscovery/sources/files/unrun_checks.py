@@ -1,0 +1,154 @@
+"""Checks that nothing runs: one loop for each language of a project, and one in all for a repository without CI."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from loopdiscovery.assets.checks.main_tools import main_tools
+from loopdiscovery.guidance.enforcing.check_commands import parts_for
+from loopdiscovery.guidance.enforcing.remedy import nearest_step
+from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, is_never_run
+from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.checks import Check
+from loopdiscovery.model.findings import withhold
+from loopdiscovery.model.ids import short_id
+from loopdiscovery.model.loops import Evidence, Owner
+from loopdiscovery.model.proposals import Harm, Proposal, Standing
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import AssetKind, Confidence, Enforcement, EvidenceState, Recurrence, Role
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.sources.files.duty_gaps import caught, mending, waits_for_ci
+from loopdiscovery.sources.files.minor_checks import why_minor
+from loopdiscovery.sources.inquiry import Inquiry
+from loopdiscovery.sources.observation import Case, Observation, ToRun, about
+from loopdiscovery.sources.owners import gate_owner, new_gate_owner
+
+
+def collect(inquiry: Inquiry) -> Iterator[Observation]:
+    survey = inquiry.survey
+    groups: dict[str, list[Unrun]] = defaultdict(list)
+    for unrun in survey.unrun_checks:
+        if why := why_minor(unrun, survey):
+            survey.withheld.append(withhold(unrun.finding.path, unrun.finding.line, unrun.finding.target, why))
+            yield from _loop(_own_key(unrun), [unrun], survey, Harm.SLIGHT)
+        elif not is_never_run(unrun.checks[0]):
+            yield from _loop(_own_key(unrun), [unrun], survey)
+        else:
+            tool = main_tools().get(unrun.checks[0].run.key)
+            groups[short_id("unrun", tool.language, unrun.project) if tool else _own_key(unrun)].append(unrun)
+    if survey.has_no_ci:
+        yield from _no_ci([unrun for group in groups.values() for unrun in group], inquiry)
+    else:
+        yield from (observation for key, group in groups.items() for observation in _loop(key, group, survey))
+
+
+def _own_key(unrun: Unrun) -> str:
+    first = unrun.checks[0]
+    if first.run.source and first.definitions:
+        return short_id("uncalled", first.definitions[0].command)
+    return short_id("unrun", unrun.finding.target)
+
+
+def _loop(key: str, group: list[Unrun], survey: Survey, harm: Harm | None = None) -> Iterator[Observation]:
+    parts = parts_for([check for unrun in group for check in unrun.checks], survey.snapshot)
+    proposal = _proposal(group, parts, survey)
+    if not is_never_run(group[0].checks[0]):
+        proposal = mending(proposal, parts[0])
+    findings = (unrun.finding for unrun in group)
+    yield from about(key, replace(proposal, harm=harm or proposal.harm), ToRun(tuple(parts)), *findings)
+
+
+def _proposal(group: list[Unrun], parts: list[Part], survey: Survey) -> Proposal:
+    first, files = group[0].checks[0], max(unrun.file_count for unrun in group)
+    beside = nearest_step(first.run.activity, survey.enforcer.gate_runs, first.run)
+    owner = Owner(AssetKind.GATE, beside.path, beside.line) if beside else gate_owner(survey)
+    tools = tuple(unrun.checks[0].run.label for unrun in group)
+    folders = tuple(dict.fromkeys(check.folder for unrun in group for check in unrun.checks))
+    commands = tuple(dict.fromkeys(part.check_command for part in parts if part.check_command))
+    gate = basename(owner.path)
+    return Proposal(
+        title=Reason("unrun.title", tools=tools, folders=folders if all(folders) else ()),
+        standing=Standing.LACKING,
+        why=_why(group),
+        fix=Reason("gap.add" if commands else "gap.add-something", checks=commands, gate=gate),
+        done_if=Reason("gap.fails", what=caught(parts[0]), gate=gate),
+        current=Owner(AssetKind.SCRIPT, first.place.path, first.place.line),
+        proposed=owner,
+        harm=Harm.UNRUN_CHECK,
+        weight=files,
+        signature=" + ".join(unrun.finding.target for unrun in group),
+        commands=commands,
+        configured=EvidenceState.PRESENT,
+        extent=Reason("unrun.files", files=files) if files else None,
+        evidence=_evidence(group),
+    )
+
+
+def _why(group: Sequence[Unrun]) -> Reason:
+    first = group[0].checks[0]
+    if not is_never_run(first):
+        return Reason("loop.as-found", message=group[0].finding.message)
+    places = tuple(unrun.checks[0].place for unrun in group)
+    return Reason("unrun.why", places=places, nearest=group[0].nearest)
+
+
+def _evidence(group: Sequence[Unrun]) -> tuple[Evidence, ...]:
+    findings = (unrun.finding for unrun in group)
+    return tuple(Evidence(role=Role.PRIMARY, path=one.path, line=one.line, note=one.message) for one in findings)
+
+
+def _no_ci(group: list[Unrun], inquiry: Inquiry) -> Iterator[Observation]:
+    """Its id is that of the first duty that asks for a check, if there is one."""
+    survey = inquiry.survey
+    duties = [case for case in inquiry.cases() if _asks_for_ci(case)]
+    suites = [suite for suite in survey.suite_checks if suite.enforcement is Enforcement.UNENFORCED]
+    asked = [part for case in duties if case.verdict for part in case.verdict.parts if part.shortfall in NEVER_STARTED]
+    suites = [suite for suite in suites if not any(part.key == suite.tool for part in asked)]
+    if not group and not suites and not duties[1:]:
+        return
+    parts = [*asked, *parts_for([check for unrun in group for check in unrun.checks], survey.snapshot)]
+    tests = tuple((suite.command, suite.folder) for suite in suites if suite.command)
+    lead = next((case for case in duties if case.proposal.asks_for_action), None)
+    proposal = _first_workflow(parts, suites, survey)
+    stated = (one for case in duties for one in case.proposal.evidence if one.role is Role.PRIMARY)
+    proposal = replace(proposal, evidence=(*stated, *_evidence(group), *proposal.evidence))
+    if lead:
+        own = lead.proposal
+        proposal = replace(proposal, current=own.current, configured=own.configured, signature=own.signature)
+        proposal = replace(proposal, recurrence=Recurrence.DECLARED, confidence=Confidence.HIGH)
+    key = lead.key if lead else short_id("unrun", "no-ci")
+    yield from about(key, proposal, ToRun(tuple(parts), tests), *(unrun.finding for unrun in group))
+
+
+def _asks_for_ci(case: Case) -> bool:
+    is_open = case.proposal.standing is Standing.LACKING
+    return is_open and case.verdict is not None and waits_for_ci(case.statements[0], case.verdict)
+
+
+def _first_workflow(parts: list[Part], suites: list[Check], survey: Survey) -> Proposal:
+    owner, tests = new_gate_owner(survey), sum(suite.file_count for suite in suites)
+    tools = tuple(dict.fromkeys(part.key for part in parts))
+    commands = (*(suite.command for suite in suites), *(part.check_command for part in parts))
+    commands = tuple(dict.fromkeys(filter(None, commands)))
+    unrun = (
+        *([Reason("unrun.test-files", files=tests)] if suites else []),
+        *(Reason("unrun.tool", tool=t) for t in tools),
+    )
+    what = Reason("gap.catches-test", path="") if suites else caught(parts[0])
+    return Proposal(
+        title=Reason("unrun.no-ci"),
+        standing=Standing.LACKING,
+        why=Reason("unrun.nothing-runs", unrun=unrun),
+        fix=Reason("unrun.add-workflow", commands=commands, path=owner.path),
+        done_if=Reason("gap.fails", what=what, gate=basename(owner.path)),
+        proposed=owner,
+        harm=Harm.UNRUN_CHECK,
+        weight=tests + len(parts),
+        signature="no CI",
+        commands=commands,
+        evidence=tuple(
+            Evidence(role=Role.PRIMARY, path=suite.defined_at.path, line=suite.defined_at.line, note=suite.reason)
+            for suite in suites
+        ),
+    )
