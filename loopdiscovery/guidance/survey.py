@@ -17,7 +17,7 @@ from loopdiscovery.guidance.drift.registry import find_drift
 from loopdiscovery.guidance.duties.reader import read_statements
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.supplied import with_supplied
-from loopdiscovery.guidance.enforcing.cannot_fail import find_gates_that_cannot_fail
+from loopdiscovery.guidance.enforcing.cannot_fail.findings import find_gates_that_cannot_fail
 from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck, judge_definitions, row_of
 from loopdiscovery.guidance.enforcing.enforcer import Enforcer
 from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, find_unrun_checks, rival_of
@@ -123,7 +123,7 @@ class Survey:
     @cached_property
     def findings(self) -> list[Finding]:
         withheld: list[Withheld] = []
-        found = [*self.inventory.findings, *find_gates_that_cannot_fail(self.gates, withheld)]
+        found = [*self.inventory.findings, *find_gates_that_cannot_fail(self.enforcer.gate_runs, withheld)]
         duties = {verdict.key: (one, verdict) for one, verdict in reversed(self._unenforced_duties.items())}
         for statement, verdict in duties.values():  # one for each duty, at its first statement
             place = (statement.path, statement.line, statement.subject)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from loopdiscovery.actions.drafts.editing import json
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.actions.drafts.gates.cannot_fail import quote_value
 from loopdiscovery.actions.drafts.hook_formats import format_for, register, script_word
 from loopdiscovery.assets.inventory.hosts import claude_settings
 from loopdiscovery.assets.inventory.records import Hook
@@ -171,6 +172,7 @@ def _name_it(patch: Patch, finding: Finding, survey: Survey) -> bool:
 
 
 _MENDS: tuple[Callable[[Patch, Finding, Survey], bool], ...] = (
+    quote_value,
     _move,
     _mend_git_hook,
     _mend_json,

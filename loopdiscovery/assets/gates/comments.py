@@ -16,11 +16,11 @@ def comments_on_swallows(snapshot: Snapshot, gates: Iterable[Gate]) -> dict[Plac
         for step in gate.steps:
             for leaf in step.leaves:
                 if leaf.swallowed and (place := leaf.swallowed.hop.place) not in comments:
-                    comments[place] = " ".join(_comments(snapshot, place, gate, step))
+                    comments[place] = comments_at(snapshot, place, gate, step)
     return comments
 
 
-def _comments(snapshot: Snapshot, place: Place, gate: Gate, step: Step) -> list[str]:
+def comments_at(snapshot: Snapshot, place: Place, gate: Gate, step: Step) -> str:
     """The line itself, with the comments above it, above its job and its step, and inside the step."""
     lines = (snapshot.text(place.path) or "").split("\n")
     starts = [place.line, *(owner.line for owner in (gate, step) if owner.path == place.path)]
@@ -29,4 +29,4 @@ def _comments(snapshot: Snapshot, place: Place, gate: Gate, step: Step) -> list[
     inside = lines[step.line - 1 : step.end_line] if step.path == place.path else []
     own = lines[place.line - 1 : place.line]
     said = [line.partition("echo ")[2] for line in own]
-    return [*(line.partition("#")[2] for line in (*found, *inside, *own)), *said]
+    return " ".join([*(line.partition("#")[2] for line in (*found, *inside, *own)), *said])

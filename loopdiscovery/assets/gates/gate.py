@@ -65,5 +65,5 @@ class Gates:
 
     gates: tuple[Gate, ...] = ()
     assets: tuple[Asset, ...] = ()  # of kind `gate` or `automation`
-    findings: tuple[Finding, ...] = ()  # `unwired-asset`
+    findings: tuple[Finding, ...] = ()  # `unwired-asset`, and `gate-cannot-fail` for summary jobs
     comments: Mapping[Place, str] = field(default_factory=dict, hash=False)  # beside each line that loses a failure

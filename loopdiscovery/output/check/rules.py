@@ -39,8 +39,8 @@ RULES = {
     ),
     FindingRule.GATE_CANNOT_FAIL: RuleText(
         "CI or a Git hook passes when its check fails",
-        "The failure is lost to `|| true`, `continue-on-error`, a pipe without `pipefail` or the like, and nothing "
-        "says that the step is advisory.",
+        "The failure is lost to `|| true`, `continue-on-error` or a pipe; or the step only rewrites, only prints or "
+        "has no files to look at; or a summary job is skipped on failure. Nothing says that it is advisory.",
         "Let the failure fail the step. If it is advisory, say so in the step's name or in a comment.",
     ),
     FindingRule.UNENFORCED_DUTY: RuleText(

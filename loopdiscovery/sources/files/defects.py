@@ -7,9 +7,9 @@ from dataclasses import replace
 from posixpath import commonpath
 
 from loopdiscovery.guidance.drift.drift import Drift
-from loopdiscovery.guidance.enforcing.cannot_fail import may_be_on_purpose
+from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.guidance.survey import Survey
-from loopdiscovery.model.findings import Finding, withhold
+from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.places import Place
@@ -17,6 +17,7 @@ from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, FindingRule, Recurrence, Role, Severity
 from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.sources.files import cannot_fail
 from loopdiscovery.sources.files.drift_groups import group_by_cause
 from loopdiscovery.sources.files.untrue_guidance import mending
 from loopdiscovery.sources.inquiry import Inquiry
@@ -74,19 +75,29 @@ def _for_duty(repair: Proposal, duty: Case, undermined: list[Case]) -> Proposal:
 def _wiring(survey: Survey, duties: list[Case]) -> Iterator[Observation]:
     mended = (duty.proposal.proposed for duty in duties if duty.proposal.standing is Standing.AT_FAULT)
     handed_off = {(owner.path, owner.line) for owner in mended if owner}
+    # A duty whose tool only rewrites has the same repair as the step that runs it.
+    parts = (part for duty in duties if duty.verdict and duty.proposal.asks_for_action for part in duty.verdict.parts)
+    leaves = (part.gate_leaf for part in parts if part.shortfall is Shortfall.NOT_COMPARED and part.gate_leaf)
+    handed_off |= {(hop.path, hop.line) for leaf in leaves for hop in leaf.chain}
     groups: dict[str, list[Finding]] = defaultdict(list)
     for finding in survey.findings:
         if (finding.path, finding.line) in handed_off:
             continue
         if finding.rule is FindingRule.GATE_CANNOT_FAIL:
-            groups[f"{finding.rule} {finding.path}"].append(finding)
+            groups[cannot_fail.cause_of(finding)].append(finding)
+        elif cannot_fail.is_rejected_workflow(finding):
+            groups[f"rejected {finding.path}"].append(finding)
         elif finding.rule is FindingRule.UNWIRED_ASSET:
             # Assets of one kind in one host's folder, in whatever package, are nearly always dead for one reason.
             folder = re.sub(r"^[^.]*/(?=\.)", "", parent(finding.path.removesuffix("/SKILL.md")))
             groups[f"unwired {_kind(finding, survey)} in {folder or '.'}"].append(finding)
     for cause, findings in groups.items():
-        is_lost = findings[0].rule is FindingRule.GATE_CANNOT_FAIL
-        repair = _cannot_fail(findings, survey) if is_lost else _unwired(findings, _kind(findings[0], survey))
+        if findings[0].rule is FindingRule.GATE_CANNOT_FAIL:
+            repair = cannot_fail.making_it_fail(findings, survey)
+        elif cannot_fail.is_rejected_workflow(findings[0]):
+            repair = cannot_fail.making_it_load(findings[0])
+        else:
+            repair = _unwired(findings, _kind(findings[0], survey))
         yield from about(short_id("entropy", cause), _owned(repair, cause, findings, survey), *findings)
 
 
@@ -110,22 +121,6 @@ def _unwired(findings: list[Finding], kind: AssetKind) -> Proposal:
         fix=fix,
         done_if=Reason("defect.shown-as-wired", count=len(findings)),
         harm=Harm.HOLE if kind in _ALWAYS_AT_WORK else Harm.MISLEADING,
-        weight=len(findings),
-    )
-
-
-def _cannot_fail(findings: list[Finding], survey: Survey) -> Proposal:
-    first, tools = findings[0], tuple(dict.fromkeys(finding.target for finding in findings))
-    is_on_purpose = all(map(may_be_on_purpose, findings))
-    if is_on_purpose:
-        survey.withheld.append(withhold(first.path, first.line, first.target, Reason("defect.scanner-only-reports")))
-    return Proposal(
-        title=Reason("defect.cannot-fail", gate=basename(first.path), tools=tools),
-        standing=Standing.AT_FAULT,
-        why=Reason("loop.as-found", message=first.message),
-        fix=Reason("defect.let-it-fail", places=tuple(Place(one.path, one.line) for one in findings)),
-        done_if=Reason("defect.fails-now", tools=tools, gate=basename(first.path)),
-        harm=Harm.SLIGHT if is_on_purpose else Harm.HOLE,
         weight=len(findings),
     )
 

@@ -9,12 +9,14 @@ from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.github import job_of
 from loopdiscovery.actions.drafts.gates.lookup import lost_at, step_at
+from loopdiscovery.actions.drafts.gates.rewritten_files import replace_at
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Hop, Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.editing.document import Document
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -56,8 +58,27 @@ def _mend(patch: Patch, gate: Gate, leaf: Command, survey: Survey) -> None:
             raise NoDraftError(Reason("draft.own-shell", place=hop.place))
         yaml.add_keys(document, node, {"shell": "bash"})
         patch.notes.append(Reason("draft.pipefail"))
+    elif loss is LostBy.NOTHING_STAGED and hop.path == gate.path and _takes_all_files(hop):
+        replace_at(patch, hop.place, hop.text, f"{hop.text} --all-files")
+    elif loss is LostBy.NO_FILES and (bare := _bare_tsc(leaf, survey)):
+        replace_at(patch, hop.place, str(leaf), bare)
     elif loss not in _MENDS or not _MENDS[loss](document, hop):
         raise NoDraftError(Reason("draft.no-one-line-mend", how=leaf.swallowed.how, place=hop.place))
+
+
+def _takes_all_files(hop: Hop) -> bool:
+    return re.search(r"\b(?:pre-commit|prek|lefthook) run\b[\w =-]*$", hop.text) is not None
+
+
+def _bare_tsc(leaf: Command, survey: Survey) -> str:
+    """`--build`, where it writes no file that the old command did not."""
+    assert leaf.swallowed is not None
+    solution, snapshot = leaf.swallowed.word, survey.snapshot
+    paths = (join(parent(solution), each["path"].text) or "" for each in snapshot.json(solution)["references"])
+    configs = (snapshot.json(path if snapshot.is_file(path) else f"{path}/tsconfig.json") for path in paths)
+    is_quiet = all(config["compilerOptions"]["noEmit"].is_true for config in configs)
+    is_plain = set(leaf.args) <= {"--noEmit"} and str(leaf) in leaf.swallowed.hop.text
+    return f"{leaf.tool} --build" if is_quiet and is_plain else ""
 
 
 def _drop_fallback(document: Document, hop: Hop) -> bool:

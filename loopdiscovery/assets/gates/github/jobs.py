@@ -22,7 +22,7 @@ from loopdiscovery.tools.expander import Expander
 _MAX_CALLS = 1000
 # An event's other values are samples, fit for a condition and not for a command.
 _FACTS = ("github.event_name", "inputs.*", "success()", "failure()", "cancelled()")
-_STATUS_FUNCTION = re.compile(r"\b(?:always|cancelled|failure)\(")
+STATUS_FUNCTION = re.compile(r"\b(?:always|cancelled|failure)\(")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class JobReader:
         starts: dict[str, Start] = {}
         for name, job in _needed_first(workflow["jobs"]):
             needed = [starts[need] for need in job["needs"].texts if need in starts]
-            inherited = start if _STATUS_FUNCTION.search(job["if"].text) else _after(start, needed)
+            inherited = start if STATUS_FUNCTION.search(job["if"].text) else _after(start, needed)
             starts[name] = own = self._narrowed(inherited, job, job["if"], [scope])
             legs = _legs(job, scope)
             if "uses" in job:

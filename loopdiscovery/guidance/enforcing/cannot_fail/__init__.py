@@ -1,0 +1,1 @@
+"""Checks that a Gate runs, and that cannot fail it."""

@@ -1,0 +1,42 @@
+"""`gate-cannot-fail`: a Gate seems to run a check, and passes whatever the code is like.
+
+People also do this on purpose. Any sign of that, or of something else that acts on the result, keeps us silent.
+"""
+
+from collections import defaultdict
+from itertools import chain
+
+from loopdiscovery.guidance.enforcing.cannot_fail.lost_failures import lost_failures
+from loopdiscovery.guidance.enforcing.cannot_fail.suspect import Suspect
+from loopdiscovery.guidance.enforcing.cannot_fail.uncompared import uncompared_runs
+from loopdiscovery.guidance.enforcing.gate_runs import AGENT_HOOK, GateRuns
+from loopdiscovery.model.findings import Finding, Withheld, new_finding, withhold
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import FindingRule
+from loopdiscovery.tools.classifier import is_scanner
+
+
+def find_gates_that_cannot_fail(gate_runs: GateRuns, withheld: list[Withheld]) -> list[Finding]:
+    live = [run for run in gate_runs.runs if run.is_live and run.gate.system != AGENT_HOOK]
+    at_fault: defaultdict[tuple[Place, str], list[Suspect]] = defaultdict(list)
+    for suspect in chain(lost_failures(live, gate_runs), uncompared_runs(live, gate_runs)):
+        if suspect.veto:
+            withheld.append(withhold(suspect.place.path, suspect.place.line, suspect.target, suspect.veto))
+        else:
+            at_fault[suspect.place, suspect.message.code].append(suspect)
+    findings = (_finding(alike) for _, alike in sorted(at_fault.items(), reverse=True, key=lambda entry: entry[0]))
+    return list({finding.id: finding for finding in findings}.values())
+
+
+def may_be_on_purpose(finding: Finding) -> bool:
+    """Projects often let a scanner only report, but nobody chooses a pipe for that."""
+    assert isinstance(finding.message, Reason)
+    return is_scanner(finding.target) and finding.message.args.get("how", finding.message).code != "loss.pipe"
+
+
+def _finding(alike: list[Suspect]) -> Finding:
+    first = alike[0]
+    tools = tuple(sorted(dict.fromkeys(each.target for each in alike), key=is_scanner))
+    message = Reason(first.message.code, **first.message.args, tools=tools)
+    return new_finding(FindingRule.GATE_CANNOT_FAIL, first.place.path, first.place.line, tools[0], message)
