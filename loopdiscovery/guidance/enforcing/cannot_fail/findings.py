@@ -24,7 +24,7 @@ def find_gates_that_cannot_fail(gate_runs: GateRuns, withheld: list[Withheld]) -
         if suspect.veto:
             withheld.append(withhold(suspect.place.path, suspect.place.line, suspect.target, suspect.veto))
         else:
-            at_fault[suspect.place, suspect.message.code].append(suspect)
+            at_fault[suspect.place, suspect.code].append(suspect)
     findings = (_finding(alike) for _, alike in sorted(at_fault.items(), reverse=True, key=lambda entry: entry[0]))
     return list({finding.id: finding for finding in findings}.values())
 
@@ -38,5 +38,5 @@ def may_be_on_purpose(finding: Finding) -> bool:
 def _finding(alike: list[Suspect]) -> Finding:
     first = alike[0]
     tools = tuple(sorted(dict.fromkeys(each.target for each in alike), key=is_scanner))
-    message = Reason(first.message.code, **first.message.args, tools=tools)
+    message = Reason(first.code, **first.facts, tools=tools)
     return new_finding(FindingRule.GATE_CANNOT_FAIL, first.place.path, first.place.line, tools[0], message)

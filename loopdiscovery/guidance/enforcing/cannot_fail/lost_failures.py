@@ -31,7 +31,7 @@ def lost_failures(live: list[Run], gate_runs: GateRuns) -> Iterator[Suspect]:
             code = "verdict.hook-cannot-fail" if run.gate.is_git_hook else "verdict.job-cannot-fail"
             veto = _excuse(run, loss, gate_runs) or _other_judge(run, loss) or _other_run(run, loss, gate_runs)
             target = run.check.use.key if run.check.is_catalogued else run.check.label
-            yield Suspect(loss.hop.place, target, Reason(code, name=run.gate.name, how=loss.how), veto)
+            yield Suspect(loss.hop.place, target, code, {"name": run.gate.name, "how": loss.how}, veto)
 
 
 def _is_a_check(run: Run) -> bool:
@@ -51,7 +51,7 @@ def _placeholder(run: Run, loss: Swallow, gate_runs: GateRuns) -> Iterator[Suspe
     if not veto and any(_looks_at(each, run.leaf.cwd, gate_runs) for each in others):
         veto = ANOTHER_RUN
     step = Place(short_path(run.step.path), run.step.line)
-    yield Suspect(loss.hop.place, loss.word, Reason("cannot-fail.only-echoes", step=step, text=loss.hop.text), veto)
+    yield Suspect(loss.hop.place, loss.word, "cannot-fail.only-echoes", {"step": step, "text": loss.hop.text}, veto)
 
 
 def _looks_at(run: Run, folder: str, gate_runs: GateRuns) -> bool:
@@ -71,7 +71,7 @@ def _without_files(run: Run, loss: Swallow, gate_runs: GateRuns) -> Iterator[Sus
     veto = sign_of_purpose(run, "") or (ANOTHER_RUN if has_other else None)
     code = "cannot-fail.no-files" if loss.kind is LostBy.NO_FILES else "cannot-fail.nothing-staged"
     step = Place(short_path(run.step.path), run.step.line)
-    yield Suspect(loss.hop.place, run.check.label, Reason(code, step=step, word=loss.word), veto)
+    yield Suspect(loss.hop.place, run.check.label, code, {"step": step, "word": loss.word}, veto)
 
 
 def _excuse(run: Run, loss: Swallow, gate_runs: GateRuns) -> Reason | None:

@@ -28,7 +28,8 @@ ANOTHER_RUN = Reason("withheld.another-run-can-fail")
 class Suspect(NamedTuple):
     place: Place  # at fault
     target: str
-    message: Reason  # without `tools`, which are the targets of all at its place
+    code: str  # of its message, which also names the targets of all at its place as `tools`
+    facts: dict[str, object]
     veto: Reason | None
 
 

@@ -27,9 +27,10 @@ def uncompared_runs(live: list[Run], gate_runs: GateRuns) -> Iterator[Suspect]:
         first = run.leaf.chain[0]
         place = first.place if first.path == run.step.path else run.place
         through = run.written_at if run.written_at.path != place.path else None
-        message = Reason(f"cannot-fail.{kind}", name=run.gate.name, through=through)
+        facts: dict[str, object] = {"name": run.gate.name, "through": through}
         veto = sign_of_purpose(run, comments_at(gate_runs.snapshot, place, run.gate, run.step))
-        yield Suspect(place, use.key, message, veto or _other_purpose(run, gate_runs) or _other_run(run, gate_runs))
+        veto = veto or _other_purpose(run, gate_runs) or _other_run(run, gate_runs)
+        yield Suspect(place, use.key, f"cannot-fail.{kind}", facts, veto)
 
 
 def _other_purpose(run: Run, gate_runs: GateRuns) -> Reason | None:
