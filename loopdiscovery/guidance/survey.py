@@ -5,6 +5,9 @@ from functools import cached_property
 from itertools import chain
 
 from loopdiscovery.assets.checks.definitions import find_definitions
+from loopdiscovery.assets.checks.suites.compare import find_suites
+from loopdiscovery.assets.checks.suites.report import finding_of, suite_row
+from loopdiscovery.assets.checks.suites.suite import Gap, Suite
 from loopdiscovery.assets.docgraph.reach import Reach, crawl, note_linked_assets
 from loopdiscovery.assets.docgraph.reader import DocReader
 from loopdiscovery.assets.gates.gate import Gates
@@ -87,9 +90,17 @@ class Survey:
         return {statement: self.enforcer.judge(statement) for statement in self.statements}
 
     @cached_property
+    def suites(self) -> list[Suite]:
+        return find_suites(self.snapshot, self.gates, self.settings.excludes)
+
+    @cached_property
+    def test_gaps(self) -> list[Gap]:
+        """Where there is no CI at all, that is the fault."""
+        return [] if self.has_no_ci else [gap for suite in self.suites for gap in suite.gaps]
+
+    @cached_property
     def suite_checks(self) -> list[Check]:
-        """A row for each test suite."""
-        return []
+        return list(map(suite_row, self.suites))
 
     @cached_property
     def defined_checks(self) -> list[DefinedCheck]:
@@ -130,6 +141,7 @@ class Survey:
             found.append(new_finding(FindingRule.UNENFORCED_DUTY, *place, verdict.reason))
         found += (unrun.finding for unrun in self.unrun_checks)
         self._keep(withheld)
+        found += map(finding_of, self.test_gaps)
         found += (drift.finding for drift in self.drifts)
         kept = {finding for finding in found if not self.settings.excludes(finding.path)}
         return sorted(kept, key=lambda finding: (finding.path, finding.line, finding.rule, finding.target))

@@ -21,6 +21,7 @@ class Source(NamedTuple):
 # A source sees the cases of those above it, and adds to one by giving an Observation its key.
 SOURCES = (
     Source("files.duties"),
+    Source("files.unrun_tests", lambda inquiry: inquiry.survey.test_gaps),
     Source("files.defects"),
     Source("files.schedules"),
     Source("files.runbooks"),

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from loopdiscovery.assets.checks.suites.collector import left_out
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing import scope
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
@@ -52,6 +53,10 @@ def rule_on(wanted: ToolRun, statement: Statement | None, gate_runs: GateRuns) -
     """Without a statement, the check is wanted for a change to any file that it reads."""
     named = _Named(statement.trigger_paths, statement.target_paths) if statement else _Named()
     ruling = replace(gate_runs.once(_in_plain_sight, _Question(wanted, _likeness(wanted)), named), wanted=wanted)
+    is_held = ruling.shortfall in (None, Shortfall.FILTERED) and ruling.runs
+    if is_held and (files := left_out(wanted.leaf, (run.leaf for run in ruling.runs), gate_runs.snapshot)):
+        at = ruling.runs[0].written_at  # a part of a test suite does not enforce the whole
+        ruling = Ruling(wanted, Enforcement.PARTIAL, ruling.runs, Shortfall.NARROW_SCOPE, at, tuple(files))
     if ruling.shortfall in (None, Shortfall.NARROW_DIFF, Shortfall.FILTERED):
         return ruling
     if tests := _tests_that_regenerate(wanted, gate_runs):

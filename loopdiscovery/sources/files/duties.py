@@ -17,6 +17,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Confidence, DutyType, Enforcement, EvidenceState, Recurrence, Role
 from loopdiscovery.sources.files.duty_gaps import closing_the_gap, waits_for_ci
 from loopdiscovery.sources.files.tolerated_gaps import proof_wanted
+from loopdiscovery.sources.files.unrun_tests import speaks_for
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Observation, Stated, about
 from loopdiscovery.syntax.plain_text import shorten
@@ -37,6 +38,8 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
         whole = duty.verdict.whole_key
         key = short_id("duty", whole if whole and uses[whole] == 1 else duty.verdict.key)
         proposal = _proposal(duty, survey)
+        if proposal.asks_for_action and speaks_for(duty.verdict, survey):
+            proposal = replace(proposal, harm=Harm.SLIGHT)
         is_for_a_guard = duty.statements[0].type is DutyType.PROTECTED_PATH and not duty.verdict.parts
         takes_a_slot = proposal.asks_for_action and key not in inquiry.skipped_keys
         if takes_a_slot and survey.has_no_ci and waits_for_ci(duty.statements[0], duty.verdict):

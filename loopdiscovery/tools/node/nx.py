@@ -85,6 +85,8 @@ def _read(args: tuple[str, ...]) -> Options:
 @per_snapshot
 def _projects(snapshot: Snapshot, root: str) -> list[Package]:
     projects = {package.folder: package for package in packages.members(snapshot, root)}
+    if (top := packages.package_at(snapshot, root)) and "nx" in top.manifest:  # that key makes the root a project
+        projects[top.folder] = top
     for path in files_named(snapshot, ["project.json"]):
         name = snapshot.json(path)["name"] or Node(basename(parent(path)))
         package = projects.get(parent(path), Package(path, Node({})))

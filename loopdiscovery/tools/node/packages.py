@@ -183,17 +183,17 @@ def script_targets(snapshot: Snapshot, manager: str) -> Iterator[Target]:
 
 @per_snapshot
 def _managers(snapshot: Snapshot) -> list[tuple[str, str]]:
-    return [(path, _manager(snapshot, parent(path))) for path in files_named(snapshot, ["package.json"])]
+    return [(path, manager_of(snapshot, parent(path))) for path in files_named(snapshot, ["package.json"])]
 
 
 @per_snapshot
-def _manager(snapshot: Snapshot, folder: str) -> str:
+def manager_of(snapshot: Snapshot, folder: str) -> str:
     names = snapshot.children(folder)
     declared = "package.json" in names and snapshot.json(join(folder, "package.json") or "")["packageManager"].text
     if declared and declared.partition("@")[0] in MANAGERS:
         return declared.partition("@")[0]
     locked = next((manager for name, manager in LOCK_FILES.items() if name in names), None)
-    return locked or (_manager(snapshot, parent(folder)) if folder else "npm")
+    return locked or (manager_of(snapshot, parent(folder)) if folder else "npm")
 
 
 def without_separator(args: Iterable[str]) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""The test files that a repository has, against those that its CI collects."""

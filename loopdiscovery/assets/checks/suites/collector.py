@@ -1,0 +1,67 @@
+"""From a command to its runner's answers."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from loopdiscovery.assets.checks.suites.collection import Answer, Doubted, Left, Taken, computed, is_piped
+from loopdiscovery.assets.checks.suites.index import TestFiles, find_test_files
+from loopdiscovery.assets.checks.suites.registry import BY_PROGRAM
+from loopdiscovery.assets.checks.suites.set_aside import is_a_test, is_set_aside
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.command import Command
+from loopdiscovery.tools.folders import is_known
+from loopdiscovery.tools.steps import per_snapshot
+
+_READ_BY_RUNNERS = ("GOFLAGS", "PYTEST_ADDOPTS")
+
+
+def answers_for(leaf: Command, snapshot: Snapshot) -> tuple[TestFiles | None, list[Answer]]:
+    """Nothing for a command that is no test runner's."""
+    words = (leaf.tool, *leaf.args)
+    # A wrapper that is not in the catalogue, such as `appraisal rails-8 rake`, still shows what it starts.
+    starts = words if leaf.activity is Activity.UNKNOWN and not leaf.opaque else words[:1]
+    at = next((at for at, word in enumerate(starts) if basename(word) in BY_PROGRAM), None)
+    if at is None:
+        return None, []
+    env = tuple(each for each in leaf.env if each[0] in _READ_BY_RUNNERS)
+    args = (*words[at + 1 :], *(["$(xargs)"] if is_piped(leaf) else []))
+    return _answers(snapshot, Command(tool=words[at], args=args, cwd=leaf.cwd, env=env))
+
+
+@per_snapshot
+def _answers(snapshot: Snapshot, run: Command) -> tuple[TestFiles | None, list[Answer]]:
+    runner = BY_PROGRAM[basename(run.tool)]
+    if not (tests := find_test_files(snapshot).get(runner.language)):
+        return None, []
+    if snapshot.is_dir(run.cwd):
+        answers = runner.collect(replace(run, cwd=snapshot.resolve(run.cwd) or ""), tests)
+        return tests, [one._replace(tool=one.tool or runner.tool) if isinstance(one, Taken) else one for one in answers]
+    is_testing = any(runner.collect(replace(run, cwd=""), tests))
+    return tests, [in_unknown_folder(tests, run.cwd)] if is_testing else []
+
+
+def in_unknown_folder(tests: TestFiles, cwd: str) -> Doubted:
+    """One that is chosen at run time, or holds a copy. Any other is a checkout of some other repository."""
+    why = Reason("suite.computed-folder", folder=cwd)
+    if is_known(cwd) and not cwd.startswith(("/", "..")):
+        copied = cwd.partition("/")[2]
+        return Doubted(tests.under(copied) if copied or tests.snapshot.is_ignored(cwd) else (), why)
+    return Doubted(computed(tests, "", cwd).files, why)
+
+
+def taken_by(leaf: Command, snapshot: Snapshot) -> set[str]:
+    return {path for each in answers_for(leaf, snapshot)[1] if isinstance(each, Taken) for path in each.files}
+
+
+def left_out(whole: Command, parts: Iterable[Command], snapshot: Snapshot) -> list[str]:
+    """The tests that one command collects and that, for sure, none of the others does."""
+    tests, files = answers_for(whole, snapshot)[0], taken_by(whole, snapshot)
+    for part in parts if files else ():
+        own, answers = answers_for(part, snapshot)
+        if own is None:
+            return []
+        files.difference_update(*(each.files for each in answers if not isinstance(each, Left)))
+    return [path for path in sorted(files) if tests and not is_set_aside(path, tests) and is_a_test(path, tests)]

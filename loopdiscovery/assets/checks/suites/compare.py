@@ -1,0 +1,197 @@
+"""Sorts each test file into run, perhaps run and never run, and finds the cause of the last."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator
+
+from loopdiscovery.assets.checks.suites.collection import Answer, Doubted, Left, Limit, Taken
+from loopdiscovery.assets.checks.suites.collector import answers_for
+from loopdiscovery.assets.checks.suites.definitions import definition_of, runner_of, usual_runner
+from loopdiscovery.assets.checks.suites.hidden import hidden_runs
+from loopdiscovery.assets.checks.suites.index import TestFiles, find_test_files
+from loopdiscovery.assets.checks.suites.languages import LANGUAGES, RUST
+from loopdiscovery.assets.checks.suites.registry import RUNNERS
+from loopdiscovery.assets.checks.suites.set_aside import is_a_test, is_set_aside, label_words, why_by_hand
+from loopdiscovery.assets.checks.suites.suite import Gap, Run, Suite
+from loopdiscovery.assets.gates.gate import Gates
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.repo.paths import ancestors, is_within, parent
+from loopdiscovery.repo.snapshot import Snapshot
+
+_NO_STEP = Left(Limit.NO_STEP)
+_MOST_RUNS_IN_A_FOLDER = 20
+
+
+def find_suites(snapshot: Snapshot, gates: Gates, is_excluded: Callable[[str], bool]) -> list[Suite]:
+    jobs = [gate for gate in gates.gates if not gate.is_git_hook]
+    everything = (Run(gate, step, leaf) for gate in jobs for step in gate.steps for leaf in step.leaves)
+    runs: dict[Hashable, Run] = {}
+    for run in sorted(everything, key=lambda run: (not run.can_stop_a_change, not run.gate.wired)):
+        runs.setdefault((run.step.path, run.step.line, run.leaf.tool, run.leaf.args, run.leaf.cwd, run.leaf.env), run)
+    answered = [(run, *answers_for(run.leaf, snapshot)) for run in runs.values() if not run.leaf.activity.is_chore]
+    others = [run for run, _, answers in answered if run.gate.wired and not answers]
+    suites: list[Suite] = []
+    for tests in find_test_files(snapshot).values():
+        comparison = _Comparison(tests, [(run, answers) for run, own, answers in answered if own is tests], others)
+        suites += comparison.suites(is_excluded)
+    return suites
+
+
+class _Comparison:
+    """For one language. Runs that can stop a change come first, so the first to take a file is its best."""
+
+    def __init__(self, tests: TestFiles, answered: list[tuple[Run, list[Answer]]], others: list[Run]) -> None:
+        self._tests = tests
+        self._taken: dict[str, tuple[Run, str]] = {}
+        self._doubts: dict[str, Reason] = {}
+        self._switched_off: dict[str, Run] = {}
+        self._runs_in: dict[tuple[str, str], dict[Place, Run]] = defaultdict(dict)  # by project and tool
+        self._near: dict[str, list[tuple[Run, list[Left]]]] = defaultdict(list)  # by each folder above a run's files
+        self._others = others
+        for run, answers in answered:
+            self._add(run, answers)
+        for run in others:
+            if run.leaf.tool in tests:  # a test file that is run as a program
+                self._add(run, [Taken([run.leaf.tool], self._tool_of(run.leaf.tool))])
+
+    def _add(self, run: Run, answers: list[Answer]) -> None:
+        folders = {run.leaf.cwd}
+        for answer in answers:
+            if not run.gate.wired:
+                self._switched_off |= dict.fromkeys(() if isinstance(answer, Left) else answer.files, run)
+            elif isinstance(answer, Doubted):
+                self._doubt(run, answer)
+            elif isinstance(answer, Taken):
+                self._taken |= {path: (run, answer.tool) for path in answer.files if path not in self._taken}
+                for folder in set(map(parent, answer.files)):
+                    folders.add(folder)
+                    self._runs_in[parent(self._tests.manifest_above(folder)), answer.tool].setdefault(run.place, run)
+        limits = [answer for answer in answers if isinstance(answer, Left)]
+        entered: set[str] = set()
+        for folder in folders if answers and run.gate.wired else ():
+            while folder not in entered:
+                entered.add(folder)
+                self._near[folder] += [(run, limits)] if len(self._near[folder]) < _MOST_RUNS_IN_A_FOLDER else []
+                folder = parent(folder)
+
+    def _doubt(self, run: Run, doubted: Doubted) -> None:
+        why = Reason("suite.doubt", place=run.place, why=doubted.why)
+        self._doubts |= {path: why for path in doubted.files if path not in self._doubts}
+
+    def suites(self, is_excluded: Callable[[str], bool]) -> Iterator[Suite]:
+        tests = self._tests
+        paths = [p for p in tests.paths if not is_excluded(p) and (p in self._taken or not is_set_aside(p, tests))]
+        if any(path not in self._taken and path not in self._doubts for path in paths):
+            self._look_for_hidden_runs()
+        groups = defaultdict(list)
+        for path in filter(self._counts, paths):
+            groups[tests.project_of(path), self._tool_of(path)].append(path)
+        for (folder, tool), files in groups.items():
+            yield self._suite(folder, tool, files)
+
+    def _look_for_hidden_runs(self) -> None:
+        for run in {
+            (run.leaf.tool, run.leaf.args, run.leaf.cwd, run.leaf.chain[-1]): run for run in self._others
+        }.values():
+            if run.leaf.tool not in self._tests:
+                for doubted in hidden_runs(run.step, run.leaf, self._tests):
+                    self._doubt(run, doubted)
+
+    def _counts(self, path: str) -> bool:
+        """A name or a runner is trusted where nothing is to be reported, so that few files need be read."""
+        if self._tests.language is not RUST and (path in self._taken or path in self._doubts):
+            return path in self._tests.named or path in self._taken
+        return is_a_test(path, self._tests)
+
+    def _tool_of(self, path: str) -> str:
+        if path in self._taken:
+            return self._taken[path][1]
+        own = runner_of(path, self._tests, may_read=path not in self._doubts)
+        project = self._tests.project_of(path)
+        in_ci = (tool for tool in _TOOLS[self._tests.language] if (project, tool) in self._runs_in)
+        return own or next(in_ci, "") or usual_runner(self._tests.snapshot, self._tests, project)
+
+    def _suite(self, folder: str, tool: str, files: list[str]) -> Suite:
+        tests, runs = self._tests, tuple(self._runs_in.get((folder, tool), {}).values())
+        defined_at, command = definition_of(tests, folder, tool, files[0])
+        untaken = [path for path in files if path not in self._taken]
+        unrun = [path for path in untaken if path not in self._doubts]
+        balance: Counter[str] = Counter()
+        for path in files if unrun else ():
+            labels = {*label_words(path, folder), *tool.split()[:1]}
+            balance.update(dict.fromkeys(labels, 1 if path in self._taken else -1))
+        reasons = {path: why_by_hand(path, tests, +balance) for path in unrun}
+        secrets = [why for why in reasons.values() if why and why.code == "suite.needs-secret"]
+        shared = secrets[0] if 2 * len(secrets) > len(files) else None  # the rest get it through a helper
+        causes = defaultdict(list)
+        for path in unrun:
+            run, left = self._cause(path, folder)
+            by_hand = _on_purpose(left, self._switched_off.get(path)) or reasons[path] or shared
+            written = Place(run.leaf.chain[-1].path, run.leaf.chain[-1].line) if run and left is not _NO_STEP else None
+            place = left.place or written or (run.place if run else defined_at)
+            causes[place, left.limit, left.name, by_hand is None].append((path, run, left, by_hand))
+        gaps = (
+            Gap(
+                language=tests.language,
+                tool=tool,
+                folder=folder,
+                files=tuple(path for path, *_ in found),
+                paths=tests.summarised([path for path, *_ in found], folder),
+                run=found[0][1],
+                left=found[0][2],
+                by_hand=found[0][3],
+                place=place,
+                command=command,
+            )
+            for (place, *_), found in causes.items()
+        )
+        return Suite(
+            tool=tool,
+            folder=folder,
+            defined_at=defined_at,
+            command=command,
+            file_count=len(files),
+            held=sum(self._taken[path][0].can_stop_a_change for path in files if path in self._taken),
+            runs=runs,
+            doubt=next((self._doubts[path] for path in untaken if path in self._doubts), None),
+            gaps=tuple(gaps),
+        )
+
+    def _cause(self, path: str, project: str) -> tuple[Run | None, Left]:
+        """The limit of the run that takes the nearest files, or else that run alone."""
+        nearest = None
+        for folder in ancestors(path):
+            near = self._near.get(folder, ())
+            nearest = nearest or next((run for run, _ in near), None)
+            found = [(run, left) for run, limits in near for left in limits if self._explains(run, left, path, project)]
+            if found:
+                return min(found, key=lambda each: _precedence(*each))
+        return nearest, _NO_STEP
+
+    def _explains(self, run: Run, left: Left, path: str, project: str) -> bool:
+        if not (is_within(path, left.folder) and (left.files is None or path in left.files)):
+            return False
+        # A list of paths is not where a project with packages of its own belongs.
+        is_a_list = left.limit in (Limit.OPERANDS, Limit.SETTING, Limit.SELECTION) and left.name != "testpaths"
+        is_a_list &= left.limit is not Limit.SELECTION or left.files is None
+        return not is_a_list or len(project) <= len(run.leaf.cwd) or self._takes_from(run, project)
+
+    def _takes_from(self, run: Run, project: str) -> bool:
+        return any(each is run for each, _ in self._near.get(project, ()))
+
+
+_PRECEDENCE = (Limit.EXCLUDED, Limit.BUILD_TAG, Limit.SETTING, Limit.ROOT_CRATE, *Limit)
+_TOOLS = {language: [runner.tool for runner in RUNNERS if runner.language is language] for language in LANGUAGES}
+
+
+def _precedence(run: Run, left: Left) -> tuple[int, bool, int]:
+    """Of two lists, the longer is the one that new files join. A job that measures coverage follows the main one."""
+    return _PRECEDENCE.index(left.limit), "cov" in " ".join(run.leaf.args[:2]), -len(run.leaf.args)
+
+
+def _on_purpose(left: Left, switched_off: Run | None) -> Reason | None:
+    if switched_off:
+        return Reason("suite.job-is-off", place=switched_off.place)
+    if left.limit is Limit.BUILD_TAG:
+        return Reason("suite.opt-in-tag", tag=left.name)
+    return Reason("suite.excluded-by-name") if left.limit is Limit.EXCLUDED else None

@@ -1,0 +1,101 @@
+"""Files that only look like a repository's tests, and tests that are plainly not meant for CI."""
+
+import re
+from collections.abc import Container
+
+from loopdiscovery.assets.checks.suites.index import TestFiles
+from loopdiscovery.assets.checks.suites.languages import GO, JAVASCRIPT, PYTHON, RUST
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.repo.folder_names import FIXTURES, VENDORED
+from loopdiscovery.repo.paths import is_within, parent
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.names import word_set, words_of
+from loopdiscovery.tools.steps import per_snapshot
+
+_SET_ASIDE = re.compile(
+    rf"(?i)/(?:_*(?:[\w.]+[-_])?(?:{FIXTURES}|examples?|samples?|demos?)_*|(?:examples?|templates?|fixtures?)[-_][\w-]+"
+    rf"|{VENDORED}|_?vendored|_vendor|externals?|site-packages|test[-_](?:data|apps?|applications|projects?|repos?|cases)"
+    r"|__(?:mocks|snapshots)__|dist|docs?|cookbooks?|tutorials?|playgrounds?|starters?|scaffold\w*|boilerplates?|stubs"
+    r"|_?archived?|deprecated|attic|bench(?:es|marks?)?|resources|skills|\.(?!github/)[^/]+|[^/]*\{\{[^/]*)/"
+)
+_JVM_PACKAGES = re.compile(r"/src/\w*[tT]est\w*/(?:java|kotlin|groovy|scala)/.*")
+_NESTED_IN_TESTS = re.compile(r"/(?:tests?|__tests__|spec|e2e|evals?)/[^/]+/[^/]")
+_PYTHON_FRAMEWORK = re.compile(r"(?m)^(?:import|from) (?:pytest|unittest|django)|TestCase\)")
+_TEST_WORDS = word_set("test tests spec specs")
+_BY_HAND = word_set("manual live real hardware gpu cuda device stress soak perf performance bench benchmark eval evals")
+_NEED_A_SYSTEM = word_set("e2e integration integ acceptance smoke system functional browser cypress cy playwright")
+_READS_A_SECRET = re.compile(
+    r"(?:[gG]etenv|environ(?:\.get)?|(?:process|meta|Bun)\.env|env::var|ENV(?:\.fetch)?|GetEnvironmentVariable)"
+    r"[.(\[]['\"]?(\w*(?:(?:API|ACCESS|PRIVATE|SECRET)_KEY|_TOKEN|_SECRET|_PASSWORD|CREDENTIALS))\b(?!['\"]?\]? *=[^=])"
+)
+_FAKES = re.compile(r"(?i)mock|monkeypatch|setenv|stub|env\.\w+ = ")
+
+
+def is_set_aside(path: str, tests: TestFiles) -> bool:
+    """It lies among fixtures, examples, templates or other people's code."""
+    return _is_folder_set_aside(tests.snapshot, tests, parent(path))
+
+
+@per_snapshot
+def _is_folder_set_aside(snapshot: Snapshot, tests: TestFiles, folder: str) -> bool:
+    project = parent(tests.manifest_above(folder))
+    own = _JVM_PACKAGES.sub("/", f"/{folder}/")
+    if _SET_ASIDE.search(own) or _NESTED_IN_TESTS.search(f"/{project}") or (tests.language is GO and "/_" in own):
+        return True
+    return any(is_within(folder, each) for each in _vendored_folders(snapshot))
+
+
+@per_snapshot
+def _vendored_folders(snapshot: Snapshot) -> list[str]:
+    """Those that `.gitattributes` calls so, and those that pip has installed into."""
+    marked = re.findall(r"(?m)^/?([\w./-]+?)/\*+\s.*linguist-vendored(?!=false)", snapshot.text(".gitattributes") or "")
+    installed = {parent(parent(path)) for path in snapshot.named("METADATA") if ".dist-info/" in path}
+    return [*marked, *filter(None, installed)]
+
+
+def is_a_test(path: str, tests: TestFiles) -> bool:
+    """By its text: helpers, and scripts that someone starts by hand, are often named like tests."""
+    text = tests.source(path)
+    if tests.language is PYTHON:
+        text = re.sub(r"(?s)(\"{3}|'{3}).*?(?:\1|\Z)", "", text)
+    if not re.search(tests.language.declares, text):
+        return False
+    if tests.language is JAVASCRIPT:
+        return not re.search(r"(?m)^(?:async )?function (?:test|it|describe)\(", text)
+    if tests.language is PYTHON and not _PYTHON_FRAMEWORK.search(text):
+        return "assert" in text and "__main__" not in text
+    return tests.language is not GO or not re.search(r"(?m)^//go:build ignore", text)
+
+
+def label_words(path: str, project: str) -> list[str]:
+    """The words with which a path labels its tests, as in `tests/e2e/` or `test_api_live.py`, not their subject."""
+    *folders, name = path[len(parent(project)) :].strip("/").split("/")
+    stem, *marks = name.split(".")
+    words = [word for word in words_of(stem) if word not in _TEST_WORDS]
+    words = [
+        *words[-1:],
+        *{"manual", "live"}.intersection(words[:1]),
+        *(word for each in marks for word in words_of(each)),
+    ]
+    is_source = False
+    for own in map(words_of, folders):
+        says_test = not _TEST_WORDS.isdisjoint(own)
+        is_source = own == ("src",) or (is_source and not says_test)
+        if says_test or "e2e" in own or (len(own) == 1 and not is_source):
+            words += own
+    return words
+
+
+def why_by_hand(path: str, tests: TestFiles, kinds_in_ci: Container[str]) -> Reason | None:
+    """`kinds_in_ci` are the labels of which CI runs most files in this suite."""
+    words, text = label_words(path, tests.project_of(path)), tests.source(path)
+    if word := next((word for word in words if word in _BY_HAND), ""):
+        return Reason("suite.named-for-hand", word=word)
+    if (secret := _READS_A_SECRET.search(text)) and not _FAKES.search(text):
+        return Reason("suite.needs-secret", name=secret[1])
+    if "/androidTest/" in path or "/androidInstrumentedTest/" in path:
+        return Reason("suite.needs-system", word="androidTest")
+    words += ["playwright"] * ("@playwright/test" in text or "from playwright" in text)
+    ordinary = ("integration",) if tests.language is RUST else ()  # Cargo's name for all of `tests/`
+    kinds = (word for word in words if word in _NEED_A_SYSTEM and word not in kinds_in_ci and word not in ordinary)
+    return Reason("suite.needs-system", word=word) if (word := next(kinds, "")) else None

@@ -1,0 +1,62 @@
+"""A test suite, and how it stands with CI."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from loopdiscovery.assets.checks.suites.collection import Left
+from loopdiscovery.assets.checks.suites.languages import Language
+from loopdiscovery.assets.gates.gate import Gate, Step
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.tools.command import Command
+
+
+class Run(NamedTuple):
+    gate: Gate
+    step: Step
+    leaf: Command
+
+    @property
+    def place(self) -> Place:
+        return Place(self.step.path, self.step.line)
+
+    @property
+    def written(self) -> str:
+        """The command as the step has it."""
+        own = [hop.text for hop in self.leaf.chain if hop.path == self.step.path]
+        return own[-1] if own else str(self.leaf)
+
+    @property
+    def can_stop_a_change(self) -> bool:
+        return self.gate.on_change and not self.leaf.swallowed
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Gap:
+    """Files of one suite that no job runs, for one cause."""
+
+    language: Language
+    tool: str
+    folder: str
+    files: tuple[str, ...]
+    paths: tuple[str, ...]  # the same, with a folder in place of its files where it holds no other test
+    left: Left
+    run: Run | None  # the one that comes nearest
+    place: Place  # what is at fault
+    command: str  # what runs the suite from `folder`, if that is known
+    by_hand: Reason | None  # why they seem to be kept out of CI on purpose
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Suite:
+    """The test files of one runner in one project."""
+
+    tool: str
+    folder: str
+    defined_at: Place
+    command: str
+    file_count: int
+    held: int  # how many of them a step runs that can fail a change
+    runs: tuple[Run, ...]
+    doubt: Reason | None  # why some may run, or may not
+    gaps: tuple[Gap, ...]
