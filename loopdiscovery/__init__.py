@@ -1,6 +1,6 @@
 """Find what keeps recurring in a repository that coding agents work in, and what should own it.
 
-Only the names exported here are public: five functions, their error, and the records that they return.
+Only the names exported here are public: its functions, their error, and the records that they return.
 They are imported on first use, so that the command starts quickly.
 """
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from loopdiscovery.api import doc_graph as doc_graph
     from loopdiscovery.api import explain as explain
     from loopdiscovery.api import list_assets as list_assets
+    from loopdiscovery.api import list_checks as list_checks
     from loopdiscovery.model.assets import Asset as Asset
     from loopdiscovery.model.candidates import Candidate as Candidate
     from loopdiscovery.model.candidates import CandidateAsset as CandidateAsset
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from loopdiscovery.model.check import ContractResult as ContractResult
     from loopdiscovery.model.check import Examined as Examined
     from loopdiscovery.model.check import LeftOut as LeftOut
+    from loopdiscovery.model.checks import Check as Check
     from loopdiscovery.model.errors import LoopDiscoveryError as LoopDiscoveryError
     from loopdiscovery.model.findings import Finding as Finding
     from loopdiscovery.model.findings import Withheld as Withheld
@@ -50,6 +52,7 @@ if TYPE_CHECKING:
     from loopdiscovery.model.places import Skipped as Skipped
     from loopdiscovery.model.reports import AssetList as AssetList
     from loopdiscovery.model.reports import Chain as Chain
+    from loopdiscovery.model.reports import CheckList as CheckList
     from loopdiscovery.model.reports import Discovery as Discovery
     from loopdiscovery.model.reports import Explanation as Explanation
     from loopdiscovery.model.reports import Repository as Repository
@@ -61,18 +64,19 @@ if TYPE_CHECKING:
 __version__ = _version.VERSION
 
 _EXPORTS = {
-    "api": "check discover doc_graph explain list_assets",
+    "api": "check discover doc_graph explain list_assets list_checks",
     "model.assets": "Asset",
     "model.candidates": "Candidate CandidateAsset CurrentCost TaskFingerprint",
     "model.card": "Card Draft",
     "model.check": "CheckFinding CheckReport ContractResult Examined LeftOut",
+    "model.checks": "Check",
     "model.errors": "LoopDiscoveryError",
     "model.findings": "Finding Withheld",
     "model.graph": "BrokenLink Cycle DocGraph Edge GraphNode HostLoad Hub LoadedFile LoadLimit Route",
     "model.leads": "Lead",
     "model.loops": "Cost Coverage Duty Evidence Loop Owner",
     "model.places": "Hop Place Skipped",
-    "model.reports": "AssetList Chain Discovery Explanation Repository ScopeRead SessionWindow Summary",
+    "model.reports": "AssetList Chain CheckList Discovery Explanation Repository ScopeRead SessionWindow Summary",
     "model.words": "AssetKind",  # the key of `Summary.asset_counts`; any other enum is used as a str
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

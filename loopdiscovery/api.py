@@ -15,7 +15,7 @@ from loopdiscovery.repo.opening import locate, open_snapshot
 if TYPE_CHECKING:
     from loopdiscovery.model.check import CheckReport
     from loopdiscovery.model.graph import DocGraph
-    from loopdiscovery.model.reports import AssetList, Discovery, Explanation
+    from loopdiscovery.model.reports import AssetList, CheckList, Discovery, Explanation
 
 
 def discover(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> Discovery:
@@ -49,6 +49,15 @@ def list_assets(path: PathName = ".", *, rev: str | None = None, **scope: Unpack
         from loopdiscovery.output.wording import worded
 
         return worded(asset_report(analysis))
+
+
+def list_checks(path: PathName = ".", *, rev: str | None = None) -> CheckList:
+    """Every check, the files that it covers, the steps that hold it, and the files that escape."""
+    with analysed(path, rev=rev, assets_only=True) as analysis:
+        from loopdiscovery.loops.reports import check_report
+        from loopdiscovery.output.wording import worded
+
+        return worded(check_report(analysis))
 
 
 def doc_graph(

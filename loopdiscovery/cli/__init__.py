@@ -18,6 +18,7 @@ COMMANDS = {
     "discover": "at most three handoffs: what recurs, and what should own it",
     "explain": "the evidence for one loop, and its handoff in full",
     "inventory": "every asset, whether it is wired, and why",
+    "gates": "every check, the step that holds it, and what escapes",
     "graph": "the graph of links between docs",
     "check": "the repository's contract, for CI",
     "init": "settings that pin today's good state",

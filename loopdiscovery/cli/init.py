@@ -1,5 +1,7 @@
-"""Print settings that pin today's good state: enforced duties, wired assets, reachable docs and the size of what is
-always loaded. Where there are settings already, print only the contracts that they lack. Nothing is written.
+"""Print settings that pin today's good state: the checks that CI runs, enforced duties, wired assets, reachable docs
+and the size of what is always loaded.
+
+Where there are settings already, print only the contracts that they lack. Nothing is written.
 
 example:
   loopdiscovery init >> loopdiscovery.toml

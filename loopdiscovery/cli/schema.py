@@ -17,6 +17,7 @@ _OUTPUTS = {
     "discover": "model.reports.Discovery",
     "episode-list": "sources.sessions.records.EpisodeList",
     "explain": "model.reports.Explanation",
+    "gates": "model.reports.CheckList",
     "graph": "model.graph.DocGraph",
     "inventory": "model.reports.AssetList",
     "ledger": "model.ledger.LedgerReport",

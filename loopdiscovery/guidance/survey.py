@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from functools import cached_property
-from itertools import chain
 
 from loopdiscovery.assets.checks.definitions import find_definitions
 from loopdiscovery.assets.checks.suites.compare import find_suites
@@ -19,10 +18,11 @@ from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.registry import find_drift
 from loopdiscovery.guidance.duties.reader import read_statements
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.duties.supplied import with_supplied
+from loopdiscovery.guidance.duties.supplied import one_by_one, with_supplied
 from loopdiscovery.guidance.enforcing.cannot_fail.findings import find_gates_that_cannot_fail
 from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck, judge_definitions, row_of
 from loopdiscovery.guidance.enforcing.enforcer import Enforcer
+from loopdiscovery.guidance.enforcing.held_checks import checks_the_code, other_suites
 from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, find_unrun_checks, rival_of
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.assets import Asset
@@ -82,6 +82,11 @@ class Survey:
         return with_supplied(read, self.snapshot, self.inventory, self.settings)
 
     @cached_property
+    def single_duties(self) -> list[Statement]:
+        """A checklist gives one for each of its commands."""
+        return [duty for statement in self.statements for duty in one_by_one(statement)]
+
+    @cached_property
     def enforcer(self) -> Enforcer:
         return Enforcer(self.snapshot, self.expander, self.gates, self.inventory, self.settings)
 
@@ -113,15 +118,13 @@ class Survey:
     @cached_property
     def checks(self) -> list[Check]:
         current = (one for one in self.defined_checks if not rival_of(one, self.enforcer.gate_runs))
-        rows = [*self.suite_checks, *(row_of(one, self.snapshot) for one in current)]
+        suites = [*self.suite_checks, *other_suites(self.suite_checks, self.enforcer.gate_runs)]
+        rows = [*suites, *(row_of(one, self.snapshot) for one in current)]
         return sorted(rows, key=lambda check: (check.folder, check.activity, check.tool))
 
     @cached_property
     def has_no_ci(self) -> bool:
-        """No job tests, lints or builds a change, and none hides what it does."""
-        gate_runs = self.enforcer.gate_runs
-        checking = (run for run in gate_runs.runs if run.is_live and run.check.activity.is_check)
-        return not any(run.is_ci and run.check.key != "docker build" for run in chain(checking, gate_runs.hidden))
+        return not any(map(checks_the_code, self.enforcer.gate_runs.only_ci.runs))
 
     @cached_property
     def unrun_checks(self) -> list[Unrun]:

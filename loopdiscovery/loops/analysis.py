@@ -17,6 +17,7 @@ from loopdiscovery.loops.patterns.registry import match_patterns
 from loopdiscovery.loops.rank import ranked
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import Candidate
+from loopdiscovery.model.checks import Check
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.model.words import EvidenceState
@@ -43,6 +44,14 @@ class Analysis(NamedTuple):
     @property
     def scope(self) -> Scope:
         return self.inquiry.scope
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        """Those that cover anything in the folder that was asked about."""
+        folder = self.survey.snapshot.subfolder
+        return tuple(
+            one for one in self.survey.checks if is_within(one.folder, folder) or is_within(folder, one.folder)
+        )
 
     @property
     def episodes(self) -> tuple[Episode, ...]:

@@ -14,7 +14,7 @@ from loopdiscovery.model.findings import Withheld
 from loopdiscovery.model.loops import Duty
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.reports import AssetList, Chain, Discovery, Explanation, Repository, ScopeRead
+from loopdiscovery.model.reports import AssetList, Chain, CheckList, Discovery, Explanation, Repository, ScopeRead
 from loopdiscovery.model.words import Include
 from loopdiscovery.repo.paths import is_within
 
@@ -46,6 +46,13 @@ def asset_report(analysis: Analysis) -> AssetList:
         assets=tuple(_assets(analysis)),
         notices=_notices(analysis),
         skipped=_skipped(analysis.survey),
+    )
+
+
+def check_report(analysis: Analysis) -> CheckList:
+    survey = analysis.survey
+    return CheckList(
+        repository=repository_of(survey), checks=analysis.checks, notices=_notices(analysis), skipped=_skipped(survey)
     )
 
 

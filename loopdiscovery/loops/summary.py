@@ -9,9 +9,10 @@ from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import MAX_HANDOFFS, handoffs
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import PatternId, ReasonCode
+from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.reports import Summary
-from loopdiscovery.model.words import AssetKind, Decision, EvidenceState, Include, Origin
+from loopdiscovery.model.words import AssetKind, Decision, Enforcement, EvidenceState, Include, Origin
 
 _MOST_UNKNOWNS = 2
 
@@ -23,7 +24,7 @@ def summarise(analysis: Analysis, assets: list[Asset]) -> Summary:
     return Summary(
         asset_counts={kind: own[kind] for kind in AssetKind if own[kind]},
         nothing_to_hand_off="" if handoffs(dossiers) else _why_nothing(dossiers, own, folder),
-        already_owned=_line(_sound(dossiers)),
+        already_owned=_line([*_held_checks(analysis), *_sound(dossiers)]),
         waiting=_line(_waiting(analysis)),
         not_known=_line(islice(_unknowns(analysis), _MOST_UNKNOWNS)),
     )
@@ -45,6 +46,15 @@ def _why_nothing(dossiers: list[Dossier], assets: Counter[AssetKind], folder: st
     if not duties:
         return Reason("summary.no-duty")
     return Reason("summary.all-enforced" if all(one.is_settled for one in duties) else "summary.nothing-certain")
+
+
+def _held_checks(analysis: Analysis) -> Iterator[Reason]:
+    checks, gates = analysis.checks, analysis.survey.gates.gates
+    in_ci = {Place(step.path, step.line) for gate in gates if not gate.is_git_hook for step in gate.steps}
+    enforced = [check for check in checks if check.enforcement is Enforcement.ENFORCED]
+    if enforced:
+        held = sum(not in_ci.isdisjoint(check.held_by) for check in enforced)
+        yield Reason("summary.checks-held", held=held, checks=len(checks), by_hooks=len(enforced) - held)
 
 
 def _sound(dossiers: list[Dossier]) -> Iterator[Reason]:

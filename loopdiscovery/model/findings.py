@@ -20,6 +20,7 @@ CHECK_ONLY = frozenset(
         FindingRule.BROKEN_CONTRACT,
         FindingRule.STALE_SETTING,
         FindingRule.LOST_ENFORCEMENT,
+        FindingRule.LOST_CHECK,
         FindingRule.WEAKENED_CONTRACT,
         FindingRule.INVALID_SUPPRESSION,
         FindingRule.UNUSED_SUPPRESSION,

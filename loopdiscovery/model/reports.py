@@ -1,4 +1,4 @@
-"""What `discover`, `explain` and `inventory` return."""
+"""What `discover`, `explain`, `inventory` and `gates` return."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import Candidate
 from loopdiscovery.model.card import Card, Draft
+from loopdiscovery.model.checks import Check
 from loopdiscovery.model.encoding import OMIT_IF_NONE, ONLY_WITH_ALL
 from loopdiscovery.model.findings import Finding, Withheld
 from loopdiscovery.model.leads import Lead
@@ -108,5 +109,16 @@ class AssetList:
     repository: Repository
     scope: ScopeRead
     assets: tuple[Asset, ...]
+    notices: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CheckList:
+    """Every check, with the files that it covers and what holds it."""
+
+    schema_version: int = 1
+    repository: Repository
+    checks: tuple[Check, ...]
     notices: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()

@@ -67,6 +67,7 @@ class FindingRule(StrEnum):
     BROKEN_CONTRACT = "broken-contract"
     STALE_SETTING = "stale-setting"
     LOST_ENFORCEMENT = "lost-enforcement"
+    LOST_CHECK = "lost-check"
     WEAKENED_CONTRACT = "weakened-contract"
     INVALID_SUPPRESSION = "invalid-suppression"
     UNUSED_SUPPRESSION = "unused-suppression"

@@ -2,8 +2,12 @@
 
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS
+from loopdiscovery.guidance.enforcing.held_checks import checks_the_code
+from loopdiscovery.guidance.enforcing.scope import passes
+from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.tools.classifier import classify
 
@@ -14,6 +18,19 @@ def gate_owner(survey: Survey) -> Owner:
     if best := min(gates, key=lambda gate: (gate.is_git_hook, bool(gate.filters), -len(gate.leaves)), default=None):
         return Owner(AssetKind.GATE, best.path, best.line)
     return new_gate_owner(survey)
+
+
+def home_for(part: Part, nearest: Place | None, survey: Survey) -> Owner:
+    """The step that is nearest in kind, unless its job is there to deploy or never starts for the check's files."""
+    snapshot, leaf = survey.snapshot, part.leaf
+    files = [path for path in snapshot.files_under(leaf.cwd) if path.endswith(tuple(leaf.use.entry.suffixes.split()))]
+    runs = survey.enforcer.gate_runs.failing
+    suggested = [run for run in runs if run.place == nearest] if nearest else []
+    if not suggested and not any(run.ships or run.gate.filters for run in runs):
+        return Owner(AssetKind.GATE, nearest.path, nearest.line) if nearest else gate_owner(survey)
+    fitting = (run for run in (*suggested, *filter(checks_the_code, runs)) if not run.ships)
+    home = next((run.place for run in fitting if passes(run.gate.filters, files)), None)
+    return Owner(AssetKind.GATE, home.path, home.line) if home else new_gate_owner(survey)
 
 
 def new_gate_owner(survey: Survey) -> Owner:

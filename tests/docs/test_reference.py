@@ -17,7 +17,7 @@ from loopdiscovery.sources.sessions.hosts.registry import HOSTS as TRANSCRIPT_HO
 from tests.docs.manual import PAGES
 from tests.support import PROJECT
 
-FUNCTIONS = {"check", "discover", "doc_graph", "explain", "list_assets"}
+FUNCTIONS = {"check", "discover", "doc_graph", "explain", "list_assets", "list_checks"}
 
 
 def subcommands(parser):

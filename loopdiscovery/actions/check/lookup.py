@@ -2,17 +2,12 @@
 
 from loopdiscovery.assets.references.suggestions import case_variant, likely_meant
 from loopdiscovery.guidance.duties.statement import Statement
-from loopdiscovery.guidance.duties.supplied import one_by_one
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import DutyType, Enforcement
 from loopdiscovery.syntax.globs import is_glob
 from loopdiscovery.syntax.plain_text import closest
-
-
-def single_duties(survey: Survey) -> list[Statement]:
-    return [duty for statement in survey.statements for duty in one_by_one(statement)]
 
 
 def name_of(duty: Statement) -> str:
@@ -23,7 +18,7 @@ def name_of(duty: Statement) -> str:
 
 
 def verdict_on(duty: Statement, survey: Survey) -> Verdict:
-    return survey.verdicts.get(duty) or survey.enforcer.judge(duty)
+    return survey.enforcer.judge(duty)
 
 
 def is_enforced(verdict: Verdict) -> bool:
@@ -31,7 +26,7 @@ def is_enforced(verdict: Verdict) -> bool:
 
 
 def no_such_duty(words: str, path: str | None, survey: Survey) -> Reason:
-    others = (name for duty in single_duties(survey) if (name := name_of(duty)) != words)
+    others = (name for duty in survey.single_duties if (name := name_of(duty)) != words)
     return Reason("check.no-such-duty", path=path, meant=closest(words, others))
 
 

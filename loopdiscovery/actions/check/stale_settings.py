@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from loopdiscovery.actions.check.lookup import no_such_duty, no_such_file, single_duties, verdict_on
+from loopdiscovery.actions.check.lookup import no_such_duty, no_such_file, verdict_on
 from loopdiscovery.assets.inventory.extra_assets import files_of
 from loopdiscovery.guidance.duties.supplied import is_named, stated_at
 from loopdiscovery.guidance.enforcing.known_gates import live_steps
@@ -49,7 +49,7 @@ def _of_duty(extra: ExtraDuty, survey: Survey) -> Reason | None:
 
 
 def _of_gate(known: KnownGate, survey: Survey) -> Reason | None:
-    duties = [duty for duty in single_duties(survey) if is_named(duty, known.duty)]
+    duties = [duty for duty in survey.single_duties if is_named(duty, known.duty)]
     if not duties:
         return no_such_duty(known.duty, None, survey)
     if not any(live_steps(known, survey.gates)):

@@ -10,7 +10,7 @@ from loopdiscovery.guidance.enforcing import reasons, scope
 from loopdiscovery.guidance.enforcing.diffs import diffs_after
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.parts import Ruling, rule_on
-from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, checks_of
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, called_name, checks_of
 from loopdiscovery.guidance.enforcing.unseen_runs import doubt_about
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.checks import Check
@@ -20,6 +20,7 @@ from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import ancestors, is_within
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
+from loopdiscovery.tools.names import activity_of
 
 _MANIFEST_NAMES = frozenset(name for names in MANIFESTS.values() for name in names)
 _NOT_ABOUT_FILES = ("commitlint", "changeset", "changeset status")
@@ -94,9 +95,11 @@ def judge_definitions(definitions: Iterable[Definition], gate_runs: GateRuns, un
 def checks_in(definition: Definition, snapshot: Snapshot) -> Iterator[ToolRun]:
     is_compared = any(leaf.tool == "git" and "--exit-code" in leaf.args for leaf in definition.leaves)
     for leaf in (leaf for leaf in definition.leaves if not leaf.swallowed and "$" not in leaf.cwd):
+        if any(activity_of(called_name(hop.text)) is Activity.BUILD for hop in leaf.chain[1:-1]):
+            continue  # it is a part of a build that the task starts with
         if leaf.activity.is_static or leaf.activity in (Activity.GENERATE, Activity.UNKNOWN):
             for run in checks_of(leaf, snapshot):
-                is_drift = run.activity is Activity.GENERATE and (run.mode is Mode.CHECKS or is_compared)
+                is_drift = run.activity is Activity.GENERATE and (_compares(run) or is_compared)
                 is_own = bool(run.source) and run.activity.is_static and run.mode is Mode.CHECKS
                 if _is_static_tool(run) or is_own or (is_drift and (run.is_catalogued or run.source)):
                     yield run
@@ -115,6 +118,10 @@ def _parts_of(run: ToolRun) -> list[str]:
     return [key for key in run.use.covers if key.partition(" ")[0] == run.key.partition(" ")[0]]
 
 
+def _compares(generator: ToolRun) -> bool:
+    return generator.asks_to_check or (generator.is_catalogued and generator.mode is Mode.CHECKS)
+
+
 def _is_static_tool(run: ToolRun) -> bool:
     is_about_files = not run.use.entry.is_scanner and run.key not in _NOT_ABOUT_FILES
     return run.is_catalogued and run.activity.is_static and is_about_files
@@ -131,7 +138,7 @@ def _defines_a_check(run: Run, gate_runs: GateRuns) -> bool:
     if "$" in check.leaf.cwd or "$" in check.key or not (run.is_live or run.gate.is_git_hook):
         return False
     if check.activity is Activity.GENERATE and (check.is_catalogued or check.source) and run.is_ci:
-        return check.mode is Mode.CHECKS or bool(gate_runs.once(diffs_after, run))
+        return _compares(check) or bool(gate_runs.once(diffs_after, run))
     is_named_check = check.activity.is_static and check.mode is Mode.CHECKS and bool(check.source or check.runner)
     return _is_static_tool(check) or (is_named_check and run.can_fail and not run.ships)
 

@@ -41,9 +41,12 @@ class Enforcer:
         self.gate_runs = GateRuns(snapshot, gates, inventory)
         self._demands = Demands(snapshot, expander)
         self._known = KnownGates(gates, settings)
+        self._verdicts: dict[Statement, Verdict] = {}
 
     def judge(self, statement: Statement) -> Verdict:
-        return self._known.judge(statement, self.by_files)
+        if statement not in self._verdicts:
+            self._verdicts[statement] = self._known.judge(statement, self.by_files)
+        return self._verdicts[statement]
 
     def by_files(self, statement: Statement) -> Verdict:
         """The verdict without the Gates that the settings vouch for."""

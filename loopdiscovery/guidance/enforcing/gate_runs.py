@@ -23,7 +23,7 @@ from loopdiscovery.tools.own_code import OwnCode
 
 AGENT_HOOK = "agent-hook"
 _Answer = TypeVar("_Answer")
-_SHIPPING = frozenset({"release", "publish", "deploy", "cd"})
+_SHIPPING = frozenset({"release", "publish", "deploy", "cd", "hosting", "pages"})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -63,7 +63,8 @@ class Run:
     @property
     def ships(self) -> bool:
         """Its Gate is there to release or deploy, and checks only on the way."""
-        return not _SHIPPING.isdisjoint(words_of(basename(self.gate.path)))
+        words = set(words_of(basename(self.gate.path)))
+        return not _SHIPPING.isdisjoint(words) and "ci" not in words
 
     @property
     def later(self) -> list[Run]:
@@ -85,6 +86,13 @@ class GateRuns:
         hooks = [_as_gate(hook) for hook in self.blocking_hooks]
         gates = sorted(self.gates.gates, key=lambda gate: gate.is_git_hook)
         return [run for gate in (*gates, *hooks) for run in self._runs_of(gate)]
+
+    @cached_property
+    def only_ci(self) -> GateRuns:
+        """The same without Git hooks and agents' Hooks."""
+        narrowed = GateRuns(self.snapshot, self.gates, self.inventory)
+        narrowed.runs = [run for run in self.runs if run.is_ci]
+        return narrowed
 
     @cached_property
     def failing(self) -> list[Run]:

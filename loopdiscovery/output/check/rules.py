@@ -91,6 +91,13 @@ RULES = {
         "Put the check back, or delete the instruction too. If such a script runs it now, name that step under "
         "`gates` in the settings.",
     ),
+    FindingRule.LOST_CHECK: RuleText(
+        "A change stops CI from running a check",
+        "Only with --base. CI failed on these tests, this linter or this type check, and no longer does, or does so "
+        "for fewer files. No instruction has to name it. It is a note when the check may have moved into a script that "
+        "cannot be followed.",
+        "Put the check back, or have a reviewer confirm that it is meant to go.",
+    ),
     FindingRule.WEAKENED_CONTRACT: RuleText(
         "A change makes this check easier to pass",
         "Only with --base. The change removes or loosens a contract, lowers a severity, or adds a suppression, an "

@@ -10,16 +10,16 @@ from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import handoffs
 from loopdiscovery.loops.reports import asset_report, discovery_report, explanation_report
+from loopdiscovery.model.checks import Check
 from loopdiscovery.model.graph import DocGraph
 from loopdiscovery.model.ledger import Evaluation
 from loopdiscovery.model.reports import Discovery, Explanation
 from loopdiscovery.model.words import Enforcement
+from loopdiscovery.output.gates import WORST_FIRST, worst_first
 from loopdiscovery.output.html.docs import explorer_data
 from loopdiscovery.output.html.hosts import HostAssets, by_host, is_in_use_here
 from loopdiscovery.output.html.timeline import Timeline, timeline_of
 from loopdiscovery.output.wording import say, worded
-
-_WORST_FIRST = (Enforcement.UNENFORCED, Enforcement.PARTIAL, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,6 +27,7 @@ class Contents:
     report: Discovery
     handoffs: tuple[Explanation, ...]
     duties: Mapping[Enforcement, list[Explanation]]  # one for a duty and all its restatements
+    checks: list[Check]
     hosts: tuple[HostAssets, ...]
     assets_for_others: int  # in fixtures, or shipped to other repositories
     docs: DocGraph
@@ -42,6 +43,7 @@ def gather(analysis: Analysis) -> Contents:
     return Contents(
         handoffs=tuple(_in_full(analysis, dossier) for dossier in handoffs(analysis.dossiers)),
         duties=_duties(analysis),
+        checks=worst_first(worded(analysis.checks)),
         hosts=by_host(assets, docs.always_loaded),
         assets_for_others=sum(not is_in_use_here(asset) for asset in assets),
         docs=docs,
@@ -60,7 +62,7 @@ def _in_full(analysis: Analysis, dossier: Dossier) -> Explanation:
 
 
 def _duties(analysis: Analysis) -> dict[Enforcement, list[Explanation]]:
-    duties: dict[Enforcement, list[Explanation]] = {enforcement: [] for enforcement in _WORST_FIRST}
+    duties: dict[Enforcement, list[Explanation]] = {enforcement: [] for enforcement in WORST_FIRST}
     for dossier in analysis.dossiers:
         if dossier.statements:
             verdict = dossier.verdict or analysis.survey.verdicts[dossier.statements[0]]

@@ -41,6 +41,21 @@ class Enforced(Contract):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Gated(Contract):
+    """CI keeps failing a change on a tool, as `gates` names it: somewhere or, if `folders` are named, in each."""
+
+    tool: str
+    folders: tuple[str, ...] = ()
+
+    @property
+    def subject(self) -> str:
+        return self.tool
+
+    def implies(self, other: Self) -> bool:
+        return set(self.folders) >= set(other.folders)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Wired(Contract):
     """An asset stays wired, for each of `hosts` if any are named. `name` picks one of the assets of a file."""
 
@@ -114,6 +129,7 @@ class Contracts(Entry):
 
     graph: tuple[Graph, ...] = ()  # first, since a JSON graph lists the files that have been skipped so far
     enforced: tuple[Enforced, ...] = ()
+    gated: tuple[Gated, ...] = ()
     wired: tuple[Wired, ...] = ()
     reachable: tuple[Reachable, ...] = ()
     size: tuple[Size, ...] = ()

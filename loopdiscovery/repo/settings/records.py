@@ -11,7 +11,7 @@ from loopdiscovery.model.words import FailOn, FindingRule, Severity
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.repo.settings.contracts import Contracts
 from loopdiscovery.repo.settings.entry import Entry, RootPath
-from loopdiscovery.syntax.globs import glob_matches
+from loopdiscovery.syntax.globs import glob_matches, is_glob
 
 VERSION = 1
 SUPPRESSIBLE = frozenset(FindingRule) - CHECK_ONLY | {FindingRule.LOST_ENFORCEMENT}
@@ -103,4 +103,4 @@ class Settings(Entry):
 
 def covers(pattern: str, path: str) -> bool:
     """Whether a `RootPath` is this file, a folder above it, or a glob that matches it."""
-    return is_within(path, pattern) or glob_matches(pattern, path)
+    return is_within(path, pattern) or (is_glob(pattern) and glob_matches(pattern, path))

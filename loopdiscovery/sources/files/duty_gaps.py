@@ -1,5 +1,6 @@
 """What would close the gap between a duty and its Gates."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from loopdiscovery.guidance.duties.statement import Statement
@@ -11,7 +12,7 @@ from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Confidence, DutyType
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.sources.owners import automation_owner, edit_guard_owner, gate_owner
+from loopdiscovery.sources.owners import automation_owner, edit_guard_owner, gate_owner, home_for
 from loopdiscovery.tools.catalogue.entry import Activity
 
 # The ways in which a Gate that looks complete is not, the worst first.
@@ -47,6 +48,8 @@ def closing_the_gap(stated: Proposal, statement: Statement, verdict: Verdict, su
         gap = mending(gap, min(faulty, key=lambda part: list(_AT_FAULT).index(part.shortfall or Shortfall.UNKNOWN)))
     elif statement.type is DutyType.PROTECTED_PATH:
         gap = _protect(gap, statement.target_paths, survey)
+    elif gaps and not statement.trigger_paths:
+        gap = _add(gap, statement, gaps, home_for(gaps[0], verdict.extend_at, survey))
     else:
         gap = _add(gap, statement, gaps, _extension(verdict, AssetKind.GATE) or gate_owner(survey))
     if statement.guide.kind is AssetKind.RULE:
@@ -61,6 +64,15 @@ def waits_for_ci(statement: Statement, verdict: Verdict) -> bool:
     gaps = [part.shortfall for part in verdict.parts if part.enforcement.is_gap]
     is_a_check = statement.guide.kind is AssetKind.RULE and statement.type is not DutyType.CADENCE
     return is_a_check and bool(gaps) and all(shortfall in NEVER_STARTED for shortfall in gaps)
+
+
+def without_variants(parts: Sequence[Part]) -> list[Part]:
+    """`test` and `test:coverage` run the same tests, so CI needs only the first."""
+    first: dict[object, Part] = {}
+    for part in parts:
+        operands = tuple(arg for arg in part.leaf.use.args if not arg.startswith("-") and arg != "run")
+        first.setdefault((part.key, part.leaf.cwd, operands), part)
+    return list(first.values())
 
 
 def caught(part: Part) -> Reason:
@@ -115,7 +127,7 @@ def _add(gap: Proposal, statement: Statement, parts: list[Part], owner: Owner) -
             harm=Harm.SMALL,
         )
     is_usable = any(part.check_command for part in parts)
-    checks = tuple(part.check_command or part.key for part in parts)
+    checks = tuple(dict.fromkeys(part.check_command or part.key for part in without_variants(parts)))
     return replace(
         gap,
         title=Reason("gap.never-runs", tools=tuple(dict.fromkeys(part.key for part in parts))),

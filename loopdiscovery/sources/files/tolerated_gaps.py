@@ -5,11 +5,14 @@ from collections.abc import Iterator
 
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.enforcing.outputs import is_generated
 from loopdiscovery.guidance.enforcing.scope import files_at
+from loopdiscovery.guidance.enforcing.unseen_runs import may_be_hosted
 from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.words import DutyType, Enforcement
+from loopdiscovery.model.words import DutyType
+from loopdiscovery.repo.folder_names import VENDORED
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.names import suites_in
 
@@ -21,6 +24,8 @@ _IS_EDITED = r"(?i)\b(?:chang|modif|edit|updat|touch)"
 _EVERY_CHANGE = r"(?i)\b(?:every|each|all|any) (?:prs?|pull requests?|changes?|commits?)\b"
 _SAID_TO_BE_GATED = r"(?i)\bCI (?:enforces|checks|verifies|(?:will )?fails?)\b|\b(?:enforced|checked) (?:by|in) CI\b"
 _NEEDS_A_SECRET = r"[A-Z]_(?:API_KEY|TOKEN|SECRET)\b|\bAPI keys?\b"
+_NEVER_BY_HAND = rf"(?:^|/)(?:{VENDORED}|migrations?|gen|generated|dist)/|[.-]lock(?:\.\w+)?$|(?:^|/)\.env$"
+_FILES_READ = 3
 _MOST_COMPANIONS = 2
 _DRIVES_A_BROWSER = ("playwright", "cypress")
 _SUITES_WITH_SERVICES = frozenset({"e2e", "integration", "acceptance", "smoke"})
@@ -40,7 +45,7 @@ def proof_wanted(statement: Statement, verdict: Verdict, survey: Survey) -> Reas
     if not verdict.parts:
         return Reason("tolerated.no-edit-trigger") if _is_not_about_edits(statement.trigger) else None
     gaps = [part for part in verdict.parts if part.enforcement.is_gap]
-    proofs = [next(_to_gating(part, statement, verdict, survey), None) for part in gaps]
+    proofs = [next(_to_gating(part, statement, survey), None) for part in gaps]
     return proofs[0] if proofs and all(proofs) else None
 
 
@@ -57,20 +62,24 @@ def _to_guarding(statement: Statement, survey: Survey) -> Reason | None:
     files = [file for path in statement.target_paths for file in files_at(path, survey.snapshot)]
     if files and all(re.search(_TO_BE_COPIED, file) for file in files):
         return Reason("tolerated.template")
+    if not files:
+        return Reason("tolerated.nothing-to-guard")
+    is_made = "generat" in statement.text.lower() or any(re.search(_NEVER_BY_HAND, file) for file in files)
+    if not is_made and not any(is_generated(file, survey.snapshot) for file in files[:_FILES_READ]):
+        return Reason("tolerated.written-by-hand")
     return None
 
 
-def _to_gating(part: Part, statement: Statement, verdict: Verdict, survey: Survey) -> Iterator[Reason]:
-    if (
-        part.shortfall is Shortfall.UNWIRED
-        and verdict.enforcement is Enforcement.PARTIAL
-        and _may_be_hosted(part, survey)
-    ):
+def _to_gating(part: Part, statement: Statement, survey: Survey) -> Iterator[Reason]:
+    if part.shortfall is Shortfall.UNWIRED and part.gate and may_be_hosted(part.gate, survey.enforcer.gate_runs):
         yield Reason("tolerated.hosted-pre-commit")
     if part.shortfall is Shortfall.NOT_COMPARED and part.gate and _pushes(part.gate):
         yield Reason("tolerated.pushes-rewrites", gate=part.gate.path)
-    if part.shortfall not in NEVER_STARTED:
-        return
+    if part.shortfall in NEVER_STARTED:
+        yield from _to_adding(part, statement, survey)
+
+
+def _to_adding(part: Part, statement: Statement, survey: Survey) -> Iterator[Reason]:
     script = (survey.snapshot.text(part.leaf.tool) or "") if part.leaf.opaque else ""
     if part.key.startswith("changeset") and not re.search(_EVERY_CHANGE, statement.text):
         yield Reason("tolerated.changeset-bot")
@@ -81,6 +90,10 @@ def _to_gating(part: Part, statement: Statement, verdict: Verdict, survey: Surve
     needs_services = suites_in(str(part.leaf)) & _SUITES_WITH_SERVICES or re.search(_NEEDS_A_SECRET, script)
     if part.activity is Activity.TEST and (needs_services or part.leaf.tool in _DRIVES_A_BROWSER):
         yield Reason("tolerated.needs-services")
+    if part.activity is Activity.TEST and script and _runs_other_tests(survey):
+        yield Reason("tolerated.own-test-driver")
+    if part.leaf.activity is Activity.UNKNOWN and not part.leaf.opaque and len(part.leaf.chain) < 2:
+        yield Reason("tolerated.unknown-program", program=part.leaf.tool)
     if part.activity is Activity.PLUMBING and len(part.leaf.chain) > 1:
         yield Reason("tolerated.inline-shell")
     if part.leaf.tool == "git" and "--check" in part.leaf.args:
@@ -93,14 +106,8 @@ def _pushes(gate: Gate) -> bool:
     return any(leaf.tool == "git" and "push" in leaf.args for leaf in gate.leaves)
 
 
-def _may_be_hosted(part: Part, survey: Survey) -> bool:
-    """pre-commit.ci needs no setting in the repository. It cannot run a local hook's own program."""
-    gate = part.gate
-    if not gate or gate.system != "pre-commit" or not gate.is_opt_in or not part.gate_leaf:
-        return False
-    repos = survey.snapshot.yaml(gate.path)["repos"]
-    local = {hook.line for repo in repos if repo["repo"].text == "local" for hook in repo["hooks"]}
-    return not any(hop.path == gate.path and hop.line in local for hop in part.gate_leaf.chain[1:])
+def _runs_other_tests(survey: Survey) -> bool:
+    return any(run.check.activity is Activity.TEST for run in survey.enforcer.gate_runs.failing)
 
 
 def _is_local(part: Part, statement: Statement) -> bool:

@@ -22,7 +22,7 @@ from loopdiscovery.sources.files.duty_gaps import caught, mending, waits_for_ci
 from loopdiscovery.sources.files.minor_checks import why_minor
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, ToRun, about
-from loopdiscovery.sources.owners import gate_owner, new_gate_owner
+from loopdiscovery.sources.owners import home_for, new_gate_owner
 
 
 def collect(inquiry: Inquiry) -> Iterator[Observation]:
@@ -62,7 +62,7 @@ def _loop(key: str, group: list[Unrun], survey: Survey, harm: Harm | None = None
 def _proposal(group: list[Unrun], parts: list[Part], survey: Survey) -> Proposal:
     first, files = group[0].checks[0], max(unrun.file_count for unrun in group)
     beside = nearest_step(first.run.activity, survey.enforcer.gate_runs, first.run)
-    owner = Owner(AssetKind.GATE, beside.path, beside.line) if beside else gate_owner(survey)
+    owner = home_for(parts[0], beside, survey)
     tools = tuple(unrun.checks[0].run.label for unrun in group)
     folders = tuple(dict.fromkeys(check.folder for unrun in group for check in unrun.checks))
     commands = tuple(dict.fromkeys(part.check_command for part in parts if part.check_command))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from loopdiscovery.actions.check.audit import Audit
+from loopdiscovery.actions.check.change.lost_checks import LostChecks
 from loopdiscovery.actions.check.change.lost_commands import lost_commands
 from loopdiscovery.actions.check.change.lost_enforcement import Loss, LostEnforcement
 from loopdiscovery.actions.check.change.lost_wiring import lost_wiring
@@ -44,6 +45,7 @@ def made_worse(head: Audit, base: Audit) -> Found:
     fresh = _new_findings(head, base, moves)
     change = base.survey, head.survey, moves
     losses = list(LostEnforcement(*change).losses())
+    losses += list(LostChecks(*change).losses(fresh, losses))
     lost = [*(loss.finding for loss in losses), *lost_commands(*change), *lost_wiring(*change)]
     # A change cannot hide that it weakens the check by also lowering this rule.
     grades = (audit.survey.settings.severity_of(FindingRule.WEAKENED_CONTRACT) for audit in (base, head))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from loopdiscovery.actions.check.change.moves import Moves
-from loopdiscovery.actions.check.lookup import name_of, single_duties, verdict_on
+from loopdiscovery.actions.check.lookup import name_of, verdict_on
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding, new_finding
@@ -14,9 +14,9 @@ from loopdiscovery.tools.command import Context
 
 
 def lost_commands(base: Survey, head: Survey, moves: Moves) -> Iterator[Finding]:
-    before = {(moves.path(duty.path), name_of(duty)): duty for duty in single_duties(base) if duty.commands}
+    before = {(moves.path(duty.path), name_of(duty)): duty for duty in base.single_duties if duty.commands}
     reported = {(one.path, one.line) for one in head.findings if one.rule is FindingRule.STALE_COMMAND}
-    for duty in single_duties(head):
+    for duty in head.single_duties:
         old = before.get((duty.path, name_of(duty)))
         if not old or not duty.commands or (duty.path, duty.commands[0].line) in reported:
             continue

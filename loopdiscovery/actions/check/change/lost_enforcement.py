@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from loopdiscovery.actions.check.change.moves import Moves, lines_of
-from loopdiscovery.actions.check.lookup import is_enforced, name_of, single_duties, verdict_on
+from loopdiscovery.actions.check.change.edits import Edits
+from loopdiscovery.actions.check.change.moves import Moves
+from loopdiscovery.actions.check.lookup import is_enforced, name_of, verdict_on
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.guidance.survey import Survey
@@ -20,26 +21,32 @@ from loopdiscovery.syntax.plain_text import shorten
 class Loss(NamedTuple):
     finding: Finding
     duties: set[Place]  # where the duties that it speaks for are stated
+    tools: set[str]  # the keys of the checks that are lost
 
 
 def without_echoes(findings: list[Finding], losses: list[Loss]) -> list[Finding]:
-    """A duty whose loss is among `findings` is not also an `unenforced-duty`, unless settings make that the graver."""
+    """What is reported as lost is not also reported as never run, unless settings make that the graver."""
     gravest_first = list(Severity)
     reported = {finding.id: finding.severity for finding in findings}
 
     def is_an_echo(finding: Finding) -> bool:
-        at = Place(finding.path, finding.line)
-        severities = (reported.get(loss.finding.id) for loss in losses if at in loss.duties)
+        severities = (reported.get(loss.finding.id) for loss in losses if _speaks_for(loss, finding))
         return any(gravest_first.index(one) <= gravest_first.index(finding.severity) for one in severities if one)
 
-    return [one for one in findings if not (one.rule is FindingRule.UNENFORCED_DUTY and is_an_echo(one))]
+    return [one for one in findings if not is_an_echo(one)]
+
+
+def _speaks_for(loss: Loss, finding: Finding) -> bool:
+    if finding.rule in (FindingRule.UNRUN_CHECK, FindingRule.UNRUN_TESTS):
+        return finding.target.partition(" in ")[0] in loss.tools
+    return finding.rule is FindingRule.UNENFORCED_DUTY and Place(finding.path, finding.line) in loss.duties
 
 
 class LostEnforcement:
     def __init__(self, base: Survey, head: Survey, moves: Moves) -> None:
-        self._base, self._head, self._moves = base, head, moves
-        self._old = [(duty, verdict_on(duty, base)) for duty in single_duties(base)]
-        self._new = [(duty, verdict_on(duty, head)) for duty in single_duties(head)]
+        self._head, self._moves, self._edits = head, moves, Edits(base, head, moves)
+        self._old = [(duty, verdict_on(duty, base)) for duty in base.single_duties]
+        self._new = [(duty, verdict_on(duty, head)) for duty in head.single_duties]
 
     def losses(self) -> Iterator[Loss]:
         """One for each line at fault, however many duties and restatements hang on it."""
@@ -50,7 +57,8 @@ class LostEnforcement:
             worst, *others = sorted(findings.values(), key=lambda finding: finding.severity is not Severity.ERROR)
             message = Reason("change.with-others", message=worst.message, others=tuple(one.target for one in others))
             stated = {Place(duty.path, duty.line) for duty, now in self._new if now.key in findings}
-            yield Loss(replace(worst, message=message), stated)
+            parts = (part for _, now in self._new if now.key in findings for part in now.parts)
+            yield Loss(replace(worst, message=message), stated, {part.key for part in parts if part.shortfall})
 
     def _findings_by_duty(self) -> dict[str, Finding]:
         found: dict[str, Finding] = {}
@@ -89,15 +97,16 @@ class LostEnforcement:
 
     def _finding(self, duty: Statement, before: Verdict, now: Verdict) -> Finding:
         name, stated = shorten(name_of(duty)), Place(duty.path, duty.line)
-        taken = self._taken_away(before)
+        hops = [hop for part in before.parts if part.gate_leaf for hop in part.gate_leaf.chain]
+        taken = self._edits.taken_away(hops, before.enforced_by)
         at = self._new_fault(before, now) or (taken and self._moves.place(taken)) or stated
         is_gap = _fallen_to(before, now) != {Enforcement.UNRESOLVED}
-        is_sure = is_gap or (taken and not self._may_have_moved(taken))
+        is_sure = is_gap or (taken and not self._edits.may_have_moved(taken))
         cause = now.reason
         # The verdict's own reason may be about an older gap, or about a doubt that the base had too.
         if is_sure and not (is_gap and is_enforced(before)) and (tools := _lost_tools(before, now)):
             cause = Reason("change.lost-tools", tools=tuple(tools))
-        if removal := taken and self._removal(taken, before):
+        if removal := taken and self._edits.removal(taken, hops):
             code = "change.removes-required" if removal.args.get("command") == name else "change.still-required"
             message = Reason(code, removal=removal, stated=stated, name=name, cause=cause)
         else:
@@ -107,18 +116,6 @@ class LostEnforcement:
         finding = new_finding(FindingRule.LOST_ENFORCEMENT, at.path, at.line, name, message)
         return finding if is_sure else replace(finding, severity=Severity.WARNING)
 
-    def _removal(self, taken: Place, before: Verdict) -> Reason | None:
-        """What the change deleted, unless it only edited that line or its surroundings."""
-        path = self._moves.path(taken.path)
-        if not self._head.snapshot.exists(path):
-            return Reason("change.file-deleted", path=path)
-        old, new = self._base.snapshot.text(taken.path) or "", self._head.snapshot.text(path)
-        hops = (hop for part in before.parts if part.gate_leaf for hop in part.gate_leaf.chain)
-        command = next((hop.text for hop in hops if hop.place == taken), "")
-        if command and new is not None and new.count(command) < old.count(command):
-            return Reason("change.removes", command=command, place=taken)
-        return None
-
     def _new_fault(self, before: Verdict, now: Verdict) -> Place | None:
         """The line, in a file that changed, which loses a failure or adds a tool that no Gate runs."""
         short = {part.key for part in before.parts if part.enforcement is not Enforcement.ENFORCED}
@@ -127,23 +124,6 @@ class LostEnforcement:
         faults = [part.fault_at for part in gaps if part.fault_at and part.key not in short]
         faults += [part.leaf.chain[-1].place for part in gaps if part.key not in known and len(part.leaf.chain) > 1]
         return next((place for place in faults if not self._moves.is_unchanged(place.path)), None)
-
-    def _taken_away(self, before: Verdict) -> Place | None:
-        """The first line, on the way from a Gate to the duty's tools, that is no longer as it was."""
-        hops = (hop.place for part in before.parts if part.gate_leaf for hop in part.gate_leaf.chain)
-        for place in (*hops, *before.enforced_by):
-            written = lines_of(self._base.snapshot, place.path)[place.line - 1 : place.line]
-            if not set(written) <= set(lines_of(self._head.snapshot, self._moves.path(place.path))):
-                return place
-        return next((place for place in before.enforced_by if not self._moves.is_unchanged(place.path)), None)
-
-    def _may_have_moved(self, taken: Place) -> bool:
-        """Whether the change added to the code that cannot be followed. A file that it left unreadable is not that."""
-        if self._head.snapshot.skip_reason(self._moves.path(taken.path)):
-            return False
-        unknowns = _unknowns(self._head)
-        scripts = (tool for tool, _ in unknowns if self._head.snapshot.is_file(tool))
-        return not unknowns <= _unknowns(self._base) or not all(map(self._moves.is_unchanged, scripts))
 
 
 def _fallen_to(before: Verdict, now: Verdict) -> set[Enforcement]:
@@ -158,9 +138,3 @@ def _lost_tools(before: Verdict, now: Verdict) -> list[str]:
     held = {part.key for part in before.parts if part.enforcement is Enforcement.ENFORCED}
     held -= {part.key for part in before.parts if part.enforcement is not Enforcement.ENFORCED}
     return [part.key for part in now.parts if part.key in held and part.enforcement is not Enforcement.ENFORCED]
-
-
-def _unknowns(survey: Survey) -> set[tuple[str, tuple[str, ...]]]:
-    """What Gates run that cannot be followed."""
-    gates = (gate for gate in survey.gates.gates if gate.wired and gate.on_change)
-    return {(leaf.tool, leaf.args) for gate in gates for leaf in gate.leaves if leaf.opaque and not leaf.swallowed}

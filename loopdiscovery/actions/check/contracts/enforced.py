@@ -1,8 +1,9 @@
 """A duty stays stated, and a Gate or Hook keeps failing when it is skipped."""
 
 from collections.abc import Iterator
+from functools import cache
 
-from loopdiscovery.actions.check.lookup import is_enforced, name_of, no_such_duty, single_duties, verdict_on
+from loopdiscovery.actions.check.lookup import is_enforced, name_of, no_such_duty, verdict_on
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.supplied import is_named
 from loopdiscovery.guidance.survey import Survey
@@ -26,15 +27,16 @@ def problem(contract: Enforced, survey: Survey) -> Reason | None:
 
 
 def pin(survey: Survey) -> Iterator[Enforced]:
-    for duty in single_duties(survey):
+    holds_everywhere = cache(lambda name: not problem(Enforced(duty=name), survey))
+    for duty in survey.single_duties:
         if is_enforced(verdict_on(duty, survey)):
-            anywhere = Enforced(duty=name_of(duty))
-            yield Enforced(duty=anywhere.duty, path=RootPath(duty.path)) if problem(anywhere, survey) else anywhere
+            name = name_of(duty)
+            yield Enforced(duty=name, path=None if holds_everywhere(name) else RootPath(duty.path))
 
 
 def _stated(contract: Enforced, survey: Survey) -> list[Statement]:
-    named = [duty for duty in single_duties(survey) if is_named(duty, contract.duty)]
-    if contract.path is None:
-        return named
-    real = survey.snapshot.resolve(contract.path) or contract.path
-    return [duty for duty in named if covers(real, duty.path)]
+    duties = survey.single_duties
+    if contract.path is not None:
+        real = survey.snapshot.resolve(contract.path) or contract.path
+        duties = [duty for duty in duties if covers(real, duty.path)]
+    return [duty for duty in duties if is_named(duty, contract.duty)]

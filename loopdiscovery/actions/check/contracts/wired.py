@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from loopdiscovery.actions.check.contracts.gated import pinned_runs
 from loopdiscovery.actions.check.lookup import no_such_file
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.assets import Asset
@@ -31,7 +32,9 @@ def problem(contract: Wired, survey: Survey) -> Reason | None:
 def pin(survey: Survey) -> Iterator[Wired]:
     own = [asset for asset in survey.assets if asset.origin is Origin.PROJECT]
     in_file = Counter(asset.path for asset in own)
-    for asset in own:
+    # A workflow is pinned by the checks that it runs, so that it may be renamed or split.
+    workflows = {path for run in pinned_runs(survey) for path in (run.gate.path, *run.gate.callers)}
+    for asset in (asset for asset in own if asset.path not in workflows):
         if asset.kind not in _NOT_PINNED and asset.configured is EvidenceState.WIRED and not _is_chore(asset):
             wired_for = [host for host, state in asset.hosts.items() if state is EvidenceState.WIRED]
             # A file that declares assets can stay wired while one of them goes, so each is pinned by its name.

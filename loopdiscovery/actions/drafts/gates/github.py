@@ -22,6 +22,7 @@ _CRONS = {
     "(?<!-)weekly|(?:every|each|a) week": "17 4 * * 1",
     "monthly|(?:every|each|a) month": "17 4 1 * *",
 }
+_RUST_COMPONENTS = {"cargo clippy": "clippy", "cargo fmt": "rustfmt"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, sur
     slot = next((slot for slot in slots if needs <= slot.have), slots[0])
     if slot.gate is not gate:
         patch.notes.append(Reason("draft.other-job", job=slot.gate.name, path=slot.gate.path))
-    setup = _setup(patch, needs, slot.have, folder, snapshot)
+    setup = [*_setup(patch, checks, slot.have, snapshot), *_rust_components(checks, slot.job)]
     steps = [*setup, *(_step(check, patch.say(check.title) if "name" in slot.after else "") for check in checks)]
     if condition := " ".join(slot.after["if"].text.split()):  # what they rely on may be set up under it
         steps = [{**dict(list(step.items())[:1]), "if": condition, **step} for step in steps]
@@ -79,10 +80,9 @@ def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Surve
         if cron is None:
             raise NoDraftError(Reason("draft.odd-cadence"))
         events = {"schedule": [{"cron": cron}], "workflow_dispatch": {}}
-    needs = {need for check in checks for need in check.needs}
     steps: list[yaml.Fields] = [
         {"uses": toolchains.action("actions/checkout@v4", snapshot), "with": {"persist-credentials": False}},
-        *_setup(patch, needs, set(toolchains.ON_GITHUB), checks[0].folder, snapshot),
+        *_setup(patch, checks, set(toolchains.ON_GITHUB), snapshot),
         *(_step(check) for check in checks),
     ]
     name = basename(path).partition(".")[0]
@@ -131,17 +131,23 @@ def _only_checks(gate: Gate) -> bool:
     return any(use.checks for use in uses) and not any(use.activity is Activity.SHIP for use in uses)
 
 
-def _setup(patch: Patch, needs: set[str], have: set[str], folder: str, snapshot: Snapshot) -> list[yaml.Fields]:
-    if missing := needs - have:
-        patch.notes.append(
-            Reason(
-                "draft.installs",
-                programs=tuple(
-                    Reason("draft.node-packages") if one == toolchains.PACKAGES else one for one in sorted(missing)
-                ),
-            )
-        )
-    return list(toolchains.setup_steps(missing, have, folder, snapshot))
+def _setup(patch: Patch, checks: Sequence[Check], have: set[str], snapshot: Snapshot) -> list[yaml.Fields]:
+    """Folder by folder, since each may have packages of its own."""
+    steps: list[yaml.Fields] = []
+    for check in checks:
+        supplied = toolchains.setup_steps(set(check.needs - have), have, check.folder, snapshot)
+        steps += [step for step in supplied if step not in steps]
+    if missing := sorted({need for check in checks for need in check.needs} - have):
+        programs = tuple(Reason("draft.node-packages") if one == toolchains.PACKAGES else one for one in missing)
+        patch.notes.append(Reason("draft.installs", programs=programs))
+    return steps
+
+
+def _rust_components(checks: Sequence[Check], job: Node) -> list[yaml.Fields]:
+    """An action that installs a toolchain leaves out Clippy and rustfmt unless it is asked for them."""
+    text, runs = str(job.plain()), " ".join(command for check in checks for command, _ in check.runs)
+    lacking = [part for command, part in _RUST_COMPONENTS.items() if command in runs and part not in text]
+    return [{"run": f"rustup component add {' '.join(lacking)}"}] if lacking and "toolchain" in text else []
 
 
 def _step(check: Check, name: str = "") -> yaml.Fields:

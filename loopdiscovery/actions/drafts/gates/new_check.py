@@ -14,6 +14,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.sources.files.duty_gaps import without_variants
 from loopdiscovery.tools.command import Context
 
 _SYSTEMS: dict[str, Callable[[Patch, Sequence[Check], Gate, int, Survey], None]] = {
@@ -32,7 +33,10 @@ def add(
     patch: Patch, parts: Sequence[Part], dossier: Dossier, survey: Survey, tests: Sequence[tuple[str, str]] = ()
 ) -> None:
     """`tests` are further commands, each with its folder."""
-    every = [*(check_for(part, survey) for part in parts), *(new_check(from_root(*one), survey) for one in tests)]
+    every = [
+        *(check_for(part, survey) for part in without_variants(parts)),
+        *(new_check(from_root(*one), survey) for one in tests),
+    ]
     checks = list({check.from_root: check for check in every}.values())
     checks = [check for check in checks if not any(check.runs < other.runs for other in checks)]
     patch.notes.append(Reason("draft.run-it-first", commands=tuple(check.from_root for check in checks)))

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.repo.paths import ancestors, basename, join, parent
+from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.editing.yaml import Fields
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -41,6 +41,7 @@ _ACTIONS = {
     "pnpm": "pnpm/action-setup@v4",
     "bun": "oven-sh/setup-bun@v2",
     "deno": "denoland/setup-deno@v2",
+    "golangci-lint": "golangci/golangci-lint-action@v9",
     "just": "extractions/setup-just@v3",
     "mise": "jdx/mise-action@v2",
 }
@@ -48,6 +49,7 @@ _INSTALLS = {
     lock: "npm ci" if manager == "npm" else f"{manager} install --frozen-lockfile"
     for lock, manager in LOCK_FILES.items()
 }
+_DESKTOP_CRATES = r"(?m)^(?:tauri|wry|gtk4?) *[=.]"
 _IMPORTS_THE_PROJECT = frozenset({"pytest", "mypy", "pyright", "pylint"})
 _ON_PYPI = _IMPORTS_THE_PROJECT | {
     "ruff",
@@ -77,6 +79,7 @@ def needed_by(leaves: Iterable[Command], snapshot: Snapshot) -> set[str]:
             needed |= {PACKAGES} if _nearest(("package.json",), leaf.cwd, snapshot) else set()
         elif not is_launched:
             is_own = snapshot.is_file(leaf.tool) and basename(leaf.tool) not in _SAME_AS
+            needed |= _system_libraries(leaf, snapshot)
             needed.add(_BY_SUFFIX.get(leaf.tool.rpartition(".")[2], "sh") if is_own else _program(leaf.tool))
     return needed - EVERYWHERE
 
@@ -107,6 +110,8 @@ def setup_steps(missing: set[str], have: set[str], folder: str, snapshot: Snapsh
     programs = (missing | {_program(install)} if PACKAGES in missing else missing) - have - {PACKAGES}
     if unknown := sorted(programs - set(_ACTIONS) - (_ON_PYPI if "python" in have else set())):
         raise NoDraftError(Reason("draft.not-installed", program=unknown[0]))
+    if "golangci-lint" in programs and "go" not in have:
+        programs.add("go")
     for program in sorted(programs & set(_ACTIONS)):
         yield {"uses": action(_ACTIONS[program], snapshot), **_inputs(program, folder, snapshot)}
     if tools := sorted(programs & _ON_PYPI):
@@ -127,6 +132,11 @@ def _inputs(program: str, folder: str, snapshot: Snapshot) -> Fields:
     if program == "go":
         module = _nearest(("go.mod",), folder, snapshot)
         return {"with": {"go-version-file": module} if module else {"go-version": "stable"}}
+    if program == "golangci-lint":
+        settings = _nearest((".golangci.yml", ".golangci.yaml"), folder, snapshot)
+        if settings and snapshot.yaml(settings)["version"].text != "2":  # the action installs a release that refuses it
+            raise NoDraftError(Reason("draft.not-installed", program=program))
+        return {"with": {"install-only": True}}
     if program == "pnpm" and not snapshot.json("package.json")["packageManager"]:
         return {"with": {"version": "latest"}}
     return {}
@@ -144,6 +154,15 @@ def _installs(leaf: Command) -> bool:
         and "-g" not in leaf.args
         and classify(leaf.tool, leaf.args or ("install",)).activity is Activity.LOCK
     )
+
+
+def _system_libraries(leaf: Command, snapshot: Snapshot) -> set[str]:
+    """A desktop crate does not compile on a bare runner. A job that compiles it already has what it takes."""
+    if leaf.tool != "cargo" or leaf.activity is Activity.FORMAT:
+        return set()
+    manifests = (path for path in snapshot.named("Cargo.toml") if is_within(path, leaf.cwd))
+    is_desktop = any(re.search(_DESKTOP_CRATES, snapshot.text(path) or "") for path in manifests)
+    return {"GTK"} if is_desktop else set()
 
 
 def _installs_the_project(leaf: Command) -> bool:
