@@ -24,6 +24,7 @@ COMMANDS = {
     "init": "settings that pin today's good state",
     "rules": "what a finding means, and how to mend it",
     "episodes": "Task Episodes from transcripts, free of private text",
+    "pulls": "save recent pull requests and their CI runs, through gh",
     "ledger": "declare a change, and learn from later tasks whether it worked",
     "feedback": "private evidence of how tasks ended, and its rates",
     "review": "confirm or reject leads, mark a wrong block, or skip a loop",

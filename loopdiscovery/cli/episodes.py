@@ -25,9 +25,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from loopdiscovery.guidance.survey import Survey
     from loopdiscovery.output.episodes import FORMATS
+    from loopdiscovery.output.wording import worded
     from loopdiscovery.repo.opening import open_snapshot
-    from loopdiscovery.sources.sessions.collect import collect_episodes, episodes_in
+    from loopdiscovery.sources.episodes.reading import all_episodes
+    from loopdiscovery.sources.sessions.collect import episodes_in
     from loopdiscovery.sources.sessions.records import EpisodeList
 
     options = scope_arguments(args)
@@ -36,9 +39,10 @@ def run(args: argparse.Namespace) -> int:
     if not scope.has_episodes:
         scope = replace(scope, include=scope.include | {Include.SESSIONS})
     with open_snapshot(args.path, rev) as snapshot:
-        found = collect_episodes(snapshot, scope, ProgressLine())
+        found = all_episodes(Survey(snapshot), scope, ProgressLine())
+    notices, skipped = worded(found.notices), tuple(dict.fromkeys((*found.skipped, *snapshot.skipped)))
     episodes = episodes_in(snapshot.subfolder, found.episodes)
-    warn_about(found.notices, found.skipped)
-    report = EpisodeList(sessions=found.window, episodes=episodes, notices=found.notices, skipped=found.skipped)
+    warn_about(notices, skipped)
+    report = EpisodeList(sessions=found.window, episodes=episodes, notices=notices, skipped=skipped)
     emit(FORMATS[args.format](report), args.format)
     return 0

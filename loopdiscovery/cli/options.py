@@ -34,17 +34,18 @@ def add_scope(parser: argparse.ArgumentParser) -> None:
     scope.add_argument("--sessions-from", action="append", default=[], metavar="PATH", help="a transcript or folder")
     scope.add_argument("--sessions-ref", action="append", default=[], metavar="REF", help="a Git ref with transcripts")
     scope.add_argument("--records", action="append", default=[], metavar="FILE", help="Task Episodes from elsewhere")
+    scope.add_argument("--pulls-from", action="append", default=[], metavar="FOLDER", help="saved pull requests")
     scope.add_argument("--host", help="only this host's sessions, such as claude-code or codex")
-    scope.add_argument("--since", metavar="WHEN", help="only sessions and commits from a date, or an age such as 30d")
+    scope.add_argument("--since", metavar="WHEN", help="only tasks and commits from a date, or an age such as 30d")
 
 
 def add_excerpts(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--excerpts", action="store_true", help="show redacted words from prompts, to tell leads apart")
+    parser.add_argument("--excerpts", action="store_true", help="show redacted words from prompts and reviews")
 
 
 def scope_arguments(args: argparse.Namespace) -> dict[str, Any]:
     """The options of `add_repository` and `add_scope`, as the API's keyword arguments."""
-    names = ("rev", "include", "sessions_from", "sessions_ref", "records", "host", "since")
+    names = ("rev", "include", "sessions_from", "sessions_ref", "records", "pulls_from", "host", "since")
     return {name: getattr(args, name) for name in names}
 
 

@@ -39,7 +39,7 @@ def decide(case: Case) -> Loop:
         confidence=proposal.confidence,
         priority_score=priority_of(tier, proposal.confidence, weight),
         tier=tier,
-        extent=Reason("loop.in-tasks", hits=len(matches), tasks=case.tasks_read) if matches else proposal.extent or "",
+        extent=_extent(case) if matches else proposal.extent or "",
         gap=proposal.why or "",
         since=borne_out[-1].result if borne_out else since[0] if since else "",
         action=proposal.fix,
@@ -49,6 +49,11 @@ def decide(case: Case) -> Loop:
         reviewed_by=next((one.review.by.value for one in case.all(Reviewed)), None),
         evidence=_evidence(proposal, case),
     )
+
+
+def _extent(case: Case) -> Reason:
+    code = "pulls.in-pulls" if case.matches[-1].episode.is_pull_request else "loop.in-tasks"
+    return Reason(code, hits=len(case.matches), tasks=case.tasks_read)
 
 
 def _decision(proposal: Proposal, case: Case) -> Decision:

@@ -89,11 +89,16 @@ def _skipped(survey: Survey) -> tuple[Skipped, ...]:
 def _scope_read(analysis: Analysis) -> ScopeRead:
     scope = analysis.scope
     included = scope.include | ({Include.SESSIONS} if scope.sessions_from or scope.sessions_ref else set())
+    included |= {Include.PULLS} if scope.pulls_from else set()
+    pulls = sum(episode.is_pull_request for episode in analysis.episodes) if scope.has_pulls else None
     names = [source.value for source in Include if source in included] + (["records"] if scope.records else [])
     tasks = analysis.inquiry.tasks
     supplied = tasks.supplied if tasks and scope.records else None
     return ScopeRead(
-        included=("repository", *names), sessions=tasks.window if tasks else None, supplied_episodes=supplied
+        included=("repository", *names),
+        sessions=tasks.window if tasks else None,
+        pulls=pulls,
+        supplied_episodes=supplied,
     )
 
 
@@ -137,7 +142,7 @@ def _notices(analysis: Analysis) -> tuple[str, ...]:
     notices = []
     if snapshot.git is None:
         notices.append(Reason("summary.plain-folder"))
-    if analysis.scope.host and not analysis.scope.has_episodes:
+    if analysis.scope.host and not analysis.scope.has_sessions:
         notices.append(Reason("summary.host-without-sessions"))
     if history and history.is_shallow:
         notices.append(Reason("summary.shallow"))

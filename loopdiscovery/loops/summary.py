@@ -89,7 +89,7 @@ def _unknowns(analysis: Analysis) -> Iterator[Reason]:
     codes, scope = analysis.coverage, analysis.scope
     has_tasks = codes["capture"] == ReasonCode.CHECKED_CLEAN
     if not has_tasks:
-        yield Reason("summary.no-calls" if scope.has_episodes else "summary.no-sessions")
+        yield Reason("summary.no-calls" if scope.has_sessions else "summary.no-sessions")
     elif codes["patternDetection"] == ReasonCode.INSUFFICIENT_EPISODES:
         yield Reason("summary.one-task-since" if scope.since else "summary.one-task")
     if any(candidate.pattern_id is PatternId.UNVALIDATED_INTERVENTION for candidate in analysis.candidates):

@@ -39,6 +39,7 @@ class ScopeRead:
 
     included: tuple[str, ...]
     sessions: SessionWindow | None = None  # with those that supplied episodes stand for
+    pulls: int | None = field(default=None, metadata=OMIT_IF_NONE)  # how many pull requests, if any are in scope
     supplied_episodes: int | None = field(default=None, metadata=OMIT_IF_NONE)  # only with `--records`
 
 

@@ -20,12 +20,22 @@ class Scope:
     sessions_from: tuple[str, ...] = ()
     sessions_ref: tuple[str, ...] = ()
     records: tuple[str, ...] = ()
+    pulls_from: tuple[str, ...] = ()
     host: str | None = None
     since: datetime | None = None
     excerpts: bool = False  # whether words from prompts and notes may be shown
 
     @property
     def has_episodes(self) -> bool:
+        return self.has_sessions or self.has_pulls
+
+    @property
+    def has_pulls(self) -> bool:
+        return bool(Include.PULLS in self.include or self.pulls_from)
+
+    @property
+    def has_sessions(self) -> bool:
+        """Transcripts, or records that stand for them."""
         return bool(Include.SESSIONS in self.include or self.sessions_from or self.sessions_ref or self.records)
 
 
@@ -36,6 +46,7 @@ class ScopeOptions(TypedDict, total=False):
     sessions_from: PathName | Iterable[PathName]
     sessions_ref: str | Iterable[str]
     records: PathName | Iterable[PathName]
+    pulls_from: PathName | Iterable[PathName]
     host: str | None
     since: str | datetime | None
     excerpts: bool
@@ -48,6 +59,7 @@ def new_scope(
     sessions_from: PathName | Iterable[PathName] = (),
     sessions_ref: str | Iterable[str] = (),
     records: PathName | Iterable[PathName] = (),
+    pulls_from: PathName | Iterable[PathName] = (),
     host: str | None = None,
     since: str | datetime | None = None,
     excerpts: bool = False,
@@ -61,6 +73,7 @@ def new_scope(
         sessions_from=_texts(sessions_from),
         sessions_ref=_texts(sessions_ref),
         records=_texts(records),
+        pulls_from=_texts(pulls_from),
         host=host.lower() if host else None,
         since=None if since is None else parse_moment(since),
         excerpts=excerpts,

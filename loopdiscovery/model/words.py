@@ -148,6 +148,7 @@ class Include(StrEnum):
 
     HISTORY = "history"
     SESSIONS = "sessions"
+    PULLS = "pulls"
     LOCAL = "local"
     FEEDBACK = "feedback"
     MEMORY = "memory"

@@ -28,7 +28,10 @@ def _text(report: EpisodeList) -> str:
     from loopdiscovery.output.terminal import Page
 
     page = Page()
-    page.line((counted(len(report.episodes), "Task Episode"), "bold"), f" from {session_window(report.sessions)}")
+    pulls = sum(episode.is_pull_request for episode in report.episodes)
+    sessions = [session_window(report.sessions)] if report.sessions.count or not pulls else []
+    origins = listed([*sessions, *([counted(pulls, "pull request")] if pulls else [])])
+    page.line((counted(len(report.episodes), "Task Episode"), "bold"), f" from {origins}")
     for episode in report.episodes:
         page.blank()
         page.spread([(episode.id, "bold"), f"  {_origin(episode)}"], (_cost(episode.cost), "dim"))

@@ -25,7 +25,8 @@ def asset_count(kind: AssetKind, count: int) -> str:
 def what_was_read(report: Discovery) -> list[str]:
     counts = report.summary.asset_counts
     assets = ", ".join(asset_count(kind, counts[kind]) for kind in _IN_HEADLINE if kind in counts)
-    return [assets or "no rules, skills, hooks or gates", *filter(None, [_tasks_read(report.scope)])]
+    pulls = "" if report.scope.pulls is None else counted(report.scope.pulls, "pull request")
+    return [assets or "no rules, skills, hooks or gates", *filter(None, [_tasks_read(report.scope), pulls])]
 
 
 def _tasks_read(scope: ScopeRead) -> str:

@@ -15,7 +15,8 @@ _EVOLUTION = {
 
 def reason_codes(seen: AllEvidence, candidates: Sequence[Candidate]) -> dict[str, str]:
     found = {candidate.pattern_id for candidate in candidates}
-    has_events = any(episode.commands or episode.signals or episode.cost.tool_calls for episode in seen.episodes)
+    tasks = (episode for episode in seen.episodes if not episode.is_pull_request)
+    has_events = any(episode.commands or episode.signals or episode.cost.tool_calls for episode in tasks)
     has_result = any(not one.is_pending for one in seen.interventions)
     codes = {
         "assetCoverage": ReasonCode.CHECKED_CLEAN if seen.survey.assets else ReasonCode.NO_INVENTORY,

@@ -28,11 +28,12 @@ class Recurring(NamedTuple):
 def recurring(cluster: Cluster, proposal: Proposal, workload: Workload) -> Recurring:
     owner = proposal.current
     asset = workload.asset_at(owner) if owner else None
+    is_procedure = cluster.kind is SignalKind.PROCEDURE
     complete = replace(
         proposal,
         title=cluster.summary if cluster.is_supplied and cluster.summary else proposal.title,
         signature=readable_signature(cluster),
-        commands=cluster.signal.commands if cluster.kind is SignalKind.PROCEDURE else tuple(cluster.commands),
+        commands=proposal.commands or (cluster.signal.commands if is_procedure else tuple(cluster.commands)),
         recurrence=Recurrence.COSTLY_SINGLE,
         configured=asset.configured if asset else EvidenceState.PRESENT if owner else EvidenceState.MISSING,
         confidence=_confidence(cluster, proposal),
@@ -89,6 +90,8 @@ def readable_signature(cluster: Cluster) -> str:
             text = f"{fields.trigger}, then {fields.procedure}"
         case SignalKind.PROCEDURE | SignalKind.WORKAROUND | SignalKind.SKILL_USE:
             text = fields.procedure
+        case SignalKind.FAILED_STEP | SignalKind.FLAKE | SignalKind.REVIEW_REQUEST:
+            text = f"{cluster.kind}: {fields.procedure}"
         case _:
             text = f"{fields.intent}: {fields.procedure}"
     return f"{text} in {cluster.folder}/" if cluster.folder else text

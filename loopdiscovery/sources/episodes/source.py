@@ -24,6 +24,7 @@ from loopdiscovery.sources.episodes.workarounds import for_workaround
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Observation, Occurred, about
+from loopdiscovery.sources.pulls.proposals import for_failed_step, for_flake, for_review_request
 from loopdiscovery.sources.sessions.collect import episodes_in
 from loopdiscovery.sources.sessions.episode import SignalKind
 
@@ -36,6 +37,9 @@ _PROPOSERS: dict[SignalKind, Callable[[Cluster, Workload], Proposal | None]] = {
     SignalKind.MISSING_SKILL: for_missing_skill,
     SignalKind.BLOCK: for_wrong_block,
     SignalKind.SEVERE_EVENT: for_severe_event,
+    SignalKind.FAILED_STEP: for_failed_step,
+    SignalKind.FLAKE: for_flake,
+    SignalKind.REVIEW_REQUEST: for_review_request,
 }
 
 

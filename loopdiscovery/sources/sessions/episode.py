@@ -25,6 +25,8 @@ class Exposure(StrEnum):
     BLOCKS = "blocks"
     TIME = "time"
     TOKENS = "tokens"
+    REVIEWS = "reviews"  # of a pull request
+    CI_RUNS = "ci-runs"
 
 
 class SignalKind(StrEnum):
@@ -34,6 +36,10 @@ class SignalKind(StrEnum):
     SKILL_USE = "skill-use"
     MISSING_SKILL = "missing-skill"
     BLOCK = "block"
+    # Only pull requests give these.
+    FAILED_STEP = "failed-step"
+    FLAKE = "flake"
+    REVIEW_REQUEST = "review-request"
     # Only a review or another system gives these. Procedures are otherwise found in `Episode.commands`.
     PROCEDURE = "procedure"
     CORRECTION = "correction"
@@ -157,3 +163,7 @@ class Episode:
     servers: tuple[str, ...] = ()  # the repository's MCP servers that were called
     guides_read: tuple[str, ...] = ()  # the repository's Markdown files that were opened
     signals: tuple[Signal, ...] = ()
+
+    @property
+    def is_pull_request(self) -> bool:
+        return Exposure.REVIEWS in self.exposes

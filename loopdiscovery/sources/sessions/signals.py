@@ -127,7 +127,7 @@ def _exposures(task: Task) -> tuple[Exposure, ...]:
         Exposure.TOKENS: task.tokens is not None,
         **{exposure: task.host in hosts for exposure, hosts in _HOSTS_THAT_RECORD.items()},
     }
-    return tuple(exposure for exposure in Exposure if is_exposed[exposure])
+    return tuple(exposure for exposure in Exposure if is_exposed.get(exposure))
 
 
 def _servers(task: Task, vocabulary: Vocabulary) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""`pulls fetch`, the only code that uses the network."""
