@@ -19,13 +19,10 @@ from loopdiscovery.repo.background import in_background
 from loopdiscovery.repo.opening import locate, open_snapshot
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from loopdiscovery.guidance.survey import Survey
     from loopdiscovery.loops.analysis import Analysis
     from loopdiscovery.model.ledger import Evaluation
-    from loopdiscovery.repo.snapshot import Snapshot
-    from loopdiscovery.sources.sessions.episode import Episode
+    from loopdiscovery.sources.inquiry import Inquiry
 
 
 @contextmanager
@@ -53,7 +50,7 @@ def analysed(
 
     with opened() as snapshot:
         survey = Survey(snapshot, History(snapshot, scope.since) if Include.HISTORY in scope.include else None)
-        inquiry = Inquiry(survey, scope, partial(_evaluate_ledger, snapshot, scope), progress)
+        inquiry = Inquiry(survey, scope, _evaluate_ledger, progress)
         is_enough = assets_only and not scope.has_episodes and scope.include <= {Include.LOCAL}
         yield Analysis(inquiry, survey.assets, []) if is_enough else analyse(inquiry)
 
@@ -66,12 +63,13 @@ def _local_files(scope: Scope) -> Iterable[str]:
     return LOCAL_FILES
 
 
-def _evaluate_ledger(snapshot: Snapshot, scope: Scope, episodes: Sequence[Episode]) -> tuple[Evaluation, ...]:
+def _evaluate_ledger(inquiry: Inquiry) -> tuple[Evaluation, ...]:
     """A ledger that cannot be read is listed under `skipped`."""
+    snapshot = inquiry.survey.snapshot
     if not (os.path.lexists(snapshot.root / LEDGER_PATH) if snapshot.is_on_disk else snapshot.exists(LEDGER_PATH)):
         return ()
     from loopdiscovery.actions.ledger.evaluation import evaluate_entries
     from loopdiscovery.actions.ledger.windows import Sources
     from loopdiscovery.stores.ledger import LEDGER
 
-    return evaluate_entries(LEDGER.read_or_skip(snapshot), Sources(snapshot, scope, episodes))
+    return evaluate_entries(LEDGER.read_or_skip(snapshot), Sources(inquiry))

@@ -14,9 +14,13 @@ class Outcome(StrEnum):
     UNCHANGED = "unchanged"
     REGRESSING = "regressing"
     SUPPORTED = "outcome-supported"
+    # What the files show of a change that no task can judge.
+    IN_PLACE = "in-place"
+    NOT_IN_PLACE = "not-in-place"
 
 
 NO_METRIC = "none"  # the name of the metric of a loop that no task shows
+IN_FILES = "files"  # of one that no task shows, and the repository's files do
 
 
 class Direction(StrEnum):
@@ -176,6 +180,11 @@ class Evaluation:
     @property
     def is_pending(self) -> bool:
         return self.outcome is Outcome.PENDING
+
+    @property
+    def has_result(self) -> bool:
+        """Later tasks were compared with earlier ones."""
+        return self.outcome not in (Outcome.PENDING, Outcome.IN_PLACE, Outcome.NOT_IN_PLACE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

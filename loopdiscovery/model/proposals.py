@@ -48,6 +48,7 @@ class Proposal:
     confidence: Confidence = Confidence.MEDIUM
     signature: str = ""
     commands: tuple[str, ...] = ()
+    runs_earlier: bool = False  # the fix is for the proposed owner to run the first of `commands`
     recurrence: Recurrence = Recurrence.ENTROPY_ONLY  # unless two independent tasks show it
     configured: EvidenceState = EvidenceState.MISSING  # of the current owner
     is_exercised: bool = False  # a task used the current owner

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from loopdiscovery.model.ledger import (
+    IN_FILES,
     NO_METRIC,
     Comparison,
     Count,
@@ -18,7 +19,12 @@ from loopdiscovery.output.markup import document, prose
 from loopdiscovery.syntax.plain_text import counted
 
 _NOTHING = "No {}entry in the ledger. `loopdiscovery ledger declare LOOP` records a change."
-_STYLES = {Outcome.SUPPORTED: "green", Outcome.REGRESSING: "red"}
+_STYLES = {
+    Outcome.SUPPORTED: "green",
+    Outcome.IN_PLACE: "green",
+    Outcome.REGRESSING: "red",
+    Outcome.NOT_IN_PLACE: "red",
+}
 _SMALLEST_P = 0.0001
 
 
@@ -99,6 +105,9 @@ def _plan(entry: Entry) -> Iterator[tuple[str, str]]:
 
 def _results(evaluation: Evaluation, *, show_rule: bool) -> Iterator[tuple[str, str]]:
     entry, primary = evaluation.entry, evaluation.primary
+    if not evaluation.has_result and not evaluation.is_pending:
+        yield "Why", evaluation.reason
+        return
     yield "Metric", _aim(primary)
     yield "Tasks", _before_and_after(primary)
     if change := primary.difference:
@@ -131,7 +140,7 @@ def _ending(entry: Entry) -> Iterator[tuple[str, str]]:
 
 
 def _aim(metric: Metric | Comparison) -> str:
-    return "none" if metric.name == NO_METRIC else f"the share of {metric.label} should {metric.direction}"
+    return "none" if metric.name in (NO_METRIC, IN_FILES) else f"the share of {metric.label} should {metric.direction}"
 
 
 def _guardrail_names(entry: Entry) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,7 +31,7 @@ class Inquiry:
         self,
         survey: Survey,
         scope: Scope,
-        evaluate_ledger: Callable[[Sequence[Episode]], tuple[Evaluation, ...]],
+        evaluate_ledger: Callable[[Inquiry], tuple[Evaluation, ...]],
         progress: Progress | None = None,
     ) -> None:
         self.survey = survey
@@ -103,4 +103,4 @@ class Inquiry:
     @cached_property
     def ledger(self) -> tuple[Evaluation, ...]:
         """Every entry, also the closed ones."""
-        return self._evaluate_ledger(self.episodes)
+        return self._evaluate_ledger(self)

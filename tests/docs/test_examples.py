@@ -34,7 +34,8 @@ def test_shell_examples(fence, orchard, shell, run):
         Path("decisions.yaml").write_text(with_real_ids(decisions.text, run))
     Path("theirs.jsonl").write_text('{"id": "T-1", "host": "codex"}\n')
     for line in with_real_ids(fence.text, run).splitlines():
-        shell(line)
+        if "pulls fetch" not in line:  # tests/pulls gives it a server
+            shell(line)
 
 
 def test_no_command_escapes_in_a_fence_without_a_language():

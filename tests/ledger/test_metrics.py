@@ -27,7 +27,7 @@ def record_feedback(bench, days, *events):
 def test_a_duty_declared_from_files_alone_rises_among_the_tasks_that_owe_it(bench):
     bench.repo.write({"CLAUDE.md": "Always run `bun run lint` before committing.\n"})
     source, bench.source = bench.source, ()
-    assert bench.declare(loop=bench.loop("lint")["id"])["outcome"] == "pending"
+    assert bench.declare(loop=bench.loop("lint")["id"])["outcome"] == "not-in-place"
     bench.source = source
     bench.before(*[CLEAN] * 11, [Run("ls")]).after(*[[*CLEAN, Run("bun lint")]] * 10)
     assert summary(bench.evaluate()) == ("adherence", "rise", ((0, 11), (10, 10)), "outcome-supported")
@@ -109,7 +109,7 @@ def test_a_loop_that_no_task_shows_gets_no_credit_for_an_unrelated_gain(bench):
     link = bench.before(*[FAILING] * 20).after(*[CLEAN] * 20).loop("plan.md")["id"]
     assert bench.declare("--dry-run", "--metric", "failures", loop=link)["outcome"] == "outcome-supported"
     result = bench.declare(loop=link)
-    assert (result["outcome"], "--metric" in result["reason"]) == ("pending", True)
+    assert (result["outcome"], "docs/plan.md" in result["reason"]) == ("not-in-place", True)
     assert bench.loop("plan.md")["coverage"]["observed"] != "outcome-supported"
     assert "should" not in bench.ledger("list").out
 

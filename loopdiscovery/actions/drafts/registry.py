@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from loopdiscovery.actions.drafts import copies, hooks, references, rule_line, skill_outline, tasks, wiring
+from loopdiscovery.actions.drafts import copies, earlier, hooks, references, rule_line, skill_outline, tasks, wiring
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates import arguments, cannot_fail, filters, new_check, rewritten_files, swallowed
@@ -53,6 +53,8 @@ def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
         _close_findings(patch, dossier, survey)
     elif dossier.verdict and owner and owner.kind is AssetKind.GATE:
         _close_gaps(patch, ToRun(dossier.verdict.parts), dossier, survey)
+    elif dossier.case.proposal.runs_earlier:
+        earlier.draft(patch, dossier, survey)
     elif owner and owner.kind in _FROM_EPISODES and not dossier.matches:
         raise NoDraftError(Reason("draft.private-note"))
     elif owner and owner.kind in _FOR_OWNER and (dossier.statements or dossier.matches or dossier.loop.commands):

@@ -12,6 +12,7 @@ from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.episodes.clusters import Cluster
+from loopdiscovery.sources.pulls.proposals import request_of
 from loopdiscovery.sources.sessions.episode import Cause, SignalKind
 from loopdiscovery.syntax.blocks import BlockKind
 from loopdiscovery.syntax.redaction import has_placeholder
@@ -85,10 +86,15 @@ def _fact(cluster: Cluster) -> Reason:
     failed = "".join(cluster.commands[:1])
     if cluster.kind is SignalKind.FAILURE_AND_FIX:
         return Reason("patch.run-before", fixer=code(fields.procedure), check=code(fields.validation))
+    if cluster.kind is SignalKind.REVIEW_REQUEST:
+        return Reason("request.line", wanted=request_of(fields))
     if cluster.kind in _REVIEWED and fields.is_comparable:
-        return Reason(
-            "patch.reviewed", trigger=words(fields.trigger.rstrip(".")), procedure=words(fields.procedure.rstrip("."))
+        intent, trigger, procedure = (
+            words(text.rstrip(".")) for text in (fields.intent, fields.trigger, fields.procedure)
         )
+        named = [signal.subject] if signal.subject else re.findall(r"`([^`]+)`", cluster.summary)[:1]
+        subject = tuple(code(name) for name in named if name not in f"{intent} {procedure}")
+        return Reason("patch.reviewed", intent=intent, subject=subject, trigger=trigger, procedure=procedure)
     if cluster.kind is SignalKind.WORKAROUND:
         raise NoDraftError(Reason("draft.when-unknown", command=fields.procedure))
     if way_out.command and failed and signal.cause is not Cause.SANDBOX:

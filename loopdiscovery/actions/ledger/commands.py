@@ -6,11 +6,14 @@ from dataclasses import replace
 from loopdiscovery.actions.ledger.declaring import Choices, new_entry, now
 from loopdiscovery.actions.ledger.evaluation import evaluate
 from loopdiscovery.actions.ledger.windows import Sources
+from loopdiscovery.actions.opening import analysed
 from loopdiscovery.loops.analysis import Analysis
+from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.lookup import find_loop
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ledger import Closing, Entry, LedgerReport, Outcome, Resolution
 from loopdiscovery.model.scope import PathName
+from loopdiscovery.model.words import Include
 from loopdiscovery.repo.opening import locate, open_snapshot
 from loopdiscovery.stores.committed import writable_root
 from loopdiscovery.stores.ledger import LEDGER
@@ -34,7 +37,7 @@ def declare(
     *,
     dry_run: bool = False,
 ) -> LedgerReport:
-    entry, notices = new_entry(analysis, find_loop(analysis, rank_or_id), choices, entries)
+    entry, notices = new_entry(analysis, _as_handed_off(analysis, rank_or_id, choices.at), choices, entries)
     entry = worded(entry)  # the file holds sentences, for people to read and edit
 
     def added(current: Sequence[Entry]) -> list[Entry]:
@@ -50,6 +53,21 @@ def declare(
     return _report([entry], LEDGER.change(writable_root(analysis.survey.snapshot.root), added), analysis, notices)
 
 
+def _as_handed_off(analysis: Analysis, rank_or_id: str, at: str | None) -> Dossier:
+    """Once its patch is applied a loop asks for nothing, or is gone. So it is looked up in the commit before."""
+    snapshot, start = analysis.survey.snapshot, rank_or_id.strip().lower()
+    known = [one for one in analysis.dossiers if one.loop.id.startswith(start)]
+    if start.isdecimal() or not snapshot.git or any(one.loop.proposed_owner or one.matches for one in known):
+        return find_loop(analysis, rank_or_id)
+    revisions = [f"{at}^"] if at and snapshot.git.commit_of(at) else ["HEAD", "HEAD^"]
+    for commit in filter(None, map(snapshot.git.commit_of, revisions)):
+        with analysed(snapshot.root, rev=commit, include=analysis.scope.include & {Include.HISTORY}) as before:
+            asked = [one for one in before.dossiers if one.loop.id.startswith(start) and one.loop.proposed_owner]
+        if len(asked) == 1:
+            return asked[0]
+    return find_loop(analysis, rank_or_id)
+
+
 def evaluate_chosen(analysis: Analysis, entries: Sequence[Entry], wanted: str | None, *, closed: bool) -> LedgerReport:
     chosen = [_find_entry(entries, wanted)] if wanted else [one for one in entries if closed or one.closed is None]
     return _report(chosen, entries, analysis)
@@ -63,7 +81,7 @@ def close(analysis: Analysis, wanted: str, resolution: Resolution, reason: str) 
         entry = _find_entry(current, wanted)
         if entry.closed and not (entry.closed.outcome is Outcome.PENDING and entry.resolution is resolution):
             raise LoopDiscoveryError(f"entry {entry.id} is already closed as {entry.resolution}.")
-        result = evaluate(entry, current, Sources(snapshot, analysis.scope, analysis.episodes))
+        result = evaluate(entry, current, Sources(analysis.inquiry))
         closing = Closing(at=now(), resolution=resolution, reason=" ".join(reason.split()), outcome=result.outcome)
         if entry.closed:
             closing = replace(entry.closed, reason=closing.reason or entry.closed.reason, outcome=result.outcome)
@@ -90,7 +108,7 @@ def _report(
     chosen: Sequence[Entry], ledger: Sequence[Entry], analysis: Analysis, notices: Sequence[str] = ()
 ) -> LedgerReport:
     snapshot = analysis.survey.snapshot
-    sources = Sources(snapshot, analysis.scope, analysis.episodes)
+    sources = Sources(analysis.inquiry)
     return LedgerReport(
         evaluations=tuple(evaluate(entry, ledger, sources) for entry in chosen),
         notices=(*analysis.inquiry.notices, *notices),

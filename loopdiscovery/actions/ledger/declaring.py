@@ -16,7 +16,7 @@ from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ids import short_id
-from loopdiscovery.model.ledger import NO_METRIC, Baseline, Direction, Entry, Metric, Resolution
+from loopdiscovery.model.ledger import IN_FILES, NO_METRIC, Baseline, Direction, Entry, Metric, Resolution
 from loopdiscovery.model.loops import Loop, Owner
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.scope import parse_moment
@@ -24,10 +24,12 @@ from loopdiscovery.model.words import AssetKind, Decision
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES
 from loopdiscovery.sources.episodes.workload import Workload
+from loopdiscovery.sources.pulls.reading import HOST
 from loopdiscovery.sources.sessions.episode import NORMALISATION_VERSION
 from loopdiscovery.syntax.times import iso_time, seconds
 
-_GUARDRAILS = ("failures", "checks-run", "tool-calls")
+_GUARDRAILS: tuple[str, ...] = ("failures", "checks-run", "tool-calls")
+_PULL_GUARDRAILS = ("failed-steps", "requests")
 _IF_MEASURABLE = ("failing-checks", "feedback:correction_rate")
 # When recording stops, every rate of trouble falls.
 _FEEDBACK_GUARDRAILS = ("feedback:validation_coverage", "feedback:rework_rate")
@@ -55,22 +57,24 @@ def new_entry(
     loop, snapshot = dossier.loop, analysis.survey.snapshot
     workload, sources = (
         Workload(analysis.survey, list(analysis.episodes)),
-        Sources(snapshot, analysis.scope, analysis.episodes),
+        Sources(analysis.inquiry),
     )
     changed_at, commit = _moment("--at", choices.at, snapshot) if choices.at is not None else (now(), None)
     earlier = [one for one in ledger if one.loop == loop.id]
     owner = _owner(choices.owner, loop, workload)
     primary = named_metric(choices.metric, workload) if choices.metric else metric_for(dossier, owner, workload)
     if primary is None:
-        primary = Metric(name=NO_METRIC, label=Reason("metric.loop"), direction=Direction.FALL)
+        is_in_files = dossier.case.observations[0].source.startswith("files.")
+        primary = Metric(
+            name=IN_FILES if is_in_files else NO_METRIC, label=Reason("metric.loop"), direction=Direction.FALL
+        )
     primary = replace(primary, direction=Direction(choices.direction or primary.direction))
     undo = Reason("ledger.revert", commit=commit[:7]) if commit else Reason("ledger.undo", path=owner.path)
     entry = Entry(
         id=short_id("ledger", loop.id, changed_at, str(len(earlier))),
         loop=loop.id,
         title=loop.title,
-        intervention=_text(choices.intervention)
-        or (Reason("ledger.commit", commit=commit[:7]) if commit else loop.action),
+        intervention=_text(choices.intervention) or _change(loop, commit),
         owner=owner,
         host=loop.host or analysis.scope.host,
         changed_at=changed_at,
@@ -87,6 +91,15 @@ def new_entry(
         guardrails=_guardrails(choices.guardrails, entry, workload, sources),
     )
     return entry, _about_the_baseline(entry.primary_metric)
+
+
+def _change(loop: Loop, commit: str | None) -> str:
+    if loop.proposed_owner:
+        return Reason("ledger.made-in", change=loop.action, commit=commit and commit[:7])
+    if commit:
+        return Reason("ledger.commit", commit=commit[:7])
+    is_enforced = loop.current_owner and loop.current_owner.kind in (AssetKind.GATE, AssetKind.HOOK)
+    return Reason("ledger.now-enforced", how=loop.gap) if is_enforced else loop.action
 
 
 def now() -> str:
@@ -169,6 +182,7 @@ def _guardrails(given: Sequence[str], entry: Entry, workload: Workload, sources:
     """The user's own are all kept. One of ours that the baseline cannot measure would forbid every claim."""
     primary = entry.primary_metric
     usual = _FEEDBACK_GUARDRAILS if primary.name in FEEDBACK_MEASURES else _GUARDRAILS
+    usual = _PULL_GUARDRAILS if entry.host == HOST else usual
     names = [name for group in given for name in group.split(",") if name.strip()] or [*usual, *_IF_MEASURABLE]
     chosen = dict.fromkeys(as_guardrail(named_metric(name, workload), primary) for name in names)
     others = (one for one in chosen if (one.name, one.matcher) != (primary.name, primary.matcher))
@@ -182,7 +196,7 @@ def _guardrails(given: Sequence[str], entry: Entry, workload: Workload, sources:
 
 
 def _about_the_baseline(primary: Metric) -> list[Reason]:
-    if primary.baseline or primary.name == NO_METRIC:
+    if primary.baseline or primary.name in (NO_METRIC, IN_FILES):
         return []
     source = "feedback" if primary.name in FEEDBACK_MEASURES else "sessions"
     return [Reason("ledger.no-baseline", source=source)]

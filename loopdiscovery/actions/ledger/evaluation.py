@@ -11,6 +11,7 @@ from loopdiscovery.actions.ledger.task_mix import by_kind
 from loopdiscovery.actions.ledger.verdict import FEWEST_TASKS, Verdict, guarded, judge, objections
 from loopdiscovery.actions.ledger.windows import Sources, Windows
 from loopdiscovery.model.ledger import (
+    IN_FILES,
     NO_METRIC,
     Comparison,
     Count,
@@ -23,8 +24,9 @@ from loopdiscovery.model.ledger import (
     Outcome,
     Resolution,
 )
+from loopdiscovery.model.proposals import Standing
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.words import Include
+from loopdiscovery.model.words import AssetKind, EvidenceState, Include
 from loopdiscovery.sources.sessions.episode import NORMALISATION_VERSION
 from loopdiscovery.syntax.times import seconds
 
@@ -57,7 +59,7 @@ def evaluate(entry: Entry, ledger: Sequence[Entry], sources: Sources) -> Evaluat
     primary = _measured(entry.primary_metric, entry, sources, until)
     guardrails = tuple(guarded(_measured(one, entry, sources, until).comparison()) for one in entry.guardrails)
     if obstacle := _obstacle(primary, entry, sources):
-        verdict = Verdict(Outcome.PENDING, obstacle)
+        verdict = _from_the_files(entry, sources) or Verdict(Outcome.PENDING, obstacle)
     else:
         windows, direction = primary.windows, primary.metric.direction
         verdict = judge(primary.baseline, windows.after, direction, entry.baseline.rivals, windows.turnovers)
@@ -82,6 +84,26 @@ def evaluate(entry: Entry, ledger: Sequence[Entry], sources: Sources) -> Evaluat
     )
 
 
+def _from_the_files(entry: Entry, sources: Sources) -> Verdict | None:
+    """A Gate with no tasks to judge it by, or a mended fault, is at least in place or not."""
+    metric, survey, owner = entry.primary_metric.name, sources.inquiry.survey, entry.owner
+    is_a_control = owner.kind in (AssetKind.GATE, AssetKind.HOOK) and metric in ("adherence", "protected-edits")
+    if metric not in (NO_METRIC, IN_FILES) and not (is_a_control and not sources.scope.has_sessions):
+        return None
+    case = next((case for case in sources.inquiry.cases() if case.key == entry.loop), None)
+    if case and case.proposal.standing in (Standing.AT_FAULT, Standing.LACKING):
+        return Verdict(Outcome.NOT_IN_PLACE, Reason("ledger.still-open", why=case.proposal.why or case.proposal.title))
+    if case and case.proposal.standing is Standing.OWNED:
+        return Verdict(Outcome.IN_PLACE, Reason("ledger.holds", owner=case.proposal.current, how=case.proposal.why))
+    if case:
+        return None
+    # A loop also goes when the whole Gate does.
+    is_off = not survey.snapshot.exists(owner.path) or survey.configured(owner.path) is not EvidenceState.WIRED
+    if is_off and owner.kind is AssetKind.GATE:
+        return Verdict(Outcome.NOT_IN_PLACE, Reason("ledger.owner-is-off", path=owner.path))
+    return Verdict(Outcome.IN_PLACE, Reason("ledger.fault-is-gone")) if metric == IN_FILES else None
+
+
 def _end_of_later_window(entry: Entry, ledger: Sequence[Entry]) -> float:
     """Tasks after the next change to the same loop, or after this one was undone, say nothing about this one."""
     others = (one for one in ledger if one.loop == entry.loop and one.resolution is not Resolution.ABANDONED)
@@ -104,7 +126,7 @@ def _measured(metric: Metric, entry: Entry, sources: Sources, until: float) -> _
 def _obstacle(primary: _Measured, entry: Entry, sources: Sources) -> Reason | None:
     """Why the windows cannot be compared, where their counts alone would not tell."""
     name, matcher, windows = primary.metric.name, primary.metric.matcher or Matcher(), primary.windows
-    if name == NO_METRIC:
+    if name in (NO_METRIC, IN_FILES):
         return Reason("ledger.no-metric")
     if name in FEEDBACK_MEASURES:
         return None if Include.FEEDBACK in sources.scope.include else Reason("ledger.no-feedback")

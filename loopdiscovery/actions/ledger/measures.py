@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from loopdiscovery.model.ids import short_id
-from loopdiscovery.model.ledger import NO_METRIC, Direction, Matcher
+from loopdiscovery.model.ledger import IN_FILES, NO_METRIC, Direction, Matcher
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.sources.episodes.clusters import cluster_signals
@@ -86,6 +86,20 @@ def _is_blocked(episode: Episode, _: Matcher) -> bool | None:
     return SignalKind.BLOCK in _signals_of(episode).values() if Exposure.BLOCKS in episode.exposes else None
 
 
+def _in_pull(exposure: Exposure, kind: SignalKind | None = None) -> Callable[[Episode, Matcher], bool | None]:
+    """Whether a pull request shows the loop or, given a `kind`, any other signal of that kind."""
+
+    def read(episode: Episode, matcher: Matcher) -> bool | None:
+        if exposure not in episode.exposes or not episode.ended:  # an open one may still show it
+            return None
+        signals = _signals_of(episode)
+        if kind is None:
+            return not signals.keys().isdisjoint(matcher.signals)
+        return any(other is kind for key, other in signals.items() if key not in matcher.signals)
+
+    return read
+
+
 def _exceeds(name: str) -> Callable[[Episode, Matcher], bool | None]:
     def read(episode: Episode, matcher: Matcher) -> bool | None:
         size = size_of(name, episode)
@@ -116,11 +130,16 @@ def _touches(episode: Episode, patterns: Iterable[str]) -> bool:
 
 MEASURES = {
     NO_METRIC: Measure(lambda _episode, _matcher: None, Direction.FALL),
+    IN_FILES: Measure(lambda _episode, _matcher: None, Direction.FALL),
     "recurrence": Measure(_recurs, Direction.FALL, needs=("signals",)),
     "adherence": Measure(_adheres, Direction.RISE, needs=("commands", "activities", "skill", "edits")),
     "protected-edits": Measure(_edits, Direction.FALL, needs=("edits",)),
     "runs": Measure(_runs, Direction.RISE, needs=("commands",)),
     "uses": Measure(_uses, Direction.RISE, needs=("skill",)),
+    "step-fails": Measure(_in_pull(Exposure.CI_RUNS), Direction.FALL, needs=("signals",)),
+    "requested": Measure(_in_pull(Exposure.REVIEWS), Direction.FALL, needs=("signals",)),
+    "failed-steps": Measure(_in_pull(Exposure.CI_RUNS, SignalKind.FAILED_STEP), Direction.FALL, "metric.failed-steps"),
+    "requests": Measure(_in_pull(Exposure.REVIEWS, SignalKind.REVIEW_REQUEST), Direction.FALL, "metric.requests"),
     "failures": Measure(_fails, Direction.FALL, "metric.failures"),
     "checks-run": Measure(_runs_a_check, Direction.RISE, "metric.checks-run"),
     "failing-checks": Measure(_leaves_a_check_failing, Direction.FALL, "metric.failing-checks"),

@@ -19,6 +19,11 @@ from loopdiscovery.sources.sessions.signatures.workarounds import is_bypass
 from loopdiscovery.syntax.plain_text import did_you_mean
 
 _ASKS_FOR_A_SKILL = (SignalKind.REQUEST, SignalKind.PROCEDURE)
+_IN_PULLS = {
+    SignalKind.FAILED_STEP: "step-fails",
+    SignalKind.FLAKE: "step-fails",
+    SignalKind.REVIEW_REQUEST: "requested",
+}
 _SAID_BY_PEOPLE = (*_ASKS_FOR_A_SKILL, SignalKind.CORRECTION, SignalKind.REDISCOVERY)
 
 
@@ -61,9 +66,15 @@ def named_metric(given: str, workload: Workload) -> Metric:
 
 def as_guardrail(metric: Metric, primary: Metric) -> Metric:
     """The loop's own failure is left out, or its fall would hide a new one."""
-    if metric.name != "failures" or primary.matcher is None or not primary.matcher.signals:
+    if (
+        metric.name not in ("failures", "failed-steps", "requests")
+        or primary.matcher is None
+        or not primary.matcher.signals
+    ):
         return metric
-    return replace(metric, label=Reason("metric.other-failures"), matcher=Matcher(signals=primary.matcher.signals))
+    return replace(
+        metric, label=Reason(f"metric.other-{metric.name}"), matcher=Matcher(signals=primary.matcher.signals)
+    )
 
 
 def _metric(name: str, label: Reason, matcher: Matcher | None) -> Metric:
@@ -128,6 +139,9 @@ def _of_signal(dossier: Dossier, owner: Owner) -> Metric:
             if is_kept
             else replace(metric, label=Reason("metric.by-hand", tasks=metric.label), direction=Direction.FALL)
         )
+    if signal.kind in _IN_PULLS:
+        name, signals = _IN_PULLS[signal.kind], {digest(match.signal) for match in dossier.matches}
+        return _metric(name, Reason(f"metric.pulls-{name}"), Matcher(signals=tuple(sorted(signals))))
     is_supplied = episode.provenance is not Provenance.DERIVED
     matcher = Matcher(
         signals=tuple(sorted({digest(match.signal) for match in dossier.matches})),

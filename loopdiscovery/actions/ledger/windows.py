@@ -16,6 +16,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.model.words import Include
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.sessions.episode import Episode
 from loopdiscovery.stores.feedback.reading import read_log
 from loopdiscovery.stores.feedback.tasks import Task, group_tasks
@@ -66,9 +67,19 @@ def _turnovers(starts: Sequence[float], change: float) -> float:
 
 @dataclass(frozen=True)
 class Sources:
-    snapshot: Snapshot
-    scope: Scope
-    episodes: Sequence[Episode]
+    inquiry: Inquiry
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.inquiry.survey.snapshot
+
+    @property
+    def scope(self) -> Scope:
+        return self.inquiry.scope
+
+    @property
+    def episodes(self) -> Sequence[Episode]:
+        return self.inquiry.episodes
 
     @cached_property
     def feedback(self) -> list[Task]:
@@ -79,7 +90,8 @@ class Sources:
     def host_for(self, entry: Entry) -> str | None:
         """An entry that was declared without sessions takes the host that has most of its baseline."""
         span = baseline_span(entry)
-        hosts = Counter(one.host for one in self.episodes if span.holds(seconds(one.started), seconds(one.ended)))
+        tasks = (one for one in self.episodes if not one.is_pull_request)
+        hosts = Counter(one.host for one in tasks if span.holds(seconds(one.started), seconds(one.ended)))
         return entry.host or max(sorted(hosts), key=hosts.__getitem__, default=None)
 
     def calibrated(self, metric: Metric, entry: Entry) -> Metric:

@@ -17,7 +17,7 @@ def reason_codes(seen: AllEvidence, candidates: Sequence[Candidate]) -> dict[str
     found = {candidate.pattern_id for candidate in candidates}
     tasks = (episode for episode in seen.episodes if not episode.is_pull_request)
     has_events = any(episode.commands or episode.signals or episode.cost.tool_calls for episode in tasks)
-    has_result = any(not one.is_pending for one in seen.interventions)
+    has_result = any(one.has_result for one in seen.interventions)
     codes = {
         "assetCoverage": ReasonCode.CHECKED_CLEAN if seen.survey.assets else ReasonCode.NO_INVENTORY,
         "capture": ReasonCode.CHECKED_CLEAN if has_events else ReasonCode.NO_EVENTS,
@@ -69,7 +69,7 @@ def _freshness(seen: AllEvidence, found: Collection[PatternId]) -> ReasonCode:
 def _evolution(seen: AllEvidence, found: Collection[PatternId]) -> ReasonCode:
     if not _EVOLUTION.isdisjoint(found):
         return ReasonCode.CANDIDATE_FOUND
-    has_later_window = [not one.is_pending for one in seen.interventions]
+    has_later_window = [one.has_result for one in seen.interventions]
     if seen.episodes:
         from loopdiscovery.loops.patterns import not_reexercised
 

@@ -4,8 +4,10 @@ from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.proposals import Harm, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Role
+from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.episodes.cores import step_key
 from loopdiscovery.sources.episodes.proposals import Recurring
+from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.observation import Case, Support
 from loopdiscovery.sources.sessions.episode import Cause, SignalKind
 from loopdiscovery.sources.sessions.signatures.purposes import command_key
@@ -14,11 +16,11 @@ from loopdiscovery.sources.sessions.signatures.words import SCRIPT_RUNNERS, TASK
 _SANDBOX_VARIABLES = ("CACHE", "TMPDIR", "_HOME", "TARGET_DIR", "GOPATH")
 
 
-def by_root_cause(found: list[Recurring]) -> list[tuple[Recurring, list[Support]]]:
+def by_root_cause(found: list[Recurring], workload: Workload) -> list[tuple[Recurring, list[Support]]]:
     roots: list[tuple[Recurring, list[Support]]] = []
     for one in sorted(found, key=_root_first):
         for root, symptoms in roots:
-            if _explains(root, one):
+            if _explains(root, one, workload):
                 symptoms.append(_as_support(one, root))
                 break
         else:
@@ -40,10 +42,12 @@ def _root_first(found: Recurring) -> tuple[bool, bool, bool, int, int, str, str]
     return is_symptom, not proposal.asks_for_action, not _repaired(found), harm, -cluster.count, key, cluster.host
 
 
-def _explains(root: Recurring, other: Recurring) -> bool:
+def _explains(root: Recurring, other: Recurring, workload: Workload) -> bool:
     if root.key == other.key or (_repaired(root) and _repaired(root) == _repaired(other)):
         return True
     signal, first = other.cluster.matches[0].signal, root.cluster.matches[0].signal
+    if {signal.kind, first.kind} == {SignalKind.FAILED_STEP, SignalKind.FAILURE_AND_FIX}:
+        return not _tools(root.cluster, workload).isdisjoint(_tools(other.cluster, workload))
     if signal.kind is first.kind and _is_same_work(root, other):
         return True
     if signal.kind is not SignalKind.WORKAROUND or root.cluster.host != other.cluster.host or not signal.subject:
@@ -51,6 +55,13 @@ def _explains(root: Recurring, other: Recurring) -> bool:
     if first.cause is Cause.SANDBOX and any(word in signal.subject.upper() for word in _SANDBOX_VARIABLES):
         return True
     return any(signal.subject in match.signal.remedy for match in root.cluster.matches)
+
+
+def _tools(cluster: Cluster, workload: Workload) -> set[str]:
+    """Those of the check that fails."""
+    if cluster.kind is SignalKind.FAILED_STEP:
+        return set(cluster.signature.procedure.split(" + "))
+    return {use.key for use in workload.tools_of(cluster.signature.validation, cluster.signature.scope)}
 
 
 def _is_same_work(root: Recurring, other: Recurring) -> bool:

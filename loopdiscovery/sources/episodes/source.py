@@ -57,7 +57,7 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
     for case, cluster in of_duties:
         shown[case.key] = cluster.matches
         yield from carried_out(case, cluster, workload)
-    for root, symptoms in by_root_cause([recurring(one, said, workload) for one, said in proposals if said]):
+    for root, symptoms in by_root_cause([recurring(one, said, workload) for one, said in proposals if said], workload):
         defect = next((case for case in known if case.key not in shown and is_defect_behind(case, root)), None)
         key, proposal = _as_confirmed(root._replace(key=defect.key) if defect else root, inquiry.reviews, workload)
         shown[key] = root.cluster.matches

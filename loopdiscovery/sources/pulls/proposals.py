@@ -9,14 +9,14 @@ from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename
+from loopdiscovery.sources.earlier import as_typed, caught_earlier
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster
 from loopdiscovery.sources.episodes.proposals import GONE, cite, unproven
 from loopdiscovery.sources.episodes.workload import Workload
-from loopdiscovery.sources.owners import edit_guard_owner, gate_owner
+from loopdiscovery.sources.owners import gate_owner
 from loopdiscovery.sources.pulls.failed_steps import Traced, traced_steps
 from loopdiscovery.sources.pulls.requests import BY_A_BOT, Kind, catalogue, chores, section_line
 from loopdiscovery.sources.sessions.episode import Exposure, Signature
-from loopdiscovery.tools.classifier import Activity
 
 _RECENT = 200  # pull requests
 _MISSED_SIGHTINGS = 4  # when as many were due and none came, it has stopped: chance would give that one time in fifty
@@ -30,41 +30,20 @@ def for_failed_step(cluster: Cluster, workload: Workload) -> Proposal:
     traced = _step_of(subject, workload)
     if traced is None or _has_stopped(cluster, workload, Exposure.CI_RUNS):
         return _over(title)
-    step, command = Owner(AssetKind.GATE, traced.step.path, traced.step.line), traced.commands[0]
-    written = command.chain[0].text if command.chain and "$" not in command.chain[0].text else subject
-    facts = {"step": step, "pushes": pushes, "minutes": _minutes(cluster), "command": written}
-    proposal = Proposal(
+    step, check = Owner(AssetKind.GATE, traced.step.path, traced.step.line), traced.commands[0]
+    late = Proposal(
         title=title,
         standing=Standing.LACKING,
-        why=Reason("pulls.only-ci-catches-it", **facts),
-        fix=Reason("pulls.say-to-run", path=(rule := workload.guidance.rule_file(cluster.host)).path, **facts),
+        why=Reason("pulls.failed-pushes", step=step, pushes=pushes, minutes=_minutes(cluster)),
+        fix=Reason("seen.nothing"),
         done_if=Reason("pulls.first-pushes-pass"),
         current=step,
-        proposed=rule,
         harm=Harm.REWORK,
-        commands=(written,),
         is_exercised=True,
         evidence=(cite(step, Reason("pulls.fails-here")),),
     )
-    survey, keys = workload.survey, {one.use.key for one in traced.commands}
-    hooks = [gate for gate in survey.gates.gates if gate.is_git_hook]
-    if early := next((gate for gate in hooks if keys <= {leaf.use.key for leaf in gate.leaves}), None):
-        owner = Owner(AssetKind.GATE, early.path, early.line)
-        why, fix = Reason("pulls.hook-is-skipped", hook=owner, **facts), Reason("pulls.install-hook", hook=owner.path)
-        return replace(
-            proposal, standing=Standing.OWNED, current=owner, proposed=owner, is_exercised=False, why=why, fix=fix
-        )
-    guard = edit_guard_owner(survey)
-    if guard and len(keys) == 1 and command.activity is Activity.FORMAT:
-        return replace(proposal, proposed=guard, fix=Reason("pulls.format-from-hook", tool=subject))
-    if hook := next((gate for gate in hooks if gate.wired), None):
-        owner = Owner(AssetKind.GATE, hook.path, hook.line)
-        return replace(proposal, proposed=owner, fix=Reason("pulls.add-to-git-hook", hook=hook.path, **facts))
-    if said := workload.guidance.naming(written, cluster.host):
-        owner = Owner(AssetKind.GATE, ".githooks/pre-push")
-        why = Reason("pulls.line-is-not-enough", line=said[0].owner, **facts)
-        return replace(proposal, proposed=owner, why=why, fix=Reason("pulls.add-to-git-hook", hook=owner.path, **facts))
-    return proposal
+    asked = (one.owner for one in workload.guidance.naming(as_typed(check), cluster.host) if not one.warns)
+    return caught_earlier(late, check, workload.survey, workload.guidance.rule_file(cluster.host), next(asked, None))
 
 
 def for_flake(cluster: Cluster, workload: Workload) -> Proposal:

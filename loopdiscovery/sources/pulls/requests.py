@@ -43,8 +43,9 @@ _ASKS = re.compile(
 )
 _IS_CHATTER = re.compile(
     r"\b(?:thanks?|thx|lgtm|(?:re-?|ut|t|cr|n)?ack|ping|cc|rebase\w*|reopen\w*|clos(?:e|ed|ing)|label\w*|review\w*"
-    r"|no need|not (?:need|necessary)|feel free to ignore)\b"
+    r"|no need|not (?:need|necessary)|feel free to ignore|strong opinion)\b"
 )
+_SOFTENERS = re.compile(r"(?i)\b(?:(?:\w+[- ])?nits?\b:?|worth|mind|consider|suggest\w*|perhaps)")
 _AVOIDS = re.compile(
     r"(?i)\b(?:(?:do not|don.t|never|should ?n.t|should not|stop|not) (?:use|using|call|calling)|avoid(?: using)?"
     r"|replace|(?:^|(?<=: ))no) (?:th(?:e|is|ese) )?`([^`\n]{3,40})`"
@@ -142,7 +143,8 @@ class Requests:
                 and prose.count(" ") < _WORDS_OF_A_LEAD
                 and not named
             ):
-                self.unsorted[number].append(" ".join(w for w in sentence.split() if not self._is_login(w)))
+                words = _SOFTENERS.sub("", sentence).split()
+                self.unsorted[number].append(" ".join(word for word in words if not self._is_login(word)))
         for path, anchor in _GUIDE_LINK.findall(text) if ".md#" in text else ():
             if self._has_section(path, anchor):
                 chore = _chore_in(anchor.replace("-", " "), asks=True)
@@ -194,8 +196,13 @@ def _is_bot(user: User | None) -> bool:
     return user is not None and (user.type == "Bot" or bool(re.search(r"(?:\[bot\]|[-_]bot|Bot)$", user.login)))
 
 
+@cache
+def _any_cue() -> re.Pattern[str]:
+    return re.compile("|".join(cue for chore in chores().values() for cue in chore.cues))
+
+
 def _chore_in(prose: str, *, asks: bool) -> str | None:
-    for chore in chores().values():
+    for chore in chores().values() if _any_cue().search(prose) else ():
         if any(cue in prose for cue in chore.cues) and re.search(chore.pattern, prose):
             is_a_remark = chore.is_plain and prose.count(" ") < _WORDS_OF_A_REMARK
             is_done = re.search(r"\b(?:thanks?|thx|fixed|no need|only change|since (?:my )?last)\b", prose)
