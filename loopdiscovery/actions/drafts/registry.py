@@ -5,7 +5,15 @@ from collections.abc import Callable
 from loopdiscovery.actions.drafts import copies, earlier, hooks, references, rule_line, skill_outline, tasks, wiring
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
-from loopdiscovery.actions.drafts.gates import arguments, cannot_fail, filters, new_check, rewritten_files, swallowed
+from loopdiscovery.actions.drafts.gates import (
+    arguments,
+    cannot_fail,
+    filters,
+    new_check,
+    rewritten_files,
+    swallowed,
+    unrun_tests,
+)
 from loopdiscovery.guidance.enforcing.verdict import Part, Shortfall
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
@@ -21,6 +29,7 @@ _FOR_FINDING: dict[FindingRule, Callable[[Patch, Finding, Survey], None]] = {
     FindingRule.STALE_COMMAND: references.correct,
     FindingRule.CONTRADICTION: copies.reconcile,
     FindingRule.DUPLICATE_ASSET: copies.import_original,
+    FindingRule.UNRUN_TESTS: unrun_tests.mend,
     FindingRule.UNWIRED_ASSET: wiring.wire,
     FindingRule.GATE_CANNOT_FAIL: cannot_fail.mend,
 }

@@ -9,6 +9,7 @@ from loopdiscovery.assets.checks.suites.collection import Limit
 from loopdiscovery.assets.checks.suites.collector import taken_by
 from loopdiscovery.assets.checks.suites.report import cause_of, finding_of, home_of
 from loopdiscovery.assets.checks.suites.suite import Gap
+from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.enforcing.verdict import Shortfall, Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import withhold
@@ -26,7 +27,7 @@ from loopdiscovery.tools.catalogue.entry import Activity
 _FEW = 3
 _OF_TOOLING = re.compile(r"(?:^|/)(?:scripts?|tools|hack|\.github)/")
 _ABSENT = (Shortfall.NOT_RUN, Shortfall.NARROW_SCOPE)
-_NEW_WORKFLOW = ".github/workflows/test.yml"
+NEW_WORKFLOW = ".github/workflows/test.yml"
 
 
 def collect(inquiry: Inquiry) -> Iterator[Observation]:
@@ -76,8 +77,9 @@ def _cause(gap: Gap) -> str:
 
 def _proposal(cause: str, gaps: list[Gap], survey: Survey) -> Proposal:
     first, files = gaps[0], _files(gaps)
-    job = first.run.place if first.run else _likeliest_job(survey)
-    gate = Owner(AssetKind.GATE, job.path, job.line) if job else Owner(AssetKind.GATE, _NEW_WORKFLOW)
+    other = None if first.run else likeliest_job(survey)
+    job = first.run.place if first.run else Place(other.path, other.line) if other else None
+    gate = Owner(AssetKind.GATE, job.path, job.line) if job else Owner(AssetKind.GATE, NEW_WORKFLOW)
     has_limit = first.left.limit is not Limit.NO_STEP
     owner = Owner(AssetKind.GATE, first.place.path, first.place.line) if has_limit else gate
     notes = [(Role.PRIMARY, gap.place, finding_of(gap).message) for gap in gaps]
@@ -110,13 +112,12 @@ def _harm(gaps: list[Gap]) -> Harm:
     return Harm.SLIGHT if gaps[0].by_hand or (is_stray and len(files) == 1) else Harm.SMALL if is_stray else Harm.HOLE
 
 
-def _likeliest_job(survey: Survey) -> Place | None:
+def likeliest_job(survey: Survey) -> Gate | None:
     """One that checks each change already."""
     jobs = [gate for gate in survey.gates.gates if gate.wired and gate.on_change and not gate.is_git_hook]
     checking = [gate for gate in jobs if any(leaf.use.checks for leaf in gate.leaves)]
     checking = [gate for gate in checking if not any(leaf.activity is Activity.SHIP for leaf in gate.leaves)]
-    best = min(checking, key=lambda gate: (bool(gate.filters), "pull_request" not in gate.events), default=None)
-    return Place(best.path, best.line) if best else None
+    return min(checking, key=lambda gate: (bool(gate.filters), "pull_request" not in gate.events), default=None)
 
 
 def _folders(gaps: list[Gap]) -> tuple[str, ...]:

@@ -64,4 +64,6 @@ def definition_of(tests: TestFiles, folder: str, tool: str, first_file: str) -> 
         own = [(name, each) for name, each in scripts if tool in each.text and "watch" not in name + each.text]
         for name, script in sorted(own, key=lambda each: len(each[0]))[:1]:
             return Place(manifest, script.line), f"{manager_of(tests.snapshot, folder)} run {name}"
+    if tool == "pytest" and folder and '"pytest"' in (tests.snapshot.text(f"{folder}/uv.lock") or ""):
+        return Place(manifest, 1), "uv run pytest"
     return Place(manifest or first_file, 1), _PLAIN_COMMANDS.get(tool, "")

@@ -22,6 +22,7 @@ from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.folders import located
 from loopdiscovery.tools.names import activity_of, is_umbrella, word_set, words_of
+from loopdiscovery.tools.options import read_options
 from loopdiscovery.tools.own_code import OwnCode
 from loopdiscovery.tools.steps import per_snapshot
 
@@ -169,6 +170,7 @@ def _by_own_program(leaf: Command, here: Sequence[str], tests: TestFiles) -> Ite
     snapshot, operands = tests.snapshot, [arg for arg in leaf.args[:50] if not arg.startswith("-")]
     name = " ".join([basename(leaf.tool).partition(".")[0], *filter(str.isalpha, leaf.args[:1])])
     is_named_so = _says_test(name, basename(parent(leaf.tool))) or is_umbrella(name)
+    is_named_so &= _OTHER_WORK.isdisjoint(set(words_of(name)) - {"coverage", "docker"})
     if not is_named_so and activity_of(name) not in (Activity.UNKNOWN, Activity.LINT):
         return
     code = _own_code(snapshot, leaf.tool)
@@ -208,7 +210,8 @@ def _by_container(leaf: Command, here: Sequence[str], tests: TestFiles) -> Itera
     words = set(leaf.args)
     waits = not words.isdisjoint(("run", "exec", "--exit-code-from", "--abort-on-container-exit"))
     waits &= words.isdisjoint(("-d", "--detach"))
-    if waits and _says_test(*leaf.args[-3:]):
+    given = read_options(leaf.args, anywhere=True).operands
+    if waits and _says_test(*given[given.index("exec") + 2 if "exec" in given else 0 :][-3:]):
         yield here
     if waits or "build" in words or "/" in leaf.tool:
         yield from _in_container_files(tests.snapshot, tests, waits)

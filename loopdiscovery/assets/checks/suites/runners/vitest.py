@@ -59,7 +59,7 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     try:
         answers = _configured(tests.snapshot, tests, root, config, options.value("--dir"), options.value("--workspace"))
     except UnreadSettingError:
-        answers = [unreadable(tests.under(root), config or root)]
+        answers = [unreadable(tests.under(root), config or first_file(tests.snapshot, root, _WORKSPACES) or root)]
     yield from (computed(tests, root, word) for word in filters if not is_known(word))
     parts = [re.sub(r"^\./|:\d+$", "", word).lower() for word in filters if is_known(word)]
     unwanted = globbed(tests.under(root), root, options.values("--exclude"), or_inside=True)
@@ -162,6 +162,7 @@ def _project(
     yield Taken(sorted(set(found).difference(unwanted)))
     for entry in (entry for each in includes for entry in ([each] if each.tag == CODE else each) if not entry.text):
         hints = [each.text for each in strings_in(entry) if "*" in each.text or "/" in each.text]
+        hints = hints or ([] if own else re.findall(r"""["']([\w./*{},-]+\.(?:test|spec)\.[\w{},]+)["']""", text))
         yield unreadable(globbed(files, folder, hints, or_inside=True) or files, config)
     if unwanted:
         yield excluded(unwanted, Place(config, own[0]["exclude"].line))
