@@ -16,13 +16,16 @@ def rehearse(patch: Patch, dossier: Dossier, before: Survey) -> None:
     tree = _PatchedTree(old, patch)
     after = Survey(Snapshot(tree, old.root, commit=old.commit, local=old.local), before.history)
     known = {(finding.rule, finding.path, finding.target) for finding in before.findings}
+    unrun = {path for finding in before.findings for path in finding.files}
     closed = {finding.id for finding in dossier.findings} - {finding.id for finding in patch.left_open}
     for finding in after.findings:
         if finding.id in closed:
             raise NoDraftError(Reason("draft.not-enough", cause=finding.message))
         if (finding.rule, tree.origins.get(finding.path, finding.path), finding.target) in known:
             continue
-        if finding.path in after.reach.docs and finding.path not in (*before.reach.docs, *tree.written):
+        if finding.files and unrun.issuperset(finding.files):  # a second cause, which the first one hid
+            patch.notes.append(Reason("suite.draft-leaves", finding=finding.message))
+        elif finding.path in after.reach.docs and finding.path not in (*before.reach.docs, *tree.written):
             patch.notes.append(Reason("draft.reaches-faulty-doc"))
         else:
             raise NoDraftError(

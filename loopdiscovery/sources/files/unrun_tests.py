@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from loopdiscovery.assets.checks.suites.collection import Limit
 from loopdiscovery.assets.checks.suites.collector import taken_by
+from loopdiscovery.assets.checks.suites.languages import JAVASCRIPT
 from loopdiscovery.assets.checks.suites.report import cause_of, finding_of, home_of
 from loopdiscovery.assets.checks.suites.suite import Gap
 from loopdiscovery.assets.gates.gate import Gate
@@ -39,7 +40,7 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
     asked = {duty.key: _files_asked(duty.verdict, survey) for duty in duties if duty.verdict}
     lent: set[str] = set()
     for cause, gaps in sorted(groups.items(), key=lambda group: -len(_files(group[1]))):
-        gaps.sort(key=lambda gap: -len(gap.files))
+        gaps.sort(key=lambda gap: (not gap.command, -len(gap.files)))
         asking = [duty for duty in duties if not gaps[0].by_hand and not asked[duty.key].isdisjoint(_files(gaps))]
         key = next((duty.key for duty in asking if duty.key not in lent), short_id("unrun-tests", cause))
         lent.add(key)
@@ -125,11 +126,10 @@ def _folders(gaps: list[Gap]) -> tuple[str, ...]:
 
 
 def _no_step(gaps: list[Gap]) -> Reason:
-    if run := gaps[0].run:
-        is_own = run.leaf.chain[-1].path == run.step.path
-        folder = run.leaf.cwd if is_own or run.leaf.cwd not in run.written else ""
-        return Reason("suite.elsewhere", place=run.place, command=run.written, folder=folder, folders=_folders(gaps))
-    return Reason("suite.nowhere", tools=tuple(dict.fromkeys(gap.tool for gap in gaps)), folders=_folders(gaps))
+    if (run := gaps[0].run) and run.leaf.cwd and run.leaf.cwd != gaps[0].folder:
+        return Reason("suite.elsewhere", place=run.place, folder=run.leaf.cwd, folders=_folders(gaps))
+    tools = tuple(dict.fromkeys(gap.tool for gap in gaps if gap.tool != JAVASCRIPT.tool)) or (JAVASCRIPT.tool,)
+    return Reason("suite.nowhere", tools=tools, folders=_folders(gaps))
 
 
 def _fix(gaps: list[Gap], gate: str) -> Reason:

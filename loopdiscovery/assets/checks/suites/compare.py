@@ -129,7 +129,7 @@ class _Comparison:
             by_hand = _on_purpose(left, self._switched_off.get(path)) or reasons[path] or shared
             written = Place(run.leaf.chain[-1].path, run.leaf.chain[-1].line) if run and left is not _NO_STEP else None
             place = left.place or written or (run.place if run else defined_at)
-            causes[place, left.limit, left.name, by_hand is None].append((path, run, left, by_hand))
+            causes[place, left.limit, left.name, by_hand and by_hand.code].append((path, run, left, by_hand))
         gaps = (
             Gap(
                 language=tests.language,

@@ -50,7 +50,9 @@ def finding_of(gap: Gap) -> Finding:
     )
     target = f"{gap.tool} in {gap.folder}" if gap.folder else gap.tool
     finding = new_finding(FindingRule.UNRUN_TESTS, gap.place.path, gap.place.line, target, message)
-    key = short_id(finding.id, gap.left.limit, gap.left.name, str(gap.by_hand is None), length=len(finding.id))
+    key = short_id(
+        finding.id, gap.left.limit, gap.left.name, gap.by_hand.code if gap.by_hand else "", length=len(finding.id)
+    )
     return replace(finding, id=key, files=gap.files)
 
 

@@ -81,7 +81,7 @@ def label_words(path: str, project: str) -> list[str]:
     for own in map(words_of, folders):
         says_test = not _TEST_WORDS.isdisjoint(own)
         is_source = own == ("src",) or (is_source and not says_test)
-        if says_test or "e2e" in own or (len(own) == 1 and not is_source):
+        if says_test or own[-1:] == ("e2e",) or (len(own) == 1 and not is_source):
             words += own
     return words
 

@@ -21,12 +21,6 @@ class Run(NamedTuple):
         return Place(self.step.path, self.step.line)
 
     @property
-    def written(self) -> str:
-        """The command as the step has it."""
-        own = [hop.text for hop in self.leaf.chain if hop.path == self.step.path]
-        return own[-1] if own else str(self.leaf)
-
-    @property
     def can_stop_a_change(self) -> bool:
         return self.gate.on_change and not self.leaf.swallowed
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from loopdiscovery.assets.checks.suites.collection import (
     Answer,
@@ -26,7 +28,7 @@ from loopdiscovery.assets.checks.suites.javascript_settings import (
     sure_texts,
 )
 from loopdiscovery.model.places import Place
-from loopdiscovery.repo.paths import is_within, join, parent
+from loopdiscovery.repo.paths import is_within, join, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.syntax.javascript import CODE, strings_in, tables_in
@@ -45,6 +47,11 @@ _CONFIGS = (*config_names("vitest.config"), *config_names("vite.config"))
 _WORKSPACES = (*config_names("vitest.workspace"), "vitest.workspace.json", *config_names("vitest.projects"))
 
 
+class _Project(NamedTuple):
+    name: str
+    answers: list[Answer]
+
+
 def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     filters = operands_of(run.args, _VALUED, PATH_LIKE)
     if run.tool == "vp" and run.args[:1] != ("test",):
@@ -57,7 +64,9 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     root, named = moved(run.cwd, options.value("-r", "--root") or "."), options.value("-c", "--config")
     config = moved(root, named) if named else nearest_file(tests.snapshot, root, _CONFIGS) or ""
     try:
-        answers = _configured(tests.snapshot, tests, root, config, options.value("--dir"), options.value("--workspace"))
+        scan, listing = options.value("--dir"), options.value("--workspace")
+        projects = _configured(tests.snapshot, tests, root, config, scan, listing)
+        answers = [each for project in projects for each in _if_selected(project, options.values("--project"))]
     except UnreadSettingError:
         answers = [unreadable(tests.under(root), config or first_file(tests.snapshot, root, _WORKSPACES) or root)]
     yield from (computed(tests, root, word) for word in filters if not is_known(word))
@@ -83,27 +92,40 @@ def _filtered(files: Sequence[str], root: str, parts: list[str]) -> Sequence[str
     return [path for path in files if any(part in path.removeprefix(root).lower() or part == path for part in parts)]
 
 
+def _if_selected(project: _Project, names: list[str]) -> list[Answer]:
+    wanted = [name for name in names if not name.startswith("!")]
+    if not project.name or not wanted or any(not is_known(name) or fnmatchcase(project.name, name) for name in wanted):
+        return project.answers
+    files = frozenset(path for each in project.answers if isinstance(each, Taken) for path in each.files)
+    return [Left(Limit.SELECTION, files=files)]
+
+
 @per_snapshot
-def _configured(snapshot: Snapshot, tests: TestFiles, root: str, config: str, scan: str, listing: str) -> list[Answer]:
+def _configured(
+    snapshot: Snapshot, tests: TestFiles, root: str, config: str, scan: str, listing: str
+) -> list[_Project]:
     tables = _with_tests(tables_in(read_module(snapshot, config))) if config else []
     listed = [table["test"][key] for table in tables for key in ("projects", "workspace") if key in table["test"]]
     if workspace := first_file(snapshot, root, [listing] if listing else _WORKSPACES):
-        module = read_module(snapshot, workspace)
-        config, listed = workspace, [_first_array(module)]
-    if not listed:
-        return list(_project(tests, root, config, tables, scan))
-    answers: list[Answer] = []
-    base = parent(config) if workspace or not is_within(parent(config), root) else root
+        config, listed = workspace, [_first_array(read_module(snapshot, workspace))]
+    if not listed or not is_within(config, root):  # a list of projects above the root is not about this one
+        return [_Project("", list(_files(tests, root, config, tables, scan)))]
+    base = parent(config) if workspace else root
+    projects = [_Project("", [Left(Limit.UNLISTED, base, place=Place(config, listed[0].line))])]
     for entry in (entry for each in listed for entry in (each if each.tag != CODE else [each])):
         if entry.text:
-            answers += _listed_projects(tests, base, entry.text)
+            projects += _listed_projects(tests, base, entry.text)
         elif inline := list(tables_in(entry)):
             shared = tables if "extends" in inline[0] else []
-            answers += _project(tests, base, config, inline, scan, shared)
+            projects.append(_Project(_name_in(inline), list(_files(tests, base, config, inline, scan, shared))))
         else:
             raise UnreadSettingError
-    answers.append(Left(Limit.UNLISTED, base, place=Place(config, listed[0].line)))
-    return answers
+    return projects
+
+
+def _name_in(tables: list[Node]) -> str:
+    """Empty when it cannot be told. A project that runs in browsers has a name for each."""
+    return tables[0]["test"]["name"].text if len(tables) == 1 and "browser" not in tables[0]["test"] else ""
 
 
 def _first_array(module: Node) -> Node:
@@ -119,7 +141,7 @@ def _with_tests(tables: Iterable[Node]) -> list[Node]:
     return [table for table in tables if "test" in table]
 
 
-def _listed_projects(tests: TestFiles, base: str, glob: str) -> Iterator[Answer]:
+def _listed_projects(tests: TestFiles, base: str, glob: str) -> Iterator[_Project]:
     snapshot, pattern = tests.snapshot, join(base, glob)
     if glob.startswith("!") or pattern is None:
         return
@@ -134,10 +156,14 @@ def _listed_projects(tests: TestFiles, base: str, glob: str) -> Iterator[Answer]
         config = first_file(snapshot, folder, _CONFIGS) or "" if folder == path else path
         if folder == path or path.endswith(ENDINGS):
             tables = _with_tests(tables_in(read_module(snapshot, config))) if config else []
-            yield from _project(tests, folder, config, tables, "")
+            is_named = any("name" in table["test"] or "..." in table["test"] for table in tables) or (
+                config and not tables
+            )
+            name = _name_in(tables) if is_named else snapshot.json(under(folder, "package.json"))["name"].text
+            yield _Project(name, list(_files(tests, folder, config, tables, "")))
 
 
-def _project(
+def _files(
     tests: TestFiles, root: str, config: str, tables: list[Node], scan: str, shared: Sequence[Node] = ()
 ) -> Iterator[Answer]:
     """Of several `test` tables any may be the one that counts, so each adds files and none removes any."""
@@ -162,7 +188,7 @@ def _project(
     yield Taken(sorted(set(found).difference(unwanted)))
     for entry in (entry for each in includes for entry in ([each] if each.tag == CODE else each) if not entry.text):
         hints = [each.text for each in strings_in(entry) if "*" in each.text or "/" in each.text]
-        hints = hints or ([] if own else re.findall(r"""["']([\w./*{},-]+\.(?:test|spec)\.[\w{},]+)["']""", text))
+        hints = hints or ([] if own else re.findall(r"""["']([\w./*-]+\.\{?(?:test|spec)[\w.{},]+)["']""", text))
         yield unreadable(globbed(files, folder, hints, or_inside=True) or files, config)
     if unwanted:
         yield excluded(unwanted, Place(config, own[0]["exclude"].line))
