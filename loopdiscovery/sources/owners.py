@@ -2,6 +2,7 @@
 
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS
+from loopdiscovery.guidance.enforcing.gate_runs import Run
 from loopdiscovery.guidance.enforcing.held_checks import checks_the_code
 from loopdiscovery.guidance.enforcing.scope import passes
 from loopdiscovery.guidance.enforcing.verdict import Part
@@ -10,6 +11,7 @@ from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.tools.classifier import classify
+from loopdiscovery.tools.names import suites_in
 
 
 def gate_owner(survey: Survey) -> Owner:
@@ -27,10 +29,17 @@ def home_for(part: Part, nearest: Place | None, survey: Survey) -> Owner:
     runs = survey.enforcer.gate_runs.failing
     suggested = [run for run in runs if run.place == nearest] if nearest else []
     if not suggested and not any(run.ships or run.gate.filters for run in runs):
-        return Owner(AssetKind.GATE, nearest.path, nearest.line) if nearest else gate_owner(survey)
-    fitting = (run for run in (*suggested, *filter(checks_the_code, runs)) if not run.ships)
+        return gate_owner(survey)
+    checking = [run for run in runs if run.is_ci and checks_the_code(run)]
+    beside = sorted((run for run in checking if run.leaf.cwd == leaf.cwd != ""), key=_by_fitness)
+    fitting = (run for run in (*beside, *suggested, *checking) if not run.ships)
     home = next((run.place for run in fitting if passes(run.gate.filters, files)), None)
     return Owner(AssetKind.GATE, home.path, home.line) if home else new_gate_owner(survey)
+
+
+def _by_fitness(run: Run) -> tuple[bool, bool]:
+    """A job with a browser suite is the slowest, and builds the package only to serve it."""
+    return bool(suites_in(f"{run.gate.path} {run.gate.name}")), not run.check.activity.is_static
 
 
 def new_gate_owner(survey: Survey) -> Owner:

@@ -113,7 +113,8 @@ def check_twin(tool: str, args: Sequence[str]) -> str:
     """The shell command that fails where this one would rewrite, or "" when the catalogue knows none."""
     use = classify(tool, args)
     entry = use.entry
-    dropped = {*entry.write.split(), *entry.report.split(), *_ONLY_CHANGED_FILES}
+    checking = entry.check.split()
+    dropped = {*entry.write.split(), *entry.report.split(), *_ONLY_CHANGED_FILES, *(() if entry.twin else checking)}
     pairs = [at for at, pair in enumerate(pairwise(use.args)) if "=".join(pair) in dropped]
     kept = [
         arg
@@ -125,7 +126,10 @@ def check_twin(tool: str, args: Sequence[str]) -> str:
     if not entry.check and entry.mode is not Mode.CHECKS:
         return ""
     subcommands = [arg for arg in args if arg not in use.args or arg.startswith("+")]
-    return shlex.join([tool, *subcommands, *entry.check.split()[:1], *(arg for arg in kept if arg[:1] != "+")])
+    # A release that is told to write by a verb, as in `csharpier format`, is told to check by one.
+    has_verb = any(arg in entry.write.split() and arg[0] != "-" for arg in use.args[:1])
+    verbs = [word for word in checking if has_verb and word[0] != "-"]
+    return shlex.join([tool, *subcommands, *(verbs or checking)[:1], *(arg for arg in kept if arg[:1] != "+")])
 
 
 def _program(tool: str) -> str:

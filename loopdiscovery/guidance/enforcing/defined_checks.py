@@ -20,7 +20,7 @@ from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import ancestors, is_within
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
-from loopdiscovery.tools.names import activity_of
+from loopdiscovery.tools.names import activity_of, words_of
 
 _MANIFEST_NAMES = frozenset(name for names in MANIFESTS.values() for name in names)
 _NOT_ABOUT_FILES = ("commitlint", "changeset", "changeset status")
@@ -78,13 +78,15 @@ def judge_definitions(definitions: Iterable[Definition], gate_runs: GateRuns, un
     checks = []
     parts = {(part, folder) for (_, folder), ways in found.items() for part in _parts_of(ways[0][0])}
     for (key, folder), ways in found.items():
-        known.add(key, folder)
-        if (key, folder) in parts:
-            continue
         ways.sort(key=lambda way: (way[0].mode is not Mode.CHECKS, len(way[1].leaves), len(way[1].task)))
         run, definition = ways[0]
-        place = run.leaf.chain[-1].place if run.leaf.chain else definition.place
-        checks.append(DefinedCheck(rule_on(run, None, gate_runs), folder, place, tuple(way[1] for way in ways)))
+        ruling = rule_on(run, None, gate_runs)
+        if not definition.task and ruling.shortfall is Shortfall.NARROW_SCOPE:
+            continue  # settings do not say which files are meant, so the Gate's choice stands
+        known.add(key, folder)
+        if (key, folder) not in parts:
+            place = run.leaf.chain[-1].place if run.leaf.chain else definition.place
+            checks.append(DefinedCheck(ruling, folder, place, tuple(way[1] for way in ways)))
     for step in sorted((run for run in gate_runs.runs if _defines_a_check(run, gate_runs)), key=_by_breadth):
         if not known.overlap(step.check.key, folder := folder_of(step.check, snapshot)):
             known.add(step.check.key, folder)
@@ -94,13 +96,14 @@ def judge_definitions(definitions: Iterable[Definition], gate_runs: GateRuns, un
 
 def checks_in(definition: Definition, snapshot: Snapshot) -> Iterator[ToolRun]:
     is_compared = any(leaf.tool == "git" and "--exit-code" in leaf.args for leaf in definition.leaves)
+    is_named_so = not {"lint", "check"}.isdisjoint(words_of(definition.task))  # `verify` and `audit` are often by hand
     for leaf in (leaf for leaf in definition.leaves if not leaf.swallowed and "$" not in leaf.cwd):
         if any(activity_of(called_name(hop.text)) is Activity.BUILD for hop in leaf.chain[1:-1]):
             continue  # it is a part of a build that the task starts with
         if leaf.activity.is_static or leaf.activity in (Activity.GENERATE, Activity.UNKNOWN):
             for run in checks_of(leaf, snapshot):
                 is_drift = run.activity is Activity.GENERATE and (_compares(run) or is_compared)
-                is_own = bool(run.source) and run.activity.is_static and run.mode is Mode.CHECKS
+                is_own = bool(run.source) and run.activity.is_static and run.mode is Mode.CHECKS and is_named_so
                 if _is_static_tool(run) or is_own or (is_drift and (run.is_catalogued or run.source)):
                     yield run
 

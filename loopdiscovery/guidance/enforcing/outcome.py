@@ -9,6 +9,8 @@ from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 
+_FROZEN_BY = {"uv sync": "UV_LOCKED", "bundle install": "BUNDLE_FROZEN"}
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -54,4 +56,4 @@ def _is_frozen(run: Run, gate_runs: GateRuns) -> bool:
         return False
     if key == "pnpm install" or (key == "yarn install" and gate_runs.snapshot.named(".yarnrc.yml")):
         return run.is_ci
-    return key == "uv sync" and dict(run.leaf.env).get("UV_LOCKED", "") not in ("", "0", "false")
+    return dict(run.leaf.env).get(_FROZEN_BY.get(key, ""), "") not in ("", "0", "false")

@@ -90,6 +90,11 @@ def _in_plain_sight(question: _Question, named: _Named, gate_runs: GateRuns) -> 
         lacking = lacking_flags(wanted, run, gate_runs.snapshot)
         return Ruling(wanted, Enforcement.PARTIAL, (run,), Shortfall.LAXER, run.written_at, flags=lacking)
     ruling = _extent(wanted, holding, named, gate_runs)
+    if ruling.shortfall is Shortfall.NARROW_SCOPE and wanted.activity.is_static:
+        # A step that does take in the rest, and loses its failure, is the one to mend.
+        lost = (outcome for outcome in outcomes if outcome.shortfall is Shortfall.SWALLOWED)
+        if whole := [one for one in lost if not scope.left_out(wanted, [one.run.check], gate_runs.snapshot)]:
+            return replace(_nearest_miss(wanted, whole), enforcement=Enforcement.PARTIAL, missed=ruling.missed)
     return replace(ruling, runs=ruling.runs[:_MOST_RUNS])
 
 
@@ -154,7 +159,13 @@ def _triggers(wanted: ToolRun, named: _Named, gate_runs: GateRuns) -> dict[str, 
     if named.trigger_paths:
         return {path: scope.files_at(path, snapshot) for path in named.trigger_paths}
     everything = Reason("verdict.files-read", tool=wanted.label)
-    return {path or everything: scope.subjects(wanted, path, snapshot) for path in wanted.paths}
+    read = {path: scope.subjects(wanted, path, snapshot) for path in wanted.paths}
+    return {path or _shared_folder(files) or everything: files for path, files in read.items()}
+
+
+def _shared_folder(files: Sequence[str]) -> str:
+    tops = {file.partition("/")[0] if "/" in file else "" for file in files}
+    return tops.pop() if len(tops) == 1 else ""
 
 
 def _written(wanted: ToolRun, named: _Named, gate_runs: GateRuns) -> list[str]:

@@ -46,6 +46,8 @@ def closing_the_gap(stated: Proposal, statement: Statement, verdict: Verdict, su
         )
     elif faulty:
         gap = mending(gap, min(faulty, key=lambda part: list(_AT_FAULT).index(part.shortfall or Shortfall.UNKNOWN)))
+        unrun = {part.check_command: 0 for part in gaps if part.shortfall in NEVER_STARTED and part.check_command}
+        gap = replace(gap, fix=Reason("gap.and-add", fix=gap.fix, checks=tuple(unrun)))
     elif statement.type is DutyType.PROTECTED_PATH:
         gap = _protect(gap, statement.target_paths, survey)
     elif gaps and not statement.trigger_paths:

@@ -6,6 +6,7 @@ from loopdiscovery.assets.checks.main_tools import main_tools
 from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck
 from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, is_never_run
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
@@ -30,18 +31,32 @@ def why_minor(unrun: Unrun, survey: Survey) -> Reason | None:
     if not is_never_run(first):
         return None
     tasks = [one for check in unrun.checks for one in check.definitions if one.task]
-    if run.activity is Activity.FORMAT and not (tasks and run.mode is Mode.CHECKS):
+    if run.activity is Activity.FORMAT and not (tasks and run.mode is Mode.CHECKS) and not _is_kept_up(unrun, survey):
         return Reason("unrun.only-formats")
-    if not tasks and run.activity is Activity.TYPECHECK and not _is_in_a_guide(run.leaf.tool, survey):
+    if not tasks and run.activity is Activity.TYPECHECK and not named_at(unrun, survey):
         return Reason("unrun.only-settings")
     if first.ruling.runs and first.ruling.runs[0].gate.events == {"workflow_dispatch"}:
         return Reason("unrun.started-by-hand")
     return Reason("unrun.commented-out") if _is_commented_out(first, survey) else None
 
 
-def _is_in_a_guide(name: str, survey: Survey) -> bool:
-    rules = (guide.path for guide in survey.inventory.guides if guide.kind is AssetKind.RULE)
-    return any(mentions(survey.snapshot.text(path) or "", name) for path in (*rules, "CONTRIBUTING.md"))
+def named_at(unrun: Unrun, survey: Survey) -> Place | None:
+    """The line of a Rule that gives its command. That is no order, and shows only that people use it."""
+    first = unrun.checks[0]
+    names = {one.command for one in first.definitions} | {first.run.key}
+    names |= {name.replace(" run ", " ") for name in names}
+    for path in (guide.path for guide in survey.inventory.guides if guide.kind is AssetKind.RULE):
+        for number, line in enumerate((survey.snapshot.text(path) or "").split("\n"), 1):
+            if any(mentions(line, name) for name in names):
+                return Place(path, number)
+    return None
+
+
+def _is_kept_up(unrun: Unrun, survey: Survey) -> bool:
+    """A guide has agents format with it, and CI lints with the same program, so the files are likely in order."""
+    run = unrun.checks[0].run
+    lints = (one for one in survey.enforcer.gate_runs.only_ci.failing if one.check.activity is Activity.LINT)
+    return any(one.leaf.tool == run.leaf.tool for one in lints) and named_at(unrun, survey) is not None
 
 
 def _is_commented_out(check: DefinedCheck, survey: Survey) -> bool:

@@ -13,6 +13,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import DutyType
 from loopdiscovery.repo.folder_names import VENDORED
+from loopdiscovery.tools.catalogue import TASK_RUNNERS
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.names import suites_in
 
@@ -25,7 +26,8 @@ _EVERY_CHANGE = r"(?i)\b(?:every|each|all|any) (?:prs?|pull requests?|changes?|c
 _SAID_TO_BE_GATED = r"(?i)\bCI (?:enforces|checks|verifies|(?:will )?fails?)\b|\b(?:enforced|checked) (?:by|in) CI\b"
 _NEEDS_A_SECRET = r"[A-Z]_(?:API_KEY|TOKEN|SECRET)\b|\bAPI keys?\b"
 _NEVER_BY_HAND = rf"(?:^|/)(?:{VENDORED}|migrations?|gen|generated|dist)/|[.-]lock(?:\.\w+)?$|(?:^|/)\.env$"
-_FILES_READ = 3
+_ABOUT_THE_LOCK_FILE = r"(?i)lock|commit"
+_FILES_READ = 6
 _MOST_COMPANIONS = 2
 _DRIVES_A_BROWSER = ("playwright", "cypress")
 _SUITES_WITH_SERVICES = frozenset({"e2e", "integration", "acceptance", "smoke"})
@@ -64,8 +66,9 @@ def _to_guarding(statement: Statement, survey: Survey) -> Reason | None:
         return Reason("tolerated.template")
     if not files:
         return Reason("tolerated.nothing-to-guard")
-    is_made = "generat" in statement.text.lower() or any(re.search(_NEVER_BY_HAND, file) for file in files)
-    if not is_made and not any(is_generated(file, survey.snapshot) for file in files[:_FILES_READ]):
+    some = files[:: 1 + len(files) // _FILES_READ]
+    made = sum(bool(re.search(_NEVER_BY_HAND, file)) or is_generated(file, survey.snapshot) for file in some)
+    if "generat" not in statement.text.lower() and 2 * made < len(some):
         return Reason("tolerated.written-by-hand")
     return None
 
@@ -75,6 +78,12 @@ def _to_gating(part: Part, statement: Statement, survey: Survey) -> Iterator[Rea
         yield Reason("tolerated.hosted-pre-commit")
     if part.shortfall is Shortfall.NOT_COMPARED and part.gate and _pushes(part.gate):
         yield Reason("tolerated.pushes-rewrites", gate=part.gate.path)
+    if (
+        part.activity is Activity.LOCK
+        and part.key.endswith(("install", "sync"))
+        and not re.search(_ABOUT_THE_LOCK_FILE, statement.text)
+    ):
+        yield Reason("tolerated.local-install")
     if part.shortfall in NEVER_STARTED:
         yield from _to_adding(part, statement, survey)
 
@@ -92,9 +101,10 @@ def _to_adding(part: Part, statement: Statement, survey: Survey) -> Iterator[Rea
         yield Reason("tolerated.needs-services")
     if part.activity is Activity.TEST and script and _runs_other_tests(survey):
         yield Reason("tolerated.own-test-driver")
-    if part.leaf.activity is Activity.UNKNOWN and not part.leaf.opaque and len(part.leaf.chain) < 2:
+    is_ours = survey.snapshot.exists(part.leaf.tool) or part.leaf.tool in (*TASK_RUNNERS, "cargo")
+    if part.activity is Activity.UNKNOWN or (part.leaf.activity is Activity.UNKNOWN and not is_ours):
         yield Reason("tolerated.unknown-program", program=part.leaf.tool)
-    if part.activity is Activity.PLUMBING and len(part.leaf.chain) > 1:
+    if part.activity is Activity.PLUMBING:
         yield Reason("tolerated.inline-shell")
     if part.leaf.tool == "git" and "--check" in part.leaf.args:
         yield Reason("tolerated.whitespace")

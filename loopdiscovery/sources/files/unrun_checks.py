@@ -19,7 +19,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Confidence, Enforcement, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.files.duty_gaps import caught, mending, waits_for_ci
-from loopdiscovery.sources.files.minor_checks import why_minor
+from loopdiscovery.sources.files.minor_checks import named_at, why_minor
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, ToRun, about
 from loopdiscovery.sources.owners import home_for, new_gate_owner
@@ -67,6 +67,8 @@ def _proposal(group: list[Unrun], parts: list[Part], survey: Survey) -> Proposal
     folders = tuple(dict.fromkeys(check.folder for unrun in group for check in unrun.checks))
     commands = tuple(dict.fromkeys(part.check_command for part in parts if part.check_command))
     gate = basename(owner.path)
+    lines = dict.fromkeys(filter(None, (named_at(unrun, survey) for unrun in group)))
+    named = [Evidence(role=Role.PRIMARY, path=at.path, line=at.line, note=Reason("unrun.in-a-guide")) for at in lines]
     return Proposal(
         title=Reason("unrun.title", tools=tools, folders=folders if all(folders) else ()),
         standing=Standing.LACKING,
@@ -76,12 +78,12 @@ def _proposal(group: list[Unrun], parts: list[Part], survey: Survey) -> Proposal
         current=Owner(AssetKind.SCRIPT, first.place.path, first.place.line),
         proposed=owner,
         harm=Harm.UNRUN_CHECK,
-        weight=files,
+        weight=files * (1 + len(named)),
         signature=" + ".join(unrun.finding.target for unrun in group),
         commands=commands,
         configured=EvidenceState.PRESENT,
         extent=Reason("unrun.files", files=files) if files else None,
-        evidence=_evidence(group),
+        evidence=(*_evidence(group), *named),
     )
 
 

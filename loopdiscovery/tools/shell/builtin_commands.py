@@ -46,7 +46,8 @@ def run_builtin(command: Command, words: tuple[str, ...], state: State) -> bool:
         for variable in re.findall(r"\w+", " ".join(args)):
             state.values.pop(variable, None)
     else:
-        return name in _INERT or words == ("exec",) or words[:2] == ("command", "-v")
+        only_redirects = name == "exec" and all(re.fullmatch(r"\{\w+\}", arg) for arg in args)  # `exec {fd}>lock`
+        return name in _INERT or only_redirects or words[:2] == ("command", "-v")
     return True
 
 

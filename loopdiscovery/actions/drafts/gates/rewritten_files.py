@@ -8,6 +8,7 @@ from dataclasses import replace
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.check import Check, check_for
+from loopdiscovery.actions.drafts.gates.listing_scripts import fail_on_output
 from loopdiscovery.actions.drafts.gates.lookup import gate_at, step_at
 from loopdiscovery.actions.drafts.gates.new_check import add_to
 from loopdiscovery.assets.gates.gate import Gate
@@ -50,7 +51,7 @@ def compare(patch: Patch, part: Part, survey: Survey) -> None:
         re.match(r"git .*\b(?:commit|push)\b|\S*(?:auto-?commit|autofix|and-commit)", str(each)) for each in gate.leaves
     ):
         raise NoDraftError(Reason("draft.job-commits", job=gate.name))
-    if _swap(patch, gate, leaf, survey):
+    if _swap(patch, gate, leaf, survey) or fail_on_output(patch, leaf):
         return
     step = next(step for step in gate.steps if leaf in step.leaves)
     has_twin = part.check_command and not part.check_command.endswith("git diff --exit-code")
@@ -70,7 +71,7 @@ def for_finding(patch: Patch, finding: Finding, survey: Survey) -> None:
         raise NoDraftError(Reason("draft.loss-unknown", tool=finding.target))
     leaf, *others = [each for each in step.leaves if each.use.key in tools and not each.use.checks]
     is_alone = all(other.chain[0] == leaf.chain[0] for other in others)
-    if not (is_alone and _swap(patch, gate, leaf, survey)):
+    if not (is_alone and (_swap(patch, gate, leaf, survey) or fail_on_output(patch, leaf))):
         if not leaf.use.rewrites:
             raise NoDraftError(Reason("draft.no-check-command", tool=finding.target))
         _add_diff(patch, gate, leaf, survey)
