@@ -15,6 +15,11 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.tools.classifier import is_scanner
+from loopdiscovery.tools.catalogue import PROGRAMS
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.names import activity_of
+
+WRITTEN_OUT = ("loss.fallback", "loss.setting", "loss.dash-prefix")  # `|| true`, `continue-on-error`, `-`
 
 
 def find_gates_that_cannot_fail(gate_runs: GateRuns, withheld: list[Withheld]) -> list[Finding]:
@@ -30,9 +35,19 @@ def find_gates_that_cannot_fail(gate_runs: GateRuns, withheld: list[Withheld]) -
 
 
 def may_be_on_purpose(finding: Finding) -> bool:
-    """Projects often let a scanner only report, but nobody chooses a pipe for that."""
+    """Projects often let a scanner only report, or tell CI in so many words to put up with a linter.
+
+    Nobody chooses a pipe for that, and tests that cannot fail are worth a word whoever chose it.
+    """
     assert isinstance(finding.message, Reason)
-    return is_scanner(finding.target) and finding.message.args.get("how", finding.message).code != "loss.pipe"
+    how = finding.message.args.get("how", finding.message).code
+    if is_scanner(finding.target):
+        return how != "loss.pipe"
+    return how in WRITTEN_OUT and all(_activity(tool).is_static for tool in finding.message.args["tools"])
+
+
+def _activity(tool: str) -> Activity:
+    return PROGRAMS[tool].activity if tool in PROGRAMS else activity_of(tool)
 
 
 def _finding(alike: list[Suspect]) -> Finding:

@@ -9,6 +9,7 @@ from loopdiscovery.guidance.enforcing.reasons import short_path
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, is_within
+from loopdiscovery.tools.catalogue import names_in
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 from loopdiscovery.tools.command import Command, LostBy, Swallow
 from loopdiscovery.tools.names import activity_of
@@ -37,7 +38,8 @@ def lost_failures(live: list[Run], gate_runs: GateRuns) -> Iterator[Suspect]:
 def _is_a_check(run: Run) -> bool:
     """A task of Gradle, nox or the like counts by its name."""
     check = run.check
-    is_named_so = bool(check.runner) and check.activity.is_check and check.mode is Mode.CHECKS
+    is_a_task = check.runner is not None and check.runner.name in names_in("runners-not-followed")
+    is_named_so = is_a_task and check.activity.is_check and check.mode is Mode.CHECKS
     return run.leaf.use.checks or is_named_so
 
 

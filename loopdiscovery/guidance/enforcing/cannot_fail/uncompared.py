@@ -11,6 +11,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 from loopdiscovery.tools.classifier import flags_among
 from loopdiscovery.tools.names import activity_of
+from loopdiscovery.tools.python.ruff import fix_setting
 
 _PRODUCING = (Activity.GENERATE, Activity.BUILD, Activity.SHIP, Activity.INSTALL)
 _TAKES_UP_CHANGES = frozenset({"add", "commit", "diff", "push", "stash", "status", "diff-index", "diff-files"})
@@ -23,10 +24,13 @@ def uncompared_runs(live: list[Run], gate_runs: GateRuns) -> Iterator[Suspect]:
             continue
         if use.rewrites and gate_runs.once(diffs_after, run):
             continue
-        kind = "mends" if use.fails_on_the_rest else "rewrites" if use.rewrites else "only-prints"
+        formats = any(leaf.activity is Activity.FORMAT and leaf.use.rewrites for leaf in run.step.leaves)
+        kind = "only-prints" if not use.rewrites else "mends" if use.fails_on_the_rest and not formats else "rewrites"
         first = run.leaf.chain[0]
         place = first.place if first.path == run.step.path else run.place
         through = run.written_at if run.written_at.path != place.path else None
+        if use.key == "ruff check" and "--fix" not in run.leaf.chain[-1].text:
+            through = fix_setting(gate_runs.snapshot, run.leaf.cwd) or through
         facts: dict[str, object] = {"name": run.gate.name, "through": through}
         veto = sign_of_purpose(run, comments_at(gate_runs.snapshot, place, run.gate, run.step))
         veto = veto or _other_purpose(run, gate_runs) or _other_run(run, gate_runs)
@@ -43,7 +47,9 @@ def _other_purpose(run: Run, gate_runs: GateRuns) -> Reason | None:
         return Reason("withheld.result-is-read-later") if is_read or _is_piped(run, gate_runs) else None
     callers = [run.step.name, *(called_name(hop.text) for hop in leaf.chain[:-1])]
     earlier = (each.check for each in run.sequence[: run.position] if each.step is run.step)
-    is_after_a_writer = any(check.activity is Activity.GENERATE or check.hides_work for check in earlier)
+    is_after_a_writer = any(
+        check.activity is Activity.GENERATE or (check.hides_work and not check.activity.is_static) for check in earlier
+    )
     if run.ships or is_after_a_writer or any(activity_of(name) in _PRODUCING for name in callers):
         return Reason("withheld.formats-generated-files")
     # Steps that have an `if:` of their own are in another Gate of the same job.
