@@ -12,12 +12,14 @@ import json
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
+from subprocess import CompletedProcess
 from typing import Any
 
 from conformance import toolbox
 from conformance.result import Result, Status
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.repo.opening import open_snapshot
+from loopdiscovery.tools.catalogue import PROGRAMS
 from loopdiscovery.tools.command import Command
 
 _WORKFLOW = ".github/workflows/step.yml"
@@ -50,7 +52,9 @@ def _compared(name: str, case: dict[str, Any], command: str) -> Result:
         with toolbox.repository({**files, file: case["sound"]}) as root:
             if (run := toolbox.run(command, root)).returncode:
                 return Result(Status.DIFFERS, name, f"it fails without the fault too\n{_ending(run)}")
-    return Result(Status.AGREES, name)
+    return Result(
+        Status.AGREES, name, rows=frozenset(leaf.use.entry.names for leaf in leaves if leaf.use.key in PROGRAMS)
+    )
 
 
 def _leaves_of(command: str, root: Path) -> list[Command]:
@@ -72,5 +76,5 @@ def _expected(leaves: list[Command]) -> str:
     return _MENDS if any(leaf.use.rewrites for leaf in working) else _PASSES
 
 
-def _ending(run: Any) -> str:
+def _ending(run: CompletedProcess[str]) -> str:
     return "\n".join(f"      {line}" for line in (run.stdout + run.stderr).strip().splitlines()[-4:])

@@ -14,3 +14,4 @@ class Result(NamedTuple):
     status: Status
     name: str
     detail: str = ""
+    rows: frozenset[str] = frozenset()  # the headings of the catalogue's programs that it bears out

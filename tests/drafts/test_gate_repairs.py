@@ -107,3 +107,33 @@ def test_an_ignored_path_is_taken_back(repo, apply):
     built = repo(files | workflow("pytest", on="\n  pull_request:\n    paths-ignore:\n      - docs/**\n      - lib/**"))
     apply(built)
     assert "paths-ignore:\n      - docs/**\njobs" in text(built, CI)
+
+
+FORMATTING = {"package.json": json.dumps({"scripts": {"format": "prettier -w .", "format:check": "prettier -c ."}})}
+HOOKS = {".pre-commit-config.yaml": "repos: [{repo: local, hooks: [{id: types, entry: mypy, language: system}]}]"}
+SOLUTION = {
+    "tsconfig.json": json.dumps({"files": [], "references": [{"path": "app.json"}]}),
+    "app.json": json.dumps({"compilerOptions": {"noEmit": True}}),
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "faulty", "added"),
+    [
+        ({}, "uv run ruff check --fix .", "uv run ruff check ."),
+        ({"ruff.toml": "fix = true"}, "ruff check .", "ruff check --no-fix ."),
+        (FORMATTING, "npm run format", "npm run format:check"),
+        ({"Makefile": "lint:\n\truff format\n\truff check --fix\n"}, "make lint", "git diff --exit-code -- '*.py'"),
+        (HOOKS, "pre-commit run", "pre-commit run --all-files"),
+        (SOLUTION, "npx tsc --noEmit", "npx tsc --build"),
+        ({}, "run: echo Version: 1", "'echo Version: 1'"),
+    ],
+)
+def test_a_step_that_cannot_fail_is_mended_with_no_rule(repo, apply, files, faulty, added):
+    assert apply(repo(files | workflow(faulty)))[-1].endswith(f"run: {added}")
+
+
+def test_a_summary_job_is_made_to_run_and_to_fail(repo, apply):
+    first = "on: pull_request\njobs:\n  unit: {steps: [{run: pytest}]}\n"
+    added = apply(repo({CI: f"{first}  passed:\n    needs: unit\n    steps:\n      - run: echo ok\n"}))
+    assert [line.strip()[:20] for line in added] == ["if: always()", "- if: contains(needs", "run: exit 1"]

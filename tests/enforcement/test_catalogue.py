@@ -80,3 +80,30 @@ def test_a_twin_checks_the_same_thing():
 def test_unknown_flags_do_not_change_what_a_tool_is(name, flags):
     tool, *subcommands = name.split()
     assert classify(tool, [*flags, *subcommands, *flags]).key == _classified(name).key
+
+
+@pytest.mark.parametrize(
+    ("command", "can_fail"),
+    [
+        ("ruff check --fix --exit-non-zero-on-fix .", True),
+        ("ruff check -e .", False),
+        ("ruff check config", True),
+        ("ruff config", False),
+        ("ruff --version .", False),
+        ("golangci-lint run --issues-exit-code 0", False),
+        ("golangci-lint run --issues-exit-code 2", True),
+        ("trivy fs .", False),
+        ("trivy fs --exit-code 1 .", True),
+        ("trivy fs --exit-code=0 .", False),
+        ("cargo --color always test", True),
+        ("cargo nextest list", False),
+        ("jest --listTests", False),
+    ],
+)
+def test_flags_and_subcommands_decide_whether_a_tool_can_fail(command, can_fail):
+    assert _classified(command).checks is can_fail
+
+
+def test_a_newly_catalogued_tool_keeps_its_place_in_ids():
+    assert (_classified("autopep8").activity, purposes.purpose_in_signature("autopep8")) == ("format", "unknown")
+    assert (_classified("ruff clean").activity, purposes.purpose_in_signature("ruff clean")) == ("plumbing", "lint")

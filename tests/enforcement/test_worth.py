@@ -109,7 +109,7 @@ def test_paths_for_one_guard_share_a_slot(report):
     assert actions(found) == ["Deny edits to gen in .claude/settings.json, and likewise for the paths at AGENTS.md:3"]
 
 
-@pytest.mark.parametrize(("step", "count"), [("semgrep scan --error || true", 0), ("mypy . || true", 0), ("mypy . | tee log", 1), ("pytest || true", 1)])
+@pytest.mark.parametrize(("step", "count"), [("semgrep scan --error || true", 0), ("mypy . || true", 1)])
 def test_a_scanner_that_only_reports_is_listed_and_not_handed_off(report, step, count):
     found = report("", ci(step))
     assert [finding.rule for finding in found.findings] == ["gate-cannot-fail"]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.gates.workflows import CI, workflow
@@ -63,3 +65,61 @@ def test_a_build_is_judged_by_running_what_it_built(read):
     build = "run: |\n  cargo build || true\n"
     assert read({CI: workflow(build)}).findings(RULE) == [(CI, 7)]
     assert read({CI: workflow(build + "  ./target/debug/orchard")}).findings(RULE) == []
+
+
+HOOKS = {".pre-commit-config.yaml": "repos: [{repo: local, hooks: [{id: types, entry: mypy, language: system}]}]"}
+SOLUTION = {"tsconfig.json": json.dumps({"files": [], "references": [{"path": "app"}]})}
+SCRIPTS = {"package.json": json.dumps({"scripts": {"lint": "echo later", "build": "echo nothing to build"}})}
+
+
+@pytest.mark.parametrize(
+    ("files", "faulty", "sound", "place"),
+    [
+        ({}, ["run: black ."], ["run: black .", "run: git diff --exit-code"], (CI, 6)),
+        ({}, ["run: black .", "run: black --check ."], ["run: black --check .", "run: black ."], (CI, 6)),
+        ({}, ["run: ruff check --fix"], ["run: ruff check --fix", "uses: endbug/add-and-commit@v9"], (CI, 6)),
+        ({}, ["run: prettier -w ."], ["run: python gen.py && prettier -w ."], (CI, 6)),
+        ({}, ["run: gofmt -l ."], ["run: gofmt -l . > unformatted.txt"], (CI, 6)),
+        ({"ruff.toml": "fix = true"}, ["run: ruff check"], ["run: ruff check --no-fix"], (CI, 6)),
+        (HOOKS, ["run: pre-commit run"], ["run: git add -A && pre-commit run"], (CI, 6)),
+        (SOLUTION, ["run: tsc --noEmit"], ["run: tsc -b"], (CI, 6)),
+        (SCRIPTS, ["run: npm run lint"], ["run: npm run build"], ("package.json", 1)),
+    ],
+)
+def test_a_step_that_only_rewrites_or_prints_or_has_no_files(read, files, faulty, sound, place):
+    assert read(files | {CI: workflow(*faulty)}).findings(RULE) == [place]
+    assert read(files | {CI: workflow(*sound)}).findings(RULE) == []
+
+
+def test_a_summary_job_must_run_after_a_failure_and_then_fail(read):
+    judge = """steps: [{if: "contains(needs.*.result, 'failure')", run: exit 1}]"""
+    jobs = [
+        f"all: {{needs: checks, {judge}}}",
+        "passed: {needs: checks, steps: [{run: echo ok}]}",
+        "required: {needs: checks, if: always(), steps: [{run: echo ok}]}",
+        "announce: {needs: checks, steps: [{run: echo ok}]}",
+    ]
+    assert read({CI: workflow(top="".join(f"  {job}\n" for job in jobs))}).findings(RULE) == [(CI, 7), (CI, 8), (CI, 9)]
+    assert read({CI: workflow(top=f"  all: {{needs: checks, if: always(), {judge}}}")}).findings(RULE) == []
+
+
+def test_a_workflow_that_github_rejects(read):
+    files = {
+        CI: workflow("run: echo Version: 1"),
+        ".github/workflows/needy.yml": workflow(job="needs: gone"),
+        ".github/workflows/template.yml": "{% raw %}\n" + workflow("run: echo Version: 1"),
+    }
+    assert read(files).findings("unwired-asset") == [(CI, 6), (".github/workflows/needy.yml", 5)]
+
+
+@pytest.mark.parametrize(
+    ("files", "verdict"),
+    [
+        ({CI: workflow("parallel:\n  - run: mypy\n  - run: pytest")}, "enforced"),
+        ({".gitlab-ci.yml": "test:\n  run:\n    - {name: unit, script: pytest}\n"}, "enforced"),
+        ({CI: workflow("uses: cypress-io/github-action@v6\nwith: {build: pytest}")}, "enforced"),
+        ({CI: workflow("run: make test"), "Makefile": "MAKEFLAGS += -i\ntest:\n\tpytest\n"}, "unenforced"),
+    ],
+)
+def test_settings_decide_what_a_step_runs(read, files, verdict):
+    assert read(files).verdict == verdict

@@ -19,12 +19,12 @@ def hook_filters(run: Run, snapshot: Snapshot) -> Iterator[PathFilter]:
     """A pattern that cannot be read filters nothing."""
     if not run.gate.is_git_hook and not run.check.activity.is_static:
         return  # CI gives it all files, and one match is enough to start work that takes no file names
-    for before, hop in pairwise((None, *run.leaf.chain)):
+    for before, hop in pairwise((Hop("", 0, ""), *run.leaf.chain)):
         if hop.path.endswith((".pre-commit-config.yaml", ".pre-commit-config.yml")):
             yield from _of_pre_commit(snapshot.yaml(hop.path), hop, run.check.activity)
         elif hop.path.endswith(("lefthook.yml", "lefthook.yaml")):
             yield from _of_lefthook(snapshot.yaml(hop.path), hop)
-        elif before and "lint-staged" in before.text:
+        elif "lint-staged" in before.text:
             yield from _of_lint_staged(read_config(snapshot, hop.path), hop)
 
 

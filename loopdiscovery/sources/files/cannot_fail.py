@@ -1,6 +1,6 @@
 """The handoffs for checks that cannot fail, and for workflows that do not load."""
 
-from loopdiscovery.guidance.enforcing.cannot_fail.findings import WRITTEN_OUT, may_be_on_purpose
+from loopdiscovery.guidance.enforcing.cannot_fail.findings import may_be_on_purpose
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding, withhold
 from loopdiscovery.model.places import Place
@@ -9,6 +9,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.tools.classifier import is_scanner
 
+_REMOVABLE = ("loss.fallback", "loss.setting", "loss.dash-prefix")
 _REJECTIONS = ("gate.invalid-yaml", "gate.needs-no-job")
 
 
@@ -22,7 +23,14 @@ def making_it_fail(findings: list[Finding], survey: Survey) -> Proposal:
     first, kind = findings[0], _kind(findings[0])
     is_on_purpose = all(map(may_be_on_purpose, findings))
     if is_on_purpose:
-        survey.withheld.append(withhold(first.path, first.line, first.target, Reason("defect.scanner-only-reports" if is_scanner(first.target) else "cannot-fail.told-to-pass")))
+        survey.withheld.append(
+            withhold(
+                first.path,
+                first.line,
+                first.target,
+                Reason("defect.scanner-only-reports" if is_scanner(first.target) else "cannot-fail.told-to-pass"),
+            )
+        )
     named = (tool for finding in findings for tool in _message(finding).args.get("tools", ()))
     facts = {
         **_message(first).args,
@@ -77,6 +85,6 @@ def _plain_fix(findings: list[Finding]) -> str:
         "cannot-fail.set-pipefail"
         if how.code == "loss.pipe"
         else "cannot-fail.remove"
-        if how.code in WRITTEN_OUT
+        if how.code in _REMOVABLE
         else ""
     )

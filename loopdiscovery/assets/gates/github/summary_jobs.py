@@ -17,9 +17,10 @@ from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.names import word_set, words_of
 
 _READS_RESULTS = re.compile(r"(?i)needs(?:\.[\w*-]+|\[[^\]]+\])\.result|tojson\(needs\)")
-_FAILS = re.compile(r"\bexit +[1-9$]|alls-green|setFailed|\bjq .{0,40}(?:-e|--exit-status)\b")
+_FAILS = re.compile(r"\bexit +[1-9$]|\btest +\S*\$|alls-green|setFailed|\bjq .{0,40}(?:-e|--exit-status)\b")
 _ONLY_PASSES = re.compile(r"\s*(?:echo\b[^\n>|;&]*|true|exit 0|:)\s*")
-_VERDICT_WORDS = word_set("required success successful succeeded passed pass green status gate conclusion result ok")
+_RUNS_REGARDLESS = re.compile(r"(?:\$\{\{)?\s*(?:always|!\s*cancelled)\(\)\s*(?:\}\})?")
+_VERDICT_WORDS = word_set("required success successful succeeded passed pass green status gate gates conclusion ok")
 
 
 def summary_jobs_that_cannot_fail(snapshot: Snapshot, gates: Sequence[Gate]) -> Iterator[Finding]:
@@ -40,20 +41,20 @@ def reads_results(job: Node) -> bool:
 
 
 def _fault(name: str, job: Node) -> str:
-    steps, runs_after_failure = list(job["steps"]), STATUS_FUNCTION.search(job["if"].text)
-    if all(_ONLY_PASSES.fullmatch(step["run"].text) for step in steps) and not reads_results(job):
-        if _VERDICT_WORDS.isdisjoint(words_of(f"{name} {job['name'].text}")) or "needs." in job["if"].text:
-            return ""
-        return (
-            "summary-ignores"
-            if re.search(r"always\(|!\s*cancelled\(", job["if"].text)
-            else ""
-            if runs_after_failure
-            else "summary-skipped"
+    steps, condition = list(job["steps"]), job["if"].text
+    is_named_so = not _VERDICT_WORDS.isdisjoint(words_of(f"{name} {job['name'].text}"))
+    if reads_results(job):
+        judges = [step for step in steps if _FAILS.search(str(step.plain()))]
+        is_summary = bool(judges) and (
+            is_named_so or all(step in judges or "echo" in step["run"].text for step in steps)
         )
-    judges = [step for step in steps if _FAILS.search(str(step.plain()))]
-    is_only_a_judge = judges and all(step in judges or "echo" in step["run"].text for step in steps)
-    return "summary-skipped" if not runs_after_failure and is_only_a_judge and reads_results(job) else ""
+    else:
+        is_summary = is_named_so and all(_ONLY_PASSES.fullmatch(step["run"].text) for step in steps)
+        if is_summary and _RUNS_REGARDLESS.fullmatch(condition):
+            return "summary-ignores"
+    return (
+        "summary-skipped" if is_summary and not STATUS_FUNCTION.search(condition) and ".result" not in condition else ""
+    )
 
 
 def _has_failing_twin(job: Node, jobs: list[tuple[str, Node]]) -> bool:

@@ -14,12 +14,10 @@ from loopdiscovery.model.findings import Finding, Withheld, new_finding, withhol
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
-from loopdiscovery.tools.classifier import is_scanner
 from loopdiscovery.tools.catalogue import PROGRAMS
 from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.classifier import is_scanner
 from loopdiscovery.tools.names import activity_of
-
-WRITTEN_OUT = ("loss.fallback", "loss.setting", "loss.dash-prefix")  # `|| true`, `continue-on-error`, `-`
 
 
 def find_gates_that_cannot_fail(gate_runs: GateRuns, withheld: list[Withheld]) -> list[Finding]:
@@ -35,15 +33,15 @@ def find_gates_that_cannot_fail(gate_runs: GateRuns, withheld: list[Withheld]) -
 
 
 def may_be_on_purpose(finding: Finding) -> bool:
-    """Projects often let a scanner only report, or tell CI in so many words to put up with a linter.
+    """Projects often let a scanner only report, or use CI's own setting to make a linter advisory.
 
     Nobody chooses a pipe for that, and tests that cannot fail are worth a word whoever chose it.
     """
     assert isinstance(finding.message, Reason)
-    how = finding.message.args.get("how", finding.message).code
+    how: str = finding.message.args.get("how", finding.message).code
     if is_scanner(finding.target):
         return how != "loss.pipe"
-    return how in WRITTEN_OUT and all(_activity(tool).is_static for tool in finding.message.args["tools"])
+    return how == "loss.setting" and all(_activity(tool).is_static for tool in finding.message.args["tools"])
 
 
 def _activity(tool: str) -> Activity:

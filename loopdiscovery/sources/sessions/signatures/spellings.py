@@ -21,7 +21,7 @@ def _as_spelled(tool: str, args: tuple[str, ...]) -> ToolUse:
 
 @cache
 def _entries() -> dict[str, Entry]:
-    entries = {}
+    entries: dict[str, Entry] = {}
     for purpose, rows in tomli.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items():
         rows |= {name.strip(): {} for name in rows.pop("plain").split(",") if name}
         for names, keys in rows.items():
