@@ -31,6 +31,7 @@ from loopdiscovery.model.findings import Finding, Withheld, new_finding, withhol
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import EvidenceState, FindingRule
 from loopdiscovery.repo.history import History
+from loopdiscovery.repo.removals import Removals, removals_in
 from loopdiscovery.repo.settings.reader import read_settings
 from loopdiscovery.repo.settings.records import Settings
 from loopdiscovery.repo.snapshot import Snapshot
@@ -68,9 +69,15 @@ class Survey:
         return crawl(self._docs)
 
     @cached_property
+    def removals(self) -> Removals | None:
+        """What became of the paths that are gone. `check --base` sets it from its own change."""
+        return removals_in(self.history, self.snapshot) if self.history else None
+
+    @cached_property
     def drifts(self) -> list[Drift]:
-        guides = Guides(self.snapshot, self.expander, self.inventory, self.reach, self.history)
-        drifts = find_drift(guides, self.history)
+        is_deep = self.history is not None
+        guides = Guides(self.snapshot, self.expander, self.inventory, self.reach, self.removals, is_deep=is_deep)
+        drifts = find_drift(guides)
         self._keep(guides.withheld)
         return drifts
 

@@ -146,4 +146,10 @@ def _notices(analysis: Analysis) -> tuple[str, ...]:
         notices.append(Reason("summary.host-without-sessions"))
     if history and history.is_shallow:
         notices.append(Reason("summary.shallow"))
+    if history and history.is_unreadable:
+        notices.append(Reason("history.unreadable"))
+    elif history and history.is_partial:
+        notices.append(Reason("history.partial"))
+    if snapshot.subfolder and snapshot.is_ignored(snapshot.subfolder) and not snapshot.exists(snapshot.subfolder):
+        notices.append(Reason("check.ignored-folder", folder=snapshot.subfolder))
     return (*notices, *analysis.inquiry.notices)

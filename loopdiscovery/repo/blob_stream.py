@@ -59,9 +59,10 @@ class BlobStream:
         requests, answers = cast("IO[bytes]", process.stdin), cast("IO[bytes]", process.stdout)
         os.write(requests.fileno(), f"{blob_id}\n".encode())
         header = answers.readline().split()  # `ID TYPE SIZE`, or `ID missing`
-        if len(header) != 3:  # Git has exited, as in a partial clone, or has complained into a pipe that nobody reads
-            self.close()
-        return answers, int(header[2]) if len(header) == 3 else None
+        if len(header) == 3 and header[2].isdigit():
+            return answers, int(header[2])
+        self.close()  # Git has exited, as in a partial clone, or has complained into a pipe that nobody reads
+        return answers, None
 
     def _start(self) -> subprocess.Popen[bytes]:
         process = self._start_git("cat-file", "--batch")

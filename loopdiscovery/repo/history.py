@@ -1,35 +1,46 @@
-"""The commit log, bounded, and read only when the user includes it. Authors are never read."""
+"""The commit log, read in one bounded pass, and only when the user includes it. Authors are never read."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 
-from loopdiscovery.repo.git import HistoryGit
-from loopdiscovery.repo.paths import is_within, parent
+from loopdiscovery.repo.git import GitError, HistoryGit
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.decoding import text_if_any
 
-MAX_COMMITS = 2000
+MAX_COMMITS = 3000
 _LOG = ("log", "--no-renames", "--no-textconv", "--no-ext-diff", "--no-notes", "--no-color", "--no-follow")
+_CHANGES = ("--raw", "--no-abbrev", "--root", "--diff-merges=first-parent", "-z")
 _FORMAT = "--format=%x01%H %ct %P%x02%s"  # \x01 opens a commit and \x02 its subject, among fields that end in \0
+_LAST_SECOND = 253_402_214_400  # in the year 9999
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Commit:
+    """Its changes are against its first parent, so a merge stands for all that it brought in."""
+
     id: str
     at: datetime
     subject: str  # for matching only: it can name people, so it is never shown
-    changed: tuple[str, ...] = ()
-    deleted: tuple[str, ...] = ()
+    parents: tuple[str, ...]
+    changed: Mapping[str, str]  # each path, and Git's line on it: `:MODE MODE OLD_BLOB NEW_BLOB STATUS`
 
     @property
     def short_id(self) -> str:
         return self.id[:7]
 
+    @property
+    def added(self) -> list[str]:
+        return [path for path, line in self.changed.items() if line[-1] == "A"]
 
-@dataclass(frozen=True, slots=True)
-class Removal:
-    commit: Commit
-    new_path: str | None  # where it was renamed to, if that still exists
+    @property
+    def deleted(self) -> list[str]:
+        return [path for path, line in self.changed.items() if line[-1] == "D"]
+
+    def blobs(self, path: str) -> list[str]:
+        """The ids of a changed file's content, before and after."""
+        return self.changed[path].split()[2:4]
 
 
 class History:
@@ -37,93 +48,74 @@ class History:
         self._snapshot = snapshot
         self._git = HistoryGit(snapshot.git.folder) if snapshot.git else None
         self._window = [f"--max-count={MAX_COMMITS}", *([f"--since={since.isoformat()}"] if since else [])]
-        self._renames: dict[str, dict[str, str]] = {}
-        self._origins: dict[tuple[str, str], Commit | None] = {}
+        self._texts: dict[str, str] = {}
 
     @cached_property
     def is_shallow(self) -> bool:
-        return self._ask("rev-parse", "--is-shallow-repository").strip() == "true"
+        return self._snapshot.ask_git("rev-parse", "--is-shallow-repository").strip() == "true"
+
+    @cached_property
+    def is_partial(self) -> bool:
+        """The clone left old content on the server, and nothing is fetched."""
+        return "true" in self._snapshot.ask_git("config", "--bool", "--get-regexp", r"^remote\..*\.promisor$")
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self._log is None
+
+    @cached_property
+    def authored(self) -> list[Commit]:
+        """Every commit but the merges, on any branch that was merged, newest first."""
+        return [commit for commit in self.by_id.values() if len(commit.parents) < 2]
 
     @cached_property
     def commits(self) -> list[Commit]:
-        """The main line, newest first. A merge stands for all that it brought in."""
-        return self._log("--first-parent", "--diff-merges=first-parent", "--name-status", "--root")
+        """The main line, newest first."""
+        line, commit = [], self.by_id.get(self._snapshot.commit or "")
+        while commit:
+            line.append(commit)
+            commit = self.by_id.get(commit.parents[0]) if commit.parents else None
+        return line
+
+    @cached_property
+    def by_id(self) -> dict[str, Commit]:
+        """All that were read, newest first."""
+        commits = map(_commit, f"\0{self._log or ''}".split("\0\x01")[1:])
+        # The first commit of a shallow clone seems to add every file, on a false date.
+        return {commit.id: commit for commit in commits if commit.parents or not self.is_shallow}
 
     def introduced(self, path: str, line: int) -> Commit | None:
         """The commit that first wrote this line's text, or None when the window or a shallow clone hides it."""
         lines = (self._snapshot.text(path) or "").split("\n")
         text = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
-        if text and (path, text) not in self._origins:
-            found = self._log(f"-S{text}", paths=(self._snapshot.resolve(path) or path,))
-            self._origins[path, text] = found[-1] if found else None
-        return self._origins.get((path, text))
+        real = self._snapshot.resolve(path) or path
+        for commit in reversed(self.authored) if text else ():
+            if real in commit.changed:
+                before, after = (text in self._text_of(blob) for blob in commit.blobs(real))
+                if before or after:
+                    return None if before else commit
+        return None
 
-    def deleter(self, path: str) -> Commit | None:
-        """The latest commit that deleted a file, or files of a folder. It costs no call to Git of its own."""
-        return self._deleters.get(path)
-
-    def removal(self, path: str) -> Removal | None:
-        """What became of a file or folder that no longer exists."""
-        commit = self._deleters.get(path)
-        if commit is None or self._snapshot.exists(path):
-            return None
-        moved, by = self._moved_to(path, commit), commit
-        while moved and not self._snapshot.exists(moved):
-            later = self._deleters.get(moved)
-            moved, by = (self._moved_to(moved, later), later) if later and later.at > by.at else (None, by)
-        return Removal(commit, moved)
+    def _text_of(self, blob: str) -> str:
+        if blob not in self._texts:
+            self._texts[blob] = text_if_any(self._snapshot.read_object(blob)) if blob.strip("0") else ""
+        return self._texts[blob]
 
     @cached_property
-    def _deleters(self) -> dict[str, Commit]:
-        deleters: dict[str, Commit] = {}
-        for commit in self.commits:  # newest first, so the first to claim a path or a folder above it stays
-            for path in commit.deleted:
-                while path and path not in deleters:
-                    deleters[path] = commit
-                    path = parent(path)
-        return deleters
+    def _log(self) -> str | None:
+        if not (self._git and self._snapshot.commit):
+            return ""
+        try:
+            return self._git.run(*_LOG, *_CHANGES, _FORMAT, *self._window, self._snapshot.commit, "--")
+        except GitError:
+            return None
 
-    def _moved_to(self, path: str, commit: Commit) -> str | None:
-        """Git records no rename of a folder, so one is taken to have gone where most of its files went."""
-        renames = self._renames_in(commit)
-        if path in renames:
-            return renames[path]
-        deleted = [old for old in commit.deleted if is_within(old, path)]
-        folders = [
-            renames[old].removesuffix(old[len(path) :])
-            for old in deleted
-            if renames.get(old, "").endswith(old[len(path) :]) and old != path
-        ]
-        likeliest = max(sorted(set(folders)), key=folders.count, default=None)
-        return likeliest if likeliest and folders.count(likeliest) * 2 > len(deleted) else None
 
-    def _renames_in(self, commit: Commit) -> dict[str, str]:
-        if commit.id not in self._renames:
-            compare = ("diff-tree", "-r", "-z", "--name-status", "--diff-filter=R", f"{commit.id}^", commit.id)
-            # Exact renames need no file's content, which a partial clone may lack.
-            fields = (self._ask(*compare, "-M") or self._ask(*compare, "-M100%")).split("\0")
-            self._renames[commit.id] = dict(zip(fields[1::3], fields[2::3], strict=False))  # status, old, new
-        return self._renames[commit.id]
-
-    def _ask(self, *args: str) -> str:
-        return self._git.ask(*args) if self._git else ""
-
-    def _log(self, *options: str, paths: tuple[str, ...] = ()) -> list[Commit]:
-        if not self._snapshot.commit:
-            return []
-        literal = (f":(top,literal){path}" for path in paths)
-        output = self._ask(*_LOG, "-z", _FORMAT, *self._window, *options, self._snapshot.commit, "--", *literal)
-        commits = []
-        for entry in f"\0{output}".split("\0\x01")[1:]:
-            header, *fields = entry.split("\0")
-            names, _, subject = header.partition("\x02")
-            commit_id, seconds, *parents = names.split()
-            if not parents and self.is_shallow:  # it seems to add every file, on a false date
-                if paths:
-                    return []
-                continue
-            changes = list(zip(fields[::2], fields[1::2], strict=False))
-            deleted = tuple(path for status, path in changes if status.strip() == "D")
-            at = datetime.fromtimestamp(int(seconds), UTC)
-            commits.append(Commit(commit_id, at, subject, tuple(path for _, path in changes), deleted))
-        return commits
+def _commit(entry: str) -> Commit:
+    header, *fields = entry.split("\0")
+    names, _, subject = header.partition("\x02")
+    commit_id, seconds, *parents = names.split(" ")
+    is_a_date = seconds.isdecimal() and int(seconds) < _LAST_SECOND
+    at = datetime.fromtimestamp(int(seconds) if is_a_date else 0, UTC)
+    changed = dict(zip(fields[1::2], fields[::2], strict=False))
+    return Commit(commit_id, at, subject, tuple(filter(None, parents)), changed)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from loopdiscovery.model.places import Skipped
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
-from loopdiscovery.repo.trees import Tree, UnreadableError
+from loopdiscovery.repo.trees import MAX_FILE_BYTES, Tree, UnreadableError
 from loopdiscovery.syntax.decoding import NotTextError, decode
 from loopdiscovery.syntax.limits import exceeded_limit
 from loopdiscovery.syntax.node import Node, ParseError
@@ -166,6 +166,17 @@ class Snapshot:
         except UnreadableError as error:
             self.skip(real, str(error))
             return None
+
+    def peek(self, path: str) -> bytes:
+        """For a search through many files, in which one that cannot be read is no news."""
+        try:
+            return self._tree.read(path)
+        except UnreadableError:
+            return b""
+
+    def read_object(self, name: str) -> bytes | None:
+        """Content of another time, by its id or as `COMMIT:PATH`. None when this clone lacks it."""
+        return self.git.blobs.read(name, MAX_FILE_BYTES) if self.git and name.isprintable() else None
 
     def text(self, path: str, *, keep: bool = True) -> str | None:
         """A file's text, with `\\n` line ends and no byte order mark. Pass `keep=False` when reading thousands."""

@@ -12,6 +12,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import DutyType, Role
 from loopdiscovery.repo.history import Commit, History
 from loopdiscovery.repo.paths import is_within
+from loopdiscovery.repo.removals import Removals
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, Support
 from loopdiscovery.syntax.globs import glob_matches
@@ -41,7 +42,7 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
         gone = [drift.gone for drift in survey.drifts if drift.gone and drift.finding in findings]
         if not gone and not case.statements:
             continue
-        facts = list(_removal(gone, history) if gone else _of_duty(case, history))
+        facts = list(_removal(gone, survey.removals) if gone else _of_duty(case, history))
         if not facts and history.is_shallow:
             facts = [_Fact(Reason("history.shallow"))]
         cited = tuple(
@@ -58,11 +59,15 @@ def _dearest_first(case: Case) -> tuple[bool, int, int, str]:
     return not proposal.asks_for_action, list(Harm).index(proposal.harm), -proposal.weight, case.key
 
 
-def _removal(paths: list[str], history: History) -> Iterator[_Fact]:
-    path = next((path for path in paths if history.deleter(path)), None)
-    if path and (removal := history.removal(path)):
-        code = "history.renamed" if removal.new_path else "history.deleted"
-        yield _Fact(Reason(code, commit=_dated(removal.commit), path=path, new=removal.new_path), [removal.commit])
+def _removal(paths: list[str], removals: Removals | None) -> Iterator[_Fact]:
+    for path in paths if removals else ():
+        if removals and (change := removals.change_of(path)) and change.commit:
+            new = removals.successor(path)
+            text = Reason(
+                "history.renamed" if new else "history.deleted", commit=_dated(change.commit), path=path, new=new
+            )
+            yield _Fact(text, [change.commit])
+            return
 
 
 def _of_duty(case: Case, history: History) -> Iterator[_Fact]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import cache
 
 from loopdiscovery.model.places import Hop
@@ -11,6 +10,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import MAX_SCRIPT_LENGTH
+from loopdiscovery.syntax.spelling import near_spellings
 from loopdiscovery.tools.command import Command, Context, LostBy, Missing, Swallow, Target
 from loopdiscovery.tools.programs import follow_program
 from loopdiscovery.tools.registry import TASK_RUNNERS
@@ -58,7 +58,7 @@ class Expander:
                 others = (
                     other.cwd for other in self.targets() if (other.runner, other.name) == (each.runner, each.name)
                 )
-                close = tuple(get_close_matches(each.name, each.close))
+                close = tuple(near_spellings(each.name, each.close))
                 found.append(replace(each, close=close, elsewhere=tuple(others), line=hop.line, command=hop.text))
         return tuple(dict.fromkeys(found))
 

@@ -230,9 +230,15 @@ def test_cadence(read):
     assert (statement.type, statement.trigger) == ("cadence", "every week")
 
 
-def test_a_skill_can_declare_its_own_cadence(read):
-    [statement] = read(skill("Count them.", "Counts the pears every Monday."), SKILL)
-    assert (statement.type, statement.skill, statement.line) == ("cadence", "prune", 3)
+def test_a_description_or_a_label_is_no_schedule(read):
+    assert read(skill("Count them.", "Counts the pears every Monday."), SKILL) == []
+    assert read("**Daily:** `make lint` • `make test`") == []
+
+
+def test_one_sentence_may_hold_two_duties(read):
+    first, second = read("Run `make lint` before committing, and `make gen` after changing `src/cli.py`.")
+    assert (commands([first]), first.trigger_paths) == (["make lint"], ())
+    assert (commands([second]), second.trigger_paths) == (["make gen"], ("src/cli.py",))
 
 
 def test_a_duty_can_name_a_skill(read):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 
 from loopdiscovery.actions.check.audit import audit
-from loopdiscovery.actions.check.change.base import audit_base
+from loopdiscovery.actions.check.change.base import audit_base, open_base
 from loopdiscovery.actions.check.change.compare import Found, made_worse
 from loopdiscovery.actions.check.change.lost_enforcement import without_echoes
 from loopdiscovery.actions.check.contracts.graph import DrawGraph
@@ -18,6 +18,7 @@ from loopdiscovery.model.findings import CHECK_ONLY, Finding
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FailOn, Origin
 from loopdiscovery.repo.paths import is_within
+from loopdiscovery.repo.removals import removals_since
 from loopdiscovery.repo.settings.entry import SETTINGS_FILE
 from loopdiscovery.repo.settings.records import Settings
 from loopdiscovery.repo.snapshot import Snapshot
@@ -33,9 +34,12 @@ def run_check(survey: Survey, draw: DrawGraph, *, folder: str, base: str | None,
     snapshot, settings = survey.snapshot, survey.settings
     if fail_on is not None and fail_on not in set(FailOn):
         raise LoopDiscoveryError(f"cannot fail on `{fail_on}`. Choose from {', '.join(FailOn)}.")
-    head = audit(survey, read_baseline(snapshot), draw)
     notices = list(_notices(snapshot, folder))
-    before = None if base is None else audit_base(head, base, draw, notices)
+    start = None if base is None else open_base(snapshot, base, notices)
+    if start:
+        survey.removals = removals_since(start, snapshot)
+    head = audit(survey, read_baseline(snapshot), draw)
+    before = audit_base(head, start, draw, notices) if start else None
     found = Found(head.findings) if before is None else made_worse(head, before)
     in_force = without_waived(found.findings, head.waivers, head.today)
     beyond, left_over = _beyond_baseline(in_force, (entry for entry, _ in head.baseline), snapshot)
@@ -133,6 +137,8 @@ def _examined(survey: Survey, folder: str) -> Examined:
 def _notices(snapshot: Snapshot, folder: str) -> Iterator[Reason]:
     if snapshot.git is None:
         yield Reason("check.plain-folder")
+    if folder and snapshot.is_ignored(folder) and not snapshot.exists(folder):
+        yield Reason("check.ignored-folder", folder=folder)
     if folder and snapshot.exists(f"{folder}/{SETTINGS_FILE}"):
         yield Reason("check.nested-settings", path=f"{folder}/{SETTINGS_FILE}")
     if BASELINE in snapshot.local:

@@ -5,38 +5,66 @@ import re
 from loopdiscovery.actions.drafts.editing import markdown
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.assets.references.suggestions import without_climb
+from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
-from loopdiscovery.repo.paths import basename
+from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.syntax.editing.document import Document
 
 _LINES_IN_A_LINK = 3
-_A_COMMON_NAME = 3  # with this many files of one name, another of them is no sign of a move
+_BRANCH = re.compile(r"[\s│|]*[├└|`+][─-]")
 
 
 def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
+    """Only what the repository shows is applied. A guess at a name is left to the user."""
+    drift = next(drift for drift in survey.drifts if drift.finding == finding)
     place, new = Place(finding.path, finding.line), finding.suggestion
+    if drift.mend_at or (new and not drift.is_certain):
+        raise NoDraftError(Reason("draft.no-replacement", target=finding.target, place=drift.mend_at or place))
     source = source_of(patch, place, survey)
     document = patch.edit(source.path)
     if source != place:
         patch.left_open.append(finding)
     if not new:
-        _drop_entry(patch, document, source.line, finding, survey)
-        return
-    if finding.rule is FindingRule.BROKEN_LINK and f"<{finding.target}" not in document[source.line]:
+        _drop_entry(patch, document, source.line, drift, survey)
+    elif drift.is_link:
+        _relink(document, source.line, finding.target, new)
+    elif _BRANCH.match(document[source.line]) and finding.target not in document[source.line]:
+        _redraw(document, source.line, finding.target, new)
+    else:
+        rewrite(document, source.line, finding.target, new)
+
+
+def shorten(patch: Patch, finding: Finding, survey: Survey) -> None:
+    raise NoDraftError(Reason("draft.what-to-move", path=finding.path))
+
+
+def _relink(document: Document, number: int, old: str, new: str) -> None:
+    """Its label stays, unless that is the file's old name."""
+    if f"<{old}" not in document[number]:
         new = re.sub(r"[ ()<>]", lambda mark: f"%{ord(mark[0]):02X}", new)
-    is_link = f"]({finding.target}" in document.lines[source.line - 1]
-    lead = "](" if is_link and finding.rule is FindingRule.BROKEN_LINK else ""  # its label stays
-    rewrite(document, source.line, finding.target, new, lead)
-    if finding.rule is not FindingRule.CONTRADICTION and new.lower() != finding.target.lower():
-        patch.notes.append(Reason("draft.nearest-name"))
+    rewrite(document, number, old, new, "](" if f"]({old}" in document.lines[number - 1] else "")
+    for spelt in (str, without_climb, basename) if "." in basename(old) and "%" not in new else ():
+        for mark in ("", "`"):
+            before, after = (f"[{mark}{spelt(path)}{mark}]({new})" for path in (old, new))
+            document[number] = document[number].replace(before, after)
 
 
-def _drop_entry(patch: Patch, document: Document, number: int, finding: Finding, survey: Survey) -> None:
-    """A line of a list or table that only describes a file, when nothing suggests that the file has moved."""
+def _redraw(document: Document, number: int, old: str, new: str) -> None:
+    """A tree shows only the end of each path, so an entry can be renamed but not moved."""
+    folder = parent(old.rstrip("/"))
+    if parent(new.rstrip("/")) != folder:
+        raise NoDraftError(Reason("draft.not-on-line", target=old, place=Place(document.path, number)))
+    rewrite(document, number, *(path[len(folder) :].lstrip("/") for path in (old, new)))
+
+
+def _drop_entry(patch: Patch, document: Document, number: int, drift: Drift, survey: Survey) -> None:
+    """A line of a list or table that only describes a file, when history shows that nothing took its place."""
+    finding = drift.finding
     target = re.escape(finding.target)
     subject = rf"\**(?:`{target}`|\[[^][]{{1,100}}\]\({target}\))\**"
     is_entry = re.fullmatch(
@@ -48,12 +76,10 @@ def _drop_entry(patch: Patch, document: Document, number: int, finding: Finding,
     has_siblings = (
         block and block.parent and any(one.line not in dead and not one.info for one in block.parent.children)
     )
-    namesakes = survey.snapshot.named(basename(finding.target.rstrip("/")))
-    may_have_moved = "#" in finding.target or 0 < len(namesakes) < _A_COMMON_NAME
-    if not (is_alone and has_siblings) or may_have_moved or finding.rule is FindingRule.STALE_COMMAND:
-        raise NoDraftError(
-            Reason("draft.no-replacement", target=finding.target, place=Place(finding.path, finding.line))
-        )
+    is_ended = survey.removals and survey.removals.has_ended(drift.gone)
+    if not (is_alone and has_siblings and is_ended) or finding.rule is FindingRule.STALE_COMMAND:
+        code = "draft.needs-history" if drift.gone and not survey.removals else "draft.no-replacement"
+        raise NoDraftError(Reason(code, target=finding.target, place=Place(finding.path, finding.line)))
     document.delete(number)
     patch.notes.append(Reason("draft.deletes-entry"))
 

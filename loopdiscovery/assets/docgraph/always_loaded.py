@@ -24,19 +24,28 @@ def always_loaded(snapshot: Snapshot, inventory: Inventory) -> tuple[HostLoad, .
     )
 
 
-def _load_of(snapshot: Snapshot, host: str, guides: list[Guide]) -> HostLoad:
-    files = tuple(
+def limits_of(snapshot: Snapshot, host: str, guides: list[Guide]) -> tuple[LoadLimit, ...]:
+    """How near these guides come to each of the host's limits."""
+    files, rules = _files(snapshot, host, guides), [guide for guide in guides if guide.kind is AssetKind.RULE]
+    return tuple(_against(snapshot, limit, files, rules) for limit in HOSTS[host].limits if files)
+
+
+def _files(snapshot: Snapshot, host: str, guides: list[Guide]) -> tuple[LoadedFile, ...]:
+    return tuple(
         LoadedFile(path=path, bytes=_size(snapshot, path, "bytes"), lines=_size(snapshot, path, "lines"))
         for path in sorted({guide.path for guide in guides if host in guide.always_for})
     )
-    rules = [guide for guide in guides if guide.kind is AssetKind.RULE]
+
+
+def _load_of(snapshot: Snapshot, host: str, guides: list[Guide]) -> HostLoad:
+    files = _files(snapshot, host, guides)
     listing = list(_skill_listing(snapshot, guides))
     return HostLoad(
         host=host,
         bytes=sum(file.bytes for file in files),
         lines=sum(file.lines for file in files),
         files=files,
-        limits=tuple(_against(snapshot, limit, files, rules) for limit in HOSTS[host].limits if files),
+        limits=limits_of(snapshot, host, guides),
         skills=len(listing),
         skill_bytes=sum(len(entry.encode()) for entry in listing),
     )

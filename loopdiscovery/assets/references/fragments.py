@@ -3,10 +3,10 @@
 import re
 import unicodedata
 
-from loopdiscovery.assets.references.suggestions import closest_spelling
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.anchors import comparable, find_anchors
 from loopdiscovery.syntax.markdown import Markdown
+from loopdiscovery.syntax.spelling import near_spellings
 
 # What browsers and GitHub provide themselves: the top, lines, text selections, footnotes and a repository's tabs.
 _BUILT_IN = re.compile(
@@ -45,7 +45,7 @@ class Fragments:
         longer = [anchor for anchor in anchors if f"-{wanted}-" in f"-{anchor}-"]
         if same:
             return same[0]
-        return longer[0] if len(longer) == 1 else closest_spelling(wanted, anchors)
+        return longer[0] if len(longer) == 1 else next(iter(near_spellings(wanted, tuple(anchors))), None)
 
     def _anchors_of(self, doc: str) -> dict[str, str] | None:
         """Each anchor and its letters, or None for a doc that cannot be read."""

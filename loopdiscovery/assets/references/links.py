@@ -97,6 +97,8 @@ class DocLinks:
                     return real
                 if real is not None:
                     return self._sites.resolve(self._doc, written, self._site) or real
+        if written.startswith("/") and (served := self._sites.served(self._doc, written)):
+            return served
         is_route = written.endswith(("/", ".html")) or (written.startswith("/") and not suffix_of(written))
         return self._sites.resolve(self._doc, written, self._site) if self._site or is_route else None
 

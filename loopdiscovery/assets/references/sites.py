@@ -64,6 +64,7 @@ _ROUTE_ROOTS = (
     "static",
     "public",
 )
+_SERVED_AS_IS = ("public", "static")
 _PAGE_ENDINGS = (".md", ".mdx", "/index.md", "/index.mdx", "/README.md", "/_index.md")
 
 
@@ -107,6 +108,11 @@ class Sites:
                     if self._snapshot.is_file(candidate):
                         return self._snapshot.resolve(candidate)
         return None
+
+    def served(self, doc: str, address: str) -> str | None:
+        """The file that a web app around `doc` serves unchanged at an address from its root."""
+        paths = (join(folder, f"{name}{address}") for folder in ancestors(doc) for name in _SERVED_AS_IS)
+        return next((self._snapshot.resolve(path) for path in paths if path and self._snapshot.is_file(path)), None)
 
     def _bases(self, doc: str, route: str, site: Site | None) -> Iterator[str]:
         is_relative = not route.startswith("/")

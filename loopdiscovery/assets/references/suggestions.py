@@ -1,14 +1,16 @@
-"""The file that a missing path was probably meant to be. No answer is better than a wrong one."""
+"""The file that a missing path was meant to be, going by names alone. No answer is better than a wrong one."""
 
 import posixpath
+import re
 import unicodedata
-from collections.abc import Iterable
-from difflib import get_close_matches
-from itertools import islice
+from collections import defaultdict
+from typing import NamedTuple
 
 from loopdiscovery.assets.references.docs import DOC_SUFFIXES, is_specimen, suffix_of
-from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
+from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.spelling import near_spellings
+from loopdiscovery.tools.steps import per_snapshot
 
 _IN_MANY_FOLDERS = ("readme", "index", "skill", "agents", "claude", "license", "changelog", "__init__", "package")
 _SUFFIX_FAMILIES = (
@@ -18,27 +20,54 @@ _SUFFIX_FAMILIES = (
     (".json", ".jsonc", ".yml", ".yaml", ".toml"),
 )
 _NAMED_FOR_CONTENT = (*_SUFFIX_FAMILIES[0], *_SUFFIX_FAMILIES[1])
-_MAX_SIBLINGS = 1000
-_MAX_COMPARED = 50
+_SEVERAL_WORDS = re.compile(r"[a-z][A-Z]|[A-Za-z][-_][A-Za-z]")
+
+
+class _Listing(NamedTuple):
+    """The names in one folder."""
+
+    by_folded_name: dict[str, str]
+    by_stem: dict[str, list[str]]
+    stems: tuple[str, ...]
 
 
 def case_variant(snapshot: Snapshot, path: str) -> str | None:
     """The path that a file system which ignores letter case and Unicode form would open."""
     found = ""
     for name in path.split("/"):
-        if not snapshot.exists(f"{found}{name}"):
-            alike = (child for child in snapshot.children(found.rstrip("/")) if _folded(child) == _folded(name))
-            if not (name := next(alike, "")):
-                return None
-        found += f"{name}/"
-    return found.rstrip("/")
+        if not snapshot.exists(under(found, name)):
+            name = _listing(snapshot, found).by_folded_name.get(_folded(name), "")
+        if not name:
+            return None
+        found = under(found, name)
+    return found
 
 
 def likely_meant(snapshot: Snapshot, doc: str, written: str, path: str) -> str | None:
-    """For `written` in `doc`, which leads to the missing `path`."""
-    found = _from_another_folder(snapshot, doc, written) or _other_suffix(snapshot, path)
-    found = found or _moved(snapshot, doc, path) or _misspelt(snapshot, path)
+    """For `written` in `doc`, which leads to the missing `path`. It may be a guess, to show and not to apply."""
+    found = surely_meant(snapshot, doc, written, path) or _misspelt(snapshot, path)
     return None if found == doc else found
+
+
+def surely_meant(snapshot: Snapshot, doc: str, written: str, path: str) -> str | None:
+    """Only a move that is unmistakable."""
+    found = reshaped(snapshot, path) or _from_another_folder(snapshot, doc, written) or _moved(snapshot, doc, path)
+    return None if found == doc else found
+
+
+def reshaped(snapshot: Snapshot, path: str) -> str | None:
+    """What has its name in the same place: the folder that a file grew into, or the file with another suffix."""
+    suffix, names = suffix_of(path), same_stem(snapshot, path)
+    if suffix and snapshot.is_dir(folder := path[: -len(suffix)]) and not snapshot.exists(f"{folder}.md"):
+        return folder
+    family = next((family for family in _SUFFIX_FAMILIES if suffix in family), ())
+    names = [name for name in names if suffix_of(name) in family]
+    return under(parent(path), names[0]) if len(names) == 1 else None
+
+
+def same_stem(snapshot: Snapshot, path: str) -> list[str]:
+    """The names beside it that differ only in their suffix."""
+    return _listing(snapshot, parent(path)).by_stem.get(_stem(path), [])
 
 
 def as_written_in(doc: str, path: str, like: str) -> str:
@@ -54,10 +83,12 @@ def without_climb(written: str) -> str:
     return posixpath.normpath(f"/{written.lstrip('/')}").lstrip("/")
 
 
-def closest_spelling(word: str, choices: Iterable[str]) -> str | None:
-    # A slip leaves one end of a word whole, and comparing is slow.
-    plausible = (choice for choice in choices if choice[:3] == word[:3] or choice[-3:] == word[-3:])
-    return next(iter(get_close_matches(word, list(islice(plausible, _MAX_COMPARED)), 1, 0.8)), None)
+@per_snapshot
+def _listing(snapshot: Snapshot, folder: str) -> _Listing:
+    names, by_stem = snapshot.children(folder), defaultdict(list)
+    for name in names:
+        by_stem[_stem(name)].append(name)
+    return _Listing({_folded(name): name for name in reversed(names)}, by_stem, tuple(by_stem))
 
 
 def _from_another_folder(snapshot: Snapshot, doc: str, written: str) -> str | None:
@@ -66,15 +97,8 @@ def _from_another_folder(snapshot: Snapshot, doc: str, written: str) -> str | No
     return next((path for path in paths if path and path != doc and snapshot.exists(path)), None)
 
 
-def _other_suffix(snapshot: Snapshot, path: str) -> str | None:
-    stem, suffix = _stem(path), suffix_of(path)
-    family = next((family for family in _SUFFIX_FAMILIES if suffix in family), ())
-    names = [name for name in snapshot.children(parent(path)) if _stem(name) == stem and suffix_of(name) in family]
-    return join(parent(path), names[0]) if len(names) == 1 else None
-
-
 def _moved(snapshot: Snapshot, doc: str, path: str) -> str | None:
-    namesakes = snapshot.named(basename(path))
+    namesakes = [file for file in snapshot.named(basename(path)) if basename(file) == basename(path)]
     ending = "/" + "/".join(path.split("/")[-2:])
     same_folder = [file for file in namesakes if f"/{file}".endswith(ending)]
     candidates = same_folder if same_folder or _stem(path) in _IN_MANY_FOLDERS else namesakes
@@ -83,22 +107,27 @@ def _moved(snapshot: Snapshot, doc: str, path: str) -> str | None:
     if skill and is_within(path, skill):
         candidates = [file for file in namesakes if file.startswith(f"{skill}/")]
     candidates = [file for file in candidates if snapshot.is_file(file) and not is_specimen(file)]
-    return candidates[0] if len(candidates) == 1 and _is_same_file(path, candidates[0]) else None
+    return candidates[0] if len(candidates) == 1 and _is_same_file(snapshot, path, candidates[0]) else None
 
 
-def _is_same_file(old: str, new: str) -> bool:
-    """Source files often share a name, so one counts as moved only if it kept its folder, or gained or lost a few."""
-    if suffix_of(old) in _NAMED_FOR_CONTENT or basename(parent(old)) == basename(parent(new)):
+def _is_same_file(snapshot: Snapshot, old: str, new: str) -> bool:
+    """Files often share a name of one word. Such a one has moved only along its own branch, or with its folder."""
+    is_particular = _SEVERAL_WORDS.search(basename(old)) is not None
+    if is_particular and suffix_of(old) in _NAMED_FOR_CONTENT:
+        return True
+    is_folder_gone = not snapshot.is_dir(parent(old))
+    if basename(parent(old)) == basename(parent(new)) and (is_particular or is_folder_gone):
         return True
     fewer, more = sorted((set(parent(path).split("/")) - {""} for path in (old, new)), key=len)
-    return fewer <= more and len(more - fewer) <= max(1, len(fewer))
+    is_on_its_branch = is_within(new, parent(old)) or is_within(old, parent(new))
+    is_near = fewer <= more and len(more - fewer) <= max(1, len(fewer))
+    return is_near and (is_particular or is_folder_gone or is_on_its_branch)
 
 
 def _misspelt(snapshot: Snapshot, path: str) -> str | None:
-    siblings = snapshot.children(parent(path))[:_MAX_SIBLINGS]
-    by_stem = {_stem(name): name for name in siblings if suffix_of(name) == suffix_of(path)}
-    close = closest_spelling(_stem(path), by_stem)
-    return join(parent(path), by_stem[close]) if close else None
+    listing = _listing(snapshot, parent(path))
+    names = (name for stem in near_spellings(_stem(path), listing.stems) for name in listing.by_stem[stem])
+    return next((under(parent(path), name) for name in names if suffix_of(name) == suffix_of(path)), None)
 
 
 def _stem(path: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from loopdiscovery.guidance.claims.negation import is_negated
 from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence, Span
 from loopdiscovery.guidance.claims.terms import without_settings
@@ -11,11 +12,6 @@ from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.wrappers import unwrap
 
 _LOOK_BACK = 70
-_FORBIDDEN = Phrases(r"""
-    (?:never|not|don't|avoid|no need to|without|forbidden:?|cannot|can't)(?: <word>){0,5} $
-    (?:skip|instead of|rather than|over|unlike|than)(?: <word>){0,3} $
-""")
-_INSISTED = Phrases(r"(?:never|not|don't)(?: <word>){0,4} (?:skip|skipping|forget|omit|bypass|without|until|unless)")
 _MENTIONED = Phrases(r"""
     (?:runs|calls|wraps|invokes|includes|executes|uses|same as|equivalent to|alias for|part of|see)(?: the)? $
     (?<!followed )by $
@@ -107,7 +103,7 @@ def _is_list(before: str, last_kept: bool) -> bool:
 
 def is_wanted(before: str) -> bool:
     """Whether the words before a command neither forbid it nor merely mention it."""
-    return not _MENTIONED.search(before) and (bool(_INSISTED.search(before)) or not _FORBIDDEN.search(before))
+    return not _MENTIONED.search(before) and not is_negated(before)
 
 
 def _is_run_by_name(span: Span, before: str) -> bool:

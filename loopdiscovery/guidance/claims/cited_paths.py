@@ -23,8 +23,10 @@ _MADE_UP = re.compile(
 )
 _RUNS_A_FILE = re.compile(
     r"(?:^|&& |; )(?:[A-Z_]++=\S*+ )*+(?:(?:uv|poetry|pdm) run |npx |pnpm (?:exec )?)?"
-    r"(?:(?:python3?|node|tsx|ts-node|bun(?: run)?|ruby|perl|php|bash|sh|zsh|pwsh|uv run) )?$"
+    r"(?:(?:python3?|node|tsx|ts-node|bun(?: run)?|ruby|perl|php|bash|sh|zsh|pwsh|uv run(?: --script)?) )?$"
 )
+_MAKES = re.compile(r"(?:>|\b(?:mkdir(?: -p)?|touch|tee|(?:cp|mv|ln)(?: -\w+)* \S+)| -o| --out[\w-]*) $")
+_GLOB = re.compile(r"[\w./-]*+\*[\w./*-]*+")
 _SCRIPT_SUFFIXES = ("", ".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1")
 
 
@@ -36,10 +38,21 @@ class Citation:
     is_folder: bool
     is_argument: bool = False  # of a command, where names are often made up, or are outputs
     is_run: bool = False
+    is_output: bool = False  # its command makes it
+
+    @property
+    def line(self) -> int:
+        return self.passage.line_of(self.written)
+
+    @property
+    def glob(self) -> str:
+        """The whole pattern, if it has a wildcard beside something particular: `src/*Scheduler.js`."""
+        pattern = self.written.removeprefix("./").strip("/")
+        return pattern if self.is_folder and _GLOB.fullmatch(pattern) and pattern.rstrip("*/") != self.path else ""
 
     @property
     def is_made_up(self) -> bool:
-        return _MADE_UP.search(self.path) is not None
+        return is_made_up(self.path)
 
     @property
     def is_naming_scheme(self) -> bool:
@@ -76,6 +89,10 @@ class Citation:
         return self.is_folder or is_file or self.is_run or self.passage.form is Form.TREE
 
 
+def is_made_up(name: str) -> bool:
+    return _MADE_UP.search(name) is not None
+
+
 def citations_in(passages: Iterable[Passage]) -> Iterator[Citation]:
     for passage in passages:
         text = passage.text
@@ -87,7 +104,9 @@ def citations_in(passages: Iterable[Passage]) -> Iterator[Citation]:
             if ("/" in written or not is_command) and (fixed := _fixed_part(written)):
                 is_run = (is_command or written.startswith("./")) and _is_run(fixed, text[: word.start()], passage)
                 is_folder = fixed.endswith("/")
-                yield Citation(written, fixed.rstrip("/"), passage, is_folder, is_command and not is_run, is_run)
+                is_output = is_command and bool(_MAKES.search(text, 0, word.start()))
+                is_argument = is_command and not is_run
+                yield Citation(written, fixed.rstrip("/"), passage, is_folder, is_argument, is_run, is_output)
 
 
 def _fixed_part(written: str) -> str:

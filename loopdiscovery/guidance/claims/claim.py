@@ -29,9 +29,10 @@ class Stance(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Claim:
     place: Place
-    subject: str  # a path, a command or a kind of work, as written
+    subject: str  # a path, a command, a symbol, a version or a kind of work, as written
     stance: Stance
     trigger: str = ""  # when it applies, in its own words
+    is_inherited: bool = False  # its stance comes from a heading or a lead-in, and not from its own sentence
 
     @property
     def may_be_missing(self) -> bool:

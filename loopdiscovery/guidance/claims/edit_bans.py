@@ -1,25 +1,28 @@
 """Paths that must not be edited, as rules, folder maps and generated-file notes state them."""
 
+from loopdiscovery.assets.references.docs import suffix_of
+from loopdiscovery.guidance.claims.negation import DO_NOT, NOT
 from loopdiscovery.guidance.claims.phrases import PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence
+from loopdiscovery.syntax.globs import is_glob
 
 _WRITE = r"write to|make (?:\w+ )?(?:changes|edits) (?:to|in)|add entries to"
 _EDIT = rf"(?:(?:hand|\w+ly)[ -])?(?:edit|modify|change|touch|alter|overwrite|update|delete|{_WRITE})"
 _FORBIDS = Phrases(rf"""
-    (?:never(?: do)?:?|do not:?|don't:?|must not|should not|shouldn't)(?: ever)? (?:\w+(?:,| or|, or) ){{0,3}}{_EDIT}
+    {DO_NOT}(?: do)?:?(?: ever)? (?:\w+(?:,| or|, or) ){{0,3}}{_EDIT}
     (?:avoid|no) (?:\w+ly |manual |hand[ -])?(?:editing|modifying|touching|edits to)
     (?:不要|禁止|请勿|不得)(?:手动|直接)?(?:修改|编辑)
 """)
 _DESCRIBING = ("that ", "which ", "they ", "who ")  # "the jobs that don't touch it"
 _EDITS = Phrases(rf"^\W*{_EDIT}")
-_FORBIDDEN = Phrases(r"""
-    (?:never|not|shouldn't) (?:be )?(?:\w+ly |hand[ -])?(?:edited|modified|touched)(?! by (?!hand))
-    (?:never|not|shouldn't) be changed (?:manually|by hand)
+_FORBIDDEN = Phrases(rf"""
+    {NOT} (?:be )?(?:\w+ly |hand[ -])?(?:edited|modified|touched)(?! by (?!hand))
+    {NOT} be changed (?:manually|by hand)
     (?:manual|hand|direct) (?:edits|changes) (?:will be|are|get) (?:overwritten|lost)
     (?<=leave <path> )(?:alone|untouched)|(?<=treat <path> )as (?:read-only|generated)
     (?:is|are) (?:off[ -]limits|frozen)
     (?:edit|modify|change) the \w+,? not the (?:output|generated \w+)
-    (?:generated|vendored)\W{1,3}read-only|編集(?:しない|禁止)
+    (?:generated|vendored)\W{{1,3}}read-only|編集(?:しない|禁止)
 """)
 _MORE_VERBS = r"(?:, (?!or )\w+(?=,| or ))*(?:,? or \w+)?"
 # What may stand between the verb and the paths that are its object.
@@ -42,6 +45,10 @@ _GENERATED_FILES = Phrases(
 _PART_OF_A_FILE = Phrases(
     r"<code> (?:\w+ )?(?:in|of)|(?:section|field|block|line|entrie|key|value|table)s?|entry|versions"
 )
+_SOMETHING_IN = Phrases(
+    r"(?<!code )(?<!anything )(?<!contents )(?<!content )(?<=\w )(?:in|inside|within|of) (?:the )?$"
+)
+_ITS_PART = Phrases(r"<path>(?:'s \w+| (?:\w+ )?(?:section|field|block|key|version|header|entrie)s?)")
 _END = Phrases(r"[;—|]| - |instead|unless|use|run|edit|update|modify|without|except|they|it|which|because|from|by|see")
 _SOURCE = Phrases(r"(?:from|by|via|using|with|see|of)(?: <word>){0,2} $")
 _THIS_FILE = Phrases(r"this (?:file|document)")
@@ -87,7 +94,11 @@ def _objects(sentence: Sentence, verb_end: int) -> list[str] | None:
     if not lead or _PART_OF_A_FILE.search(lead[0]):
         return None
     end = _END.search(sentence.words, lead.end())
-    return [span.text for span in sentence.marked(PATH, lead.end(), end.start() if end else len(sentence.words))]
+    paths = [span.text for span in sentence.marked(PATH, lead.end(), end.start() if end else len(sentence.words))]
+    # What is in a folder is its files, but what is in a file is only a part of it.
+    if _SOMETHING_IN.search(lead[0]):
+        return [path for path in paths if is_glob(path) or not suffix_of(path.rstrip("/")) or path[-1] == "/"] or None
+    return None if _ITS_PART.match(sentence.words, lead.end()) else paths
 
 
 def _subject(sentence: Sentence, end: int) -> list[str]:

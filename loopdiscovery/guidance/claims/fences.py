@@ -14,7 +14,9 @@ _COMMENT = re.compile(r"(?:^|\s)#++(?:\s|$)")
 _PROGRAM = re.compile(r"[a-z][\w.-]*+(?: (?![=:(])|$)")
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "fi", "for", "while", "do", "done", "case", "esac", "source"})
 _OPENS_A_QUOTE = re.compile(r"""\s['"]$""")
-_MAP_ENTRY = re.compile(r"([\s│├└─|`+\\-]*+)([\w.*/@-]++)(.*)")
+_TREE_ENTRY = re.compile(r"([\s│├└─┬|`+\\-]*+)([^\s#]\S*+)(.*)")
+_BRANCH = re.compile(r"[├└][─-]|[|`+]--")
+_INDENTED_FOLDER = re.compile(r"^( *+)[\w.-][\w./-]*/(?: .*)?\n\1 +[\w.-]+[./]", re.MULTILINE)
 
 
 class Comment(NamedTuple):
@@ -30,11 +32,16 @@ class FenceLine:
     folder: str  # where an earlier `cd` line went
     is_surely_shell: bool
 
+    @property
+    def only_moves(self) -> bool:
+        return re.fullmatch(r"cd \S+", self.text) is not None
 
-class MapEntry(NamedTuple):
-    path: str
+
+class TreeEntry(NamedTuple):
+    path: str  # with the folders above it
     note: str
     line: int
+    is_nested: bool
 
 
 def may_hold_commands(fence: Block) -> bool:
@@ -45,30 +52,40 @@ def fence_lines(fence: Block) -> Iterator[FenceLine]:
     """A comment on a line of its own holds down to the next gap or comment."""
     above: Comment | None = None
     folder, follows_comment = "", False
+    has_prompts = fence.text.startswith("$ ") or "\n$ " in fence.text  # then the other lines are output
     for line, text in _logical_lines(fence):
         command, *rest = (part.strip() for part in _COMMENT.split(text, maxsplit=1))
         command, comment = command.removeprefix("$ "), Comment("".join(rest), line)
         if not command:
             goes_on = above and comment.text and follows_comment and len(above.text) < _LONGEST_COMMENT
             above = Comment(f"{above.text}\n{comment.text}", above.line) if above and goes_on else comment
-        elif re.fullmatch(r"cd \S+", command):
-            folder = command[3:]
-        elif command.split()[0] not in _KEYWORDS:
+        elif command.split()[0] not in _KEYWORDS and (text.startswith("$ ") or not has_prompts):
             is_shell = fence.info in _SHELLS and bool(_PROGRAM.match(command))
             comments = tuple(note for note in (comment, above) if note and note.text)
-            yield FenceLine(command, line, comments, folder, is_shell)
+            found = FenceLine(command, line, comments, folder, is_shell)
+            folder = command[3:] if found.only_moves else folder
+            yield found
         follows_comment = bool(comment.text) and not command
 
 
-def map_entries(fence: Block) -> Iterator[MapEntry]:
-    """The lines of a drawn or indented tree that carry a note, each with its whole path."""
-    folders: list[tuple[int, str]] = []
+def is_tree(fence: Block) -> bool:
+    """A map of folders, drawn with branches or only indented."""
+    return bool(_BRANCH.search(fence.text) or (fence.info in _PLAIN and _INDENTED_FOLDER.search(fence.text)))
+
+
+def tree_entries(fence: Block) -> Iterator[TreeEntry]:
+    is_drawn = _BRANCH.search(fence.text) is not None
+    above: list[tuple[int, str]] = []
     for line, text in enumerate(fence.text.split("\n"), fence.text_line):
-        if entry := _MAP_ENTRY.match(text):
-            depth = len(entry[1])
-            folders = [*(folder for folder in folders if folder[0] < depth), (depth, entry[2].strip("/"))]
-            if note := entry[3].strip(" \t#←<-—/"):
-                yield MapEntry("/".join(name for _, name in folders), note, line)
+        entry = _TREE_ENTRY.match(text)
+        # Between branches, an indented line goes on with the note above it, unless it is a folder with its own.
+        if not entry or (is_drawn and entry[1] and not _BRANCH.search(entry[1]) and not entry[2].endswith("/")):
+            continue
+        depth, name = len(entry[1]), entry[2]
+        above = [folder for folder in above if folder[0] < depth]
+        path = "".join(folder for _, folder in above) + name
+        yield TreeEntry(path, entry[3].strip(" \t#←<-—/"), line, depth > 0)
+        above.append((depth, "" if name in (".", "./", "/") else f"{name.rstrip('/')}/"))
 
 
 def _logical_lines(fence: Block) -> Iterator[tuple[int, str]]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from loopdiscovery.guidance.claims.claim import Stance
+from loopdiscovery.guidance.claims.negation import DO_NOT
 from loopdiscovery.guidance.claims.phrases import Phrases
 
 # Where an imperative can stand: after punctuation, a joining word or a modal.
@@ -82,7 +83,7 @@ RUNS = imperative(r"re-?run|run|execute|invoke")
 WAIVED = Phrases(
     r"\(optional\)|(?:is|are) optional|if (?:desired|you (?:want|wish|like))|only (?:when|if) (?:the user|asked)"
 )
-FORBIDDING_TITLE = Phrases(r"^\W*(?:never|don'?ts?|do not|avoid|forbidden|what not to do)(?: do)?\W*$")
+FORBIDDING_TITLE = Phrases(rf"^\W*(?:{DO_NOT}s?|forbidden|what not to do)(?: do)?\W*$")
 # A way to run less while iterating, listed beside the command that is required.
 NARROWED = Phrases(
     r"(?:a|one) (?:single|specific|particular) (?:test|file)|(?:single|specific|individual) tests?|watch mode"

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from loopdiscovery.guidance.claims import mood, work
 from loopdiscovery.guidance.claims.asked_commands import Asked, asked_commands, installs, is_catalogued
 from loopdiscovery.guidance.claims.claim import Claim, Stance
+from loopdiscovery.guidance.claims.negation import is_a_ban
 from loopdiscovery.guidance.claims.outline import Setting
-from loopdiscovery.guidance.claims.phrases import COMMAND, PATH, SKILL, Phrases
+from loopdiscovery.guidance.claims.phrases import COMMAND, MARKS, PATH, SKILL, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence
 from loopdiscovery.guidance.claims.triggers import Trigger, find_trigger
 from loopdiscovery.model.places import Place
@@ -27,6 +28,8 @@ _CHECK_NAME = Phrases(
     r"test|lint|check|fmt|format|verify|valid|\bgen|codegen|clippy|vet|tsc|mypy|ruff|black|prettier|build|typ|changeset|licen[sc]e|tidy|lock|snap|fix|audit|pre-?commit|prek|quality|\bci\b",
     whole_words=False,
 )
+_JOINT = Phrases(r"(?:[;,](?: and)?| and) (?=<code>|(?:re-?)?run |update |after |when |before )", whole_words=False)
+_OPENING_VERB = Phrases(r"(?:always )?(?:run|update) (?=<code>)", whole_words=False)
 _LONGEST_ENTRY = 40
 _GOES_ON = Phrases(r"^\W*(?:then|also|next|finally|afterwards?|and|after that)")
 _NAMES_A_CHANGE = Phrases(r"^[^:]{1,30}: .{0,120}?\b(?:changes|new|added|edits)")
@@ -37,7 +40,6 @@ _IS_DUE = Phrases(
     r"^\W*(?:(?:this|it) (?:is )?)?(?:required|needed|mandatory|recommended|must (?:pass|be run))"
     r" (?:before|after|when(?:ever)?)"
 )
-_FORBIDS = Phrases(r"^\W*(?:never|do not|don't|avoid|skip)(?! (?:skip|forget|omit|commit|push|merge|submit))")
 _FILLER = Phrases(r"""
     you|you've|have|make|making|made|any|every|each|all|a|the|your|code|source|files?|or|and|tests?|anything|in|repo
     change[sd]?|changing|edits?|editing|modifying|modifications?|altering|writing|finish|finished|implementing
@@ -108,6 +110,23 @@ class Order:
     def is_hedged(self) -> bool:
         words = f"{self.sentence.words} {self.trigger.sentence.words if self.trigger else ''}"
         return self.asked.is_open or self.is_a_stray_step or bool(mood.HEDGED.search(words))
+
+
+def one_for_each_duty(sentence: Sentence) -> list[Sentence]:
+    """A clause with its own subject and trigger stands alone: "Update `a.md` for API changes, `b.md` for others"."""
+    for joint in _JOINT.finditer(sentence.words) if len(sentence.spans) > 1 else ():
+        verb = _OPENING_VERB.match(sentence.words)
+        borrowed = sentence.written[: verb.end()] if verb and sentence.words[joint.end()] in MARKS else ""
+        clauses = sentence.part(0, joint.start()), sentence.part(joint.end(), len(sentence.words), borrowed)
+        if all(map(_is_a_whole_duty, clauses)):
+            return [clauses[0], *one_for_each_duty(clauses[1])]
+    return [sentence]
+
+
+def _is_a_whole_duty(clause: Sentence) -> bool:
+    trigger = find_trigger(clause)
+    subjects = (span for span in clause.spans if span.mark in (COMMAND, PATH))
+    return trigger is not None and any(not trigger.start <= span.at < trigger.end for span in subjects)
 
 
 def order_in(sentences: list[Sentence], index: int, setting: Setting, listed: list[str]) -> Order | None:
@@ -191,7 +210,7 @@ def _about_earlier_command(order: Order, earlier: list[Sentence]) -> Order | Non
 
 def _without_command(order: Order, main: str, listed: list[str]) -> Order | None:
     sentence, trigger = order.sentence, order.trigger
-    if _FORBIDS.search(main.lstrip(" ,")):
+    if is_a_ban(main):
         return None
     is_own = bool(trigger and trigger.sentence is sentence)
     skills = asked_commands(sentence, SKILL).spans

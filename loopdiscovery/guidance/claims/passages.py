@@ -1,79 +1,100 @@
-"""The pieces of a page that can name a path or a command, each with the words around it."""
+"""The pieces of a page that can name a path, a command or a symbol, each with the words around it."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
+from loopdiscovery.guidance.claims.fences import FenceLine, fence_lines, is_tree, may_hold_commands, tree_entries
+from loopdiscovery.guidance.claims.outline import introducers
+from loopdiscovery.guidance.claims.sentences import Around, last_words, words_around
 from loopdiscovery.syntax.blocks import Block, BlockKind
 from loopdiscovery.syntax.markdown import Markdown
 
-_SHELLS = ("", "sh", "bash", "zsh", "shell", "console", "shell-session", "terminal", "fish", "powershell")
 _PROSE_PATH = re.compile(r"(?<![^\s(*])(?:[\w.-]++/)++(?:[\w.-]*\w)?(?![^\s,.;:)*])")
 _CODE = re.compile(r"`[^`]*+`")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?][*)]*\s")
-_BRANCH = re.compile(r"([│| \t]*+)[├└|`+][─-]{1,3} ?(\S+)")
-_NEAR = 240  # characters on each side that can bear on a name
+_PLAIN_TEXT = ("text", "txt", "plaintext", "tree")
 
 
 class Form(Enum):
     CODE = auto()
     PROSE = auto()
     SHELL = auto()  # a line of a fence
-    TREE = auto()  # an entry of a drawn folder tree, joined to the folders above it
+    TREE = auto()  # an entry of a folder tree, joined to the folders above it
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Passage:
     text: str
     line: int
     form: Form
     block: Block
     start: int = 0  # in the block's text
+    notes: tuple[str, str] = ("", "")  # in a fence, the comments above and beside it
+
+    @cached_property
+    def around(self) -> Around:
+        """Few passages name something that is missing, and only those are read as sentences."""
+        if self.block.kind is not BlockKind.FENCE:
+            return words_around(self.block.text, self.start, self.start + len(self.text))
+        above, beside = map(last_words, self.notes)
+        return Around(f"{above.rstrip(':.')}: " if above else "", f" - {beside}" if beside else "")
 
     @property
     def before(self) -> str:
-        """Its sentence up to it, with other code blanked. For a fence, the comment above the line."""
-        text = self.block.text[max(0, self.start - _NEAR) : self.start]
-        if self.block.kind is BlockKind.FENCE:
-            return " ".join(line for line in text.rpartition("\n\n")[2].split("\n")[-3:] if line.strip()[:1] == "#")
-        return _SENTENCE_END.split(_CODE.sub("_", text))[-1].rstrip("`")
+        return self.around.before
 
     @property
     def after(self) -> str:
-        if self.block.kind is BlockKind.FENCE:
-            return self.block.text[self.start : self.start + _NEAR].partition("\n")[0].partition(" #")[2]
-        end = self.start + len(self.text) + (self.form is Form.CODE)
-        return _SENTENCE_END.split(_CODE.sub("_", self.block.text[end : end + _NEAR]))[0]
+        return self.around.after
 
     @property
-    def lead_in(self) -> str:
-        """What introduces the list, table or fence that it stands in."""
-        block: Block | None = self.block
-        leads = []
-        while block:
-            above = block.previous or block.parent
-            if block.kind in (BlockKind.LIST, BlockKind.TABLE, BlockKind.FENCE) and above:
-                is_lead = above.kind in (BlockKind.PARAGRAPH, BlockKind.ITEM)
-                leads.append(_SENTENCE_END.split(_CODE.sub("_", above.text[-_NEAR:]))[-1] if is_lead else "")
-            if block.kind is BlockKind.TABLE and block.children:
-                leads.append(block.children[0].text[:_NEAR])
-            block = block.parent
-        return " \n".join(leads)
+    def lead_ins(self) -> list[str]:
+        """The words that introduce the list, table or fence that it stands in, nearest first."""
+        return [last_words(above.text) for above in introducers(self.block) if not above.level]
 
     @property
-    def headings(self) -> str:
-        return " \n".join(heading.text[:_NEAR] for heading in self.block.headings if heading.level > 1)
+    def column(self) -> str:
+        """The title of its column, in a table."""
+        if self.block.kind is not BlockKind.ROW or not self.block.parent:
+            return ""
+        titles = self.block.parent.children[0].text.lower().split(" | ")
+        return "".join(titles[self.block.text.count(" | ", 0, self.start) :][:1])
+
+    @property
+    def titles(self) -> list[str]:
+        """Its sections', nearest first. The page's own title says what it is about, and governs no line."""
+        return [last_words(heading.text) for heading in reversed(self.block.headings) if heading.level > 1]
+
+    @property
+    def group(self) -> Block:
+        """The list, table, fence or paragraph in which it stands among others."""
+        block = self.block
+        return block.parent if block.parent and block.kind in (BlockKind.ITEM, BlockKind.ROW) else block
+
+    def line_of(self, word: str) -> int:
+        """A command may be continued over several lines."""
+        if self.form is not Form.SHELL:
+            return self.line
+        below = self.block.text.split("\n")[self.line - self.block.text_line :]
+        return next((number for number, text in enumerate(below, self.line) if word in text), self.line)
 
 
 def passages_of(markdown: Markdown) -> Iterator[Passage]:
     for block in markdown.blocks:
         if block.kind is not BlockKind.FENCE:
             yield from _in_prose(block) if block.kind is not BlockKind.HTML else ()
-        elif "├" in block.text or "└" in block.text or "|--" in block.text:
-            yield from _in_tree(block)
-        elif block.info.lower().partition(" ")[0] in _SHELLS:
-            yield from _in_shell(block)
+        elif is_tree(block):
+            entries = (entry for entry in tree_entries(block) if entry.is_nested)
+            yield from (Passage(entry.path, entry.line, Form.TREE, block, notes=("", entry.note)) for entry in entries)
+        elif may_hold_commands(block) and block.info not in _PLAIN_TEXT:
+            yield from (Passage(one.text, one.line, Form.SHELL, block, notes=_notes(one)) for one in fence_lines(block))
+
+
+def _notes(line: FenceLine) -> tuple[str, str]:
+    above = "".join(comment.text for comment in line.comments if comment.line < line.line)
+    return above, "".join(comment.text for comment in line.comments if comment.line >= line.line)
 
 
 def _in_prose(block: Block) -> Iterator[Passage]:
@@ -83,38 +104,8 @@ def _in_prose(block: Block) -> Iterator[Passage]:
         position = position if found < 0 else found + 1
         yield Passage(code.text, code.line, Form.CODE, block, position)
     if "/" in block.text:
-        prose = _CODE.sub(lambda code: re.sub(r"[^\n]", "`", code[0]), block.text)
+        prose = _CODE.sub(lambda code: "`" * len(code[0]), block.text)
         line, position = block.text_line, 0
         for match in _PROSE_PATH.finditer(prose):
-            line, position = line + prose.count("\n", position, match.start()), match.start()
+            line, position = line + block.text.count("\n", position, match.start()), match.start()
             yield Passage(match[0], line, Form.PROSE, block, position)
-
-
-def _lines(block: Block) -> Iterator[tuple[int, int, str]]:
-    start = 0
-    for number, text in enumerate(block.text.split("\n"), block.text_line):
-        yield number, start, text
-        start += len(text) + 1
-
-
-def _in_shell(block: Block) -> Iterator[Passage]:
-    has_prompts = block.text.startswith("$ ") or "\n$ " in block.text
-    for number, start, text in _lines(block):
-        command = text.strip().removeprefix("$ ").partition(" #")[0].rstrip(" \\")
-        if command and not command.startswith("#") and (text.startswith("$ ") or not has_prompts):
-            yield Passage(command, number, Form.SHELL, block, start)
-        if re.search(r"<<-? ?['\"]?[A-Z]", command):  # what follows is a file's content
-            return
-
-
-def _in_tree(block: Block) -> Iterator[Passage]:
-    above: list[tuple[int, str]] = []
-    for number, start, text in _lines(block):
-        if branch := _BRANCH.match(text):
-            indent, name = len(branch[1]), branch[2]
-            above = [entry for entry in above if entry[0] < indent]
-            yield Passage("".join(folder for _, folder in above) + name, number, Form.TREE, block, start)
-            above.append((indent, name.rstrip("/") + "/"))
-        elif text[:1].strip("│| \t#"):
-            top = text.split()[0].rstrip("/")
-            above = [] if top == "." else [(-1, f"{top}/")]

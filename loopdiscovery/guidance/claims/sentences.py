@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, MARKS
+from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, MARKS, PATH
 
 # Past either limit, text is data and not prose.
 _LONGEST = 1500  # characters in a sentence
 _MOST = 200  # sentences in a block
+_NEAR = 300  # characters on each side that can bear on a subject
+_SUBJECT = "\0"
 
 # Code in backticks, and what people write without them: `make lint` after "run", or a path.
 _SPAN = re.compile(
@@ -50,6 +52,12 @@ class Sentence:
         letters = enumerate(self.written[start:end], start)
         return " ".join("".join(shown.get(at, letter) for at, letter in letters).split())
 
+    def part(self, start: int, end: int, opening: str = "") -> Sentence:
+        """A clause as a sentence of its own, after words that it borrows from an earlier one."""
+        spans = tuple(span._replace(at=span.at - start + len(opening)) for span in self.spans if start <= span.at < end)
+        written, words = opening + self.written[start:end], opening.lower() + self.words[start:end]
+        return Sentence(written, words, spans, spans[0].line if start and spans else self.line, self.end_line)
+
     def marked(self, mark: str, start: int = 0, end: int = _LONGEST) -> list[Span]:
         return [span for span in self.spans if span.mark == mark and start <= span.at < end]
 
@@ -72,6 +80,44 @@ def split_sentences(text: str, first_line: int, mark_of: Callable[[str], str]) -
             )
         )
     return sentences
+
+
+class Around(NamedTuple):
+    """The words of a sentence on each side of one subject."""
+
+    before: str
+    after: str
+    is_struck_out: bool = False
+
+
+def words_around(text: str, start: int, end: int) -> Around:
+    """The subject is `text[start:end]`, or the whole code span that this lies in."""
+    if _is_in_code(text, start):
+        start, end = text.rfind("`", 0, start), text.find("`", start) + 1 or end
+    first = max(start - _NEAR, 0)
+    before = text[first:start].partition("`")[2] if _is_in_code(text, first) else text[first:start]
+    marked = f"{before}`{_SUBJECT}`{text[end : end + _NEAR]}"
+    for sentence in split_sentences(marked, 1, _any_mark):
+        for span in sentence.spans:
+            if span.text == _SUBJECT:
+                return Around(sentence.words[: span.at], sentence.words[span.at + 1 :])
+    return Around("", "", is_struck_out="~~" in before)
+
+
+def last_words(text: str) -> str:
+    """Those of its last sentence."""
+    first = max(len(text) - _NEAR, 0)
+    near = text[first:].partition("`")[2] if _is_in_code(text, first) else text[first:]
+    return "".join(sentence.words for sentence in split_sentences(near, 1, _any_mark)[-1:])
+
+
+def _is_in_code(text: str, at: int) -> bool:
+    return text.count("`", text.rfind("\n", 0, at) + 1, at) % 2 == 1
+
+
+def _any_mark(text: str) -> str:
+    """Without the repository, only a slash shows that bare words are a path."""
+    return PATH if "/" in text else CODE
 
 
 def _bounds(masked: str) -> Iterator[tuple[int, int]]:

@@ -1,107 +1,188 @@
-"""The Claim that a passage makes about a path or a command, by the words around it."""
+"""The Claim that a passage makes about a path, a command or a symbol.
 
-import re
+A word counts only where it governs the subject: "we deleted `a.py`" and "`a.py` was deleted" say that it is gone, and
+"deleted users are routed in `a.py`" does not. So each pattern ends at the subject, or starts from it.
+"""
 
 from loopdiscovery.assets.references.docs import suffix_of
 from loopdiscovery.guidance.claims.cited_paths import Citation
 from loopdiscovery.guidance.claims.claim import Claim, Stance
+from loopdiscovery.guidance.claims.mood import FORBIDDING_TITLE
+from loopdiscovery.guidance.claims.negation import NOT, negated_words
 from loopdiscovery.guidance.claims.passages import Passage
+from loopdiscovery.guidance.claims.phrases import Phrases
 from loopdiscovery.model.places import Place
 
-# Kept as text, since `re` compiles them on first use and a repository with nothing missing never does.
-_ABSENT = (
-    r"(?i)\b(?:no longer|(?:not|n't) (?:yet|exist|present|committed|tracked|checked|available|in th)"
-    r"|there (?:is|are) no|removed|deleted|retired|dropped|gone|former(?:ly)?|previous(?:ly)?|used to"
-    r"|obsolete|renamed|moved|replace[sd]|superseded|migrated|ported|still (?:contains|has)|git-?ignored?"
-    r"|ignored|untracked|local[- ]only|optional(?:ly)?"
-    r"|(?:if|when|where|unless|whether)\b[^.]{0,60}\b(?:exists?|present|available|missing|absent|found|has|have)"
-    r"|(?:if|when|where|unless|whether)\b[^.]{0,60}\bany(?! [a-z])"
-    r"|planned|future|roadmap|ideas|next steps|follow-?ups?|by default|defaults? to"
-    r"|proposed|will (?:be|live|add)|would|todo|coming soon|at run-?time|temporary|hypothetical)\b"
-    r"|n't exist|~~|❌"
+_NOUN = (
+    r"(?:(?:file|folder|dir|module|script|package|path|target|task|recipe|command|function|helper|method|workflow"
+    r"|layout|location|name)s?|director(?:y|ies)|class(?:es)?|tree)"
 )
-_IS_THE_PLACE = r"\b(?:exists?|present|found|missing) (?:in|under|from) (?:the )?$"  # of what may be absent
-_AGED = r"(?i)\b(?:legacy|old|deprecated)\b"  # after a name, these describe something that is still there
-_FORBIDDEN = (
-    r"(?i)(?:\b(?:no|not|never|nor|avoid|without|instead of|rather than|was|were|wrong|bad|incorrect)|n't)\b"
-    r"(?! (?:forget|skip|edit|modify|touch|commit without|push without))[^,;:—]{0,40}$"
-    r"|\b(?:wrong|bad|incorrect|don't|never|avoid)\W{1,6}$"
+_AND = r"(?:,? (?:and|or|nor) |, | ?[/+] ?)"
+_GLOSS = r"(?: \([^()]{0,60}\))?"
+# What may stand between a word and the subject that it governs: others of the same list, an article, a noun.
+_BEFORE_IT = Phrases(
+    rf"(?:(?:the|an?|any|its|our|these) )?(?:{_NOUN}:? )?[(\"']?"
+    rf"(?:<code>(?: \w+(?= or | and ))?{_GLOSS}{_AND}(?:the |an? )?){{0,8}}$"
 )
-_ELSEWHERE = (
-    r"(?i)\b(?:(?:your|their|user'?s?'?|consumer'?s?|customer'?s?|target|downstream|client|generated|scaffolded|new"
-    r"|another|other|separate|sibling|external|private|each|any)[ -](?:own |[\w-]+ )?(?:projects?|repo(?:s|sitor\w+)?"
-    r"|apps?|applications?|codebases?|workspaces?)|upstream|(?:in|from) (?:the )?(?!this|the|our)\S+ repo(?:sitory)?"
-    r"|(?:in|inside|on) the (?:container|image|sandbox|server|vm)|mount(?:s|ed))\b"
+_AFTER_IT = Phrases(rf"[\"']?(?:{_AND}(?:the )?<code>){{0,8}}(?: {_NOUN}\b)?", whole_words=False)
+
+_GONE = r"(?:removed|deleted|retired|dropped|gone|obsolete|superseded|no longer \w+)"
+_UNSURE = (
+    r"(?:optional|git-?ignored|ignored|untracked|local[- ]only|planned|future|proposed|todo|tbd|coming soon|temporary"
+    r"|hypothetical|not (?:yet|committed|tracked|checked in|present|in (?:git|the repo|this)))"
 )
-_EXAMPLE = r"(?i)\be\.?g\b|\b(?:examples?|for instance|such as|like|say|suppose|imagine|samples?|something|good)\b|✅"
-_EXAMPLE_SECTION = (
-    r"(?i)\b(?:examples?|samples?|templates?|tutorial|walkthrough|scenario|(?:output|report|response) format"
-    r"|anti-?patterns?|naming)\b"
+_IS_THERE = r"(?:exists?|(?:is |are )?(?:present|available|missing|absent|found)|any(?! [a-z]))"
+_ABSENT_BEFORE = Phrases(rf"""
+    (?:{_GONE}|{_UNSURE}|former(?:ly)?|previous(?:ly)?|was|were|replace[sd]|replacing|supersedes|renamed|moved):? $
+    (?:moved|migrated|ported|renamed|extracted|split|converted)(?: <word>){{0,4}} (?:from|out of) $
+    (?:used to|formerly|previously|originally|will|would)(?: <word>){{0,3}} (?:in|at|under|as|called|be) $
+    (?:if|when|unless|whether)(?: <word>){{0,4}} (?:has|have|contains?|defines?|there is|there's) $
+    (?:still (?:contains|has)|(?:check|look)s? for|defaults? to|defaults?:|falls? back to|fallback:?) $
+    ^\W*(?:if|when) (?:it |one |they )?{_IS_THERE},(?: <word>){{0,4}} $
+    ^\W*(?:optional(?:ly)?|todo|planned|future)[:,)](?: <word>){{0,3}} $|optionally(?: <word>){{0,3}} $
+""")
+_ABSENT_AFTER = Phrases(rf"""
+    ^,? (?:which )?(?:is|are|was|were|ha(?:s|ve) been|got)(?: \w+)? (?:{_GONE}|{_UNSURE}|renamed|moved|replaced|merged)
+    ^,? \(?(?:which )?(?:(?:do|does|did|may|might) ?{NOT}|doesn't|don't|no longer|never)(?: yet)? exist\w*
+    ^(?: <word>){{0,4}},? \(?(?:if|when|where) (?:it |one |they )?{_IS_THERE}
+    ^ (?:[-—:|] [^()]{{0,80}})?\((?:[^()]{{0,40}}[,;] )?(?:now )?(?:{_GONE}|{_UNSURE})(?=[),;:]| in | [-—])
+    ^(?::| [-—|]) (?:{_GONE}|{_UNSURE})(?=[.,;:]| in | [-—|(]|$)
+    ^ (?:by default|at run-?time|moved|became|used to|(?:→|->) <code>)
+""")
+_IF = Phrases(r"(?:if|when|unless|whether|where) $")
+_IS_TESTED = Phrases(rf"^ (?:already )?{_IS_THERE}")
+_OLD = Phrases(r"(?:legacy|old|older|deprecated)(?: <word>)? $")  # after a name, these describe what is still there
+# "Do not edit it" and "nothing is cached in it" take for granted that it is there.
+_DENIES_IT = Phrases(r"""
+    ^\W*(?:(?:in|under|at|from|the|an?|any|separate|top-level|root|<code>|or|and)(?: |$))*$
+    ^(?:\w+ )?(?:use|using|run|running|call|(?:re-?)?(?:creat|add|introduc)\w*|put\w*|plac\w+|bring|restore|look|such)
+    ^(?:need|have|has|expect|assume|reference|mention|write|recommend|invent)|such as(?: |$)
+""")
+
+_ANOTHERS = (
+    r"(?:your|their|user'?s?'?|consumer'?s?|consuming|customer'?s?|target|downstream|upstream|client|generated"
+    r"|scaffolded|new|another|other|separate|sibling|external|private|each|any)"
 )
-_MADE = (
-    r"(?i)\b(?:creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produce[sd]?"
-    r"|emit(?:s|ted)?|scaffolds?|stored?|(?:go|goes|belongs?)(?= in)"
-    r"|cop(?:y|ies|ied)|(?:down|up)load(?:s|ed)?|renam(?:e|ing)|mkdir"
-    r"|(?:new|named|called|(?<![a-z] )touch)(?=.{0,25}$)|define|introduce"
-    r"|(?:add|adds|adding)(?= (?:an? |the )?(?:\w+ ){0,2}\W*$))\b"
+_PROJECT = r"(?:projects?|repo(?:s|sitor\w+)?|apps?|applications?|codebases?|workspaces?)"
+_IN_ANOTHER_PLACE = Phrases(rf"""
+    (?:^\W*|(?:in|from|of|to|into|inside|at|for|under) )(?:the |an? )?{_ANOTHERS}[ -](?:[\w-]+ )?{_PROJECT}
+    (?:in|from) (?:the )?(?!this|the|our|an? )\S+ repo(?:sitory)?|(?:in|inside|on) the (?:container|image|sandbox|vm)
+    ^\W*upstream|(?:the|from|in) upstream
+""")
+_ANOTHERS_OWN = Phrases(rf"(?:your|their|user'?s'?|upstream|{_PROJECT}-local|per-{_PROJECT}|mount(?:s|ed)(?: \w+)?) $")
+_EXAMPLE = Phrases(r"""
+    (?:e\.?g\.?|for example|for instance|such as|like|say|suppose|imagine)[,:]?(?: <word>){0,3} $
+    (?:examples?|samples?|good|correct|✅)\W{1,4}$|: <code> (?:→|->) $
+""")
+_OR_ANOTHER = Phrases(r"^[^;]{0,40}?(?:or (?:the )?(?:equivalent|similar)|whichever|depending on|etc)")
+
+_WRITES = r"(?:creat(?:e[sd]?|ing)|writ(?:es?|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produce[sd]?|emit(?:s|ted)?)"
+_MADE_BEFORE = Phrases(rf"""
+    (?:{_WRITES}|scaffolds?|add|adds|adding|introduce|mkdir|(?<![a-z] )touch|new|named|called)(?: new| empty)?:? $
+    {_WRITES}(?: <word>){{0,7}}:? \(?(?:to|into|as|at|in|under):? $|{_WRITES}(?: <word>){{1,4}}: $
+    (?:cop(?:y|ies|ied)|(?:down|up)load(?:s|ed)?|rename|move)(?: <word>){{0,6}} (?:to|into|as) $
+    (?:export(?:s|ed)?|logs?|logged)(?: <word>){{0,6}} (?:to|into) $
+    (?:stored?|cached|persisted|recorded|go|goes|belongs?)(?: <word>){{0,3}} (?:in|at|under|to) $
+""")
+_MADE_AFTER = Phrases(r"^ (?:(?:is|are|gets?|will be) (?:\w+ )?|\()(?:created|written|produced|new\)|create\b)")
+_GENERATED_BEFORE = Phrases(r"(?:re-?)?generat(?:e[sd]?|ing)(?:(?: <word>){0,5} (?:to|into|as|at|in|under))?:? $")
+_GENERATED_AFTER = Phrases(r"^(?: is| are| [-—|]|:)? \(?(?:auto-?)?generated")
+_PLACE_TO_PUT = Phrases(r"(?:in|under|inside) $")
+_TO_DEFINE = Phrases(r"(?:add|create|define|introduce|write|expose)\w{0,3} [^.]{0,60}?(?:target|script|task|recipe)s?")
+
+# A heading, a column's title or the words that introduce a list speak for all that is below them.
+_ABOVE = {
+    FORBIDDING_TITLE: Stance.FORBIDS,
+    Phrases(rf"(?:{NOT}|avoid)(?: (?:use|create|add|run|do))?(?: these| this| the following)?\W*$"): Stance.FORBIDS,
+    Phrases(r"^\W*(?:wrong|bad|incorrect|anti-?patterns?)|❌"): Stance.FORBIDS,
+    Phrases(rf"""
+        ^\W*(?:{_GONE}|{_UNSURE}|legacy|old|deprecated|before|was|from|previous\w*)(?: {_NOUN}| work| \w+ments)?\W*$
+        (?:{_GONE}|renamed|moved|{_UNSURE})(?: these| the following)?(?: {_NOUN})?\W*$
+        ^\W*(?:roadmap|ideas|next steps|follow-?ups?|recent changes|history|defaults?)\W*$
+        (?:if|when) (?:\w+ )?{_IS_THERE}
+    """): Stance.ABSENT,
+    _IN_ANOTHER_PLACE: Stance.ELSEWHERE,
+    Phrases(r"""
+        (?:examples?|samples?|templates?|tutorial|walkthrough|scenario|(?:output|report|response) format|naming)
+        (?:e\.g\.|such as|like(?: this)?|for instance)\W*$
+    """): Stance.EXAMPLE,
+}
+_MADE_BELOW = Phrases(
+    rf"(?:{_WRITES}|generate[sd]?|scaffolds?)(?: <word>){{0,5}}\W*$|^\W*new {_NOUN}|{_NOUN} to (?:create|add)"
 )
-_MADE_AFTER = r"(?i)^[^,;]{0,40}\b(?:created?|generated|written|produced|(?<!for )new|output)\b"
-_TAKEN_AS_THERE = r"(?i)\b(?:from|see|read|update|edit|modify)\W{1,4}(?:_,? (?:and |or )?)*$"
-_BY_A_GENERATOR = r"(?i)\bgenerate[sd]\b"
-_PLACE_TO_PUT = r"(?i)\b(?:in|under|inside) (?:the )?$"
-_TO_DEFINE = r"(?i)\b(?:add|create|define|introduce|write|expose)\w{0,3}\b[^.]{0,60}\b(?:target|script|task|recipe)s?\b"
-_OR_ANOTHER = r"(?i)\b(?:or (?:the )?(?:equivalent|similar)|whichever|depending on|etc)\b"
 
 
 def path_claim(doc: str, citation: Citation, *, knows_layout: bool) -> Claim:
     """A doc that `knows_layout` is trusted to be about this project."""
-    passage, stance = citation.passage, None
-    if _is_to_be_made(passage, knows_layout=knows_layout) or (citation.is_naming_scheme and not knows_layout):
-        stance = Stance.CREATES
-    elif citation.path.startswith("../") and passage.after.lstrip(", ").startswith("not _"):
-        stance = Stance.ALTERNATIVE  # one of two styles of import
-    return Claim(Place(doc, passage.line), citation.written, stance or _stance_of(passage))
+    passage, place = citation.passage, Place(doc, citation.line)
+    if citation.path.startswith("../") and negated_words(passage.after[:6]) is not None:
+        return Claim(place, citation.written, Stance.ALTERNATIVE)  # one of two styles of import
+    own = _own_stance(passage)
+    if own in (None, Stance.EXAMPLE) and (citation.is_output or _is_to_be_made(citation, knows_layout=knows_layout)):
+        own = Stance.CREATES
+    if not own and any(map(_MADE_BELOW.search, passage.lead_ins[:1])):
+        return Claim(place, citation.written, Stance.CREATES, is_inherited=True)
+    return _claim(place, citation.written, own, passage)
 
 
 def task_claim(doc: str, passage: Passage) -> Claim:
     """About a command that calls a task, which the text may say to define."""
-    is_to_be_defined = re.search(_TO_DEFINE, f"{passage.lead_in} {passage.before} {passage.after}")
-    is_named_as_new = re.match(r"\W*(?:target|script|task|recipe)", passage.after) and _is_to_be_made(passage)
-    stance = None
-    if is_to_be_defined or is_named_as_new:
-        stance = Stance.CREATES
-    elif re.search(_OR_ANOTHER, passage.after):
-        stance = Stance.ALTERNATIVE
-    return Claim(Place(doc, passage.line), passage.text, stance or _stance_of(passage))
+    own = _own_stance(passage)
+    if any(map(_TO_DEFINE.search, (*passage.lead_ins[:1], f"{passage.before}_{passage.after}"))):
+        own = Stance.CREATES
+    elif _OR_ANOTHER.search(passage.after):
+        own = Stance.ALTERNATIVE
+    return _claim(Place(doc, passage.line), passage.text, own, passage)
 
 
-def command_claim(doc: str, passage: Passage) -> Claim:
-    return Claim(Place(doc, passage.line), passage.text, _stance_of(passage))
+def symbol_claim(doc: str, passage: Passage) -> Claim:
+    """Any negation excuses a symbol, since what an agent must not call is rightly absent from the code."""
+    head, _ = _next_to(passage)
+    own = Stance.FORBIDS if negated_words(head) is not None else _own_stance(passage)
+    own = own or (Stance.CREATES if _MADE_BEFORE.search(head) else None)
+    return _claim(Place(doc, passage.line), passage.text, own, passage)
 
 
-def _stance_of(passage: Passage) -> Stance:
-    own, lead_in, headings = passage.before, passage.lead_in, passage.headings
-    before = "" if re.search(_IS_THE_PLACE, own) else own
-    setting = f"{before} _ {passage.after}\n{lead_in}\n{headings}"
-    if re.search(_FORBIDDEN, before) or re.search(_FORBIDDEN, lead_in.strip(" \n:*")):
+def claim_of(doc: str, passage: Passage) -> Claim:
+    """About a command or a version."""
+    return _claim(Place(doc, passage.line), passage.text, _own_stance(passage), passage)
+
+
+def _claim(place: Place, subject: str, own: Stance | None, passage: Passage) -> Claim:
+    if own:
+        return Claim(place, subject, own)
+    for words in filter(None, (passage.column, *passage.lead_ins, *passage.titles)):
+        if stance := next((stance for phrases, stance in _ABOVE.items() if phrases.search(words)), None):
+            return Claim(place, subject, stance, is_inherited=True)
+    return Claim(place, subject, Stance.ASSERTS)
+
+
+def _next_to(passage: Passage) -> tuple[str, str]:
+    """The words on each side, up to where they touch the subject or the list that it is in."""
+    start, end = _BEFORE_IT.search(passage.before), _AFTER_IT.match(passage.after)
+    return passage.before[: start.start() if start else None], passage.after[end.end() if end else 0 :]
+
+
+def _own_stance(passage: Passage) -> Stance | None:
+    head, tail = _next_to(passage)
+    if (negated := negated_words(head)) is not None and _DENIES_IT.search(negated):
         return Stance.FORBIDS
-    if re.search(_AGED, f"{own}\n{lead_in}\n{headings}"):
+    if _OLD.search(head):
         return Stance.OUTDATED
-    if re.search(_ABSENT, setting):
+    is_tested = _IF.search(head) and _IS_TESTED.search(tail)
+    if passage.around.is_struck_out or is_tested or _ABSENT_BEFORE.search(head) or _ABSENT_AFTER.search(tail):
         return Stance.ABSENT
-    if re.search(_ELSEWHERE, setting):
+    if _ANOTHERS_OWN.search(head) or _IN_ANOTHER_PLACE.search(f"{head}_{tail}"):
         return Stance.ELSEWHERE
-    is_example = re.search(_EXAMPLE, f"{own}\n{lead_in}") or re.search(_EXAMPLE_SECTION, headings)
-    return Stance.EXAMPLE if is_example else Stance.ASSERTS
+    return Stance.EXAMPLE if _EXAMPLE.search(head) else None
 
 
-def _is_to_be_made(passage: Passage, *, knows_layout: bool = False) -> bool:
+def _is_to_be_made(citation: Citation, *, knows_layout: bool) -> bool:
     """The reader or a tool is to create it. Who `knows_layout` and says to create a file in a folder has seen it."""
-    if knows_layout and passage.text.endswith("/") and re.search(_PLACE_TO_PUT, passage.before):
+    head, tail = _next_to(citation.passage)
+    if knows_layout and citation.is_folder and _PLACE_TO_PUT.search(head):
         return False
-    before, after = f"{passage.lead_in}\n{passage.before}", passage.after
-    if knows_layout and re.search(_TAKEN_AS_THERE, passage.before):
-        before = ""
-    if knows_layout and suffix_of(passage.text):  # a generator's file is either committed or ignored
-        before, after = re.sub(_BY_A_GENERATOR, "", before), re.sub(_BY_A_GENERATOR, "", after)
-    return bool(re.search(_MADE, before) or re.search(_MADE_AFTER, after))
+    is_generated = _GENERATED_BEFORE.search(head) or _GENERATED_AFTER.search(tail)
+    if is_generated and not (knows_layout and suffix_of(citation.path)):  # its file is either committed or ignored
+        return True
+    return bool(_MADE_BEFORE.search(head) or _MADE_AFTER.search(tail))

@@ -13,7 +13,7 @@ from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.node.managers import MANAGERS
 
 # Each runs a task or another program, and looks for its tasks in the files named.
-_RUNNERS = {
+RUNNER_FILES = {
     **dict.fromkeys(MANAGERS, "package.json"),
     "make": "Makefile GNUmakefile makefile",
     "just": "justfile Justfile .justfile",
@@ -28,7 +28,7 @@ _LAUNCHERS = """
     bazel bazelisk buck2 cmake ninja meson dotnet swift xcodebuild flutter dart melos zig nix docker mage invoke inv
     cabal stack dune lein terraform helm buf breeze
 """
-_PROGRAMS = frozenset([*_RUNNERS, *_LAUNCHERS.split()])
+_PROGRAMS = frozenset([*RUNNER_FILES, *_LAUNCHERS.split()])
 _RUN_BARE = ("make", "just", "tox", "nox", "rake", "pre-commit", "prek")
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".ps1", ".bat", ".cmd")
 _SCRIPT_FOLDERS = frozenset({"script", "scripts", "bin", "hack", "tools"})
@@ -119,7 +119,7 @@ class Terms:
         if program in MANAGERS:
             scripts = self._snapshot.json(join(folder, "package.json") or "")["scripts"]
             return any(word in scripts for word in words[1:])
-        return any(self._has(folder, name) for name in _RUNNERS.get(program, program).split())
+        return any(self._has(folder, name) for name in RUNNER_FILES.get(program, program).split())
 
     def _is_script(self, program: str, has_args: bool) -> bool:
         found = self._find(program)

@@ -62,6 +62,8 @@ _CADENCE = Phrases(r"""
     (?:^|(?<=run )|(?<=\()|(?<=<command>[ ]))nightly(?! (?:toolchain|rust|compiler|builds?|features?))
     (?:every|each|once (?:a|per)) (?:(?:\d+|two|few|other) )?(?:day|night|week|month|quarter|sprint|monday|friday)s?
 """)
+# Over a list of handy commands, "Daily:" is a label. A schedule says to run something.
+_EVERYDAY = Phrases(r"\W*(?:daily(?: \w+)?\W*$|\w+ly(?: \w+)?: <command>)")
 _WHILE_WAITING = Phrases(r"poll(?:ing)?|monitor|progress|status|while|during|wait(?:ing)?|background")
 _RECIPE = Phrases(rf"""
     ^\W*(?:\d+\W+)?(?:{_DOING}|(?:how )?to (?:add|change|modify|update|create)|(?:add|create) an? (?:new )?|fixing)
@@ -129,7 +131,7 @@ def find_trigger(sentence: Sentence) -> Trigger | None:
     changes = (found for found in _CHANGE.finditer(words) if found.start() not in taken)
     change = next((found for found in changes if not taken or taken.start not in range(*found.span())), None)
     if not (found := change or checkpoint):
-        return find_cadence(sentence)
+        return _find_cadence(sentence)
     end = _END.search(words, found.end())
     kind = DutyType.CHANGE_COUPLED if change else DutyType.RUN_COMMAND
     return Trigger(kind, sentence, found.start(), end.start() if end else len(words))
@@ -141,13 +143,11 @@ def find_insistence(comment: Sentence) -> Trigger | None:
     return Trigger(DutyType.RUN_COMMAND, comment, *insists.span()) if insists else None
 
 
-def mentions_cadence(text: str) -> bool:
-    return _CADENCE.search(text.lower()) is not None
-
-
-def find_cadence(sentence: Sentence) -> Trigger | None:
+def _find_cadence(sentence: Sentence) -> Trigger | None:
     found = _CADENCE.search(sentence.words)
     if not found or (found[0].startswith("periodic") and _WHILE_WAITING.search(sentence.words)):
+        return None
+    if _EVERYDAY.match(sentence.words):
         return None
     return Trigger(DutyType.CADENCE, sentence, *found.span())
 

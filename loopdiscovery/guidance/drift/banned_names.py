@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from loopdiscovery.guidance.claims.negation import is_negated
 from loopdiscovery.guidance.claims.passages import Form, Passage
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
@@ -15,7 +16,7 @@ from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 
 _RECOMMENDS = re.compile(r"(?i)(?:^\W*|[,;:—] ?|\b(?:always|should|must) )(?:use|prefer|call)\b")
-_TAKES_BACK = re.compile(r"(?i)[;—]|\b(?:instead of|rather than|over|not|never|avoid|only|except|unless|replac\w+)\b")
+_TAKES_BACK = re.compile(r"[;—]|\b(?:only|except|unless|replac\w+)\b")
 _SHARED_FOLDERS = ("", ".github", ".config")  # a linter's settings elsewhere govern only a part
 
 
@@ -27,8 +28,8 @@ class Ban(NamedTuple):
 
 def detect(guides: Guides) -> Iterator[Drift]:
     bans = [ban for read in (_forbidigo, _ruff, _clippy) for ban in read(guides.snapshot)]
-    for page, passages in guides.near_pages if bans else ():
-        for passage in passages if page.is_rule else ():
+    for page, passages in guides.rules if bans else ():
+        for passage in passages:
             name = passage.text.removesuffix("()")
             ban = next((ban for ban in bans if f".{name}".endswith(f".{ban.name}")), None)
             if not ban or passage.form is not Form.CODE or not _RECOMMENDS.search(passage.before):
@@ -50,7 +51,8 @@ def detect(guides: Guides) -> Iterator[Drift]:
 
 def _is_taken_back(passage: Passage) -> bool:
     advice = _RECOMMENDS.split(passage.before)[-1]
-    return bool(_TAKES_BACK.search(advice) or re.match(r"\W*(?:only|sparingly)", passage.after))
+    is_limited = _TAKES_BACK.search(advice) or re.match(r"\W*(?:only|sparingly)", passage.after)
+    return bool(is_limited) or is_negated(advice)
 
 
 def _settings(snapshot: Snapshot, *names: str) -> list[str]:

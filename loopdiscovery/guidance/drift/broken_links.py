@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from loopdiscovery.assets.references.suggestions import surely_meant
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
@@ -11,6 +12,7 @@ from loopdiscovery.model.graph import BrokenLink, EdgeKind, LinkProblem
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import join, parent
+from loopdiscovery.syntax.spelling import is_same_word
 
 
 def detect(guides: Guides) -> Iterator[Drift]:
@@ -26,12 +28,15 @@ def _drift(guides: Guides, page: Page, link: BrokenLink) -> Drift:
     finding = new_finding(FindingRule.BROKEN_LINK, page.path, link.line, link.target, message, link.suggestion)
     if link.problem is LinkProblem.ANCHOR:
         anchor = f"{path if written else page.path}#{link.target.partition('#')[2]}"
-        return Drift(finding=finding, exposure=page.exposure, cause=anchor, is_trivial=True)
+        is_certain = is_same_word(link.target, link.suggestion)
+        return Drift(finding=finding, exposure=page.exposure, cause=anchor, is_trivial=True, is_certain=is_certain)
     # An agent, unlike GitHub, also tries a link from the root. A host does not do so for an import.
     if link.kind is EdgeKind.LINK and guides.snapshot.exists(written):
-        return Drift(finding=finding, exposure=page.exposure, cause=written, is_trivial=True)
+        return Drift(finding=finding, exposure=page.exposure, cause=written, is_trivial=True, is_certain=True)
     cause = guides.locator.topmost_missing(path) or written
     if base and not written.startswith(("./", "../")) and cause == f"{base}/{written.partition('/')[0]}":
         from_root = guides.locator.topmost_missing(written)
         cause = from_root if "/" in from_root else cause
-    return Drift(finding=finding, exposure=page.exposure, cause=cause, gone=path, base=base)
+    is_sure = link.problem is not LinkProblem.MISSING or surely_meant(guides.snapshot, page.path, written, path)
+    is_certain = bool(link.suggestion and (is_sure or "://" in link.suggestion))
+    return Drift(finding=finding, exposure=page.exposure, cause=cause, gone=path, base=base, is_certain=is_certain)

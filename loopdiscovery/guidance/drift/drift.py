@@ -5,10 +5,11 @@ from enum import IntEnum
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import DutyType, FindingRule
 
-REFERENCE_RULES = (FindingRule.BROKEN_LINK, FindingRule.STALE_PATH, FindingRule.STALE_COMMAND)
+REFERENCE_RULES = (FindingRule.BROKEN_LINK, FindingRule.STALE_PATH, FindingRule.STALE_COMMAND, FindingRule.STALE_SYMBOL)
 
 
 class Exposure(IntEnum):
@@ -30,8 +31,14 @@ class Drift:
     base: str = ""  # the folder that the text names it from
     is_trivial: bool = False  # an agent gets where it was going all the same
     fails_when_obeyed: bool = False
+    is_certain: bool = False  # its suggestion is shown by the repository, and may be applied; others are guesses
+    mend_at: Place | None = None  # where the fault is, when the guide only leads to it
     harm: Reason | None = None  # for a contradiction, what comes of following the text
     copy_of: str = ""  # the file that this one repeats
+
+    @property
+    def is_link(self) -> bool:
+        return self.finding.rule is FindingRule.BROKEN_LINK
 
     def undermines(self, statement: Statement) -> bool:
         """Whether this leaves a duty impossible to follow as it is written."""

@@ -1,7 +1,7 @@
 """What the paths around a missing one say of it. A list of files that exist is a list of this project's files."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from loopdiscovery.assets.references.docs import suffix_of
@@ -9,28 +9,32 @@ from loopdiscovery.guidance.claims.cited_paths import Citation
 from loopdiscovery.guidance.claims.passages import Form
 from loopdiscovery.guidance.drift.locator import Locator
 from loopdiscovery.repo.paths import parent
-from loopdiscovery.syntax.blocks import Block, BlockKind
+from loopdiscovery.syntax.blocks import Block
 
 Homes = Mapping[str, Sequence[str]]  # for each path, the folders from which it leads somewhere
 
 
 class Neighbours:
-    def __init__(self, citations: list[Citation], homes: Homes) -> None:
+    def __init__(self, citations: list[Citation], homes: Homes, is_excused: Callable[[Citation], bool]) -> None:
         self._homes = homes
         self._balance: Counter[Block] = Counter()
         self._kinds: dict[tuple[Block, str, str], set[str]] = defaultdict(set)
         for citation in citations:
-            self._balance[_group(citation)] += 1 if homes[citation.path] else -2
+            if homes[citation.path]:
+                self._balance[citation.passage.group] += 1
+            # What lies in a missing folder is one fault with it, and a tree may draw what the build writes.
+            elif citation.passage.form is Form.TREE and homes.get(parent(citation.path), True):
+                self._balance[citation.passage.group] -= 0 if is_excused(citation) else 2
             if citation.is_plainly_a_path and not citation.is_argument and not citation.path.startswith("."):
-                self._kinds[_group(citation), *_kind(citation)].add(citation.path)
+                self._kinds[citation.passage.group, *_kind(citation)].add(citation.path)
 
     def is_sound(self, citation: Citation) -> bool:
         """Two in three paths of its tree exist. Others show a layout to create, or another's."""
-        return self._balance[_group(citation)] >= 0
+        return self._balance[citation.passage.group] >= 0
 
     def folder_of(self, citation: Citation, fewest: int) -> str | None:
         """Where it would start: from the folder that leads to the others of its kind that are named with it."""
-        alike = self._kinds[_group(citation), *_kind(citation)]
+        alike = self._kinds[citation.passage.group, *_kind(citation)]
         found = [set(self._homes[path]) for path in alike if self._homes[path]]
         shared = set.intersection(*found) if len(found) >= max(fewest, len(alike) / 2) else set()
         return shared.pop() if len(shared) == 1 else None  # names that many folders have describe a convention
@@ -61,11 +65,6 @@ def rerooted(citations: list[Citation], locator: Locator, bases: Sequence[str]) 
 
 def _below_top(path: str) -> str:
     return path.partition("/")[2]
-
-
-def _group(citation: Citation) -> Block:
-    block = citation.passage.block
-    return block.parent if block.parent and block.kind in (BlockKind.ITEM, BlockKind.ROW) else block
 
 
 def _kind(citation: Citation) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from loopdiscovery.assets.references.docs import is_specimen
 from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.guidance.claims.passages import Form, Passage
-from loopdiscovery.guidance.claims.stances import command_claim
+from loopdiscovery.guidance.claims.stances import claim_of
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.model.findings import new_finding
@@ -17,15 +17,15 @@ from loopdiscovery.tools.node.managers import LOCK_FILES
 
 _LOCKS = LOCK_FILES | {"npm-shrinkwrap.json": "npm"}
 _COMMAND = re.compile(r"(npm|pnpm|yarn|bun) (?:(install|ci|i|add)|run [\w:-]+|test)(?!\S)")
-_TELLS_TO_RUN = re.compile(r"(?i)(?:^|\b(?:run|use|with|then|first)|[:|])\W{0,6}$")
+_TELLS_TO_RUN = re.compile(r"(?:^|\b(?:run|use|with|then|first)|[:|])\W{0,6}$")
 _GLOBAL = re.compile(r" (?:-g|--global|--prefix)\b")
 
 
 def detect(guides: Guides) -> Iterator[Drift]:
     locks = [path for name in _LOCKS for path in guides.snapshot.named(name) if basename(path) == name]
     locks = [path for path in locks if not is_specimen(path)]
-    for page, passages in guides.near_pages if locks else ():
-        lock = _settling_lock(locks, page.path) if page.is_rule else None
+    for page, passages in guides.rules if locks else ():
+        lock = _settling_lock(locks, page.path)
         if lock is None:
             continue
         right = _LOCKS[basename(lock)]
@@ -33,7 +33,7 @@ def detect(guides: Guides) -> Iterator[Drift]:
         uses = [(passage, use) for passage in passages if (use := _use(passage)) and use[1] != right]
         knows_better = any(passage.text.startswith(f"{right} ") for passage in passages)
         for passage, use in uses:
-            installs, claim = use[2] is not None, command_claim(page.path, passage)
+            installs, claim = use[2] is not None, claim_of(page.path, passage)
             if use[1] in in_use:
                 guides.withheld.append(claim.withheld(Reason("withheld.package-manager-used-below")))
             # Any of them runs a script, and Bun is also a runtime; only installing writes a second lock file.
@@ -55,6 +55,7 @@ def detect(guides: Guides) -> Iterator[Drift]:
                     cause=lock,
                     harm=Reason("drift.second-lock-file"),
                     is_trivial=not installs,
+                    is_certain=bool(suggestion),
                 )
 
 

@@ -47,6 +47,11 @@ class Page:
         return self.doc.path
 
     @property
+    def scope(self) -> str:
+        """The folder that it speaks of, and in which its commands start."""
+        return self.guide.scope if self.guide and self.guide.path == self.path else parent(self.path)
+
+    @property
     def is_rule(self) -> bool:
         """Whether it can be trusted to be about this project. A Skill that a host loads as a Rule cannot."""
         is_loaded_as_rule = self.guide is not None and self.guide.kind is AssetKind.RULE

@@ -1,43 +1,41 @@
 """Run every detector. To add one, write a module with `detect(guides)` and list it here."""
 
-from dataclasses import replace
-
 from loopdiscovery.guidance.drift import (
     banned_names,
     broken_links,
     copies,
+    dead_recipes,
+    left_runners,
     package_manager,
     stale_commands,
     stale_paths,
     stale_settings,
+    stale_symbols,
+    stale_versions,
+    truncated_guides,
+    workspace_filters,
 )
-from loopdiscovery.guidance.drift.drift import Drift, Exposure
+from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
-from loopdiscovery.guidance.drift.locator import written_from
-from loopdiscovery.repo.history import History
+from loopdiscovery.guidance.drift.new_names import with_new_names
 
 _DETECTORS = (
     broken_links.detect,
     stale_paths.detect,
     stale_settings.detect,
     stale_commands.detect,
+    dead_recipes.detect,
+    workspace_filters.detect,
+    left_runners.detect,
+    stale_symbols.detect,
+    stale_versions.detect,
+    truncated_guides.detect,
     copies.detect,
     package_manager.detect,
     banned_names.detect,
 )
 
 
-def find_drift(guides: Guides, history: History | None) -> list[Drift]:
-    found = dict.fromkeys(drift for detect in _DETECTORS for drift in detect(guides))
-    return [_with_new_name(drift, history) if history else drift for drift in found]
-
-
-def _with_new_name(drift: Drift, history: History) -> Drift:
-    """A rename that Git recorded beats a guess from names. It costs a call, so only agents' own files get one."""
-    finding = drift.finding
-    removal = history.removal(drift.gone) if drift.gone and drift.exposure < Exposure.LINKED else None
-    old = written_from(drift.base, drift.gone)
-    if not removal or not removal.new_path or old not in finding.target or drift.is_trivial:
-        return drift
-    suggestion = finding.target.replace(old, written_from(drift.base, removal.new_path), 1)
-    return replace(drift, finding=replace(finding, suggestion=suggestion))
+def find_drift(guides: Guides) -> list[Drift]:
+    found = list(dict.fromkeys(drift for detect in _DETECTORS for drift in detect(guides)))
+    return with_new_names(found, guides.snapshot, guides.removals) if guides.removals else found

@@ -1,21 +1,23 @@
 """`stale-command`: guidance says to run a task that its runner does not have. It fails CI, so any doubt silences it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from loopdiscovery.assets.references.docs import is_specimen
-from loopdiscovery.assets.references.suggestions import closest_spelling
 from loopdiscovery.guidance.claims.claim import Stance
 from loopdiscovery.guidance.claims.passages import Form, Passage
+from loopdiscovery.guidance.claims.phrases import Phrases
 from loopdiscovery.guidance.claims.stances import task_claim
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.words import FindingRule
-from loopdiscovery.repo.paths import join, parent
-from loopdiscovery.tools.command import Context, Missing
+from loopdiscovery.model.words import FindingRule, Severity
+from loopdiscovery.repo.paths import basename, is_within, join, parent
+from loopdiscovery.syntax.spelling import is_same_word
+from loopdiscovery.tools.command import Context, Missing, Target
 from loopdiscovery.tools.node.npm import NEED_RUN
 from loopdiscovery.tools.registry import runner_for
 
@@ -29,7 +31,9 @@ _STAND_IN = re.compile(
     r"(?:^|[:_-])(?:foo|bar|xyz|x{1,3}|X|my|your|name|target|task|script|command|something|sure)$|^my-"
 )
 _STOCK_SCRIPT = re.compile(r"(?:test|build|lint|dev|start|format|type-?check|e2e|coverage|check|clean|deploy)(?::.*)?")
-_LAST_OF_SEVERAL = r"_,? or $"
+_SENDS_ON = Phrases(r"cd|director(?:y|ies)|folder|packages?|workspace|(?:from|in|inside|within)(?: the)? <code>")
+_FEWEST_BESIDE = 2
+_LAST_OF_SEVERAL = Phrases(r"<code>,? or $")
 
 
 def detect(guides: Guides) -> Iterator[Drift]:
@@ -46,11 +50,17 @@ def detect(guides: Guides) -> Iterator[Drift]:
         yield from (_drift(page, passage, missing) for passage, missing in first.values())
 
 
+def task_named(command: str) -> tuple[str, str] | None:
+    """The runner and the task of a plain call, such as `pnpm run lint`."""
+    words = [word for word in command.split() if word != "run"]
+    return (_SHARED_TASKS.get(words[0], words[0]), words[1]) if len(words) == 2 else None
+
+
 def _unexcused(guides: Guides, page: Page, calls: list[tuple[Passage, str]]) -> list[tuple[Passage, Missing]]:
     lost = [
         (passage, missing, task_claim(page.path, passage))
         for passage, cwd in calls
-        for missing in _missing(guides, page, passage, cwd)
+        for missing in _missing(guides, page, passage, cwd, calls)
     ]
     excused = {missing.name: claim.place.line for _, missing, claim in lost if claim.may_be_missing}
     kept = []
@@ -77,19 +87,19 @@ def _without_run(guides: Guides, page: Page, passages: list[Passage]) -> Iterato
         else:
             message, meant = Reason("drift.npm-without-run", name=name), f"npm run {name}"
             finding = new_finding(FindingRule.STALE_COMMAND, page.path, passage.line, f"npm {name}", message, meant)
-            yield Drift(finding=finding, exposure=page.exposure, cause="npm without run", fails_when_obeyed=True)
+            cause = "npm without run"
+            yield Drift(finding=finding, exposure=page.exposure, cause=cause, fails_when_obeyed=True, is_certain=True)
 
 
 def _calls(guides: Guides, page: Page, passages: list[Passage]) -> Iterator[tuple[Passage, str]]:
     """Each command that names a task runner, with the folder that it starts in."""
-    home = page.guide.scope if page.guide and page.guide.path == page.path else parent(page.path)
-    cwd: str | None = home
+    cwd: str | None = page.scope
     block = None
     for passage in passages:
         if passage.form not in (Form.CODE, Form.SHELL) or len(passage.text) > _MAX_LENGTH or " " not in passage.text:
             continue
         if passage.block is not block:
-            block, cwd = passage.block, home
+            block, cwd = passage.block, page.scope
         if _GOES_ELSEWHERE.search(passage.text):
             cwd = None
         if cwd is not None and any(map(runner_for, passage.text.split()[:-1])):
@@ -99,18 +109,46 @@ def _calls(guides: Guides, page: Page, passages: list[Passage]) -> Iterator[tupl
             cwd = cwd if cwd is not None and guides.snapshot.is_dir(cwd) else None
 
 
-def _missing(guides: Guides, page: Page, passage: Passage, cwd: str) -> Iterator[Missing]:
+def _missing(
+    guides: Guides, page: Page, passage: Passage, cwd: str, calls: list[tuple[Passage, str]]
+) -> Iterator[Missing]:
     """Prose seldom says where to run a command, so a task of that name in any real package is taken to be meant."""
-    words = [word for word in passage.text.split() if word != "run"]
-    if len(words) == 2 and (_SHARED_TASKS.get(words[0], words[0]), words[1]) in guides.tasks:
-        return  # most are, and following them is slow
+    task = task_named(passage.text)
+    homes = guides.tasks.get(task, ()) if task else ()
+    if homes and not (page.is_rule and _is_meant_for(guides, cwd, passage, homes, calls)):
+        return  # most are there, and following them is slow
     contexts = (Context(path=page.path, line=passage.line, cwd=folder) for folder in dict.fromkeys((cwd, "")))
-    for missing in next(filter(None, (guides.expander.missing(passage.text, context) for context in contexts)), ()):
-        if folders := tuple(other or "." for other in missing.elsewhere if not is_specimen(f"{other}/README")):
+    found = next(filter(None, (guides.expander.missing(passage.text, context) for context in contexts)), ())
+    for missing in found:
+        folders = tuple(other or "." for other in missing.elsewhere if not is_specimen(f"{other}/README"))
+        if folders and not homes:
             why = Reason("withheld.task-in-another-folder", folders=folders)
             guides.withheld.append(withhold(page.path, passage.line, passage.text, why))
         else:
             yield missing
+    if task and task[0] == "npm" and " run " in passage.text and not (found or homes) and page.is_rule:
+        yield from _in_no_package(guides, passage, cwd, task[1])
+
+
+def _is_meant_for(
+    guides: Guides, cwd: str, passage: Passage, homes: Sequence[Target], calls: list[tuple[Passage, str]]
+) -> bool:
+    """Whether the commands listed with it run only in `cwd`, where it does not, and no word sends the reader on."""
+    if any(is_within(cwd, task.cwd) for task in homes):
+        return False
+    beside = (task_named(other.text) for other, there in calls if other.group is passage.group and there == cwd)
+    folders = [{task.cwd for task in guides.tasks[key]} for key in set(beside) if key in guides.tasks]
+    words = " ".join((passage.before, passage.after, *passage.lead_ins, *passage.titles))
+    is_sent_on = _SENDS_ON.search(words) or any(basename(task.cwd).lower() in words for task in homes)
+    return folders.count({cwd}) >= _FEWEST_BESIDE and not is_sent_on
+
+
+def _in_no_package(guides: Guides, passage: Passage, cwd: str, name: str) -> Iterator[Missing]:
+    """Where there is no package.json, the command is meant for one below. None of those has the script."""
+    manifests = [path for path in guides.snapshot.named("package.json") if not is_specimen(path)]
+    is_plain = re.fullmatch(r"[a-z][\w:-]*[a-z\d]", name) and not any(map(guides.snapshot.skip_reason, manifests))
+    if manifests and is_plain and all(is_within(path, cwd) and parent(path) != cwd for path in manifests):
+        yield Missing("npm", name, "", line=passage.line, command=passage.text)
 
 
 def _is_about_this_project(
@@ -132,16 +170,19 @@ def _is_about_this_project(
 
 def _drift(page: Page, passage: Passage, missing: Missing) -> Drift:
     command = missing.command if missing.command in passage.text else passage.text
-    message = Reason("drift.no-such-task", command=command, path=missing.path, name=missing.name)
+    code = "drift.no-such-task" if missing.path else "drift.in-no-package"
+    message = Reason(code, command=command, path=missing.path, name=missing.name)
     name = rf"(?<= ){re.escape(missing.name)}(?!\S)"
-    has_alternatives = bool(re.search(_LAST_OF_SEVERAL, passage.before))
-    meant = closest_spelling(missing.name, missing.close)
+    has_alternatives = bool(_LAST_OF_SEVERAL.search(passage.before))
+    meant = "".join(missing.close[:1])
     suggestion = re.sub(name, lambda _: meant, command, count=1) if meant else ""
     finding = new_finding(FindingRule.STALE_COMMAND, page.path, passage.line, command, message, suggestion)
+    is_sure_to_fail = missing.path and all(is_specimen(f"{other}/README") for other in missing.elsewhere)
     return Drift(
-        finding=finding,
+        finding=finding if is_sure_to_fail else replace(finding, severity=Severity.WARNING),
         exposure=page.exposure,
         cause=f"{missing.runner} task {missing.name}",
         fails_when_obeyed=not has_alternatives,
         is_trivial=has_alternatives,
+        is_certain=is_same_word(missing.name, meant),
     )

@@ -1,19 +1,24 @@
 """`stale-path`: guidance names a file or folder that is not there. A script that it says to run is a `stale-command`.
 
-Most missing paths are fine, so each needs a sign that it was meant to exist here, and no wording that excuses it.
+Most missing paths are fine, so each needs a sign that it was meant to exist here. Facts outrank wording: a path that
+the page named while it existed, or that stands among others that exist, is a real reference; one that Git ignores, that
+the code writes, or that a command above it makes, is not.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from loopdiscovery.assets.references.docs import is_doc
 from loopdiscovery.guidance.claims.cited_paths import Citation, citations_in
 from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.guidance.claims.passages import Form
 from loopdiscovery.guidance.claims.stances import path_claim
+from loopdiscovery.guidance.drift.dead_globs import dead_globs
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
-from loopdiscovery.guidance.drift.locator import Absence, Proof, written_from
+from loopdiscovery.guidance.drift.locator import Absence, Past, Proof, respelt, written_from
 from loopdiscovery.guidance.drift.neighbouring_paths import Neighbours, rerooted
 from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.findings import new_finding, withhold
@@ -22,9 +27,17 @@ from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
 
 _MAX_UNSTATED_BASES = 3
-_DEAD_ENTRIES_OF_A_BAD_MAP = 3
+_DEAD_ENTRIES_OF_A_BAD_MAP = 2
 _MAX_JUDGED = 300  # missing paths on one page; a page with more is a listing of something else
 _OUR_DOT_FOLDERS = (".github/", ".agents/skills/", ".claude/skills/", ".husky/", ".circleci/")
+_DATA_FILE = re.compile(r"(?:^|/)\.[\w.-]+$|\.(?:json[cl]?|ya?ml|toml|txt|csv|ini|cfg|conf|xml|lock|sqlite)$")
+_KNOWN_TO_BE_GONE = (Stance.ABSENT, Stance.FORBIDS, Stance.OUTDATED, Stance.ALTERNATIVE)
+
+
+class _Suspect(NamedTuple):
+    citation: Citation
+    absence: Absence
+    claim: Claim
 
 
 def detect(guides: Guides) -> Iterator[Drift]:
@@ -36,7 +49,7 @@ class _Reading:
     """One page's paths. Those that exist show where the others start from, and what project it is about."""
 
     def __init__(self, guides: Guides, page: Page, citations: list[Citation]) -> None:
-        self._locator, self._page, self._withheld = guides.locator, page, guides.withheld
+        self._guides, self._locator, self._page = guides, guides.locator, page
         self._text = guides.snapshot.text(page.path) or ""
         stated = ancestors(page.path)
         citations = list(rerooted(citations, guides.locator, stated))
@@ -47,36 +60,40 @@ class _Reading:
         unstated = [base for base, count in votes.most_common(_MAX_UNSTATED_BASES) if count > 1]
         self._bases = list(dict.fromkeys([*unstated, *page.bases]))
         self._missing = [citation for citation in citations if not homes[citation.path]]
+        self._globs = [citation for citation in citations if page.is_rule and homes[citation.path] and citation.glob]
+        self._outputs = [citation for citation in self._missing if citation.is_output]
         self._found = len(found)
         self._lost = len({citation.path for citation in nested if not citation.is_made_up} - found)
-        self._neighbours = Neighbours(citations, homes)
+        self._neighbours = Neighbours(citations, homes, lambda one: guides.locator.excuse(one, [one.path]) is not None)
 
     def drifts(self) -> Iterator[Drift]:
-        absent = [
-            (citation, absence, path_claim(self._page.path, citation, knows_layout=self._page.is_rule))
+        suspects = [
+            _Suspect(citation, absence, path_claim(self._page.path, citation, knows_layout=self._page.is_rule))
             for citation, absence in self._absent()
         ]
         # What one sentence says is to be created or is gone, the rest of the page may then speak of freely.
-        excused = {citation.path: claim.place.line for citation, _, claim in absent if claim.may_be_missing}
+        excused = {one.citation.path: one.claim.place.line for one in suspects if self._is_excused_by_its_words(one)}
         drawn: list[str] = []
         stale = []
-        for citation, absence, claim in absent:
+        for suspect in suspects:
+            citation, absence, claim = suspect
             is_tree = citation.passage.form is Form.TREE
-            if claim.may_be_missing:
+            if self._is_excused_by_its_words(suspect):
                 self._withhold(citation, claim.excuse)
             elif citation.path in excused:
                 self._withhold(citation, Reason("withheld.excused-on-same-page", line=excused[citation.path]))
-            elif veto := self._veto(citation, absence, claim):
-                self._withhold(citation, veto)
             elif is_tree and any(is_within(absence.path, folder) for folder in drawn):
                 self._withhold(citation, Reason("withheld.inside-reported-folder"))
+            elif veto := self._doubt(suspect) or self._made_at_run_time(suspect):
+                self._withhold(citation, veto)
             else:
                 drawn += [absence.path] if is_tree else []
-                stale.append((citation, absence, claim))
-        return (self._drift(*each, is_bad_map=len(drawn) >= _DEAD_ENTRIES_OF_A_BAD_MAP) for each in stale)
+                stale.append(suspect)
+        yield from (self._drift(each, is_bad_map=len(drawn) >= _DEAD_ENTRIES_OF_A_BAD_MAP) for each in stale)
+        yield from dead_globs(self._guides, self._page, self._globs)
 
     def _absent(self) -> Iterator[tuple[Citation, Absence]]:
-        """The missing paths that the repository's files show to be ours, and do not excuse."""
+        """The missing paths that the repository's files or its history show to be ours, and do not excuse."""
         links = {(link.line, basename(link.target.partition("#")[0].rstrip("/"))) for link in self._page.doc.broken}
         for citation in self._missing[:_MAX_JUDGED]:
             if (citation.passage.line, basename(citation.path)) in links or self._is_label(citation):
@@ -95,7 +112,7 @@ class _Reading:
             self._withhold(self._missing[_MAX_JUDGED], Reason("withheld.too-many-missing-paths", limit=_MAX_JUDGED))
 
     def _withhold(self, citation: Citation, why: Reason) -> None:
-        self._withheld.append(withhold(self._page.path, citation.passage.line, citation.written, why))
+        self._guides.withheld.append(withhold(self._page.path, citation.line, citation.written, why))
 
     def _is_label(self, citation: Citation) -> bool:
         """A link is judged by its target."""
@@ -107,40 +124,67 @@ class _Reading:
         bases = [""] if citation.written.startswith("/") else self._bases
         beside = self._neighbours.folder_of(citation, fewest=2 if citation.is_common_name else 1)
         bases = bases if beside is None or "/" not in citation.path else [beside, *bases]
-        yield self._locator.absence(self._page.path, citation.path, bases)
+        if self._page.guide and (citation.is_plainly_a_path or citation.path.count("/") > 1):
+            yield self._locator.outlived(self._page, citation, [*bases, *filter(None, [beside])])
+        yield self._locator.absence(self._page.path, citation, bases)
         if beside is not None and self._page.is_rule and citation.is_bare_name:
-            yield self._locator.absence_from(beside, citation.path)
+            yield self._locator.absence_from(beside, citation)
             return
         if self._page.is_rule and citation.is_folder:
-            yield self._locator.moved_folder(citation.path)
+            yield self._locator.moved_folder(citation, bases)
         if any(link.target.removeprefix("./") == citation.path for link in self._page.doc.broken):
             folder = parent(self._page.path)
             yield Absence(Proof.PARENT, folder, f"{folder}/{citation.path}".lstrip("/"))
 
-    def _veto(self, citation: Citation, absence: Absence, claim: Claim) -> Reason | None:
+    def _is_excused_by_its_words(self, suspect: _Suspect) -> bool:
+        """An example excuses only itself, and is left to `_doubt`."""
+        citation, absence, claim = suspect
+        if not claim.may_be_missing or claim.stance in _KNOWN_TO_BE_GONE:
+            return claim.may_be_missing
+        # A file that the reader is told to write may well have been committed once. A rename shows more.
+        if absence.past is Past.NAMED and (claim.is_inherited or self._locator.was_renamed(absence.path)):
+            return False
+        return not (claim.is_inherited and self._is_among_real(citation) and claim.stance is Stance.ELSEWHERE)
+
+    def _is_among_real(self, citation: Citation) -> bool:
+        return self._neighbours.folder_of(citation, fewest=2) is not None
+
+    def _made_at_run_time(self, suspect: _Suspect) -> Reason | None:
+        citation, absence, _ = suspect
+        if maker := next((one for one in self._outputs if is_within(citation.path, one.path)), None):
+            return Reason("withheld.excused-on-same-page", line=maker.line)
+        if not _DATA_FILE.search(absence.path) or absence.meant:
+            return None
+        name = basename(absence.path)
+        is_in_code = self._guides.code.has(citation.path if self._guides.snapshot.named(name) else name)
+        return Reason("withheld.path-in-code") if is_in_code else None
+
+    def _doubt(self, suspect: _Suspect) -> Reason | None:
+        citation, absence, claim = suspect
         form, is_nested, is_example = citation.passage.form, "/" in citation.path, claim.stance is Stance.EXAMPLE
+        if absence.past is Past.NAMED and (self._page.is_rule or not is_example):
+            return None
         if form is Form.TREE and not self._page.guide:
             return Reason("withheld.tree-outside-guide")
         if form is Form.TREE and not self._neighbours.is_sound(citation):
             return Reason("withheld.tree-mostly-missing")
         if absence.proof is Proof.CASE:
             if not citation.is_plainly_a_path or not is_nested or form is Form.PROSE:
-                return Reason("withheld.case-in-loose-mention")
+                return Reason("withheld.may-not-be-a-path")
             return claim.excuse if is_example else None
-        is_among_real = self._neighbours.folder_of(citation, fewest=2) is not None
-        if not (is_among_real or self._is_about_this_project(absence)):
+        is_among_real = self._is_among_real(citation)
+        once_existed = absence.past is Past.EXISTED and (is_nested or (self._page.is_rule and not is_example))
+        if not (is_among_real or (once_existed and self._page.guide) or self._is_about_this_project(absence)):
             return Reason("withheld.page-about-another-project")
-        if self._locator.was_deleted(absence.path):
-            is_distinct = is_nested or (citation.is_plainly_a_path and self._page.is_rule and not is_example)
-            if is_distinct and not citation.path.startswith(".") and (is_nested or form is not Form.PROSE):
-                return None
+        if is_example and not is_among_real and not (once_existed and self._page.is_rule):
+            return claim.excuse
+        if once_existed and (citation.is_plainly_a_path or (is_nested and self._page.is_rule)):
+            return Reason("withheld.settings-of-any-tool") if citation.path[0] == "." and not is_nested else None
         if absence.proof is Proof.DELETED:
             return Reason("withheld.only-history-knows-it")
-        if is_example and not is_among_real:
-            return claim.excuse
-        return self._veto_by_name(citation, absence) or self._veto_by_proof(citation, absence)
+        return self._doubt_by_name(citation, absence) or self._doubt_by_proof(citation, absence)
 
-    def _veto_by_name(self, citation: Citation, absence: Absence) -> Reason | None:
+    def _doubt_by_name(self, citation: Citation, absence: Absence) -> Reason | None:
         ours = ("../", *(_OUR_DOT_FOLDERS if self._page.guide else ()))
         if citation.path.startswith(".") and not citation.path.startswith(ours):
             return Reason("withheld.settings-of-any-tool")
@@ -149,13 +193,13 @@ class _Reading:
         if citation.is_naming_scheme and not absence.meant:
             return Reason("withheld.naming-scheme")
         if citation.written.startswith("/") and not self._page.is_rule and not absence.meant:
-            return Reason("withheld.absolute-path")
+            return Reason("withheld.may-not-be-a-path")
         return None
 
-    def _veto_by_proof(self, citation: Citation, absence: Absence) -> Reason | None:
+    def _doubt_by_proof(self, citation: Citation, absence: Absence) -> Reason | None:
         passage = citation.passage
         if absence.proof is Proof.HINT and not (self._page.is_rule and (absence.meant or self._found >= self._lost)):
-            return Reason("withheld.weak-sign-it-was-here")
+            return Reason("withheld.no-sign-it-was-here")
         if citation.is_argument:
             is_particular = self._page.is_rule and citation.is_particular_test and absence.proof is Proof.PARENT
             is_input = passage.text.count(basename(citation.path)) == 1
@@ -168,25 +212,28 @@ class _Reading:
         """A Rule is taken to be. Other pages must show it, by naming more paths that exist than that do not."""
         page = self._page
         if page.is_rule:
-            return self._lost <= 3 * (self._found + 1) or self._locator.was_deleted(absence.path)
+            return self._lost <= 3 * (self._found + 1)
         is_own_file = basename(page.path) == "SKILL.md" and absence.base == parent(page.path) and is_doc(absence.path)
         return is_own_file or self._lost <= (self._found + 1 if page.guide else self._found / 2)
 
-    def _drift(self, citation: Citation, absence: Absence, claim: Claim, *, is_bad_map: bool) -> Drift:
-        written, passage = citation.written, citation.passage
-        is_tree = passage.form is Form.TREE
+    def _drift(self, suspect: _Suspect, *, is_bad_map: bool) -> Drift:
+        citation, absence, claim = suspect
+        written, is_tree = citation.written, citation.passage.form is Form.TREE
         is_command = citation.is_run and absence.proof is not Proof.DELETED and self._page.guide is not None
         meant = written_from(absence.base, absence.meant) if absence.meant else ""
         is_misspelt = absence.proof is Proof.CASE
         message = Reason("drift.misspelt-path" if is_misspelt else "drift.dead-path", path=written, meant=meant)
         rule = FindingRule.STALE_COMMAND if is_command else FindingRule.STALE_PATH
-        suggestion = written.replace(citation.path, meant) if meant and not is_tree else ""
+        snapshot = self._guides.snapshot
+        suggestion = respelt(written, absence.base, absence.path, absence.meant, snapshot) if absence.meant else ""
+        is_slight = not (is_bad_map or absence.past) if is_tree else claim.stance is Stance.EXAMPLE
         return Drift(
-            finding=new_finding(rule, self._page.path, passage.line, written, message, suggestion),
+            finding=new_finding(rule, self._page.path, citation.line, written, message, suggestion),
             exposure=self._page.exposure,
             cause=self._locator.topmost_missing(absence.path),
             gone=absence.path,
             base=absence.base,
             fails_when_obeyed=citation.is_run,
-            is_trivial=not is_bad_map if is_tree else claim.stance is Stance.EXAMPLE,
+            is_trivial=is_slight,
+            is_certain=bool(suggestion) and absence.proof is not Proof.HINT,
         )

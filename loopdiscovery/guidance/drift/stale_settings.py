@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 
 from loopdiscovery.assets.inventory.origin import Origins
+from loopdiscovery.guidance.claims.cited_paths import Citation
+from loopdiscovery.guidance.claims.passages import Form, Passage
 from loopdiscovery.guidance.drift.drift import Drift, Exposure
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule, Origin
 from loopdiscovery.repo.paths import join, parent
+from loopdiscovery.syntax.blocks import Block, BlockKind
 from loopdiscovery.syntax.node import Node
 
 # A manifest, the keys under which it lists files, and the prefix that marks a value as a path. December 2026.
@@ -73,7 +76,8 @@ def _in_globs(guides: Guides) -> Iterator[Drift]:
             fixed, bases = _FIXED_PART.match(glob), [guide.scope, ""]
             if not fixed or not parent(glob) or guides.locator.homes(fixed[0], bases):
                 continue
-            absence = guides.locator.absence(page.path, fixed[0], bases)
+            passage = Passage(glob, 1, Form.CODE, Block(BlockKind.PARAGRAPH, 1, 1, 1))
+            absence = guides.locator.absence(page.path, Citation(glob, fixed[0], passage, is_folder=True), bases)
             lines = enumerate((guides.snapshot.text(page.path) or "").split("\n"), 1)
             line = next((number for number, text in lines if fixed[0] in text), 1)
             if absence is None or absence.excuse:

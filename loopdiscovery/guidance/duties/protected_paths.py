@@ -6,7 +6,7 @@ from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.guidance.claims import cues, mood
 from loopdiscovery.guidance.claims.asked_commands import usable
 from loopdiscovery.guidance.claims.edit_bans import forbidden_edit, protected_in
-from loopdiscovery.guidance.claims.fences import map_entries, may_hold_commands
+from loopdiscovery.guidance.claims.fences import may_hold_commands, tree_entries
 from loopdiscovery.guidance.claims.outline import Outline, introducer
 from loopdiscovery.guidance.claims.phrases import COMMAND, PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence, Span, split_sentences
@@ -67,11 +67,12 @@ class ProtectedPaths:
                 yield self._statement(sentence, located, nearby, sentence.end_line)
 
     def _in_map(self, fence: Block) -> Iterator[Statement]:
-        for entry in map_entries(fence) if may_hold_commands(fence) else ():
+        for entry in (one for one in tree_entries(fence) if one.note) if may_hold_commands(fence) else ():
             notes = split_sentences(entry.note, entry.line, self._terms.mark_of)
             bans = (note for note in notes if protected_in(note, None, "") is not None)
+            whole = entry.path.strip("/")
             # A map often starts with the repository's own name.
-            path = next(filter(self._terms.is_known, (entry.path, entry.path.partition("/")[2])), None)
+            path = next(filter(self._terms.is_known, (whole, whole.partition("/")[2])), None)
             if path and (ban := next(bans, None)):
                 yield self._statement(ban, [path], notes, entry.line)
 

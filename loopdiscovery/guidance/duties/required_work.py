@@ -9,7 +9,7 @@ from loopdiscovery.guidance.claims import cues, mood
 from loopdiscovery.guidance.claims.asked_commands import usable
 from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.guidance.claims.fences import FenceLine, fence_lines, may_hold_commands
-from loopdiscovery.guidance.claims.orders import Order, order_in
+from loopdiscovery.guidance.claims.orders import Order, one_for_each_duty, order_in
 from loopdiscovery.guidance.claims.outline import Outline, Setting, introducers
 from loopdiscovery.guidance.claims.phrases import COMMAND, PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Span, split_sentences
@@ -69,7 +69,8 @@ class RequiredWork:
         return self._cued[block]
 
     def _in_prose(self, block: Block) -> Iterator[Order]:
-        setting, sentences = self._outline.setting(block), self._outline.sentences(block)
+        setting = self._outline.setting(block)
+        sentences = [clause for sentence in self._outline.sentences(block) for clause in one_for_each_duty(sentence)]
         if not sentences:
             return
         below = self._outline.introduced_by(block)
@@ -88,7 +89,8 @@ class RequiredWork:
 
     def _in_fence(self, fence: Block) -> Iterator[Order]:
         setting = self._outline.setting(fence)
-        lines = [line for line in fence_lines(fence) if line.is_surely_shell or self._terms.is_command(line.text)]
+        lines = [line for line in fence_lines(fence) if not line.only_moves]
+        lines = [line for line in lines if line.is_surely_shell or self._terms.is_command(line.text)]
         runs = groupby(lines, lambda line: (*self._read_notes(line, setting), line.folder))
         for (trigger, stance, folder), run in runs:
             members = list(run)

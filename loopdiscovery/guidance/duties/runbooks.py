@@ -96,7 +96,8 @@ def _commands_in(block: Block) -> Iterator[tuple[int, str]]:
     if above and mood.AUTOMATIC.search(above.text.lower()):
         return
     if block.kind is BlockKind.FENCE and may_hold_commands(block):
-        yield from ((line.line, line.text) for line in fence_lines(block) if _COMMAND.match(line.text))
+        lines = (line for line in fence_lines(block) if not line.only_moves)
+        yield from ((line.line, line.text) for line in lines if _COMMAND.match(line.text))
     elif block.kind is BlockKind.ITEM and not mood.AUTOMATIC.search(words):
         for code in block.codes:
             if _COMMAND.match(code.text) and is_wanted(words.partition(f"`{code.text.lower()}`")[0][-70:]):

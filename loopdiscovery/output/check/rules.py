@@ -37,6 +37,24 @@ RULES = {
         "be an example or a file made at run time.",
         "Write the present path, or delete the mention.",
     ),
+    FindingRule.STALE_SYMBOL: RuleText(
+        "Agents are offered a function or type that is gone",
+        "The instructions list it among others that the code has, and no code file has this name. An agent will "
+        "search for it, or write code that calls it.",
+        "Write its present name, or delete the mention.",
+    ),
+    FindingRule.STALE_VERSION: RuleText(
+        "Agents are told an old version",
+        "The instructions say Go 1.21, for example, and go.mod requires 1.25. An agent installs the wrong toolchain, "
+        "or writes for an old API.",
+        "Write the present version, or name the manifest in its place.",
+    ),
+    FindingRule.TRUNCATED_GUIDE: RuleText(
+        "The end of a guide never reaches the agent",
+        "The file is longer than an agent that this project uses will load. Codex stops at 32 KiB, for example, and "
+        "says nothing.",
+        "Move detail into docs that the guide links to, or raise the limit.",
+    ),
     FindingRule.GATE_CANNOT_FAIL: RuleText(
         "CI or a Git hook passes when its check fails",
         "The failure is lost to `|| true`, `continue-on-error` or a pipe; or the step only rewrites, only prints or "

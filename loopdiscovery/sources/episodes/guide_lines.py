@@ -7,14 +7,13 @@ from functools import cached_property
 
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS
 from loopdiscovery.assets.inventory.records import Guide
+from loopdiscovery.guidance.claims.negation import is_negated_at
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.syntax.blocks import BlockKind
 
-_WARNS = re.compile(r"\b(?:never|not|don'?t|avoid|instead of|rather than|no longer|wrong|fails?|without)\b|❌", re.I)
 _INSISTS = re.compile(r"\b(?:always|must|every|all|prefix)\b", re.I)
-_CLAUSE_ENDS = re.compile(r"[.;:] |, (?=use|run)")
 _LONGEST_LINE = 2000
 
 
@@ -33,7 +32,7 @@ class Mention:
     @property
     def warns(self) -> bool:
         """It names the command in order to keep agents from it."""
-        return bool(_WARNS.search(_CLAUSE_ENDS.split(self.text[: self.start])[-1]))
+        return is_negated_at(self.text, self.start)
 
     @property
     def insists(self) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from posixpath import commonpath
 
 from loopdiscovery.guidance.drift.drift import Drift
@@ -36,8 +37,9 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
 def _untrue_guidance(inquiry: Inquiry, duties: list[Case]) -> Iterator[Observation]:
     survey, sound = inquiry.survey, list(duties)
     dead: dict[str, tuple[Proposal, list[Drift]]] = {}
-    for cause, drifts in group_by_cause(survey.drifts).items():
-        repair = _owned(mending(drifts), cause, [drift.finding for drift in drifts], survey)
+    mend = partial(mending, knows_history=survey.removals is not None)
+    for cause, drifts in group_by_cause(survey.drifts, survey.removals).items():
+        repair = _owned(mend(drifts), cause, [drift.finding for drift in drifts], survey)
         hit = [duty for duty in sound if any(drift.undermines(duty.statements[0]) for drift in drifts)]
         for duty in hit:
             sound.remove(duty)
@@ -51,7 +53,7 @@ def _untrue_guidance(inquiry: Inquiry, duties: list[Case]) -> Iterator[Observati
     for at, (key, (repair, own)) in enumerate(dead.items()):
         drifts = own if at else [drift for _, each in dead.values() for drift in each]
         findings = [drift.finding for drift in drifts]
-        whole = replace(repair, harm=Harm.SLIGHT) if at else _owned(mending(drifts), repair.signature, findings, survey)
+        whole = replace(repair, harm=Harm.SLIGHT) if at else _owned(mend(drifts), repair.signature, findings, survey)
         yield from about(key, whole, *findings)
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 from loopdiscovery.guidance.drift.drift import REFERENCE_RULES, Drift
 from loopdiscovery.repo.paths import parent
+from loopdiscovery.repo.removals import Change, Removals
 
 _CAUSES_OF_A_NEGLECTED_FILE = 3
 
 
-def group_by_cause(drifts: Iterable[Drift]) -> dict[str, list[Drift]]:
+def group_by_cause(drifts: Iterable[Drift], removals: Removals | None) -> dict[str, list[Drift]]:
     """Each group has the finding that agents are surest to meet first, and a readable key with no line number."""
     ordered = sorted(drifts, key=_surest_first)
     references = [drift for drift in ordered if drift.finding.rule in REFERENCE_RULES]
@@ -29,7 +30,18 @@ def group_by_cause(drifts: Iterable[Drift]) -> dict[str, list[Drift]]:
             continue
         home = path if len(causes[path]) >= _CAUSES_OF_A_NEGLECTED_FILE else files[drift.cause][0]
         groups[f"stale references in {home}" if len(causes[home]) > 1 else f"missing {drift.cause}"].append(drift)
-    return _with_neighbours_joined(groups)
+    joined = _with_neighbours_joined(groups)
+    return _by_reorganisation(joined, removals) if removals else joined
+
+
+def _by_reorganisation(groups: dict[str, list[Drift]], removals: Removals) -> dict[str, list[Drift]]:
+    """What one commit left behind is mended in one patch, under the name of the first group."""
+    first_of: dict[Change, str] = {}
+    joined: dict[str, list[Drift]] = defaultdict(list)
+    for key, drifts in groups.items():
+        change = removals.change_of(drifts[0].gone)
+        joined[first_of.setdefault(change, key) if change else key] += drifts
+    return {key: sorted(drifts, key=_surest_first) for key, drifts in joined.items()}
 
 
 def _with_neighbours_joined(groups: dict[str, list[Drift]]) -> dict[str, list[Drift]]:

@@ -61,6 +61,9 @@ def _to_guarding(statement: Statement, survey: Survey) -> Reason | None:
         return Reason("tolerated.some-edits-allowed")
     if all(re.search(_KEPT_BY_RELEASES, path) for path in statement.target_paths):
         return Reason("tolerated.kept-by-releases")
+    # What Git ignores is in no change, and what is left of a list of such paths is not worth a guard of its own.
+    if 2 * sum(map(survey.snapshot.is_ignored, statement.target_paths)) > len(statement.target_paths):
+        return Reason("tolerated.nothing-to-guard")
     files = [file for path in statement.target_paths for file in files_at(path, survey.snapshot)]
     if files and all(re.search(_TO_BE_COPIED, file) for file in files):
         return Reason("tolerated.template")

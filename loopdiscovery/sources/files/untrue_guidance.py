@@ -15,34 +15,71 @@ from loopdiscovery.repo.paths import basename, parent
 _READERS = {Exposure.ALWAYS: 8, Exposure.SCOPED: 3, Exposure.ON_DEMAND: 1}
 
 
-def mending(drifts: list[Drift]) -> Proposal:
+def mending(drifts: list[Drift], *, knows_history: bool) -> Proposal:
     if drifts[0].copy_of:
         return _copies(drifts)
-    if drifts[0].finding.rule is FindingRule.CONTRADICTION:
-        return _bad_advice(drifts)
-    return _dead_references(drifts)
+    if special := _BY_RULE.get(drifts[0].finding.rule):
+        return special(drifts)
+    return _dead_references(drifts, knows_history=knows_history)
 
 
-def _dead_references(drifts: list[Drift]) -> Proposal:
-    findings = [drift.finding for drift in drifts if drifts[0].is_trivial or not drift.is_trivial]
+def _dead_references(drifts: list[Drift], *, knows_history: bool) -> Proposal:
+    shown = [drift for drift in drifts if drifts[0].is_trivial or not drift.is_trivial]
+    findings = [drift.finding for drift in shown]
     first = findings[0]
     targets = tuple(dict.fromkeys(finding.target for finding in findings))
     paths = tuple(dict.fromkeys(finding.path for finding in findings))
-    are_commands = all(finding.rule is FindingRule.STALE_COMMAND for finding in findings)
+    are_commands = all(drift.finding.rule is FindingRule.STALE_COMMAND or drift.mend_at for drift in shown)
     guide = _guide(first.path)
     if targets[1:]:
-        known = next((finding for finding in findings if finding.suggestion), None)
+        known = min((one for one in shown if one.finding.suggestion), key=lambda one: not one.is_certain, default=None)
         is_one_folder = len({drift.cause for drift in drifts}) == 1 and drifts[0].gone not in ("", drifts[0].cause)
         kind = "commands" if are_commands else "paths"
         title = Reason(f"untrue.dead-{kind}", guide=guide, others=len(paths) - 1, count=len(targets), guides=paths)
         folder = drifts[0].cause if is_one_folder else ""
         why = Reason("untrue.listed", folder=folder, targets=targets, places=_places(findings))
-        fix = Reason("untrue.mend-each", old=known and known.target, new=known and known.suggestion)
+        old, new = (known.finding.target, known.finding.suggestion) if known else ("", "")
+        fix = Reason("untrue.mend-each-sure" if known and known.is_certain else "untrue.mend-each", old=old, new=new)
     else:
-        title = Reason("untrue.dead-command" if are_commands else "untrue.dead-path", guide=guide, target=first.target)
+        kind = "command" if are_commands else "symbol" if first.rule is FindingRule.STALE_SYMBOL else "path"
+        title = Reason(f"untrue.dead-{kind}", guide=guide, target=first.target)
         why = Reason("untrue.found", place=_places(findings)[0], message=first.message, others=_places(findings)[1:])
-        fix = Reason("untrue.change-to" if first.suggestion else "untrue.name-or-delete", new=first.suggestion)
+        fix = _correction(shown[0])
+    if not knows_history and any(drift.gone and not drift.is_certain for drift in shown):
+        fix = Reason("untrue.ask-history", fix=fix)
     return _repair(drifts, title, why, fix, Reason("untrue.no-dead-reference", paths=paths))
+
+
+def _correction(drift: Drift) -> Reason:
+    if drift.mend_at:
+        return Reason("untrue.mend-recipe", place=drift.mend_at)
+    if drift.is_certain:
+        return Reason("untrue.change-to", new=drift.finding.suggestion)
+    return Reason("untrue.name-or-delete", guess=drift.finding.suggestion)
+
+
+def _old_versions(drifts: list[Drift]) -> Proposal:
+    first, places = drifts[0].finding, _places(drift.finding for drift in drifts)
+    stated = tuple(dict.fromkeys(drift.finding.target for drift in drifts))
+    return _repair(
+        drifts,
+        Reason("untrue.old-version", guide=_guide(first.path), stated=stated),
+        Reason("untrue.harms", place=places[0], message=first.message, harm=None),
+        Reason("untrue.likewise", fix=Reason("untrue.change-to", new=first.suggestion), others=places[1:]),
+        Reason("untrue.no-old-version"),
+    )
+
+
+def _cut_short(drifts: list[Drift]) -> Proposal:
+    first = drifts[0].finding
+    repair = _repair(
+        drifts,
+        Reason("untrue.cut-short", host=first.target, path=first.path),
+        Reason("untrue.harms", place=Place(first.path, first.line), message=first.message, harm=None),
+        Reason("untrue.shorten", instead=drifts[0].harm),
+        Reason("untrue.loads-whole", path=first.path),
+    )
+    return replace(repair, harm=Harm.HOLE) if repair.harm is not Harm.SLIGHT else repair
 
 
 def _bad_advice(drifts: list[Drift]) -> Proposal:
@@ -95,3 +132,10 @@ def _guide(path: str) -> Reason | str:
 
 def _places(findings: Iterable[Finding]) -> tuple[Place, ...]:
     return tuple(dict.fromkeys(Place(finding.path, finding.line) for finding in findings))
+
+
+_BY_RULE = {
+    FindingRule.CONTRADICTION: _bad_advice,
+    FindingRule.STALE_VERSION: _old_versions,
+    FindingRule.TRUNCATED_GUIDE: _cut_short,
+}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from loopdiscovery.assets.inventory.records import Guide
+from loopdiscovery.guidance.claims.negation import is_negated_at
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.guidance.survey import Survey
@@ -18,7 +19,6 @@ from loopdiscovery.syntax.blocks import BlockKind
 
 SAYS_THE_SAME = 0.6  # of a note's terms
 _PASSAGES = (BlockKind.PARAGRAPH, BlockKind.ITEM, BlockKind.ROW, BlockKind.FENCE)
-_FORBIDS = r"(?i)\b(?:never|not|don'?t|avoid|no longer|instead of|rather than)\b"
 _ON_EVERY_CHANGE = r"(?i)\b(?:before|after|every|each)\b.{0,40}\b(?:commit|push|merg|pull request|PRs?\b|chang|edit)"
 
 
@@ -29,10 +29,9 @@ class Written:
 
     def duty(self, text: str) -> Case | None:
         """The declared loop whose command the text asks for, or whose statement it repeats."""
-        if not re.search(_FORBIDS, text):
-            for statement, case in self._duties:
-                if any(_names(text, command.text) for command in statement.commands):
-                    return case
+        for statement, case in self._duties:
+            if any(_asks_for(text, command.text) for command in statement.commands):
+                return case
         return next((self._duties[at][1] for at in self._duty_wording.restating(text, SAYS_THE_SAME)), None)
 
     def guide(self, text: str) -> Owner | None:
@@ -42,8 +41,8 @@ class Written:
 
     def enforcement(self, text: str) -> Verdict | None:
         """For a text that asks for commands on every change: whether a Gate fails without them."""
-        commands = tuple(Hop(STORE, 1, command) for command in code_spans(text))
-        if not commands or not re.search(_ON_EVERY_CHANGE, text) or re.search(_FORBIDS, text):
+        commands = tuple(Hop(STORE, 1, command) for command in code_spans(text) if _asks_for(text, command))
+        if not commands or not re.search(_ON_EVERY_CHANGE, text):
             return None
         guide = Guide(path=STORE, kind=AssetKind.RULE, hosts=())
         duty = Statement(guide=guide, line=1, end_line=1, type=DutyType.RUN_COMMAND, text=text, commands=commands)
@@ -68,8 +67,8 @@ class Written:
         return Wording([text for _, text in self._passages])
 
 
-def _names(text: str, command: str) -> bool:
+def _asks_for(text: str, command: str) -> bool:
     """A command of one word counts only as code: `make` is also a verb."""
-    return f"`{command}`" in text or (
-        " " in command and command in text and bool(re.search(rf"(?<![\w-]){re.escape(command)}(?![\w:-])", text))
-    )
+    edges = (r"(?<![\w-])", r"(?![\w:-])") if " " in command else ("(?<=`)", "(?=`)")
+    found = re.search(re.escape(command).join(edges), text) if command in text else None
+    return found is not None and not is_negated_at(text, found.start())

@@ -11,9 +11,8 @@ from loopdiscovery.repo.trees import NOT_IN_CLONE, commit_tree
 from loopdiscovery.stores.baseline import read_baseline
 
 
-def audit_base(head: Audit, revision: str, draw: DrawGraph, notices: list[Reason]) -> Audit:
+def audit_base(head: Audit, snapshot: Snapshot, draw: DrawGraph, notices: list[Reason]) -> Audit:
     """The base is read with its own settings. A change that mends broken ones must be able to pass."""
-    snapshot = _open(head.survey.snapshot, revision, notices)
     try:
         baseline = read_baseline(snapshot)
     except LoopDiscoveryError as error:
@@ -36,7 +35,7 @@ def audit_base(head: Audit, revision: str, draw: DrawGraph, notices: list[Reason
     return base
 
 
-def _open(head: Snapshot, revision: str, notices: list[Reason]) -> Snapshot:
+def open_base(head: Snapshot, revision: str, notices: list[Reason]) -> Snapshot:
     git = head.git
     if git is None:
         raise LoopDiscoveryError(f"{head.root} is not a Git repository, so it has no base {revision!r}.")

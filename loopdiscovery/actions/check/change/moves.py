@@ -3,14 +3,12 @@
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from loopdiscovery.assets.references.docs import suffix_of
 from loopdiscovery.model.places import Place
+from loopdiscovery.repo.removals import likest_file
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.decoding import text_if_any
 
-_MAX_CANDIDATES = 200
 _MAX_ALIGNED_LINES = 5000
-_LEAST_SHARED = 0.5
 
 
 class Moves:
@@ -41,17 +39,8 @@ class Moves:
         return self._base.text(old) == self._head.text(self.path(old))
 
     def _likest(self, old: str) -> str | None:
-        wanted = set(lines_of(self._base, old)) - {""}
-
-        def shared(new: str) -> float:
-            lines = set(lines_of(self._head, new)) - {""}
-            return len(wanted & lines) / max(len(wanted), len(lines), 1)
-
-        def unlike(new: str) -> tuple[int, bool]:
-            return -len(set(new.split("/")) & set(old.split("/"))), suffix_of(new) != suffix_of(old)
-
-        likest = max(sorted(self._added, key=unlike)[:_MAX_CANDIDATES], key=shared, default=None)
-        return likest if likest and shared(likest) >= _LEAST_SHARED else None
+        text = text_if_any(self._base.read_bytes(old))
+        return likest_file(old, text, self._added, lambda new: text_if_any(self._head.read_bytes(new)))
 
     @cached_property
     def _added(self) -> list[str]:

@@ -1,0 +1,77 @@
+"""The versions that a page gives: "Go 1.24", "`rmcp 0.14`", `nvm install 22`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from loopdiscovery.guidance.claims.passages import Form, Passage
+from loopdiscovery.guidance.claims.phrases import Phrases
+from loopdiscovery.syntax.blocks import Block, BlockKind
+from loopdiscovery.syntax.markdown import Markdown
+
+_NUMBER = re.compile(r" \(?(?:v|>= ?|≥ ?)?(\d{1,3}(?:\.\d{1,3}){0,2})(?![\w%-]|\.\d|[,/:]\d)")
+_NAME = re.compile(r"(?:([A-Z]\w+) )?(?<![\w./@-])(@?[A-Za-z][\w./-]*+)[`*:]{0,4}(?: version| \|)?$")
+_SWITCHES_NODE = re.compile(r"\b(?:nvm|fnm) (?:install|use)$")
+# After a whole number, a plain word makes it a count: "next 3 steps".
+_COUNTS = re.compile(r" (?!(?:with|and|or|for|is|as|via|in|on)\b)[a-z]")
+_OR_LATER = re.compile(r"\+| (?:or|and) (?:later|newer|higher|above)")
+_LONGEST_NAME = 60
+_ALIASES = {"nodejs": "node", "golang": "go", "msrv": "rust"}
+_NEW_IN = Phrases(r"""
+    (?:since|in|as of|before|after|until|than|from|under|below|if|when|for|support(?:s|ed|ing)?|drop\w*)(?: <word>)? $
+    (?:compatib\w+|migrat\w+|upgrad\w+|modern)(?: <word>){0,3} $
+""")
+_HAS = Phrases(r"""
+    ^[+.x)]*(?: \w+){0,2} (?:features?|syntax|style|idioms?|patterns|apis?|compat\w*|support|users|only|semantics)
+    ^[+.x)]* (?:add(?:s|ed)|introduc\w+|removed|changed|has|had|does|lacks|provides|allows|supports|made)
+    ^[+.x)]* (?:→|->|to) v?\d
+    ^[+.x]*\)?:? <code>|^[+.x]* type\b
+""")
+
+
+class Stated(NamedTuple):
+    passage: Passage  # from the name to the end of the number
+    names: tuple[str, ...]  # how a manifest might spell it
+    number: str
+    is_a_minimum: bool
+
+    @property
+    def version(self) -> tuple[int, ...]:
+        return tuple(map(int, self.number.split(".")))
+
+
+def versions_in(markdown: Markdown) -> Iterator[Stated]:
+    for block in markdown.blocks:
+        if block.kind not in (BlockKind.HTML, BlockKind.FENCE) or "nvm " in block.text or "fnm " in block.text:
+            yield from filter(None, (_stated(block, number) for number in _NUMBER.finditer(block.text)))
+
+
+def is_about_the_release(stated: Stated) -> bool:
+    """It says what a release brought or lacks, as in "since Python 3.9", and not what this project uses."""
+    passage = stated.passage
+    return bool(_NEW_IN.search(passage.before) or _HAS.search(passage.after))
+
+
+def _stated(block: Block, number: re.Match[str]) -> Stated | None:
+    text, window = block.text, (max(number.start() - _LONGEST_NAME, 0), number.start())
+    names: tuple[str, ...] = ("node",)
+    if switch := _SWITCHES_NODE.search(text, *window):
+        start = switch.start()
+    elif block.kind is not BlockKind.FENCE and (name := _NAME.search(text, *window)):
+        if number[0].strip().isdecimal() and _COUNTS.match(text, number.end()):
+            return None
+        word = name[2].lower()
+        spellings = (
+            word.replace(".", ""),
+            word.removesuffix(".js"),
+            word,
+            *([name[1].lower() + word] if name[1] else ()),
+        )
+        names, start = tuple(dict.fromkeys(_ALIASES.get(each, each) for each in spellings)), name.start(2)
+    else:
+        return None
+    passage = Passage(
+        text[start : number.end()], block.text_line + text.count("\n", 0, start), Form.PROSE, block, start
+    )
+    is_a_minimum = bool(_OR_LATER.match(text, number.end())) or ">" in number[0] or "≥" in number[0]
+    return Stated(passage, names, number[1], is_a_minimum)

@@ -1,0 +1,52 @@
+"""Whether the repository's code has a word. Each file is read once, and only until all that is asked for is found."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from loopdiscovery.repo.snapshot import Snapshot
+
+MOST_FILES = 1000
+MOST_FILES_WITH_HISTORY = 5000  # who includes history has chosen depth over speed
+
+_NOT_CODE = re.compile(
+    r"\.(?:md[cx]?|markdown|rst|adoc|txt|png|jpe?g|gif|svg|webp|avif|ico|icns|pdf|woff2?|[ot]tf|eot|mp[34]|wav|web[ma]"
+    r"|mov|zip|gz|jar|wasm|bin|lock|sum|map|snap|csv|jsonl|log|po|mo|xlf|patch|diff)$|-lock\.(?:json|yaml)$",
+    re.IGNORECASE,
+)
+_FILES_IN_A_BATCH = 50
+
+
+class CodeSearch:
+    def __init__(self, snapshot: Snapshot, limit: int) -> None:
+        self.limit = limit
+        self._snapshot = snapshot
+        self._batches: list[bytes] = []
+
+    @property
+    def is_whole(self) -> bool:
+        """All the code is within the limit, so what is not found is not there."""
+        return len(self._snapshot.files) <= 2 * self.limit and len(self._files) <= self.limit
+
+    def has(self, word: str) -> bool:
+        """In any letter case, in a file's text or in its name."""
+        wanted = word.lower().encode(errors="replace")
+        return any(wanted in batch for batch in self._read())
+
+    def _read(self) -> Iterator[bytes]:
+        yield from self._batches
+        end = min(len(self._files), self.limit)
+        for start in range(len(self._batches) * _FILES_IN_A_BATCH, end, _FILES_IN_A_BATCH):
+            paths = self._files[start : start + _FILES_IN_A_BATCH]
+            parts = (part for path in paths for part in (path.encode(errors="replace"), self._snapshot.peek(path)))
+            self._batches.append(b"\n".join(parts).lower())
+            yield self._batches[-1]
+
+    @cached_property
+    def _files(self) -> list[str]:
+        """The nearest to the root first: scripts and settings name the most."""
+        return sorted((path for path in self._snapshot.files if not _NOT_CODE.search(path[-16:])), key=_depth)
+
+
+def _depth(path: str) -> int:
+    return path.count("/")

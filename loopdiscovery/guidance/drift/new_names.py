@@ -1,0 +1,41 @@
+"""What history, or the change that `check --base` looks at, says that a dead path is called now."""
+
+import re
+from dataclasses import replace
+
+from loopdiscovery.assets.references.docs import suffix_of
+from loopdiscovery.assets.references.suggestions import reshaped
+from loopdiscovery.guidance.drift.drift import Drift
+from loopdiscovery.guidance.drift.locator import respelt
+from loopdiscovery.repo.paths import is_within
+from loopdiscovery.repo.removals import Removals
+from loopdiscovery.repo.snapshot import Snapshot
+
+_MOST_FOLLOWED = 100  # paths; each costs a few reads from Git
+_ENTRY_POINT = re.compile(r"/(?:mod\.rs|index\.[cm]?[jt]sx?|SKILL\.md)$")
+
+
+def with_new_names(drifts: list[Drift], snapshot: Snapshot, removals: Removals) -> list[Drift]:
+    """What history shows beats a guess from names. The paths that agents are surest to meet are followed first."""
+    nearest_first = sorted(drifts, key=lambda drift: drift.exposure)
+    gone = dict.fromkeys(drift.gone for drift in nearest_first if drift.gone and removals.change_of(drift.gone))
+    homes = {path: _new_home(path, snapshot, removals) for path in list(gone)[:_MOST_FOLLOWED]}
+    return [_renamed(drift, homes[drift.gone], snapshot) if drift.gone in homes else drift for drift in drifts]
+
+
+def _new_home(path: str, snapshot: Snapshot, removals: Removals) -> str | None:
+    """A module that was split is its whole folder, and not the piece that most resembles it."""
+    successor, in_place = removals.successor(path), reshaped(snapshot, path)
+    is_a_piece = successor and in_place and is_within(successor, in_place) and not _ENTRY_POINT.search(successor)
+    return in_place if is_a_piece or not successor else successor
+
+
+def _renamed(drift: Drift, home: str | None, snapshot: Snapshot) -> Drift:
+    finding = drift.finding
+    if home is None:  # a namesake of a file is then another file, or it would have been recognised
+        is_guess = bool(suffix_of(drift.gone))
+        return replace(drift, is_certain=drift.is_certain and not is_guess)
+    suggestion = respelt(finding.target, drift.base, drift.gone, home, snapshot, is_link=drift.is_link)
+    if suggestion in ("", finding.target):
+        return drift
+    return replace(drift, finding=replace(finding, suggestion=suggestion), is_certain=True)

@@ -1,0 +1,84 @@
+"""`stale-symbol`: a Rule offers a function, type or module by name, and no code has that name.
+
+Guides also name what belongs to libraries and to the agent's own tools. So a symbol counts only beside others that the
+code does have, or beside one of its files.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from loopdiscovery.guidance.claims.cited_paths import is_made_up
+from loopdiscovery.guidance.claims.passages import Form, Passage
+from loopdiscovery.guidance.claims.stances import symbol_claim
+from loopdiscovery.guidance.drift.drift import Drift
+from loopdiscovery.guidance.drift.guides import Guides
+from loopdiscovery.guidance.drift.pages import Page
+from loopdiscovery.model.findings import new_finding, withhold
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import FindingRule
+from loopdiscovery.syntax.blocks import Block
+
+# A name of several words, alone or with the brackets of a call.
+_SYMBOL = re.compile(
+    r"(?=\w{8})(_?[A-Za-z][a-z\d]++(?:[A-Z]++[a-z\d]*+)++|_?[a-z][a-z\d]*+(?:_[a-z\d]++)++)(?:\(.*\))?"
+)
+_WORD = re.compile(r"[A-Z]*[a-z\d]+|[A-Z]+")
+_SOURCE_FILE = re.compile(r"[\w./-]+\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|cpp|[ch]|php|exs?|dart|proto)")
+_WORDS_OF_A_REAL_NAME = 3
+_MOST_SEARCHED = 300
+
+
+class _Offer(NamedTuple):
+    page: Page
+    passage: Passage
+    name: str
+
+
+def detect(guides: Guides) -> Iterator[Drift]:
+    groups: dict[Block, list[_Offer]] = defaultdict(list)
+    for page, passages in guides.rules:
+        for passage in passages:
+            if passage.form is Form.CODE and (symbol := _SYMBOL.fullmatch(passage.text)):
+                groups[passage.group].append(_Offer(page, passage, symbol[1]))
+    offers = [one for group in groups.values() for one in group if len(group) > 1 or _is_beside_code(guides, one)]
+    if offers and not guides.code.is_whole:
+        why = Reason("withheld.too-much-code", limit=guides.code.limit)
+        guides.withheld.append(withhold(offers[0].page.path, offers[0].passage.line, offers[0].name, why))
+        return
+    names = list(dict.fromkeys(one.name for one in offers))[:_MOST_SEARCHED]
+    missing = {name for name in names if not any(map(guides.code.has, _spellings(name)))}
+    for offer in (one for one in offers if one.name in missing):
+        page, passage, name = offer
+        claim = symbol_claim(page.path, passage)
+        if is_made_up(name):
+            guides.withheld.append(claim.withheld(Reason("withheld.made-up-name")))
+        elif not _is_ours(guides, offer, groups[passage.group], missing):
+            guides.withheld.append(claim.withheld(Reason("withheld.no-sign-it-was-here")))
+        elif guides.holds(claim):
+            message = Reason("drift.dead-symbol", name=name)
+            finding = new_finding(FindingRule.STALE_SYMBOL, page.path, passage.line, name, message)
+            yield Drift(finding=finding, exposure=page.exposure, cause=f"symbol {name}")
+
+
+def _spellings(name: str) -> list[str]:
+    """A field that is `retryCount` on the wire may be `retry_count` in the code."""
+    words = [word.lower() for word in _WORD.findall(name)]
+    return list(dict.fromkeys([name.lower(), *(joiner.join(words) for joiner in ("_", "", "-"))]))
+
+
+def _is_ours(guides: Guides, offer: _Offer, group: list[_Offer], missing: set[str]) -> bool:
+    """The code has others of its family, which share a word with it: in its own item, or in most of its list."""
+    found = [one for one in group if one.name not in missing]
+    words = {word.lower() for word in _WORD.findall(offer.name) if len(word) > 3}
+    kin = [one for one in found if any(word.lower() in words for word in _WORD.findall(one.name))]
+    is_sound = 3 * len(found) >= 2 * len(group)
+    if any(is_sound or one.passage.block is offer.passage.block for one in kin):
+        return True
+    return len(words) >= _WORDS_OF_A_REAL_NAME and _is_beside_code(guides, offer)
+
+
+def _is_beside_code(guides: Guides, offer: _Offer) -> bool:
+    paths = (code.text for code in offer.passage.block.codes if _SOURCE_FILE.fullmatch(code.text))
+    return any(guides.locator.homes(path, offer.page.bases) for path in paths)

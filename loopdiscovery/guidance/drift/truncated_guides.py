@@ -1,0 +1,46 @@
+"""`truncated-guide`: a Rule is longer than a host that the project uses will load, so its end reaches no agent."""
+
+from collections.abc import Iterator
+
+from loopdiscovery.assets.docgraph.always_loaded import limits_of
+from loopdiscovery.assets.inventory.hosts.registry import HOSTS
+from loopdiscovery.guidance.drift.drift import Drift, Exposure
+from loopdiscovery.guidance.drift.guides import Guides
+from loopdiscovery.model.findings import new_finding
+from loopdiscovery.model.graph import LoadLimit
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import FindingRule
+
+
+def detect(guides: Guides) -> Iterator[Drift]:
+    inventory = guides.inventory
+    unloaded = {finding.path for finding in inventory.findings}
+    for host in inventory.hosts:
+        if host not in HOSTS or not any(limit.enforced for limit in HOSTS[host].limits):
+            continue
+        loadable = [guide for guide in inventory.guides if host in guide.hosts]
+        always = [guide for guide in loadable if host in guide.always_for]
+        # A nested guide adds to the chain only for an agent that is started in its folder.
+        for among, exposure in ((always, Exposure.ALWAYS), (loadable, Exposure.SCOPED)):
+            limits = limits_of(guides.snapshot, host, among)
+            exceeded = [one for one in limits if one.enforced and one.exceeded and one.path not in unloaded]
+            yield from (_drift(guides, host, limit, exposure) for limit in exceeded)
+            if exceeded:
+                break
+
+
+def _drift(guides: Guides, host: str, limit: LoadLimit, exposure: Exposure) -> Drift:
+    text = guides.snapshot.text(limit.path) or ""
+    whole = text.encode() if limit.unit == "bytes" else text.encode("ascii", "replace")
+    line = whole[: max(len(whole) - (limit.used - limit.allowed), 0)].count(b"\n") + 1
+    lost = len(text.rstrip("\n").split("\n")) - line + 1
+    name = HOSTS[host].name
+    message = Reason("drift.truncated", host=name, allowed=limit.allowed, unit=limit.unit, lines=lost)
+    setting = next((one.setting for one in HOSTS[host].limits if one.setting), None)
+    return Drift(
+        finding=new_finding(FindingRule.TRUNCATED_GUIDE, limit.path, line, name, message),
+        exposure=exposure,
+        cause=limit.path,
+        harm=setting and Reason("drift.raise-limit", key=setting[1], path=setting[0]),
+        is_trivial=exposure is not Exposure.ALWAYS,
+    )

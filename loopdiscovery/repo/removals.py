@@ -1,0 +1,183 @@
+"""What became of files and folders that are gone, from the commit log or from one change against its base."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from loopdiscovery.repo.history import Commit, History
+from loopdiscovery.repo.paths import basename, is_within, parent
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.syntax.decoding import text_if_any
+from loopdiscovery.syntax.globs import glob_matches
+
+_MOST_COMPARED = 12  # new files, for one that is gone
+_FILES_OF_A_FOLDER = 9  # those that are followed, to tell where it went
+_MOST_HOPS = 8
+_LEAST_SHARED = 0.5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Change:
+    """Each path has the name by which Git knows its content. A file of the snapshot itself needs none."""
+
+    before: str  # the commit that it started from
+    deleted: Mapping[str, str]
+    added: Mapping[str, str]
+    commit: Commit | None = None
+
+
+class Removals:
+    def __init__(self, snapshot: Snapshot, changes: Sequence[Change]) -> None:
+        """`changes` come newest first."""
+        self._snapshot = snapshot
+        self._changes = changes
+        self._text = cache(lambda name: text_if_any(snapshot.read_object(name)))
+        self._successors: dict[str, str | None] = {}
+
+    def change_of(self, path: str) -> Change | None:
+        """The latest that deleted a file, or files of a folder."""
+        return self._deleters.get(path)
+
+    def ending_in(self, path: str) -> list[str]:
+        """The files and folders that are gone and that `path` could have meant, from any folder. Latest first."""
+        alike = (old for old in self._by_name.get(basename(path), ()) if f"/{old}".endswith(f"/{path}"))
+        return [old for old in alike if not self._snapshot.exists(old)]
+
+    def had(self, folder: str, pattern: str) -> bool:
+        """Whether a file of this folder that matched the pattern was deleted."""
+        return any(glob_matches(pattern, old) for old in self._deleters if old.startswith(f"{folder}/"))
+
+    def text_before(self, path: str, doc: str) -> str:
+        """What a doc said while `path` was still there."""
+        change = self._deleters.get(path)
+        return self._text(f"{change.before}:{doc}") if change else ""
+
+    def successor(self, path: str) -> str | None:
+        """Its name today, through any number of renames."""
+        now: str | None = path
+        for _ in range(_MOST_HOPS):
+            if now is None or self._snapshot.exists(now):
+                return now
+            if now not in self._successors:
+                self._successors[now] = self._moved_to(now)
+            now = self._successors[now]
+        return None
+
+    def has_ended(self, path: str) -> bool:
+        """It was deleted, its commit added nothing that could have taken its place, and nothing has its name today."""
+        change, (stem, suffix) = self._deleters.get(path), posixpath.splitext(basename(path))
+        if change is None or self.successor(path) or any(new.endswith(suffix) for new in change.added):
+            return False
+        name = re.compile(rf"(?:^|/){re.escape(stem)}(?:[./]|$)", re.IGNORECASE)
+        return not any(map(name.search, self._snapshot.files))
+
+    def _moved_to(self, path: str) -> str | None:
+        change = self._deleters.get(path)
+        if change is None:
+            return None
+        return self._file_moved_to(path, change) if path in change.deleted else self._folder_moved_to(path, change)
+
+    def _file_moved_to(self, path: str, change: Change) -> str | None:
+        """A file is often copied in one commit and deleted in a later one, so today's namesakes are tried too."""
+        content = change.deleted[path]
+        if same := [new for new, its in change.added.items() if its == content]:
+            likest = _by_likeness_of_name(path, same)[0]  # empty files are all the same
+            return likest if basename(likest) == basename(path) or (len(same) == 1 and self._text(content)) else None
+
+        def text_of(new: str) -> str:
+            name = change.added.get(new)
+            return self._text(name) if name else text_if_any(self._snapshot.read_bytes(new))
+
+        renamed = likest_file(path, self._text(content), change.added, text_of)
+        namesakes = self._snapshot.named(basename(path))
+        return renamed or (likest_file(path, self._text(content), namesakes, text_of) if len(namesakes) == 1 else None)
+
+    def _folder_moved_to(self, folder: str, change: Change) -> str | None:
+        """Git records no rename of a folder, so one is taken to have gone where most of its files went."""
+        files = [old for old in change.deleted if is_within(old, folder)]
+        sample = files[:: 1 + len(files) // _FILES_OF_A_FOLDER]
+        homes: Counter[str] = Counter()
+        for old in sample:
+            below = parent(old[len(folder) :])
+            if (new := self._file_moved_to(old, change)) and parent(new).endswith(below):
+                homes[parent(new).removesuffix(below)] += 1
+        for home, files_there in homes.most_common(1):
+            # A folder that only took in the last few files is not the old one under a new name.
+            is_heir = (
+                basename(home) == basename(folder) or self._snapshot.read_object(f"{change.before}:{home}") is None
+            )
+            if home and is_heir and 2 * files_there > len(sample):
+                return home
+        return None
+
+    @cached_property
+    def _deleters(self) -> dict[str, Change]:
+        deleters: dict[str, Change] = {}
+        for change in self._changes:  # the first to claim a path or a folder above it stays
+            for path in change.deleted:
+                while path and path not in deleters:
+                    deleters[path] = change
+                    path = parent(path)
+        return deleters
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in self._deleters:
+            by_name[basename(path)].append(path)
+        return by_name
+
+
+def removals_in(history: History, snapshot: Snapshot) -> Removals:
+    """A commit on a branch shows a rename better than its merge does, which holds later edits too."""
+    merges = (commit for commit in history.commits if len(commit.parents) > 1)
+    changes = [
+        Change(
+            commit.parents[0],
+            {path: commit.blobs(path)[0] for path in deleted},
+            {path: commit.blobs(path)[1] for path in commit.added},
+            commit,
+        )
+        for commit in (*history.authored, *merges)
+        if (deleted := commit.deleted)
+    ]
+    return Removals(snapshot, changes)
+
+
+def removals_since(base: Snapshot, head: Snapshot) -> Removals:
+    old, new = set(base.files), set(head.files)
+    deleted = {path: f"{base.commit}:{path}" for path in base.files if path not in new}
+    return Removals(head, [Change(base.commit or "", deleted, {path: "" for path in head.files if path not in old})])
+
+
+def likest_file(old: str, text: str, candidates: Iterable[str], text_of: Callable[[str], str]) -> str | None:
+    """The file that has half its lines or more in common with the old one."""
+    wanted = _lines(text)
+
+    def shared(new: str) -> float:
+        lines = _lines(text_of(new))
+        return len(wanted & lines) / max(len(wanted), len(lines))
+
+    for new in _by_likeness_of_name(old, candidates)[:_MOST_COMPARED] if wanted else ():
+        if shared(new) >= _LEAST_SHARED:
+            return new
+    return None
+
+
+def _lines(text: str) -> set[str]:
+    """Without those, such as a lone brace, that any two files share."""
+    return {line for line in map(str.strip, text.split("\n")) if len(line) > 3}
+
+
+def _by_likeness_of_name(old: str, candidates: Iterable[str]) -> list[str]:
+    stem, suffix = posixpath.splitext(basename(old))
+    folders = {*old.split("/"), stem}
+
+    def unlike(new: str) -> tuple[bool, bool, int, str]:
+        shared = len(folders.intersection(new.split("/")))
+        return stem not in new, not new.endswith(suffix), -shared, new
+
+    return sorted(candidates, key=unlike)
