@@ -54,6 +54,7 @@ class Proposal:
     is_exercised: bool = False  # a task used the current owner
     extent: Reason | None = None  # "22 commits"; for an observed loop its tasks are shown instead
     since: Reason | None = None
+    new_line: Reason | None = None  # what the proposed guide should say
     missing_proof: tuple[Reason, ...] = ()
     evidence: tuple[Evidence, ...] = ()
 

@@ -29,12 +29,7 @@ def caught_earlier(late: Proposal, check: Command, survey: Survey, rule: Owner, 
             late, standing=Standing.OWNED, current=owner, proposed=owner, is_exercised=False, why=why, fix=fix
         )
     guard = edit_guard_owner(survey)
-    if (
-        guard
-        and check.activity is Activity.FORMAT
-        and not _is_hooked(check, survey)
-        and (fixer := _fixer(check, survey))
-    ):
+    if guard and formats(check) and not _is_hooked(check, survey) and (fixer := _fixer(check, survey)):
         return replace(late, proposed=guard, commands=(fixer,), fix=Reason("earlier.from-hook", command=fixer))
     if hook := next((gate for gate in hooks if gate.wired), None):
         fix = Reason("earlier.from-git-hook", command=written, hook=hook.path)
@@ -46,6 +41,11 @@ def caught_earlier(late: Proposal, check: Command, survey: Survey, rule: Owner, 
             late, proposed=owner, why=why, fix=Reason("earlier.from-git-hook", command=written, hook=owner.path)
         )
     return replace(late, proposed=rule, fix=Reason("earlier.say-it", path=rule.path, command=written))
+
+
+def formats(check: Command) -> bool:
+    """A formatter, or a tool such as `biome check` that holds one."""
+    return check.activity is Activity.FORMAT or any(key.endswith(" format") for key in check.use.covers)
 
 
 def as_typed(check: Command) -> str:
@@ -67,7 +67,7 @@ def _fixer(check: Command, survey: Survey) -> str:
         if not task.cwd and activity_of(task.name) is Activity.FORMAT:
             leaves = survey.expander.expand(task.command, Context(path=task.path, line=task.line))
             work = [leaf for leaf in leaves if not leaf.activity.is_chore]
-            if any(leaf.use.key == check.use.key for leaf in work) and all(leaf.mode is Mode.REWRITES for leaf in work):
+            if any(leaf.tool == check.tool for leaf in work) and all(leaf.mode is Mode.REWRITES for leaf in work):
                 return task.command
     if len(check.chain) != 1 or check.cwd or "$" in (written := check.chain[0].text):
         return ""

@@ -1,6 +1,5 @@
 """What the commit log adds to a loop. It only supports: it can move a loop within its tier, and no further."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -19,13 +18,6 @@ from loopdiscovery.syntax.globs import glob_matches
 
 _LOOPS_LOOKED_UP = 8  # each costs a few calls to Git; the rest are too far down to become a handoff
 _COMMITS_CITED = 3
-_FIX_UPS = {
-    "format": r"\b(?:fix|run|apply|appease)\w* (?:\w+ )?(?:format\w*|\w*fmt|prettier|black)\b"
-    r"|^(?:\w+: )?(?:re)?(?:format\w*|\w*fmt)$",
-    "lint": r"\b(?:fix|appease|satisfy)\w* (?:\w+ )?(?:\w*lint(?:er|ing)?|clippy|ruff)\b|\blint(?:ing)? fix",
-    "typecheck": r"\b(?:fix|appease|satisfy)\w* (?:\w+ )?(?:type ?check\w*|type errors?|mypy|pyright|tsc)\b",
-    "generate": r"\bre-?gen(?:erate[ds]?)?\b|\b(?:update|refresh|sync)\w* (?:the )?generated\b",
-}
 
 
 class _Fact(NamedTuple):
@@ -80,7 +72,6 @@ def _of_duty(case: Case, history: History) -> Iterator[_Fact]:
     later = _after(origin, history.commits)
     if statement.type is not DutyType.PROTECTED_PATH and statement.trigger_paths and statement.target_paths:
         yield _coupling(statement, later)
-    yield from _fix_ups(case, later)
 
 
 def _after(origin: Commit, commits: list[Commit]) -> list[Commit]:
@@ -97,22 +88,6 @@ def _coupling(statement: Statement, commits: list[Commit]) -> _Fact:
     code = "history.kept-by-generator" if statement.commands else "history.kept"
     text = Reason(code, kept=len(due) - len(lapses), due=len(due))
     return _Fact(text, lapses, 0 if statement.commands else len(lapses))
-
-
-def _fix_ups(case: Case, commits: list[Commit]) -> Iterator[_Fact]:
-    """Commits that only catch up with the duty. Squash merges hide most, so their absence shows nothing."""
-    statement = case.statements[0]
-    activities = {*statement.activities, *(part.leaf.activity for part in (case.verdict.parts if case.verdict else ()))}
-    outputs = statement.target_paths
-    for activity, wording in _FIX_UPS.items():
-        is_regeneration = activity == "generate"
-        if activity in activities or (is_regeneration and outputs):
-            found = [commit for commit in commits if re.search(wording, commit.subject[:200], re.IGNORECASE)]
-            if is_regeneration and outputs:
-                found = [commit for commit in found if _touches(commit, outputs)]
-            if len(found) > 1:
-                code = "history.regenerations" if is_regeneration else "history.fix-ups"
-                yield _Fact(Reason(code, count=len(found), read=len(commits), activity=activity), found, len(found))
 
 
 def _touches(commit: Commit, patterns: tuple[str, ...]) -> bool:

@@ -28,6 +28,7 @@ SOURCES = (
     Source("files.unrun_checks"),
     Source("episodes.source", lambda inquiry: inquiry.episodes),
     Source("history", lambda inquiry: Include.HISTORY in inquiry.scope.include),
+    Source("chores.source", lambda inquiry: Include.HISTORY in inquiry.scope.include),
     Source("feedback", lambda inquiry: Include.FEEDBACK in inquiry.scope.include),
     Source("memory.source", lambda inquiry: inquiry.scope.include & {Include.MEMORY, Include.USER_MEMORY}),
     Source("reviews", lambda inquiry: inquiry.reviews),

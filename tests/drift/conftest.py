@@ -3,8 +3,8 @@ import pytest
 import loopdiscovery
 
 PROJECT = {
-    "Makefile": "lint:\n\truff check .\ntests:\n\tpytest\n",
-    "package.json": '{"scripts": {"build": "tsc", "typecheck": "tsc --noEmit"}}',
+    "Makefile": "lint:\n\t./scripts/water.sh\ntests:\n\t./scripts/water.sh\n",
+    "package.json": '{"scripts": {"build": "true", "typecheck": "true"}}',
     "packages/web/package.json": '{"scripts": {"storybook": "storybook dev"}}',
     "packages/web/src/views/list.ts": "",
     "packages/web/src/views/grid.ts": "",

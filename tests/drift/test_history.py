@@ -46,13 +46,6 @@ def test_a_coupled_duty_is_counted_from_its_own_commit(make_repo, discover, run)
     assert loop["priorityScore"] > without["priorityScore"]
 
 
-def test_repeated_fix_ups_are_counted(make_repo, discover):
-    repo = make_repo({"AGENTS.md": "Always run `ruff check .` before you commit."})
-    for subject in ("Fix lint", "Add pears", "chore: fix ruff errors", "Fix formatting"):
-        repo.commit(subject)
-    assert discover(repo)["loops"][0]["since"].endswith("2 of 4 commits since read as lint fix-ups")
-
-
 def test_a_shallow_clone_cannot_tell(make_repo, discover, tmp_path):
     repo = make_repo({"AGENTS.md": "Always run `ruff check .` before you commit."})
     repo.commit()

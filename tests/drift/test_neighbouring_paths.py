@@ -87,7 +87,7 @@ def test_a_namesake_is_suggested_only_on_the_same_branch(drift_in, written, sugg
 def test_a_module_that_became_a_folder_and_a_folder_that_moved_are_followed(drift_in):
     files = {"AGENTS.md": "See `src/soil.py`.\n\nAnd `crates/core/pump/`.", "engine/crates/pump/lib.rs": ""}
     assert drift_in(files | {"src/trees/young/soil.py": ""}) == [
-        ("stale-path", "src/soil.py", "src/soil"),
+        ("stale-path", "src/soil.py", "src/soil/"),
         ("stale-path", "crates/core/pump/", "engine/crates/pump/"),
     ]
 

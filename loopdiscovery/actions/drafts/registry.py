@@ -65,6 +65,8 @@ def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
         _close_findings(patch, dossier, survey)
     elif dossier.verdict and owner and owner.kind is AssetKind.GATE:
         _close_gaps(patch, ToRun(dossier.verdict.parts), dossier, survey)
+    elif owner and (line := dossier.case.proposal.new_line):
+        rule_line.add_line(patch, owner.path, line, survey)
     elif dossier.case.proposal.runs_earlier:
         earlier.draft(patch, dossier, survey)
     elif owner and owner.kind in _FROM_EPISODES and not dossier.matches:

@@ -1,0 +1,1 @@
+"""Work that commits keep doing after the fact."""
