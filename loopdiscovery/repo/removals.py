@@ -96,22 +96,20 @@ class Removals:
         return renamed or (likest_file(path, self._text(content), namesakes, text_of) if len(namesakes) == 1 else None)
 
     def _folder_moved_to(self, folder: str, change: Change) -> str | None:
-        """Git records no rename of a folder, so one is taken to have gone where most of its files went."""
+        """Git records no rename of a folder. One has gone where most of its files went, if none went elsewhere."""
         files = [old for old in change.deleted if is_within(old, folder)]
-        sample = files[:: 1 + len(files) // _FILES_OF_A_FOLDER]
+        by_part = {old[len(folder) + 1 :].partition("/")[0]: old for old in files}  # its parts may have gone apart
+        sample = list(by_part.values())[:: 1 + len(by_part) // _FILES_OF_A_FOLDER]
         homes: Counter[str] = Counter()
         for old in sample:
             below = parent(old[len(folder) :])
-            if (new := self._file_moved_to(old, change)) and parent(new).endswith(below):
+            if new := self._file_moved_to(old, change):
                 homes[parent(new).removesuffix(below)] += 1
-        for home, files_there in homes.most_common(1):
-            # A folder that only took in the last few files is not the old one under a new name.
-            is_heir = (
-                basename(home) == basename(folder) or self._snapshot.read_object(f"{change.before}:{home}") is None
-            )
-            if home and is_heir and 2 * files_there > len(sample):
-                return home
-        return None
+        if len(homes) != 1 or 2 * homes.total() <= len(sample) or not (home := next(iter(homes))):
+            return None
+        # A folder that only took in the last few files is not the old one under a new name.
+        is_new = basename(home) == basename(folder) or self._snapshot.read_object(f"{change.before}:{home}") is None
+        return home if is_new else None
 
     @cached_property
     def _deleters(self) -> dict[str, Change]:

@@ -59,7 +59,14 @@ def automation_owner(survey: Survey) -> Owner:
 def edit_guard_owner(survey: Survey) -> Owner | None:
     """Where an edit can be refused before it happens; None when no host in use can do that."""
     formats = (HOSTS[host].hook_format for host in survey.inventory.hosts if host in HOSTS)
-    return next((Owner(AssetKind.HOOK, one.settings) for one in formats if one), None)
+    return next(
+        (
+            Owner(AssetKind.HOOK, one.settings)
+            for one in formats
+            if one and not survey.snapshot.is_ignored(one.settings)
+        ),
+        None,
+    )
 
 
 def skill_owner(name: str, host: str) -> Owner:

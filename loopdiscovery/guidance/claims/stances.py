@@ -4,6 +4,8 @@ A word counts only where it governs the subject: "we deleted `a.py`" and "`a.py`
 "deleted users are routed in `a.py`" does not. So each pattern ends at the subject, or starts from it.
 """
 
+import re
+
 from loopdiscovery.assets.references.docs import suffix_of
 from loopdiscovery.guidance.claims.cited_paths import Citation
 from loopdiscovery.guidance.claims.claim import Claim, Stance
@@ -77,9 +79,11 @@ _EXAMPLE = Phrases(r"""
 _OR_ANOTHER = Phrases(r"^[^;]{0,40}?(?:or (?:the )?(?:equivalent|similar)|whichever|depending on|etc)")
 
 _WRITES = r"(?:creat(?:e[sd]?|ing)|writ(?:es?|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produce[sd]?|emit(?:s|ted)?)"
+# With a verb of its own between them, as in "Output formatting lives in", the first word is a noun.
+_ITS_OBJECT = r"(?: (?!(?:is|are|lives?|sits?|happens?|resides?|\w+ed(?= in| at)) )<word>){0,7}"
 _MADE_BEFORE = Phrases(rf"""
     (?:{_WRITES}|scaffolds?|add|adds|adding|introduce|mkdir|(?<![a-z] )touch|new|named|called)(?: new| empty)?:? $
-    {_WRITES}(?: <word>){{0,7}}:? \(?(?:to|into|as|at|in|under):? $|{_WRITES}(?: <word>){{1,4}}: $
+    {_WRITES}{_ITS_OBJECT}:? \(?(?:to|into|as|at|in|under):? $|{_WRITES}(?: <word>){{1,4}}: $
     (?:cop(?:y|ies|ied)|(?:down|up)load(?:s|ed)?|rename|move)(?: <word>){{0,6}} (?:to|into|as) $
     (?:export(?:s|ed)?|logs?|logged)(?: <word>){{0,6}} (?:to|into) $
     (?:stored?|cached|persisted|recorded|go|goes|belongs?)(?: <word>){{0,3}} (?:in|at|under|to) $
@@ -88,6 +92,7 @@ _MADE_AFTER = Phrases(r"^ (?:(?:is|are|gets?|will be) (?:\w+ )?|\()(?:created|wr
 _GENERATED_BEFORE = Phrases(r"(?:re-?)?generat(?:e[sd]?|ing)(?:(?: <word>){0,5} (?:to|into|as|at|in|under))?:? $")
 _GENERATED_AFTER = Phrases(r"^(?: is| are| [-—|]|:)? \(?(?:auto-?)?generated")
 _PLACE_TO_PUT = Phrases(r"(?:in|under|inside) $")
+_DOUBTED = Phrases(rf"{NOT}|no|would|could|if")
 _TO_DEFINE = Phrases(r"(?:add|create|define|introduce|write|expose)\w{0,3} [^.]{0,60}?(?:target|script|task|recipe)s?")
 
 # A heading, a column's title or the words that introduce a list speak for all that is below them.
@@ -136,9 +141,10 @@ def task_claim(doc: str, passage: Passage) -> Claim:
 
 
 def symbol_claim(doc: str, passage: Passage) -> Claim:
-    """Any negation excuses a symbol, since what an agent must not call is rightly absent from the code."""
+    """Any negation in its clause excuses a symbol, since what an agent must not call is rightly absent from the code."""
     head, _ = _next_to(passage)
-    own = Stance.FORBIDS if negated_words(head) is not None else _own_stance(passage)
+    clause = re.split(r"[;(—]", head)[-1]
+    own = Stance.FORBIDS if _DOUBTED.search(clause) or negated_words(head) is not None else _own_stance(passage)
     own = own or (Stance.CREATES if _MADE_BEFORE.search(head) else None)
     return _claim(Place(doc, passage.line), passage.text, own, passage)
 

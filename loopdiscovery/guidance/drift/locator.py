@@ -82,7 +82,8 @@ class Locator:
                 base = stated.get(old, old.removesuffix(path).rstrip("/"))
                 by_files = self._by_files(doc, citation, {base: old}) if "/" in path else None
                 found = by_files or Absence(Proof.DELETED, base, old)
-                return replace(found, excuse=self._excuse_at(old, citation), past=Past.NAMED)
+                excuse = self.excuse(citation, [old]) if citation.is_folder else self._excuse_at(old, citation)
+                return replace(found, excuse=excuse, past=Past.NAMED)
         return None
 
     def absence(self, doc: str, citation: Citation, bases: Sequence[str]) -> Absence | None:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from loopdiscovery.assets.references.docs import suffix_of
 from loopdiscovery.assets.references.suggestions import reshaped
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.locator import respelt
@@ -32,9 +31,8 @@ def _new_home(path: str, snapshot: Snapshot, removals: Removals) -> str | None:
 
 def _renamed(drift: Drift, home: str | None, snapshot: Snapshot) -> Drift:
     finding = drift.finding
-    if home is None:  # a namesake of a file is then another file, or it would have been recognised
-        is_guess = bool(suffix_of(drift.gone))
-        return replace(drift, is_certain=drift.is_certain and not is_guess)
+    if home is None:  # a namesake is then something else, or it would have been recognised
+        return replace(drift, is_certain=False)
     suggestion = respelt(finding.target, drift.base, drift.gone, home, snapshot, is_link=drift.is_link)
     if suggestion in ("", finding.target):
         return drift

@@ -153,10 +153,12 @@ class _Reading:
         citation, absence, _ = suspect
         if maker := next((one for one in self._outputs if is_within(citation.path, one.path)), None):
             return Reason("withheld.excused-on-same-page", line=maker.line)
-        if not _DATA_FILE.search(absence.path) or absence.meant:
+        may_be_a_method = not (citation.is_plainly_a_path or absence.past)  # `resources/templates/list`
+        if absence.meant or not (may_be_a_method or _DATA_FILE.search(absence.path)):
             return None
         name = basename(absence.path)
-        is_in_code = self._guides.code.has(citation.path if self._guides.snapshot.named(name) else name)
+        is_common = may_be_a_method or self._guides.snapshot.named(name)
+        is_in_code = self._guides.code.has(citation.path if is_common else name)
         return Reason("withheld.path-in-code") if is_in_code else None
 
     def _doubt(self, suspect: _Suspect) -> Reason | None:
@@ -206,7 +208,8 @@ class _Reading:
             is_sure = is_input and (is_particular or absence.proof is Proof.MOVED)
             return None if is_sure else Reason("withheld.argument-of-command")
         is_deep = citation.path.count("/") > 1 and passage.form is Form.CODE and not citation.may_be_a_symbol
-        return None if citation.is_plainly_a_path or is_deep else Reason("withheld.may-not-be-a-path")
+        is_a_path = citation.is_plainly_a_path or (is_deep and absence.proof is not Proof.HINT)
+        return None if is_a_path else Reason("withheld.may-not-be-a-path")
 
     def _is_about_this_project(self, absence: Absence) -> bool:
         """A Rule is taken to be. Other pages must show it, by naming more paths that exist than that do not."""

@@ -26,6 +26,7 @@ _SYMBOL = re.compile(
 )
 _WORD = re.compile(r"[A-Z]*[a-z\d]+|[A-Z]+")
 _SOURCE_FILE = re.compile(r"[\w./-]+\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|cpp|[ch]|php|exs?|dart|proto)")
+_ONLY_NAMES = re.compile(r"`(?:[\s,/]++(?:and |or )?`[^`]*+`){0,8}?[\s,/]++(?:and |or )?`")
 _WORDS_OF_A_REAL_NAME = 3
 _MOST_SEARCHED = 300
 
@@ -69,14 +70,22 @@ def _spellings(name: str) -> list[str]:
 
 
 def _is_ours(guides: Guides, offer: _Offer, group: list[_Offer], missing: set[str]) -> bool:
-    """The code has others of its family, which share a word with it: in its own item, or in most of its list."""
+    """The code has others of its family, which share a word with it: listed right beside it, or as most of its list."""
     found = [one for one in group if one.name not in missing]
     words = {word.lower() for word in _WORD.findall(offer.name) if len(word) > 3}
     kin = [one for one in found if any(word.lower() in words for word in _WORD.findall(one.name))]
-    is_sound = 3 * len(found) >= 2 * len(group)
-    if any(is_sound or one.passage.block is offer.passage.block for one in kin):
+    heads_an_entry = offer.passage.start <= len("**`") and offer.passage.group is not offer.passage.block
+    if kin and heads_an_entry and 3 * len(found) >= 2 * len(group):
+        return True
+    if any(_are_listed_together(offer.passage, one.passage) for one in kin):
         return True
     return len(words) >= _WORDS_OF_A_REAL_NAME and _is_beside_code(guides, offer)
+
+
+def _are_listed_together(one: Passage, other: Passage) -> bool:
+    first, last = sorted((one, other), key=lambda passage: passage.start)
+    between = one.block.text[first.start + len(first.text) : last.start]
+    return one.block is other.block and _ONLY_NAMES.fullmatch(between) is not None
 
 
 def _is_beside_code(guides: Guides, offer: _Offer) -> bool:

@@ -15,8 +15,9 @@ from loopdiscovery.model.words import FindingRule
 def detect(guides: Guides) -> Iterator[Drift]:
     inventory = guides.inventory
     unloaded = {finding.path for finding in inventory.findings}
-    for host in inventory.hosts:
-        if host not in HOSTS or not any(limit.enforced for limit in HOSTS[host].limits):
+    for host, known in HOSTS.items():
+        is_in_use = host in inventory.hosts or any(map(guides.snapshot.is_dir, known.homes))
+        if not is_in_use or not any(limit.enforced for limit in known.limits):
             continue
         loadable = [guide for guide in inventory.guides if host in guide.hosts]
         always = [guide for guide in loadable if host in guide.always_for]

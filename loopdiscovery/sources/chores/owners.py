@@ -10,7 +10,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.proposals import Proposal
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.words import EvidenceState, Recurrence, Role
+from loopdiscovery.model.words import AssetKind, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename, parent, under
 from loopdiscovery.sources.chores.fix_ups import LOCKS, Lapses
 from loopdiscovery.sources.earlier import caught_earlier, formats
@@ -20,6 +20,8 @@ from loopdiscovery.tools.command import Command, Context
 
 Outcome = Proposal | Reason | None
 
+_CATCHES_UP = r"\b(?:re-?gen|generate|sync|refresh|forgot|stale)"
+_HEAD = 400
 _RUNS_A_STYLE_TOOL = re.compile(r"format|fmt|lint|prettier|biome|ruff|clippy")
 
 
@@ -42,6 +44,11 @@ def for_generated_file(chore: Proposal, lapses: Lapses, survey: Survey, lines: G
     """One that mostly changes alone follows something outside the repository."""
     path, history = lapses.subject, survey.history
     if basename(path) in LOCKS or not history or not is_generated(path, survey.snapshot):
+        return None
+    # Its own head must say so, and a commit that has something to say about it is an edit by hand.
+    named = re.compile(rf"{_CATCHES_UP}|{re.escape(basename(path).partition('.')[0].lower())}")
+    is_caught_up = 3 * sum(bool(named.search(one.subject.lower())) for one in lapses.commits) >= 2 * len(lapses.commits)
+    if not (is_caught_up and "generated" in (survey.snapshot.text(path) or "")[:_HEAD].lower()):
         return None
     with_sources = sum(path in commit.changed and len(commit.changed) > 1 for commit in history.authored)
     subjects = Counter(re.sub(r"[\d#]+", "", commit.subject) for commit in lapses.commits)
@@ -79,7 +86,7 @@ def activities_of(commands: Iterable[str], survey: Survey) -> set[Activity]:
 
 def _by_a_line(chore: Proposal, line: Reason, said: str, lines: GuideLines) -> Outcome:
     """No tool can do these alone, so the earliest owner is the guide that agents always load."""
-    if mention := next(iter(lines.matching(said, "")), None):
+    if mention := next((one for one in lines.matching(said, "") if one.guide.kind is AssetKind.RULE), None):
         return Reason("chore.already-asked", place=mention.owner)
     rule = lines.rule_file("")
     return replace(chore, proposed=rule, fix=Reason("chore.say", path=rule.path, line=line), new_line=line)

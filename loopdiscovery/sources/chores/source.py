@@ -21,9 +21,10 @@ from loopdiscovery.sources.sessions.episode import SignalKind
 from loopdiscovery.tools.catalogue.entry import Activity
 
 _RECENT = timedelta(days=183)
+_FRESH = timedelta(days=30)
 _FEWEST = 3
 _FEWEST_OF_STYLE = 5  # nearly every project has a few
-_LEAST_SHARE = {"style": 0.015, "other": 0.05}  # of the commits that could have left it undone
+_LEAST_SHARE = {"style": 0.02, "other": 0.05}  # of the commits that could have left it undone
 _MANY = 10
 _QUIET_GAPS = 5  # it has stopped when it is this many times overdue
 _COMMITS_CITED = 5
@@ -67,7 +68,8 @@ def _has_faded(kind: str, lapses: Lapses, recent: Sequence[Commit]) -> Reason | 
     """Counted in the commits that could have left it undone, so that a quiet month ends no chore."""
     due = [commit for commit in recent if commit in lapses.commits or lapses.is_due(commit)]
     since = sum(1 for _ in takewhile(lambda commit: commit is not lapses.commits[0], due))
-    if since > _QUIET_GAPS * max((len(due) - since) / len(lapses.commits), 2):
+    is_fresh = due[0].at - lapses.commits[0].at < _FRESH
+    if not is_fresh and since > _QUIET_GAPS * max((len(due) - since) / len(lapses.commits), 2):
         return Reason("chore.has-stopped", commits=since)
     is_rare = len(lapses.commits) < _LEAST_SHARE.get(kind, _LEAST_SHARE["other"]) * len(due)
     return Reason("chore.is-rare", count=len(lapses.commits), commits=len(due)) if is_rare else None
