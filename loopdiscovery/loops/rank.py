@@ -22,7 +22,8 @@ _TIERS = {
 _LAST_TIER = 5
 # Friction is a real cost once its tasks, taken together, lost this much time or made this many calls in vain.
 _REAL_MS = 5 * 60_000
-_REAL_CALLS = 20
+_REAL_CALLS = 15
+_MINUTES_MS = 2 * 60_000  # however many calls it took, less than this is a matter of seconds
 _SMALLEST_EDIT_FIRST = (Decision.TRY_EXISTING, Decision.REPAIR, Decision.EXTEND, Decision.CREATE)
 _TIER_WIDTH = 20
 _MOST_FOR_WEIGHT = 9
@@ -38,7 +39,8 @@ def tier_of(proposal: Proposal, cost: Cost | None, *, is_observed: bool) -> int 
 
 
 def _is_real(cost: Cost) -> bool:
-    return (cost.active_ms or 0) >= _REAL_MS or (cost.tool_calls or 0) >= _REAL_CALLS
+    took_minutes = cost.active_ms is None or cost.active_ms >= _MINUTES_MS
+    return (cost.active_ms or 0) >= _REAL_MS or ((cost.tool_calls or 0) >= _REAL_CALLS and took_minutes)
 
 
 def priority_of(tier: int | None, confidence: Confidence, weight: int) -> int:

@@ -96,6 +96,11 @@ class History:
                     return None if before else commit
         return None
 
+    def text_at(self, path: str, moment: datetime) -> str:
+        """A file as the main line had it, as far as the commits that were read can tell."""
+        later = [commit for commit in self.commits if commit.at > moment and path in commit.changed]
+        return self._text_of(later[-1].blobs(path)[0]) if later else self._snapshot.text(path) or ""
+
     def _text_of(self, blob: str) -> str:
         if blob not in self._texts:
             self._texts[blob] = text_if_any(self._snapshot.read_object(blob)) if blob.strip("0") else ""

@@ -43,6 +43,8 @@ if any(fnmatch(path, pattern) or fnmatch("/" + path, pattern) for pattern in PRO
 
 def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     assert dossier.loop.proposed_owner is not None
+    if dossier.matches and dossier.matches[-1].signal.kind in (SignalKind.FAILURE, SignalKind.BLOCK):
+        raise NoDraftError(Reason("draft.no-better-text", place=str(dossier.loop.proposed_owner)))
     host = format_for(dossier.loop.proposed_owner.path)
     if dossier.statements:
         _protect(patch, host, dossier.statements[0].target_paths, survey.snapshot)

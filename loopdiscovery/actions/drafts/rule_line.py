@@ -14,6 +14,9 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.pulls.proposals import request_of
 from loopdiscovery.sources.sessions.episode import Cause, SignalKind
+from loopdiscovery.sources.sessions.signatures.complaints import MASK
+from loopdiscovery.sources.sessions.signatures.known_errors import PORT_REFUSED
+from loopdiscovery.sources.sessions.signatures.unlisted import IN_A_FILE
 from loopdiscovery.syntax.blocks import BlockKind
 from loopdiscovery.syntax.redaction import has_placeholder
 
@@ -71,6 +74,9 @@ def _correct_line(patch: Patch, place: Place, cluster: Cluster, survey: Survey) 
     failed, way_out = "".join(cluster.commands[:1]), cluster.way_out
     if not failed or not way_out.command or "…" in way_out.command or has_placeholder(way_out.command):
         raise NoDraftError(Reason("draft.no-better-line", place=place))
+    if way_out.without:
+        document[number] = re.sub(rf" {re.escape(way_out.without)}(?![\w=-])", "", document[number], count=1)
+        return
     proxy = failed.removesuffix(f" {way_out.command}")
     if proxy != failed:
         refused = code(way_out.command.partition(" ")[0])
@@ -82,8 +88,7 @@ def _correct_line(patch: Patch, place: Place, cluster: Cluster, survey: Survey) 
 
 
 def _fact(cluster: Cluster) -> Reason:
-    signal, fields, way_out = cluster.signal, cluster.signature, cluster.way_out
-    failed = "".join(cluster.commands[:1])
+    signal, fields = cluster.signal, cluster.signature
     if cluster.kind is SignalKind.FAILURE_AND_FIX:
         return Reason("patch.run-before", fixer=code(fields.procedure), check=code(fields.validation))
     if cluster.kind is SignalKind.REVIEW_REQUEST:
@@ -97,13 +102,34 @@ def _fact(cluster: Cluster) -> Reason:
         return Reason("patch.reviewed", intent=intent, subject=subject, trigger=trigger, procedure=procedure)
     if cluster.kind is SignalKind.WORKAROUND:
         raise NoDraftError(Reason("draft.when-unknown", command=fields.procedure))
+    if cluster.kind is SignalKind.MISSING_SKILL and cluster.remedy:
+        return Reason("patch.skill-in-full", name=code(signal.subject), in_full=code(cluster.remedy))
+    return _fact_of_failure(cluster)
+
+
+def _fact_of_failure(cluster: Cluster) -> Reason:
+    signal, fields, way_out = cluster.signal, cluster.signature, cluster.way_out
+    failed = "".join(cluster.commands[:1])
+    if cluster.remedy.endswith(f" {IN_A_FILE}"):
+        return Reason("patch.use-a-file", failed=code(failed), program=code(fields.procedure))
+    if len(folders := cluster.working_folders) > 1:
+        return Reason("patch.in-one-of", program=code(fields.procedure), folders=tuple(map(words, folders)))
     if way_out.command and failed and signal.cause is not Cause.SANDBOX:
         working = code(way_out.command)
         if way_out.comes_first:
             return Reason("patch.not-until", failed=code(failed), working=working)
+        if way_out.without:
+            return Reason(
+                "patch.without",
+                working=working,
+                option=code(way_out.without),
+                error=words(fields.trigger.replace(MASK, "...")),
+            )
         if way_out.folder:
             return Reason("patch.only-in", working=working, folder=words(way_out.folder))
         return Reason("patch.use-instead", failed=code(failed), working=working)
+    if fields.trigger == PORT_REFUSED and failed:
+        return Reason("patch.port", failed=code(failed))
     lacks_subject = not signal.subject and signal.cause not in (Cause.GLOB, Cause.SANDBOX)
     if signal.cause not in _BY_CAUSE or lacks_subject or (not failed and signal.cause is not Cause.GLOB):
         raise NoDraftError(Reason("draft.no-way-out"))

@@ -18,10 +18,31 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Decision
 from loopdiscovery.sources.episodes.guide_lines import GuideLines
+from loopdiscovery.sources.sessions.signatures.errands import ERRANDS, FAILED_LOGS, REVIEW_THREADS, WORKTREE, Errand
+from loopdiscovery.sources.sessions.signatures.purposes import activity_of
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.editing.document import Document
+from loopdiscovery.tools.catalogue.entry import Activity
 
 _NAMES = ("check", "verify", "validate", "check-all")
+_GH_SCRIPTS = {
+    REVIEW_THREADS: """\
+gh api graphql --paginate -F owner='{owner}' -F name='{repo}' -F number="$1" -f query='
+  query($owner: String!, $name: String!, $number: Int!, $endCursor: String) {
+    repository(owner: $owner, name: $name) {
+      pullRequest(number: $number) {
+        reviewThreads(first: 100, after: $endCursor) {
+          pageInfo { hasNextPage endCursor }
+          nodes { id isResolved path line comments(first: 50) { nodes { databaseId author { login } body } } }
+        }
+      }
+    }
+  }' --jq '.data.repository.pullRequest.reviewThreads.nodes[]'""",
+    FAILED_LOGS: """\
+branch=$(git branch --show-current)
+run=$(gh run list --branch "$branch" --status failure --limit 1 --json databaseId --jq '.[0].databaseId')
+gh run view "${run:?no failed run}" --log-failed""",
+}
 _AddTask = Callable[[Document, str, Sequence[str], str], None]  # takes its name, commands and summary
 
 
@@ -31,6 +52,12 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     path = loop.proposed_owner.path
     if loop.decision is Decision.REPAIR:  # agents were refused permission to run it
         patch.make_executable(path)
+    elif dossier.matches and (errand := ERRANDS.get(dossier.matches[-1].signal.signature.procedure)):
+        if loop.decision is not Decision.CREATE:
+            raise NoDraftError(Reason("draft.no-better-text", place=path))
+        _script(patch, path, _errand_lines(errand, dossier))
+        sentence = Reason(f"errand.line-{errand.name}", script=code(path))
+        add_line(patch, GuideLines(survey).rule_file(loop.host or "").path, sentence, survey)
     elif not dossier.matches:
         _from_runbook(patch, path, loop.commands)
         runbook = loop.evidence[0]
@@ -47,6 +74,14 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
         add_line(patch, GuideLines(survey).rule_file(loop.host or "").path, sentence, survey)
         if commands != list(loop.commands):
             patch.notes.append(Reason("draft.whole-project"))
+
+
+def _errand_lines(errand: Errand, dossier: Dossier) -> list[str]:
+    if errand is not WORKTREE:
+        return _GH_SCRIPTS[errand].split("\n")
+    set_up = [command for command in dossier.matches[-1].signal.commands if not command.startswith("git ")]
+    set_up.sort(key=lambda command: activity_of(command) is not Activity.INSTALL)
+    return ['git worktree add -b "$2" "$1"', 'cd "$1"', *set_up]
 
 
 def _add_task(patch: Patch, path: str, commands: Sequence[str], folder: str, survey: Survey) -> str:

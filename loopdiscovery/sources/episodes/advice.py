@@ -6,7 +6,9 @@ from typing import NamedTuple
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.sessions.episode import Cause
+from loopdiscovery.sources.sessions.signatures.known_errors import PORT_REFUSED
 from loopdiscovery.sources.sessions.signatures.remedies import WayOut
+from loopdiscovery.sources.sessions.signatures.unlisted import IN_A_FILE, INLINE_OPTIONS
 
 
 class Advice(NamedTuple):
@@ -22,6 +24,7 @@ _CUES = {
     r"|(?:escalat|outside).{0,40}sandbox",
     Cause.MISSING_PROGRAM: r"install.{0,30}\bSUBJECT\b",
     Cause.MISSING_MODULE: r"(?:install|build).{0,30}\bSUBJECT\b",
+    Cause.DEAD_END: r"\bno `?SUBJECT\b",
     Cause.MISSING_VARIABLE: r"\bSUBJECT\b",
 }
 _ABOUT_ITS_SUBJECT = (
@@ -38,13 +41,23 @@ _ABOUT_ITS_SUBJECT = (
 def advice_for(cluster: Cluster) -> Advice | None:
     signal, remedy = cluster.signal, cluster.remedy
     failed = "".join(cluster.commands[:1])
+    if remedy.endswith(f" {IN_A_FILE}"):
+        program = cluster.signature.procedure
+        return Advice(Reason("advice.use-a-file", program=program, failed=failed), re.escape(failed), (failed,))
+    if len(folders := cluster.working_folders) > 1:
+        fact = Reason("advice.run-in-one-of", program=cluster.signature.procedure, folders=folders)
+        return Advice(fact, _from_way_out(cluster.way_out, failed).cue, folders)
     if remedy and failed and signal.cause is not Cause.SANDBOX:
         return _from_way_out(cluster.way_out, failed)
     if remedy and cluster.is_supplied and signal.cause is not Cause.SANDBOX:
         return Advice(Reason("advice.as-recorded", remedy=remedy), _pattern(remedy), (remedy,))
     if signal.cause is None:
         return None
-    kind = "bad-call" if signal.cause is Cause.BAD_OPTION and not signal.subject else signal.cause
+    if failed.rpartition(" ")[2] in INLINE_OPTIONS:
+        return None  # the code differs each time, and only a shared remedy shows a shared cause
+    is_bad_call = signal.cause in (Cause.BAD_OPTION, Cause.UNLISTED) and not signal.subject
+    kind = "bad-call" if is_bad_call else signal.cause
+    kind = "port" if cluster.signature.trigger == PORT_REFUSED else kind
     commands = tuple(cluster.commands[:2])
     fact = Reason(
         f"advice.for-{kind}",
@@ -63,6 +76,9 @@ def _from_way_out(way_out: WayOut, failed: str) -> Advice:
     command = way_out.command
     if way_out.comes_first:
         return Advice(Reason("advice.run-first", command=command, failed=failed), _pattern(command), (command, failed))
+    if option := way_out.without:
+        cue = rf"\b(?:no|not|never|without|omit)\b.{{0,40}}{_pattern(option)}"
+        return Advice(Reason("advice.run-without", command=command, option=option), cue, (command,))
     if way_out.folder:
         name = re.escape(way_out.folder.removeprefix("the ").rstrip("/"))
         cue = rf"\b(?:cd|in|from) (?:the )?(?:repo\w* |project )?`?{name}\b"

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, replace
 
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Provenance
-from loopdiscovery.sources.sessions.episode import REPOSITORY, Episode, Signal, SignalKind, Signature
+from loopdiscovery.sources.sessions.episode import REPOSITORY, Cause, Episode, Signal, SignalKind, Signature
 from loopdiscovery.sources.sessions.signatures.remedies import WayOut
 from loopdiscovery.sources.sessions.signatures.sightings import most_frequent
-from loopdiscovery.syntax.redaction import redact
+from loopdiscovery.syntax.redaction import has_placeholder, redact
 
 MIN_EPISODES = 2
 
@@ -51,7 +51,8 @@ class Cluster:
 
     @property
     def commands(self) -> list[str]:
-        return most_frequent((command for match in self.matches for command in match.signal.commands), limit=4)
+        commands = [command for match in self.matches for command in match.signal.commands]
+        return most_frequent([one for one in commands if not has_placeholder(one)] or commands, limit=4)
 
     @property
     def remedy(self) -> str:
@@ -60,6 +61,12 @@ class Cluster:
     @property
     def way_out(self) -> WayOut:
         return WayOut.read(self.remedy)
+
+    @property
+    def working_folders(self) -> tuple[str, ...]:
+        """Where the command ran, once it had failed in the wrong folder."""
+        is_lost = self.signal.cause is Cause.WRONG_FOLDER
+        return tuple(most_frequent((WayOut.read(one.signal.remedy).folder for one in self.matches if is_lost), limit=3))
 
     @property
     def summary(self) -> str:

@@ -5,13 +5,11 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from loopdiscovery.model.loops import total_cost
-from loopdiscovery.model.words import Provenance
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster, Match
 from loopdiscovery.sources.sessions.episode import (
     ANY_TASK,
     CommandUse,
     Episode,
-    Exposure,
     Signal,
     SignalKind,
     Signature,
@@ -20,6 +18,7 @@ from loopdiscovery.sources.sessions.signatures.purposes import (
     activity_of,
     command_key,
     is_routine_step,
+    only_lists,
     purpose_in_signature,
 )
 from loopdiscovery.sources.sessions.signatures.sightings import most_frequent
@@ -104,7 +103,7 @@ def cores(place: Workplace) -> Iterator[frozenset[str]]:
     support = dict(sorted(support.items(), key=lambda item: (-len(item[1]), item[0]))[:_MOST_SEEDS])
     while support:
         best, _ = max((_grown(seed, support) for seed in support), key=lambda core: len(core[1]) * len(core[0]) ** 1.2)
-        if any(activity_of(key) not in _SET_UP for key in best):
+        if any(activity_of(key) not in _SET_UP and not only_lists(key) for key in best):
             yield best
         support = {key: members for key, members in support.items() if key not in best}
 
@@ -130,8 +129,6 @@ def _is_forge(key: str) -> bool:
 
 
 def _procedure_steps(episode: Episode) -> list[CommandUse]:
-    if episode.provenance is Provenance.DERIVED and Exposure.EXIT_STATUS not in episode.exposes:
-        return []  # its validation is unavailable, which matches nothing
     errors = (signal for signal in episode.signals if signal.kind is SignalKind.FAILURE)
     refused = {command for signal in errors for command in signal.commands}
     return [

@@ -61,7 +61,9 @@ def carried_out(duty: Case, cluster: Cluster, workload: Workload) -> Iterator[Ob
     written = {key for command in duty.proposal.commands for key in workload.steps_of(command)}
     others = tuple(command for command in cluster.signal.commands if not workload.steps_of(command) <= written)
     yield Observation(duty.key, Support(commands=others, weight=cluster.count))
-    if owner and owner.kind not in (AssetKind.GATE, AssetKind.HOOK):
+    guides = [statement.guide for statement in duty.statements if owner and statement.path == owner.path]
+    is_loaded = any(workload.guidance.was_loaded(guide, one.episode) for guide in guides for one in cluster.matches)
+    if owner and owner.kind not in (AssetKind.GATE, AssetKind.HOOK) and (is_loaded or not guides):
         yield Observation(duty.key, Exercised(owner))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from loopdiscovery.assets.inventory.hosts.registry import HOSTS
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.proposals import Standing
@@ -13,7 +14,7 @@ from loopdiscovery.sources.episodes.procedures import script_run_by
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.observation import Case, Exercised, Observation
 from loopdiscovery.sources.sessions.episode import Episode, Signal, SignalKind
-from loopdiscovery.sources.sessions.signatures.blocks import DENY_RULE, handler_ref
+from loopdiscovery.sources.sessions.signatures.blocks import DENY_RULE, handler_ref, prompt_ref
 from loopdiscovery.syntax.globs import glob_matches
 
 
@@ -40,20 +41,24 @@ def _exercised_controls(workload: Workload) -> list[Asset]:
 
 def exercised_assets(workload: Workload) -> set[Asset]:
     episodes, survey = workload.episodes, workload.survey
-    uses = [signal.asset for episode in episodes for signal in episode.signals if signal.kind is SignalKind.SKILL_USE]
-    used_files = {survey.snapshot.resolve(reference.ref) for reference in uses if reference}
-    names = {name for episode in episodes for name in episode.skills}
-    servers = {name for episode in episodes for name in episode.servers}
+    uses = [(one.host, each.asset) for one in episodes for each in one.signals if each.kind is SignalKind.SKILL_USE]
+    used_files = {(host, survey.snapshot.resolve(reference.ref)) for host, reference in uses if reference}
+    names = {(episode.host, name) for episode in episodes for name in episode.skills}
+    servers = {(episode.host, name) for episode in episodes for name in episode.servers}
+    all_hosts = {episode.host for episode in episodes}
     rules, scripts = _followed_rules(workload), _scripts_run(workload)
 
     def is_exercised(asset: Asset) -> bool:
+        hosts = [host for host in all_hosts if is_for_host(asset, host)]
         if asset.kind.is_invoked:
             is_only_one = sum(other.name == asset.name for other in survey.assets) == 1
-            return asset.path in used_files or (asset.name in names and is_only_one)
+            return any(
+                (host, asset.path) in used_files or ((host, asset.name) in names and is_only_one) for host in hosts
+            )
         if asset.kind is AssetKind.SCRIPT:
             return (asset.path, None) in scripts or (asset.path, asset.line) in scripts or _is_task_file(asset, scripts)
         return (
-            asset.name in servers
+            any((host, asset.name) in servers for host in hosts)
             if asset.kind is AssetKind.MCP
             else asset.kind is AssetKind.RULE and asset.path in rules
         )
@@ -62,11 +67,17 @@ def exercised_assets(workload: Workload) -> set[Asset]:
     return {*filter(is_exercised, own), *_exercised_controls(workload)}
 
 
+def is_for_host(asset: Asset, host: str) -> bool:
+    """Another host's file may be read like any other, and that is no use of it."""
+    return host not in HOSTS or not asset.hosts or host in asset.hosts
+
+
 def controls_behind(episode: Episode, signal: Signal, workload: Workload) -> Iterator[Asset]:
     """A block that names no handler may come from the user's own settings, and so exercises nothing."""
     inventory, ref = workload.survey.inventory, signal.asset.ref if signal.asset else None
     for hook in inventory.hooks:
-        if ref and hook.host == episode.host and ref in (hook.script, handler_ref(hook.command)):
+        own_ref = handler_ref(hook.command) if hook.command else prompt_ref(hook.event)
+        if ref and hook.host == episode.host and ref in (hook.script, own_ref):
             yield hook.asset
     places = {
         (gate.path, gate.line)

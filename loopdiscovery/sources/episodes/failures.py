@@ -5,10 +5,11 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Role
 from loopdiscovery.sources.episodes.advice import advice_for
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster
-from loopdiscovery.sources.episodes.culprits import Culprit, culprit_of, stated_exception
+from loopdiscovery.sources.episodes.culprits import Culprit, asked_for_then, culprit_of, stated_exception
 from loopdiscovery.sources.episodes.guide_lines import Mention
+from loopdiscovery.sources.episodes.hook_crashes import for_crash
 from loopdiscovery.sources.episodes.missing_facts import missing_fact, stated_fact
-from loopdiscovery.sources.episodes.proposals import GONE, cite, if_common, unproven
+from loopdiscovery.sources.episodes.proposals import GONE, cite, if_common, over, unproven
 from loopdiscovery.sources.episodes.since import change_at
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.episode import Cause
@@ -21,12 +22,18 @@ _LOOK_UPS = (Activity.UNKNOWN, Activity.PLUMBING)
 _ABOUT_ANY_COMMAND = (Cause.GLOB, Cause.SHELL_SYNTAX)
 
 
-def for_failure(cluster: Cluster, workload: Workload) -> Proposal:
+def for_failure(cluster: Cluster, workload: Workload) -> Proposal | None:
+    if cluster.signal.cause is Cause.BROKEN_HOOK:
+        return for_crash(cluster, workload)
     title = _title(cluster)
     if _exists_now(cluster, workload):
-        return Proposal(
-            title=title, standing=Standing.OVER, why=Reason("seen.exists-now"), fix=Reason("seen.nothing"), done_if=GONE
+        return over(title, Reason("seen.exists-now"))
+    if cluster.signal.cause is Cause.UNLISTED and not any(match.signal.worked_around for match in cluster.matches):
+        return unproven(
+            title, Reason("seen.mend-once", commands=tuple(cluster.commands[:1])), Reason("seen.proof-of-failure")
         )
+    if cluster.signal.cause is Cause.DEAD_END and not cluster.signal.subject:
+        return unproven(title, Reason("seen.find-the-skill"), Reason("skill.proof-of-origin"))
     if exception := stated_exception(cluster, workload):
         return stated_fact(cluster, workload, title=title, mention=exception)
     advice = advice_for(cluster)
@@ -34,11 +41,13 @@ def for_failure(cluster: Cluster, workload: Workload) -> Proposal:
     names_the_folder = mention and cluster.way_out.folder  # so its commands are right as they stand
     if not names_the_folder and (culprit := culprit_of(cluster, workload)):
         return _repair(cluster, culprit, workload, title)
+    if not names_the_folder and (dropped := asked_for_then(cluster, workload)):
+        return over(title, Reason("seen.line-is-gone", path=dropped.owner.path))
     if mention:
         return stated_fact(cluster, workload, title=title, mention=mention)
     if advice is None or any(map(has_placeholder, advice.names)):
         return unproven(title, Reason("seen.read-one-task"), Reason("seen.proof-of-way-out"))
-    harm = Harm.FRICTION if _stops_work(cluster) else if_common(Harm.FRICTION, cluster, workload)
+    harm = if_common(Harm.FRICTION, cluster, workload, is_costly=_stops_work(cluster))
     return missing_fact(cluster, workload, title=title, fact=advice.fact, harm=harm)
 
 
@@ -54,6 +63,8 @@ def _title(cluster: Cluster) -> str:
     signal, trigger, program = cluster.signal, cluster.signature.trigger, cluster.signature.procedure
     if signal.cause is None or (cluster.is_supplied and not cluster.commands):
         return cluster.summary or Reason("seen.program-fails", program=program, error=trigger)
+    if signal.cause is Cause.DEAD_END:
+        return Reason("seen.dead-end" if signal.subject else "seen.dead-skill", path=signal.subject)
     if signal.cause in _ABOUT_ANY_COMMAND or not cluster.commands:
         return Reason("seen.refuses", program=program, error=trigger)
     if signal.cause is Cause.SANDBOX:
@@ -61,7 +72,7 @@ def _title(cluster: Cluster) -> str:
     is_named = cluster.summary and signal.subject
     return Reason(
         "seen.fails",
-        command=cluster.commands[0],
+        command=f"{cluster.commands[0]} {cluster.way_out.without}".strip(),
         folder=cluster.folder,
         error=Reason("seen.error", wording=cluster.summary, subject=signal.subject) if is_named else trigger,
         rerun=cluster.remedy if cluster.way_out.replaces_the_command else "",
@@ -81,7 +92,7 @@ def _covering_line(cluster: Cluster, cue: str, workload: Workload) -> Mention | 
     guidance, host = workload.guidance, cluster.host
     found = guidance.matching(cue, host) if cue else []
     if cluster.signal.cause not in _ABOUT_ANY_COMMAND:
-        option = cluster.signal.subject if cluster.signal.cause is Cause.BAD_OPTION else ""
+        option = cluster.signal.subject if cluster.signal.cause is Cause.BAD_OPTION else cluster.way_out.without
         named = (each for command in cluster.commands[:1] for each in guidance.naming(command, host))
         found += [mention for mention in named if mention.warns and option in mention.text]
     return next((mention for mention in found if mention.guide.kind is AssetKind.RULE), None)
@@ -89,6 +100,7 @@ def _covering_line(cluster: Cluster, cue: str, workload: Workload) -> Mention | 
 
 def _repair(cluster: Cluster, culprit: Culprit, workload: Workload, title: str) -> Proposal:
     change = change_at(culprit.owner, cluster, workload)
+    note = Reason("seen.causes-it" if culprit.is_dated else "seen.asks-for-it")
     return Proposal(
         title=title,
         standing=Standing.AT_FAULT,
@@ -100,5 +112,6 @@ def _repair(cluster: Cluster, culprit: Culprit, workload: Workload, title: str) 
         fix=culprit.fix,
         done_if=GONE,
         since=change.rates if change else None,
-        evidence=(cite(culprit.owner, Reason("seen.causes-it"), Role.PRIMARY), *([change.evidence] if change else [])),
+        missing_proof=() if culprit.is_dated else (Reason("seen.proof-of-age"),),
+        evidence=(cite(culprit.owner, note, Role.PRIMARY), *([change.evidence] if change else [])),
     )

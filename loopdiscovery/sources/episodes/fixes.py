@@ -10,7 +10,6 @@ from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.episodes.cores import step_key
 from loopdiscovery.sources.episodes.proposals import cite, if_common
 from loopdiscovery.sources.episodes.workload import Workload, tools_in
-from loopdiscovery.sources.owners import edit_guard_owner
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of
 from loopdiscovery.tools.catalogue.entry import Activity
 
@@ -18,13 +17,12 @@ from loopdiscovery.tools.catalogue.entry import Activity
 def for_fix(cluster: Cluster, workload: Workload) -> Proposal:
     check, fixer = cluster.signature.validation, cluster.signature.procedure
     names = {"check": check, "fixer": fixer}
-    hook = edit_guard_owner(workload.survey) if activity_of(fixer) in (Activity.FORMAT, Activity.LINT) else None
-    hook = hook if cluster.host in workload.survey.inventory.hosts[:1] else None
+    hook = workload.hook_file(cluster.host) if activity_of(fixer) in (Activity.FORMAT, Activity.LINT) else None
     unowned = Proposal(
         title=Reason("fixer.title", folder=cluster.folder, **names),
         standing=Standing.LACKING,
         proposed=hook or workload.guidance.rule_file(cluster.host),
-        harm=Harm.FRICTION,
+        harm=if_common(Harm.FRICTION, cluster, workload, is_costly=True),
         why=Reason("fixer.nothing-runs-it", **names),
         fix=Reason("fixer.add-hook" if hook else "fixer.add-line", **names),
         done_if=Reason("fixer.done", **names),

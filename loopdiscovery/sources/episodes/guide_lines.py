@@ -1,19 +1,30 @@
 """The lines of a repository's guides that name a command, and the Rule file that a new line belongs in."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.guidance.claims.negation import is_negated_at
+from loopdiscovery.guidance.claims.asked_commands import is_wanted
+from loopdiscovery.guidance.claims.claim import Stance
+from loopdiscovery.guidance.claims.passages import Form, Passage, passages_of
+from loopdiscovery.guidance.claims.stances import command_claim
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind
-from loopdiscovery.syntax.blocks import BlockKind
+from loopdiscovery.repo.paths import is_within, parent
+from loopdiscovery.sources.sessions.episode import Episode
+from loopdiscovery.syntax.blocks import Block
+from loopdiscovery.syntax.globs import glob_matches
+from loopdiscovery.syntax.markdown import Markdown
 
 _INSISTS = re.compile(r"\b(?:always|must|every|all|prefix)\b", re.I)
+_LEADS_TO_A_COMMAND = re.compile(r"(?:^|:|\b(?:run|use|with|via|are|is|then|and)|[-\u2013\u2014|])[\s*]*$", re.I)
+_GOES_ON_AS_A_SENTENCE = re.compile(r"[\s*]*[A-Za-z]")
 _LONGEST_LINE = 2000
 
 
@@ -23,11 +34,19 @@ class Mention:
     line: int
     text: str
     start: int  # of the match in `text`
-    is_code: bool
+    passage: Passage | None  # the code or words that hold it, where the Claim reader has any
 
     @property
     def owner(self) -> Owner:
         return Owner(self.guide.kind, self.guide.path, self.line)
+
+    @property
+    def is_code(self) -> bool:
+        return self.passage is not None and self.passage.form is not Form.PROSE
+
+    @property
+    def stance(self) -> Stance:
+        return command_claim(self.guide.path, self.passage).stance if self.passage else Stance.ASSERTS
 
     @property
     def warns(self) -> bool:
@@ -36,12 +55,23 @@ class Mention:
 
     @property
     def insists(self) -> bool:
-        return bool(_INSISTS.search(self.text))
+        return not self.warns and bool(_INSISTS.search(self.text))
+
+    @property
+    def offers(self) -> bool:
+        """It gives the command as one to run: not as a name in a list, nor as what a sentence is about."""
+        passage = self.passage
+        if passage is None or self.stance is not Stance.ASSERTS or passage.form is not Form.CODE:
+            return self.stance is Stance.ASSERTS and self.is_code
+        before = passage.before
+        is_its_subject = not before.strip("* ") and _GOES_ON_AS_A_SENTENCE.match(passage.after)
+        return not is_its_subject and is_wanted(before.lower()) and bool(_LEADS_TO_A_COMMAND.search(before))
 
 
 class GuideLines:
-    def __init__(self, survey: Survey) -> None:
-        self._survey = survey
+    def __init__(self, survey: Survey, earlier: Mapping[str, str] | None = None) -> None:
+        """`earlier` has the text that some guides once had, by their path. Only those are then read."""
+        self._survey, self._earlier = survey, earlier
 
     def naming(self, command: str, host: str) -> list[Mention]:
         """Where a command is written as code. The guides that the host always loads come first."""
@@ -51,14 +81,43 @@ class GuideLines:
 
     def matching(self, pattern: str, host: str) -> list[Mention]:
         compiled = re.compile(pattern, re.IGNORECASE)
-        guides = [guide for guide in self._guides if host in guide.hosts or host not in self._hosts]
+        guides = [guide for guide in self._guides if self.can_load(guide, host)]
         guides.sort(key=lambda guide: host not in guide.always_for)
         return [mention for guide in guides for mention in self._mentions(guide, compiled)]
 
+    def in_references(self, pattern: str) -> Mention | None:
+        """In a page that lies beside a Skill, for the Skill to send agents to."""
+        snapshot, compiled = self._survey.snapshot, re.compile(pattern, re.IGNORECASE)
+        skills = (guide for guide in self._guides if guide.kind is AssetKind.SKILL)
+        pages = (replace(one, path=path) for one in skills for path in snapshot.files_under(parent(one.path)))
+        return next(
+            (one for page in pages if page.path.endswith(".md") for one in self._mentions(page, compiled)), None
+        )
+
+    def can_load(self, guide: Guide, host: str) -> bool:
+        return host in guide.hosts or host not in self._hosts
+
+    def always_loaded(self, host: str) -> list[Guide]:
+        return [one for one in self._guides if (host in one.always_for if host in self._hosts else one.always_for)]
+
+    def was_loaded(self, guide: Guide, episode: Episode) -> bool:
+        if not self.can_load(guide, episode.host):
+            return False
+        if guide.path in episode.guides_read or guide in self.always_loaded(episode.host):
+            return True
+        if guide.kind is not AssetKind.RULE:
+            return any(
+                signal.asset and self._survey.snapshot.resolve(signal.asset.ref) == guide.path
+                for signal in episode.signals
+            )
+        touched = (*episode.edited, *(use.scope for use in episode.commands))
+        if guide.globs:
+            return any(glob_matches(glob, path) for glob in guide.globs for path in touched)
+        return bool(guide.scope) and any(is_within(path, guide.scope) for path in touched)
+
     def rule_file(self, host: str) -> Owner:
         """The Rule that the host loads for every task, or the file that it would load."""
-        rules = [guide for guide in self._guides if guide.kind is AssetKind.RULE and not guide.scope]
-        loaded = [guide for guide in rules if (host in guide.always_for if host in self._hosts else guide.always_for)]
+        loaded = [guide for guide in self.always_loaded(host) if guide.kind is AssetKind.RULE and not guide.scope]
         shared = [guide for guide in loaded if guide.path == "AGENTS.md"]
         if guide := next(iter(shared or loaded), None):
             return Owner(AssetKind.RULE, guide.generated_from or guide.path)
@@ -76,13 +135,22 @@ class GuideLines:
         return {"claude-code", "codex", *(host for guide in self._guides for host in guide.hosts)}
 
     def _mentions(self, guide: Guide, pattern: re.Pattern[str]) -> Iterator[Mention]:
-        text = self._survey.snapshot.text(guide.path) or ""
+        snapshot, earlier = self._survey.snapshot, self._earlier
+        text = (snapshot.text(guide.path) if earlier is None else earlier.get(guide.path)) or ""
         if not pattern.search(text):
             return
-        blocks = self._survey.snapshot.markdown(guide.path).blocks
-        fences = [range(block.line, block.end_line + 1) for block in blocks if block.kind is BlockKind.FENCE]
+        markdown = snapshot.markdown(guide.path) if earlier is None else Markdown(text)
+        code = defaultdict(list)
+        for passage in passages_of(markdown):
+            if passage.form in (Form.CODE, Form.SHELL) and pattern.search(passage.text[:_LONGEST_LINE]):
+                code[passage.line].append(passage)
         for number, line in enumerate(text.split("\n"), 1):
-            if matches := list(pattern.finditer(line[:_LONGEST_LINE])):
-                quoted = [match for match in matches if line.count("`", 0, match.start()) % 2]
-                is_code = bool(quoted) or any(number in fence for fence in fences)
-                yield Mention(guide, number, line, (quoted or matches)[0].start(), is_code)
+            if match := pattern.search(line[:_LONGEST_LINE]):
+                passage = next(iter(code[number]), None) or _in_prose(match[0], number, markdown.blocks)
+                quoted = pattern.search(line, max(line.find(f"`{passage.text}"), 0)) if passage else None
+                yield Mention(guide, number, line, (quoted or match).start(), passage)
+
+
+def _in_prose(words: str, line: int, blocks: list[Block]) -> Passage | None:
+    block = next((one for one in reversed(blocks) if one.line <= line <= one.end_line and words in one.text), None)
+    return block and Passage(words, line, Form.PROSE, block, block.text.find(words))

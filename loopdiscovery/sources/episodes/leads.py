@@ -14,7 +14,7 @@ from loopdiscovery.sources.episodes.wordings import Wording
 from loopdiscovery.sources.observation import Observation, Support
 from loopdiscovery.sources.sessions.asks import MIN_SHARED_TERMS, Ask
 from loopdiscovery.sources.sessions.episode import SignalKind
-from loopdiscovery.sources.sessions.grouping import fingerprints, shared_terms
+from loopdiscovery.sources.sessions.grouping import fingerprints, one_request_each, shared_terms
 
 MIN_TASKS = 3
 _ID_LENGTH = 6
@@ -24,7 +24,7 @@ _SHARE_OF_THE_LOOP = 0.4  # a check that ends every task follows every request, 
 
 @dataclass(frozen=True, slots=True)
 class Wordings:
-    open: list[Wording] = field(default_factory=list)  # those of the most tasks first
+    open: list[Wording] = field(default_factory=list)  # the weightiest first
     reviewed: dict[str, Wording] = field(default_factory=dict)  # by the review's id
 
 
@@ -32,19 +32,26 @@ def find_wordings(alike: Sequence[list[Ask]], reviews: Sequence[Review], snapsho
     """A review knows its wording by the asks that it saw or, where those sessions are gone, by a fingerprint."""
     by_ask = {ask: review.id for review in reviews for ask in review.seen_in}
     by_fingerprint = {review.fingerprint: review.id for review in reviews if review.fingerprint}
+
+    def review_of(asks: list[Ask]) -> str | None:
+        claims = [by_ask[ask.id] for ask in asks if ask.id in by_ask]
+        marks = fingerprints(asks) if by_fingerprint and _recurs(asks) else ()
+        return next(iter([*claims, *(by_fingerprint[mark] for mark in marks if mark in by_fingerprint)]), None)
+
     claimed: dict[str, list[Ask]] = {}
     unclaimed = []
-    for asks in alike:
-        recurs = _recurs(asks)
-        claims = [by_ask[ask.id] for ask in asks if ask.id in by_ask]
-        claims += [by_fingerprint[mark] for mark in (fingerprints(asks) if recurs else ()) if mark in by_fingerprint]
-        if claims:
-            claimed.setdefault(claims[0], []).extend(asks)
-        elif recurs:
-            unclaimed.append(Wording(asks[0].id[:_ID_LENGTH], asks, snapshot))
+    for parts in one_request_each(alike):
+        names = [review_of(asks) for asks in parts]
+        joined = sorted((ask for asks in parts for ask in asks), key=lambda ask: ask.at)
+        if first := next(filter(None, names), None) or (len(parts) > 1 and review_of(joined)):
+            for name, asks in zip(names, parts, strict=True):
+                claimed.setdefault(name or first, []).extend(asks)
+        elif _recurs(parts[0]) or _recurs(joined):
+            unclaimed.append(Wording(parts[0][0].id[:_ID_LENGTH], joined, snapshot))
     reviewed = {name: Wording(name, sorted(asks, key=lambda ask: ask.at), snapshot) for name, asks in claimed.items()}
     unclaimed.sort(key=lambda wording: -len(wording.by_task))
-    return Wordings(_distinct(unclaimed, list(reviewed.values())), reviewed)
+    distinct = _distinct(unclaimed, list(reviewed.values()))
+    return Wordings(sorted(distinct, key=lambda wording: -wording.weight), reviewed)
 
 
 def _recurs(asks: list[Ask]) -> bool:

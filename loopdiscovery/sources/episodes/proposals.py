@@ -4,11 +4,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from loopdiscovery.model.ids import short_id
-from loopdiscovery.model.loops import Evidence, Owner
+from loopdiscovery.model.loops import Evidence, Owner, total_cost
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Confidence, EvidenceState, Recurrence, Role
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster
+from loopdiscovery.sources.episodes.since import quiet_tasks
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.episode import SignalKind, Signature
 
@@ -17,6 +18,9 @@ GONE = Reason("seen.gone")
 _WELL_SUPPORTED = 3
 _COMMON_COUNT = 4
 _COMMON_SHARE = 0.4
+_RARE_SHARE = 0.1
+_MS_OF_A_CALL = 15_000
+_MISHAPS = (SignalKind.FAILURE, SignalKind.FAILURE_AND_FIX, SignalKind.WORKAROUND, SignalKind.MISSING_SKILL)
 
 
 class Recurring(NamedTuple):
@@ -26,6 +30,8 @@ class Recurring(NamedTuple):
 
 
 def recurring(cluster: Cluster, proposal: Proposal, workload: Workload) -> Recurring:
+    if cluster.kind in _MISHAPS and proposal.asks_for_action and (quiet := quiet_tasks(cluster, workload)):
+        proposal = over(proposal.title, Reason("seen.has-stopped", tasks=quiet))
     owner = proposal.current
     asset = workload.asset_at(owner) if owner else None
     is_procedure = cluster.kind is SignalKind.PROCEDURE
@@ -37,9 +43,15 @@ def recurring(cluster: Cluster, proposal: Proposal, workload: Workload) -> Recur
         recurrence=Recurrence.COSTLY_SINGLE,
         configured=asset.configured if asset else EvidenceState.PRESENT if owner else EvidenceState.MISSING,
         confidence=_confidence(cluster, proposal),
-        weight=cluster.count,
+        weight=_calls_lost(cluster) if proposal.harm in (Harm.FRICTION, Harm.REWORK) else cluster.count,
     )
     return Recurring(loop_id(cluster.kind, cluster.signature), cluster, complete)
+
+
+def _calls_lost(cluster: Cluster) -> int:
+    """With time counted as calls, so that one slow failure weighs as much as several quick ones."""
+    cost = total_cost(match.signal.cost for match in cluster.matches)
+    return max(cluster.count, (cost.tool_calls or 0) + (cost.active_ms or 0) // _MS_OF_A_CALL)
 
 
 def _confidence(cluster: Cluster, proposal: Proposal) -> Confidence:
@@ -49,10 +61,15 @@ def _confidence(cluster: Cluster, proposal: Proposal) -> Confidence:
     return Confidence.MEDIUM if cluster.count >= MIN_EPISODES or proposal.asks_for_action else Confidence.LOW
 
 
-def if_common(harm: Harm, cluster: Cluster, workload: Workload) -> Harm:
-    """For what costs one task next to nothing."""
+def if_common(harm: Harm, cluster: Cluster, workload: Workload, *, is_costly: bool = False) -> Harm:
+    """Among many tasks, a few will share a mishap by chance. What costs one task next to nothing needs more of them."""
     tasks = len(workload.episodes_of(cluster.host))
-    return harm if cluster.count >= min(_COMMON_COUNT, _COMMON_SHARE * tasks) else Harm.SLIGHT
+    enough = _WELL_SUPPORTED if is_costly else max(_COMMON_COUNT, _RARE_SHARE * tasks)
+    return harm if cluster.count >= min(enough, _COMMON_SHARE * tasks) else Harm.SLIGHT
+
+
+def over(title: str, why: Reason) -> Proposal:
+    return Proposal(title=title, standing=Standing.OVER, why=why, fix=Reason("seen.nothing"), done_if=GONE)
 
 
 def covered(title: str, owner: Owner, note: Reason) -> Proposal:

@@ -34,7 +34,8 @@ def read_tasks(survey: Survey, scope: Scope, reviews: Sequence[Review], progress
         survey.snapshot.skip(skipped.path, skipped.reason)
     wordings = find_wordings(found.alike(), reviews, survey.snapshot) if found.episodes else Wordings()
     episodes = with_reviewed_signals(found.episodes, reviews, wordings.reviewed)
-    workload = Workload(survey, list(episodes), survey.history)
+    loaded = {task.id: task.guide for task in found.tasks if task.guide}
+    workload = Workload(survey, list(episodes), survey.history, loaded)
     window = found.window if scope.has_sessions else None
     return Tasks(episodes, workload, wordings, window, found.supplied, found.notices)
 

@@ -10,9 +10,12 @@ from loopdiscovery.sources.episodes.proposals import Recurring
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.observation import Case, Support
 from loopdiscovery.sources.sessions.episode import Cause, SignalKind
+from loopdiscovery.sources.sessions.signatures.errands import FAILED_LOGS, REVIEW_THREADS
 from loopdiscovery.sources.sessions.signatures.purposes import command_key
 from loopdiscovery.sources.sessions.signatures.words import SCRIPT_RUNNERS, TASK_RUNNERS
+from loopdiscovery.sources.sessions.signatures.workarounds import is_bypass
 
+_ANSWERING_A_PULL_REQUEST = {REVIEW_THREADS.name, FAILED_LOGS.name}
 _SANDBOX_VARIABLES = ("CACHE", "TMPDIR", "_HOME", "TARGET_DIR", "GOPATH")
 
 
@@ -38,7 +41,9 @@ def is_defect_behind(defect: Case, failure: Recurring) -> bool:
 
 def _root_first(found: Recurring) -> tuple[bool, bool, bool, int, int, str, str]:
     key, cluster, proposal = found
-    is_symptom, harm = cluster.kind is SignalKind.WORKAROUND, list(Harm).index(proposal.harm)
+    is_symptom = cluster.kind is SignalKind.WORKAROUND and not is_bypass(cluster.signature.procedure)
+    is_symptom |= cluster.signature.procedure == FAILED_LOGS.name and proposal.asks_for_action
+    harm = list(Harm).index(proposal.harm)
     return is_symptom, not proposal.asks_for_action, not _repaired(found), harm, -cluster.count, key, cluster.host
 
 
@@ -50,6 +55,15 @@ def _explains(root: Recurring, other: Recurring, workload: Workload) -> bool:
         return not _tools(root.cluster, workload).isdisjoint(_tools(other.cluster, workload))
     if signal.kind is first.kind and _is_same_work(root, other):
         return True
+    if {root.cluster.signature.procedure, other.cluster.signature.procedure} == _ANSWERING_A_PULL_REQUEST:
+        tasks = {match.episode.id for match in root.cluster.matches} if root.proposal.asks_for_action else set()
+        return (
+            2 * sum(one.episode.id in tasks for one in other.cluster.matches)
+            >= min(len(tasks), other.cluster.count)
+            > 0
+        )
+    if is_bypass(skip := root.cluster.signature.procedure) and skip in other.cluster.remedy:
+        return True  # the refusal that agents skip the hook to get round
     if signal.kind is not SignalKind.WORKAROUND or root.cluster.host != other.cluster.host or not signal.subject:
         return False
     if first.cause is Cause.SANDBOX and any(word in signal.subject.upper() for word in _SANDBOX_VARIABLES):

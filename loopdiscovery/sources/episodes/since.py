@@ -1,4 +1,4 @@
-"""How often a loop showed before and after a line was written. This is a coincidence in time, and no proof."""
+"""A loop in time: the guides as they were, how often it showed before and after a line, and whether it has stopped."""
 
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -7,9 +7,14 @@ from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Role
 from loopdiscovery.repo.history import Commit
-from loopdiscovery.sources.episodes.clusters import Cluster
+from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster
+from loopdiscovery.sources.episodes.cores import step_key
+from loopdiscovery.sources.episodes.guide_lines import GuideLines
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.episode import Episode
+
+_FEWEST_QUIET_TASKS = 5
+_CHANCE = 0.1
 
 
 class Rate(NamedTuple):
@@ -44,6 +49,29 @@ def change_at(owner: Owner, cluster: Cluster, workload: Workload) -> Change | No
     before = [is_hit for start, is_hit in dated if start < commit.at]
     after = [is_hit for start, is_hit in dated if start >= commit.at]
     return Change(commit, Rate(sum(before), len(before)), Rate(sum(after), len(after))) if dated else None
+
+
+def guides_then(episode: Episode, workload: Workload) -> GuideLines | None:
+    """The Rules that a task had, from its transcript or else from history. None when neither shows them."""
+    always, history, start = workload.guidance.always_loaded(episode.host), workload.history, _start(episode)
+    if text := workload.loaded.get(episode.id):
+        return GuideLines(workload.survey, {guide.path: text for guide in always[:1]})
+    if history and start:
+        return GuideLines(workload.survey, {guide.path: history.text_at(guide.path, start) for guide in always})
+    return None
+
+
+def quiet_tasks(cluster: Cluster, workload: Workload) -> int:
+    """How many comparable tasks came after the last that showed it, if they are too many for chance. Otherwise 0."""
+    hits, work = {match.episode.id for match in cluster.matches}, set(map(step_key, cluster.commands))
+    tasks = [one for one in workload.episodes_of(cluster.host) if one.started]
+    at_work = [one for one in tasks if one.id in hits or any(step_key(use.command) in work for use in one.commands)]
+    shown = [one.id in hits for one in (at_work if len(at_work) > len(hits) else tasks)]
+    if sum(shown) < MIN_EPISODES:
+        return 0
+    first, quiet = shown.index(True), shown[::-1].index(True)
+    rate = sum(shown) / (len(shown) - first)  # over the quiet tasks too, so that two in a row are no certainty
+    return quiet if quiet >= _FEWEST_QUIET_TASKS and (1 - rate) ** quiet < _CHANCE else 0
 
 
 def _start(episode: Episode) -> datetime | None:

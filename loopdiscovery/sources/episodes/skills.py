@@ -8,6 +8,9 @@ from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, EvidenceState, Origin, Role
 from loopdiscovery.sources.episodes.clusters import Cluster
+from loopdiscovery.sources.episodes.exercised import is_for_host
+from loopdiscovery.sources.episodes.guide_lines import Mention
+from loopdiscovery.sources.episodes.missing_facts import missing_fact, stated_fact
 from loopdiscovery.sources.episodes.proposals import GONE, cite, covered, unproven
 from loopdiscovery.sources.episodes.since import change_at
 from loopdiscovery.sources.episodes.workload import Workload
@@ -20,7 +23,7 @@ def for_skill_use(cluster: Cluster, workload: Workload) -> Proposal | None:
     reference = cluster.signal.asset
     asset = workload.asset_at(Owner(reference.kind, reference.ref)) if reference else None
     asset = asset or _called(cluster.signal.subject, workload)
-    if asset is None or asset.origin is Origin.FIXTURE:
+    if asset is None or asset.origin is Origin.FIXTURE or not is_for_host(asset, cluster.host):
         return None
     owner = Owner(asset.kind, asset.path, asset.line)
     return covered(Reason("skill.in-use", kind=asset.kind.label, name=asset.name), owner, Reason("skill.is-used"))
@@ -39,9 +42,15 @@ def for_missing_skill(cluster: Cluster, workload: Workload) -> Proposal:
             "loop.as-found" if known else "skill.not-loaded", message=known, host=cluster.host, path=asset.path
         )
         return _repair(cluster, workload, title, owner, why, Reason("skill.make-loadable", path=new.path))
+    if in_full := cluster.remedy:  # a plugin has it
+        if stated := next(iter(workload.guidance.matching(re.escape(in_full), cluster.host)), None):
+            return stated_fact(cluster, workload, title=title, mention=stated)
+        fact = Reason("advice.call-in-full", name=in_full)
+        return missing_fact(cluster, workload, title=title, fact=fact, harm=Harm.FRICTION)
     word = re.escape(name)
     asked = rf"(?<![\w/.~-])/{word}(?![\w/-]|\.\w)|\b{word}`?\** (?:skill|command)\b|\bskill:? [`*\"]+{word}[`*\"]"
-    if mention := next((each for each in workload.guidance.matching(asked, cluster.host) if not each.warns), None):
+    mentions = workload.guidance.matching(asked, cluster.host)
+    if mention := next((each for each in mentions if _was_obeyed(each, cluster, workload)), None):
         owner = mention.owner
         fix = Reason("skill.add-or-drop", name=name, owner=owner)
         return _repair(cluster, workload, title, owner, Reason("skill.asked-for", owner=owner), fix)
@@ -58,6 +67,13 @@ def for_missing_skill(cluster: Cluster, workload: Workload) -> Proposal:
     )
 
 
+def _was_obeyed(mention: Mention, cluster: Cluster, workload: Workload) -> bool:
+    if mention.warns or not any(workload.guidance.was_loaded(mention.guide, one.episode) for one in cluster.matches):
+        return False
+    change = change_at(mention.owner, cluster, workload)
+    return change is None or change.after.hits > 0
+
+
 def _called(name: str, workload: Workload) -> Asset | None:
     named = [
         asset
@@ -69,7 +85,7 @@ def _called(name: str, workload: Workload) -> Asset | None:
 
 
 def _repair(cluster: Cluster, workload: Workload, title: str, owner: Owner, why: Reason, fix: Reason) -> Proposal:
-    change = change_at(owner, cluster, workload)
+    change, is_a_line = change_at(owner, cluster, workload), owner.kind is AssetKind.RULE
     return Proposal(
         title=title,
         standing=Standing.AT_FAULT,
@@ -80,5 +96,7 @@ def _repair(cluster: Cluster, workload: Workload, title: str, owner: Owner, why:
         fix=fix,
         done_if=GONE,
         since=change.rates if change else None,
-        evidence=(cite(owner, Reason("seen.causes-it"), Role.PRIMARY),),
+        evidence=(
+            cite(owner, Reason("seen.causes-it" if change or not is_a_line else "seen.asks-for-it"), Role.PRIMARY),
+        ),
     )

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from loopdiscovery.model.proposals import Proposal
 from loopdiscovery.model.reviews import Review, Subject
+from loopdiscovery.model.words import Provenance
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster, Match, cluster_signals
 from loopdiscovery.sources.episodes.cores import step_key
 from loopdiscovery.sources.episodes.duties import carried_out, share_out_procedures
-from loopdiscovery.sources.episodes.exercised import exercised_gates
+from loopdiscovery.sources.episodes.errands import for_errand
+from loopdiscovery.sources.episodes.exercised import controls_behind, exercised_gates
 from loopdiscovery.sources.episodes.failures import for_failure
 from loopdiscovery.sources.episodes.fixes import for_fix
 from loopdiscovery.sources.episodes.leads import lead_observations
@@ -33,6 +35,7 @@ _PROPOSERS: dict[SignalKind, Callable[[Cluster, Workload], Proposal | None]] = {
     SignalKind.FAILURE: for_failure,
     SignalKind.FAILURE_AND_FIX: for_fix,
     SignalKind.WORKAROUND: for_workaround,
+    SignalKind.PROCEDURE: for_errand,
     SignalKind.SKILL_USE: for_skill_use,
     SignalKind.MISSING_SKILL: for_missing_skill,
     SignalKind.BLOCK: for_wrong_block,
@@ -75,12 +78,18 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
 def _recurring(workload: Workload) -> list[Cluster]:
     clusters = []
     for cluster in cluster_signals(workload.episodes):
-        if cluster.kind is SignalKind.BLOCK:  # a control that worked, unless that very block was found to be wrong
-            cluster = replace(cluster, matches=tuple(one for one in cluster.matches if one.signal.false_positive))
+        if cluster.kind is SignalKind.BLOCK:  # a control that worked, unless that very block was wrong or harmless
+            wrong = (one for one in cluster.matches if one.signal.false_positive or _was_harmless(one, workload))
+            cluster = replace(cluster, matches=tuple(wrong))
         if cluster.count >= MIN_EPISODES or cluster.kind is SignalKind.SEVERE_EVENT:
             clusters.append(cluster)
     # A signal of no kind that names a pattern is given its loop by that pattern.
     return [one for one in clusters if not (one.kind is SignalKind.OTHER and one.signal.pattern)]
+
+
+def _was_harmless(block: Match, workload: Workload) -> bool:
+    is_got_round = block.signal.provenance is Provenance.HOST_OBSERVED and block.signal.worked_around
+    return bool(is_got_round) and any(controls_behind(block.episode, block.signal, workload))
 
 
 def _as_confirmed(found: Recurring, reviews: Sequence[Review], workload: Workload) -> tuple[str, Proposal]:

@@ -14,7 +14,7 @@ from loopdiscovery.sources.episodes.missing_facts import stated_fact
 from loopdiscovery.sources.episodes.procedures import for_procedure
 from loopdiscovery.sources.episodes.proposals import GONE, cite, unproven
 from loopdiscovery.sources.episodes.workload import Workload
-from loopdiscovery.sources.owners import command_owner, edit_guard_owner, gate_owner, skill_owner
+from loopdiscovery.sources.owners import command_owner, gate_owner, skill_owner
 from loopdiscovery.sources.sessions.episode import SignalKind
 
 _HARMS = {
@@ -62,7 +62,7 @@ def for_severe_event(cluster: Cluster, workload: Workload) -> Proposal:
     """What must never happen is not left to guidance."""
     current = _named_asset(cluster, workload)
     failed = current if current and current.kind in (AssetKind.HOOK, AssetKind.GATE) else None
-    owner = failed or edit_guard_owner(workload.survey) or gate_owner(workload.survey)
+    owner = failed or workload.hook_file(cluster.host) or gate_owner(workload.survey)
     return Proposal(
         title=_title(cluster),
         standing=Standing.AT_FAULT if failed else Standing.LACKING,
@@ -90,7 +90,7 @@ def for_wrong_block(cluster: Cluster, workload: Workload) -> Proposal:
         proposed=owner,
         is_exercised=True,
         harm=Harm.REWORK,
-        why=Reason("supplied.false-positive"),
+        why=Reason("supplied.false-positive" if cluster.signal.false_positive else "hook.only-looked"),
         fix=Reason("supplied.narrow", owner=owner),
         done_if=Reason("supplied.passes"),
         evidence=(cite(owner, Reason("supplied.blocks-it"), Role.PRIMARY),),

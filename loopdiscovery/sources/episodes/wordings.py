@@ -11,6 +11,7 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.sources.sessions.asks import Ask
 from loopdiscovery.sources.sessions.episode import Episode
 from loopdiscovery.sources.sessions.grouping import shared_terms
+from loopdiscovery.sources.sessions.session import Call, CallKind
 from loopdiscovery.sources.sessions.signals import to_episodes
 from loopdiscovery.sources.sessions.task import Task
 from loopdiscovery.syntax.times import iso_time
@@ -38,6 +39,14 @@ class Wording:
     def kind(self) -> LeadKind:
         corrected = sum(any(ask.corrects for ask in asks) for asks in self.by_task.values())
         return LeadKind.CORRECTION if 2 * corrected >= len(self.by_task) else LeadKind.REQUEST
+
+    @cached_property
+    def weight(self) -> int:
+        """The work that went into answering it. A correction weighs as much as any answer: work was thrown away."""
+        if self.kind is LeadKind.CORRECTION:
+            return len(self.by_task) * _MOST_CALLS
+        answers = (_answering_part(asks).calls for asks in self.by_task.values())
+        return sum(min(1 + sum(map(_is_work, calls)), _MOST_CALLS) for calls in answers)
 
     @cached_property
     def answers(self) -> dict[str, Episode]:
@@ -81,6 +90,12 @@ class Wording:
     def _usual(self, once_a_task: Iterable[str]) -> tuple[str, ...]:
         counts = Counter(once_a_task).most_common(_MOST_SHOWN)
         return tuple(name for name, count in counts if 2 * count > len(self.by_task))
+
+
+def _is_work(call: Call) -> bool:
+    """To commit, push or open a pull request is asked for in most tasks, and needs no owner."""
+    is_version_control = call.subject.startswith(("git ", "gh pr create"))
+    return call.kind is not CallKind.SHELL or not is_version_control
 
 
 def _answering_part(asks: list[Ask]) -> Task:

@@ -1,14 +1,18 @@
 """The tasks that were read, beside the repository that they ran in and, if it was included, its history."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from loopdiscovery.assets.inventory.hosts.registry import HOSTS
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.history import History
 from loopdiscovery.sources.episodes.cores import Workplace, step_key, workplaces
 from loopdiscovery.sources.episodes.guide_lines import GuideLines
+from loopdiscovery.sources.owners import edit_guard_owner
 from loopdiscovery.sources.sessions.episode import REPOSITORY, Episode
 from loopdiscovery.sources.sessions.signatures.invocations import invocations_in
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary
@@ -23,6 +27,7 @@ class Workload:
     survey: Survey
     episodes: list[Episode]  # distinct, oldest first
     history: History | None = None
+    loaded: Mapping[str, str] = field(default_factory=dict)  # by episode, the Rules that its transcript holds
     _tools: dict[tuple[str, str], list[ToolUse]] = field(default_factory=dict, init=False)  # by command and scope
 
     @cached_property
@@ -64,6 +69,13 @@ class Workload:
             if name.endswith(".sh") or "." not in name
         ]
         return [Target("shell", call, path, 1, cwd, call) for call, path in paths if snapshot.is_executable(path)]
+
+    def hook_file(self, host: str) -> Owner | None:
+        """Where a Hook for this host goes. For a host that is not known, any that the repository uses will do."""
+        if host not in HOSTS:
+            return edit_guard_owner(self.survey)
+        hooks = HOSTS[host].hook_format
+        return Owner(AssetKind.HOOK, hooks.settings) if hooks and host in self.survey.inventory.hosts else None
 
     def asset_at(self, owner: Owner) -> Asset | None:
         return next((one for one in self.survey.assets if owner.path in (one.path, *one.aliases)), None)

@@ -36,12 +36,12 @@ class SignalKind(StrEnum):
     SKILL_USE = "skill-use"
     MISSING_SKILL = "missing-skill"
     BLOCK = "block"
+    PROCEDURE = "procedure"  # most are not signals, and are found in `Episode.commands`
     # Only pull requests give these.
     FAILED_STEP = "failed-step"
     FLAKE = "flake"
     REVIEW_REQUEST = "review-request"
-    # Only a review or another system gives these. Procedures are otherwise found in `Episode.commands`.
-    PROCEDURE = "procedure"
+    # Only a review or another system gives these.
     CORRECTION = "correction"
     REQUEST = "request"
     REDISCOVERY = "rediscovery"
@@ -69,6 +69,9 @@ class Cause(StrEnum):
     IN_USE = "in-use"
     INTERACTIVE = "interactive"
     GIT_USE = "git-use"
+    DEAD_END = "dead-end"  # a search or a read of a path that is not there
+    BROKEN_HOOK = "broken-hook"
+    UNLISTED = "unlisted"  # in a wording that the table of known errors lacks
 
 
 class FieldCoverage(StrEnum):

@@ -44,6 +44,7 @@ def fold(task_id: str, family: Sequence[Session], all_marks: Marks) -> Task:
         ended=max((session.ended for session in family if session.ended), default=None),
         branch=tops[0].branch,
         cwd=tops[0].cwd,
+        guide=tops[-1].guide,
         sessions=len({session.id for session in tops}),
         calls=tuple(ordered),
         prompts=tuple(sorted(placed, key=lambda prompt: prompt.next_call)),

@@ -49,6 +49,7 @@ class _Reading:
     def add(self, transcript: Transcript, outcome: Outcome) -> None:
         if isinstance(outcome.result, Session):
             self.sessions.append(outcome.result)
+            outcome.result.guide = intern(outcome.result.guide)
             for call in outcome.result.calls:  # these repeat, and would otherwise be half of all memory
                 call.tool, call.subject, call.output = intern(call.tool), intern(call.subject), intern(call.output)
                 call.cwd = call.cwd and intern(call.cwd)

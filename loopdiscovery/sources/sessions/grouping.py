@@ -96,6 +96,30 @@ def _closest(vector: Vector, groups: list[Group]) -> Group | None:
     return best if best and round(scores[best], 6) >= _MIN_COSINE else None
 
 
+def one_request_each(groups: Iterable[list[Ask]]) -> list[list[list[Ask]]]:
+    """Groups that are one request in several wordings: one has all the other's terms, and few more.
+
+    The group of the most tasks comes first in each list, and only it takes others in, so that joins do not chain.
+    """
+    requests: list[list[list[Ask]]] = []
+    by_pair: defaultdict[Pair, list[tuple[set[str], list[list[Ask]]]]] = defaultdict(list)
+    for tasks, asks in sorted(((len({ask.task.id for ask in one}), one) for one in groups), key=lambda one: -one[0]):
+        terms = set(core := shared_terms(asks)[:_INDEXED_TERMS])
+        pairs = list(combinations(sorted(core), 2))
+        near = (one for pair in pairs for one in by_pair.get(pair, ()))
+        parts = next((parts for theirs, parts in near if _is_rewording(terms, theirs)), None)
+        if parts is None:
+            requests.append(parts := [])
+            for pair in pairs if tasks > 1 else ():
+                by_pair[pair] = [*by_pair[pair], (terms, parts)][:_GROUPS_PER_PAIR]
+        parts.append(asks)
+    return requests
+
+
+def _is_rewording(one: set[str], other: set[str]) -> bool:
+    return (one <= other or other <= one) and 2 * len(one & other) >= len(one | other)
+
+
 def shared_terms(asks: list[Ask], share: float = _CORE_SHARES[0]) -> list[str]:
     """The terms of most of the asks, in the order in which they were first typed."""
     counts = Counter(term for ask in asks for term in ask.spellings)

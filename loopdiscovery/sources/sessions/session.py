@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+PROMPT_HOOK = "a prompt"  # in place of the command, for a Hook that asks a model
+
 
 class CallKind(StrEnum):
     SHELL = "shell"
@@ -10,6 +12,7 @@ class CallKind(StrEnum):
     READ = "read"
     SKILL = "skill"  # a Skill or slash command, called by the agent or typed by the user
     SUBAGENT = "subagent"
+    HOOK = "hook"  # no call of the agent's: a Hook that crashed, with its command as the subject
     OTHER = "other"
 
 
@@ -31,6 +34,7 @@ class Call:
     more_files: tuple[str, ...] = ()  # the other files of a patch
     cwd: str | None = None
     output: str = ""  # the start and end of it, for shell calls and failures
+    complaints: tuple[str, ...] | None = None  # the lines in which a program says what is wrong; None until condensed
     exit_code: int | None = None
     failed: bool | None = None
     refused_by: Refuser | None = None
@@ -59,6 +63,7 @@ class Session:
     ended: float | None = None
     parent: str | None = None  # the session that it is a subagent of
     continues: str | None = None  # the session that it was forked, resumed or handed a plan from
+    guide: str = ""  # the Rules that the host loaded, where it records them
     prompts: list[Prompt] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     other_tokens: dict[str, int] = field(default_factory=dict)  # of responses that made no call, by their id

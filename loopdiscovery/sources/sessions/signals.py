@@ -10,10 +10,13 @@ from loopdiscovery.model.loops import Cost
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.workers import Meanwhile, results_of
+from loopdiscovery.sources.sessions.chance_errors import without_chance_errors
 from loopdiscovery.sources.sessions.episode import CommandUse, Episode, Exposure, SignalKind
 from loopdiscovery.sources.sessions.rare_words import without_rare_words
 from loopdiscovery.sources.sessions.session import CallKind
-from loopdiscovery.sources.sessions.signatures.blocks import find_blocks
+from loopdiscovery.sources.sessions.signatures.blocks import find_blocks, find_crashes
+from loopdiscovery.sources.sessions.signatures.dead_ends import find_dead_ends
+from loopdiscovery.sources.sessions.signatures.errands import find_errands
 from loopdiscovery.sources.sessions.signatures.failures import find_failures
 from loopdiscovery.sources.sessions.signatures.fixes import find_fixes
 from loopdiscovery.sources.sessions.signatures.sightings import fold
@@ -24,7 +27,16 @@ from loopdiscovery.sources.sessions.signatures.workarounds import find_workaroun
 from loopdiscovery.sources.sessions.task import Task
 from loopdiscovery.syntax.times import iso_time
 
-DETECTORS = (find_failures, find_fixes, find_workarounds, find_skills, find_blocks)
+DETECTORS = (
+    find_failures,
+    find_dead_ends,
+    find_fixes,
+    find_workarounds,
+    find_errands,
+    find_skills,
+    find_blocks,
+    find_crashes,
+)
 
 WORTH_SHARING = 3000  # calls, from which more processes save time
 _LONGEST_ACTIVE_GAP = 300  # seconds; a longer one is a person who went away
@@ -44,7 +56,7 @@ def to_episodes(tasks: Sequence[Task], snapshot: Snapshot, meanwhile: Meanwhile 
     episodes = results_of(
         lambda at: _episode(tasks[at], reader), Episode, sizes, worth_sharing=WORTH_SHARING, meanwhile=meanwhile
     )
-    return without_rare_words(episodes, reader.vocabulary)
+    return without_rare_words(without_chance_errors(episodes), reader.vocabulary)
 
 
 def _episode(task: Task, reader: StepReader) -> Episode:
@@ -63,7 +75,11 @@ def _episode(task: Task, reader: StepReader) -> Episode:
         sessions=task.sessions,
         provenance=Provenance.DERIVED,
         exposes=_exposures(task),
-        cost=Cost(tool_calls=len(task.calls), active_ms=_active_ms(task), tokens=task.tokens),
+        cost=Cost(
+            tool_calls=sum(call.kind is not CallKind.HOOK for call in task.calls),
+            active_ms=_active_ms(task),
+            tokens=task.tokens,
+        ),
         commands=commands,
         edited=_distinct(path for path in edited if path and vocabulary.snapshot.is_file(path)),
         committed=has_committed or (False if task.records_every_call else None),
@@ -106,7 +122,7 @@ def _shared_cost(steps: list[Step]) -> Cost:
 
     return Cost(
         tool_calls=share([1] * len(steps)),
-        active_ms=share([step.call.duration_ms for step in steps]),
+        active_ms=share([step.active_ms for step in steps]),
         tokens=share([step.call.tokens for step in steps]),
     )
 

@@ -13,6 +13,7 @@ class Task:
     ended: float | None = None
     branch: str | None = None
     cwd: str | None = None
+    guide: str = ""  # the Rules that its last session had loaded, where the host records them
     sessions: int = 1  # how many top-level sessions it folds
     calls: tuple[Call, ...] = ()  # each once, session by session, with those of subagents where they happened
     prompts: tuple[Prompt, ...] = ()  # `next_call` is an index into `calls`

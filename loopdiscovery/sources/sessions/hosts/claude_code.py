@@ -6,10 +6,10 @@ from typing import ClassVar
 
 from msgspec.json import Decoder
 
-from loopdiscovery.sources.sessions.hosts.claude_code_rows import Attachment, Block, Input, Outcome, Row
+from loopdiscovery.sources.sessions.hosts.claude_code_rows import Attachment, Block, Handler, Input, Outcome, Row
 from loopdiscovery.sources.sessions.hosts.reader import Reader
 from loopdiscovery.sources.sessions.hosts.rows import decode_row, text_of
-from loopdiscovery.sources.sessions.session import CallKind, Refuser, Session
+from loopdiscovery.sources.sessions.session import PROMPT_HOOK, CallKind, Refuser, Session
 
 # As written by versions 1.0.29 to 2.1.218.
 _BOOKKEEPING = frozenset(
@@ -27,12 +27,16 @@ _NOT_TYPED = (
     "<task-notification",
     "<teammate-message",
     "<bash-",
+    "Tool loaded.",
     "[Request interrupted by user",
     "Caveat: The messages below",
     "This session is being continued from a previous conversation",
 )
 _CONTEXT_TAGS = ("ide_opened_file", "ide_selection", "system-reminder", "system_instruction")
 _PLAN_PREFIX = "Implement the following plan:"
+# The other entries of `hookErrors` are a Hook's own objections.
+_CRASH = re.compile(r"JSON validation failed|Error executing|Failed (?:with non-blocking|to run)")
+_CRASH_OF_A_PROMPT = re.compile(r"JSON validation failed$|Error executing prompt")
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b")
 
 
@@ -80,6 +84,8 @@ class ClaudeCode(Reader):
                 self._message(copy)
         elif row.type == "attachment":
             self._attachment(row, row.attachment or Attachment())
+        elif row.hook_errors:
+            self._stop_errors(row)
         else:
             return row.type in _BOOKKEEPING
         return True
@@ -143,6 +149,25 @@ class ClaudeCode(Reader):
             self._said(row, text_of(note.prompt), self.note_time(row.timestamp))
         elif note.type == "hook_blocking_error" and note.blocking_error and note.hook_name.startswith("PostToolUse"):
             self._blocked(row, "PostToolUse", f"{note.hook_name} hook error: {note.blocking_error.blocking_error}")
+        elif note.type == "hook_non_blocking_error":
+            handler = Handler(command=note.command, duration_ms=note.duration_ms)
+            self._crashed(row, note.hook_name.partition(":")[0], handler, note.stderr)
+
+    def _stop_errors(self, row: Row) -> None:
+        """The row lists every handler that ran, and does not say whose error each is."""
+        for error in filter(_CRASH.match, row.hook_errors):
+            if _CRASH_OF_A_PROMPT.match(error):
+                suspects = [one for one in row.hook_infos if one.prompt_text]
+            else:
+                suspects = [one for one in row.hook_infos if _is_named(one, error)] or list(row.hook_infos)
+            if len(suspects) == 1:
+                self._crashed(row, "Stop", suspects[0], error)
+
+    def _crashed(self, row: Row, event: str, handler: Handler, error: str) -> None:
+        crash = self.add_call(row.uuid, event, "", self.note_time(row.timestamp))
+        self.add_result(crash, error, None, failed=True)
+        crash.kind, crash.duration_ms = CallKind.HOOK, handler.duration_ms
+        crash.subject = PROMPT_HOOK if handler.prompt_text else handler.command
 
     def _blocked(self, row: Row, event: str, reason: str) -> None:
         """A block that is no call's result stands as a call of its own."""
@@ -173,6 +198,11 @@ def _subject(call: Block) -> str:
     if call.name in ("Skill", "SlashCommand"):
         return (given.skill or given.command).strip().removeprefix("/").partition(" ")[0]
     return given.command or given.file_path or given.notebook_path or given.subagent_type
+
+
+def _is_named(handler: Handler, error: str) -> bool:
+    names = (word.strip("\"'").rpartition("/")[2] for word in handler.command.split() if "/" in word)
+    return any(name and name in error for name in names) or f" {handler.command.partition(' ')[0]}: " in error
 
 
 def _tagged(text: str, tag: str) -> str:

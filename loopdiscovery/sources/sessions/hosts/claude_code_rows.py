@@ -54,10 +54,19 @@ class Objection(CamelFields):
 class Attachment(CamelFields):
     type: str = ""
     hook_name: str = ""
+    command: str = ""
+    stderr: str = ""
+    duration_ms: int | None = None
     blocking_error: Objection | None = None
     prompt: Raw = NULL
     command_mode: str = "prompt"
     origin: Origin | None = None
+
+
+class Handler(CamelFields):
+    command: str = ""
+    prompt_text: str = ""
+    duration_ms: int | None = None
 
 
 class Progress(Fields):
@@ -81,3 +90,5 @@ class Row(CamelFields):
     tool_use_result: Outcome | str | list[Raw] | None = None
     attachment: Attachment | None = None
     data: Progress | None = None
+    hook_errors: tuple[str, ...] = ()
+    hook_infos: tuple[Handler, ...] = ()

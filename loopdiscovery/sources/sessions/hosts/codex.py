@@ -90,7 +90,7 @@ class Codex(Reader):
     def __init__(self) -> None:
         super().__init__()
         self._running: dict[str, Call] = {}  # slow commands, by the id of their process
-        self._polled: dict[str, str] = {}  # the process that each `write_stdin` call asks about
+        self._polled: dict[str, str] = {}  # the process that each `write_stdin` or `wait` call asks about
         self._scripted: list[Call] = []  # commands read from the script that is running
         self._has_prompt_events = False
         self._response = 0
@@ -147,6 +147,8 @@ class Codex(Reader):
         if message.role != "user" or self._has_prompt_events:
             return
         text = text_of(message.content)
+        if "# AGENTS.md instructions" in text:
+            self.session.guide = text.partition("<INSTRUCTIONS>")[2].partition("</INSTRUCTIONS>")[0]
         if not _INJECTED.match(text):
             self.add_prompt(_request(text), at)
         elif not self.session.cwd and (folder := _FOLDER.search(text)):
@@ -184,6 +186,10 @@ class Codex(Reader):
         given = codex_tools.arguments(item.action if item.type == "local_shell_call" else item.arguments)
         if item.name == "write_stdin":
             self._polled[call_id] = str(given.session_id)
+        elif item.name == "wait" and given.cell_id:
+            self._polled[call_id] = f"cell {given.cell_id}"
+        elif item.name == "exec" and (process := codex_tools.polled_process(item.input)):
+            self._polled[call_id] = process
         elif item.name == "exec" and "tools." in item.input:
             self._script(call_id, item.input, at)
         else:
@@ -205,8 +211,8 @@ class Codex(Reader):
         result = codex_tools.result(item.output)
         output = (call.output if process else "") + result.text
         self.add_result(call, output, at, failed=result.failed, exit_code=result.exit_code)
-        if result.process:
-            self._running[result.process] = call
+        if result.exit_code is None and (running := result.process or process):
+            self._running[running] = call
 
     def _ended(self, call: Call, end: Item, at: float | None) -> None:
         if end.status == "declined":

@@ -12,6 +12,10 @@ from loopdiscovery.sources.sessions.hosts.rows import NULL, Fields, decode_row, 
 _STATUS = re.compile(
     r"^(?:(?:Exit code:|Process exited with code) (-?\d{1,10})|Process running with session ID (\d+))", re.M
 )
+_CELL = re.compile(r"Script running with cell ID (\w+)")
+_RECORD = re.compile(r'^\{"(?:chunk_id|exit_code|output|session_id|wall_time_seconds)".*', re.M)
+_PROCESS_NOTE = re.compile(r"session(?:_id)?[=: ]+(\d+)\s*$", re.I)
+_POLL = re.compile(r"""session_id["']?\s*:\s*(\d+)""")
 _HEADERS = ("Exit code:", "Chunk ID:", "Wall time", "Command:", "Process ", "Script ")
 _HOST_ERROR = re.compile(r"(?:[\w ]{1,30} (?:failed|rejected|error|blocked)|failed |aborted|Command blocked)")
 _LITERAL = r"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`)"""
@@ -25,6 +29,7 @@ class Arguments(Fields):
     input: str = ""
     agent_type: str = ""
     session_id: int | str = ""
+    cell_id: int | str = ""
 
 
 class Metadata(Fields):
@@ -34,6 +39,7 @@ class Metadata(Fields):
 class Wrapped(Fields):
     output: str = ""
     exit_code: int | None = None
+    session_id: int | None = None
     metadata: Metadata | None = None
 
 
@@ -71,12 +77,32 @@ def result(raw: Raw) -> Result:
     if text.startswith(_HEADERS):
         header, _, text = text.partition("Output:\n")
         status = _STATUS.search(header)
+        if header.startswith("Script "):
+            return _printed_by_script(text, _CELL.match(header))
     if status:
         return Result(text, int(status[1])) if status[1] else Result(text, process=status[2])
     wrapped = decode_row(_WRAPPED, text or raw) if not text or text.lstrip().startswith("{") else None
     if wrapped and (code := (wrapped.metadata or wrapped).exit_code) is not None:
         return Result(wrapped.output, code)
     return Result(text)
+
+
+def _printed_by_script(text: str, cell: re.Match[str] | None) -> Result:
+    """A script prints what it likes. Often that is the tool's own record, with the output in it or after it."""
+    exit_code, process = None, f"cell {cell[1]}" if cell else None
+    record = _RECORD.search(text) if '{"' in text else None
+    if record and (wrapped := decode_row(_WRAPPED, record[0])):
+        text = text[: record.start()] + wrapped.output + text[record.end() :]
+        exit_code, process = (wrapped.metadata or wrapped).exit_code, process or str(wrapped.session_id or "")
+    elif note := _PROCESS_NOTE.search(text, max(len(text) - 40, 0)):
+        text, process = text[: note.start()], note[1]
+    return Result(text, exit_code, process=process or None)
+
+
+def polled_process(script: str) -> str | None:
+    """The running command that a script only asks about."""
+    poll = _POLL.search(script) if "tools.write_stdin" in script and "tools.exec_command" not in script else None
+    return poll[1] if poll else None
 
 
 def _sandbox_output(complaint: str) -> str:

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.sources.sessions.episode import REPOSITORY, Cause, SignalKind, Signature
+from loopdiscovery.sources.sessions.episode import REPOSITORY, Cause, SignalKind
 from loopdiscovery.sources.sessions.signatures import words as known
 from loopdiscovery.sources.sessions.signatures.invocations import Invocation
 from loopdiscovery.sources.sessions.signatures.outputs import SeenError, errors_in, program_in_usage
-from loopdiscovery.sources.sessions.signatures.remedies import remedy_for
-from loopdiscovery.sources.sessions.signatures.sightings import Sighting
+from loopdiscovery.sources.sessions.signatures.remedies import detour, remedy_for
+from loopdiscovery.sources.sessions.signatures.sightings import Sighting, failure_signature
 from loopdiscovery.sources.sessions.signatures.steps import Step
 from loopdiscovery.sources.sessions.signatures.templates import is_known_program, task_name
+from loopdiscovery.sources.sessions.signatures.unlisted import find_unlisted
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary, is_common
 from loopdiscovery.syntax.redaction import has_placeholder, is_plain_name, placeholder
 
@@ -27,10 +28,16 @@ _RAISERS = {
 _ABOUT_A_WORD = (Cause.BAD_OPTION, Cause.BAD_SUBCOMMAND, Cause.GLOB, Cause.MISSING_PATH)
 _BELONG_TO_A_PACKAGE = (Cause.MISSING_SCRIPT, Cause.MISSING_MODULE)
 _WORDED_MANY_WAYS = (Cause.BAD_OPTION, Cause.BAD_SUBCOMMAND, Cause.MISSING_SCRIPT, Cause.MISSING_MODULE)
-_OPTION = re.compile(r"-[A-Za-z]{1,3}|--?[a-z]{2,14}(?:[A-Z][a-z]{1,12}|-[a-z]{1,12}){0,3}")
+_DOT_FOLDER = re.compile(r"/\.([a-z]{3,14})/")
 
 
 def find_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]:
+    known_ones = list(_known_failures(steps, vocabulary))
+    yield from known_ones
+    yield from find_unlisted(steps, {sighting.steps[0].number for sighting in known_ones})
+
+
+def _known_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]:
     for index, step in enumerate(steps):
         if not step.call.output or not step.invocations or not step.ran or step.git_hook:
             continue
@@ -52,15 +59,13 @@ def find_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sightin
             scope = next((run.scope for run in step.runs if run.invocation is culprit), REPOSITORY)
             yield Sighting(
                 kind=SignalKind.FAILURE,
-                signature=Signature(
-                    intent="get past the error",
-                    scope=scope if cause in _BELONG_TO_A_PACKAGE else REPOSITORY,
-                    trigger=seen.error.template.format(subject),
-                    procedure=_RAISERS.get(cause) or _raising_program(step, seen, culprit, vocabulary),
-                    output="none",
-                    validation="the error stops",
+                signature=failure_signature(
+                    seen.error.template.format(subject)
+                    + (f" in {subject}'s folder" if subject and cause is Cause.SANDBOX else ""),
+                    _RAISERS.get(cause) or _raising_program(step, seen, culprit, vocabulary),
+                    scope if cause in _BELONG_TO_A_PACKAGE else REPOSITORY,
                 ),
-                steps=(step,),
+                steps=detour(steps, index),
                 cause=cause,
                 subject=subject,
                 summary=seen.wording if cause in _WORDED_MANY_WAYS else "",
@@ -84,7 +89,10 @@ def _culprit(step: Step, seen: SeenError) -> Invocation | None:
     if cause is Cause.MISSING_VARIABLE and not step.failed:
         return None  # tests and servers log this and carry on
     running = [run for run in step.runs if run.passed is not True and not _prints_logs(step, run.invocation)]
-    return next((run.invocation for run in running if run.passed is False), running[0].invocation if running else None)
+    if running:
+        return next((run.invocation for run in running if run.passed is False), running[0].invocation)
+    unnamed = (each for each in step.invocations if is_known_program(basename(each.program)) and not each.command)
+    return next((each for each in unnamed if each.program not in known.INTERPRETERS), None) if step.failed else None
 
 
 def _prints_logs(step: Step, invocation: Invocation) -> bool:
@@ -118,12 +126,14 @@ def _option_in(words: tuple[str, ...], name: str) -> str | None:
 def _subject(seen: SeenError, culprit: Invocation, vocabulary: Vocabulary) -> str | None:
     """The error's name in a form that may be shown. None when it is no lasting thing, such as a scratch file."""
     name, cause = seen.name, seen.error.cause
+    if cause is Cause.SANDBOX:
+        return _tool_refused(seen.line, culprit, vocabulary)
     if not name or cause is Cause.GLOB:
         return ""
     match cause:
         case Cause.BAD_OPTION:
             option = _option_in(culprit.words, name) or ""
-            return option if _OPTION.fullmatch(option) else placeholder("option", option)
+            return option if known.OPTION.fullmatch(option) else placeholder("option", option)
         case Cause.MISSING_SCRIPT:
             return task_name(name, vocabulary)
         case Cause.MISSING_PATH | Cause.PERMISSION:
@@ -136,6 +146,12 @@ def _subject(seen: SeenError, culprit: Invocation, vocabulary: Vocabulary) -> st
     is_public = name in known.WELL_KNOWN_MODULES or name in known.WELL_KNOWN_VARIABLES or name in ("status", "path")
     is_tool = is_plain_name(name) and is_known_program(name)
     return name if is_public or is_tool or is_common(name) or vocabulary.knows(name) else placeholder("name", name)
+
+
+def _tool_refused(line: str, culprit: Invocation, vocabulary: Vocabulary) -> str:
+    """Another tool, which the command started and which may not write to its own folder, needs a remedy of its own."""
+    names = (name for name in _DOT_FOLDER.findall(line) if name not in ("git", culprit.program) and not is_common(name))
+    return next((name for name in names if is_known_program(name) and vocabulary.knows(name)), "")
 
 
 def _raising_program(step: Step, seen: SeenError, culprit: Invocation, vocabulary: Vocabulary) -> str:

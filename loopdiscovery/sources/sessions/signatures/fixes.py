@@ -38,7 +38,6 @@ def _mended(failed: Step, check: Run, following: list[Step]) -> Sighting | None:
     spent, passes = [failed], None
     for step, run in _runs_before_an_edit(following):
         if command_key(run.command) == command_key(check.command) and fixer:
-            spent.append(step)
             passes = run.passed
             break
         if fixer is None and is_fixer(run.command):

@@ -7,6 +7,8 @@ import tomli
 
 from loopdiscovery.sources.sessions.episode import Cause
 
+PORT_REFUSED = "opening a port is not permitted"  # a template whose remedy differs from others of its cause
+
 
 class KnownError(NamedTuple):
     """Wordings that mean the same share a template, so that the error is one loop under every shell."""

@@ -16,7 +16,8 @@ _LISTED_LINE = re.compile(r"\d+[\t:│→-]|\d+ +[│|\d]|[\w./-]+\.\w+[:-]\d+[:
 _SCRIPT_FAILED = re.compile(r"""script ["'`]([\w:.-]+)["'`] (?:exited|failed)|\*\*\* \[(?:\S+ )?([\w.-]+)\] Error""")
 _CHECK_FAILED = re.compile(
     r"^(?:--- )?FAIL(?:ED)?\b|^(?:npm (?:ERR!|error)|ELIFECYCLE|BUILD FAIL|error(?:\[E\d+\]|: could not compile))"
-    r"|\berror (?:TS|CS)\d+|\b[1-9]\d* (?:failed|failing|fail|failures?|errors?)\b(?!.*\b0 remaining)|\.Failed$"
+    r"|\berror (?:TS|CS)\d+|\b[1-9]\d* (?:(?:tests? )?failed|failing|fail|failures?|errors?)\b(?!.*\b0 remaining)"
+    r"|\.Failed$"
     r"|Command failed with exit|Code style issues found|would be reformatted|task failed|failed with exit code"
 )
 _GIT_HOOK = re.compile(r"^husky - |^- hook id: |\b(?:pre-commit|pre-push|commit-msg)\b.{0,30}(?:fail|exit)|^\[FAILED\]")
@@ -38,15 +39,17 @@ def telling_lines(output: str, *, only_shell_errors: bool = False) -> str:
     """The few lines of an output that the functions below can learn something from."""
     if output.startswith(_NEVER_RAN):
         return _NEVER_RAN
-    if "\x1b" in output:
-        output = _COLOURS.sub("", output)
-    lines = _lines_holding(output, SHELL_CUES if only_shell_errors else CUES + _VERDICT_CUES)
+    lines = lines_holding(without_colours(output), SHELL_CUES if only_shell_errors else CUES + _VERDICT_CUES)
     if not lines:
         return ""
     errors = [line for line in lines if _error_in(line)]
     usage = [line for line in lines if errors and _USAGE.match(line)]
-    verdicts = [] if only_shell_errors else [line for line in lines if _is_verdict(line)]
+    verdicts = [] if only_shell_errors else [line for line in lines if is_verdict(line)]
     return "\n".join(dict.fromkeys(errors[:_MOST_LINES] + usage[:1] + verdicts[-_MOST_LINES:]))
+
+
+def without_colours(output: str) -> str:
+    return _COLOURS.sub("", output) if "\x1b" in output else output
 
 
 def ends_of(output: str) -> str:
@@ -83,7 +86,7 @@ def shows_git_hook(output: str) -> bool:
     return any(_GIT_HOOK.search(line) for line in output.split("\n"))
 
 
-def _lines_holding(output: str, cues: tuple[str, ...]) -> list[str]:
+def lines_holding(output: str, cues: tuple[str, ...]) -> list[str]:
     lower = output.lower()
     if len(lower) != len(output):  # a letter whose lower case is longer would shift every offset
         lower = output.encode("ascii", "replace").decode().lower()
@@ -101,7 +104,7 @@ def _lines_holding(output: str, cues: tuple[str, ...]) -> list[str]:
 
 
 @lru_cache(maxsize=8192)
-def _is_verdict(line: str) -> bool:
+def is_verdict(line: str) -> bool:
     return bool(_CHECK_FAILED.search(line) or _SCRIPT_FAILED.search(line) or _GIT_HOOK.search(line))
 
 

@@ -8,6 +8,7 @@ from loopdiscovery.sources.sessions.signatures.words import (
     INSPECTORS,
     INTERPRETERS,
     LAUNCHERS,
+    LOOKING_VERBS,
     SCRIPT_RUNNERS,
 )
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
@@ -71,6 +72,12 @@ def purpose_in_signature(command: str) -> Activity:
         return activity
     words = set(re.split(r"[\s:_./-]+", command_key(command).lower()))
     return next((named for named, signs in _PURPOSES_IN_IDS if signs & words), Activity.UNKNOWN)
+
+
+def only_lists(command: str) -> bool:
+    """Such as `mise task ls` or `gh pr view`. What follows `run` is a task, whatever its name."""
+    _, *verbs = command.split() or [""]
+    return bool(verbs) and verbs[-1] in LOOKING_VERBS and verbs[0] not in RUN_WORDS
 
 
 def is_routine_step(command: str) -> bool:

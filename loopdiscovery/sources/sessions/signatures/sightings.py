@@ -7,7 +7,15 @@ from dataclasses import replace
 from msgspec import Struct
 
 from loopdiscovery.model.words import Provenance
-from loopdiscovery.sources.sessions.episode import AssetRef, Cause, FieldCoverage, Signal, SignalKind, Signature
+from loopdiscovery.sources.sessions.episode import (
+    REPOSITORY,
+    AssetRef,
+    Cause,
+    FieldCoverage,
+    Signal,
+    SignalKind,
+    Signature,
+)
 from loopdiscovery.sources.sessions.signatures.steps import Step, cost_of
 
 _MOST_REFS = 3
@@ -26,6 +34,17 @@ class Sighting(Struct, frozen=True, kw_only=True):
     remedy: str = ""
     asset: AssetRef | None = None
     is_inferred: bool = True  # read from commands and output, where the host has no record of its own
+
+
+def failure_signature(error: str, raised_by: str, scope: str = REPOSITORY) -> Signature:
+    return Signature(
+        intent="get past the error",
+        scope=scope,
+        trigger=error,
+        procedure=raised_by,
+        output="none",
+        validation="the error stops",
+    )
 
 
 def fold(sightings: Iterable[Sighting], host: str) -> tuple[Signal, ...]:

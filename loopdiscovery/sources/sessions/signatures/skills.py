@@ -7,7 +7,8 @@ from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.sources.sessions.episode import ANY_TASK, AssetRef, SignalKind, Signature
 from loopdiscovery.sources.sessions.session import Call, CallKind
-from loopdiscovery.sources.sessions.signatures.sightings import Sighting
+from loopdiscovery.sources.sessions.signatures.remedies import CALLS_AHEAD
+from loopdiscovery.sources.sessions.signatures.sightings import Sighting, failure_signature
 from loopdiscovery.sources.sessions.signatures.steps import Step
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary
 from loopdiscovery.syntax.redaction import is_plain_name, placeholder
@@ -26,14 +27,17 @@ _ASSET_FILES = {
 
 
 def find_skills(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]:
+    edited = {step.call.subject for step in steps if step.call.subject.endswith("SKILL.md") and step.edits}
     for step in steps:
         call = step.call
         if call.kind not in (CallKind.SKILL, CallKind.SUBAGENT):
             for path in guides_opened(step, vocabulary):
-                if basename(path) == "SKILL.md" and not _is_edited(path, steps):
+                if basename(path) == "SKILL.md" and not any(
+                    each.endswith(path) for each in edited
+                ):  # else it is read to be changed
                     yield _use(step, basename(parent(path)), AssetRef(kind=AssetKind.SKILL, ref=path), is_inferred=True)
         elif call.kind is CallKind.SKILL and _UNKNOWN.search(call.output) and call.failed is not False:
-            yield _miss(step, call.subject.lstrip("/$"), vocabulary)
+            yield _miss(step, call.subject.lstrip("/$"), steps[step.number : step.number + CALLS_AHEAD], vocabulary)
         elif step.ran and not step.failed and (asset := _asset_called(call, vocabulary)):
             yield _use(step, asset[0], asset[1], is_inferred=False)
 
@@ -48,11 +52,6 @@ def guides_opened(step: Step, vocabulary: Vocabulary) -> list[str]:
     else:
         written = _MARKDOWN_PATH.findall(" ".join(_PRINTS_A_FILE.findall(call.subject)))
     return [path for each in written if (path := vocabulary.locate(each, step.root))]
-
-
-def _is_edited(path: str, steps: list[Step]) -> bool:
-    """Reading a Skill in order to change it is no use of it."""
-    return any(step.call.kind is CallKind.EDIT and step.call.subject.endswith(path) for step in steps)
 
 
 def _asset_called(call: Call, vocabulary: Vocabulary) -> tuple[str, AssetRef] | None:
@@ -86,17 +85,14 @@ def _use(step: Step, name: str, asset: AssetRef, *, is_inferred: bool) -> Sighti
     )
 
 
-def _miss(step: Step, called: str, vocabulary: Vocabulary) -> Sighting:
+def _miss(step: Step, called: str, following: list[Step], vocabulary: Vocabulary) -> Sighting:
+    loaded = (each.call.subject for each in following if each.call.kind is CallKind.SKILL and not each.failed)
+    in_full = next((full for full in loaded if full.endswith(f":{called}") and is_plain_name(full)), "")
     name = called if is_plain_name(called) or vocabulary.knows(called) else placeholder("name", called)
     return Sighting(
         kind=SignalKind.MISSING_SKILL,
-        signature=Signature(
-            intent="get past the error",
-            trigger=f"unknown skill: {name}",
-            procedure="the host",
-            output="none",
-            validation="the error stops",
-        ),
+        signature=failure_signature(f"unknown skill: {name}", "the host"),
+        remedy=in_full,
         steps=(step,),
         subject=name,
         asset=AssetRef(kind=AssetKind.SKILL, ref=name),

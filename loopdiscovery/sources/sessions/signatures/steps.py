@@ -14,6 +14,9 @@ from loopdiscovery.sources.sessions.signatures.skim import only_looks
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary, is_absolute
 from loopdiscovery.sources.sessions.task import Task
 
+_LONGEST_RUN_MS = 300_000
+_LONGEST_LOOK_MS = 60_000
+
 
 class Run(Struct, frozen=True, gc=False):
     """One command of a call, with a template."""
@@ -31,6 +34,7 @@ class Step(Struct, kw_only=True, gc=False):
     number: int  # from 1, over the whole task
     call: Call
     root: str | None  # the folder that its task started in
+    active_ms: int | None = None  # until the next call, and so with the thinking that it led to
     invocations: tuple[Invocation, ...] = ()
     runs: tuple[Run, ...] = ()
     git_hook: str = ""  # the one that refused it
@@ -51,8 +55,11 @@ class Step(Struct, kw_only=True, gc=False):
 
 
 def cost_of(steps: Iterable[Step]) -> Cost:
-    calls = {step.number: step.call for step in steps}.values()
-    return total_cost(Cost(tool_calls=1, active_ms=call.duration_ms, tokens=call.tokens) for call in calls)
+    distinct = {step.number: step for step in steps}.values()
+    return total_cost(
+        Cost(tool_calls=int(step.call.kind is not CallKind.HOOK), active_ms=step.active_ms, tokens=step.call.tokens)
+        for step in distinct
+    )
 
 
 class StepReader:
@@ -65,11 +72,17 @@ class StepReader:
         self.locate = lru_cache(maxsize=8192)(vocabulary.locate)
 
     def read(self, task: Task) -> list[Step]:
-        return [self._step(number, call, task.cwd) for number, call in enumerate(task.calls, 1)]
+        steps = [self._step(number, call, task.cwd) for number, call in enumerate(task.calls, 1)]
+        prompted = {prompt.next_call for prompt in task.prompts}
+        for step in steps:
+            is_followed = step.number < len(steps) and step.number not in prompted
+            step.active_ms = _active_ms(step, steps[step.number].call if is_followed else None)
+        return steps
 
     def _step(self, number: int, call: Call, root: str | None) -> Step:
         step = Step(number=number, call=call, root=root)
-        if call.kind is not CallKind.SHELL or (not call.output and not call.refused_by and only_looks(call.subject)):
+        is_silent = not (call.output or call.complaints or call.refused_by)
+        if call.kind is not CallKind.SHELL or (is_silent and only_looks(call.subject)):
             return step
         step.invocations = self._invocations(call.subject)
         if step.ran:
@@ -83,6 +96,15 @@ class StepReader:
     def _package_at(self, folder: str, cwd: str | None, root: str | None) -> str:
         path = folder if is_absolute(folder) else f"{cwd or root or ''}/{folder}"
         return self.vocabulary.package_of(self.locate(path, root, is_folder=True))
+
+
+def _active_ms(step: Step, following: Call | None) -> int | None:
+    """A host's clock runs on while it waits for a person's approval, so each call counts only up to a limit."""
+    call, spent = step.call, step.call.duration_ms
+    if following and following.at and call.at and following.at >= call.at and call.kind is not CallKind.HOOK:
+        spent = round(1000 * (following.at - call.at))
+    may_be_slow = any(is_routine_step(run.command) for run in step.runs) and not outputs.errors_in(call.output)
+    return spent and min(spent, _LONGEST_RUN_MS if may_be_slow or step.git_hook else _LONGEST_LOOK_MS)
 
 
 def _refusing_hook(step: Step) -> str:

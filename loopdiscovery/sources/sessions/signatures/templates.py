@@ -39,6 +39,8 @@ def templates_of(words: Sequence[str], vocabulary: Vocabulary) -> list[str]:
     name = program.removeprefix("./")
     operands = read_options(args, _VALUED, anywhere=True).operands
     use = as_spelled(name, args)
+    if (name, *args[:1]) == ("node", "--run") and args[1:]:
+        return [f"node --run {task_name(args[1], vocabulary)}"]
     if name in known.TASK_RUNNERS:
         tasks = [task for task in operands if "=" not in task]
         return _tasks(program, tasks[1:] if tasks[:1] == ["run"] and name in ("nx", "turbo") else tasks, vocabulary)

@@ -1,7 +1,11 @@
 """Words that say nothing private, and what they mean. As of December 2026."""
 
+import re
+
 from loopdiscovery.tools.catalogue import names_in
 from loopdiscovery.tools.names import word_set
+
+OPTION = re.compile(r"-[A-Za-z]{1,3}|--?[a-z]{2,14}(?:[A-Z][a-z]{1,12}|-[a-z]{1,12}){0,3}")
 
 INSPECTORS = word_set("""
     [ [[ awk basename bat cat cd cloc cmp column comm command cut date df diff dir dirname du echo egrep eza fd fgrep
@@ -12,6 +16,8 @@ INSPECTORS = word_set("""
 PLUMBING = INSPECTORS | word_set("""
     dig disown eval jobs nc netstat nslookup patch pbcopy ping screen source tmux uuidgen watch xargs
 """)
+# As a command's last word, these only print what is there.
+LOOKING_VERBS = word_set("describe diff get help info list log logs ls ps search show status tree version view whoami")
 EDITORS = word_set("apply_patch applypatch cp mv patch rm tee touch")
 GIT_EDITS = word_set("am apply checkout cherry-pick merge mv pull rebase reset restore revert rm stash switch")
 INTERPRETERS = word_set("bash bun dash deno node perl php powershell pwsh python ruby sh ts-node tsx zsh")
@@ -22,7 +28,7 @@ LOG_READERS = word_set("curl gh glab journalctl kubectl tmux wget")
 
 TASK_RUNNERS = names_in("task-comes-first")
 SCRIPT_RUNNERS = names_in("task-follows-run")
-FOLDER_OPTIONS = "-C --cwd --dir --directory --prefix --filter -F --workspace"
+FOLDER_OPTIONS = "-C --cd --cwd --dir --directory --prefix --filter -F --workspace"
 OTHER_VALUED_OPTIONS = "-f --file -c -j -R --repo -n --namespace --context -p --project-name --profile -H -X"
 
 # Launchers that choose the project's own copy of a tool. A template keeps them, since the tool may fail without.
