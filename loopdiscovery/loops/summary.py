@@ -27,6 +27,7 @@ def summarise(analysis: Analysis, assets: list[Asset]) -> Summary:
         already_owned=_line([*_held_checks(analysis), *_sound(dossiers)]),
         waiting=_line(_waiting(analysis)),
         not_known=_line(islice(_unknowns(analysis), _MOST_UNKNOWNS)),
+        first_lead=next((lead.id for lead in analysis.leads), ""),
     )
 
 
@@ -81,7 +82,9 @@ def _waiting(analysis: Analysis) -> Iterator[Reason]:
     if rest := tuple(Reason(code, count=count) for code, count in counts.items() if count > 0):
         yield Reason("summary.see-all", rest=rest)
     if analysis.leads:
-        yield Reason("summary.leads", count=len(analysis.leads))
+        first, *others = analysis.leads
+        code = "summary.typed-lead" if first.episodes else "summary.noted-lead"
+        yield Reason(code, kind=first.kind, count=first.count, more=len(others))
 
 
 def _unknowns(analysis: Analysis) -> Iterator[Reason]:

@@ -52,6 +52,7 @@ class Summary:
     already_owned: str = ""
     waiting: str = ""
     not_known: str = ""
+    first_lead: str = ""  # the id of the one that `waiting` describes
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,6 +8,7 @@ from loopdiscovery.model.reports import Discovery, Repository, ScopeRead, Sessio
 from loopdiscovery.model.words import AssetKind, Include
 from loopdiscovery.syntax.plain_text import counted
 
+_RANKED_BY_COST = 1  # the tier
 FIX = "Fix"
 _NOUNS = {AssetKind.AGENT: "subagent", AssetKind.MCP: "MCP server"}
 _IN_HEADLINE = (AssetKind.RULE, AssetKind.SKILL, AssetKind.COMMAND, AssetKind.HOOK, AssetKind.GATE)
@@ -58,6 +59,7 @@ def loop_fields(loop: Loop) -> list[tuple[str, str]]:
     """The lines under a loop's title. Only the last needs the vocabulary."""
     fields = [
         ("Why", "; ".join(filter(None, (loop.gap, loop.since)))),
+        ("Cost", _cost_in_words(loop.cost) if loop.cost and loop.tier == _RANKED_BY_COST else ""),
         (FIX if loop.proposed_owner else "Do", loop.action),
         ("Done if", loop.acceptance),
         ("Owner", _ownership(loop)),
@@ -69,7 +71,7 @@ def detail_fields(loop: Loop) -> list[tuple[str, str]]:
     """What `explain` adds to `loop_fields`."""
     tier = f"tier {loop.tier}" if loop.tier else ""
     fields = [
-        ("Cost", _cost_in_words(loop.cost) if loop.cost else ""),
+        ("Cost", _cost_in_words(loop.cost) if loop.cost and loop.tier != _RANKED_BY_COST else ""),
         ("Unproved", "; ".join(loop.missing_proof)),
         ("Id", " · ".join(filter(None, (loop.id, tier, f"{loop.confidence} confidence", loop.host)))),
     ]
@@ -90,7 +92,7 @@ def evidence_source(evidence: Evidence) -> str:
 def _cost_in_words(cost: Cost) -> str:
     seconds = None if cost.active_ms is None else round(cost.active_ms / 1000)
     phrases = [
-        None if cost.tool_calls is None else counted(cost.tool_calls, "tool call"),
+        None if not cost.tool_calls else counted(cost.tool_calls, "tool call"),
         None if seconds is None else f"{seconds} s active" if seconds < 120 else f"{round(seconds / 60)} min active",
         None if cost.tokens is None else counted(cost.tokens, "token"),
     ]

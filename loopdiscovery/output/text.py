@@ -40,6 +40,9 @@ def discovery_text(report: Discovery, *, show_all: bool, scope_options: str, dra
     if report.handoffs:
         command = f"loopdiscovery explain 1 {scope_options}"
         page.command("Next", command.rstrip(), label_width=_SUMMARY_LABEL)
+    if lead := report.summary.first_lead:
+        words = ("loopdiscovery explain", lead, scope_options, "" if "--excerpts" in scope_options else "--excerpts")
+        page.command("Lead", " ".join(filter(None, words)), label_width=_SUMMARY_LABEL)
     return str(page)
 
 

@@ -43,7 +43,9 @@ class Bench:
     def loop(self, word):
         return next(loop for loop in self.discover()["loops"] if word in loop["title"] + loop["signature"])
 
-    def declare(self, *options, loop="1", at=CHANGE):
+    def declare(self, *options, loop=None, at=CHANGE):
+        """A loop that has stopped is no handoff, and is named by its id."""
+        loop = loop or ("1" if self.discover()["handoffs"] else self.loop("wrap")["id"])
         options = (*options, "--format", "json", *(("--at", at) if at else ()))
         return self.ledger("declare", loop, options=options).json["evaluations"][0]
 

@@ -152,7 +152,7 @@ def test_private_text_reaches_no_output(lantern, run, tmp_path, secret):
         run("inventory", lantern, "--format", "json", *source),
         run("episodes", lantern, "--format", "json", *source),
     ]
-    assert "wrap npm test" in results[0].json["handoffs"][0]["title"]
+    assert any("wrap npm test" in loop["title"] for loop in results[0].json["handoffs"])
     for result in results:
         assert result.status == 0
         assert secret.lower() not in (result.out + result.err).lower()

@@ -66,7 +66,7 @@ ORDINARY = [
     Run("npm test", "FAIL src/lamp.test.ts\n1 failed", exit=1),
     Run("cat build.log", "zsh: command not found: pytest\nerror: unknown option '--cov'"),
     Run("grep -rn 'not found' logs; npm test", "logs/a.txt:3: open x: operation not permitted"),
-    Run("gh run view 1 --log | tail", "make: *** No rule to make target 'verify'.  Stop."),
+    Run("gh pr view 1 | tail", "make: *** No rule to make target 'verify'.  Stop."),
     Run("npm test", "Error: DATABASE_URL is not set\n3 passed"),
     Run("git fetch", "fatal: Could not read from remote repository.", exit=128),
     Run("ls old", "ls: old: No such file or directory", exit=1),
@@ -136,7 +136,7 @@ def test_an_episode_keeps_only_what_the_repository_has(episodes):
 
 
 def test_a_refused_call_is_a_block_and_did_not_happen(episodes):
-    refused = Run("git commit -m x", "sh: eslint: command not found\nhusky - pre-commit script failed (code 1)", exit=1)
+    refused = Run("git commit -m x", "2 errors\nhusky - pre-commit script failed (code 1)", exit=1)
     [episode] = episodes([blocked("npm publish"), refused])
     assert [signal["kind"] for signal in episode["signals"]] == ["block", "block"]
     assert ([use["command"] for use in episode["commands"]], episode["committed"]) == (["git commit"], False)

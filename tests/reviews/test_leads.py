@@ -22,9 +22,26 @@ def test_a_reworded_request_is_an_uncertain_lead_and_no_loop(desk):
     assert not report["loops"]
     assert desk.leads("--excerpts")[0]["terms"] == ["update", "changelog"]
     assert "leads" not in desk.command("discover", "--format", "json").json
-    assert "1 lead to review" in desk.command("discover").words
+    screen = desk.command("discover").words
+    assert "a request typed in 3 tasks" in screen
+    assert f"Lead loopdiscovery explain {lead['id']} " in screen
+    assert screen.endswith(" --excerpts")
+    assert "changelog" not in screen.lower()
     for form in ("text", "markdown"):
         assert lead["id"] in desk.command("discover", "--all", "--format", form).out
+
+
+def test_two_wordings_of_a_request_are_one_lead_and_another_request_is_not(desk):
+    desk.ask(*(f"address the feedback {n}" for n in range(4)))
+    desk.ask(*(f"address reviewer feedback and flaky pipelines {n}" for n in range(3)))
+    desk.ask(*(f"address the deprecation warnings {n}" for n in range(3)))
+    assert [lead["count"] for lead in desk.leads()] == [7, 3]
+
+
+def test_a_request_that_takes_work_comes_before_a_commoner_one_that_takes_none(desk):
+    desk.ask(*(f"commit and push {n}" for n in range(5)), then=["git commit -m x", "git push"])
+    desk.ask(*REWORDINGS)
+    assert [lead["count"] for lead in desk.leads()] == [3, 5]
 
 
 def test_the_api_returns_frozen_leads(desk):

@@ -183,7 +183,7 @@ def test_a_packet_is_answered_by_a_model(desk, run):
 
 def test_one_bad_decision_refuses_them_all(desk):
     desk.ask(*REWORDINGS, *CORRECTIONS)
-    good, other = (lead["id"] for lead in desk.leads())
+    other, good = (lead["id"] for lead in desk.leads())
     faults = {
         "no such item": {"id": "f00000"},
         "no episode `invented`": {"episodes": ["invented"]},

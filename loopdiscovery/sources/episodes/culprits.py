@@ -57,7 +57,7 @@ def culprit_of(cluster: Cluster, workload: Workload) -> Culprit | None:
 def asked_for_then(cluster: Cluster, workload: Workload) -> Culprit | None:
     """The line that asked for the command when the last of the tasks ran."""
     then = guides_then(cluster.matches[-1].episode, workload)
-    return then and _asking_line(cluster, then, workload)
+    return _asking_line(cluster, then, workload) if then else None
 
 
 def _asking_line(cluster: Cluster, guides: GuideLines, workload: Workload) -> Culprit | None:

@@ -141,9 +141,9 @@ class GuideLines:
             return
         markdown = snapshot.markdown(guide.path) if earlier is None else Markdown(text)
         code = defaultdict(list)
-        for passage in passages_of(markdown):
-            if passage.form in (Form.CODE, Form.SHELL) and pattern.search(passage.text[:_LONGEST_LINE]):
-                code[passage.line].append(passage)
+        for one in passages_of(markdown):
+            if one.form in (Form.CODE, Form.SHELL) and pattern.search(one.text[:_LONGEST_LINE]):
+                code[one.line].append(one)
         for number, line in enumerate(text.split("\n"), 1):
             if match := pattern.search(line[:_LONGEST_LINE]):
                 passage = next(iter(code[number]), None) or _in_prose(match[0], number, markdown.blocks)
@@ -153,4 +153,4 @@ class GuideLines:
 
 def _in_prose(words: str, line: int, blocks: list[Block]) -> Passage | None:
     block = next((one for one in reversed(blocks) if one.line <= line <= one.end_line and words in one.text), None)
-    return block and Passage(words, line, Form.PROSE, block, block.text.find(words))
+    return Passage(words, line, Form.PROSE, block, block.text.find(words)) if block else None

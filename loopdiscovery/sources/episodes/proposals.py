@@ -31,7 +31,7 @@ class Recurring(NamedTuple):
 
 def recurring(cluster: Cluster, proposal: Proposal, workload: Workload) -> Recurring:
     if cluster.kind in _MISHAPS and proposal.asks_for_action and (quiet := quiet_tasks(cluster, workload)):
-        proposal = over(proposal.title, Reason("seen.has-stopped", tasks=quiet))
+        proposal = replace(over(proposal.title, Reason("seen.has-stopped", tasks=quiet)), current=proposal.current)
     owner = proposal.current
     asset = workload.asset_at(owner) if owner else None
     is_procedure = cluster.kind is SignalKind.PROCEDURE

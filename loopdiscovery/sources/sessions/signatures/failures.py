@@ -28,6 +28,7 @@ _RAISERS = {
 _ABOUT_A_WORD = (Cause.BAD_OPTION, Cause.BAD_SUBCOMMAND, Cause.GLOB, Cause.MISSING_PATH)
 _BELONG_TO_A_PACKAGE = (Cause.MISSING_SCRIPT, Cause.MISSING_MODULE)
 _WORDED_MANY_WAYS = (Cause.BAD_OPTION, Cause.BAD_SUBCOMMAND, Cause.MISSING_SCRIPT, Cause.MISSING_MODULE)
+_SIGNED_CODE = re.compile(r"\W*ERR_([A-Z]+)_")
 _DOT_FOLDER = re.compile(r"/\.([a-z]{3,14})/")
 
 
@@ -57,11 +58,11 @@ def _known_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sight
             ):
                 continue  # nothing ties it to this project
             scope = next((run.scope for run in step.runs if run.invocation is culprit), REPOSITORY)
+            error = seen.error.template.format(subject)
             yield Sighting(
                 kind=SignalKind.FAILURE,
                 signature=failure_signature(
-                    seen.error.template.format(subject)
-                    + (f" in {subject}'s folder" if subject and cause is Cause.SANDBOX else ""),
+                    f"{error} in {subject}'s folder" if subject and cause is Cause.SANDBOX else error,
                     _RAISERS.get(cause) or _raising_program(step, seen, culprit, vocabulary),
                     scope if cause in _BELONG_TO_A_PACKAGE else REPOSITORY,
                 ),
@@ -150,12 +151,14 @@ def _subject(seen: SeenError, culprit: Invocation, vocabulary: Vocabulary) -> st
 
 def _tool_refused(line: str, culprit: Invocation, vocabulary: Vocabulary) -> str:
     """Another tool, which the command started and which may not write to its own folder, needs a remedy of its own."""
-    names = (name for name in _DOT_FOLDER.findall(line) if name not in ("git", culprit.program) and not is_common(name))
-    return next((name for name in names if is_known_program(name) and vocabulary.knows(name)), "")
+    name = "".join(_DOT_FOLDER.findall(line)[-1:])
+    return name if name not in ("git", culprit.program) and not is_common(name) and vocabulary.knows(name) else ""
 
 
 def _raising_program(step: Step, seen: SeenError, culprit: Invocation, vocabulary: Vocabulary) -> str:
     """A proxy raises what the program behind it does not sign."""
+    if (code := _SIGNED_CODE.match(seen.line)) and is_known_program(code[1].lower()):
+        return code[1].lower()
     signer = program_in_usage(step.call.output)
     if (
         not culprit.command.startswith("./")

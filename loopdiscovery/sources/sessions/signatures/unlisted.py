@@ -54,7 +54,7 @@ def find_unlisted(steps: list[Step], explained: Container[int]) -> Iterator[Sigh
             steps=detour(steps, index),
             cause=Cause.UNLISTED,
             subject=placeholder("line", _ABSOLUTE_PATH.sub("", line)) if _is_shown_to_fail(step) else "",
-            command=f"{program} {_inline_option(culprit)}" if _is_inline(culprit) else culprit.shown,
+            command=f"{program} {_inline_option(culprit)}" if _is_inline(culprit) else culprit.command,
             worked_around=None if error in ordinary else got_past,
             remedy=remedy,
         )
@@ -112,11 +112,11 @@ def _change(failed: Step, old: Invocation, step: Step, new: Invocation) -> str |
     scope = next((run.scope for run in failed.runs if run.invocation is old), REPOSITORY)
     run = next((run for run in step.runs if run.invocation is new), None)
     if run and (shown := difference(run, old, scope)):
-        return shown
+        return "" if old.proxy or new.proxy else shown  # an unlisted word may be a value
     if shows_failed_check(failed.call.output) or old.words == new.words:
         return None  # with other arguments, a check that got as far as its verdict only checks something else
     dropped = [word for word in old.words if known.OPTION.fullmatch(word) and word not in new.words]
-    return f"{old.shown} without {dropped[0]}" if len(dropped) == 1 else ""
+    return f"{old.command} without {dropped[0]}" if len(dropped) == 1 else ""
 
 
 def _is_gone_later(steps: list[Step], index: int, line: str, culprit: Invocation) -> bool:
