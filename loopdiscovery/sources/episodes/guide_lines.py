@@ -8,17 +8,16 @@ from functools import cached_property
 
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS
 from loopdiscovery.assets.inventory.records import Guide
-from loopdiscovery.guidance.claims.negation import is_negated_at
 from loopdiscovery.guidance.claims.asked_commands import is_wanted
 from loopdiscovery.guidance.claims.claim import Stance
+from loopdiscovery.guidance.claims.negation import is_negated_at
 from loopdiscovery.guidance.claims.passages import Form, Passage, passages_of
-from loopdiscovery.guidance.claims.stances import command_claim
+from loopdiscovery.guidance.claims.stances import claim_of
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import is_within, parent
 from loopdiscovery.sources.sessions.episode import Episode
-from loopdiscovery.syntax.blocks import Block
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.syntax.markdown import Markdown
 
@@ -34,7 +33,7 @@ class Mention:
     line: int
     text: str
     start: int  # of the match in `text`
-    passage: Passage | None  # the code or words that hold it, where the Claim reader has any
+    passage: Passage | None  # the code that holds it
 
     @property
     def owner(self) -> Owner:
@@ -42,11 +41,7 @@ class Mention:
 
     @property
     def is_code(self) -> bool:
-        return self.passage is not None and self.passage.form is not Form.PROSE
-
-    @property
-    def stance(self) -> Stance:
-        return command_claim(self.guide.path, self.passage).stance if self.passage else Stance.ASSERTS
+        return self.passage is not None
 
     @property
     def warns(self) -> bool:
@@ -61,8 +56,10 @@ class Mention:
     def offers(self) -> bool:
         """It gives the command as one to run: not as a name in a list, nor as what a sentence is about."""
         passage = self.passage
-        if passage is None or self.stance is not Stance.ASSERTS or passage.form is not Form.CODE:
-            return self.stance is Stance.ASSERTS and self.is_code
+        if passage is None or self.warns or claim_of(self.guide.path, passage).stance is not Stance.ASSERTS:
+            return False
+        if passage.form is Form.SHELL:
+            return True
         before = passage.before
         is_its_subject = not before.strip("* ") and _GOES_ON_AS_A_SENTENCE.match(passage.after)
         return not is_its_subject and is_wanted(before.lower()) and bool(_LEADS_TO_A_COMMAND.search(before))
@@ -146,11 +143,6 @@ class GuideLines:
                 code[one.line].append(one)
         for number, line in enumerate(text.split("\n"), 1):
             if match := pattern.search(line[:_LONGEST_LINE]):
-                passage = next(iter(code[number]), None) or _in_prose(match[0], number, markdown.blocks)
+                passage = next(iter(code[number]), None)
                 quoted = pattern.search(line, max(line.find(f"`{passage.text}"), 0)) if passage else None
                 yield Mention(guide, number, line, (quoted or match).start(), passage)
-
-
-def _in_prose(words: str, line: int, blocks: list[Block]) -> Passage | None:
-    block = next((one for one in reversed(blocks) if one.line <= line <= one.end_line and words in one.text), None)
-    return Passage(words, line, Form.PROSE, block, block.text.find(words)) if block else None
