@@ -3,11 +3,11 @@
 import sys
 from collections import Counter
 
-from conformance import exit_statuses, toolbox
+from conformance import collected_files, exit_statuses, toolbox
 from conformance.result import Status
 from loopdiscovery.tools.catalogue import PROGRAMS
 
-COMPARISONS = (exit_statuses.compare,)
+COMPARISONS = (exit_statuses.compare, collected_files.compare)
 
 
 def main(wanted: str = "") -> int:

@@ -17,16 +17,21 @@ _TOKEN = re.compile(
     r"|(?:(?<=[:,(\[=])|(?<=\s))/(?![ =])(?:\\.|\[[^\]\n]{0,99}+\]|[^/\\\n]){1,999}+/[a-z]*|[\w$]+|\.\.\.|=>|\S",
     re.DOTALL,
 )
+_OWN_FOLDER = re.compile(
+    r"\b(?:__dirname|import\.meta\.dirname)\b|\b(?:path\.)?dirname\((?:fileURLToPath\(import\.meta\.url\)|__filename)\)"
+)
 _CLOSERS = ("}", "]", ")", "")
+_JOINERS = ("join", "resolve")
+_MAX_PATH = 1000
 _DECLARERS = ("const", "let", "var")
 _STATEMENTS = (*_DECLARERS, "export", "import", "module", "function", "return", "if")
 
 
-def parse_javascript(text: str) -> Node:
-    """The whole file as one piece of code. A name that is declared earlier stands for its value."""
+def parse_javascript(text: str, folder: str) -> Node:
+    """The whole file as one piece of code. A name stands for the value declared above it, and `__dirname` for `folder`."""
     if len(text) > MAX_LENGTH:
         raise ParseError(f"longer than {MAX_LENGTH:,} characters")
-    return _Parser(text).whole()
+    return _Parser(_OWN_FOLDER.sub(lambda _: repr(folder), text)).whole()
 
 
 def tables_in(node: Node) -> Iterator[Node]:
@@ -108,6 +113,13 @@ class _Parser:
         token, line = self._peek(), self._line()
         is_member = self._at > 0 and self._peek(-1) == "."
         self._at += 1
+        if token == "path" and self._peek() == "." and self._peek(1) in _JOINERS:
+            token, self._at = self._peek(1), self._at + 2
+        if token in _JOINERS and self._peek() == "(" and not is_member:
+            self._at += 1
+            parts = self._block(depth)
+            is_plain = bool(parts) and all(each.text and not each.tag for each in parts)
+            return Node("/".join(parts.texts)[:_MAX_PATH], line) if is_plain else parts
         if token == "{":
             is_object = self._peek() in ("...", "}", "[") or self._peek(1) in (":", ",", "}")
             return self._object(line, depth) if is_object else self._block(depth)

@@ -47,6 +47,7 @@ class _Comparison:
         self._switched_off: dict[str, Run] = {}
         self._runs_in: dict[tuple[str, str], dict[Place, Run]] = defaultdict(dict)  # by project and tool
         self._near: dict[str, list[tuple[Run, list[Left]]]] = defaultdict(list)  # by each folder above a run's files
+        self._sizes: Counter[int] = Counter()  # how many files each run takes, by its id
         self._others = others
         for run, answers in answered:
             self._add(run, answers)
@@ -63,6 +64,7 @@ class _Comparison:
                 self._doubt(run, answer)
             elif isinstance(answer, Taken):
                 self._taken |= {path: (run, answer.tool) for path in answer.files if path not in self._taken}
+                self._sizes[id(run)] += len(answer.files)
                 for folder in set(map(parent, answer.files)):
                     folders.add(folder)
                     self._runs_in[parent(self._tests.manifest_above(folder)), answer.tool].setdefault(run.place, run)
@@ -165,8 +167,13 @@ class _Comparison:
             nearest = nearest or next((run for run, _ in near), None)
             found = [(run, left) for run, limits in near for left in limits if self._explains(run, left, path, project)]
             if found:
-                return min(found, key=lambda each: _precedence(*each))
+                return min(found, key=lambda each: self._precedence(*each))
         return nearest, _NO_STEP
+
+    def _precedence(self, run: Run, left: Left) -> tuple[bool, int, bool, bool]:
+        """New files join the run that takes most. A job that measures coverage follows the main one."""
+        is_meant = left.limit in (Limit.EXCLUDED, Limit.BUILD_TAG)
+        return not is_meant, -self._sizes[id(run)], "cov" in " ".join(run.leaf.args[:2]), left.files is None
 
     def _explains(self, run: Run, left: Left, path: str, project: str) -> bool:
         if not (is_within(path, left.folder) and (left.files is None or path in left.files)):
@@ -174,19 +181,13 @@ class _Comparison:
         # A list of paths is not where a project with packages of its own belongs.
         is_a_list = left.limit in (Limit.OPERANDS, Limit.SETTING, Limit.SELECTION) and left.name != "testpaths"
         is_a_list &= left.limit is not Limit.SELECTION or left.files is None
-        return not is_a_list or len(project) <= len(run.leaf.cwd) or self._takes_from(run, project)
+        return not is_a_list or is_within(run.leaf.cwd, project) or self._takes_from(run, project)
 
     def _takes_from(self, run: Run, project: str) -> bool:
         return any(each is run for each, _ in self._near.get(project, ()))
 
 
-_PRECEDENCE = (Limit.EXCLUDED, Limit.BUILD_TAG, Limit.SETTING, Limit.ROOT_CRATE, *Limit)
 _TOOLS = {language: [runner.tool for runner in RUNNERS if runner.language is language] for language in LANGUAGES}
-
-
-def _precedence(run: Run, left: Left) -> tuple[int, bool, int]:
-    """Of two lists, the longer is the one that new files join. A job that measures coverage follows the main one."""
-    return _PRECEDENCE.index(left.limit), "cov" in " ".join(run.leaf.args[:2]), -len(run.leaf.args)
 
 
 def _on_purpose(left: Left, switched_off: Run | None) -> Reason | None:

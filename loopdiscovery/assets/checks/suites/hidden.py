@@ -58,6 +58,7 @@ _ANY_WORK = word_set(
 )
 _TESTING = word_set("test tests e2e spec specs unittest coverage")
 _TEXT_TO_SEARCH = ("other-language", "not-shell", "script-from-input", "inline-code", "remote-action")
+_ABOUT_TESTS = [(verb,) for verb in ("check", "validate", "lint", "verify", "generate", "analyze", "update", "fix")]
 _NO_SUBJECT = word_set("test tests run runner ci all unit script scripts src spec js ts mjs py sh index main lib")
 _MAX_CONTAINER_FILES = 60
 
@@ -144,7 +145,7 @@ def _task_may_test(leaf: Command, tests: TestFiles, *, is_testing: bool = False)
         is_testing, is_open = (leaf.args[:1] != ("run",) and (is_testing or is_open),) * 2
     paths = (under(leaf.cwd, name) for name in _TASK_FILES.get(program, "").split())
     texts = [OwnCode(tests.snapshot, path).code for path in paths if tests.snapshot.exists(path)]
-    if texts:
+    if texts and not any(re.search(r"(?m)^(?:-?s?include|mod )|^import ['\"]", text) for text in texts):
         return (is_testing or is_open or program == "nox") and any(_starts(text, tests.language) for text in texts)
     is_task_runner = program in (*_NODE_RUNNERS, *_PYTHON_RUNNERS, *_TASK_FILES, *names_in("runners-not-followed"))
     return is_task_runner and program not in ("gradle", "mvn", "rake") and (is_testing or is_open)
@@ -171,6 +172,7 @@ def _by_own_program(leaf: Command, here: Sequence[str], tests: TestFiles) -> Ite
     name = " ".join([basename(leaf.tool).partition(".")[0], *filter(str.isalpha, leaf.args[:1])])
     is_named_so = _says_test(name, basename(parent(leaf.tool))) or is_umbrella(name)
     is_named_so &= _OTHER_WORK.isdisjoint(set(words_of(name)) - {"coverage", "docker"})
+    is_named_so &= words_of(name)[:1] not in _ABOUT_TESTS or len(words_of(name)) < 3
     if not is_named_so and activity_of(name) not in (Activity.UNKNOWN, Activity.LINT):
         return
     code = _own_code(snapshot, leaf.tool)
@@ -211,7 +213,7 @@ def _by_container(leaf: Command, here: Sequence[str], tests: TestFiles) -> Itera
     waits = not words.isdisjoint(("run", "exec", "--exit-code-from", "--abort-on-container-exit"))
     waits &= words.isdisjoint(("-d", "--detach"))
     given = read_options(leaf.args, anywhere=True).operands
-    if waits and _says_test(*given[given.index("exec") + 2 if "exec" in given else 0 :][-3:]):
+    if waits and _says_test(*(given[given.index("exec") + 2 :][:2] if "exec" in given else given[-3:])):
         yield here
     if waits or "build" in words or "/" in leaf.tool:
         yield from _in_container_files(tests.snapshot, tests, waits)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from loopdiscovery.repo.paths import join, parent, under
+from loopdiscovery.repo.paths import is_within, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import glob_matches
-from loopdiscovery.syntax.javascript import CODE, is_literal, parse_javascript, strings_in, tables_in
+from loopdiscovery.syntax.javascript import CODE, is_literal, parse_javascript, tables_in
 from loopdiscovery.syntax.node import Node, ParseError
-from loopdiscovery.tools.folders import first_file
+from loopdiscovery.tools.folders import absolute, first_file, located
 from loopdiscovery.tools.steps import per_snapshot
 
 ENDINGS = ("ts", "mts", "cts", "js", "mjs", "cjs")
@@ -35,7 +35,7 @@ def read_module(snapshot: Snapshot, path: str) -> Node:
         module = snapshot.json(path)
     else:
         try:
-            module = parse_javascript(snapshot.text(path) or "")
+            module = parse_javascript(snapshot.text(path) or "", absolute(parent(path)))
         except ParseError as error:
             snapshot.skip(path, str(error))
     if snapshot.skip_reason(path) or not snapshot.is_file(path):
@@ -62,9 +62,8 @@ def sure_texts(setting: Node) -> list[str]:
 
 
 def folder_of(setting: Node, base: str) -> str:
-    """`"src"` or `resolve(__dirname, "src")`, from the root."""
-    parts = [each.text for each in strings_in(setting)]
-    folder = join(base, "/".join(parts).replace("<rootDir>", ".") or ".")
+    """From the root. A setting that is absent means `base`."""
+    folder = None if setting.tag == CODE else located(base, setting.text.replace("<rootDir>", ".") or ".")
     if folder is None:
         raise UnreadSettingError
     return folder
@@ -75,10 +74,9 @@ def globbed(files: Sequence[str], root: str, globs: Iterable[str], *, or_inside:
     found: dict[str, None] = {}
     for glob in globs:
         is_negated = glob.startswith("!") and not glob.startswith("!(")
-        base, pattern = root, _with_braces(glob[is_negated:].removeprefix("<rootDir>/").removeprefix("./"))
-        while pattern.startswith("../"):
-            base, pattern = parent(base), pattern[3:]
-        start = under(base, "")
+        whole = located(root, _with_braces(glob[is_negated:].removeprefix("<rootDir>/"))) or ""
+        start = under(root, "") if is_within(whole, root) else ""  # a short pattern is compiled once for all packages
+        pattern = whole[len(start) :]
         patterns = (pattern, f"{pattern.rstrip('/')}/**") if or_inside else (pattern,)
         fixed = start + re.split(r"[*?\[{]", pattern)[0].rstrip("/")
         for path in files:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 
 from loopdiscovery.assets.checks.suites.index import TestFiles
-from loopdiscovery.assets.checks.suites.languages import GO, JAVASCRIPT, PYTHON, RUST
+from loopdiscovery.assets.checks.suites.languages import DOTNET, GO, JAVASCRIPT, PYTHON, RUST
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.folder_names import FIXTURES, VENDORED
 from loopdiscovery.repo.paths import is_within, parent
@@ -95,6 +95,8 @@ def why_by_hand(path: str, tests: TestFiles, kinds_in_ci: Container[str]) -> Rea
         return Reason("suite.needs-secret", name=secret[1])
     if "/androidTest/" in path or "/androidInstrumentedTest/" in path:
         return Reason("suite.needs-system", word="androidTest")
+    if tests.language is DOTNET and not tests.manifest_above(parent(path)):  # only an editor builds it
+        return Reason("suite.needs-system", word="Unity")
     words += ["playwright"] * ("@playwright/test" in text or "from playwright" in text)
     ordinary = ("integration",) if tests.language is RUST else ()  # Cargo's name for all of `tests/`
     kinds = (word for word in words if word in _NEED_A_SYSTEM and word not in kinds_in_ci and word not in ordinary)

@@ -27,7 +27,7 @@ from loopdiscovery.assets.checks.suites.javascript_settings import (
     texts_of,
 )
 from loopdiscovery.model.places import Place
-from loopdiscovery.repo.paths import basename, join, parent
+from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.javascript import CODE, tables_in
 from loopdiscovery.syntax.node import Node
@@ -129,7 +129,7 @@ def _configured(snapshot: Snapshot, tests: TestFiles, config: str, ignores_are_g
 def _listed(snapshot: Snapshot, root: str, glob: str) -> list[str]:
     if "**" in glob or "{" in glob:
         raise UnreadSettingError
-    paths = matching(snapshot, "", join(root, glob.replace("<rootDir>", ".")) or ".") if glob else []
+    paths = matching(snapshot, "", located(root, glob.replace("<rootDir>", ".")) or ".") if glob else []
     return [first_file(snapshot, path, _CONFIGS) or f"{path}/" if snapshot.is_dir(path) else path for path in paths]
 
 

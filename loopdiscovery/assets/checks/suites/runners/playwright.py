@@ -28,7 +28,7 @@ from loopdiscovery.assets.checks.suites.javascript_settings import (
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.syntax.javascript import CODE, REGEX, is_literal, strings_in, tables_in
+from loopdiscovery.syntax.javascript import CODE, REGEX, is_literal, tables_in
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.folders import first_file, is_known, moved
@@ -70,8 +70,6 @@ def _configured(snapshot: Snapshot, tests: TestFiles, root: str, config: str) ->
     tables = [*tables_in(projects), *([Node({})] if is_open or not projects else [])]
     answers: list[Answer] = []
     for table in (Node(shared | dict(each.items())) for each in tables):
-        if table["testDir"].tag == CODE and len(strings_in(table["testDir"])) != 1:
-            raise UnreadSettingError
         files = tests.under(folder_of(table["testDir"], root))
         if not is_literal(table["testMatch"]):
             answers.append(unreadable(files, config))

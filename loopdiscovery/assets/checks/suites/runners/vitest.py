@@ -28,7 +28,7 @@ from loopdiscovery.assets.checks.suites.javascript_settings import (
     sure_texts,
 )
 from loopdiscovery.model.places import Place
-from loopdiscovery.repo.paths import is_within, join, parent, under
+from loopdiscovery.repo.paths import is_within, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.syntax.javascript import CODE, strings_in, tables_in
@@ -142,7 +142,7 @@ def _with_tests(tables: Iterable[Node]) -> list[Node]:
 
 
 def _listed_projects(tests: TestFiles, base: str, glob: str) -> Iterator[_Project]:
-    snapshot, pattern = tests.snapshot, join(base, glob)
+    snapshot, pattern = tests.snapshot, located(base, glob)
     if glob.startswith("!") or pattern is None:
         return
     if "**" in pattern or "{" in pattern:
@@ -176,13 +176,13 @@ def _files(
         yield unreadable(tests.under(root), config)
         return
     for setting in (table["root"] for table in (*own, *tables) if "root" in table):
-        root = folder_of(setting, parent(config) if setting.tag == CODE else root)
+        root = folder_of(setting, root)
         break
     folder = next((folder_of(table["dir"], root) for table in own if "dir" in table), root)
     folder = moved(root, scan) if scan else folder
     includes = [table["include"] for table in (*own, *inherited) if "include" in table]
     globs = [glob for each in includes for glob in sure_texts(each)]
-    files = tests.paths if any(glob.startswith("../") for glob in globs) else tests.under(folder)
+    files = tests.paths if any(glob.startswith(("../", "/")) for glob in globs) else tests.under(folder)
     found = globbed(files, folder, globs) if includes else list(filter(_DEFAULT.search, files))
     unwanted = globbed(found, folder, sure_texts(own[0]["exclude"]), or_inside=True) if len(own) == 1 else []
     yield Taken(sorted(set(found).difference(unwanted)))

@@ -1,0 +1,49 @@
+import pytest
+
+from tests.gates.workflows import CI, workflow
+from tests.suites.files import package, written
+from tests.suites.test_runners import CRATES, RAKEFILE
+from tests.suites.test_unrun_tests import WORKSPACE
+
+PYTHON = written("tests/test_a.py lib/test_b.py")
+CASES = {
+    "list": ("|\n  pytest \\\n    tests \\\n    -q", PYTHON, ["lib \\"]),
+    "testpaths": (
+        "pytest",
+        PYTHON | {"pyproject.toml": '[tool.pytest.ini_options]\ntestpaths = ["tests"]\n'},
+        ['testpaths = ["tests", "lib"]'],
+    ),
+    "script": (
+        "bun run test",
+        written("src/a.test.ts lib/b.test.ts") | {"package.json": package("a", test="bun test ./src")},
+        ['"test": "bun test ./src ./lib"'],
+    ),
+    "filter": ("pnpm --filter a test", WORKSPACE, ["- run: pnpm --filter a --filter b --filter c test"]),
+    "go": ("go test -race", written("a_test.go pkg/b_test.go") | {"go.mod": ""}, ["- run: go test -race ./..."]),
+    "cargo": (
+        "cargo test",
+        CRATES | written("src/lib.rs crates/a/src/lib.rs crates/b/src/lib.rs"),
+        ["- run: cargo test --workspace"],
+    ),
+    "rake": (
+        "rake",
+        written("test/a_test.rb spec/b_spec.rb") | {"Rakefile": RAKEFILE},
+        ["task default: [:test, :spec]"],
+    ),
+    "step": (
+        "go test ./...",
+        written("a_test.go inner/b_test.go") | {"go.mod": "", "inner/go.mod": ""},
+        ["- run: go test ./...", "working-directory: inner"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("command", "files", "added"), CASES.values(), ids=CASES)
+def test_the_patch_mends_the_place_that_leaves_tests_out(repo, apply, command, files, added):
+    lines = apply(repo({CI: workflow(f"run: {command}"), **files}))
+    assert [line.strip() for line in lines] == added
+
+
+def test_no_command_is_added_that_would_start_tests_that_need_a_secret(repo, refusal):
+    live = {"apps/b/paid.test.ts": "test('it', () => buy(process.env.SHOP_API_KEY))\n", "apps/c/x.test.ts": ""}
+    assert "SHOP_API_KEY" in refusal(repo({CI: workflow("run: pnpm --filter a test"), **WORKSPACE, **live}))

@@ -1,0 +1,85 @@
+import pytest
+
+from tests.gates.workflows import CI, workflow
+from tests.suites.files import handed_off, package, unrun, written
+
+WORKSPACE = {
+    "package.json": package("top", test="pnpm -r test"),
+    "pnpm-workspace.yaml": "packages: ['apps/*']\n",
+    **{f"apps/{name}/package.json": package(name, test="vitest run") for name in "abc"},
+    **written("apps/a/x.test.ts apps/b/x.test.ts apps/b/y.test.ts apps/c/x.test.ts"),
+}
+
+
+def test_packages_that_no_step_enters_are_one_handoff_with_the_rule_that_asks_for_them(report):
+    alone = report(WORKSPACE, "pnpm --filter a test")
+    asked = report(WORKSPACE | {"AGENTS.md": "Run `pnpm test` before every commit.\n"}, "pnpm --filter a test")
+    (plain,), (raised,) = alone["handoffs"], asked["handoffs"]
+    assert plain["title"] == raised["title"] == "3 test files never run in CI"
+    assert "apps/b and apps/c" in plain["action"] and raised["priorityScore"] > plain["priorityScore"]
+    assert (plain["recurrence"], raised["recurrence"]) == ("entropy-only", "declared")
+    assert [(duty["enforcement"], duty["loop"]) for duty in asked["duties"]] == [("partial", raised["id"])]
+    assert report(WORKSPACE, "pnpm test")["handoffs"] == []
+
+
+def test_a_part_of_a_suite_does_not_enforce_the_whole(report):
+    files = written("tests/test_a.py tests/db/test_b.py") | {"AGENTS.md": "Run `pytest` before every commit.\n"}
+    verdicts = [
+        report(files, command)["duties"][0]["enforcement"] for command in ("pytest --ignore tests/db", "pytest")
+    ]
+    assert verdicts == ["partial", "enforced"]
+
+
+def test_what_only_looks_like_a_test_is_none_and_a_scheduled_job_counts(report):
+    lookalikes = "examples/x/test_a.py tests/fixtures/test_b.py vendor/test_c.py .claude/skills/x/test_d.py"
+    files = written(f"tests/unit/test_e.py nightly/test_f.py lib/test_g.py {lookalikes}") | {
+        "lib/test_helpers.py": 'TEXT = """\ndef test_it():\n    assert 1\n"""\n',
+        "lib/test_by_hand.py": "def test_it():\n    assert 1\nif __name__ == '__main__':\n    test_it()\n",
+        ".github/workflows/night.yml": workflow("run: pytest nightly", on="{schedule: [{cron: '0 1 * * *'}]}"),
+    }
+    assert unrun(report(files, "pytest tests/unit")) == {"lib/test_g.py"}
+
+
+def test_a_suite_that_is_kept_out_on_purpose_is_a_finding_and_no_handoff(report):
+    kept = written("tests/manual/test_a.py tests/e2e/test_b.py tests/unit/test_c.py") | {
+        "tests/test_paid.py": "def test_it():\n    assert os.environ['SHOP_API_KEY']\n"
+    }
+    found = report(kept | written("tests/unit/test_d.py"), "pytest tests/unit --ignore tests/unit/test_c.py")
+    assert (unrun(found), handed_off(found)) == (set(kept), [])
+
+
+@pytest.mark.parametrize(
+    ("command", "files", "left"),
+    [
+        ("node ci/all.js", {"ci/all.js": "execSync('pnpm -r test')"}, "py"),
+        ("python ci/notes.py", {"ci/notes.py": "import subprocess\nsubprocess.run(['git', 'log'])"}, "py ts"),
+        ("pytest lib/$PART", {}, "ts"),
+        ("nox -s tests", {"noxfile.py": "session.run('pytest')"}, "ts"),
+        ("make $GOAL", {"Makefile": "include more.mk\n", "more.mk": "unit:\n\tpytest\n"}, ""),
+        ("docker build .", {"Dockerfile": "RUN pip install pytest\nCMD pytest\n"}, "py ts"),
+        ("docker build .", {"Dockerfile": "RUN pytest\n"}, "ts"),
+    ],
+)
+def test_a_step_that_is_not_followed_casts_doubt_only_on_what_it_names(report, command, files, left):
+    found = unrun(report(written("lib/test_a.py web/b.test.ts") | files, "ruff check", command))
+    assert sorted(path[-2:] for path in found) == left.split()
+
+
+def test_settings_that_cannot_be_read_are_named_and_give_no_finding(report):
+    files = written("tests/test_a.py lib/test_b.py src/c.test.ts") | {
+        "pyproject.toml": "[tool.pytest.ini_options\n",
+        "vitest.config.ts": "export default { test: { include: chosen() } }",
+    }
+    assert unrun(report(files, "pytest", "vitest run")) == set()
+    rows = [row for row in report(files, "pytest", "vitest run", verb="gates")["checks"] if row["activity"] == "test"]
+    assert [row["enforcement"] for row in rows] == ["unresolved"] * 2
+    assert "pyproject.toml" in rows[0]["reason"] and "vitest.config.ts" in rows[1]["reason"]
+
+
+def test_each_suite_is_a_row_of_gates(report):
+    rows = report(WORKSPACE, "pnpm --filter a test", "pnpm --filter b test x.test", verb="gates")["checks"]
+    assert [(row["folder"], row["enforcement"], row["fileCount"], row["escaping"], row["heldBy"]) for row in rows] == [
+        ("apps/a", "enforced", 1, [], [{"path": CI, "line": 6}]),
+        ("apps/b", "partial", 2, ["apps/b/y.test.ts"], [{"path": CI, "line": 7}]),
+        ("apps/c", "unenforced", 1, ["apps/c/x.test.ts"], []),
+    ]
