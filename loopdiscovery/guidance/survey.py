@@ -131,7 +131,8 @@ class Survey:
 
     @cached_property
     def has_no_ci(self) -> bool:
-        return not any(map(checks_the_code, self.enforcer.gate_runs.only_ci.runs))
+        is_checking = any(map(checks_the_code, self.enforcer.gate_runs.only_ci.runs))
+        return not is_checking and not any(suite.runs for suite in self.suites)
 
     @cached_property
     def unrun_checks(self) -> list[Unrun]:

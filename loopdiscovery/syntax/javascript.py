@@ -28,7 +28,7 @@ _STATEMENTS = (*_DECLARERS, "export", "import", "module", "function", "return", 
 
 
 def parse_javascript(text: str, folder: str) -> Node:
-    """The whole file as one piece of code. A name stands for the value declared above it, and `__dirname` for `folder`."""
+    """The whole file as one piece of code. A declared name stands for its value, and `__dirname` for `folder`."""
     if len(text) > MAX_LENGTH:
         raise ParseError(f"longer than {MAX_LENGTH:,} characters")
     return _Parser(_OWN_FOLDER.sub(lambda _: repr(folder), text)).whole()

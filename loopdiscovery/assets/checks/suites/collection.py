@@ -1,7 +1,7 @@
 """What a runner's module answers about one command line, and the reading of operands that most of them share."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
@@ -42,6 +42,7 @@ class Doubted(NamedTuple):
 
     files: Sequence[str]
     why: Reason
+    tool: str = ""
 
 
 class Left(NamedTuple):
@@ -74,14 +75,14 @@ def computed(tests: TestFiles, cwd: str, word: str) -> Doubted:
     return Doubted(files, Reason("suite.computed-argument", word=word))
 
 
-def operands_of(args: Sequence[str], valued: str, is_operand: "re.Pattern[str] | None" = None) -> list[str]:
-    """Plugins add options, so a word after one that is not in `valued` is an operand only if `is_operand` finds it."""
+def operands_of(args: Sequence[str], valued: str, is_operand: Callable[[str], object] = bool) -> list[str]:
+    """Plugins add options, so a word after one that is not in `valued` is an operand only if `is_operand` says so."""
     takes_value, found = valued.split(), []
     for before, word in zip(("", *args), args, strict=False):
         follows_option = before.startswith("-") and "=" not in before and before != "--"
         if word.startswith("-") or not word or before in takes_value or _HOLDS_OPTIONS.match(word):
             continue
-        if not (follows_option and is_operand and not is_operand.search(word)):
+        if not follows_option or is_operand(word):
             found.append(word)
     return found
 

@@ -38,7 +38,7 @@ def _answers(snapshot: Snapshot, run: Command) -> tuple[TestFiles | None, list[A
         return None, []
     if snapshot.is_dir(run.cwd):
         answers = runner.collect(replace(run, cwd=snapshot.resolve(run.cwd) or ""), tests)
-        return tests, [one._replace(tool=one.tool or runner.tool) if isinstance(one, Taken) else one for one in answers]
+        return tests, [one if isinstance(one, Left) else one._replace(tool=one.tool or runner.tool) for one in answers]
     is_testing = any(runner.collect(replace(run, cwd=""), tests))
     return tests, [in_unknown_folder(tests, run.cwd)] if is_testing else []
 

@@ -43,7 +43,7 @@ class _Comparison:
     def __init__(self, tests: TestFiles, answered: list[tuple[Run, list[Answer]]], others: list[Run]) -> None:
         self._tests = tests
         self._taken: dict[str, tuple[Run, str]] = {}
-        self._doubts: dict[str, Reason] = {}
+        self._doubts: dict[str, Doubted] = {}
         self._switched_off: dict[str, Run] = {}
         self._runs_in: dict[tuple[str, str], dict[Place, Run]] = defaultdict(dict)  # by project and tool
         self._near: dict[str, list[tuple[Run, list[Left]]]] = defaultdict(list)  # by each folder above a run's files
@@ -77,8 +77,8 @@ class _Comparison:
                 folder = parent(folder)
 
     def _doubt(self, run: Run, doubted: Doubted) -> None:
-        why = Reason("suite.doubt", place=run.place, why=doubted.why)
-        self._doubts |= {path: why for path in doubted.files if path not in self._doubts}
+        doubted = doubted._replace(why=Reason("suite.doubt", place=run.place, why=doubted.why))
+        self._doubts |= {path: doubted for path in doubted.files if path not in self._doubts}
 
     def suites(self, is_excluded: Callable[[str], bool]) -> Iterator[Suite]:
         tests = self._tests
@@ -108,6 +108,8 @@ class _Comparison:
     def _tool_of(self, path: str) -> str:
         if path in self._taken:
             return self._taken[path][1]
+        if path in self._doubts and self._doubts[path].tool:
+            return self._doubts[path].tool
         own = runner_of(path, self._tests, may_read=path not in self._doubts)
         project = self._tests.project_of(path)
         in_ci = (tool for tool in _TOOLS[self._tests.language] if (project, tool) in self._runs_in)
@@ -155,7 +157,7 @@ class _Comparison:
             file_count=len(files),
             held=sum(self._taken[path][0].can_stop_a_change for path in files if path in self._taken),
             runs=runs,
-            doubt=next((self._doubts[path] for path in untaken if path in self._doubts), None),
+            doubt=next((self._doubts[path].why for path in untaken if path in self._doubts), None),
             gaps=tuple(gaps),
         )
 

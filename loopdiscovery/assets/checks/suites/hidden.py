@@ -70,7 +70,7 @@ def hidden_runs(step: Step, leaf: Command, tests: TestFiles) -> Iterator[Doubted
     found: Iterable[Sequence[str]] = ()
     if leaf.activity is Activity.TEST and not leaf.opaque:
         if tests.language is JAVASCRIPT and ".ts" in leaf.use.entry.suffixes.replace("javascript", ".ts"):
-            yield Doubted(_akin(here, leaf.tool), Reason("suite.runner-not-followed", tool=leaf.use.key))
+            yield Doubted(_akin(here, leaf.tool), Reason("suite.runner-not-followed", tool=leaf.use.key), leaf.use.key)
     elif _code(leaf) == "program" and snapshot.exists(leaf.tool):
         found = _by_own_program(leaf, here, tests)
     elif leaf.tool in _CONTAINERS and not _starts(str(leaf), tests.language):

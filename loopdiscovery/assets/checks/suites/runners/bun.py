@@ -44,7 +44,7 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     ignores = options.values("--path-ignore-patterns") or settings["pathIgnorePatterns"].texts
     unwanted = globbed(found, cwd, ignores, or_inside=True)
     yield excluded(unwanted)
-    operands = operands_of(run.args[1:], _VALUED, PATH_LIKE)
+    operands = operands_of(run.args[1:], _VALUED, PATH_LIKE.search)
     if paths := [word for word in operands if word.startswith((".", "/")) or "*" in word or not is_known(word)]:
         yield from named_by(replace(run, cwd=cwd), paths, tests)
     if parts := [word for word in operands if word not in paths]:

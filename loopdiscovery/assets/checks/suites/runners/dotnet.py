@@ -34,7 +34,7 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
         return
     args = [arg.replace("\\", "/") for arg in run.args[1 : run.args.index("--") if "--" in run.args else None]]
     args = [arg.partition("=")[2] if arg.startswith(("--project=", "--solution=")) else arg for arg in args]
-    words = operands_of(args, _VALUED, re.compile(r"[/$]|\.sln|proj$|Test"))
+    words = operands_of(args, _VALUED, re.compile(r"[/$]|\.sln|proj$|Test").search)
     for word in [word for word in words if not re.match(r"/\w+:", word)][:1] or ["."]:
         path = moved(run.cwd, word)
         if is_known(word) and tests.snapshot.exists(path):

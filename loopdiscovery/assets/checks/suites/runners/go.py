@@ -33,7 +33,9 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     args = [re.sub(r"^--(?=\w)", "-", arg) for arg in (*run.args, *dict(run.env).get("GOFLAGS", "").split())]
     args = [arg for arg in args[: args.index("-args") if "-args" in args else None] if arg != "--"]
     flags = _flags(args)
-    patterns = operands_of(args, _VALUED, re.compile(r"[./$]|^(?:all|work|test)$")) + flags.get("-packages", "").split()
+    patterns = (
+        operands_of(args, _VALUED, re.compile(r"[./$]|^(?:all|work|test)$").search) + flags.get("-packages", "").split()
+    )
     is_go = run.tool not in ("gotestsum", "ginkgo", "gotest")
     if (is_go and patterns[:1] != ["test"]) or "-list" in flags or patterns[:1] in (["tool"], ["version"]):
         return
@@ -81,8 +83,9 @@ def _matched(tests: TestFiles, cwd: str, pattern: str) -> list[str]:
 
 @per_snapshot
 def _below(_: Snapshot, tests: TestFiles, folder: str) -> list[str]:
-    """`...` stops at another module."""
-    return [path for path in tests.under(folder) if len(tests.project_of(path)) <= len(folder)]
+    """`...` stops at another module, and at a folder that starts with `_` or `.` or is `testdata`."""
+    files = (path for path in tests.under(folder) if not re.search(r"/(?:[_.]|testdata/)", f"/{path[len(folder) :]}"))
+    return [path for path in files if len(tests.project_of(path)) <= len(folder)]
 
 
 def _modules(tests: TestFiles, cwd: str) -> dict[str, str]:

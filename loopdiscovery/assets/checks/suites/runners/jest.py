@@ -57,7 +57,7 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     options = read_options(args, _VALUED, anywhere=True)
     named = options.value("-c", "--config")
     config = moved(run.cwd, named) if named else nearest_file(tests.snapshot, run.cwd, _CONFIGS) or ""
-    patterns = [*operands_of(args, _VALUED, PATH_LIKE), *options.values("--testPathPattern")]
+    patterns = [*operands_of(args, _VALUED, PATH_LIKE.search), *options.values("--testPathPattern")]
     patterns += lists["--testPathPatterns"]
     try:
         if options.has("--testRegex", "--rootDir") or any(

@@ -15,7 +15,7 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     is_deno = run.tool == "deno"
     if is_deno and run.args[:1] != ("test",):
         return
-    operands = operands_of(run.args[is_deno:], _VALUED, PATH_LIKE)
+    operands = operands_of(run.args[is_deno:], _VALUED, PATH_LIKE.search)
     answers = list(named_by(run, operands, tests)) if operands else []
     yield from (each._replace(tool=run.use.key) if isinstance(each, Taken) else each for each in answers)
     has_settings = (
@@ -25,4 +25,4 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
         yield Taken([path for path in tests.under(run.cwd) if path in tests.named], run.use.key)
     elif has_settings or all(isinstance(each, Left) for each in answers):
         own = [path for path in tests.under(run.cwd) if len(tests.project_of(path)) <= len(run.cwd)]
-        yield Doubted(own or tests.under(run.cwd), Reason("suite.runner-not-followed", tool=run.tool))
+        yield Doubted(own or tests.under(run.cwd), Reason("suite.runner-not-followed", tool=run.tool), run.use.key)

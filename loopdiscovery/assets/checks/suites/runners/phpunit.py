@@ -36,7 +36,7 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     if (is_artisan and run.args[:1] != ("test",)) or "--list-tests" in run.args or "--type-coverage" in run.args:
         return
     args = run.args[is_artisan:]
-    if operands := operands_of(args, _VALUED, re.compile(r"[/$]|^[tT]ests?$")):
+    if operands := operands_of(args, _VALUED, re.compile(r"[/$]|^[tT]ests?$").search):
         yield from named_by(run, operands, tests)
         return
     snapshot, options = tests.snapshot, read_options(args, _VALUED, anywhere=True)

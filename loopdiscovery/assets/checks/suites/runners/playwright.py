@@ -46,7 +46,7 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     named = moved(run.cwd, read_options(run.args, _VALUED, anywhere=True).value("-c", "--config") or ".")
     is_folder = tests.snapshot.is_dir(named)
     config = first_file(tests.snapshot, named, config_names("playwright.config")) or "" if is_folder else named
-    operands = operands_of(run.args[1:], _VALUED, PATH_LIKE)
+    operands = operands_of(run.args[1:], _VALUED, PATH_LIKE.search)
     known = [re.sub(r"^(?:\.\.?/)+|:\d+$", "", re.sub(r"\.?\*+/?", ".*", word)) for word in operands if is_known(word)]
     try:
         answers = _configured(tests.snapshot, tests, named if is_folder else parent(named), config)

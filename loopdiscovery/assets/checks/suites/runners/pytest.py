@@ -26,7 +26,7 @@ from loopdiscovery.repo.paths import ancestors, basename, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Command
-from loopdiscovery.tools.folders import is_known, located
+from loopdiscovery.tools.folders import is_known, located, moved
 from loopdiscovery.tools.options import Options, read_options
 from loopdiscovery.tools.steps import per_snapshot
 
@@ -36,7 +36,7 @@ _VALUED = (
     "--dist --splits --group --reruns --numprocesses --durations-path --html --ds --shard-id --num-shards"
 )
 _RUNS_NOTHING = ("--collect-only", "--co", "--version", "--help", "--fixtures", "--markers", "--setup-plan")
-_PATH_LIKE = re.compile(r"[/$]|\.py\b|test|^\.$|^src$")
+_PATH_LIKE = re.compile(r"[/$]|\.py\b")
 _NOT_ENTERED = ("*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv", "{arch}")
 _FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 _SECTION = re.compile(r"^\[(?:tool:)?pytest\][^\n]*\n((?:(?!\[)[^\n]*\n?)*)", re.MULTILINE)
@@ -62,7 +62,7 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     if not any(word.endswith("addopts=") for word in given):
         given = (*settings.words("addopts"), *given)
     options = read_options(given, _VALUED, anywhere=True)
-    operands = [word.partition("::")[0] for word in operands_of(given, _VALUED, _PATH_LIKE)]
+    operands = _operands(run, given, tests.snapshot)
     if options.has("--pyargs") or any(word.startswith("@") for word in operands):
         yield Doubted(tests.under(run.cwd) or tests.paths, Reason("suite.computed-argument", word=operands[-1:]))
         return
@@ -79,6 +79,11 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     ignored = _ignored(run.cwd, options, tests)
     for start in (located(run.cwd, word) for word in known or ["."]):
         yield from _walk(start, ignored, settings, tests) if start is not None else ()
+
+
+def _operands(run: Command, args: Sequence[str], snapshot: Snapshot) -> list[str]:
+    words = operands_of(args, _VALUED, lambda word: _PATH_LIKE.search(word) or snapshot.exists(moved(run.cwd, word)))
+    return [word.partition("::")[0] for word in words]
 
 
 def _walk(start: str, ignored: set[str], settings: _Settings, tests: TestFiles) -> Iterator[Answer]:
@@ -122,7 +127,7 @@ def _settings_for(run: Command, args: Sequence[str], snapshot: Snapshot) -> _Set
     if named := read_options(args, _VALUED, anywhere=True).value("-c", "--config-file"):
         path = located(run.cwd, named) or ""
         return _read(snapshot, path) or _Settings(path, Node())
-    paths = [located(run.cwd, word.partition("::")[0]) for word in operands_of(args, _VALUED, _PATH_LIKE)]
+    paths = [located(run.cwd, word) for word in _operands(run, args, snapshot)]
     existing = [path for path in paths if path is not None and snapshot.exists(path)]
     start = posixpath.commonpath(existing) if existing else run.cwd
     files = (under(folder, name) for folder in (start, *ancestors(start)) for name in _FILES)

@@ -21,7 +21,7 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     options = read_options([word.strip("\"'") for word in (*saved, *run.args)], _VALUED, anywhere=True)
     if options.has("--dry-run", "--init"):
         return
-    operands = [word.partition(":")[0] for word in operands_of(run.args, _VALUED, re.compile(r"[/$]|spec"))]
+    operands = [word.partition(":")[0] for word in operands_of(run.args, _VALUED, re.compile(r"[/$]|spec").search)]
     default = options.value("--default-path") or "spec"
     if patterns := options.value("-P", "--pattern"):
         globs = re.split(r",(?![^{]*})", patterns) if basename(run.tool) == "rspec" else []

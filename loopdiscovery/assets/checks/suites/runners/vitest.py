@@ -53,7 +53,7 @@ class _Project(NamedTuple):
 
 
 def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
-    filters = operands_of(run.args, _VALUED, PATH_LIKE)
+    filters = operands_of(run.args, _VALUED, PATH_LIKE.search)
     if run.tool == "vp" and run.args[:1] != ("test",):
         return
     filters = filters[run.tool == "vp" :]
