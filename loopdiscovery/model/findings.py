@@ -14,6 +14,7 @@ _FACTS = {
     FindingRule.STALE_SETTING,
     FindingRule.LOST_ENFORCEMENT,
 }
+LOSSES = frozenset({FindingRule.LOST_ENFORCEMENT, FindingRule.LOST_CHECK})
 # About the settings or about a change, and so raised by `check` alone.
 CHECK_ONLY = frozenset(
     {

@@ -7,7 +7,7 @@ from datetime import date
 
 from loopdiscovery.assets.references.docs import is_doc
 from loopdiscovery.guidance.survey import Survey
-from loopdiscovery.model.findings import Finding, new_finding
+from loopdiscovery.model.findings import LOSSES, Finding, new_finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule, Origin
@@ -73,7 +73,7 @@ def faulty_waivers(findings: list[Finding], waivers: list[Waiver], today: date) 
             message = Reason("check.void-suppression", cause=why)
             yield new_finding(FindingRule.INVALID_SUPPRESSION, at.path, at.line, waiver.subject, message)
         # Enforcement is lost only in comparison with a base, so one snapshot cannot show that its waiver is idle.
-        elif waiver.rule != FindingRule.LOST_ENFORCEMENT and not any(map(waiver.covers, findings)):
+        elif waiver.rule not in LOSSES and not any(map(waiver.covers, findings)):
             message = Reason("check.idle-suppression", rule=waiver.rule)
             yield new_finding(FindingRule.UNUSED_SUPPRESSION, at.path, at.line, waiver.subject, message)
 

@@ -13,6 +13,7 @@ from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, stem
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.tools.catalogue import META_LINTERS, TASK_RUNNERS
 from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.expander import UNREADABLE
 from loopdiscovery.tools.names import activity_of, is_umbrella, mentions, without_mode, word_set, words_of
 from loopdiscovery.tools.own_code import OwnCode
@@ -27,10 +28,12 @@ _FRONT_ENDS = word_set("go cargo node npm git dotnet mix uv pnpm yarn bun swift 
 _REMOTE = (REMOTE_ACTION, REMOTE_WORKFLOW)
 _OTHER_WORK = word_set(
     "release codeql scorecard security scan scanner cla dco license title semantic dependabot dependency merge "
-    "automerge review changelog backport assign issue issues project preview pages sync lock approve"
+    "automerge review changelog backport assign issue issues project preview pages sync lock approve "
+    "bench benchmark benchmarks"
 )
 _COMPILERS = ("tsc", "vue-tsc", "cargo check")  # the type checks that a build may include
 _CALLS_A_TASK = r"\b(?=([a-z]+) (?:run )?([\w:-]+))"
+_GO_IMPORT = r'(?:\t|import )"\w+"'  # `"fmt"` there is no `go fmt`
 _CONTAINERS = word_set("docker docker-compose podman dagger earthly nix")
 
 
@@ -91,6 +94,8 @@ def _may_run(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
 def _computed_may_run(run: Run, wanted: ToolRun) -> bool:
     """A program that is chosen at run time. "Verify the image" names no kind of check, as "Lint" does."""
     leaf = run.leaf
+    if any(classify(arg).activity.is_check or arg in _FRONT_ENDS for arg in leaf.args):
+        return False  # the variable holds options or a wrapper, and the program follows it
     said = activity_of(" ".join(word for word in words_of(f"{leaf} {run.step.name}") if word not in _VAGUE))
     is_whole_command = not leaf.args and bool(re.fullmatch(r"\$\{?\w+\}?", leaf.tool))
     is_open = is_whole_command or any(is_general(name, wanted) for name in (run.step.name, *leaf.args[:1]))
@@ -137,6 +142,7 @@ def is_remote_pipeline(run: Run) -> bool:
 def _script_may_run(check: ToolRun, source: OwnCode, wanted: ToolRun) -> bool:
     names = _names(wanted)
     lines = [line for name in names if name in source.code for line in source.code.split("\n") if mentions(line, name)]
+    lines = [line for line in lines if not re.fullmatch(_GO_IMPORT, line)]
     if lines and (source.starts_processes or any("import" in line or "require" in line for line in lines)):
         return check.activity is Activity.UNKNOWN or _is_akin(check.activity, wanted) or bool(wanted.source)
     name = f"{stem(check.source)} {source.subcommand}"

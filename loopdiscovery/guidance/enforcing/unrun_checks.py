@@ -18,6 +18,8 @@ from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import ancestors, basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.command import LostBy
+from loopdiscovery.tools.names import activity_of
 from loopdiscovery.tools.node.managers import LOCK_FILES
 
 _NOT_RUN = (*NEVER_STARTED, Shortfall.UNWIRED)
@@ -91,6 +93,8 @@ def _vetoes(check: DefinedCheck, gate_runs: GateRuns) -> Iterator[Reason]:
             yield Reason("unrun.most-is-checked")
     if run.activity is Activity.FORMAT and run.key in gate_runs.once(_run_after_edits):
         yield Reason("unrun.formatted-on-edit")
+    if (check.folder, run.activity) in gate_runs.once(_emptied_tasks):
+        yield Reason("unrun.task-only-prints")
     if run.source:
         yield from _vetoes_of_a_script(check, gate_runs)
 
@@ -126,6 +130,12 @@ def _run_after_edits(gate_runs: GateRuns) -> set[str]:
     return {
         key for hook in gate_runs.inventory.hooks for leaf in hook.leaves for key in (leaf.use.key, *leaf.use.covers)
     }
+
+
+def _emptied_tasks(gate_runs: GateRuns) -> set[tuple[str, Activity]]:
+    leaves = (run.leaf for run in gate_runs.runs if run.is_live)
+    losses = ((leaf.cwd, leaf.swallowed) for leaf in leaves if leaf.swallowed)
+    return {(cwd, activity_of(loss.word)) for cwd, loss in losses if loss.kind is LostBy.ONLY_ECHOES}
 
 
 def _texts_of_gates(gate_runs: GateRuns) -> list[str]:

@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal
 
-from loopdiscovery.model.findings import CHECK_ONLY, default_severity
+from loopdiscovery.model.findings import CHECK_ONLY, LOSSES, default_severity
 from loopdiscovery.model.words import FailOn, FindingRule, Severity
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.repo.settings.contracts import Contracts
@@ -14,7 +14,7 @@ from loopdiscovery.repo.settings.entry import Entry, RootPath
 from loopdiscovery.syntax.globs import glob_matches, is_glob
 
 VERSION = 1
-SUPPRESSIBLE = frozenset(FindingRule) - CHECK_ONLY | {FindingRule.LOST_ENFORCEMENT}
+SUPPRESSIBLE = frozenset(FindingRule) - CHECK_ONLY | LOSSES
 
 
 @dataclass(frozen=True, kw_only=True)

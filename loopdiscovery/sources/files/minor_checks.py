@@ -6,11 +6,10 @@ from loopdiscovery.assets.checks.main_tools import main_tools
 from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck
 from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, is_never_run
 from loopdiscovery.guidance.survey import Survey
-from loopdiscovery.model.places import Place
+from loopdiscovery.model.loops import Evidence
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.words import AssetKind
+from loopdiscovery.sources.files.guide_lines import lines_that_give
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
-from loopdiscovery.tools.names import mentions
 
 _BESIDE_THE_PRODUCT = (
     r"(?i)(?:^|[/_.-])(?:docs?|documentation|(?:web)?site|www|landing|marketing|blog|scripts|tooling|bench\w*|e2e"
@@ -40,23 +39,16 @@ def why_minor(unrun: Unrun, survey: Survey) -> Reason | None:
     return Reason("unrun.commented-out") if _is_commented_out(first, survey) else None
 
 
-def named_at(unrun: Unrun, survey: Survey) -> Place | None:
-    """The line of a Rule that gives its command. That is no order, and shows only that people use it."""
+def named_at(unrun: Unrun, survey: Survey) -> list[Evidence]:
     first = unrun.checks[0]
-    names = {one.command for one in first.definitions} | {first.run.key}
-    names |= {name.replace(" run ", " ") for name in names}
-    for path in (guide.path for guide in survey.inventory.guides if guide.kind is AssetKind.RULE):
-        for number, line in enumerate((survey.snapshot.text(path) or "").split("\n"), 1):
-            if any(mentions(line, name) for name in names):
-                return Place(path, number)
-    return None
+    return lines_that_give({first.run.key, *(one.command for one in first.definitions)}, survey)
 
 
 def _is_kept_up(unrun: Unrun, survey: Survey) -> bool:
     """A guide has agents format with it, and CI lints with the same program, so the files are likely in order."""
     run = unrun.checks[0].run
     lints = (one for one in survey.enforcer.gate_runs.only_ci.failing if one.check.activity is Activity.LINT)
-    return any(one.leaf.tool == run.leaf.tool for one in lints) and named_at(unrun, survey) is not None
+    return any(one.leaf.tool == run.leaf.tool for one in lints) and bool(named_at(unrun, survey))
 
 
 def _is_commented_out(check: DefinedCheck, survey: Survey) -> bool:

@@ -67,8 +67,7 @@ def _proposal(group: list[Unrun], parts: list[Part], survey: Survey) -> Proposal
     folders = tuple(dict.fromkeys(check.folder for unrun in group for check in unrun.checks))
     commands = tuple(dict.fromkeys(part.check_command for part in parts if part.check_command))
     gate = basename(owner.path)
-    lines = dict.fromkeys(filter(None, (named_at(unrun, survey) for unrun in group)))
-    named = [Evidence(role=Role.PRIMARY, path=at.path, line=at.line, note=Reason("unrun.in-a-guide")) for at in lines]
+    named = list(dict.fromkeys(line for unrun in group for line in named_at(unrun, survey)))
     return Proposal(
         title=Reason("unrun.title", tools=tools, folders=folders if all(folders) else ()),
         standing=Standing.LACKING,
@@ -78,7 +77,7 @@ def _proposal(group: list[Unrun], parts: list[Part], survey: Survey) -> Proposal
         current=Owner(AssetKind.SCRIPT, first.place.path, first.place.line),
         proposed=owner,
         harm=Harm.UNRUN_CHECK,
-        weight=files * (1 + len(named)),
+        weight=files * (1 + bool(named)),
         signature=" + ".join(unrun.finding.target for unrun in group),
         commands=commands,
         configured=EvidenceState.PRESENT,

@@ -21,6 +21,7 @@ from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename
+from loopdiscovery.sources.files.guide_lines import lines_that_give
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, about
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -49,6 +50,9 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
                 withhold(gap.place.path, gap.place.line, gap.files[0], gap.by_hand or why) for gap in gaps
             )
         proposal = _proposal(cause, gaps, survey)
+        if not asking:
+            named = lines_that_give(proposal.commands, survey)
+            proposal = replace(proposal, evidence=(*proposal.evidence, *named))
         yield from about(key, _as_asked(proposal, asking, key) if asking else proposal, *map(finding_of, gaps))
 
 

@@ -20,12 +20,12 @@ class Edits:
 
     def taken_away(self, hops: Sequence[Hop], steps: Sequence[Place]) -> Place | None:
         """The first line on the way that is no longer as it was."""
-        for place in (*(hop.place for hop in hops), *steps):
-            if any(
-                self._dropped(place.path)[line] for line in self._old_lines(place.path)[place.line - 1 : place.line]
-            ):
-                return place
-        return next((place for place in steps if not self._moves.is_unchanged(place.path)), None)
+        on_the_way = filter(self.is_dropped, (*(hop.place for hop in hops), *steps))
+        return next(on_the_way, None) or next((at for at in steps if not self._moves.is_unchanged(at.path)), None)
+
+    def is_dropped(self, place: Place) -> bool:
+        """The file has fewer such lines than it had."""
+        return any(self._dropped(place.path)[line] for line in self._old_lines(place.path)[place.line - 1 : place.line])
 
     def removal(self, taken: Place, hops: Sequence[Hop]) -> Reason | None:
         """What the change deleted, unless it only edited that line or its surroundings."""

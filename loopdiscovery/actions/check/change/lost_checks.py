@@ -1,6 +1,6 @@
 """`lost-check`: CI failed on a check before the change and no longer does. No guide has to name it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -21,8 +21,9 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Enforcement, FindingRule, Severity
 from loopdiscovery.tools.catalogue.entry import Activity
 
-# Flags that pick some of the tests, and flags that bring in tests which a plain run leaves out.
+# Flags that pick some of the tests, that leave some out, and that bring in tests which a plain run leaves out.
 _NARROWING = ("-m", "-k", "-run", "-t", "--grep", "--project", "--filter", "--test", "--tag", "--group")
+_EXCLUDING = ("-skip", "-short", "--ignore", "--deselect", "--exclude", "--lib")
 _WIDENING = ("-tags", "--tags", "--features", "-c", "--config")
 _WIDENING_SWITCHES = frozenset({"--doc", "--all-features", "--ignored", "--include-ignored"})
 
@@ -51,16 +52,19 @@ class LostChecks:
             if (at := self._place_of(lost)) not in taken and lost.run.check.key not in tools:
                 by_place[at].append(lost)
         for at, group in by_place.items():
-            keys = {lost.run.check.key for lost in group}
-            yield Loss(self._finding(at, group), set(), keys)
+            real = [lost for lost in group if lost.now.shortfall]
+            yield Loss(self._finding(at, real or group), set(), {lost.run.check.key for lost in real})
 
     def _lost(self) -> Iterator[_Lost]:
-        kept = {_identity(run) for run in self._is}
-        for run in {_identity(run): run for run in reversed(self._was)}.values():
-            if _identity(run) not in kept and not self._is_gone(run.check) and not self._is_replaced(run.check):
-                now = self._ruling_now(run.check)
-                if now.shortfall and _is_worse(now, rule_on(run.check, None, self._old)):
-                    yield _Lost(run, now, self._edits.taken_away(run.leaf.chain, [run.place]))
+        dropped = Counter(map(_identity, self._was)) - Counter(map(_identity, self._is))
+        fewer = Counter(run.check.key for run in self._was) - Counter(run.check.key for run in self._is)
+        for run in (run for run in self._was if _identity(run) in dropped):
+            if self._is_gone(run.check) or self._is_replaced(run.check):
+                continue
+            now, taken = self._ruling_now(run.check), self._edits.taken_away(run.leaf.chain, [run.place])
+            is_one_fewer = run.check.key in fewer and taken is not None and self._edits.is_dropped(taken)
+            if _is_worse(now, rule_on(run.check, None, self._old)) if now.shortfall else is_one_fewer:
+                yield _Lost(run, now, taken)
 
     def _ruling_now(self, check: ToolRun) -> Ruling:
         """The same runner may be left with only another selection of its tests."""
@@ -89,11 +93,13 @@ class LostChecks:
         return self._moves.place(old) or Place(old.path, 1)
 
     def _finding(self, at: Place, group: list[_Lost]) -> Finding:
-        run, now, taken = group[-1]
-        tools = tuple(dict.fromkeys(lost.run.check.label for lost in reversed(group)))
+        run, now, taken = group[0]
+        tools = tuple(dict.fromkeys(lost.run.check.label for lost in group))
         folders = tuple(sorted({lost.run.leaf.cwd for lost in group}))
         is_doubtful = now.shortfall is Shortfall.UNKNOWN and self._edits.may_have_moved(taken or run.place)
-        if is_doubtful:
+        if not now.shortfall:
+            effect = Reason("change.one-run-fewer", tools=tools, where=reasons.where(now.runs))
+        elif is_doubtful:
             effect = Reason("change.may-have-moved", tools=tools, question=reasons.open_question(now))
         elif now.runs and now.shortfall is not Shortfall.UNKNOWN:
             effect = Reason("change.runs-less", how=reasons.near_miss([now]))
@@ -104,7 +110,7 @@ class LostChecks:
         removal = taken and self._edits.removal(taken, run.leaf.chain)
         message = Reason("change.removal" if removal else "change.effect", removal=removal, effect=effect)
         finding = new_finding(FindingRule.LOST_CHECK, at.path, at.line, tools[0], message)
-        return replace(finding, severity=Severity.NOTE) if is_doubtful else finding
+        return replace(finding, severity=Severity.NOTE) if is_doubtful or not now.shortfall else finding
 
 
 def _identity(run: Run) -> tuple[object, ...]:
@@ -120,6 +126,8 @@ def _is_worse(now: Ruling, before: Ruling) -> bool:
 def _takes_in(run: ToolRun, wanted: ToolRun) -> bool:
     if any("$" in arg for arg in (*run.values(*_NARROWING, *_WIDENING), *wanted.values(*_WIDENING))):
         return True
+    if any(arg.partition("=")[0] in _EXCLUDING and arg not in wanted.leaf.args for arg in run.leaf.args):
+        return False
     picks, wider = set(run.values(*_NARROWING)), {*run.values(*_WIDENING), *run.leaf.args}
     needs = {*wanted.values(*_WIDENING), *_WIDENING_SWITCHES.intersection(wanted.leaf.args)}
     has_it = needs <= wider or "--all-features" in wider or (needs == {"--doc"} and not picks)
