@@ -9,6 +9,7 @@ from loopdiscovery.guidance.enforcing.demands import SNAPSHOTS, Demand, Demands
 from loopdiscovery.guidance.enforcing.gate_runs import AGENT_HOOK, GateRuns, Run
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
 from loopdiscovery.guidance.enforcing.parts import Ruling, rule_on
+from loopdiscovery.guidance.enforcing.scope import subjects
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, called_name
 from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.model.places import Place
@@ -74,7 +75,8 @@ def _judge(demand: Demand, statement: Statement, gate_runs: GateRuns, demands: D
         return unresolved(demand.key, Reason("verdict.what-absent-file-runs", command=reasons.shown(demand)))
     if _has_no_snapshots(demand, gate_runs):
         return unresolved(demand.key, Reason("verdict.which-snapshots", command=reasons.shown(demand)))
-    rulings = _across_packages([rule_on(_as_meant(check, statement), statement, gate_runs) for check in demand.checks])
+    meant = (_with_its_tests(_as_meant(check, statement), gate_runs) for check in demand.checks)
+    rulings = _across_packages([rule_on(check, statement, gate_runs) for check in meant])
     holding = [
         run
         for ruling in rulings
@@ -114,6 +116,15 @@ def _as_meant(check: ToolRun, statement: Statement) -> ToolRun:
         regenerates or (is_committed and check.activity in (Activity.BUILD, Activity.UNKNOWN))
     ) and not check.asks_to_check:
         return replace(check, activity=Activity.GENERATE, mode=Mode.REWRITES)
+    return check
+
+
+def _with_its_tests(check: ToolRun, gate_runs: GateRuns) -> ToolRun:
+    """A module's guide says `pytest`, and means the project's tests when the module holds none."""
+    cwd = check.leaf.cwd
+    is_bare = check.activity is Activity.TEST and cwd and check.paths == (cwd,) and len(check.leaf.chain) == 1
+    if is_bare and check.use.entry.suffixes and not subjects(check, cwd, gate_runs.snapshot):
+        return replace(check, paths=("",))
     return check
 
 

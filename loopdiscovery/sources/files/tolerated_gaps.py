@@ -29,6 +29,7 @@ _NEVER_BY_HAND = rf"(?:^|/)(?:{VENDORED}|migrations?|gen|generated|dist)/|[.-]lo
 _ABOUT_THE_LOCK_FILE = r"(?i)lock|commit"
 _FILES_READ = 6
 _MOST_COMPANIONS = 2
+_COMPARES_WITH_A_DATABASE = ("alembic revision", "alembic check")
 _DRIVES_A_BROWSER = ("playwright", "cypress")
 _SUITES_WITH_SERVICES = frozenset({"e2e", "integration", "acceptance", "smoke"})
 
@@ -107,6 +108,8 @@ def _to_adding(part: Part, statement: Statement, survey: Survey) -> Iterator[Rea
     is_ours = survey.snapshot.exists(part.leaf.tool) or part.leaf.tool in (*TASK_RUNNERS, "cargo")
     if part.activity is Activity.UNKNOWN or (part.leaf.activity is Activity.UNKNOWN and not is_ours):
         yield Reason("tolerated.unknown-program", program=part.leaf.tool)
+    if part.key in _COMPARES_WITH_A_DATABASE:
+        yield Reason("tolerated.needs-a-database", tool=part.key)
     if part.activity is Activity.PLUMBING:
         yield Reason("tolerated.inline-shell")
     if part.leaf.tool == "git" and "--check" in part.leaf.args:
