@@ -53,6 +53,7 @@ def test_a_suite_that_is_kept_out_on_purpose_is_a_finding_and_no_handoff(report)
     [
         ("node ci/all.js", {"ci/all.js": "execSync('pnpm -r test')"}, "py"),
         ("python ci/notes.py", {"ci/notes.py": "import subprocess\nsubprocess.run(['git', 'log'])"}, "py ts"),
+        ("python ci/pnpm.py test", {"ci/pnpm.py": "subprocess.run([found(), *sys.argv[1:]])"}, "py"),
         ("pytest lib/$PART", {}, "ts"),
         ("nox -s tests", {"noxfile.py": "session.run('pytest')"}, "ts"),
         ("make $GOAL", {"Makefile": "include more.mk\n", "more.mk": "unit:\n\tpytest\n"}, ""),

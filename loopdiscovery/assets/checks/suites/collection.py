@@ -27,6 +27,7 @@ class Limit(StrEnum):
     SELECTION = "selection"  # options pick other packages, targets or suites
     TASK = "task"  # the task that CI calls does not lead to the one that has the file
     UNLISTED = "unlisted"  # its project is not in the solution, workspace or list of modules
+    PATTERN = "pattern"  # the runner is at work in its project, and looks for other names or in other folders
     BUILD_TAG = "build-tag"
     EXCLUDED = "excluded"  # by name, and so on purpose
     NO_STEP = "no-step"  # nothing runs tests in its project

@@ -113,6 +113,7 @@ class _Comparison:
         own = runner_of(path, self._tests, may_read=path not in self._doubts)
         project = self._tests.project_of(path)
         in_ci = (tool for tool in _TOOLS[self._tests.language] if (project, tool) in self._runs_in)
+        in_ci = (tool for tool in in_ci if tool != "playwright test" or parent(path) in self._near)
         return own or next(in_ci, "") or usual_runner(self._tests.snapshot, self._tests, project)
 
     def _suite(self, folder: str, tool: str, files: list[str]) -> Suite:
@@ -130,6 +131,8 @@ class _Comparison:
         causes = defaultdict(list)
         for path in unrun:
             run, left = self._cause(path, folder)
+            if left is _NO_STEP and runs:
+                run, left = runs[0], Left(Limit.PATTERN)
             by_hand = _on_purpose(left, self._switched_off.get(path)) or reasons[path] or shared
             written = Place(run.leaf.chain[-1].path, run.leaf.chain[-1].line) if run and left is not _NO_STEP else None
             place = left.place or written or (run.place if run else defined_at)

@@ -180,7 +180,7 @@ def _by_own_program(leaf: Command, here: Sequence[str], tests: TestFiles) -> Ite
         yield from (tests.under(path) for word in operands if (path := located(leaf.cwd, word)))
         is_own_language = snapshot.is_dir(leaf.tool) or leaf.tool.rpartition(".")[2] in tests.language.suffixes.split()
         finds_tests = is_own_language and re.search(r"[._]test\b|\btest_|[._]spec\b|tests?[/'\"]", code.code)
-        is_tied = finds_tests or _starts(code.code, tests.language)
+        is_tied = finds_tests or _starts(f"{name}\n{code.code}", tests.language)  # `pnpm.py test` wraps pnpm
     else:
         is_tied = code.starts_processes and _starts(_near_processes(code.code), tests.language)
     if is_tied or _starts(" ".join(leaf.args), tests.language):
@@ -212,7 +212,7 @@ def _by_container(leaf: Command, here: Sequence[str], tests: TestFiles) -> Itera
     words = set(leaf.args)
     waits = not words.isdisjoint(("run", "exec", "--exit-code-from", "--abort-on-container-exit"))
     waits &= words.isdisjoint(("-d", "--detach"))
-    given = read_options(leaf.args, anywhere=True).operands
+    given = read_options(leaf.args, "-e --env --env-file -v --volume --name -w --network", anywhere=True).operands
     if waits and _says_test(*(given[given.index("exec") + 2 :][:2] if "exec" in given else given[-3:])):
         yield here
     if waits or "build" in words or "/" in leaf.tool:

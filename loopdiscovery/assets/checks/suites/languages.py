@@ -53,7 +53,7 @@ RUST = Language(
     placed=r"/(?:src|tests)/",
     declares=r"#\[(?:\w+::)?(?:test|rstest|test_case)\b",
     manifests=r"^Cargo\.toml$",
-    started_by=r"(?i:\b(?:cargo|cross)\b)[^\n]{0,40}\btest\b|\.args?\W{1,5}test\b"
+    started_by=r"(?i:\b(?:cargo|cross)\b)[^\n]{0,40} test\b|\.args?\W{1,5}test\b"
     r"|\b(?:nextest|llvm-cov|tarpaulin|cargoTest|cargoNextest|buildRustPackage)\b",
     tool="cargo test",
 )

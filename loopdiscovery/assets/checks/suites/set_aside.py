@@ -61,7 +61,8 @@ def is_a_test(path: str, tests: TestFiles) -> bool:
     if not re.search(tests.language.declares, text):
         return False
     if tests.language is JAVASCRIPT:
-        return not re.search(r"(?m)^(?:async )?function (?:test|it|describe)\(", text)
+        is_a_helper = path not in tests.named and not re.search(r"(?m)^(?:describe|it|test|suite)\b", text)
+        return not is_a_helper and not re.search(r"(?m)^(?:async )?function (?:test|it|describe)\(", text)
     if tests.language is PYTHON and not _PYTHON_FRAMEWORK.search(text):
         return "assert" in text and "__main__" not in text
     return tests.language is not GO or not re.search(r"(?m)^//go:build ignore", text)
