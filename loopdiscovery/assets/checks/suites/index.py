@@ -12,7 +12,7 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import glob_matches, is_glob
 from loopdiscovery.tools.steps import per_snapshot
 
-_ANY_SIGN = re.compile(r"est|pec|\.cy\.|IT\.|Facts|\.rs$")  # spares most paths their language's longer pattern
+_OTHER_SIGN = re.compile(r"pec|\.cy\.|IT\.|Facts|\.rs$")  # spares most paths their language's longer pattern
 
 
 class TestFiles:
@@ -86,8 +86,8 @@ class TestFiles:
 def find_test_files(snapshot: Snapshot) -> dict[Language, TestFiles]:
     by_suffix = {suffix: language for language in LANGUAGES for suffix in language.suffixes.split()}
     found = defaultdict(list)
-    for path in filter(_ANY_SIGN.search, snapshot.files):
-        if language := by_suffix.get(path.rpartition(".")[2]):
+    for path in snapshot.files:
+        if (language := by_suffix.get(path.rpartition(".")[2])) and ("est" in path or _OTHER_SIGN.search(path)):
             found[language].append(path)
     indexed = (TestFiles(snapshot, language, found[language]) for language in LANGUAGES if language in found)
     return {tests.language: tests for tests in indexed if tests.paths}
