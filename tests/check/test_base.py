@@ -66,6 +66,11 @@ def test_a_lost_check_is_called_removed_only_when_it_was(after, change, opening)
     assert messages(after(change), "lost-enforcement")[0].startswith(opening)
 
 
+def test_a_duty_that_is_deleted_with_its_step_only_warns(after):
+    report = after(NO_LINT_STEP | edited("AGENTS.md", "Always run `make lint` before committing.\n", ""))
+    assert report["passed"] and places(report, "warning") == [("lost-check", WORKFLOW, 7)]
+
+
 def test_a_deleted_workflow_fails_at_each_duty(after):
     assert places(after({WORKFLOW: None})) == [("lost-enforcement", "AGENTS.md", line) for line in (5, 7)]
 
@@ -76,7 +81,6 @@ def test_a_deleted_workflow_fails_at_each_duty(after):
         edited("AGENTS.md", "# Quince\n", "# Quince\n\nA planner.\n"),
         {WORKFLOW: None, ".github/workflows/checks.yml": HEALTHY[WORKFLOW]},
         edited(WORKFLOW, "make lint", "ruff check ."),
-        NO_LINT_STEP | edited("AGENTS.md", "Always run `make lint` before committing.\n", ""),
         {".claude/settings.json": "{}", HOOK: None},
     ],
 )

@@ -99,7 +99,7 @@ def test_every_copy_of_a_path_filter_is_widened(repo, apply, paths, added):
 def test_a_filter_takes_in_all_that_the_tool_reads_when_no_path_is_named(repo, apply):
     files = {"AGENTS.md": "Always run `cargo fmt` before committing.\n", "Cargo.toml": "", "src/a.rs": "", "web/a": ""}
     steps = workflow("cargo fmt --check", on='\n  pull_request:\n    paths:\n      - "web/**"')
-    assert apply(repo(files | steps)) == ['      - "**/*.rs"']
+    assert apply(repo(files | steps)) == ['      - "src/**"']
 
 
 def test_an_ignored_path_is_taken_back(repo, apply):

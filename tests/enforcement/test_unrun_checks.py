@@ -7,6 +7,7 @@ from tests.enforcement.repos import CI, GO, PYTHON, before_commit, ci, package
 
 WEB = package(lint="eslint .", typecheck="tsc --noEmit", build="vite build") | {
     "eslint.config.js": "",
+    "tsconfig.json": "{}",
     "package-lock.json": "{}",
     "src/trees.ts": "",
 }
@@ -53,9 +54,11 @@ def test_the_checks_of_one_project_share_a_handoff_and_its_patch_closes_it(make_
         (package(format="prettier --write .") | {"a.ts": ""} | ci("vitest run"), ["prettier"], 0),
         (package(format="prettier --check .") | {"a.ts": ""} | ci("vitest run"), ["prettier"], 1),
         (package(lint="eslint .") | {"a.ts": ""} | ci("vitest run"), [], 0),  # it has no settings to run with
-        (package(types="tsc") | {"a.ts": ""} | ci("next build"), [], 0),
+        (package(types="tsc") | {"tsconfig.json": "{}", "a.ts": ""} | ci("next build"), [], 0),
         (
-            package(types="tsc") | {"a.ts": "", "next.config.js": "ignoreBuildErrors: true"} | ci("next build"),
+            package(types="tsc")
+            | {"tsconfig.json": "{}", "a.ts": "", "next.config.js": "ignoreBuildErrors: true"}
+            | ci("next build"),
             ["tsc"],
             1,
         ),

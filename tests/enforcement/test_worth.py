@@ -105,7 +105,7 @@ def test_a_check_is_not_added_to_an_image_build_nor_limited_to_dirty_files(repor
 
 
 def test_paths_for_one_guard_share_a_slot(report):
-    found = report("Never edit `gen/`.\n\nNever edit `docs/flags.md`.", NOTES | PAIR)
+    found = report("Never edit `gen/`.\n\nNever edit the generated `docs/flags.md`.", NOTES | PAIR)
     assert actions(found) == ["Deny edits to gen in .claude/settings.json, and likewise for the paths at AGENTS.md:3"]
 
 

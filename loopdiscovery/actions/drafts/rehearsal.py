@@ -23,7 +23,7 @@ def rehearse(patch: Patch, dossier: Dossier, before: Survey) -> None:
             raise NoDraftError(Reason("draft.not-enough", cause=finding.message))
         if (finding.rule, tree.origins.get(finding.path, finding.path), finding.target) in known:
             continue
-        if finding.files and unrun.issuperset(finding.files):  # a second cause, which the first one hid
+        if finding.files and (before.has_no_ci or unrun.issuperset(finding.files)):  # the first cause hid this one
             patch.notes.append(Reason("suite.draft-leaves", finding=finding.message))
         elif finding.path in after.reach.docs and finding.path not in (*before.reach.docs, *tree.written):
             patch.notes.append(Reason("draft.reaches-faulty-doc"))
