@@ -58,6 +58,7 @@ def advice_for(cluster: Cluster) -> Advice | None:
     is_bad_call = signal.cause in (Cause.BAD_OPTION, Cause.UNLISTED) and not signal.subject
     kind = "bad-call" if is_bad_call else signal.cause
     kind = "port" if cluster.signature.trigger == PORT_REFUSED else kind
+    kind = "tool-folder" if signal.cause is Cause.SANDBOX and signal.subject else kind
     commands = tuple(cluster.commands[:2])
     fact = Reason(
         f"advice.for-{kind}",

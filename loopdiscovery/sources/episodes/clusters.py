@@ -52,7 +52,8 @@ class Cluster:
     @property
     def commands(self) -> list[str]:
         commands = [command for match in self.matches for command in match.signal.commands]
-        return most_frequent([one for one in commands if not has_placeholder(one)] or commands, limit=4)
+        usual = most_frequent([one for one in commands if not has_placeholder(one)] or commands, limit=4)
+        return [one for one in usual if " " in one or not any(other.startswith(f"{one} ") for other in usual[:1])]
 
     @property
     def remedy(self) -> str:

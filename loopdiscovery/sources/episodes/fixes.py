@@ -18,13 +18,14 @@ def for_fix(cluster: Cluster, workload: Workload) -> Proposal:
     check, fixer = cluster.signature.validation, cluster.signature.procedure
     names = {"check": check, "fixer": fixer}
     hook = workload.hook_file(cluster.host) if activity_of(fixer) in (Activity.FORMAT, Activity.LINT) else None
+    rule_file = workload.guidance.rule_file(cluster.host)
     unowned = Proposal(
         title=Reason("fixer.title", folder=cluster.folder, **names),
         standing=Standing.LACKING,
-        proposed=hook or workload.guidance.rule_file(cluster.host),
+        proposed=hook or rule_file,
         harm=if_common(Harm.FRICTION, cluster, workload, is_costly=True),
         why=Reason("fixer.nothing-runs-it", **names),
-        fix=Reason("fixer.add-hook" if hook else "fixer.add-line", **names),
+        fix=Reason("fixer.add-hook" if hook else "fixer.add-line", path=rule_file.path, **names),
         done_if=Reason("fixer.done", **names),
     )
     if owner := _running_it(cluster, workload) or _rule_requiring(fixer, cluster, workload):

@@ -36,9 +36,10 @@ def condense(call: Call) -> None:
 
 def _keep_telling_part(call: Call) -> None:
     """Searching outputs is most of the cost of reading, so one that succeeded is searched less."""
-    has_failed, looks = bool(call.failed or call.exit_code), only_looks(call.subject)
+    has_failed = bool(call.failed or call.exit_code)
     is_known_to_pass = not has_failed and call.failed is not None and not may_hide_status(call.subject)
     output = call.output if has_failed else ends_of(call.output)
+    looks = only_looks(call.subject)
     call.output = telling_lines(output, only_shell_errors=is_known_to_pass or looks)
     if looks:
         call.complaints = absent_paths(output)

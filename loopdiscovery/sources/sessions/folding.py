@@ -25,11 +25,12 @@ def fold(task_id: str, family: Sequence[Session], all_marks: Marks) -> Task:
     subagents = [session for session in family if session.parent]
     calls: dict[Hashable, Call] = {}
     prompts: dict[Hashable, tuple[Prompt, Call | None]] = {}  # each with the call that comes before it
-    threads = []
+    threads: list[list[Call]] = []
+    last = None  # of the sessions so far
     for session in (*tops, *subagents):
         marks = all_marks[id(session)]
+        last = threads[-1][-1] if threads and threads[-1] else last
         threads.append([call for mark, call in zip(marks, session.calls, strict=True) if _is_first(calls, mark, call)])
-        last = next((thread[-1] for thread in reversed(threads[:-1]) if thread), None)
         for prompt in () if session.parent else session.prompts:
             before = marks[prompt.next_call - 1] if prompt.next_call else None
             prompts.setdefault((prompt.text, before), (prompt, calls[before] if before else last))

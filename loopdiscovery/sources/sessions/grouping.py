@@ -102,16 +102,18 @@ def one_request_each(groups: Iterable[list[Ask]]) -> list[list[list[Ask]]]:
     The group of the most tasks comes first in each list, and only it takes others in, so that joins do not chain.
     """
     requests: list[list[list[Ask]]] = []
+    indexed: set[str] = set()
     by_pair: defaultdict[Pair, list[tuple[set[str], list[list[Ask]]]]] = defaultdict(list)
     for tasks, asks in sorted(((len({ask.task.id for ask in one}), one) for one in groups), key=lambda one: -one[0]):
-        terms = set(core := shared_terms(asks)[:_INDEXED_TERMS])
-        pairs = list(combinations(sorted(core), 2))
-        near = (one for pair in pairs for one in by_pair.get(pair, ()))
+        terms = set((shared_terms(asks) if asks[1:] else list(asks[0].spellings))[:_INDEXED_TERMS])
+        near = (one for pair in combinations(sorted(terms & indexed), 2) for one in by_pair.get(pair, ()))
         parts = next((parts for theirs, parts in near if _is_rewording(terms, theirs)), None)
         if parts is None:
             requests.append(parts := [])
-            for pair in pairs if tasks > 1 else ():
-                by_pair[pair] = [*by_pair[pair], (terms, parts)][:_GROUPS_PER_PAIR]
+            if tasks > 1:
+                indexed |= terms
+                for pair in combinations(sorted(terms), 2):
+                    by_pair[pair] = [*by_pair[pair], (terms, parts)][:_GROUPS_PER_PAIR]
         parts.append(asks)
     return requests
 

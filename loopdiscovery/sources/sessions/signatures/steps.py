@@ -103,8 +103,10 @@ def _active_ms(step: Step, following: Call | None) -> int | None:
     call, spent = step.call, step.call.duration_ms
     if following and following.at and call.at and following.at >= call.at and call.kind is not CallKind.HOOK:
         spent = round(1000 * (following.at - call.at))
+    if not spent or spent <= _LONGEST_LOOK_MS:
+        return spent
     may_be_slow = any(is_routine_step(run.command) for run in step.runs) and not outputs.errors_in(call.output)
-    return spent and min(spent, _LONGEST_RUN_MS if may_be_slow or step.git_hook else _LONGEST_LOOK_MS)
+    return min(spent, _LONGEST_RUN_MS if may_be_slow or step.git_hook else _LONGEST_LOOK_MS)
 
 
 def _refusing_hook(step: Step) -> str:
