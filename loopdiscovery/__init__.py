@@ -1,6 +1,6 @@
 """Find what keeps recurring in a repository that coding agents work in, and what should own it.
 
-Only the names exported here are public: its functions, their error, and the records that they return.
+Only the names exported here are public: the functions, their error, and the records that they return.
 They are imported on first use, so that the command starts quickly.
 """
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from loopdiscovery.api import discover as discover
     from loopdiscovery.api import doc_graph as doc_graph
     from loopdiscovery.api import explain as explain
+    from loopdiscovery.api import fleet as fleet
     from loopdiscovery.api import list_assets as list_assets
     from loopdiscovery.api import list_checks as list_checks
     from loopdiscovery.model.assets import Asset as Asset
@@ -30,6 +31,10 @@ if TYPE_CHECKING:
     from loopdiscovery.model.errors import LoopDiscoveryError as LoopDiscoveryError
     from loopdiscovery.model.findings import Finding as Finding
     from loopdiscovery.model.findings import Withheld as Withheld
+    from loopdiscovery.model.fleet import Fault as Fault
+    from loopdiscovery.model.fleet import Fleet as Fleet
+    from loopdiscovery.model.fleet import FleetRow as FleetRow
+    from loopdiscovery.model.fleet import SharedFault as SharedFault
     from loopdiscovery.model.graph import BrokenLink as BrokenLink
     from loopdiscovery.model.graph import Cycle as Cycle
     from loopdiscovery.model.graph import DocGraph as DocGraph
@@ -64,7 +69,7 @@ if TYPE_CHECKING:
 __version__ = _version.VERSION
 
 _EXPORTS = {
-    "api": "check discover doc_graph explain list_assets list_checks",
+    "api": "check discover doc_graph explain fleet list_assets list_checks",
     "model.assets": "Asset",
     "model.candidates": "Candidate CandidateAsset CurrentCost TaskFingerprint",
     "model.card": "Card Draft",
@@ -72,6 +77,7 @@ _EXPORTS = {
     "model.checks": "Check",
     "model.errors": "LoopDiscoveryError",
     "model.findings": "Finding Withheld",
+    "model.fleet": "Fault Fleet FleetRow SharedFault",
     "model.graph": "BrokenLink Cycle DocGraph Edge GraphNode HostLoad Hub LoadedFile LoadLimit Route",
     "model.leads": "Lead",
     "model.loops": "Cost Coverage Duty Evidence Loop Owner",

@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from loopdiscovery.actions.opening import analysed, surveyed
-from loopdiscovery.model.scope import PathName, ScopeOptions
+from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.model.scope import PathName, ScopeOptions, new_scope
 from loopdiscovery.repo.background import in_background
 from loopdiscovery.repo.opening import locate, open_snapshot
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from loopdiscovery.actions.fleet.sharing import Member
     from loopdiscovery.model.check import CheckReport
+    from loopdiscovery.model.fleet import Fleet, FleetRow
     from loopdiscovery.model.graph import DocGraph
     from loopdiscovery.model.reports import AssetList, CheckList, Discovery, Explanation
+    from loopdiscovery.repo.settings.policy import Policy
+
+_LONGEST_TIMEOUT = 24 * 3600
 
 
 def discover(path: PathName = ".", *, rev: str | None = None, **scope: Unpack[ScopeOptions]) -> Discovery:
@@ -90,3 +99,42 @@ def check(
 
     with surveyed(path, rev) as survey:
         return worded(run_check(survey, saved_graph, folder=locate(path).subfolder, base=base, fail_on=fail_on))
+
+
+def fleet(
+    paths: PathName | Iterable[PathName],
+    *,
+    include: str | Iterable[str] = (),
+    policy: PathName | None = None,
+    timeout: float = 120,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Fleet:
+    """A row for each repository, and the faults that several share. Without an `executor` it uses every core."""
+    from loopdiscovery.actions.fleet.joining import fleet_of
+    from loopdiscovery.actions.fleet.sharing import members_of, on_every_core, through_executor
+    from loopdiscovery.repo.settings.reader import read_policy
+
+    if not 0 < timeout <= _LONGEST_TIMEOUT or (jobs is not None and jobs < 1):
+        raise LoopDiscoveryError("--timeout and --jobs must be above zero, and the timeout at most a day.")
+    rules = None if policy is None else read_policy(os.fspath(policy))
+    job = partial(_fleet_row, include=new_scope(include=include).include, policy=rules)
+    members = members_of([paths] if isinstance(paths, str | os.PathLike) else list(paths))
+    rows = []
+    for row in (
+        through_executor(job, members, executor, timeout) if executor else on_every_core(job, members, timeout, jobs)
+    ):
+        rows.append(row)
+        if progress:
+            progress(len(rows), len(members))
+    return fleet_of(rows, has_policy=rules is not None)
+
+
+def _fleet_row(member: Member, include: Iterable[str], policy: Policy | None) -> FleetRow:
+    from loopdiscovery.actions.fleet.row import row_of
+    from loopdiscovery.output.graph.formats import saved_graph
+    from loopdiscovery.output.wording import worded
+
+    with analysed(member.path, include=include) as analysis:
+        return worded(row_of(member.name, analysis, policy, saved_graph))

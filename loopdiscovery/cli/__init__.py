@@ -19,6 +19,7 @@ COMMANDS = {
     "explain": "the evidence for one loop, and its handoff in full",
     "inventory": "every asset, whether it is wired, and why",
     "gates": "every check, the step that holds it, and what escapes",
+    "fleet": "many repositories: a row for each, and the faults that they share",
     "graph": "the graph of links between docs",
     "check": "the repository's contract, for CI",
     "init": "settings that pin today's good state",

@@ -20,6 +20,7 @@ from loopdiscovery.cli.options import (
 )
 from loopdiscovery.cli.output import deliver, warn, warn_about
 from loopdiscovery.cli.progress import ProgressLine
+from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.output.suffixes import format_of
 
 _FORMAT_OF_SUFFIX = {
@@ -34,6 +35,7 @@ _FORMAT_OF_SUFFIX = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_repository(parser)
+    parser.add_argument("others", nargs="*", help=argparse.SUPPRESS)
     parser.add_argument("--all", action="store_true", help="add every loop, duty, finding and candidate")
     add_output(parser, dict.fromkeys(_FORMAT_OF_SUFFIX.values()))
     add_scope(parser)
@@ -41,6 +43,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.others:
+        raise LoopDiscoveryError("`discover` reads one repository. For several, use `loopdiscovery fleet PATH...`.")
     format_name = args.format or format_of(args.output, _FORMAT_OF_SUFFIX)
     render = {"html": _page, "text": _first_screen}.get(format_name, partial(_document, format_name=format_name))
     deliver(partial(render, args), format_name, args.output)

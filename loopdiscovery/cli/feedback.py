@@ -2,7 +2,7 @@
 
 examples:
   loopdiscovery feedback enable
-  loopdiscovery feedback record --task-id 7d0c6f0e-5b1a-4c3e-9a47-2f6b8e1d4c90 --event user_correction --cause scope
+  loopdiscovery feedback record --task-id PR-123 --event user_correction --cause scope
   loopdiscovery feedback summarize --since 30d --format text
 """
 
@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     export.add_argument("--for-central-aggregation", action="store_true", help="mark the export as meant for sharing")
     export.add_argument("--central-aggregation-opt-in", action="store_true", help="confirm the sharing mark")
     delete = action("delete", "erase the store, or the part of it that is named")
-    delete.add_argument("--task-id", type=_task_id, metavar="UUID", help="this task's events")
+    delete.add_argument("--task-id", type=_task_id, metavar="TASK", help="this task's events")
     delete.add_argument("--before", metavar="WHEN", help="tasks with no event since a date, or an age such as 90d")
     delete.add_argument("--damaged", action="store_true", help="the lines that `doctor` finds damaged")
     enable = action("enable", "approve automatic recording, and print the hook settings", "text", "json")
@@ -59,7 +59,9 @@ def _configure_record(record: argparse.ArgumentParser) -> None:
         hint = ", ".join(known) + (f"; default {default}" if default else "")
         record.add_argument(flag, type=_one_of(known), default=default, required=required, metavar="WORD", help=hint)
 
-    record.add_argument("--task-id", type=_task_id, required=True, metavar="UUID", help="a random, version 4 UUID")
+    record.add_argument(
+        "--task-id", type=_task_id, required=True, metavar="TASK", help="a name such as PR-123, or a UUID"
+    )
     word("--event", Kind, required=True)
     word("--cause", Cause, Cause.UNKNOWN)
     word("--validation-scope", ValidationScope, ValidationScope.NONE)
@@ -102,9 +104,17 @@ def _one_of(words: list[str]) -> Callable[[str], str]:
 
 
 def _task_id(given: str) -> str:
-    if not re.match(UUID4, given.strip()):
-        raise argparse.ArgumentTypeError("must be a random, version 4 UUID, such as `uuidgen` prints")
-    return given.strip().lower()
+    """A name such as PR-123 always gives the same UUID, and only that is stored."""
+    name = given.strip().lower()
+    if not name:
+        raise argparse.ArgumentTypeError("must be a name for the task, such as PR-123, or a UUID")
+    if re.match(UUID4, name):
+        return name
+    from hashlib import blake2b
+
+    from loopdiscovery.stores.feedback.recording import as_uuid4
+
+    return as_uuid4(blake2b(name.encode(errors="surrogateescape"), digest_size=16).digest())
 
 
 def _attempts(given: str) -> int:

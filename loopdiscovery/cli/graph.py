@@ -20,9 +20,11 @@ from loopdiscovery.output.graph.formats import FORMATS, Style, format_for
 from loopdiscovery.repo.opening import locate
 from loopdiscovery.stores.atomic import write_atomically
 from loopdiscovery.syntax.decoding import text_if_any
+from loopdiscovery.syntax.marked_block import END, START, block_span, with_block
 from loopdiscovery.syntax.plain_text import counted, printable
 
 _DIFF_LINES = 20
+_OPENING = 200  # characters; further down, our mark is in someone else's doc
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,17 +50,31 @@ def run(args: argparse.Namespace) -> int:
             raise LoopDiscoveryError("--check needs --output FILE, the file to compare.")
         emit(_generate(args), args.format or "text")
         return 0
-    text, saved = _generate(args), _read(args.output)
+    graph, saved = _generate(args), _read(args.output)
+    text = with_block(saved or "", graph)
     if args.check:
         return _check(args.output, saved, text)
-    if saved and is_doc(args.output.name) and SIGNATURE in text and SIGNATURE not in saved:
-        raise LoopDiscoveryError(f"{args.output} is a doc that `graph` did not write. Name another file, or delete it.")
-    if text != saved:
+    if saved and block_span(saved):
+        text = _rewrite_block(args.output, graph) if text != saved else text
+    elif saved and is_doc(args.output.name) and SIGNATURE in text and SIGNATURE not in saved[:_OPENING]:
+        remedy = f"Name another file, or mark a place in it with the lines `{START}` and `{END}`."
+        raise LoopDiscoveryError(f"{args.output} is a doc that `graph` did not write. {remedy}")
+    elif text != saved:
         write_atomically(args.output, text)
     if saved is None and args.output.resolve().is_relative_to(locate(args.path).root):
         write_atomically(args.output, _generate(args))  # the new file is itself a part of the graph
     warn(f"{args.output} is up to date" if text == saved else f"wrote {args.output}")
     return 0
+
+
+def _rewrite_block(file: Path, graph: str) -> str:
+    """From the file's own bytes, so that the rest of it stays just as it was saved."""
+    try:
+        text = with_block(file.read_bytes().decode("utf-8"), graph)
+    except UnicodeDecodeError as error:
+        raise LoopDiscoveryError(f"{file} is not UTF-8, so it was left alone. Save it as UTF-8.") from error
+    write_atomically(file, text)
+    return text
 
 
 def _generate(args: argparse.Namespace) -> str:

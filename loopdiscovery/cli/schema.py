@@ -17,6 +17,7 @@ _OUTPUTS = {
     "discover": "model.reports.Discovery",
     "episode-list": "sources.sessions.records.EpisodeList",
     "explain": "model.reports.Explanation",
+    "fleet": "model.fleet.Fleet",
     "gates": "model.reports.CheckList",
     "graph": "model.graph.DocGraph",
     "inventory": "model.reports.AssetList",
@@ -31,6 +32,7 @@ _INPUTS = {
     "episodes": "sources.sessions.episode.Episode",
     "records": "sources.sessions.episode.Episode",
     "settings": "repo.settings.records.Settings",
+    "policy": "repo.settings.policy.Policy",
     "ledger-file": "model.ledger.Ledger",
 }
 # Feedback keeps its own format's names, so its schemas are not derived like the rest.
@@ -49,5 +51,10 @@ def run(args: argparse.Namespace) -> int:
         return 0
     module, _, name = (_OUTPUTS | _INPUTS)[args.name].rpartition(".")
     record_type = getattr(import_module(f"loopdiscovery.{module}"), name)
-    emit(render_json(json_schema(record_type, is_input=args.name in _INPUTS, is_toml=args.name == "settings")), "json")
+    emit(
+        render_json(
+            json_schema(record_type, is_input=args.name in _INPUTS, is_toml=args.name in ("settings", "policy"))
+        ),
+        "json",
+    )
     return 0

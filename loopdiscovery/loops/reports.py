@@ -140,7 +140,9 @@ def _chain(part: Part) -> Chain:
 def _notices(analysis: Analysis) -> tuple[str, ...]:
     snapshot, history = analysis.survey.snapshot, analysis.survey.history
     notices = []
-    if snapshot.git is None:
+    if snapshot.nested_repositories:
+        notices.append(Reason("summary.holds-repositories", count=snapshot.nested_repositories))
+    elif snapshot.git is None:
         notices.append(Reason("summary.plain-folder"))
     if analysis.scope.host and not analysis.scope.has_sessions:
         notices.append(Reason("summary.host-without-sessions"))

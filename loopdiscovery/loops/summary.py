@@ -21,9 +21,12 @@ def summarise(analysis: Analysis, assets: list[Asset]) -> Summary:
     dossiers = analysis.dossiers
     own = Counter(asset.kind for asset in assets if asset.origin in (Origin.PROJECT, Origin.LOCAL))
     folder = analysis.survey.snapshot.subfolder
+    nested = analysis.survey.snapshot.nested_repositories
+    is_a_fleet = nested and not own
+    nothing = Reason("summary.holds-repositories", count=nested) if is_a_fleet else _why_nothing(dossiers, own, folder)
     return Summary(
         asset_counts={kind: own[kind] for kind in AssetKind if own[kind]},
-        nothing_to_hand_off="" if handoffs(dossiers) else _why_nothing(dossiers, own, folder),
+        nothing_to_hand_off="" if handoffs(dossiers) else nothing,
         already_owned=_line([*_held_checks(analysis), *_sound(dossiers)]),
         waiting=_line(_waiting(analysis)),
         not_known=_line(islice(_unknowns(analysis), _MOST_UNKNOWNS)),

@@ -42,6 +42,7 @@ class Snapshot:
         self.submodules = tree.submodules
         self._tree = tree
         self._skipped = dict(tree.unlisted)
+        self.nested_repositories = tree.repositories
         self._resolved: dict[str, str | None] = {}
         self._ignored: dict[str, bool] = {}
         self._texts: dict[str, str | None] = {}

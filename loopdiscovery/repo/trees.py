@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from loopdiscovery.repo.git import Git
+from loopdiscovery.repo.many import is_repository
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
 NOT_IN_CLONE = "its content is not in this clone"
@@ -31,6 +32,7 @@ class Tree:
     executables: set[str] = field(default_factory=set)
     object_ids: dict[str, str] = field(default_factory=dict)
     unlisted: dict[str, str] = field(default_factory=dict)  # folders, and why
+    repositories: int = 0  # those inside a plain folder, which are not read
     _real_folders: dict[str, str] = field(default_factory=dict)
 
     def add(self, path: str, mode: str) -> None:
@@ -161,6 +163,10 @@ def plain_folder(folder: Path) -> Tree:
     for parent, folders, files in os.walk(folder, onerror=note_unlisted):
         prefix = "" if parent == str(folder) else Path(parent).relative_to(folder).as_posix() + "/"
         folders[:] = [name for name in folders if name not in _NEVER_SOURCE and not ignores.match(f"{prefix}{name}/")]
+        nested = {name for name in folders if is_repository(f"{parent}/{name}")}
+        folders[:] = [name for name in folders if name not in nested]
+        tree.submodules |= {prefix + name for name in nested}  # as Git would treat them
+        tree.repositories += len(nested)
         for name in (*files, *(name for name in folders if os.path.islink(f"{parent}/{name}"))):
             if not ignores.match(prefix + name):
                 tree.add_from_disk(prefix + name)

@@ -58,7 +58,7 @@ NODES = st.recursive(
 @given(NODES)
 def test_any_table_gives_settings_or_an_error_with_a_place(node):
     try:
-        assert isinstance(settings_from(SETTINGS, node), Settings)
+        assert isinstance(settings_from(SETTINGS, node, Settings), Settings)
     except LoopDiscoveryError as error:
         assert str(error).startswith(f"{SETTINGS}:1: ")
 

@@ -17,7 +17,7 @@ from loopdiscovery.sources.sessions.hosts.registry import HOSTS as TRANSCRIPT_HO
 from tests.docs.manual import PAGES
 from tests.support import PROJECT
 
-FUNCTIONS = {"check", "discover", "doc_graph", "explain", "list_assets", "list_checks"}
+FUNCTIONS = {"check", "discover", "doc_graph", "explain", "fleet", "list_assets", "list_checks"}
 
 
 def subcommands(parser):
@@ -88,7 +88,7 @@ def test_the_recipes_for_extending_name_real_files_and_names():
 
 
 def test_the_package_exports_its_functions_their_error_and_exactly_the_records_that_they_return():
-    reports = ("Discovery", "Explanation", "AssetList", "DocGraph", "CheckReport")
+    reports = ("Discovery", "Explanation", "AssetList", "DocGraph", "Fleet", "CheckReport")
     records, pending = set(), [getattr(loopdiscovery, name) for name in reports]
     while pending:
         kind = pending.pop()

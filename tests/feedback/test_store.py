@@ -115,7 +115,7 @@ def test_an_append_reads_only_the_end_but_a_verdict_finds_an_old_task(feedback, 
     assert 0 < sum(lengths) < 2000
 
 
-@pytest.mark.parametrize("option", ["--task-id", "--event", "--cause", "--validation-scope", "--attempt-count"])
+@pytest.mark.parametrize("option", ["--event", "--cause", "--validation-scope", "--attempt-count"])
 def test_text_is_refused_and_not_repeated(feedback, store, option):
     result = feedback(f"{START} {option} pat@example.com")
     assert (result.status, "pat@" in result.err, store.parent.exists()) == (2, False, False)

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Iterable
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -27,14 +28,18 @@ _MOST_ROWS = 300  # in one table, which then names the command that lists the re
 
 
 def render_html(contents: Contents) -> str:
-    style = Markup("\n".join(map(_packaged, _STYLES)))
-    scripts = [Markup(_packaged(name)) for name in (*_CONTROLS, *(_EXPLORER if contents.docs.nodes else ()))]
+    scripts = (*_CONTROLS, *(_EXPLORER if contents.docs.nodes else ()))
+    return render_page("report.html", _STYLES, scripts, contents=contents, report=contents.report)
+
+
+def render_page(template: str, style_files: Iterable[str], script_files: Iterable[str], **values: object) -> str:
+    style = Markup("\n".join(map(_packaged, style_files)))
+    scripts = [Markup(_packaged(name)) for name in script_files]
     policy = (
         f"default-src 'none'; style-src {_digest(style)}; script-src {' '.join(map(_digest, scripts))}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    template = _environment().get_template("report.html")
-    return template.render(contents=contents, report=contents.report, style=style, scripts=scripts, policy=policy)
+    return _environment().get_template(template).render(style=style, scripts=scripts, policy=policy, **values)
 
 
 def _environment() -> Environment:

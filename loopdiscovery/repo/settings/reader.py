@@ -1,11 +1,18 @@
 """Finds a snapshot's settings. A file that cannot be used is an error, since the defaults would pass in its place."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.repo.settings.entry import PYPROJECT, SETTINGS_FILE
 from loopdiscovery.repo.settings.records import Settings
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.decoding import conflict_line
 from loopdiscovery.syntax.node import Node, ParseError
+
+if TYPE_CHECKING:
+    from loopdiscovery.repo.settings.policy import Policy
 
 _TOOL = "loopdiscovery"
 
@@ -15,7 +22,15 @@ def read_settings(snapshot: Snapshot) -> Settings:
         return Settings()
     from loopdiscovery.repo.settings.validation import settings_from
 
-    return settings_from(*found)
+    return settings_from(*found, Settings)
+
+
+def read_policy(name: str) -> Policy:
+    from loopdiscovery.repo.settings.policy import Policy
+    from loopdiscovery.repo.settings.validation import settings_from
+    from loopdiscovery.syntax.given_file import read_given
+
+    return settings_from(name, _table(name, read_given(name, "--policy", 1)), Policy)
 
 
 def find_settings(snapshot: Snapshot) -> tuple[str, Node] | None:
@@ -34,11 +49,15 @@ def find_settings(snapshot: Snapshot) -> tuple[str, Node] | None:
 
 
 def _parse(snapshot: Snapshot, path: str) -> Node:
-    from loopdiscovery.syntax.toml import parse_toml
-
     text = snapshot.text(path)
     if text is None:
         raise LoopDiscoveryError(f"{path}: {snapshot.skip_reason(path) or 'it leads to no file in the repository'}.")
+    return _table(path, text)
+
+
+def _table(path: str, text: str) -> Node:
+    from loopdiscovery.syntax.toml import parse_toml
+
     try:
         return parse_toml(text)
     except ParseError as error:

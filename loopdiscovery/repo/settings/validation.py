@@ -9,18 +9,18 @@ from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import join
 from loopdiscovery.repo.settings.entry import RootPath
-from loopdiscovery.repo.settings.records import VERSION, Settings
+from loopdiscovery.repo.settings.records import VERSION
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.syntax.validation import InvalidFieldError, Steps, Validator, expected, line_at
 
 _Entry = TypeVar("_Entry")
 
 
-def settings_from(path: str, table: Node) -> Settings:
+def settings_from(path: str, table: Node, record_type: type[_Entry]) -> _Entry:
     try:
         if "version" in table and table["version"].text != str(VERSION):
             raise InvalidFieldError(("version",), f"must be {VERSION} for this release. Upgrade loopdiscovery")
-        return _SettingsValidator(path, table).record(Settings, table.plain(), ())
+        return _SettingsValidator(path, table).record(record_type, table.plain(), ())
     except InvalidFieldError as error:
         raise LoopDiscoveryError(f"{path}:{error.line_in(table)}: {error}.") from error
 

@@ -1,7 +1,8 @@
 """Contracts as the TOML that would declare them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
+from itertools import groupby
 
 import tomlkit
 
@@ -11,11 +12,13 @@ from loopdiscovery.repo.settings.entry import PYPROJECT
 from loopdiscovery.repo.settings.records import VERSION
 
 
-def settings_toml(contracts: Iterable[Contract], existing_file: str | None) -> str:
-    """A whole settings file or, where there is one already, tables to add at its end."""
+def settings_toml(contracts: Iterable[Contract], existing_file: str | None, comment: Callable[[str], str]) -> str:
+    """A whole settings file or, where there is one already, tables to add at its end. Each kind gets a `comment`."""
     prefix = "tool.loopdiscovery." if existing_file == PYPROJECT else ""
     head = "" if existing_file else f"# What `loopdiscovery check` holds this repository to.\nversion = {VERSION}\n"
-    return head + "".join(f"\n{_table(contract, prefix)}" for contract in contracts)
+    kinds = groupby(contracts, key=lambda contract: contract.kind)
+    tables = (f"\n# {comment(kind)}\n" + "\n".join(_table(one, prefix) for one in group) for kind, group in kinds)
+    return head + "".join(tables)
 
 
 def _table(contract: Contract, prefix: str) -> str:

@@ -11,7 +11,7 @@ from loopdiscovery.model.loops import Evidence
 from loopdiscovery.model.words import Provenance, Role
 from loopdiscovery.sources.memory.wording import Wording
 from loopdiscovery.stores.memory.database import FILE_NAME
-from loopdiscovery.stores.memory.entry import Entry
+from loopdiscovery.stores.memory.entry import Entry, EntryType, Source
 from loopdiscovery.stores.private import LOCAL_FOLDER
 from loopdiscovery.syntax.plain_text import shorten
 from loopdiscovery.syntax.redaction import is_plain_name, redact
@@ -44,8 +44,15 @@ class Notebook:
 
     def label(self, entry: Entry) -> str:
         about = f" ({topic})" if (topic := self.topic(entry.tags)) else ""
-        text = f": {shorten(redact(entry.content), 100)}" if self.shows_text else ""
+        text = f": {shorten(redact(self._noted(entry)), 100)}" if self.shows_text else ""
         return f"{self.name} note {entry.id}{about}{text}"
+
+    def _noted(self, entry: Entry) -> str:
+        """An inferred anti-pattern stands for the corrections that share its first tag, so the latest is quoted."""
+        if entry.type is not EntryType.ANTI_PATTERN or entry.source is not Source.INFERRED or not entry.tags:
+            return entry.content
+        corrections = (one for one in self.entries if one.type is EntryType.CORRECTION and entry.tags[0] in one.tags)
+        return [entry, *corrections][-1].content
 
     def evidence(self, entries: Sequence[Entry]) -> tuple[Evidence, ...]:
         return tuple(

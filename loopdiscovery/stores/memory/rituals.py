@@ -183,7 +183,7 @@ def _anti_patterns(memory: Memory, correction: Entry) -> tuple[Suggestion, ...]:
             type=EntryType.ANTI_PATTERN,
             reason=f"tag '{tag}' has {len(ids)} corrections",
             based_on=tuple(ids),
-            command=_adding(EntryType.ANTI_PATTERN, f"Ask about {tag} rather than infer it", (tag, "caution")),
+            command=_adding(EntryType.ANTI_PATTERN, correction.content, (tag, "caution")),
         )
         for tag, ids in ids_by_tag.items()
         if len(ids) >= REPEATS and tag not in known

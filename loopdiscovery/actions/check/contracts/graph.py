@@ -10,8 +10,16 @@ from loopdiscovery.model.graph import SIGNATURE, DocGraph
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.settings.contracts import Graph
 from loopdiscovery.repo.settings.entry import RootPath
+from loopdiscovery.syntax.decoding import text_if_any
+from loopdiscovery.syntax.marked_block import with_block
 
-_DIAGRAMS = (".mmd", ".mermaid", ".dot", ".gv", ".graphml")
+# What a file that `graph` wrote holds, by its suffix. One that only looks like it does not hold as a contract.
+_MARKS = {
+    **dict.fromkeys(("mmd", "mermaid", "md", "dot", "gv"), SIGNATURE),
+    "graphml": 'attr.name="schemaVersion"',
+    "json": '\n  "alwaysLoaded": ',
+    "txt": " entry point",
+}
 # Takes the file's path, its format and its most boxes, and gives the text that `graph --output` would write.
 DrawGraph = Callable[[DocGraph, str, str | None, int | None], str]
 
@@ -34,12 +42,13 @@ def problem(contract: Graph, survey: Survey, draw: DrawGraph) -> Reason | None:
         current = draw(graph, contract.path, contract.format, contract.max_nodes)
     except LoopDiscoveryError as error:
         return Reason("check.graph-impossible", error=str(error).rstrip("."))
-    return None if saved == current else Reason("check.graph-outdated", command=_command(contract))
+    return None if saved == with_block(saved, current) else Reason("check.graph-outdated", command=_command(contract))
 
 
 def pin(survey: Survey) -> Iterator[Graph]:
     for path in survey.snapshot.files:
-        if path.endswith(_DIAGRAMS) and SIGNATURE in (survey.snapshot.text(path, keep=False) or ""):
+        mark = _MARKS.get(path.rpartition(".")[2].lower())
+        if mark and mark in text_if_any(survey.snapshot.read_bytes(path)):
             yield Graph(path=RootPath(path))
 
 

@@ -1,7 +1,9 @@
 """An asset stays where its hosts load it."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from loopdiscovery.actions.check.contracts.gated import pinned_runs
 from loopdiscovery.actions.check.lookup import no_such_file
@@ -15,6 +17,7 @@ from loopdiscovery.repo.settings.entry import RootPath
 from loopdiscovery.repo.settings.records import covers
 from loopdiscovery.syntax.plain_text import closest
 
+_MANY = 3
 _NOT_PINNED = (AssetKind.SCRIPT, AssetKind.AUTOMATION)
 
 
@@ -30,6 +33,16 @@ def problem(contract: Wired, survey: Survey) -> Reason | None:
 
 
 def pin(survey: Survey) -> Iterator[Wired]:
+    """The many Skills, commands or subagents of one folder are pinned by one glob, and so may come and go."""
+    groups: dict[Wired, list[Wired]] = defaultdict(list)
+    for one in _each_asset(survey):
+        glob = re.sub(r"[^/]+(/SKILL\.md|(?<!/SKILL)\.md)$", r"*\1", one.path) if one.path.startswith(".") else one.path
+        groups[replace(one, path=RootPath(glob))].append(one)
+    for whole, members in groups.items():
+        yield from [whole] if len(members) >= _MANY and not problem(whole, survey) else members
+
+
+def _each_asset(survey: Survey) -> Iterator[Wired]:
     own = [asset for asset in survey.assets if asset.origin is Origin.PROJECT]
     in_file = Counter(asset.path for asset in own)
     # A workflow is pinned by the checks that it runs, so that it may be renamed or split.
