@@ -1,3 +1,5 @@
+import tomllib
+
 import pytest
 
 from tests.check.repos import HEALTHY, HOOK, SETTINGS, WORKFLOW, edited, messages
@@ -67,6 +69,7 @@ def test_init_pins_what_holds_and_then_only_what_is_new(healthy, check, run):
     assert {"enforced: make lint", "reachable: docs/design.md", "wired: AGENTS.md", "size: every host"} < set(titles)
     assert "make test" not in pinned
     repo.write({WORKFLOW: HEALTHY[WORKFLOW]})
-    assert run("init", repo).out == '\n[[contracts.enforced]]\nduty = "make test"\n'
+    added = {"enforced": [{"duty": "make test"}], "gated": [{"tool": "pytest"}]}
+    assert tomllib.loads(run("init", repo).out) == {"contracts": added}
     repo.write({".claude/settings.json": "{}", HOOK: None})
     assert not check(repo)["passed"]
