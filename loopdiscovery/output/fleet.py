@@ -52,7 +52,7 @@ def _text(report: Fleet) -> str:
     page.line((headline(report), "bold"))
     for rank, fault in enumerate(report.shared, 1):
         page.blank()
-        page.field(str(rank), (f"{fault.title} in {len(fault.repositories):,} repositories", "bold"), label_width=3)
+        page.field(str(rank), (f"{fault.title}, in {len(fault.repositories):,} repositories", "bold"), label_width=3)
         page.line(listed(fault.repositories, _NAMES_SHOWN), indent=3)
     width = min(max((len(row.name) for row in report.repositories), default=0), _WIDEST_NAME)
     width = max(width, len("Repository"))

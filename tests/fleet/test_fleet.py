@@ -64,7 +64,7 @@ def test_shards_merge_into_what_one_run_gives_in_every_format(folder, run, tmp_p
         assert run("fleet", "--merge", tmp_path / "east.json", tmp_path / "west.json", "--format", name).out == render(
             whole
         )
-    assert "1 A linter cannot fail in 2 repositories fig and plum" in " ".join(FORMATS["text"](whole).split())
+    assert "1 A linter cannot fail, in 2 repositories fig and plum" in " ".join(FORMATS["text"](whole).split())
 
 
 @pytest.mark.parametrize(
