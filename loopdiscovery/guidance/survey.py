@@ -20,7 +20,7 @@ from loopdiscovery.guidance.duties.reader import read_statements
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.supplied import one_by_one, with_supplied
 from loopdiscovery.guidance.enforcing.cannot_fail.findings import find_gates_that_cannot_fail
-from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck, judge_definitions, row_of
+from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck, covered_files, judge_definitions, row_of
 from loopdiscovery.guidance.enforcing.enforcer import Enforcer
 from loopdiscovery.guidance.enforcing.held_checks import checks_the_code, other_suites
 from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, find_unrun_checks, rival_of
@@ -122,11 +122,11 @@ class Survey:
         kept = (one for one in definitions if not self.settings.excludes(one.place.path))
         return judge_definitions(kept, self.enforcer.gate_runs, self.enforcer.unread)
 
-    @cached_property
-    def checks(self) -> list[Check]:
+    def checks(self, *, with_files: bool = True) -> list[Check]:
+        """Listing their files is most of the work, and a count of verdicts can do without."""
         current = (one for one in self.defined_checks if not rival_of(one, self.enforcer.gate_runs))
         suites = [*self.suite_checks, *other_suites(self.suite_checks, self.enforcer.gate_runs)]
-        rows = [*suites, *(row_of(one, self.snapshot) for one in current)]
+        rows = [*suites, *(row_of(one, covered_files(one, self.snapshot) if with_files else []) for one in current)]
         return sorted(rows, key=lambda check: (check.folder, check.activity, check.tool))
 
     @cached_property

@@ -45,13 +45,10 @@ class Analysis(NamedTuple):
     def scope(self) -> Scope:
         return self.inquiry.scope
 
-    @property
-    def checks(self) -> tuple[Check, ...]:
+    def checks(self, *, with_files: bool = True) -> tuple[Check, ...]:
         """Those that cover anything in the folder that was asked about."""
-        folder = self.survey.snapshot.subfolder
-        return tuple(
-            one for one in self.survey.checks if is_within(one.folder, folder) or is_within(folder, one.folder)
-        )
+        folder, checks = self.survey.snapshot.subfolder, self.survey.checks(with_files=with_files)
+        return tuple(one for one in checks if is_within(one.folder, folder) or is_within(folder, one.folder))
 
     @property
     def episodes(self) -> tuple[Episode, ...]:

@@ -52,7 +52,7 @@ def asset_report(analysis: Analysis) -> AssetList:
 def check_report(analysis: Analysis) -> CheckList:
     survey = analysis.survey
     return CheckList(
-        repository=repository_of(survey), checks=analysis.checks, notices=_notices(analysis), skipped=_skipped(survey)
+        repository=repository_of(survey), checks=analysis.checks(), notices=_notices(analysis), skipped=_skipped(survey)
     )
 
 

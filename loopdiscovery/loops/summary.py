@@ -53,12 +53,13 @@ def _why_nothing(dossiers: list[Dossier], assets: Counter[AssetKind], folder: st
 
 
 def _held_checks(analysis: Analysis) -> Iterator[Reason]:
-    checks, gates = analysis.checks, analysis.survey.gates.gates
+    checks, gates = analysis.checks(with_files=False), analysis.survey.gates.gates
     in_ci = {Place(step.path, step.line) for gate in gates if not gate.is_git_hook for step in gate.steps}
     enforced = [check for check in checks if check.enforcement is Enforcement.ENFORCED]
     if enforced:
         held = sum(not in_ci.isdisjoint(check.held_by) for check in enforced)
-        yield Reason("summary.checks-held", held=held, checks=len(checks), by_hooks=len(enforced) - held)
+        code = "summary.checks-held" if held else "summary.checks-in-hooks"
+        yield Reason(code, held=held, checks=len(checks), by_hooks=len(enforced) - held)
 
 
 def _sound(dossiers: list[Dossier]) -> Iterator[Reason]:

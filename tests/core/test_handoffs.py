@@ -38,7 +38,9 @@ def test_the_example_has_three_handoffs_on_one_screen(run, make_repo, monkeypatc
 
 
 def test_never_more_than_three_handoffs(run, make_repo):
-    repo = make_repo(rules("mypy .", "pytest", "ruff check .", "eslint .", "cargo clippy"), commit=False)
+    repo = make_repo(
+        rules("mypy .", "pytest", "ruff check .", "eslint .", "cargo clippy") | workflow("go test"), commit=False
+    )
     report = run("discover", repo, "--all", "--format", "json").json
     assert (len(report["handoffs"]), len(report["loops"])) == (3, 5)
     assert "2 smaller faults" in run("discover", repo).words
@@ -168,8 +170,8 @@ def test_equal_input_gives_equal_bytes_and_a_closed_pipe_no_traceback(make_repo)
 
 def test_a_search_is_never_proposed_as_a_check(make_repo):
     repo = make_repo(rules("git diff main | grep -E 'noqa'") | workflow("pytest"), commit=False)
-    (handoff,) = loopdiscovery.discover(repo).handoffs
-    assert "cannot serve as it is written" in handoff.action
+    report = loopdiscovery.discover(repo)
+    assert not report.handoffs and [held.reason for held in report.withheld] == ["tolerated.inline-shell"]
 
 
 def test_touching_a_file_is_not_creating_it(make_repo):

@@ -146,3 +146,10 @@ def test_gates_lists_each_check_with_its_files_and_what_escapes(make_repo, run):
     )
     assert "escaping: tests/test_trees.py" in run("gates", repo).out
     assert "| `mypy` | typecheck |" in run("gates", repo, "--format", "markdown").out
+
+
+def test_a_gap_that_only_a_restatement_has_is_kept(report):
+    rules = f"{before_commit('cargo fmt')}\n\nAlways run `cargo fmt` and `shellcheck a.sh` before you commit.\n"
+    found = report(CARGO | {"AGENTS.md": rules, "a.sh": ""} | ci("cargo fmt --check", on="{push: {paths: [web/**]}}"))
+    (handoff,) = found.handoffs
+    assert "to src, and add `shellcheck a.sh`" in handoff.action

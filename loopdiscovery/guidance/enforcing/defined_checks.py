@@ -181,8 +181,7 @@ def reason_for(check: DefinedCheck) -> Reason:
     return reasons.near_miss([ruling]) if ruling.runs else Reason("unrun.nothing-runs-it")
 
 
-def row_of(check: DefinedCheck, snapshot: Snapshot) -> Check:
-    files = covered_files(check, snapshot)
+def row_of(check: DefinedCheck, files: list[str]) -> Check:
     tasks = (one.command for one in check.definitions if one.cwd == check.folder)
     return Check(
         tool=check.run.label,

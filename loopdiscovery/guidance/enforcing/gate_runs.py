@@ -103,7 +103,9 @@ class GateRuns:
     def hidden(self) -> list[Run]:
         """Those of them that may run more than can be seen."""
         unknown = (run for run in self.failing if not run.check.is_catalogued and not run.check.is_chore)
-        return [run for run in unknown if run.check.hides_work]
+        # A workflow may call one of the repository's own by its full name, and that one is read already.
+        own = tuple({f"/{self.snapshot.name}/{run.gate.path}" for run in self.failing})
+        return [run for run in unknown if run.check.hides_work and not run.leaf.tool.endswith(own)]
 
     @cached_property
     def blocking_hooks(self) -> list[Hook]:

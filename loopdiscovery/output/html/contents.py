@@ -43,7 +43,7 @@ def gather(analysis: Analysis) -> Contents:
     return Contents(
         handoffs=tuple(_in_full(analysis, dossier) for dossier in handoffs(analysis.dossiers)),
         duties=_duties(analysis),
-        checks=worst_first(worded(analysis.checks)),
+        checks=worst_first(worded(analysis.checks())),
         hosts=by_host(assets, docs.always_loaded),
         assets_for_others=sum(not is_in_use_here(asset) for asset in assets),
         docs=docs,

@@ -29,7 +29,7 @@ _NEIGHBOUR_LINES = 8
 def collect(inquiry: Inquiry) -> Iterator[Observation]:
     survey = inquiry.survey
     groups = _group_restatements(survey.verdicts)
-    duties = [Stated(tuple(group), survey.verdicts[group[0]]) for group in groups]
+    duties = [Stated(tuple(group), _joint_verdict(group, survey.verdicts)) for group in groups]
     uses = Counter(key for _, verdict in duties for key in {verdict.key, verdict.whole_key})
     guards: list[tuple[str, Stated, Proposal]] = []
     has_asked_for_ci = False
@@ -73,6 +73,15 @@ def _group_restatements(verdicts: Mapping[Statement, Verdict]) -> list[list[Stat
         for gap in gaps:
             group_of_gap.setdefault(gap, name)
     return list(groups.values())
+
+
+def _joint_verdict(group: list[Statement], verdicts: Mapping[Statement, Verdict]) -> Verdict:
+    """The first statement's, with any gap that only a restatement has."""
+    lead = verdicts[group[0]]
+    known = {part.key for part in lead.parts}
+    binding = (verdicts[one] for one in group[1:] if one.guide.kind is AssetKind.RULE and not one.needs_judgement)
+    gaps = {part.key: part for verdict in binding for part in verdict.parts if part.enforcement.is_gap}
+    return replace(lead, parts=(*lead.parts, *(part for key, part in gaps.items() if key not in known)))
 
 
 def _prominence(statement: Statement, verdict: Verdict) -> tuple[object, ...]:
