@@ -4,7 +4,7 @@ from loopdiscovery.tools import cargo, composer, deno, just, mise, taskfile
 from loopdiscovery.tools.hooks import lefthook, lint_staged, pre_commit
 from loopdiscovery.tools.make import runner as make
 from loopdiscovery.tools.node import bun, combiners, npm, nx, pnpm, tsc, turbo, yarn
-from loopdiscovery.tools.python import hatch, pdm, poe, ruff, tox
+from loopdiscovery.tools.python import hatch, pdm, poe, poetry_exec, ruff, tox
 from loopdiscovery.tools.steps import Runner, TaskRunner
 
 TASK_RUNNERS: tuple[TaskRunner, ...] = (
@@ -22,6 +22,7 @@ TASK_RUNNERS: tuple[TaskRunner, ...] = (
     poe,
     hatch,
     pdm,
+    poetry_exec,
     composer,
     cargo,
 )

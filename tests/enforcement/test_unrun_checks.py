@@ -16,6 +16,7 @@ RUFF = {
     "pyproject.toml": '[dependency-groups]\ndev = ["ruff"]\n[tool.ruff]\nline-length = 99\n',
 }
 HOOKS = "repos:\n- repo: https://github.com/astral-sh/ruff-pre-commit\n  rev: v0.9.0\n  hooks:\n  - id: ruff\n"
+POETRY_ALIAS = '[tool.poetry-exec-plugin.commands]\na = "mypy ."\n'
 CARGO = {"Cargo.toml": '[package]\nname = "orchard"\n', "src/main.rs": "fn main() {}\n"}
 
 
@@ -105,6 +106,7 @@ def test_a_new_step_does_not_go_to_a_job_that_deploys(report):
         ("cargo clippy", CARGO | ci("cargo test", "run: $TOOL --all\n        name: Lint"), "unresolved"),
         ("mypy .", PYTHON | ci("bash a.sh") | {"a.sh": "ls !(keep)\nmypy .\n"}, "unresolved"),
         ("mypy .", PYTHON | ci("bash a.sh") | {"a.sh": "exec {fd}>lock\nmypy .\n"}, "enforced"),
+        ("mypy .", PYTHON | ci("poetry exec a") | {"pyproject.toml": POETRY_ALIAS}, "enforced"),
         ("mypy .", PYTHON | ci("make lint") | {"Makefile": "include tools/common.mk\n"}, "unresolved"),
     ],
 )
