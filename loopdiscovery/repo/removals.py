@@ -108,8 +108,8 @@ class Removals:
         if len(homes) != 1 or 2 * homes.total() <= len(sample) or not (home := next(iter(homes))):
             return None
         # A folder that only took in the last few files is not the old one under a new name.
-        is_new = basename(home) == basename(folder) or self._snapshot.read_object(f"{change.before}:{home}") is None
-        return home if is_new else None
+        is_its_own = basename(home) == basename(folder) or (home == parent(folder) and homes.total() > 1)
+        return home if is_its_own or self._snapshot.read_object(f"{change.before}:{home}") is None else None
 
     @cached_property
     def _deleters(self) -> dict[str, Change]:

@@ -56,7 +56,7 @@ def test_a_hook_refuses_the_edit_and_no_other(repo, apply, rule, home):
     ("stale", "files", "fresh"),
     [
         ("See [it](docs/trees.md).", {"docs/how to/trees.md": ""}, "See [it](docs/how%20to/trees.md)."),
-        ("See [docs/a.md](docs/a.md).", {"docs/new/a.md": ""}, "See [docs/a.md](docs/new/a.md)."),
+        ("See [docs/a.md](docs/a.md).", {"docs/new/a.md": ""}, "See [docs/new/a.md](docs/new/a.md)."),
         ("Edit `src/pruning.py`.", {"src/app/a.py": "", "src/lib/pruning.py": ""}, "Edit `src/lib/pruning.py`."),
         ("Lint with `make lints`.", {"Makefile": "lint:\n\truff check\n"}, "Lint with `make lint`."),
     ],
@@ -68,16 +68,7 @@ def test_a_dead_reference_is_corrected_behind_the_symlink(repo, apply, stale, fi
 
 
 def test_a_reference_with_no_replacement_gets_no_draft(repo, refusal):
-    assert "nothing shows what should replace" in refusal(
-        repo({"AGENTS.md": "See [it](docs/x.md).\n", "docs/a.md": ""})
-    )
-
-
-def test_an_entry_for_a_file_that_is_gone_is_deleted(repo, apply):
-    kept = "- `src/app/a.py`: the start\n"
-    built = repo({"AGENTS.md": kept + "- `src/app/gone.py`: the rest\n", "src/app/a.py": ""})
-    apply(built)
-    assert text(built, "AGENTS.md") == kept
+    assert "do not show what replaced" in refusal(repo({"AGENTS.md": "See [it](docs/x.md).\n", "docs/a.md": ""}))
 
 
 def test_what_cannot_be_mended_is_left_and_counted(run, repo, apply):

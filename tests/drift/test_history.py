@@ -2,6 +2,8 @@
 
 import pytest
 
+import loopdiscovery
+
 COUPLED = "When you change `schema/trees.json`, also update `docs/trees.md`.\n"
 
 
@@ -56,3 +58,40 @@ def test_a_shallow_clone_cannot_tell(make_repo, discover, tmp_path):
 def test_a_repository_with_no_commit_has_no_history(make_repo, discover):
     (loop,) = discover(make_repo({"AGENTS.md": "See [it](gone.md)."}, commit=False))["loops"]
     assert loop["since"] == ""
+
+
+def test_one_reorganisation_is_mended_in_every_mention(make_repo, run):
+    guide = (
+        "See `pests/aphid.py` and [aphid.py](pests/aphid.py).\n\nAll is in `pests/`.\n\nSearch `leaf_moth.py` first.\n"
+    )
+    files = {"pests/aphid.py": "aphid = 1\nlegs = 6\n", "pests/leaf_moth.py": "moth = 1\n"}
+    repo = make_repo({"AGENTS.md": guide, **files})
+    moved = {"bugs/greenfly.py": "aphid = 1\nlegs = 6\nwings = 4\n", "bugs/miner.py": "moth = 1\n"}
+    repo.commit(files=dict.fromkeys(files) | moved)
+    checked = run("check", repo, "--base", "HEAD~1", "--format", "json").json["findings"]
+    assert {one["suggestion"] for one in checked} == {"bugs/greenfly.py", "bugs/", "bugs/miner.py"}
+    repo.git("apply", stdin=loopdiscovery.explain(1, repo, include="history").draft.patch)
+    assert (repo.path / "AGENTS.md").read_text() == (
+        "See `bugs/greenfly.py` and [greenfly.py](bugs/greenfly.py).\n\nAll is in `bugs/`.\n\n"
+        "Search `bugs/miner.py` first.\n"
+    )
+
+
+def test_an_entry_is_deleted_only_when_history_shows_that_nothing_took_its_place(make_repo):
+    guide = "- `src/pear.py`: pears\n- `src/plum.py`: plums\n"
+    repo = make_repo({"AGENTS.md": guide, "src/pear.py": "", "src/plum.py": "plum = 1\n"})
+    repo.commit(files={"src/plum.py": None})
+    without = loopdiscovery.explain(1, repo)
+    assert (without.draft.patch, "--include history" in without.loop.action) == (None, True)
+    assert "\n-- `src/plum.py`: plums\n" in loopdiscovery.explain(1, repo, include="history").draft.patch
+    repo.commit(files={"lib/fruit/plum.rs": ""})
+    assert loopdiscovery.explain(1, repo, include="history").draft.patch is None
+
+
+def test_a_clone_without_old_trees_says_so(make_repo, run, tmp_path):
+    repo = make_repo({"AGENTS.md": "Be kind.\n"})
+    repo.commit(files={"AGENTS.md": "Be brief.\n"})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("config", "uploadpack.allowAnySHA1InWant", "true")
+    repo.git("clone", "-q", "--filter=tree:0", repo.path.as_uri(), str(tmp_path / "partial"))
+    assert "history was not read" in run("discover", tmp_path / "partial", "--include", "history").err

@@ -12,7 +12,7 @@ from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
-from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.syntax.editing.document import Document
 
 _LINES_IN_A_LINK = 3
@@ -23,7 +23,8 @@ def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
     """Only what the repository shows is applied. A guess at a name is left to the user."""
     drift = next(drift for drift in survey.drifts if drift.finding == finding)
     place, new = Place(finding.path, finding.line), finding.suggestion
-    if drift.mend_at or (new and not drift.is_certain):
+    is_an_example = drift.is_trivial and finding.rule is FindingRule.STALE_PATH
+    if drift.mend_at or is_an_example or (new and not drift.is_certain):
         raise NoDraftError(Reason("draft.no-replacement", target=finding.target, place=drift.mend_at or place))
     source = source_of(patch, place, survey)
     document = patch.edit(source.path)
@@ -33,6 +34,9 @@ def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
         _drop_entry(patch, document, source.line, drift, survey)
     elif drift.is_link:
         _relink(document, source.line, finding.target, new)
+        # A mention beside its link has no finding of its own.
+        if (home := join(drift.base, new)) and drift.gone and survey.snapshot.exists(home):
+            document[source.line] = document[source.line].replace(f"`{drift.gone}`", f"`{home}`")
     elif _BRANCH.match(document[source.line]) and finding.target not in document[source.line]:
         _redraw(document, source.line, finding.target, new)
     else:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from loopdiscovery.assets.references.docs import DOC_SUFFIXES, is_specimen, suffix_of
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.syntax.spelling import near_spellings
+from loopdiscovery.syntax.spelling import is_same_word, near_spellings
 from loopdiscovery.tools.steps import per_snapshot
 
 _IN_MANY_FOLDERS = ("readme", "index", "skill", "agents", "claude", "license", "changelog", "__init__", "package")
@@ -46,12 +46,16 @@ def case_variant(snapshot: Snapshot, path: str) -> str | None:
 def likely_meant(snapshot: Snapshot, doc: str, written: str, path: str) -> str | None:
     """For `written` in `doc`, which leads to the missing `path`. It may be a guess, to show and not to apply."""
     found = surely_meant(snapshot, doc, written, path) or _misspelt(snapshot, path)
+    if not found and suffix_of(path) in _NAMED_FOR_CONTENT:
+        found = _only_namesake(snapshot, doc, path)
     return None if found == doc else found
 
 
 def surely_meant(snapshot: Snapshot, doc: str, written: str, path: str) -> str | None:
     """Only a move that is unmistakable."""
     found = reshaped(snapshot, path) or _from_another_folder(snapshot, doc, written) or _moved(snapshot, doc, path)
+    if not found and (near := _misspelt(snapshot, path)) and is_same_word(_stem(near), _stem(path)):
+        found = near
     return None if found == doc else found
 
 
@@ -98,6 +102,11 @@ def _from_another_folder(snapshot: Snapshot, doc: str, written: str) -> str | No
 
 
 def _moved(snapshot: Snapshot, doc: str, path: str) -> str | None:
+    found = _only_namesake(snapshot, doc, path)
+    return found if found and _is_same_file(snapshot, path, found) else None
+
+
+def _only_namesake(snapshot: Snapshot, doc: str, path: str) -> str | None:
     namesakes = [file for file in snapshot.named(basename(path)) if basename(file) == basename(path)]
     ending = "/" + "/".join(path.split("/")[-2:])
     same_folder = [file for file in namesakes if f"/{file}".endswith(ending)]
@@ -107,7 +116,7 @@ def _moved(snapshot: Snapshot, doc: str, path: str) -> str | None:
     if skill and is_within(path, skill):
         candidates = [file for file in namesakes if file.startswith(f"{skill}/")]
     candidates = [file for file in candidates if snapshot.is_file(file) and not is_specimen(file)]
-    return candidates[0] if len(candidates) == 1 and _is_same_file(snapshot, path, candidates[0]) else None
+    return candidates[0] if len(candidates) == 1 else None
 
 
 def _is_same_file(snapshot: Snapshot, old: str, new: str) -> bool:

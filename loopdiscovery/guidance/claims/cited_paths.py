@@ -9,6 +9,8 @@ from loopdiscovery.assets.references.docs import is_placeholder, suffix_of
 from loopdiscovery.guidance.claims.passages import Form, Passage
 from loopdiscovery.repo.paths import basename
 
+SOURCE_FILE = re.compile(r"[\w./-]+\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|cpp|[ch]|php|exs?|dart|proto)")
+
 _MAX_LENGTH = 300
 _WORDS_OF_A_REAL_NAME = 3
 _NAME = re.compile(r"[\w.][\w.+-]*")
@@ -112,7 +114,8 @@ def citations_in(passages: Iterable[Passage]) -> Iterator[Citation]:
 def _fixed_part(written: str) -> str:
     names = _OWN_FOLDER.sub("", _POSITION.sub("", written)).removeprefix("/").split("/")
     fixed = list(takewhile(lambda name: _NAME.fullmatch(name) and not is_placeholder(f"{name}_"), names))
-    if is_placeholder("/".join(fixed)) or not "".join(fixed).strip("."):
+    is_a_stand_in = is_placeholder("/".join(fixed)) and "*" not in written  # `src` may be one, but not in `src/*.js`
+    if is_a_stand_in or not "".join(fixed).strip("."):
         return ""
     return "/".join(fixed) + ("/" if len(fixed) < len(names) else "")
 

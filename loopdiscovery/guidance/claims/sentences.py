@@ -117,7 +117,7 @@ def _is_in_code(text: str, at: int) -> bool:
 
 def _any_mark(text: str) -> str:
     """Without the repository, only a slash shows that bare words are a path."""
-    return PATH if "/" in text else CODE
+    return PATH if "/" in text and text.strip("/") else CODE
 
 
 def _bounds(masked: str) -> Iterator[tuple[int, int]]:

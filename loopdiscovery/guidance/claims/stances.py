@@ -7,7 +7,7 @@ A word counts only where it governs the subject: "we deleted `a.py`" and "`a.py`
 import re
 
 from loopdiscovery.assets.references.docs import suffix_of
-from loopdiscovery.guidance.claims.cited_paths import Citation
+from loopdiscovery.guidance.claims.cited_paths import SOURCE_FILE, Citation
 from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.guidance.claims.mood import FORBIDDING_TITLE
 from loopdiscovery.guidance.claims.negation import NOT, negated_words
@@ -86,8 +86,8 @@ _MADE_BEFORE = Phrases(rf"""
     {_WRITES}{_ITS_OBJECT}:? \(?(?:to|into|as|at|in|under):? $|{_WRITES}(?: <word>){{1,4}}: $
     (?:cop(?:y|ies|ied)|(?:down|up)load(?:s|ed)?|rename|move)(?: <word>){{0,6}} (?:to|into|as) $
     (?:export(?:s|ed)?|logs?|logged)(?: <word>){{0,6}} (?:to|into) $
-    (?:stored?|cached|persisted|recorded|go|goes|belongs?)(?: <word>){{0,3}} (?:in|at|under|to) $
 """)
+_KEPT_IN = Phrases(r"(?:stored?|cached|persisted|recorded|go|goes|belongs?)(?: <word>){0,3} (?:in|at|under|to) $")
 _MADE_AFTER = Phrases(r"^ (?:(?:is|are|gets?|will be) (?:\w+ )?|\()(?:created|written|produced|new\)|create\b)")
 _GENERATED_BEFORE = Phrases(r"(?:re-?)?generat(?:e[sd]?|ing)(?:(?: <word>){0,5} (?:to|into|as|at|in|under))?:? $")
 _GENERATED_AFTER = Phrases(r"^(?: is| are| [-—|]|:)? \(?(?:auto-?)?generated")
@@ -141,7 +141,7 @@ def task_claim(doc: str, passage: Passage) -> Claim:
 
 
 def symbol_claim(doc: str, passage: Passage) -> Claim:
-    """Any negation in its clause excuses a symbol, since what an agent must not call is rightly absent from the code."""
+    """Any negation in its clause excuses a symbol: what an agent must not call is rightly not in the code."""
     head, _ = _next_to(passage)
     clause = re.split(r"[;(—]", head)[-1]
     own = Stance.FORBIDS if _DOUBTED.search(clause) or negated_words(head) is not None else _own_stance(passage)
@@ -191,4 +191,5 @@ def _is_to_be_made(citation: Citation, *, knows_layout: bool) -> bool:
     is_generated = _GENERATED_BEFORE.search(head) or _GENERATED_AFTER.search(tail)
     if is_generated and not (knows_layout and suffix_of(citation.path)):  # its file is either committed or ignored
         return True
-    return bool(_MADE_BEFORE.search(head) or _MADE_AFTER.search(tail))
+    is_kept_there = _KEPT_IN.search(head) and not SOURCE_FILE.fullmatch(citation.path)  # no program writes those
+    return bool(is_kept_there or _MADE_BEFORE.search(head) or _MADE_AFTER.search(tail))

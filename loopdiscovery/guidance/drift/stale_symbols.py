@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loopdiscovery.guidance.claims.cited_paths import is_made_up
+from loopdiscovery.guidance.claims.cited_paths import SOURCE_FILE, is_made_up
 from loopdiscovery.guidance.claims.passages import Form, Passage
 from loopdiscovery.guidance.claims.stances import symbol_claim
 from loopdiscovery.guidance.drift.drift import Drift
@@ -25,7 +25,6 @@ _SYMBOL = re.compile(
     r"(?=\w{8})(_?[A-Za-z][a-z\d]++(?:[A-Z]++[a-z\d]*+)++|_?[a-z][a-z\d]*+(?:_[a-z\d]++)++)(?:\(.*\))?"
 )
 _WORD = re.compile(r"[A-Z]*[a-z\d]+|[A-Z]+")
-_SOURCE_FILE = re.compile(r"[\w./-]+\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|cpp|[ch]|php|exs?|dart|proto)")
 _ONLY_NAMES = re.compile(r"`(?:[\s,/]++(?:and |or )?`[^`]*+`){0,8}?[\s,/]++(?:and |or )?`")
 _WORDS_OF_A_REAL_NAME = 3
 _MOST_SEARCHED = 300
@@ -89,5 +88,5 @@ def _are_listed_together(one: Passage, other: Passage) -> bool:
 
 
 def _is_beside_code(guides: Guides, offer: _Offer) -> bool:
-    paths = (code.text for code in offer.passage.block.codes if _SOURCE_FILE.fullmatch(code.text))
+    paths = (code.text for code in offer.passage.block.codes if SOURCE_FILE.fullmatch(code.text))
     return any(guides.locator.homes(path, offer.page.bases) for path in paths)

@@ -96,8 +96,8 @@ def of_lock_files(history: History, commits: Sequence[Commit]) -> Iterator[Lapse
 
 def of_release_notes(commits: Sequence[Commit]) -> Iterator[Lapses]:
     def folder(commit: Commit) -> str:
-        only = parent("".join(commit.added)) if len(commit.changed) == 1 else ""
-        return only if _NOTES.search(only) else ""
+        only = "".join(commit.added) if len(commit.changed) == 1 else ""
+        return parent(only) if _NOTES.search(parent(only)) and not only.endswith(".json") else ""
 
     return (Lapses(name, found, _adds_to(name)) for name, found in _grouped(commits, folder).items())
 
@@ -125,7 +125,7 @@ def _follows(
     earlier: Commit | None = commit
     for _ in range(_STEPS_BACK):
         earlier = history.by_id.get(earlier.parents[0]) if earlier and earlier.parents else None
-        if earlier and commit.at - earlier.at < _SOON and is_due(earlier):
+        if earlier and commit.at - earlier.at <= _SOON and is_due(earlier):
             return not is_done(earlier) and not _ROUTINE.search(f"{earlier.subject} {commit.subject}".lower())
     return False
 

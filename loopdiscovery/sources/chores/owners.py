@@ -36,7 +36,7 @@ def for_style(chore: Proposal, lapses: Lapses, survey: Survey, lines: GuideLines
         one for one, verdict in survey.verdicts.items() if any(_does(part.leaf, activity) for part in verdict.parts)
     )
     first = min(asking, key=lambda one: not one.guide.always_for, default=None)
-    asked_at = first and Owner(first.guide.kind, first.path, first.line)
+    asked_at = Owner(first.guide.kind, first.path, first.line) if first else None
     return caught_earlier(_as_asked(chore, asked_at), check, survey, lines.rule_file(""), asked_at)
 
 

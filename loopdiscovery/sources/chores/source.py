@@ -24,7 +24,8 @@ _RECENT = timedelta(days=183)
 _FRESH = timedelta(days=30)
 _FEWEST = 3
 _FEWEST_OF_STYLE = 5  # nearly every project has a few
-_LEAST_SHARE = {"style": 0.02, "other": 0.05}  # of the commits that could have left it undone
+_LEAST_SHARE = 0.05  # of the commits that could have left it undone; half of that, when they are many
+_LEAST_SHARE_OF_STYLE = 0.02
 _MANY = 10
 _QUIET_GAPS = 5  # it has stopped when it is this many times overdue
 _COMMITS_CITED = 5
@@ -71,7 +72,8 @@ def _has_faded(kind: str, lapses: Lapses, recent: Sequence[Commit]) -> Reason | 
     is_fresh = due[0].at - lapses.commits[0].at < _FRESH
     if not is_fresh and since > _QUIET_GAPS * max((len(due) - since) / len(lapses.commits), 2):
         return Reason("chore.has-stopped", commits=since)
-    is_rare = len(lapses.commits) < _LEAST_SHARE.get(kind, _LEAST_SHARE["other"]) * len(due)
+    share = _LEAST_SHARE_OF_STYLE if kind == "style" else _LEAST_SHARE
+    is_rare = len(lapses.commits) < share * len(due) / (2 if len(lapses.commits) >= _MANY else 1)
     return Reason("chore.is-rare", count=len(lapses.commits), commits=len(due)) if is_rare else None
 
 

@@ -1,0 +1,81 @@
+"""Globs, trees, recipes, filters, runners, symbols, versions and size, each beside its true twin."""
+
+import json
+
+
+def test_a_glob_that_matches_nothing(drift_in):
+    files = {"AGENTS.md": "See `src/*_pump.py`, `src/trees/*r.py` and `src/soil/*.csv`.", "src/water/hand_pump.py": ""}
+    assert drift_in(files) == [("stale-path", "src/*_pump.py", "src/water/*_pump.py")]
+
+
+def test_a_tree_that_is_only_indented(drift_in):
+    tree = "```\nsrc/\n  trees/\n    pear.py\n    apple.py\n  soil/\n    loam.py\n  pests/\n    moth.py\n```"
+    assert drift_in({"AGENTS.md": tree}) == [("stale-path", "src/pests/", "")]
+
+
+def test_a_task_whose_recipe_names_what_is_gone(report_on):
+    recipes = "roots:\n\tpytest src/roots src/trees\nleaves:\n\tpytest src/trees --junitxml src/leaves\n"
+    findings = report_on({"AGENTS.md": "Use `make roots` and `make leaves`.", "Makefile": recipes}).findings
+    (found,) = (one for one in findings if one.rule == "stale-path")
+    assert found.message == "`make roots` fails: Makefile:2 names `src/roots`, which does not exist"
+
+
+def test_a_filter_that_names_no_package(report_on):
+    files = {
+        "AGENTS.md": "\n".join(f"- `pnpm --filter {name} storybook`" for name in ("web", "site", "<package>", "./x")),
+        "pnpm-workspace.yaml": "packages: [packages/*]\n",
+        "packages/web/package.json": '{"name": "@orchard/site", "scripts": {"storybook": "storybook dev"}}',
+    }
+    (found,) = report_on(files).findings
+    assert (found.line, found.severity, found.suggestion) == (1, "warning", "pnpm --filter @orchard/site storybook")
+
+
+def test_a_runner_that_the_project_has_left(drift_in):
+    files = {"AGENTS.md": "Use `just lint`, `just fly` and `poetry run pear`.", "uv.lock": "", "pyproject.toml": ""}
+    assert drift_in(files) == [
+        ("contradiction", "just lint", "make lint"),
+        ("contradiction", "poetry run pear", "uv run pear"),
+    ]
+    assert drift_in(files | {"justfile": "lint:\n  true\nfly:\n  true\n", "poetry.lock": ""}) == []
+
+
+def test_a_symbol_counts_only_beside_those_that_the_code_has(drift_in):
+    text = """\
+- `PearGrader`: grades pears
+- `AppleGrader`: grades apples
+- `PlumGrader`: grades plums
+
+Never call `grade_in_bulk` or `grade_by_eye`. Use the tools `TodoWrite` and `WebFetch`.
+"""
+    code = "class PearGrader: ...\nclass AppleGrader: ...\ndef grade_by_eye(): ...\n"
+    assert drift_in({"AGENTS.md": text, "src/trees/pear.py": code}) == [("stale-symbol", "PlumGrader", "")]
+
+
+def test_a_version_that_the_manifests_no_longer_allow(report_on):
+    text = """\
+- Node.js 18+ and React 17, with Go 1.25.
+- Since Go 1.18 there are generics.
+- We moved from Vue 2 to Vue 3. Take the next 3 steps.
+"""
+    manifest = {"engines": {"node": ">=22"}, "dependencies": {"react": "^19.1.0", "vue": "3", "next": "15"}}
+    report = report_on({"AGENTS.md": text, "package.json": json.dumps(manifest), "go.mod": "module a\n\ngo 1.24\n"})
+    found = [(one.target, one.suggestion) for one in report.findings if one.rule == "stale-version"]
+    assert found == [("Node.js 18", "Node.js 22"), ("React 17", "React 19")]
+    assert sum("old version" in loop.title for loop in report.handoffs) == 1
+
+
+def test_a_guide_is_cut_only_by_a_host_that_the_project_uses(drift_in):
+    guide = {"AGENTS.md": "Water the trees at dusk.\n\n" * 1400}
+    assert drift_in(guide) == []
+    assert drift_in(guide | {".codex/config.toml": ""}) == [("truncated-guide", "Codex", "")]
+    assert drift_in(guide | {".codex/config.toml": "project_doc_max_bytes = 65536\n"}) == []
+
+
+def test_a_link_from_the_root_may_be_served_from_public(drift_in):
+    files = {"AGENTS.md": "![a](/shots/a.png) ![b](/shots/b.png)", "public/shots/a.png": ""}
+    assert drift_in(files) == [("broken-link", "/shots/b.png", "")]
+
+
+def test_a_rule_about_a_part_of_a_file_protects_no_file(report_on):
+    report = report_on({"AGENTS.md": "Don't change the licence in `src/soil/loam.py`.\n\nDon't edit files in `docs/`."})
+    assert [duty.line for duty in report.duties] == [3]
