@@ -89,7 +89,8 @@ def _filtered(files: Sequence[str], root: str, parts: list[str]) -> Sequence[str
     if any("*" in part for part in parts):  # the shell has expanded it
         parts = [part.partition("*")[0] for part in parts]
     parts = [located(root, part) or part if part.startswith("../") else part for part in parts]
-    return [path for path in files if any(part in path.removeprefix(root).lower() or part == path for part in parts)]
+    inside = [path.removeprefix(root).lower() for path in files]
+    return [path for part in parts for path, own in zip(files, inside, strict=True) if part in own or part == path]
 
 
 def _if_selected(project: _Project, names: list[str]) -> list[Answer]:
