@@ -133,7 +133,7 @@ def _no_step(gaps: list[Gap]) -> Reason:
     if (run := gaps[0].run) and run.leaf.cwd and run.leaf.cwd != gaps[0].folder:
         return Reason("suite.elsewhere", place=run.place, folder=run.leaf.cwd, folders=_folders(gaps))
     tools = tuple(dict.fromkeys(gap.tool for gap in gaps if gap.tool != JAVASCRIPT.tool)) or (JAVASCRIPT.tool,)
-    return Reason("suite.nowhere", tools=tools, folders=_folders(gaps))
+    return Reason("suite.nowhere", tools=tools, folders=_folders(gaps) if any(gap.folder for gap in gaps) else ())
 
 
 def _fix(gaps: list[Gap], gate: str) -> Reason:
