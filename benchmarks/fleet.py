@@ -1,4 +1,4 @@
-"""Time `fleet` beside a shell loop of `discover`, over a folder of repositories: `python benchmarks/fleet.py FOLDER`."""
+"""Time `fleet` beside a shell loop of `discover`, over many repositories: `python benchmarks/fleet.py FOLDER`."""
 
 import argparse
 from pathlib import Path

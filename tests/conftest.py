@@ -12,7 +12,9 @@ from tests.support import FIXTURES, Repo, Result
 settings.register_profile(
     "seeded", derandomize=True, max_examples=50, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-settings.load_profile("seeded")
+_FUZZ = int(os.environ.get("FUZZ_EXAMPLES", "0"))
+settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=_FUZZ or 1)
+settings.load_profile("fuzz" if _FUZZ else "seeded")
 
 
 @pytest.fixture(autouse=True)

@@ -79,6 +79,8 @@ def _summary(args: argparse.Namespace, store: Path) -> dict[str, object]:
     log = read_log(store)
     if not store.exists():
         warn(f"there is no feedback store at {store}")
+    if log.newer:
+        warn(f"left out {counted(len(log.newer), 'event')} that a newer loopdiscovery wrote; upgrade to read them")
     if log.faults:
         warn(f"left out {counted(len(log.faults), 'damaged line')} of {store}; see `loopdiscovery feedback doctor`")
     return summarise(log, since, until)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
@@ -25,6 +26,7 @@ _PLAIN_SIGNS = {"→": "->", "←": "<-", "·": "-", "…": "...", "—": "-", "
 def emit(text: str, format_name: str = "text") -> None:
     """Print a result. Text suits the console's encoding. Any other format is UTF-8, as its readers expect."""
     stream = sys.stdout
+    text = _inert(text) if format_name == "text" else text
     try:
         if format_name == "text" or stream.isatty() or not hasattr(stream, "buffer"):
             stream.write(_encodable(text, stream))
@@ -54,7 +56,7 @@ def deliver(render: Callable[[], str], format_name: str, file: Path | None, *, m
 
 
 def warn(message: str) -> None:
-    text = "\n".join(map(printable, message.split("\n")))
+    text = _inert("\n".join(map(printable, message.split("\n"))))
     try:
         print("loopdiscovery:", _encodable(text, sys.stderr), file=sys.stderr, flush=True)
     except OSError:
@@ -68,6 +70,13 @@ def warn_about(notices: Sequence[str], skipped: Sequence[Skipped]) -> None:
         warn(printable(f"skipped {file.path}: {file.reason}"))
     if len(skipped) > _SKIPPED_SHOWN:
         warn(f"skipped {len(skipped) - _SKIPPED_SHOWN} more files; --format json lists them")
+
+
+def _inert(text: str) -> str:
+    """A CI runner obeys a line of its log that starts with `::`, or that holds `##[` or `##vso[`."""
+    if "::" in text:
+        text = re.sub(r"(?m)^([^\S\n]*)::", r"\1\\::", text)
+    return text.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
 
 
 def _encodable(text: str, stream: TextIO) -> str:

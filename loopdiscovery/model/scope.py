@@ -88,6 +88,8 @@ def parse_moment(moment: str | datetime) -> datetime:
                 return datetime.now(UTC) - timedelta(days=int(age[1]) * _DAYS[age[2]])
             moment = datetime.fromisoformat(moment.strip().replace("/", "-"))
         except (ValueError, OverflowError) as error:
+            if re.fullmatch(r"\s*\d\d?[-/.]\d\d?[-/.]\d{2,4}\s*", str(moment)):
+                raise LoopDiscoveryError(f"`{moment}` is ambiguous. Write the year first, as in 2026-03-01.") from error
             raise LoopDiscoveryError(f"`{moment}` is not a date (2026-03-01) or an age (30d, 8w, 6m).") from error
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 

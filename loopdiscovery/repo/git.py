@@ -15,6 +15,11 @@ _SETTINGS = (
     f"core.hooksPath={os.devnull}",
     "core.quotePath=false",
     "log.showSignature=false",
+    "i18n.logOutputEncoding=UTF-8",
+    "color.ui=never",
+    "diff.relative=false",
+    "diff.ignoreSubmodules=none",
+    f"diff.orderFile={os.devnull}",
     "gc.auto=0",
     "maintenance.auto=false",
     # By default Git keeps mapped all of a pack that it has read, so memory would grow with the transcripts on a ref.
@@ -33,8 +38,22 @@ _ENVIRONMENT = {
 _INHERITED_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
+_REMEDIES = (
+    ("index file", "Git's index is damaged: move .git/index away, and run `git reset`."),
+    ("bad config", "Correct that line of Git's settings."),
+    ("unknown option", "This needs a newer Git."),
+    ("ermission denied", "Run it as a user who may read the repository."),
+    ("", "`git status` and `git fsck` there say more; if objects are missing, fetch them or clone again."),
+)
+
+
 class GitError(LoopDiscoveryError):
-    """Git refused a command. The message is Git's own."""
+    """Git refused a command. `complaint` is in Git's own words."""
+
+    def __init__(self, what: str, complaint: str) -> None:
+        remedy = next(remedy for sign, remedy in _REMEDIES if sign in complaint)
+        super().__init__(f"{what}: {complaint.rstrip('.')}. {remedy}")
+        self.complaint = complaint
 
 
 class Git:
@@ -61,7 +80,7 @@ class Git:
             output, complaint = process.communicate(stdin)
         if process.returncode:
             message = " ".join(complaint.decode(errors="replace").split()).removeprefix("fatal: ")
-            raise GitError(f"{self.folder}: git {args[0]} failed: {message}")
+            raise GitError(f"{self.folder}: git {args[0]} failed", message)
         return output.decode(errors="surrogateescape")
 
     def ask(self, *args: str) -> str:

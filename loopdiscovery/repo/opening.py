@@ -17,6 +17,7 @@ class Location:
     subfolder: str = ""
     is_git: bool = False
     is_bare: bool = False
+    may_be_sparse: bool = False
 
 
 def locate(path: str | os.PathLike[str]) -> Location:
@@ -28,10 +29,10 @@ def locate(path: str | os.PathLike[str]) -> Location:
     try:
         answer = Git(folder).run("rev-parse", "--is-inside-work-tree", "--show-cdup", "--absolute-git-dir")
     except GitError as error:
-        if "not a git repository (or any" in str(error):
+        if "not a git repository (or any" in error.complaint:
             return Location(folder)
-        if "dubious ownership" in str(error) or "unsafe repository" in str(error):
-            remedy = str(error).partition("git config")[2]
+        if "dubious ownership" in error.complaint or "unsafe repository" in error.complaint:
+            remedy = error.complaint.partition("git config")[2]
             raise LoopDiscoveryError(
                 f"{folder}: Git refuses to read a repository that belongs to another user. "
                 f"If you trust it, run: git config{remedy}"
@@ -41,7 +42,8 @@ def locate(path: str | os.PathLike[str]) -> Location:
     if lines[0] != "true":
         return Location(Path(lines[-1]), is_git=True, is_bare=True)
     root = Path(os.path.normpath(folder / lines[1]))
-    return Location(root, "/".join(folder.relative_to(root).parts), is_git=True)
+    may_be_sparse = os.path.exists(f"{lines[-1]}/info/sparse-checkout")
+    return Location(root, "/".join(folder.relative_to(root).parts), is_git=True, may_be_sparse=may_be_sparse)
 
 
 def open_snapshot(path: str | os.PathLike[str] = ".", rev: str | None = None, local: Iterable[str] = ()) -> Snapshot:
@@ -60,7 +62,7 @@ def open_snapshot(path: str | os.PathLike[str] = ".", rev: str | None = None, lo
         )
     if rev is not None or place.is_bare:
         return Snapshot(commit_tree(git, commit), place.root, commit=commit, subfolder=place.subfolder)
-    tree = working_tree(git)
+    tree = working_tree(git, may_be_sparse=place.may_be_sparse)
     return Snapshot(tree, place.root, commit=commit, subfolder=place.subfolder, local=_admit(tree, local))
 
 

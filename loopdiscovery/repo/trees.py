@@ -12,6 +12,7 @@ MAX_FILE_BYTES = 4 * 1024 * 1024
 NOT_IN_CLONE = "its content is not in this clone"
 _TOO_LARGE = f"larger than {MAX_FILE_BYTES >> 20} MiB"
 _SYMLINK, _SUBMODULE, _EXECUTABLE = "120000", "160000", "100755"
+_FOLDER = "040000"
 _UNTRACKED, _DELETED, _SPARSE = "?", "R", "S"  # the tags of `git ls-files -t`
 _NEVER_SOURCE = {".git", ".hg", ".svn", "node_modules", ".venv", "__pycache__"}
 
@@ -105,17 +106,25 @@ class Tree:
 
 def commit_tree(git: Git, commit: str | None) -> Tree:
     tree = Tree(git, None)
-    for entry in git.run("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")[:-1] if commit else ():
-        details, _, path = entry.partition("\t")
-        mode, _, tree.object_ids[path] = details.split(" ")
-        tree.add(path, mode)
+    if commit:
+        _add_stored(tree, git, commit)
     return tree
 
 
-def working_tree(git: Git) -> Tree:
+def _add_stored(tree: Tree, git: Git, object_id: str, prefix: str = "") -> None:
+    for entry in git.run("ls-tree", "-r", "-z", "--full-tree", object_id).split("\0")[:-1]:
+        details, _, name = entry.partition("\t")
+        mode, _, tree.object_ids[prefix + name] = details.split(" ")
+        tree.add(prefix + name, mode)
+
+
+def working_tree(git: Git, *, may_be_sparse: bool = False) -> Tree:
     """The files that Git tracks or would track, less those deleted from disk."""
     tree = Tree(git, git.folder)
-    listing = git.run("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--deleted", "--exclude-standard")
+    # Git writes objects when it expands a sparse index, so its folders are listed here instead.
+    is_sparse = may_be_sparse and git.ask("config", "--bool", "index.sparse").strip() == "true"
+    kinds = ("--cached", "--others", "--deleted", *(["--sparse"] if is_sparse else []))
+    listing = git.run("ls-files", "-z", "-t", "--stage", "--exclude-standard", *kinds)
     for entry in listing.split("\0")[:-1]:
         status, _, described = entry.partition(" ")
         if status == _UNTRACKED:
@@ -128,6 +137,9 @@ def working_tree(git: Git) -> Tree:
                 tree.symlinks.discard(path)
             continue
         mode, object_id, _ = details.split(" ")
+        if mode == _FOLDER:
+            _add_stored(tree, git, object_id, path)
+            continue
         tree.add(path, mode)
         if status == _SPARSE and not os.path.lexists(f"{git.folder}/{path}"):  # outside a sparse checkout
             tree.object_ids[path] = object_id

@@ -63,9 +63,11 @@ def _read(inquiry: Inquiry) -> Events:
     except LoopDiscoveryError as error:
         inquiry.leave_out("feedback", error, root)
         return {}
+    if log.newer:
+        inquiry.notices.append(Reason("feedback.newer", count=len(log.newer)))
     if log.faults:
         inquiry.notices.append(Reason("feedback.damaged", lines=len(log.faults), store=_STORE))
-    elif not log.events:
+    elif not (log.events or log.newer):
         inquiry.notices.append(Reason("feedback.empty"))
     return log.events
 

@@ -1,6 +1,8 @@
 """Writing a file so that a reader, a kill or a full disk never leaves half of it."""
 
+import glob
 import os
+import re
 import secrets
 import shutil
 from pathlib import Path
@@ -14,8 +16,9 @@ def write_atomically(path: str | os.PathLike[str], text: str, mode: int = 0o666)
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
     data = text.encode("utf-8", "backslashreplace")
     try:
-        if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
-            Path(path).write_bytes(data)
+        if _is_a_stream(path):
+            with open(path, "ab") as stream:
+                stream.write(data)
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
@@ -30,3 +33,15 @@ def write_atomically(path: str | os.PathLike[str], text: str, mode: int = 0o666)
     finally:
         if os.path.lexists(draft):
             draft.unlink()
+
+
+def discard_drafts(path: Path) -> None:
+    """What a killed writer left beside a store. The caller holds its lock, or is deleting it."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.????????.tmp"):
+        draft.unlink(missing_ok=True)
+
+
+def _is_a_stream(path: str | os.PathLike[str]) -> bool:
+    """A device, a pipe, or a name such as /dev/stdout for a file that the shell has opened. None may be replaced."""
+    is_a_descriptor = re.fullmatch(r"/dev/std(?:out|err)|/(?:dev|proc/self)/fd/\d+", os.fspath(path))
+    return bool(is_a_descriptor) or (os.path.exists(path) and not os.path.isfile(path))

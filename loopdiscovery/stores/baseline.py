@@ -10,7 +10,7 @@ from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.stores.atomic import write_atomically
+from loopdiscovery.stores.atomic import discard_drafts, write_atomically
 from loopdiscovery.syntax.decoding import conflict_line
 from loopdiscovery.syntax.jsonc import parse_jsonc
 from loopdiscovery.syntax.node import Node, ParseError
@@ -61,6 +61,7 @@ def write_baseline(root: Path, findings: Iterable[Finding]) -> None:
         raise LoopDiscoveryError(f"{BASELINE} leads out of the repository through a symlink, so it was not written.")
     entries = sorted(_accepted(finding.path, finding.rule.value, finding.target) for finding in findings)
     baseline = Baseline(schema_version=_VERSION, findings=tuple(entries))
+    discard_drafts(file)
     write_atomically(file, json.dumps(to_json_value(baseline), indent=2) + "\n")
 
 

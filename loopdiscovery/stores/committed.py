@@ -15,7 +15,7 @@ from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.repo.opening import locate
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.trees import Tree, UnreadableError
-from loopdiscovery.stores.atomic import write_atomically
+from loopdiscovery.stores.atomic import discard_drafts, write_atomically
 from loopdiscovery.stores.locking import locked
 from loopdiscovery.syntax.decoding import NotTextError, decode
 from loopdiscovery.syntax.editing.document import Document
@@ -27,7 +27,7 @@ from loopdiscovery.syntax.yaml import parse_yaml
 
 _VERSION = "schemaVersion"
 _OTHER_BREAKS = re.compile("[\x85\u2028\u2029]")  # YAML ends a line at these too
-_CONFLICT = re.compile(r"^(?:<{7}|={7}|>{7})(?: |$)", re.MULTILINE)
+_CONFLICT = re.compile(r"^(?:<{7}|\|{7}|={7}|>{7})(?: |$)", re.MULTILINE)
 
 
 class Entry(Protocol):
@@ -95,6 +95,7 @@ class CommittedFile(Generic[E]):
         """
         with locked(root):
             data = self._bytes(root)
+            discard_drafts(root / self.path)
             text = self._text(data)
             before = self._parse(text)[1]
             edited = {entry.id: entry for entry in edit(before)}
@@ -121,7 +122,11 @@ class CommittedFile(Generic[E]):
 
     def _parse(self, text: str) -> tuple[Node, tuple[E, ...]]:
         if marker := _CONFLICT.search(text):
-            problem = "a merge conflict is unresolved. Keep the entries of both sides, and delete the markers"
+            # By default Git takes the lines that two new entries share out of the conflict, which splits them.
+            problem = (
+                f"a merge conflict is unresolved. Run `git checkout --conflict=diff3 {self.path}` to see each side "
+                "whole. Then keep each entry once, and delete the markers"
+            )
             raise BrokenStoreError(self.path, problem, text.count("\n", 0, marker.start()) + 1)
         try:
             root = parse_yaml(text, strict=True)

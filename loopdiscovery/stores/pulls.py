@@ -16,7 +16,7 @@ import msgspec
 
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Skipped
-from loopdiscovery.stores.atomic import write_atomically
+from loopdiscovery.stores.atomic import discard_drafts, write_atomically
 from loopdiscovery.stores.private import local_file, open_private, refuse_symlinks
 from loopdiscovery.syntax.decoding import NotTextError, decode
 
@@ -148,6 +148,7 @@ def open_store(root: Path, repository: str) -> Path:
 def save(folder: Path, pull: PullRequest) -> None:
     file = folder / f"{pull.pull.number}.json"
     refuse_symlinks(file)
+    discard_drafts(file)
     write_atomically(file, msgspec.json.encode(pull).decode(), 0o600)
 
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from loopdiscovery.assets.gates.github.expressions import holds, render
@@ -54,7 +54,6 @@ def test_a_sentence_lies_within_its_block(text):
         assert len(sentence.words) == len(sentence.written)
 
 
-@settings(max_examples=30)
 @given(
     texts(
         "a b: : = := += % $( ) ${ } $@ , ; ifeq else endif define endef include $(eval $(call $(word $(subst $(foreach"
@@ -69,3 +68,17 @@ def test_a_makefile_and_its_shell_lead_only_to_lines_of_their_own(folder, makefi
     with open_snapshot(folder) as snapshot:
         leaves = Expander(snapshot).expand("make", Context(path="ci.yml", line=1))
     assert {hop.path for leaf in leaves for hop in leaf.chain} <= {"ci.yml", "Makefile", "run.sh"}
+
+
+@given(
+    texts(
+        "a b: : := = @ - {{ }} [private] [unix] set shell import mod alias export * + ( )"
+        " && || ` ``` #! # $ just \n\x20\x20"
+    )
+)
+def test_a_justfile_leads_only_to_lines_of_its_own(folder, text):
+    (folder / "justfile").write_text(f"all: a b\n  just a\n{text}", "utf-8")
+    with open_snapshot(folder) as snapshot:
+        leaves = Expander(snapshot).expand("just all", Context(path="ci.yml", line=1))
+    hops = [hop for leaf in leaves for hop in leaf.chain if hop.path != "ci.yml"]
+    assert all(hop.path == "justfile" and 1 <= hop.line <= text.count("\n") + 3 for hop in hops)

@@ -142,7 +142,7 @@ def test_an_export_holds_counts_only_and_sharing_needs_both_flags(feedback, repo
         (line(1, "tool_failed", "quince@example.com"), "cause is not in the vocabulary, and seems to hold an e-mail"),
         (line(1, "tool_failed", task_id="quince"), "task_id is not a version 4 UUID"),
         (line(1, "tool_failed", at="2026-03-01T10:00:00"), "occurred_at is not a time with a zone"),
-        (line(1, "tool_failed", schema_version=2), "schema_version"),
+        (line(1, "tool_failed", schema_version=0), "schema_version"),
         (line(1, "tool_failed", verdict="Worked"), "must come together"),
         ('{"quince": ', "is torn"),
         ("[" * 5000, "JSON"),

@@ -2,8 +2,7 @@
 
 import pytest
 
-from loopdiscovery.syntax.redaction import redact
-from loopdiscovery.syntax.secrets import secret_kind
+from loopdiscovery.syntax.redaction import redact, secret_kind
 from tests.transcripts import Edit, Run, blocked, claude_code, skill
 
 WORDS = ["zyx", "quokka", "quokka7", "blue-quokka", "quokka_2b", "quokka.dev"]

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import fields, replace
+from typing import Any, cast
 
 from loopdiscovery.actions.check.audit import audit
 from loopdiscovery.actions.check.change.base import audit_base, open_base
@@ -23,7 +24,7 @@ from loopdiscovery.repo.settings.entry import SETTINGS_FILE
 from loopdiscovery.repo.settings.records import Settings
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.stores.baseline import BASELINE, Accepted, read_baseline, write_baseline
-from loopdiscovery.syntax.secrets import secret_kind
+from loopdiscovery.syntax.redaction import secret_kind, without_secrets
 
 _EXCERPT_WIDTH = 100
 _MARGIN = 200  # a credential that is cut at the excerpt's edge must still be recognised
@@ -111,7 +112,17 @@ def _with_sources(findings: list[Finding], snapshot: Snapshot) -> Iterator[Check
     for finding in sorted(findings, key=lambda one: (one.path, one.line, one.rule, one.target)):
         seen[finding.id] += 1
         fingerprint = f"{finding.id}:{seen[finding.id]}"
-        yield CheckFinding(**asdict(finding), fingerprint=fingerprint, excerpt=_excerpt(finding, snapshot))
+        shown: dict[str, Any] = {field.name: _safe(getattr(finding, field.name)) for field in fields(finding)}
+        yield CheckFinding(**shown, fingerprint=fingerprint, excerpt=_excerpt(finding, snapshot))
+
+
+def _safe(value: object) -> object:
+    """Without credentials, also inside a Reason, before its wording can shorten one out of recognition."""
+    if isinstance(value, Reason):
+        return Reason(value.code, **{name: _safe(arg) for name, arg in value.args.items()})
+    if type(value) in (tuple, list):
+        return tuple(map(_safe, cast("Iterable[object]", value)))
+    return without_secrets(value) if type(value) is str else value
 
 
 def _excerpt(finding: Finding, snapshot: Snapshot) -> str:

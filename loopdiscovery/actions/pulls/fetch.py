@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from itertools import islice
@@ -16,10 +15,10 @@ from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.repo.git import Git
 from loopdiscovery.stores.locking import locked
 from loopdiscovery.stores.pulls import Comment, Job, Pull, PullRequest, Run, open_store, read_folder, save
+from loopdiscovery.syntax.redaction import without_addresses
 
 _CALLS_AT_ONCE = 4
 _LINES_OF_A_HUNK = 12  # enough to tell what a suggestion changes
-_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+\[\]-]+@[\w-]+\.[a-zA-Z][\w.-]*")
 _Record = TypeVar("_Record")
 
 
@@ -91,8 +90,8 @@ def _comments(items: Iterable[Any], event: str | None = None) -> list[Comment]:
     for comment in comments:
         hunk = "\n".join((comment.diff_hunk or "").split("\n")[-_LINES_OF_A_HUNK:])
         comment.event = event
-        comment.body = _ADDRESS.sub("<email>", comment.body or "")
-        comment.diff_hunk = _ADDRESS.sub("<email>", hunk) if "```suggestion" in comment.body else None
+        comment.body = without_addresses(comment.body or "")
+        comment.diff_hunk = without_addresses(hunk) if "```suggestion" in comment.body else None
     return comments
 
 

@@ -18,8 +18,7 @@ from loopdiscovery.model.words import Include
 from loopdiscovery.sources.sessions.grouping import fingerprints
 from loopdiscovery.stores.reviews import OWNER_KINDS, REVIEWS, check_review
 from loopdiscovery.syntax.plain_text import listed, shorten
-from loopdiscovery.syntax.redaction import redact
-from loopdiscovery.syntax.secrets import secret_kind
+from loopdiscovery.syntax.redaction import redact, secret_kind
 from loopdiscovery.syntax.validation import InvalidFieldError
 
 _MOST_ASKS_KEPT = 12

@@ -7,8 +7,7 @@ from sys import intern
 
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.sources.sessions.task import Task
-from loopdiscovery.syntax.redaction import redact
-from loopdiscovery.syntax.secrets import secret_kind
+from loopdiscovery.syntax.redaction import redact, secret_kind
 from loopdiscovery.syntax.similarity import stem, terms, words
 
 MIN_SHARED_TERMS = 2

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from loopdiscovery.sources.sessions.episode import Cause, Episode, Signal, Signature
-from loopdiscovery.syntax.secrets import may_be_secret
+from loopdiscovery.syntax.redaction import may_be_secret
 
 _LEAST_TRAPPED = 2
 _LEAST_OTHERWISE = 3

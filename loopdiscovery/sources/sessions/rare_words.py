@@ -16,8 +16,7 @@ from loopdiscovery.sources.sessions.signatures.remedies import WayOut
 from loopdiscovery.sources.sessions.signatures.spellings import as_spelled
 from loopdiscovery.sources.sessions.signatures.templates import is_public_program
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary, is_common
-from loopdiscovery.syntax.redaction import is_plain_name, placeholder
-from loopdiscovery.syntax.secrets import may_be_secret
+from loopdiscovery.syntax.redaction import is_plain_name, may_be_secret, placeholder
 from loopdiscovery.tools.catalogue.entry import Activity
 
 _LEAST_TASKS = 2

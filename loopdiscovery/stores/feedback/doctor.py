@@ -28,7 +28,7 @@ def examine(store: Path) -> Checkup:
     log = read_log(store)
     first_lines: dict[str, int] = {}
     starts: dict[str, int] = {}
-    notes = {}
+    notes = dict.fromkeys(log.newer, "was written by a newer loopdiscovery, so it is in no rate. Upgrade to read it")
     for line, event in log.events.items():
         first_lines.setdefault(event.task_id, line)
         if event.kind is Kind.TASK_STARTED and starts.setdefault(event.task_id, line) != line:

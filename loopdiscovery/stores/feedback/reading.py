@@ -24,11 +24,10 @@ from loopdiscovery.stores.feedback.vocabulary import (
     Verdict,
 )
 from loopdiscovery.syntax.decoding import text_if_any
-from loopdiscovery.syntax.secrets import secret_kind
+from loopdiscovery.syntax.redaction import redact, secret_kind
 
 _Id = Annotated[str, msgspec.Meta(pattern=UUID4, max_length=36)]
 _EXAMINED_BYTES = 4000
-_PERSONAL = r"[\w.+-]@[\w-]{1,63}\.[a-zA-Z]|://|/(?:home|Users)/"
 _EXPECTED = {
     "schema_version": "is not one that this version reads",
     "event_id": "is not a version 4 UUID",
@@ -59,10 +58,11 @@ class Event(msgspec.Struct, forbid_unknown_fields=True, gc=False):
 
 @dataclass(frozen=True, slots=True)
 class Log:
-    """Both by line number."""
+    """Each by line number."""
 
     events: dict[int, Event]
     faults: dict[int, str]
+    newer: list[int]  # events of a later format: left out of every figure, and never erased as damaged
 
 
 def read_log(path: Path) -> Log:
@@ -81,13 +81,15 @@ def split_lines(data: bytes) -> list[bytes]:
 
 
 def parse_lines(lines: list[bytes]) -> Log:
-    log, decode_event = Log({}, {}), msgspec.json.Decoder(Event).decode
+    log, decode_event = Log({}, {}, []), msgspec.json.Decoder(Event).decode
     first_lines: dict[str, int] = {}
     for number, line in enumerate(lines, 1):
         try:
             event = decode_event(line)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            if line.strip():
+            if _is_newer(line):
+                log.newer.append(number)
+            elif line.strip():
                 log.faults[number] = _describe(error, line) + _private_content(line)
             continue
         if (first := first_lines.setdefault(event.event_id.lower(), number)) != number:
@@ -98,6 +100,17 @@ def parse_lines(lines: list[bytes]) -> Log:
             event.task_id = event.task_id.lower()
             log.events[number] = event
     return log
+
+
+class _Versioned(msgspec.Struct):
+    schema_version: int
+
+
+def _is_newer(line: bytes) -> bool:
+    try:
+        return msgspec.json.decode(line, type=_Versioned).schema_version > 1
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return False
 
 
 def _verdict_fits(event: Event) -> bool:
@@ -124,5 +137,7 @@ def _describe(error: Exception, line: bytes) -> str:
 
 def _private_content(line: bytes) -> str:
     text = line[:_EXAMINED_BYTES].decode(errors="replace")
-    kind = secret_kind(text) or (re.search(_PERSONAL, text) and "an e-mail address, a URL or a home path")
+    kind = secret_kind(text) or (
+        re.search("<(?:email|url|path)>", redact(text)) and "an e-mail address, a URL or a home path"
+    )
     return f", and seems to hold {kind}" if kind else ""

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from loopdiscovery.model.errors import LoopDiscoveryError
-from loopdiscovery.syntax.secrets import secret_kind
+from loopdiscovery.syntax.redaction import secret_kind
 
 FORMAT_VERSION = 1
 DECAY_AFTER = timedelta(days=60)

@@ -41,5 +41,5 @@ def pin_contracts(survey: Survey, draw: DrawGraph) -> list[Contract]:
 
 
 def _can_be_written(contract: Contract) -> bool:
-    """TOML has no way to spell a file name that is not UTF-8."""
-    return not re.search(r"\\udc[89a-f]", repr(contract))
+    """TOML has no way to spell a file name that is not UTF-8, and a terminal would obey a control character in one."""
+    return not re.search(r"\\(?:u[0-9a-f]{4}|x[0-9a-f]{2})", repr(contract))

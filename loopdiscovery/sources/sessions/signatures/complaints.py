@@ -9,8 +9,7 @@ from collections.abc import Container
 from itertools import islice
 
 from loopdiscovery.sources.sessions.signatures.outputs import is_verdict, lines_holding, never_ran, without_colours
-from loopdiscovery.syntax.redaction import redact
-from loopdiscovery.syntax.secrets import may_be_secret
+from loopdiscovery.syntax.redaction import may_be_secret, redact
 
 NO_SUCH_FILE = "no such file"
 MASK = "…"
