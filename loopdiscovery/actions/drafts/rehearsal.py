@@ -6,6 +6,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.trees import Tree, UnreadableError
 
@@ -25,6 +26,8 @@ def rehearse(patch: Patch, dossier: Dossier, before: Survey) -> None:
             continue
         if finding.files and (before.has_no_ci or unrun.issuperset(finding.files)):  # the first cause hid this one
             patch.notes.append(Reason("suite.draft-leaves", finding=finding.message))
+        elif finding.rule is FindingRule.UNENFORCED_DUTY and dossier.case.proposal.new_line:
+            patch.notes.append(Reason("draft.only-a-line"))
         elif finding.path in after.reach.docs and finding.path not in (*before.reach.docs, *tree.written):
             patch.notes.append(Reason("draft.reaches-faulty-doc"))
         else:

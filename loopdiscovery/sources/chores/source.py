@@ -1,5 +1,6 @@
 """Chores: one loop for each kind of fix-up that recent commits keep repeating. Commits never make a loop `observed`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -28,6 +29,7 @@ _LEAST_SHARE = 0.05  # of the commits that could have left it undone; half of th
 _LEAST_SHARE_OF_STYLE = 0.02
 _MANY = 10
 _QUIET_GAPS = 5  # it has stopped when it is this many times overdue
+_SQUASHED = re.compile(r"\(#\d+\)$")
 _COMMITS_CITED = 5
 
 
@@ -68,13 +70,17 @@ def _of_style(recent: Sequence[Commit]) -> list[Lapses]:
 def _has_faded(kind: str, lapses: Lapses, recent: Sequence[Commit]) -> Reason | None:
     """Counted in the commits that could have left it undone, so that a quiet month ends no chore."""
     due = [commit for commit in recent if commit in lapses.commits or lapses.is_due(commit)]
+    all_due = len(due)
+    # A squashed pull request hides its fix-ups, so it does not show that those on branches have stopped.
+    if not any(_SQUASHED.search(commit.subject) for commit in lapses.commits):
+        due = [commit for commit in due if not _SQUASHED.search(commit.subject)]
     since = sum(1 for _ in takewhile(lambda commit: commit is not lapses.commits[0], due))
     is_fresh = due[0].at - lapses.commits[0].at < _FRESH
     if not is_fresh and since > _QUIET_GAPS * max((len(due) - since) / len(lapses.commits), 2):
         return Reason("chore.has-stopped", commits=since)
     share = _LEAST_SHARE_OF_STYLE if kind == "style" else _LEAST_SHARE
-    is_rare = len(lapses.commits) < share * len(due) / (2 if len(lapses.commits) >= _MANY else 1)
-    return Reason("chore.is-rare", count=len(lapses.commits), commits=len(due)) if is_rare else None
+    is_rare = len(lapses.commits) < share * all_due / (2 if len(lapses.commits) >= _MANY else 1)
+    return Reason("chore.is-rare", count=len(lapses.commits), commits=all_due) if is_rare else None
 
 
 def _proposal(kind: str, lapses: Lapses, read: int) -> Proposal:
