@@ -28,7 +28,7 @@ _SAME_FAULT = {FindingRule.BROKEN_LINK: FindingRule.STALE_PATH}
 
 
 def row_of(name: str, analysis: Analysis, policy: Policy | None, draw: DrawGraph) -> FleetRow:
-    survey = analysis.survey
+    survey, checks = analysis.survey, analysis.checks(with_files=False)
     faults: dict[str, Fault] = {}
     for dossier in analysis.dossiers:
         for signature, title in _faults(dossier, survey) if dossier.loop.tier else ():
@@ -37,8 +37,8 @@ def row_of(name: str, analysis: Analysis, policy: Policy | None, draw: DrawGraph
         name=name,
         commit=survey.snapshot.commit,
         handoffs=tuple(dossier.loop for dossier in handoffs(analysis.dossiers)),
-        checks_held=sum(check.enforcement is Enforcement.ENFORCED for check in survey.checks),
-        checks_defined=len(survey.checks),
+        checks_held=sum(check.enforcement is Enforcement.ENFORCED for check in checks),
+        checks_defined=len(checks),
         faults=tuple(faults.values()),
         breaches=tuple(_breaches(policy, survey, draw)) if policy and name not in policy.exempt else (),
     )
@@ -82,7 +82,7 @@ def _of_check(how: str, activity: Activity) -> tuple[str, str]:
 
 def _breaches(policy: Policy, survey: Survey, draw: DrawGraph) -> Iterator[Reason]:
     for activity in policy.enforce:
-        checks = [check for check in survey.checks if check.activity == activity]
+        checks = [check for check in survey.checks(with_files=False) if check.activity == activity]
         if not any(_may_be_held(check, survey) for check in checks):
             code = "fleet.unenforced" if checks else "fleet.undefined"
             yield Reason(code, activity=activity, tools=tuple(dict.fromkeys(check.tool for check in checks)))
