@@ -85,7 +85,10 @@ def _from_way_out(way_out: WayOut, failed: str) -> Advice:
         cue = rf"\b(?:cd|in|from) (?:the )?(?:repo\w* |project )?`?{name}\b"
         return Advice(Reason("advice.run-in", command=command, folder=way_out.folder), cue, (command, way_out.folder))
     fact = Reason("advice.run-instead", command=command, failed=failed)
-    return Advice(fact, _pattern(command.partition("…")[0]), (command, failed))
+    cue = _pattern(command.partition("…")[0])
+    if " " not in command:  # a program's name is on many lines that say nothing of the one that failed
+        cue = f"{cue}.*{_pattern(failed)}|{_pattern(failed)}.*{cue}"
+    return Advice(fact, cue, (command, failed))
 
 
 def _pattern(command: str) -> str:

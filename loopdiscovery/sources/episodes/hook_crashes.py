@@ -6,7 +6,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, Role
 from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.episodes.exercised import controls_behind
-from loopdiscovery.sources.episodes.proposals import GONE, cite
+from loopdiscovery.sources.episodes.proposals import GONE, cite, if_common
 from loopdiscovery.sources.episodes.workload import Workload
 
 
@@ -27,7 +27,7 @@ def for_crash(cluster: Cluster, workload: Workload) -> Proposal | None:
         current=owner,
         proposed=owner,
         is_exercised=True,
-        harm=Harm.REWORK,
+        harm=if_common(Harm.REWORK, cluster, workload, is_costly=True),
         why=Reason("hook.judges-nothing", owner=owner),
         fix=Reason("hook.mend-prompt" if is_prompt else "hook.mend", owner=owner),
         done_if=GONE,
