@@ -101,6 +101,7 @@ def _past_leading_options(words: tuple[str, ...]) -> Launch | None:
 def _wrapped(wrapper: Wrapper, args: tuple[str, ...]) -> Launch:
     options = read_options(args, wrapper.valued)
     command = (options.operands + options.rest)[wrapper.skips :]
+    command = command[command[:1] == ("-",) :]  # `env -` is `env -i`
     if command and wrapper.takes_package:
         command = (_package_program(command[0]), *command[1 + (command[1:2] == ("--",)) :])
     return Launch(command, folder=options.value(*wrapper.folder.split()))

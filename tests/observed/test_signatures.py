@@ -28,6 +28,7 @@ TEMPLATES = {
     f"{CWD}/scripts/sync.sh prod": ["./scripts/sync.sh prod"],
     "bash -lc 'cargo clippy --all-targets'": ["cargo clippy"],
     "wrap npm test": ["npm test"],
+    "env - A=1 npm test; node --run lint": ["npm test", "node --run lint"],
     "gh pr view 12 --json title": ["gh pr view"],
     "docker compose up -d db": ["docker compose up"],
     "python3 /tmp/try.py; go test --help; grep -rn 'go test' .": [],

@@ -11,6 +11,7 @@ from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.references import source_of
 from loopdiscovery.actions.drafts.rule_line import add_line
+from loopdiscovery.guidance.claims.asked_commands import installs
 from loopdiscovery.guidance.duties.runbooks import risk_of
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
@@ -19,10 +20,8 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Decision
 from loopdiscovery.sources.episodes.guide_lines import GuideLines
 from loopdiscovery.sources.sessions.signatures.errands import ERRANDS, FAILED_LOGS, REVIEW_THREADS, WORKTREE, Errand
-from loopdiscovery.sources.sessions.signatures.purposes import activity_of
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.editing.document import Document
-from loopdiscovery.tools.catalogue.entry import Activity
 
 _NAMES = ("check", "verify", "validate", "check-all")
 _GH_SCRIPTS = {
@@ -80,7 +79,7 @@ def _errand_lines(errand: Errand, dossier: Dossier) -> list[str]:
     if errand is not WORKTREE:
         return _GH_SCRIPTS[errand].split("\n")
     set_up = [command for command in dossier.matches[-1].signal.commands if not command.startswith("git ")]
-    set_up.sort(key=lambda command: activity_of(command) is not Activity.INSTALL)
+    set_up.sort(key=lambda command: not installs(command))
     return ['git worktree add -b "$2" "$1"', 'cd "$1"', *set_up]
 
 

@@ -19,6 +19,7 @@ _WELL_SUPPORTED = 3
 _COMMON_COUNT = 4
 _COMMON_SHARE = 0.4
 _RARE_SHARE = 0.1
+_NEVER_RARE = 10
 _MS_OF_A_CALL = 15_000
 _MISHAPS = (SignalKind.FAILURE, SignalKind.FAILURE_AND_FIX, SignalKind.WORKAROUND, SignalKind.MISSING_SKILL)
 
@@ -64,7 +65,7 @@ def _confidence(cluster: Cluster, proposal: Proposal) -> Confidence:
 def if_common(harm: Harm, cluster: Cluster, workload: Workload, *, is_costly: bool = False) -> Harm:
     """Among many tasks, a few will share a mishap by chance. What costs one task next to nothing needs more of them."""
     tasks = len(workload.episodes_of(cluster.host))
-    enough = _WELL_SUPPORTED if is_costly else max(_COMMON_COUNT, _RARE_SHARE * tasks)
+    enough = _WELL_SUPPORTED if is_costly else min(max(_COMMON_COUNT, _RARE_SHARE * tasks), _NEVER_RARE)
     return harm if cluster.count >= min(enough, _COMMON_SHARE * tasks) else Harm.SLIGHT
 
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from loopdiscovery.guidance.claims.asked_commands import installs
 from loopdiscovery.sources.sessions.episode import ANY_TASK, SignalKind, Signature
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of
 from loopdiscovery.sources.sessions.signatures.remedies import CALLS_AHEAD, PREPARES
 from loopdiscovery.sources.sessions.signatures.sightings import Sighting
 from loopdiscovery.sources.sessions.signatures.steps import Step
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary
-from loopdiscovery.tools.classifier import Activity
 
 
 class Errand(NamedTuple):
@@ -41,7 +41,7 @@ def find_errands(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting
 def _worktree_set_up(added: Step, following: list[Step]) -> Iterator[Sighting]:
     """Adding a worktree is one command. It is a procedure where more has to follow."""
     set_up = [(step, run.command) for step in following for run in step.runs if activity_of(run.command) in PREPARES]
-    if any(activity_of(command) is Activity.INSTALL for _, command in set_up):
+    if any(installs(command) for _, command in set_up):
         yield from (_sighting(WORKTREE, step, command) for step, command in [(added, "git worktree add"), *set_up])
 
 
