@@ -41,6 +41,10 @@ class Removals:
         """The latest that deleted a file, or files of a folder."""
         return self._deleters.get(path)
 
+    def times_deleted(self, path: str) -> int:
+        """A merge repeats what its branch did, and is not counted."""
+        return sum(path in one.deleted for one in self._changes if one.commit and len(one.commit.parents) == 1)
+
     def ending_in(self, path: str) -> list[str]:
         """The files and folders that are gone and that `path` could have meant, from any folder. Latest first."""
         alike = (old for old in self._by_name.get(basename(path), ()) if f"/{old}".endswith(f"/{path}"))

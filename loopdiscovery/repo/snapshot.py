@@ -75,6 +75,10 @@ class Snapshot:
         """Every real file, sorted. Symlinks are in `symlinks`."""
         return sorted(self._tree.files)
 
+    @property
+    def folders(self) -> list[str]:
+        return sorted(self._folders)
+
     @cached_property
     def symlinks(self) -> dict[str, str]:
         """Each symlink and its target, as written."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from loopdiscovery.guidance.claims import mood, work
 from loopdiscovery.guidance.claims.asked_commands import Asked, asked_commands, installs, is_catalogued
@@ -30,6 +31,7 @@ _CHECK_NAME = Phrases(
 )
 _JOINT = Phrases(r"(?:[;,](?: and)?| and) (?=<code>|(?:re-?)?run |update |after |when |before )", whole_words=False)
 _OPENING_VERB = Phrases(r"(?:always )?(?:run|update) (?=<code>)", whole_words=False)
+_MOST_JOINTS = 4
 _LONGEST_ENTRY = 40
 _GOES_ON = Phrases(r"^\W*(?:then|also|next|finally|afterwards?|and|after that)")
 _NAMES_A_CHANGE = Phrases(r"^[^:]{1,30}: .{0,120}?\b(?:changes|new|added|edits)")
@@ -114,7 +116,7 @@ class Order:
 
 def one_for_each_duty(sentence: Sentence) -> list[Sentence]:
     """A clause with its own subject and trigger stands alone: "Update `a.md` for API changes, `b.md` for others"."""
-    for joint in _JOINT.finditer(sentence.words) if len(sentence.spans) > 1 else ():
+    for joint in islice(_JOINT.finditer(sentence.words), _MOST_JOINTS) if len(sentence.spans) > 1 else ():
         verb = _OPENING_VERB.match(sentence.words)
         borrowed = sentence.written[: verb.end()] if verb and sentence.words[joint.end()] in MARKS else ""
         clauses = sentence.part(0, joint.start()), sentence.part(joint.end(), len(sentence.words), borrowed)

@@ -49,8 +49,10 @@ _ABSENT_AFTER = Phrases(rf"""
     ^(?: <word>){{0,4}},? \(?(?:if|when|where) (?:it |one |they )?{_IS_THERE}
     ^ (?:[-—:|] [^()]{{0,80}})?\((?:[^()]{{0,40}}[,;] )?(?:now )?(?:{_GONE}|{_UNSURE})(?=[),;:]| in | [-—])
     ^(?::| [-—|]) (?:{_GONE}|{_UNSURE})(?=[.,;:]| in | [-—|(]|$)
-    ^ (?:by default|at run-?time|moved|became|used to|(?:→|->) <code>)
+    ^ (?:by default|at run-?time|moved|became|used to)
 """)
+_ARROW = Phrases(r"^ (?:→|->) <code>")
+_OF_A_MOVE = Phrases(r"(?:renam|mov|migrat)\w+|old|now")
 _IF = Phrases(r"(?:if|when|unless|whether|where) $")
 _IS_TESTED = Phrases(rf"^ (?:already )?{_IS_THERE}")
 _OLD = Phrases(r"(?:legacy|old|older|deprecated)(?: <word>)? $")  # after a name, these describe what is still there
@@ -60,6 +62,7 @@ _DENIES_IT = Phrases(r"""
     ^(?:\w+ )?(?:use|using|run|running|call|(?:re-?)?(?:creat|add|introduc)\w*|put\w*|plac\w+|bring|restore|look|such)
     ^(?:need|have|has|expect|assume|reference|mention|write|recommend|invent)|such as(?: |$)
 """)
+_INTO_IT = Phrases(r"\w \S+ (?:to|in|into)$", whole_words=False)  # "never add methods to `models.py`"
 
 _ANOTHERS = (
     r"(?:your|their|user'?s?'?|consumer'?s?|consuming|customer'?s?|target|downstream|upstream|client|generated"
@@ -123,6 +126,10 @@ def path_claim(doc: str, citation: Citation, *, knows_layout: bool) -> Claim:
     if citation.path.startswith("../") and negated_words(passage.after[:6]) is not None:
         return Claim(place, citation.written, Stance.ALTERNATIVE)  # one of two styles of import
     own = _own_stance(passage)
+    # An arrow is a rename, except that a Rule also maps one thing to another with it.
+    if not own and _ARROW.search(passage.after):
+        context = " ".join((passage.before, passage.after, *passage.lead_ins, *passage.titles))
+        own = Stance.ABSENT if not knows_layout or _OF_A_MOVE.search(context) else None
     if own in (None, Stance.EXAMPLE) and (citation.is_output or _is_to_be_made(citation, knows_layout=knows_layout)):
         own = Stance.CREATES
     if not own and any(map(_MADE_BELOW.search, passage.lead_ins[:1])):
@@ -166,12 +173,16 @@ def _claim(place: Place, subject: str, own: Stance | None, passage: Passage) -> 
 def _next_to(passage: Passage) -> tuple[str, str]:
     """The words on each side, up to where they touch the subject or the list that it is in."""
     start, end = _BEFORE_IT.search(passage.before), _AFTER_IT.match(passage.after)
-    return passage.before[: start.start() if start else None], passage.after[end.end() if end else 0 :]
+    head, tail = passage.before[: start.start() if start else None], passage.after[end.end() if end else 0 :]
+    opens_a_clause = start and start[0].endswith("(") and re.match(r" (?!or |and |if )[a-z]", tail)
+    return ("" if opens_a_clause else head), tail
 
 
 def _own_stance(passage: Passage) -> Stance | None:
     head, tail = _next_to(passage)
-    if (negated := negated_words(head)) is not None and _DENIES_IT.search(negated):
+    negated = negated_words(head)
+    is_about_its_content = negated and suffix_of(passage.text) and _INTO_IT.search(negated)
+    if negated is not None and _DENIES_IT.search(negated) and not is_about_its_content:
         return Stance.FORBIDS
     if _OLD.search(head):
         return Stance.OUTDATED

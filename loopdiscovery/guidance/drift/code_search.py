@@ -15,6 +15,7 @@ _NOT_CODE = re.compile(
     re.IGNORECASE,
 )
 _FILES_IN_A_BATCH = 50
+_FILES_OF_A_GLANCE = 200  # where there is too much code to read it all
 
 
 class CodeSearch:
@@ -23,7 +24,7 @@ class CodeSearch:
         self._snapshot = snapshot
         self._batches: list[bytes] = []
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         """All the code is within the limit, so what is not found is not there."""
         return len(self._snapshot.files) <= 2 * self.limit and len(self._files) <= self.limit
@@ -35,7 +36,7 @@ class CodeSearch:
 
     def _read(self) -> Iterator[bytes]:
         yield from self._batches
-        end = min(len(self._files), self.limit)
+        end = len(self._files) if self.is_whole else min(len(self._files), _FILES_OF_A_GLANCE)
         for start in range(len(self._batches) * _FILES_IN_A_BATCH, end, _FILES_IN_A_BATCH):
             paths = self._files[start : start + _FILES_IN_A_BATCH]
             parts = (part for path in paths for part in (path.encode(errors="replace"), self._snapshot.peek(path)))
@@ -45,7 +46,8 @@ class CodeSearch:
     @cached_property
     def _files(self) -> list[str]:
         """The nearest to the root first: scripts and settings name the most."""
-        return sorted((path for path in self._snapshot.files if not _NOT_CODE.search(path[-16:])), key=_depth)
+        nearest = sorted(self._snapshot.files, key=_depth)[: 2 * self.limit]
+        return [path for path in nearest if not _NOT_CODE.search(path[-16:])]
 
 
 def _depth(path: str) -> int:

@@ -124,6 +124,9 @@ class Locator:
     def was_deleted(self, path: str) -> bool:
         return self._removals is not None and self._removals.change_of(path) is not None
 
+    def comes_and_goes(self, path: str) -> bool:
+        return self._removals is not None and self._removals.times_deleted(path) > 1
+
     def was_renamed(self, path: str) -> bool:
         return self._removals is not None and self._removals.successor(path) is not None
 
@@ -204,9 +207,8 @@ class Locator:
 
     @cached_property
     def _folders(self) -> dict[str, list[str]]:
-        direct = {parent(path) for path in self._snapshot.files}
         by_name = defaultdict(list)
-        for folder in sorted(direct.union(*map(ancestors, direct), self._snapshot.submodules)):
+        for folder in self._snapshot.folders:
             by_name[basename(folder)].append(folder)
         return by_name
 

@@ -70,6 +70,7 @@ class _Reading:
         suspects = [
             _Suspect(citation, absence, path_claim(self._page.path, citation, knows_layout=self._page.is_rule))
             for citation, absence in self._absent()
+            if not self._is_plainly_not_ours(citation, absence)
         ]
         # What one sentence says is to be created or is gone, the rest of the page may then speak of freely.
         excused = {one.citation.path: one.claim.place.line for one in suspects if self._is_excused_by_its_words(one)}
@@ -136,6 +137,19 @@ class _Reading:
             folder = parent(self._page.path)
             yield Absence(Proof.PARENT, folder, f"{folder}/{citation.path}".lstrip("/"))
 
+    def _is_plainly_not_ours(self, citation: Citation, absence: Absence) -> bool:
+        """Most missing paths end here, which spares their sentences from being read."""
+        if absence.past or absence.proof is Proof.CASE:
+            return False
+        if citation.is_made_up:
+            why = Reason("withheld.made-up-name")
+        elif not (self._is_among_real(citation) or self._is_about_this_project(absence)):
+            why = Reason("withheld.page-about-another-project")
+        else:
+            return False
+        self._withhold(citation, why)
+        return True
+
     def _is_excused_by_its_words(self, suspect: _Suspect) -> bool:
         """An example excuses only itself, and is left to `_doubt`."""
         citation, absence, claim = suspect
@@ -153,6 +167,9 @@ class _Reading:
         citation, absence, _ = suspect
         if maker := next((one for one in self._outputs if is_within(citation.path, one.path)), None):
             return Reason("withheld.excused-on-same-page", line=maker.line)
+        # The code may still name a file that was just lost. An old name of a tool's settings it may keep on purpose.
+        if absence.past is Past.NAMED and citation.path[0] != "." and not self._locator.comes_and_goes(absence.path):
+            return None
         may_be_a_method = not (citation.is_plainly_a_path or absence.past)  # `resources/templates/list`
         if absence.meant or not (may_be_a_method or _DATA_FILE.search(absence.path)):
             return None

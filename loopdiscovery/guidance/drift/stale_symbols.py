@@ -27,7 +27,7 @@ _SYMBOL = re.compile(
 _WORD = re.compile(r"[A-Z]*[a-z\d]+|[A-Z]+")
 _ONLY_NAMES = re.compile(r"`(?:[\s,/]++(?:and |or )?`[^`]*+`){0,8}?[\s,/]++(?:and |or )?`")
 _WORDS_OF_A_REAL_NAME = 3
-_MOST_SEARCHED = 300
+_MOST_SEARCHED = 500
 
 
 class _Offer(NamedTuple):
@@ -47,14 +47,14 @@ def detect(guides: Guides) -> Iterator[Drift]:
         why = Reason("withheld.too-much-code", limit=guides.code.limit)
         guides.withheld.append(withhold(offers[0].page.path, offers[0].passage.line, offers[0].name, why))
         return
-    names = list(dict.fromkeys(one.name for one in offers))[:_MOST_SEARCHED]
-    missing = {name for name in names if not any(map(guides.code.has, _spellings(name)))}
+    offers = offers[:_MOST_SEARCHED]
+    missing = {name for name in {one.name for one in offers} if not any(map(guides.code.has, _spellings(name)))}
     for offer in (one for one in offers if one.name in missing):
         page, passage, name = offer
         claim = symbol_claim(page.path, passage)
         if is_made_up(name):
             guides.withheld.append(claim.withheld(Reason("withheld.made-up-name")))
-        elif not _is_ours(guides, offer, groups[passage.group], missing):
+        elif not _is_ours(guides, offer, [one for one in offers if one.passage.group is passage.group], missing):
             guides.withheld.append(claim.withheld(Reason("withheld.no-sign-it-was-here")))
         elif guides.holds(claim):
             message = Reason("drift.dead-symbol", name=name)
