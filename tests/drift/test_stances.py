@@ -25,6 +25,7 @@ def test_a_word_that_governs_the_path_excuses_it(drift_in):
         "Trees are in `src/trees/pear.py`, not `src/trees/yew.py`.",
         "Read `src/trees/fir.py` (optional).",
         "Write the report to `src/soil/report.md`.",
+        "Try `docs/Pruning.md` (also `docs/PRUNING.md`).",
         "~~Start at `src/trees/box.py`.~~",
         "These files were removed:\n\n- `src/soil/sand.py`",
         "```sh\nmkdir -p src/soil/beds\n```\n\nThen fill `src/soil/beds/first.py`.",

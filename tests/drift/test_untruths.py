@@ -54,7 +54,7 @@ Never call `grade_in_bulk` or `grade_by_eye`. Use the tools `TodoWrite` and `Web
 def test_a_version_that_the_manifests_no_longer_allow(report_on):
     text = """\
 - Node.js 18+ and React 17, with Go 1.25.
-- Since Go 1.18 there are generics.
+- Since Go 1.18 there are generics. One job deliberately installs Node 16.
 - We moved from Vue 2 to Vue 3. Take the next 3 steps.
 """
     manifest = {"engines": {"node": ">=22"}, "dependencies": {"react": "^19.1.0", "vue": "3", "next": "15"}}

@@ -16,6 +16,7 @@ from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.syntax.editing.document import Document
 
 _LINES_IN_A_LINK = 3
+_MADE = re.compile(r"(?i)generat|written|created")  # such a file may only have been taken out of Git
 _BRANCH = re.compile(r"[\s│|]*[├└|`+][─-]")
 
 
@@ -80,7 +81,7 @@ def _drop_entry(patch: Patch, document: Document, number: int, drift: Drift, sur
     has_siblings = (
         block and block.parent and any(one.line not in dead and not one.info for one in block.parent.children)
     )
-    is_ended = survey.removals and survey.removals.has_ended(drift.gone)
+    is_ended = not _MADE.search(document[number]) and survey.removals and survey.removals.has_ended(drift.gone)
     if not (is_alone and has_siblings and is_ended) or finding.rule is FindingRule.STALE_COMMAND:
         code = "draft.needs-history" if drift.gone and not survey.removals else "draft.no-replacement"
         raise NoDraftError(Reason(code, target=finding.target, place=Place(finding.path, finding.line)))

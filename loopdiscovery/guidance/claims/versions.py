@@ -17,10 +17,13 @@ _COUNTS = re.compile(r" (?!(?:with|and|or|for|is|as|via|in|on)\b)[a-z]")
 _OR_LATER = re.compile(r"\+| (?:or|and) (?:later|newer|higher|above)")
 _LONGEST_NAME = 60
 _ALIASES = {"nodejs": "node", "golang": "go", "msrv": "rust"}
-_NEW_IN = Phrases(r"""
-    (?:since|in|as of|before|after|until|than|from|under|below|if|when|for|support(?:s|ed|ing)?|drop\w*)(?: <word>)? $
-    (?:compatib\w+|migrat\w+|upgrad\w+|modern)(?: <word>){0,3} $
+# A version is the project's where it heads an entry, follows a label or another of a list, or is said to be used.
+_INTRODUCES = Phrases(r"""
+    ^\W*$|[:|,;(+/·•—-] ?$
+    (?:and|with|requires?|needs?|uses?|using|install|targets?|runs on|built on|written in) $
+    (?:is an?|minimum(?: of)?|at least) $
 """)
+_OF_THE_PAST = Phrases(r"(?:support(?:s|ed|ing)?|compatib\w+|migrat\w+|upgrad\w+|if|when)(?: <word>){0,4} $")
 _HAS = Phrases(r"""
     ^[+.x)]*(?: \w+){0,2} (?:features?|syntax|style|idioms?|patterns|apis?|compat\w*|support|users|only|semantics)
     ^[+.x)]* (?:add(?:s|ed)|introduc\w+|removed|changed|has|had|does|lacks|provides|allows|supports|made)
@@ -49,7 +52,9 @@ def versions_in(markdown: Markdown) -> Iterator[Stated]:
 def is_about_the_release(stated: Stated) -> bool:
     """It says what a release brought or lacks, as in "since Python 3.9", and not what this project uses."""
     passage = stated.passage
-    return bool(_NEW_IN.search(passage.before) or _HAS.search(passage.after))
+    return not _INTRODUCES.search(passage.before) or bool(
+        _OF_THE_PAST.search(passage.before) or _HAS.search(passage.after)
+    )
 
 
 def _stated(block: Block, number: re.Match[str]) -> Stated | None:

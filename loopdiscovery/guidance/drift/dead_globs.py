@@ -29,9 +29,10 @@ def dead_globs(guides: Guides, page: Page, citations: list[Citation]) -> Iterato
         folder, pattern = under(homes[0], citation.path), under(homes[0], citation.glob)
         claim = path_claim(page.path, citation, knows_layout=False)
         deeper = _matching(guides, folder, f"{folder}/**/{basename(pattern)}") if basename(pattern).strip("*") else []
+        is_particular = not basename(pattern).startswith("*.")  # a folder of `*.md` may be empty between two tasks
         if excuse := guides.locator.excuse(citation, [pattern.replace("*", "any")]):
             guides.withheld.append(claim.withheld(excuse))
-        elif not deeper and not (guides.removals and guides.removals.had(folder, pattern)):
+        elif not deeper and not (is_particular and guides.removals and guides.removals.had(folder, pattern)):
             guides.withheld.append(claim.withheld(Reason("withheld.no-sign-it-was-here")))
         elif guides.holds(claim):
             yield _drift(page, citation, folder, deeper)

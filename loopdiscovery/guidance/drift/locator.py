@@ -195,7 +195,12 @@ class Locator:
         is_a_folder = citation is not None and citation.written.endswith(f"{name}/")
         siblings = () if is_a_folder else snapshot.children(parent(path))
         # An import leaves out the suffix, `pkg/api.Client` is a symbol, and a template is there to be copied.
-        twins = (f"{stem}.example{suffix}", f"{stem}.sample{suffix}", stem if suffix[1:2].isupper() else name)
+        twins: tuple[str, ...] = (
+            f"{stem}.example{suffix}",
+            f"{stem}.sample{suffix}",
+            stem if suffix[1:2].isupper() else name,
+        )
+        twins += (f"{stem}.ts",) if suffix == ".js" and not self.was_deleted(path) else ()  # as TypeScript imports it
         if any(sibling.startswith(f"{name}.") or sibling in twins for sibling in siblings):
             return Reason("withheld.path-has-twin")
         if any(each in snapshot.symlinks and not snapshot.exists(each) for each in (path, *ancestors(path))):

@@ -168,7 +168,8 @@ class _Reading:
         if maker := next((one for one in self._outputs if is_within(citation.path, one.path)), None):
             return Reason("withheld.excused-on-same-page", line=maker.line)
         # The code may still name a file that was just lost. An old name of a tool's settings it may keep on purpose.
-        if absence.past is Past.NAMED and citation.path[0] != "." and not self._locator.comes_and_goes(absence.path):
+        is_hidden = "/." in f"/{citation.path}"
+        if absence.past is Past.NAMED and not is_hidden and not self._locator.comes_and_goes(absence.path):
             return None
         may_be_a_method = not (citation.is_plainly_a_path or absence.past)  # `resources/templates/list`
         if absence.meant or not (may_be_a_method or _DATA_FILE.search(absence.path)):
@@ -181,6 +182,11 @@ class _Reading:
     def _doubt(self, suspect: _Suspect) -> Reason | None:
         citation, absence, claim = suspect
         form, is_nested, is_example = citation.passage.form, "/" in citation.path, claim.stance is Stance.EXAMPLE
+        if absence.meant and f"`{absence.meant}`" in citation.passage.block.text:  # the places where it may be
+            return Reason("withheld.said-alternative")
+        is_in_a_sentence = form is Form.PROSE and citation.passage.text != citation.passage.block.text
+        if is_in_a_sentence and not citation.is_plainly_a_path:  # "which docs/examples to update"
+            return Reason("withheld.may-not-be-a-path")
         if absence.past is Past.NAMED and (self._page.is_rule or not is_example):
             return None
         if form is Form.TREE and not self._page.guide:

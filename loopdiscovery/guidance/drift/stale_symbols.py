@@ -76,7 +76,8 @@ def _is_ours(guides: Guides, offer: _Offer, group: list[_Offer], missing: set[st
     heads_an_entry = offer.passage.start <= len("**`") and offer.passage.group is not offer.passage.block
     if kin and heads_an_entry and 3 * len(found) >= 2 * len(group):
         return True
-    if any(_are_listed_together(offer.passage, one.passage) for one in kin):
+    listed = [one for one in group if _are_listed_together(offer.passage, one.passage)]
+    if len(listed) > 1 and any(one in kin for one in listed):
         return True
     return len(words) >= _WORDS_OF_A_REAL_NAME and _is_beside_code(guides, offer)
 

@@ -21,6 +21,7 @@ from loopdiscovery.tools.command import Command, Context
 Outcome = Proposal | Reason | None
 
 _CATCHES_UP = r"\b(?:re-?gen|generate|sync|refresh|forgot|stale)"
+_MADE_WHOLE = re.compile(r"(?i)@generated|do not (?:edit|modify)|file (?:is|was|has been) (?:auto\w*[- ]?)?generated")
 _HEAD = 400
 _RUNS_A_STYLE_TOOL = re.compile(r"format|fmt|lint|prettier|biome|ruff|clippy")
 
@@ -48,7 +49,7 @@ def for_generated_file(chore: Proposal, lapses: Lapses, survey: Survey, lines: G
     # Its own head must say so, and a commit that has something to say about it is an edit by hand.
     named = re.compile(rf"{_CATCHES_UP}|{re.escape(basename(path).partition('.')[0].lower())}")
     is_caught_up = 3 * sum(bool(named.search(one.subject.lower())) for one in lapses.commits) >= 2 * len(lapses.commits)
-    if not (is_caught_up and "generated" in (survey.snapshot.text(path) or "")[:_HEAD].lower()):
+    if not (is_caught_up and _MADE_WHOLE.search((survey.snapshot.text(path) or "")[:_HEAD])):
         return None
     with_sources = sum(path in commit.changed and len(commit.changed) > 1 for commit in history.authored)
     subjects = Counter(re.sub(r"[\d#]+", "", commit.subject) for commit in lapses.commits)
