@@ -26,6 +26,7 @@ def test_a_word_that_governs_the_path_excuses_it(drift_in):
         "Read `src/trees/fir.py` (optional).",
         "Write the report to `src/soil/report.md`.",
         "Try `docs/Pruning.md` (also `docs/PRUNING.md`).",
+        "Start from `docs/notes.md` or similar. Other projects have `src/bin/main.rs`.",
         "~~Start at `src/trees/box.py`.~~",
         "These files were removed:\n\n- `src/soil/sand.py`",
         "```sh\nmkdir -p src/soil/beds\n```\n\nThen fill `src/soil/beds/first.py`.",

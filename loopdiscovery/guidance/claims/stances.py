@@ -126,6 +126,8 @@ def path_claim(doc: str, citation: Citation, *, knows_layout: bool) -> Claim:
     if citation.path.startswith("../") and negated_words(passage.after[:6]) is not None:
         return Claim(place, citation.written, Stance.ALTERNATIVE)  # one of two styles of import
     own = _own_stance(passage)
+    if not own and _OR_ANOTHER.match(passage.after) and passage.after.startswith((" or ", " (or ")):
+        own = Stance.ALTERNATIVE
     # An arrow is a rename, except that a Rule also maps one thing to another with it.
     if not own and _ARROW.search(passage.after):
         context = " ".join((passage.before, passage.after, *passage.lead_ins, *passage.titles))

@@ -32,6 +32,7 @@ _NOT_CURRENT = re.compile(
 _HOLDS_ASSETS = re.compile(r"(?:^|/)\.[^/]++(?:/[^/]++)?$")
 _FOR_ANOTHER_PROJECT = re.compile(r"/SKILL\.md$|(?:^|/)tests?/test[-_][^/]*+/")
 _RETIRED = r"^[._]?(?:legacy|archived?|deprecated|attic)(?:/|$)"
+_FRAMEWORK_MARK = re.compile(r"<!-- ?Powered by ")  # left by an installer that copies its commands in
 _OPENING = 800
 _LICENCES = ("LICENSE", "LICENSE.txt", "LICENSE.md")
 
@@ -121,6 +122,8 @@ def _is_of_another_time(snapshot: Snapshot, doc: ReachedDoc) -> bool:
 
 
 def _is_third_party(snapshot: Snapshot, path: str, installed: set[str]) -> bool:
+    if path.startswith(".") and _FRAMEWORK_MARK.search((snapshot.text(path) or "")[:_OPENING]):
+        return True
     skill = next((folder for folder in ancestors(path) if folder and snapshot.is_file(f"{folder}/SKILL.md")), None)
     if skill is None:
         return False

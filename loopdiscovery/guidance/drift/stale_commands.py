@@ -69,6 +69,8 @@ def _unexcused(guides: Guides, page: Page, calls: list[tuple[Passage, str]]) -> 
             guides.withheld.append(claim.withheld(claim.excuse))
         elif missing.name in excused:
             guides.withheld.append(claim.withheld(Reason("withheld.excused-on-same-page", line=excused[missing.name])))
+        elif "/" in missing.name and (missing.runner, missing.name.partition("/")[0]) in guides.tasks:  # `db:up/down`
+            guides.withheld.append(claim.withheld(Reason("withheld.said-alternative")))
         elif _STAND_IN.search(missing.name):
             guides.withheld.append(claim.withheld(Reason("withheld.made-up-name")))
         else:

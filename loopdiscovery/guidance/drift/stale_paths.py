@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loopdiscovery.assets.references.docs import is_doc
-from loopdiscovery.guidance.claims.cited_paths import Citation, citations_in
+from loopdiscovery.assets.references.docs import is_doc, suffix_of
+from loopdiscovery.guidance.claims.cited_paths import SOURCE_FILE, Citation, citations_in
 from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.guidance.claims.passages import Form
 from loopdiscovery.guidance.claims.stances import path_claim
@@ -143,12 +143,22 @@ class _Reading:
             return False
         if citation.is_made_up:
             why = Reason("withheld.made-up-name")
-        elif not (self._is_among_real(citation) or self._is_about_this_project(absence)):
+        elif self._is_in_another_language(absence) or not (
+            self._is_among_real(citation) or self._is_about_this_project(absence)
+        ):
             why = Reason("withheld.page-about-another-project")
         else:
             return False
         self._withhold(citation, why)
         return True
+
+    def _is_in_another_language(self, absence: Absence) -> bool:
+        """Its folder is missing too, and nothing in the nearest one that exists has its suffix."""
+        snapshot, path = self._guides.snapshot, absence.path
+        if absence.meant or not SOURCE_FILE.fullmatch(path) or snapshot.is_dir(parent(path)):
+            return False
+        near = snapshot.files_under(parent(self._locator.topmost_missing(path)))
+        return not any(file.endswith(suffix_of(path)) for file in near)
 
     def _is_excused_by_its_words(self, suspect: _Suspect) -> bool:
         """An example excuses only itself, and is left to `_doubt`."""
