@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from loopdiscovery.actions.opening import analysed, surveyed
 from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.scope import PathName, ScopeOptions, new_scope
 from loopdiscovery.repo.background import in_background
 from loopdiscovery.repo.opening import locate, open_snapshot

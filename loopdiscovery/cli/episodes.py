@@ -9,11 +9,11 @@ examples:
 """
 
 import argparse
-from dataclasses import replace
 
 from loopdiscovery.cli.options import add_format, add_repository, add_scope, scope_arguments
 from loopdiscovery.cli.output import emit, warn_about
 from loopdiscovery.cli.progress import ProgressLine
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.scope import new_scope
 from loopdiscovery.model.words import Include
 

@@ -12,7 +12,6 @@ examples:
 import argparse
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from pathlib import Path
 
 from loopdiscovery.actions.opening import analysed
@@ -25,6 +24,7 @@ from loopdiscovery.cli.progress import ProgressLine
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.model.candidates import PatternId
 from loopdiscovery.model.errors import LoopDiscoveryError
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.reviews import Choice, Outcome, Review, Reviewer, ReviewFile, WorkKind
 from loopdiscovery.output.json import render_json
 from loopdiscovery.output.reviews import packet_markdown, packet_text, reviews_text

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from loopdiscovery.guidance.survey import Survey
@@ -19,6 +18,7 @@ from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.candidates import Candidate
 from loopdiscovery.model.checks import Check
 from loopdiscovery.model.leads import Lead
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.model.words import EvidenceState
 from loopdiscovery.repo.paths import is_within

@@ -1,12 +1,12 @@
 """From a Case to its Loop. This is the only place that makes one, and it reads nothing but the case."""
 
-from dataclasses import replace
 from itertools import chain
 
 from loopdiscovery.loops.rank import priority_of, tier_of
 from loopdiscovery.model.loops import Coverage, Evidence, Loop, total_cost
 from loopdiscovery.model.proposals import Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.reviews import Outcome
 from loopdiscovery.model.words import Decision, EvidenceState, Recurrence, Role
 from loopdiscovery.sources.observation import BorneOut, Case, Exercised, Reviewed, Support

@@ -1,7 +1,8 @@
 """What a source of evidence can say about a loop. It states facts, and leaves the decision and the rank alone."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.reasons import Reason
@@ -32,8 +33,7 @@ class Harm(StrEnum):
     SLIGHT = "slight"  # never worth a slot
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Proposal:
+class Proposal(Struct, frozen=True, kw_only=True):
     """One source's account of a loop: what is wrong, who has it, and who should."""
 
     title: str  # a Reason, unless a user's own record gave it

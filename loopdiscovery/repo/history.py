@@ -1,9 +1,10 @@
 """The commit log, read in one bounded pass, and only when the user includes it. Authors are never read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
+
+from msgspec import Struct
 
 from loopdiscovery.repo.git import GitError, HistoryGit
 from loopdiscovery.repo.snapshot import Snapshot
@@ -16,8 +17,7 @@ _FORMAT = "--format=%x01%H %ct %P%x02%s"  # \x01 opens a commit and \x02 its sub
 _LAST_SECOND = 253_402_214_400  # in the year 9999
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Commit:
+class Commit(Struct, frozen=True, eq=False):
     """Its changes are against its first parent, so a merge stands for all that it brought in."""
 
     id: str

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.repo.git import Git, GitError
@@ -11,8 +12,7 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.trees import Tree, commit_tree, plain_folder, working_tree
 
 
-@dataclass(frozen=True, slots=True)
-class Location:
+class Location(Struct, frozen=True):
     root: Path
     subfolder: str = ""
     is_git: bool = False

@@ -4,8 +4,9 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
+
+from msgspec import Struct
 
 from loopdiscovery.repo.history import Commit, History
 from loopdiscovery.repo.paths import basename, is_within, parent
@@ -19,8 +20,7 @@ _MOST_HOPS = 8
 _LEAST_SHARED = 0.5
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Change:
+class Change(Struct, frozen=True, eq=False):
     """Each path has the name by which Git knows its content. A file of the snapshot itself needs none."""
 
     before: str  # the commit that it started from

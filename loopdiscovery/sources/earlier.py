@@ -1,12 +1,12 @@
 """The earliest owner of a check whose failure comes late: an agent's Hook, a Git hook, or a line in the guide."""
 
 import shlex
-from dataclasses import replace
 
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.proposals import Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.sources.owners import edit_guard_owner
 from loopdiscovery.tools.classifier import Activity, Mode

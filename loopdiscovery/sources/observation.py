@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.loops import Evidence, Owner
@@ -85,8 +86,7 @@ class Observation(NamedTuple):
     source: str = ""  # filled in by the registry
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
+class Case(Struct, frozen=True):
     key: str
     observations: tuple[Observation, ...]  # in the order of their sources
     existing: frozenset[str] = frozenset()  # those of the proposed owners' files that the repository has

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
+from msgspec import Struct
+
 from loopdiscovery.syntax.node import MAX_DEPTH
 
 
@@ -22,8 +24,7 @@ class BlockKind(Enum):
     HTML = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class CodeSpan:
+class CodeSpan(Struct, frozen=True):
     text: str
     line: int
 

@@ -1,7 +1,8 @@
 """The YAML block that opens a Markdown file, read as loosely as people write it."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.syntax.node import Node, ParseError
 
@@ -9,8 +10,7 @@ _BLOCK = re.compile(r"\A(?P<above>\s*+)---[ \t]*\n(?P<yaml>.*?)^(?:---|\.\.\.)[ 
 _ENTRY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:(.*)")
 
 
-@dataclass(frozen=True, slots=True)
-class FrontMatter:
+class FrontMatter(Struct, frozen=True):
     fields: Node  # keys are in lower case
     problem: ParseError | None = None  # why a strict YAML parser would refuse the block
 

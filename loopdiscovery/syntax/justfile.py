@@ -1,8 +1,9 @@
 """A justfile's recipes, variables, settings and modules, not yet evaluated."""
 
 import re
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from loopdiscovery.syntax.continued_lines import logical_lines
 
@@ -38,8 +39,7 @@ class Recipe(NamedTuple):
     body: list[tuple[int, str]]
 
 
-@dataclass(slots=True)
-class Justfile:
+class Justfile(Struct):
     recipes: dict[str, Recipe] = field(default_factory=dict)
     variables: dict[str, str] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from html import unescape
 from typing import Any
+
+from msgspec import Struct, field
 
 from loopdiscovery.syntax.blocks import CodeSpan
 from loopdiscovery.syntax.html import attributes, blanked, tags, without_comments
@@ -22,15 +23,13 @@ _FENCE = re.compile(r"```(?<!\S```)[^`\n]*+(?!`)")
 _ONE_LINE_CODE = re.compile(r"`(?<!``)([^`\n]++)`(?!`)")
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(Struct, frozen=True):
     line: int  # where the target is written, which for `[text][label]` is the label's definition
     target: str
     label: str = ""
 
 
-@dataclass(slots=True)
-class Pointers:
+class Pointers(Struct):
     links: list[Link] = field(default_factory=list)  # none that has a scheme or a host
     codes: list[CodeSpan] = field(default_factory=list)  # none that is a link's label
 

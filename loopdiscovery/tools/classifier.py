@@ -2,9 +2,10 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
+
+from msgspec import Struct
 
 from loopdiscovery.tools.catalogue import LEADING_OPTIONS, PROGRAMS, TASK_RUNNERS, names_in
 from loopdiscovery.tools.catalogue.entry import Activity, Entry, Mode
@@ -22,8 +23,7 @@ _CHORES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class ToolUse:
+class ToolUse(Struct, frozen=True):
     key: str  # equal for the same tool, however it is spelled: "ruff format", "go test"
     activity: Activity
     mode: Mode

@@ -1,7 +1,8 @@
 """The end of a chain of commands."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
@@ -33,8 +34,7 @@ class LostBy(StrEnum):
     ONLY_ECHOES = "only-echoes"  # a task that runs nothing else
 
 
-@dataclass(frozen=True, slots=True)
-class Swallow:
+class Swallow(Struct, frozen=True):
     """Where a failure is lost."""
 
     hop: Hop
@@ -46,8 +46,7 @@ class Swallow:
         return Reason(f"loss.{self.kind}", word=self.word)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Command:
+class Command(Struct, frozen=True, kw_only=True):
     """A tool that is finally run, or a point past which the chain cannot be followed."""
 
     tool: str  # a program's plain name, or the path from the root of a script that cannot be followed
@@ -79,8 +78,7 @@ class Command:
         return self.use.mode
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Context:
+class Context(Struct, frozen=True, kw_only=True):
     """How a piece of shell is run."""
 
     path: str  # the file that it is written in
@@ -93,8 +91,7 @@ class Context:
     swallowed: Swallow | None = None
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Target:
+class Target(Struct, frozen=True, order=True):
     """A named task of some runner."""
 
     runner: str
@@ -105,8 +102,7 @@ class Target:
     command: str  # what invokes it from `cwd`
 
 
-@dataclass(frozen=True, slots=True)
-class Missing:
+class Missing(Struct, frozen=True):
     """A task that a command names and that surely does not exist."""
 
     runner: str

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import MAX_SCRIPT_LENGTH

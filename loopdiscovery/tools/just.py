@@ -3,9 +3,10 @@
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import dropwhile
 from textwrap import dedent
+
+from msgspec import Struct, field
 
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, join, parent
@@ -25,8 +26,7 @@ _RUN_OPTIONS = "-q --quiet -v --verbose --yes --unstable --no-dotenv --timestamp
 _MAX_VALUE_LENGTH = 4000
 
 
-@dataclass(slots=True)
-class _Module:
+class _Module(Struct):
     """A justfile with its imports."""
 
     path: str

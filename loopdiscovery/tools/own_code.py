@@ -1,8 +1,9 @@
 """What can be told from the text of a repository's own program, without following it."""
 
 import re
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct, field
 
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
@@ -25,8 +26,7 @@ _PATH_LITERAL = r"""["'`]([\w.@/-]{3,200})["'`]"""
 _JOINED = r"""["']\s?[,/]\s?["']"""
 
 
-@dataclass(frozen=True, eq=False)
-class OwnCode:
+class OwnCode(Struct, frozen=True, eq=False, dict=True):
     """A script with the files that it imports, or the files of a package."""
 
     snapshot: Snapshot

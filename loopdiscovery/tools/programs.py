@@ -3,9 +3,9 @@
 import re
 import shlex
 from collections.abc import Iterable
-from dataclasses import replace
 
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import parse_shell

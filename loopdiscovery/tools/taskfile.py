@@ -3,9 +3,10 @@
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import parent
@@ -33,8 +34,7 @@ class _File(NamedTuple):
     variables: tuple[Node, ...]
 
 
-@dataclass(slots=True)
-class _Tasks:
+class _Tasks(Struct):
     root: str
     by_name: dict[str, tuple[Node, _File]] = field(default_factory=dict)
     is_complete: bool = True

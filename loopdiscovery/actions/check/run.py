@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any, cast
 
 from loopdiscovery.actions.check.audit import audit
@@ -17,6 +17,7 @@ from loopdiscovery.model.check import CheckFinding, CheckReport, Examined, LeftO
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.findings import CHECK_ONLY, Finding
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import FailOn, Origin
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.repo.removals import removals_since

@@ -1,7 +1,6 @@
 """What `ledger declare`, `evaluate`, `list` and `close` do."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from loopdiscovery.actions.ledger.declaring import Choices, new_entry, now
 from loopdiscovery.actions.ledger.evaluation import evaluate
@@ -12,6 +11,7 @@ from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.lookup import find_loop
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ledger import Closing, Entry, LedgerReport, Outcome, Resolution
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.scope import PathName
 from loopdiscovery.model.words import Include
 from loopdiscovery.repo.opening import locate, open_snapshot

@@ -4,7 +4,7 @@ import posixpath
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from loopdiscovery.actions.ledger.feedback_metrics import FEEDBACK_MEASURES
 from loopdiscovery.actions.ledger.metrics import as_guardrail, metric_for, named_metric
@@ -19,6 +19,7 @@ from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.ledger import IN_FILES, NO_METRIC, Baseline, Direction, Entry, Metric, Resolution
 from loopdiscovery.model.loops import Loop, Owner
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.scope import parse_moment
 from loopdiscovery.model.words import AssetKind, Decision
 from loopdiscovery.repo.snapshot import Snapshot

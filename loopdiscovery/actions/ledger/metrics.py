@@ -1,7 +1,5 @@
 """Which metric fits a loop, and the metrics that can be asked for by name."""
 
-from dataclasses import replace
-
 from loopdiscovery.actions.ledger.feedback_metrics import FEEDBACK_MEASURES, PREFIX, feedback_metric
 from loopdiscovery.actions.ledger.measures import MEASURES, digest
 from loopdiscovery.guidance.duties.statement import Statement
@@ -10,6 +8,7 @@ from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ledger import Direction, Matcher, Metric
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Decision, DutyType, FindingRule, Provenance
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.sources.episodes.cores import step_key

@@ -6,13 +6,13 @@ claim is tested only at five fixed sizes, with a fifth of 5% each. Work drifts, 
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from loopdiscovery.actions.ledger.statistics import Pair, exact_test, interval, total
 from loopdiscovery.actions.ledger.task_mix import Mark, judge_mix, paired
 from loopdiscovery.model.ledger import Comparison, Count, Difference, Direction, GuardrailState, Outcome
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES
 
 LOOKS = (10, 20, 40, 100, 300)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import ceil, inf
 from statistics import median
@@ -13,6 +13,7 @@ from loopdiscovery.actions.ledger.measures import MEASURES, size_of
 from loopdiscovery.actions.ledger.task_mix import OTHER, Mark, kind_of
 from loopdiscovery.model.ledger import Entry, Matcher, Metric
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.model.words import Include
 from loopdiscovery.repo.snapshot import Snapshot

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from loopdiscovery.loops.rank import handoffs
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.leads import LeadKind
 from loopdiscovery.model.reasons import Say
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.reviews import Choice, Decisions, Outcome, Review, Reviewer, Subject, WorkKind
 from loopdiscovery.model.words import Include
 from loopdiscovery.sources.sessions.grouping import fingerprints

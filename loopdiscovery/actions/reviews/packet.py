@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from loopdiscovery.loops.analysis import Analysis
 from loopdiscovery.model.candidates import PatternId
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.reviews import OUTCOMES, Decisions, Item, Outcome, Packet, Subject, WorkKind
 from loopdiscovery.sources.episodes.clusters import cluster_signals
 from loopdiscovery.sources.episodes.leads import Wordings

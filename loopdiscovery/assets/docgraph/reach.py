@@ -1,7 +1,8 @@
 """What agents can reach, going outward from the files that their hosts load. No other doc is opened."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from loopdiscovery.assets.docgraph.reader import DocReader
 from loopdiscovery.assets.inventory.records import Guide, Inventory
@@ -9,14 +10,14 @@ from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.graph import BrokenLink, Edge, EdgeKind, LinkProblem
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, EvidenceState
 
 _DOUBT = {kind: rank for rank, kind in enumerate(EdgeKind)}  # the kinds are listed surest first
 _NOT_TEXT = (AssetKind.HOOK, AssetKind.GATE, AssetKind.MCP, AssetKind.AUTOMATION)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ReachedDoc:
+class ReachedDoc(Struct, frozen=True, kw_only=True):
     path: str
     start: Guide  # the entry point that `route` leaves from
     route: tuple[Edge, ...]  # a shortest one; empty for an entry point
@@ -33,8 +34,7 @@ class ReachedDoc:
         return max((edge.kind for edge in self.route), key=_DOUBT.__getitem__, default=None)
 
 
-@dataclass(frozen=True, slots=True)
-class Reach:
+class Reach(Struct, frozen=True):
     docs: Mapping[str, ReachedDoc]  # nearest first
     routes: Mapping[str, tuple[Edge, ...]]  # to every doc, file and folder that is reached
 

@@ -1,7 +1,8 @@
 """One doc's references, resolved. The parsed text is dropped at once, so memory does not grow with the docs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.assets.docgraph.import_edges import follow_import
 from loopdiscovery.assets.inventory.records import Inventory
@@ -19,8 +20,7 @@ from loopdiscovery.syntax.markdown import Markdown
 from loopdiscovery.syntax.nested_fences import template_lines
 
 
-@dataclass(frozen=True, slots=True)
-class References:
+class References(Struct, frozen=True):
     edges: tuple[Edge, ...] = ()
     broken: tuple[BrokenLink, ...] = ()
 

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.updaters import UPDATERS
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, EvidenceState
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot

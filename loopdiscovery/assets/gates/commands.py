@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from loopdiscovery.assets.gates.gate import Gate, Step
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node

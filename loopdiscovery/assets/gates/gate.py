@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
@@ -11,8 +13,7 @@ from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.tools.command import Command
 
 
-@dataclass(frozen=True, slots=True)
-class PathFilter:
+class PathFilter(Struct, frozen=True):
     """Which changed files start a Gate. The last glob that matches decides, and `!` negates one."""
 
     place: Place
@@ -23,8 +24,7 @@ class PathFilter:
         return not next(matching, "!").startswith("!")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Step:
+class Step(Struct, frozen=True, kw_only=True):
     path: str
     line: int
     end_line: int
@@ -33,8 +33,7 @@ class Step:
     is_advisory: bool = False  # by its form it is not meant to fail: a reviewer bot, an experimental matrix leg
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Gate:
+class Gate(Struct, frozen=True, kw_only=True):
     """Its steps run in order, in one checkout."""
 
     system: str  # `github-actions`, `gitlab-ci`, `husky`, `pre-commit` and so on

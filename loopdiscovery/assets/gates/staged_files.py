@@ -1,8 +1,7 @@
 """A Git hook has staged files to look at. A CI job's checkout has none, so what reads only those is skipped there."""
 
-from dataclasses import replace
-
 from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.model.records import replace
 from loopdiscovery.tools.command import Command, LostBy, Swallow
 
 _STAGING = frozenset({"add", "reset", "apply", "merge", "cherry-pick", "rm", "update-index", "read-tree"})

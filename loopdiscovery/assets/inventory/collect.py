@@ -1,7 +1,6 @@
 """Take the inventory: ask each host what it finds, and merge the answers."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.gates.gate import Gates
 from loopdiscovery.assets.inventory import misplaced, plugins
@@ -17,6 +16,7 @@ from loopdiscovery.assets.inventory.scripts import prompts_of_jobs, scripts
 from loopdiscovery.assets.inventory.sighting import Sighting
 from loopdiscovery.assets.inventory.unwired import find_unwired
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Origin
 from loopdiscovery.repo.settings.records import Settings
 from loopdiscovery.repo.snapshot import Snapshot

@@ -1,7 +1,6 @@
 """Assets that the settings name, in places where no host looks by itself."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.inventory.finders import is_about_folder, skill_name
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS
@@ -12,6 +11,7 @@ from loopdiscovery.assets.references.docs import is_doc
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Origin
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.settings.records import ExtraAsset, Settings, covers

@@ -1,7 +1,8 @@
 """The three ways in which hosts find files: by name, in a folder, and as a Skill's folder."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off
@@ -24,8 +25,7 @@ def skill_name(spot: Spot) -> str:
     return basename(parent(spot.path))
 
 
-@dataclass(frozen=True, slots=True)
-class Named:
+class Named(Struct, frozen=True):
     """An instruction file with a fixed name."""
 
     place: str
@@ -44,8 +44,7 @@ class Named:
         return off(Reason("inventory.empty")) if is_empty else self.judge(spot)
 
 
-@dataclass(frozen=True, slots=True)
-class Folder:
+class Folder(Struct, frozen=True):
     """A folder in which each file is one asset."""
 
     kind: AssetKind
@@ -79,8 +78,7 @@ class Folder:
         return dead(reason, move_to=renamed if same_format else "")
 
 
-@dataclass(frozen=True, slots=True)
-class Skills:
+class Skills(Struct, frozen=True):
     """A folder of Skills. The judge sees every SKILL.md, however deep."""
 
     place: str

@@ -1,7 +1,8 @@
 """The prose that this project's agents load, with all that it imports."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.generated import generated_from
 from loopdiscovery.assets.inventory.hosts.registry import IMPORT_STYLES, home_of
@@ -12,6 +13,7 @@ from loopdiscovery.assets.inventory.sighting import Sighting
 from loopdiscovery.assets.references.imports import Import, find_imports, resolve_import
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.snapshot import Snapshot
 
@@ -21,8 +23,7 @@ _PROSE_SUFFIXES = (".md", ".mdc", ".mdx", ".markdown", ".txt")
 _DATA_SUFFIXES = (".toml", ".json", ".jsonc", ".yaml", ".yml", ".xml", ".roomodes")
 
 
-@dataclass(frozen=True, slots=True)
-class Imported:
+class Imported(Struct, frozen=True):
     path: str
     place: Place
     start: Sighting  # the asset from which the chain of imports begins

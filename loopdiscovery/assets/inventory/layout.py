@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from loopdiscovery.assets.inventory.origin import Origins
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Origin
 from loopdiscovery.repo.paths import ancestors, basename, is_within, under
 from loopdiscovery.repo.snapshot import Snapshot
@@ -21,8 +23,7 @@ if TYPE_CHECKING:
 _MAX_LINKED_FOLDERS = 3  # symlinks to folders that one path may pass through
 
 
-@dataclass(frozen=True, slots=True)
-class Spot:
+class Spot(Struct, frozen=True):
     """A file or folder, at the path by which a host finds it."""
 
     layout: Layout

@@ -1,7 +1,8 @@
 """Whether one host loads one asset. A reason continues a sentence that starts with the host's name."""
 
-from dataclasses import dataclass
 from enum import IntEnum
+
+from msgspec import Struct
 
 from loopdiscovery.model.reasons import Reason
 
@@ -15,8 +16,7 @@ class Status(IntEnum):
     WIRED = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Loading:
+class Loading(Struct, frozen=True):
     status: Status
     reason: Reason
     always: bool = False  # for every task in the folder that it governs

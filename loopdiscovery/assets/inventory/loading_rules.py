@@ -1,12 +1,12 @@
 """Ways of loading a file that several hosts share."""
 
 import re
-from dataclasses import replace
 
 from loopdiscovery.assets.inventory.layout import Spot
 from loopdiscovery.assets.inventory.loading import Loading, Status, conditional, dead, off, void_file, wired
 from loopdiscovery.assets.inventory.sighting import Judge
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import basename, parent, under
 from loopdiscovery.syntax.globs import glob_matches, is_glob
 from loopdiscovery.syntax.jsonc import strict_fault

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS, home_of
 from loopdiscovery.assets.inventory.loading import Status
@@ -12,8 +13,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, EvidenceState, Origin
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(Struct, frozen=True):
     """One asset, with what each host makes of it."""
 
     path: str  # the real file

@@ -1,7 +1,8 @@
 """Deny rules written as `Tool(pattern)` in a list. Each is a Gate."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, wired
@@ -23,15 +24,13 @@ def root_glob(pattern: str) -> str:
     return glob + "**" if glob.endswith("/") else glob
 
 
-@dataclass(frozen=True, slots=True)
-class Permission:
+class Permission(Struct, frozen=True):
     tool: str
     pattern: str
     siblings: list[str]  # the rules of the same list, as written
 
 
-@dataclass(frozen=True, slots=True)
-class DenyList:
+class DenyList(Struct, frozen=True):
     place: str
     keys: tuple[str, ...]
     actions: Mapping[str, str]  # what denying each tool denies: `run`, or `edit` and `read` with a space between

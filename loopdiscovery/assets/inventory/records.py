@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
@@ -10,8 +12,7 @@ from loopdiscovery.model.words import AssetKind
 from loopdiscovery.tools.command import Command
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Guide:
+class Guide(Struct, frozen=True, kw_only=True):
     """A file of prose that this project's agents load: a Rule, Skill, command or subagent, or what one imports."""
 
     path: str  # the real file
@@ -24,8 +25,7 @@ class Guide:
     generated_from: str | None = None  # the file to edit instead; empty when it is generated from an unknown source
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Hook:
+class Hook(Struct, frozen=True, kw_only=True):
     """One handler of an agent host."""
 
     asset: Asset
@@ -38,8 +38,7 @@ class Hook:
     guards_edits: bool = False  # it runs before the agent writes a file
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Denial:
+class Denial(Struct, frozen=True, kw_only=True):
     """A deny rule in a host's settings."""
 
     host: str

@@ -1,7 +1,8 @@
 """MCP servers, one asset for each entry of a host's file."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, dead, off, wired
@@ -19,8 +20,7 @@ def _no_veto(spot: Spot, name: str, server: Node) -> Loading | None:
     return None
 
 
-@dataclass(frozen=True, slots=True)
-class Servers:
+class Servers(Struct, frozen=True):
     place: str
     key: str
     veto: Callable[[Spot, str, Node], Loading | None] = _no_veto

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, Status, conditional, dead, off
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Origin
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.tools.command import Command
@@ -18,8 +20,7 @@ NOT_OURS = {
 }
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Firing:
+class Firing(Struct, frozen=True, kw_only=True):
     """When a Hook fires and what it runs."""
 
     event: str
@@ -30,8 +31,7 @@ class Firing:
     guards_edits: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Sighting:
+class Sighting(Struct, frozen=True):
     kind: AssetKind
     spot: Spot
     name: str

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
@@ -16,8 +17,7 @@ _MAX_TARGET = 1024
 _PUNCTUATION = ".,;:!?)]}\"'"
 
 
-@dataclass(frozen=True, slots=True)
-class Import:
+class Import(Struct, frozen=True):
     line: int
     target: str  # as written, without its `@` or the punctuation of the sentence around it
     is_kiro_form: bool = False  # `#[[file:path]]`, which starts from the root
@@ -39,8 +39,7 @@ class Import:
         return "/" in self.path and "@" not in self.path and _EXTENSION.search(basename(self.path)) is not None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ImportStyle:
+class ImportStyle(Struct, frozen=True, kw_only=True):
     """How one host follows imports."""
 
     hops: int = 5  # ample, for a host that states no depth

@@ -2,9 +2,10 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote, unquote
+
+from msgspec import Struct
 
 from loopdiscovery.assets.references.docs import is_doc, is_placeholder, is_specimen, readme_of, suffix_of
 from loopdiscovery.assets.references.fragments import Fragments
@@ -37,8 +38,7 @@ _REASONS = {
 _MAX_TARGET_LENGTH = 1024
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """Neither is set for a link that is left alone, and both for a missing anchor in a doc that exists."""
 
     path: str | None = None

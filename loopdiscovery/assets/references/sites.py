@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
@@ -68,8 +69,7 @@ _SERVED_AS_IS = ("public", "static")
 _PAGE_ENDINGS = (".md", ".mdx", "/index.md", "/index.mdx", "/README.md", "/_index.md")
 
 
-@dataclass(frozen=True, slots=True)
-class Site:
+class Site(Struct, frozen=True):
     folder: str
     makes_pages: bool = False  # its build adds pages, so one that is absent may not be missing
 

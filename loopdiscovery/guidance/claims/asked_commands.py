@@ -1,7 +1,8 @@
 """Which of the commands in a sentence it really asks for."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.guidance.claims.negation import is_negated
 from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, PATH, Phrases
@@ -41,8 +42,7 @@ _NOT_A_CHECK = re.compile(
 _INSTALLS = re.compile(r"(?:npm ci|\S+ (?:run )?(?:install|i|deps)|(?:uv|make|pdm) sync)(?: -\S+)*")
 
 
-@dataclass(frozen=True, slots=True)
-class Asked:
+class Asked(Struct, frozen=True):
     spans: tuple[Span, ...] = ()
     is_open: bool = False  # the reader chooses: between alternatives, or what to put for a placeholder
     idle: tuple[Span, ...] = ()  # asked for too, but they check and produce nothing

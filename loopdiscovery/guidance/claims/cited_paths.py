@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import takewhile
+
+from msgspec import Struct
 
 from loopdiscovery.assets.references.docs import is_placeholder, suffix_of
 from loopdiscovery.guidance.claims.passages import Form, Passage
@@ -32,8 +33,7 @@ _GLOB = re.compile(r"[\w./-]*+\*[\w./*-]*+")
 _SCRIPT_SUFFIXES = ("", ".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1")
 
 
-@dataclass(frozen=True, slots=True)
-class Citation:
+class Citation(Struct, frozen=True):
     written: str
     path: str  # up to its first wildcard or placeholder, with no slash at either end
     passage: Passage

@@ -1,7 +1,8 @@
 """What one sentence, list item or fence of a guide says about one subject."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from loopdiscovery.model.findings import Withheld, withhold
 from loopdiscovery.model.places import Place
@@ -26,8 +27,7 @@ class Stance(StrEnum):
     ASIDE = "aside"  # under a title such as "Troubleshooting"
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Struct, frozen=True):
     place: Place
     subject: str  # a path, a command, a symbol, a version or a kind of work, as written
     stance: Stance

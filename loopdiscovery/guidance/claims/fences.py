@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from loopdiscovery.syntax.blocks import Block
 
@@ -24,8 +25,7 @@ class Comment(NamedTuple):
     line: int
 
 
-@dataclass(frozen=True, slots=True)
-class FenceLine:
+class FenceLine(Struct, frozen=True):
     text: str
     line: int
     comments: tuple[Comment, ...]  # the one beside it, then the one above it

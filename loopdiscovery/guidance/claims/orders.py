@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
 from itertools import islice
+
+from msgspec import Struct, field
 
 from loopdiscovery.guidance.claims import mood, work
 from loopdiscovery.guidance.claims.asked_commands import Asked, asked_commands, installs, is_catalogued
@@ -14,6 +15,7 @@ from loopdiscovery.guidance.claims.phrases import COMMAND, MARKS, PATH, SKILL, P
 from loopdiscovery.guidance.claims.sentences import Sentence
 from loopdiscovery.guidance.claims.triggers import Trigger, find_trigger
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import DutyType
 
 # No verb is needed when the command is all there is: "Lint: `make lint`", "`make lint` - style".
@@ -49,8 +51,7 @@ _FILLER = Phrases(r"""
 _ANY_CHANGE = Phrases(rf"^\w+(?: {_FILLER})++\W*$")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Order:
+class Order(Struct, frozen=True, kw_only=True):
     """Words in the form of an order. Its stance tells whether they are meant as one."""
 
     sentence: Sentence

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
+
+from msgspec import Struct
 
 from loopdiscovery.guidance.claims import mood
 from loopdiscovery.guidance.claims.claim import Stance
@@ -13,6 +14,7 @@ from loopdiscovery.guidance.claims.phrases import PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence, split_sentences
 from loopdiscovery.guidance.claims.terms import Terms
 from loopdiscovery.guidance.claims.triggers import Trigger, find_title_trigger, find_trigger
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import DutyType
 from loopdiscovery.syntax.blocks import Block, BlockKind
 
@@ -32,8 +34,7 @@ _EXCUSES_BELOW = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Setting:
+class Setting(Struct, frozen=True):
     trigger: Trigger | None = None
     lead_in: Sentence | None = None  # the words that directly introduce the block
     excuse: Stance | None = None  # under troubleshooting, an example or a list of things not to do

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+
+from msgspec import Struct
 
 from loopdiscovery.guidance.claims.fences import FenceLine, fence_lines, is_tree, may_hold_commands, tree_entries
 from loopdiscovery.guidance.claims.outline import introducers
@@ -24,8 +25,7 @@ class Form(Enum):
     TREE = auto()  # an entry of a folder tree, joined to the folders above it
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Struct, frozen=True, dict=True):
     text: str
     line: int
     form: Form

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, MARKS, PATH
 
@@ -38,8 +39,7 @@ class Span(NamedTuple):
     is_quoted: bool = True  # it had backticks
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
+class Sentence(Struct, frozen=True):
     written: str  # on one line, with a mark in place of each span
     words: str  # the same in lower case
     spans: tuple[Span, ...]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from loopdiscovery.guidance.claims.phrases import PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence
@@ -95,8 +95,7 @@ _END = Phrases(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Trigger:
+class Trigger(Struct, frozen=True):
     type: DutyType
     sentence: Sentence
     start: int

@@ -1,7 +1,8 @@
 """A finding with what is needed to group it by cause, rank it and look it up in history."""
 
-from dataclasses import dataclass
 from enum import IntEnum
+
+from msgspec import Struct
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.model.findings import Finding
@@ -22,8 +23,7 @@ class Exposure(IntEnum):
     FAR = 4
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Drift:
+class Drift(Struct, frozen=True, kw_only=True):
     finding: Finding
     exposure: Exposure
     cause: str  # equal for findings that one change brought about: the topmost missing folder, or a task's name

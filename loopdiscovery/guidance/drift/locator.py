@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, cached_property
+
+from msgspec import Struct
 
 from loopdiscovery.assets.references.docs import is_doc, suffix_of
 from loopdiscovery.assets.references.suggestions import case_variant, reshaped, same_stem, surely_meant
@@ -14,6 +15,7 @@ from loopdiscovery.guidance.claims.cited_paths import Citation
 from loopdiscovery.guidance.claims.passages import Form
 from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent, under
 from loopdiscovery.repo.removals import Removals
 from loopdiscovery.repo.snapshot import Snapshot
@@ -39,8 +41,7 @@ class Past(Enum):
     NAMED = auto()  # and the page already named it then
 
 
-@dataclass(frozen=True, slots=True)
-class Absence:
+class Absence(Struct, frozen=True):
     proof: Proof
     base: str
     path: str  # from the root

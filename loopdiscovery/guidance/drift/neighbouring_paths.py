@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from loopdiscovery.assets.references.docs import suffix_of
 from loopdiscovery.guidance.claims.cited_paths import Citation
 from loopdiscovery.guidance.claims.passages import Form
 from loopdiscovery.guidance.drift.locator import Locator
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.syntax.blocks import Block
 

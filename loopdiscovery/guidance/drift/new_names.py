@@ -1,11 +1,11 @@
 """What history, or the change that `check --base` looks at, says that a dead path is called now."""
 
 import re
-from dataclasses import replace
 
 from loopdiscovery.assets.references.suggestions import reshaped
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.locator import respelt
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.repo.removals import Removals
 from loopdiscovery.repo.snapshot import Snapshot

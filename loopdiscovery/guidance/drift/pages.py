@@ -1,7 +1,8 @@
 """The docs that agents reach and that speak of this repository as it is today."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.assets.docgraph.reach import Reach, ReachedDoc
 from loopdiscovery.assets.inventory.records import Guide
@@ -37,8 +38,7 @@ _OPENING = 800
 _LICENCES = ("LICENSE", "LICENSE.txt", "LICENSE.md")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Page:
+class Page(Struct, frozen=True, kw_only=True):
     doc: ReachedDoc
     guide: Guide | None  # None for a doc that no host loads by itself
     exposure: Exposure

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from loopdiscovery.assets.references.docs import is_specimen
 from loopdiscovery.guidance.claims.claim import Stance
@@ -14,6 +13,7 @@ from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import FindingRule, Severity
 from loopdiscovery.repo.paths import basename, is_within, join, parent
 from loopdiscovery.syntax.spelling import is_same_word

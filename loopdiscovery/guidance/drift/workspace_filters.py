@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 
 from loopdiscovery.guidance.claims.cited_paths import is_made_up
@@ -11,6 +10,7 @@ from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import FindingRule, Severity
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot

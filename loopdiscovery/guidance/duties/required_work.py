@@ -1,7 +1,6 @@
 """Reads the work that one guide requires into statements: what to run, and what to keep up to date."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import groupby
 
 from loopdiscovery.assets.inventory.records import Guide
@@ -19,6 +18,7 @@ from loopdiscovery.guidance.duties.statement import LONGEST_RANGE, Statement
 from loopdiscovery.model.findings import Withheld
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, DutyType
 from loopdiscovery.syntax.blocks import Block, BlockKind
 

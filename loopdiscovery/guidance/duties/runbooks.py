@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from loopdiscovery.guidance.claims import mood
 from loopdiscovery.guidance.claims.asked_commands import is_wanted
@@ -50,8 +51,7 @@ _TITLE = re.compile(rf"#[^\n#]{{0,80}}{SUBJECT}")
 _COMMAND = re.compile(r"(?:[A-Z_]+=\S* )*+[a-z./][\w./-]*+ \S")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Runbook:
+class Runbook(Struct, frozen=True, kw_only=True):
     path: str
     line: int
     end_line: int

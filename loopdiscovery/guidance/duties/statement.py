@@ -1,6 +1,6 @@
 """A duty as it is written, before anything is known about its enforcement."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.records import Guide
 from loopdiscovery.model.places import Hop
@@ -9,8 +9,7 @@ from loopdiscovery.model.words import DutyType
 LONGEST_RANGE = 15  # lines; a longer range no longer shows where a duty is
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Statement:
+class Statement(Struct, frozen=True, kw_only=True):
     guide: Guide
     line: int
     end_line: int

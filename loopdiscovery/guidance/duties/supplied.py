@@ -1,11 +1,10 @@
 """The duties that the settings add, and how the settings name a duty."""
 
-from dataclasses import replace
-
 from loopdiscovery.assets.inventory.records import Guide, Inventory
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.model.places import Hop, Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, DutyType
 from loopdiscovery.repo.settings.records import ExtraDuty, Settings
 from loopdiscovery.repo.snapshot import Snapshot

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing import scope
@@ -16,6 +15,7 @@ from loopdiscovery.guidance.enforcing.remedy import nearest_step
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 from loopdiscovery.tools.classifier import classify

@@ -1,7 +1,6 @@
 """The verdict on a duty that comes down to commands."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing import reasons, remedy
@@ -14,6 +13,7 @@ from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, called_name
 from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Enforcement
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 from loopdiscovery.tools.make.runner import NO_MAKEFILE

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from loopdiscovery.assets.checks.definitions import Definition, is_the_project
 from loopdiscovery.assets.checks.main_tools import MANIFESTS, main_tools
@@ -16,6 +17,7 @@ from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.checks import Check
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import ancestors, is_within
 from loopdiscovery.repo.snapshot import Snapshot
@@ -26,8 +28,7 @@ _MANIFEST_NAMES = frozenset(name for names in MANIFESTS.values() for name in nam
 _NOT_ABOUT_FILES = ("commitlint", "changeset", "changeset status")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class DefinedCheck:
+class DefinedCheck(Struct, frozen=True, eq=False):
     """One tool in one folder."""
 
     ruling: Ruling

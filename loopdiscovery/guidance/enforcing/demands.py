@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from loopdiscovery.guidance.enforcing.scope import suites_of
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, called_name, checks_of, stem
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue import TASK_RUNNERS
@@ -38,8 +40,7 @@ _INCIDENTAL = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Demand:
+class Demand(Struct, frozen=True):
     command: Hop
     cwd: str
     checks: tuple[ToolRun, ...]

@@ -1,7 +1,8 @@
 """Whether a Gate fails when a tool that it ran has changed files."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.repo.paths import basename, is_within, join
@@ -16,8 +17,7 @@ _DIRTY_WORDS = frozenset({"dirty", "uncommitted", "porcelain", "unstaged"})
 _HOOK_FRAMEWORKS = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
 
 
-@dataclass(frozen=True, slots=True)
-class Diff:
+class Diff(Struct, frozen=True):
     run: Run
     paths: tuple[str, ...] = ()  # none for the whole tree
 

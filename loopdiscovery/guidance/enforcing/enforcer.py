@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -24,6 +23,7 @@ from loopdiscovery.guidance.enforcing.protected import judge_protection
 from loopdiscovery.guidance.enforcing.skill_commands import skill_demands
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import DutyType, Enforcement
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.repo.settings.records import Settings

@@ -1,7 +1,6 @@
 """The Gates that the settings vouch for, behind a chain that cannot be followed."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.gates.gate import Gates, Step
 from loopdiscovery.guidance.duties.statement import Statement
@@ -9,6 +8,7 @@ from loopdiscovery.guidance.duties.supplied import is_named, one_by_one, plain_w
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.settings.records import KnownGate, Settings
 

@@ -1,6 +1,6 @@
 """How far one run in a Gate goes towards enforcing a duty's check."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from loopdiscovery.guidance.enforcing.diffs import Diff, commits_after, diffs_after
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
@@ -12,8 +12,7 @@ from loopdiscovery.tools.catalogue.entry import Activity, Mode
 _FROZEN_BY = {"uv sync": "UV_LOCKED", "bundle install": "BUNDLE_FROZEN"}
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     run: Run
     shortfall: Shortfall | None = None
     diffs: tuple[Diff, ...] = ()  # when it is they that fail, and not the tool

@@ -1,7 +1,8 @@
 """What a formatter or generator writes."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
@@ -19,8 +20,7 @@ _MARK = (
 _GENERATED_WORDS = word_set("gen generated pb mock mocks")
 
 
-@dataclass(frozen=True, slots=True)
-class Outputs:
+class Outputs(Struct, frozen=True):
     tracked: tuple[str, ...] = ()  # those that are known; there may be more
     are_ignored: bool = False  # all that it is seen to write stays out of Git
 

@@ -1,8 +1,10 @@
 """The verdict on one tool of a duty."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from loopdiscovery.assets.checks.suites.collector import left_out
 from loopdiscovery.guidance.duties.statement import Statement
@@ -17,6 +19,7 @@ from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, stem
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
@@ -25,8 +28,7 @@ _MOST_RUNS = 40  # that are named as holding one check
 _NEAREST_FIRST = (Shortfall.SWALLOWED, Shortfall.NOT_COMPARED, Shortfall.UNWIRED, Shortfall.NOT_ON_CHANGE)
 
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
+class Ruling(Struct, frozen=True):
     wanted: ToolRun
     enforcement: Enforcement
     runs: tuple[Run, ...] = ()  # those that enforce it, or come nearest

@@ -1,11 +1,13 @@
 """A leaf in the terms in which duties and Gates are compared."""
 
 import re
-from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
+
+from msgspec import Struct
 
 from loopdiscovery.assets.gates.commands import PIPELINE
 from loopdiscovery.guidance.enforcing.operands import paths_given
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue import META_LINTERS, TASK_RUNNERS
@@ -25,8 +27,7 @@ _WRITING_OPTION = r"""(?:add_argument|option|argv\.includes)\(\s*["'](--(?:updat
 _NAMELESS = frozenset({"main", "index", "cli", "run", "__main__"})
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ToolRun:
+class ToolRun(Struct, frozen=True, kw_only=True):
     leaf: Command
     use: ToolUse
     key: str

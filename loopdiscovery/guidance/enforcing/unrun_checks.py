@@ -6,7 +6,8 @@ A check that CI runs in a way that cannot fail is `gate-cannot-fail`. One that a
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.assets.checks.main_tools import main_tools, nearest_settings
 from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck, covered_files, escaping_files, reason_for
@@ -31,8 +32,7 @@ _LOOKS_OUTSIDE = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Unrun:
+class Unrun(Struct, frozen=True):
     """One tool that escapes, in all the packages of one project."""
 
     finding: Finding

@@ -1,7 +1,8 @@
 """Whether a duty is enforced, with the proof."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.model.places import Place
@@ -29,8 +30,7 @@ class Shortfall(StrEnum):
 NEVER_STARTED = (Shortfall.NOT_RUN, Shortfall.NOT_ON_CHANGE)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Part:
+class Part(Struct, frozen=True, kw_only=True):
     """One tool that a duty comes down to."""
 
     leaf: Command
@@ -47,8 +47,7 @@ class Part:
     flags: tuple[str, ...] = ()  # what a laxer run lacks
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Verdict:
+class Verdict(Struct, frozen=True, kw_only=True):
     enforcement: Enforcement
     key: str  # equal for restatements of one duty; readable, and free of line numbers
     whole_key: str = ""  # for a list of commands, the key of them all, which outlasts the closing of a gap

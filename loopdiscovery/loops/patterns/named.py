@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from loopdiscovery.loops.patterns.evidence import AllEvidence
 from loopdiscovery.loops.patterns.pattern import FEWEST_EPISODES, Pattern, PatternMatch, distinct
@@ -10,6 +9,7 @@ from loopdiscovery.model.candidates import CandidateAsset, ClaimType
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.proposals import Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Decision, Provenance
 from loopdiscovery.sources.episodes.clusters import Cluster, Match, cluster_signals
 from loopdiscovery.sources.episodes.proposals import loop_id, readable_signature

@@ -1,7 +1,7 @@
 """Gathers what the page shows from one analysis."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from loopdiscovery.actions.drafts.handoff import expand
@@ -13,6 +13,7 @@ from loopdiscovery.loops.reports import asset_report, discovery_report, explanat
 from loopdiscovery.model.checks import Check
 from loopdiscovery.model.graph import DocGraph
 from loopdiscovery.model.ledger import Evaluation
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.reports import Discovery, Explanation
 from loopdiscovery.model.words import Enforcement
 from loopdiscovery.output.gates import WORST_FIRST, worst_first

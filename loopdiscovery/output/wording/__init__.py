@@ -27,6 +27,7 @@ from typing import Any, TypeVar
 import tomli
 
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.syntax.plain_text import counted, listed, shorten
 
 FIELD = r"\{(\w+)(?::([^{}]*))?\}"
@@ -58,7 +59,7 @@ def worded(record: _Record) -> _Record:
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):
         fields = ((name, getattr(value, name)) for name in value.__dataclass_fields__)
         changed = {name: new for name, old in fields if (new := worded(old)) is not old}
-        value = dataclasses.replace(value, **changed) if changed else value
+        value = replace(value, **changed) if changed else value
     return value  # type: ignore[no-any-return]
 
 

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 
 from loopdiscovery.guidance.enforcing.outputs import is_generated
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.proposals import Proposal
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename, parent, under
 from loopdiscovery.sources.chores.fix_ups import LOCKS, Lapses

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import timedelta
 from itertools import takewhile
 
@@ -11,6 +10,7 @@ from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Evidence
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Confidence, Role
 from loopdiscovery.repo.history import Commit
 from loopdiscovery.sources.chores import fix_ups, owners

@@ -1,9 +1,10 @@
 """Signals that match on all seven fields, across independent episodes."""
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.sources.sessions.episode import REPOSITORY, Cause, Episode, Signal, SignalKind, Signature
 from loopdiscovery.sources.sessions.signatures.remedies import WayOut

@@ -1,10 +1,9 @@
 """A check that keeps failing on what a command would have mended."""
 
-from dataclasses import replace
-
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, EvidenceState
 from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.episodes.cores import step_key

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS
@@ -15,6 +15,7 @@ from loopdiscovery.guidance.claims.passages import Form, Passage, passages_of
 from loopdiscovery.guidance.claims.stances import claim_of
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import is_within, parent
 from loopdiscovery.sources.sessions.episode import Episode

@@ -1,10 +1,9 @@
 """A set of commands that agents keep running: does one script already run them all, or should one?"""
 
-from dataclasses import replace
-
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.episodes.cores import step_key

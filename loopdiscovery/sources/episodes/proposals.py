@@ -1,12 +1,12 @@
 """What every kind of observed loop shares: its id, its signature, and how sure its tasks make it."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Evidence, Owner, total_cost
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Confidence, EvidenceState, Recurrence, Role
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster
 from loopdiscovery.sources.episodes.since import quiet_tasks

@@ -1,12 +1,12 @@
 """The Task Episodes in scope, with what reviews added to them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.model.reviews import Review
 from loopdiscovery.model.scope import Scope

@@ -1,10 +1,9 @@
 """The owner that a review chose for a confirmed lead: a kind of asset, or a file."""
 
-from dataclasses import replace
-
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.reviews import Review
 from loopdiscovery.model.words import AssetKind, EvidenceState
 from loopdiscovery.sources.episodes.proposals import GONE, Recurring

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.reviews import Outcome, Review, Subject, WorkKind
 from loopdiscovery.sources.episodes.clusters import Match
 from loopdiscovery.sources.episodes.proposals import loop_id

@@ -1,9 +1,9 @@
 """What recurs in independent tasks, joined with what the files already show."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 from loopdiscovery.model.proposals import Proposal
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.reviews import Review, Subject
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster, Match, cluster_signals

@@ -1,11 +1,11 @@
 """Loops whose signature a review or another system gave. The kind of signal decides the kind of owner."""
 
 import re
-from dataclasses import replace
 
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Role
 from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.episodes.exercised import controls_behind

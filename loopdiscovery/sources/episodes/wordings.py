@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from loopdiscovery.model.leads import Lead, LeadKind
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.sources.sessions.asks import Ask
 from loopdiscovery.sources.sessions.episode import Episode

@@ -1,11 +1,11 @@
 """A prefix that agents keep finding for themselves, or a way around a Git hook that they keep taking."""
 
 import re
-from dataclasses import replace
 
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Role
 from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.episodes.missing_facts import missing_fact, stated_fact

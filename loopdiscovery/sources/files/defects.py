@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from posixpath import commonpath
 
@@ -16,6 +15,7 @@ from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, FindingRule, Recurrence, Role, Severity
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.sources.files import cannot_fail

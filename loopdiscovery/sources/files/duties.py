@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing.verdict import Verdict
@@ -14,6 +13,7 @@ from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, DutyType, Enforcement, EvidenceState, Recurrence, Role
 from loopdiscovery.sources.files.duty_gaps import closing_the_gap, waits_for_ci
 from loopdiscovery.sources.files.tolerated_gaps import proof_wanted

@@ -1,7 +1,6 @@
 """What would close the gap between a duty and its Gates."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
@@ -10,6 +9,7 @@ from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, DutyType
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.owners import automation_owner, edit_guard_owner, gate_owner, home_for

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from loopdiscovery.assets.checks.main_tools import main_tools
 from loopdiscovery.guidance.enforcing.check_commands import parts_for
@@ -16,6 +15,7 @@ from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, Enforcement, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.files.duty_gaps import caught, mending, waits_for_ci

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.checks.suites.collection import Limit
 from loopdiscovery.assets.checks.suites.collector import taken_by
@@ -19,6 +18,7 @@ from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.files.guide_lines import lines_that_give

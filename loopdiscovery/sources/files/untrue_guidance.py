@@ -1,13 +1,13 @@
 """What to do about a group of findings in guides, and what it costs to leave them."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from loopdiscovery.guidance.drift.drift import Drift, Exposure
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, parent
 

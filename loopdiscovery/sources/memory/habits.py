@@ -1,13 +1,12 @@
 """A confirmed pattern is a declared loop; an unconfirmed one is a lead."""
 
-from dataclasses import replace
-
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.leads import Lead, LeadKind
 from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Enforcement, EvidenceState, Recurrence, Role
 from loopdiscovery.sources.episodes.guide_lines import GuideLines
 from loopdiscovery.sources.memory.notebook import Notebook

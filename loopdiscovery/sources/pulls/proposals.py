@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.earlier import as_typed, caught_earlier

@@ -5,8 +5,8 @@ One task cannot show that a wording is a program's and not a user's, nor that it
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
+from loopdiscovery.model.records import replace
 from loopdiscovery.sources.sessions.episode import Cause, Episode, Signal, Signature
 from loopdiscovery.syntax.redaction import may_be_secret
 

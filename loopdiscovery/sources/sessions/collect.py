@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Skipped
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.repo.paths import is_within

@@ -1,8 +1,8 @@
 """Related sessions as one task, with every call and prompt that they share kept once."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import replace
 
+from loopdiscovery.model.records import replace
 from loopdiscovery.sources.sessions.hosts.reader import is_unique_id
 from loopdiscovery.sources.sessions.session import Call, Prompt, Session
 from loopdiscovery.sources.sessions.task import Task

@@ -7,9 +7,9 @@ independent tasks, as a loop is, and does not look like a secret.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 
+from loopdiscovery.model.records import replace
 from loopdiscovery.sources.sessions.episode import Cause, Episode, Signal, SignalKind
 from loopdiscovery.sources.sessions.signatures import words as known
 from loopdiscovery.sources.sessions.signatures.remedies import WayOut

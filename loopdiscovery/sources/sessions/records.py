@@ -5,12 +5,13 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.places import Skipped
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.reports import SessionWindow
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.sources.sessions.episode import NORMALISATION_VERSION, SCHEMA_VERSION, UNAVAILABLE, Episode

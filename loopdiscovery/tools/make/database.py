@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.makefile import (
@@ -38,8 +39,7 @@ class Line(NamedTuple):
     is_conditional: bool
 
 
-@dataclass(slots=True)
-class Definition:
+class Definition(Struct):
     """One rule for one target. A target may have several."""
 
     path: str
@@ -50,8 +50,7 @@ class Definition:
     stem: str = ""
 
 
-@dataclass(slots=True)
-class Database:
+class Database(Struct):
     variables: Variables
     rules: dict[str, list[Definition]] = field(default_factory=lambda: defaultdict(list))
     own_variables: dict[str, list[Variable]] = field(default_factory=lambda: defaultdict(list))

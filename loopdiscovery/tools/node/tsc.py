@@ -1,8 +1,8 @@
 """`tsc` on a solution file: with `"files": []` it checks nothing, unless `--build` makes it follow the references."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import LostBy

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import posixpath
-from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
+from msgspec import Struct, field
+
+from loopdiscovery.model.records import replace
 from loopdiscovery.syntax.shell_tree import Assignment, Command, Parameter, Substitution, Word
 from loopdiscovery.tools.folders import ROOT, absolute, is_known, moved
 from loopdiscovery.tools.steps import Env
@@ -22,8 +24,7 @@ _ROOT_NAMES = (
 )
 
 
-@dataclass(slots=True)
-class State:
+class State(Struct):
     cwd: str
     script: str  # `$0`
     args: tuple[str, ...] | None

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 
 from loopdiscovery.actions.check.audit import Audit
@@ -13,6 +13,7 @@ from loopdiscovery.actions.check.change.lost_wiring import lost_wiring
 from loopdiscovery.actions.check.change.moves import Moves, lines_of
 from loopdiscovery.actions.check.change.weakened_settings import weakened_contracts
 from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import FindingRule, Severity
 from loopdiscovery.repo.paths import basename
 

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from loopdiscovery.actions.check.change.edits import Edits
@@ -18,6 +17,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Enforcement, FindingRule, Severity
 from loopdiscovery.tools.catalogue.entry import Activity
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from loopdiscovery.actions.check.change.edits import Edits
@@ -14,6 +13,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Enforcement, FindingRule, Severity
 from loopdiscovery.syntax.plain_text import shorten
 

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.actions.check.change.moves import Moves
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, EvidenceState, FindingRule, Origin, Severity
 
 

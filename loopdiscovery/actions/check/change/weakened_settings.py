@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
 
 from loopdiscovery.actions.check.audit import Audit
@@ -10,6 +9,7 @@ from loopdiscovery.actions.check.change.moves import Moves
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import FailOn, FindingRule
 from loopdiscovery.repo.settings.contracts import Contract, Enforced, Graph, Reachable, Wired
 from loopdiscovery.repo.settings.entry import RootPath

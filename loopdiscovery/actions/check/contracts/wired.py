@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.actions.check.contracts.gated import pinned_runs
 from loopdiscovery.actions.check.lookup import no_such_file
@@ -11,6 +10,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, EvidenceState, Origin
 from loopdiscovery.repo.settings.contracts import Wired
 from loopdiscovery.repo.settings.entry import RootPath

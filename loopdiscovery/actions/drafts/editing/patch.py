@@ -1,11 +1,10 @@
 """The changes that one draft makes."""
 
-from dataclasses import replace
-
 from loopdiscovery.actions.drafts.editing.diff import Version, git_diff
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.reasons import Reason, Say
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import ancestors, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.editing.document import Document

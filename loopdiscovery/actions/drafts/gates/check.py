@@ -1,7 +1,7 @@
 """A check that a Gate is to gain."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from loopdiscovery.actions.drafts.editing.commands import from_root, located, runnable
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
@@ -9,6 +9,7 @@ from loopdiscovery.actions.drafts.gates.toolchains import needed_by
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.syntax.plain_text import shorten
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Context

@@ -3,7 +3,6 @@
 import posixpath
 import re
 import shlex
-from dataclasses import replace
 
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
@@ -17,6 +16,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import join
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.tools.classifier import check_twin

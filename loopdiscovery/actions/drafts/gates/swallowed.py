@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from loopdiscovery.actions.drafts.editing import makefile
 from loopdiscovery.actions.drafts.editing.patch import Patch
@@ -16,6 +15,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Hop, Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.editing.document import Document

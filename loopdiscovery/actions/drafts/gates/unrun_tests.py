@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from loopdiscovery.actions.drafts.editing.commands import from_root
 from loopdiscovery.actions.drafts.editing.patch import Patch
@@ -19,6 +18,7 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.sources.files.unrun_tests import NEW_WORKFLOW, likeliest_job

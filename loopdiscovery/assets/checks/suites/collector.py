@@ -1,13 +1,13 @@
 """From a command to its runner's answers."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from loopdiscovery.assets.checks.suites.collection import Answer, Doubted, Left, Taken, computed, is_piped
 from loopdiscovery.assets.checks.suites.index import TestFiles, find_test_files
 from loopdiscovery.assets.checks.suites.registry import BY_PROGRAM
 from loopdiscovery.assets.checks.suites.set_aside import is_a_test, is_set_aside
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity

@@ -1,7 +1,6 @@
 """A suite as a row of `gates`, and a gap as a finding."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from posixpath import commonpath
 
 from loopdiscovery.assets.checks.suites.collection import Limit
@@ -10,6 +9,7 @@ from loopdiscovery.model.checks import Check
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Enforcement, FindingRule
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.tools.catalogue.entry import Activity

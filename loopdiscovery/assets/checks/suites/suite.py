@@ -1,7 +1,8 @@
 """A test suite, and how it stands with CI."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from loopdiscovery.assets.checks.suites.collection import Left
 from loopdiscovery.assets.checks.suites.languages import Language
@@ -25,8 +26,7 @@ class Run(NamedTuple):
         return self.gate.on_change and not self.leaf.swallowed
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Gap:
+class Gap(Struct, frozen=True, kw_only=True):
     """Files of one suite that no job runs, for one cause."""
 
     language: Language
@@ -41,8 +41,7 @@ class Gap:
     by_hand: Reason | None  # why they seem to be kept out of CI on purpose
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Suite:
+class Suite(Struct, frozen=True, kw_only=True):
     """The test files of one runner in one project."""
 
     tool: str

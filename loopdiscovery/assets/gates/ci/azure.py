@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.gates.ci.system import CiFile, CiSystem
 from loopdiscovery.assets.gates.commands import command_step, folder_from, opaque_step, swallow_if, unseen_step
@@ -10,6 +9,7 @@ from loopdiscovery.assets.gates.gate import Gate, Step
 from loopdiscovery.assets.gates.github.expressions import render
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Context

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.gates.ci.system import CiFile, CiSystem
 from loopdiscovery.assets.gates.commands import command_step, opaque_gate
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Context
 

@@ -1,7 +1,8 @@
 """The shape of a CI system whose jobs stand in YAML files."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.assets.gates.commands import unreadable_gate
 from loopdiscovery.assets.gates.gate import Gate, Step
@@ -13,8 +14,7 @@ from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.expander import Expander
 
 
-@dataclass(frozen=True, slots=True)
-class CiFile:
+class CiFile(Struct, frozen=True):
     snapshot: Snapshot
     expander: Expander
     system: str
@@ -39,8 +39,7 @@ class CiFile:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class CiSystem:
+class CiSystem(Struct, frozen=True):
     name: str
     files: tuple[str, ...]  # a `*` may stand in the last part
     read: Callable[[CiFile], Iterable[Gate]]

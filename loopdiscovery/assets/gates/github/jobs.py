@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from loopdiscovery.assets.gates.commands import REMOTE_WORKFLOW, opaque_step, step_at, unseen_step
 from loopdiscovery.assets.gates.gate import Gate, PathFilter, Step
@@ -13,6 +14,7 @@ from loopdiscovery.assets.gates.github.scope import Scope, read_inputs
 from loopdiscovery.assets.gates.github.steps import MAX_NESTING, StepReader, steps_of
 from loopdiscovery.assets.gates.github.triggers import Event, common_filter
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
@@ -25,8 +27,7 @@ _FACTS = ("github.event_name", "inputs.*", "success()", "failure()", "cancelled(
 STATUS_FUNCTION = re.compile(r"\b(?:always|cancelled|failure)\(")
 
 
-@dataclass(frozen=True, slots=True)
-class Start:
+class Start(Struct, frozen=True):
     """When a job or step runs."""
 
     events: tuple[Event, ...]

@@ -1,7 +1,6 @@
 """Workflows in a folder that GitHub never reads."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.gates.github.jobs import JobReader, Start
@@ -9,6 +8,7 @@ from loopdiscovery.assets.gates.github.scope import Scope
 from loopdiscovery.assets.gates.set_aside_folders import is_set_aside
 from loopdiscovery.model.findings import Finding, new_finding
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot

@@ -5,11 +5,13 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from loopdiscovery.assets.gates.commands import folder_from, swallow_if
 from loopdiscovery.assets.gates.github.expressions import UNKNOWN, Values, as_text, render, value_of
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Context, Swallow
@@ -17,8 +19,7 @@ from loopdiscovery.tools.command import Context, Swallow
 _ACTION_PATH = re.compile(r"\$(?:GITHUB_ACTION_PATH\b|\{GITHUB_ACTION_PATH\})")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Scope:
+class Scope(Struct, frozen=True, kw_only=True):
     path: str
     values: Values
     env: tuple[tuple[str, str], ...] = ()

@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.gates.commands import REMOTE_ACTION, as_pipeline, opaque_leaf
 from loopdiscovery.assets.gates.github.expressions import UNKNOWN, Values, as_text, holds, render, value_of
 from loopdiscovery.assets.gates.github.scope import Scope, read_inputs
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.catalogue import GITHUB_ACTIONS, names_in

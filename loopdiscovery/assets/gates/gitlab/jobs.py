@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.gates.commands import (
     command_step,
@@ -16,6 +15,7 @@ from loopdiscovery.assets.gates.gate import Gate, PathFilter, Step
 from loopdiscovery.assets.gates.gitlab.config import MAIN_FILE, Config, Job, Written, setting
 from loopdiscovery.assets.gates.gitlab.rules import PIPELINES, SCHEDULED, Admission, Pipeline, admit
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Context
 from loopdiscovery.tools.expander import Expander

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from loopdiscovery.assets.gates.set_aside_folders import is_set_aside
 from loopdiscovery.model.places import Place
@@ -27,8 +28,7 @@ _NOT_RUN = re.compile(r"""[\s@]*+(?:#|//|(?:echo|printf|print|console\.\w+)\b(?!
 _LIFECYCLE = ("prepare", "postinstall", "preinstall", "install")
 
 
-@dataclass(frozen=True, slots=True)
-class Installer:
+class Installer(Struct, frozen=True):
     place: Place
     text: str
     script: str = ""  # its name, when it is a package script

@@ -1,7 +1,8 @@
 """Hooks that a file declares, one asset for each handler."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.hooks.blocking import can_block, unset_input
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, handlers_in
@@ -10,6 +11,7 @@ from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, Status, dead, off, wired
 from loopdiscovery.assets.inventory.sighting import Firing, Judge, Sighting, placed
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.syntax.node import Node
@@ -19,8 +21,7 @@ _SWITCHES = ("disabled", "enabled", "notifications", "state")  # keys that hosts
 _RUNS = {True: "inventory.hook-blocks", False: "inventory.hook-cannot-block", None: "inventory.hook-may-block"}
 
 
-@dataclass(frozen=True, slots=True)
-class HookFile:
+class HookFile(Struct, frozen=True):
     """A file, or a folder of JSON files, with a `hooks` key."""
 
     place: str

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
 from loopdiscovery.assets.inventory.layout import Spot
@@ -39,8 +40,7 @@ class Signal(Enum):
     UNKNOWN = auto()  # it runs code that cannot be read here
 
 
-@dataclass(frozen=True, slots=True)
-class Handler:
+class Handler(Struct, frozen=True):
     spot: Spot
     event: str
     node: Node
@@ -67,8 +67,7 @@ def by_exit_2_or_decision(handler: Handler, signals: set[Signal]) -> bool:
     return not signals.isdisjoint({Signal.EXIT_2, Signal.DECISION, Signal.QUESTION})
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Dialect:
+class Dialect(Struct, frozen=True, kw_only=True):
     """Events are given as names with spaces between."""
 
     blocking: str = ""  # events that can stop an action or force another turn

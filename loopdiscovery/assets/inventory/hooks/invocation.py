@@ -3,7 +3,8 @@
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off
@@ -27,8 +28,7 @@ _GUARDS = re.compile(r"\[|\b(?:test|if|chmod|command -v|which)\s|\|\|(?!\s*+(?:t
 _BUILT = frozenset({"node_modules", ".venv", "venv", "dist", "build", "target", "out", "bin", "vendor", ".git"})
 
 
-@dataclass(frozen=True, slots=True)
-class Invocation:
+class Invocation(Struct, frozen=True):
     text: str = ""
     scripts: tuple[str, ...] = ()  # the repository's files that the command itself names
     leaves: tuple[Command, ...] = ()
@@ -36,8 +36,7 @@ class Invocation:
     caveat: Reason | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class _Start:
+class _Start(Struct, frozen=True):
     """One script that a command starts."""
 
     path: str

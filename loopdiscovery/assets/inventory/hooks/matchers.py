@@ -2,8 +2,9 @@
 
 import re
 import warnings
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.loading import Loading, dead
 from loopdiscovery.model.reasons import Reason
@@ -20,8 +21,7 @@ _MAX_CHOICES = 6  # groups in a matcher, or repetitions in one of its alternativ
 _ALTERNATIVE = re.compile(r"(?:\([^()]*+\)|[^|])++")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Matching:
+class Matching(Struct, frozen=True, kw_only=True):
     """How one host compares a matcher with a tool's name."""
 
     tools: tuple[str, ...]

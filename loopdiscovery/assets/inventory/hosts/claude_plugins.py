@@ -1,7 +1,6 @@
 """The plugins of this repository that Claude Code also loads here."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.inventory.hooks.declared import sight_handlers
 from loopdiscovery.assets.inventory.hooks.dialect import handlers_in
@@ -11,6 +10,7 @@ from loopdiscovery.assets.inventory.loading import Loading, off, wired
 from loopdiscovery.assets.inventory.plugins import MANIFEST, components
 from loopdiscovery.assets.inventory.sighting import Sighting
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Origin
 from loopdiscovery.repo.paths import join, parent, under
 from loopdiscovery.syntax.node import Node

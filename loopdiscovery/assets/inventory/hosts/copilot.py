@@ -1,7 +1,6 @@
 """GitHub Copilot: the CLI, VS Code and the cloud agent. What any of the three loads is wired."""
 
 import re
-from dataclasses import replace
 
 from loopdiscovery.assets.inventory import loading_rules
 from loopdiscovery.assets.inventory.finders import Folder, Named, Skills
@@ -15,6 +14,7 @@ from loopdiscovery.assets.inventory.loading import Loading, conditional, off, wi
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
 
 _SETTINGS = ".github/copilot/settings.json"

@@ -1,7 +1,5 @@
 """Cursor."""
 
-from dataclasses import replace
-
 from loopdiscovery.assets.inventory import loading_rules
 from loopdiscovery.assets.inventory.finders import Folder, Named, Skills
 from loopdiscovery.assets.inventory.hooks.declared import HookFile
@@ -15,6 +13,7 @@ from loopdiscovery.assets.inventory.permissions import DenyList
 from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
 
 _ROOT_VARIABLES = ("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR")

@@ -1,13 +1,12 @@
 """All that is known of one agent host."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from loopdiscovery.assets.inventory.sighting import Source
 from loopdiscovery.assets.references.imports import ImportStyle
 
 
-@dataclass(frozen=True, slots=True)
-class TextLimit:
+class TextLimit(Struct, frozen=True):
     """How much always-loaded text a host takes."""
 
     allowed: int
@@ -17,8 +16,7 @@ class TextLimit:
     setting: tuple[str, str] | None = None  # the TOML file and key that change it
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class HookFormat:
+class HookFormat(Struct, frozen=True, kw_only=True):
     """How a new Hook is written down."""
 
     settings: str
@@ -30,8 +28,7 @@ class HookFormat:
     is_flat: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Host:
+class Host(Struct, frozen=True, kw_only=True):
     id: str
     name: str
     homes: tuple[str, ...]  # the names of the folders and files that are its own

@@ -1,13 +1,12 @@
 """Hosts of which only the places for prose are known, at second hand. As of December 2026."""
 
-from dataclasses import replace
-
 from loopdiscovery.assets.inventory import loading_rules
 from loopdiscovery.assets.inventory.finders import Folder, Named, Skills
 from loopdiscovery.assets.inventory.hosts.host import Host
 from loopdiscovery.assets.inventory.layout import Spot
 from loopdiscovery.assets.inventory.loading import Loading
 from loopdiscovery.assets.inventory.sighting import Source
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.inventory import loading_rules
 from loopdiscovery.assets.inventory.finders import Folder, Named, Skills
@@ -19,6 +18,7 @@ from loopdiscovery.assets.inventory.servers import Servers
 from loopdiscovery.assets.inventory.sighting import Sighting, sight
 from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, under
 

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from msgspec.json import Decoder
 
+from loopdiscovery.model.records import replace
 from loopdiscovery.sources.sessions.hosts.rows import Fields, decode_row
 from loopdiscovery.sources.sessions.transcript import Chunks, Transcript
 

@@ -7,7 +7,6 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -15,6 +14,7 @@ from urllib.parse import unquote, urlsplit
 from msgspec import field
 from msgspec.json import Decoder
 
+from loopdiscovery.model.records import replace
 from loopdiscovery.sources.sessions.hosts.databases import as_row, query
 from loopdiscovery.sources.sessions.hosts.rows import CamelFields, decode_row
 from loopdiscovery.sources.sessions.transcript import Chunks, Transcript, files_under, on_disk

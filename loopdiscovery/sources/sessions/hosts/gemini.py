@@ -3,13 +3,13 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
 from msgspec import Raw, field
 from msgspec.json import Decoder
 
+from loopdiscovery.model.records import replace
 from loopdiscovery.sources.sessions.hosts.reader import Reader
 from loopdiscovery.sources.sessions.hosts.rows import NULL, CamelFields, Fields, decode_row, text_of
 from loopdiscovery.sources.sessions.session import CallKind, Refuser

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
 from msgspec import Struct
 
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Provenance
 from loopdiscovery.sources.sessions.episode import (
     REPOSITORY,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from loopdiscovery.assets.checks.suites.collection import (
     Answer,
@@ -17,6 +16,7 @@ from loopdiscovery.assets.checks.suites.collection import (
 from loopdiscovery.assets.checks.suites.index import TestFiles
 from loopdiscovery.assets.checks.suites.javascript_settings import PATH_LIKE, globbed
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import under
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.folders import is_known, moved
