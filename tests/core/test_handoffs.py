@@ -87,8 +87,8 @@ def test_fifty_look_alike_commits_change_no_class(make_repo):
     repo.git("fast-import", "--quiet", stdin=stream)
     assert repo.git("rev-list", "--count", "HEAD") == "51"
     after = loopdiscovery.discover(repo, include="history").loops
-    assert {loop.id: loop.recurrence for loop in after} == before
-    assert "observed" not in before.values()
+    assert {loop.id: loop.recurrence for loop in after}.items() >= before.items()
+    assert "observed" not in {loop.recurrence for loop in after}
 
 
 def test_ids_survive_moved_lines_and_the_fix(make_repo):

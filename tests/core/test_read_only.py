@@ -82,7 +82,7 @@ def test_git_starts_no_program_from_the_repository_s_configuration(run, make_rep
 def test_history_is_the_named_repository_s_inside_another_s_git_hook(make_repo, monkeypatch):
     repo, other = make_repo(fixture="orchard"), make_repo({"a": "b"})
     with open_snapshot(repo) as snapshot:
-        expected = History(snapshot).commits
+        expected = list(History(snapshot).by_id)
         for name, path in (("DIR", ".git"), ("COMMON_DIR", ".git"), ("WORK_TREE", ""), ("INDEX_FILE", ".git/index")):
             monkeypatch.setenv(f"GIT_{name}", str(other.path / path))
-        assert History(snapshot).commits == expected != []
+        assert list(History(snapshot).by_id) == expected != []

@@ -77,7 +77,8 @@ def test_a_plain_folder_is_read_with_a_notice(run, tmp_path):
 
 
 def test_a_subfolder_narrows_the_results(run, make_repo):
-    repo = make_repo({"AGENTS.md": RULE, "wéb/AGENTS.md": "Always run `eslint .` before you commit.\n"})
+    ci = {".github/workflows/ci.yml": "on: pull_request\njobs:\n  ci:\n    steps:\n      - run: pytest\n"}
+    repo = make_repo({"AGENTS.md": RULE, "wéb/AGENTS.md": "Always run `eslint .` before you commit.\n"} | ci)
     assert rules(run, repo.path / "wéb") == ["wéb/AGENTS.md"]
     assert [loop["commands"] for loop in answer(run, repo.path / "wéb")[0]] == [["eslint ."]]
     repo.write({"docs/plan.md": "# Plan\n"})

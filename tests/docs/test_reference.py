@@ -88,7 +88,7 @@ def test_the_recipes_for_extending_name_real_files_and_names():
 
 
 def test_the_package_exports_its_functions_their_error_and_exactly_the_records_that_they_return():
-    reports = ("Discovery", "Explanation", "AssetList", "DocGraph", "Fleet", "CheckReport")
+    reports = ("Discovery", "Explanation", "AssetList", "DocGraph", "Fleet", "CheckReport", "CheckList")
     records, pending = set(), [getattr(loopdiscovery, name) for name in reports]
     while pending:
         kind = pending.pop()

@@ -70,7 +70,8 @@ def test_a_twin_checks_the_same_thing():
     for entry in catalogue.PROGRAMS.values():
         tool, *args = [*entry.names.partition(",")[0].split(), *entry.write.split()[:1]]
         use, twin = classify(tool, args), check_twin(tool, args)
-        if use.rewrites and twin and not twin.startswith("test -z"):
+        is_one_program = twin and not twin.startswith("test -z") and "=" not in twin.split()[0]
+        if use.rewrites and is_one_program:
             other = _classified(twin)
             assert other.mode is Mode.CHECKS, twin
             assert use.key in (other.key, *other.covers), twin

@@ -25,6 +25,8 @@ def rejection(snapshot: Snapshot, path: str) -> Finding | None:
     if line and any(error in problem for error in _SURE_ERRORS) and "{%" not in (snapshot.text(path) or ""):
         message = Reason("gate.invalid-yaml", problem=problem.partition("not valid YAML: ")[2])
         return new_finding(FindingRule.UNWIRED_ASSET, path, line, path, message)
+    if problem:
+        return None
     names = {name.lower() for name, _ in jobs}
     for name, job in jobs:
         for need in job["needs"]:
