@@ -94,8 +94,10 @@ def _html(report: Fleet) -> str:
     from loopdiscovery.output.html.page import render_page
 
     words = {"headline": headline, "checks": checks, "top": top, "verdict": verdict, "breaches": breaches}
-    styles, scripts = ("static/base.css", "static/fleet.css"), ("static/fleet.js",)
-    return render_page("fleet.html", styles, scripts, report=report, rows=worst_first(report), **words)
+    styles, scripts = ("static/base.css", "static/fleet.css"), ("static/controls.js", "static/fleet.js")
+    rows = worst_first(report)
+    numbers = {row.name: number for number, row in enumerate(rows, 1)}
+    return render_page("fleet.html", styles, scripts, report=report, rows=rows, numbers=numbers, **words)
 
 
 FORMATS: dict[str, Callable[[Fleet], str]] = {"text": _text, "json": render_json, "markdown": _markdown, "html": _html}

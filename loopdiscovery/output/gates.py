@@ -13,7 +13,7 @@ from loopdiscovery.output.text import heading
 from loopdiscovery.syntax.plain_text import counted, listed
 
 WORST_FIRST = (Enforcement.UNENFORCED, Enforcement.PARTIAL, Enforcement.UNRESOLVED, Enforcement.ENFORCED)
-_ACTIVITIES = {"test": "Tests", "lint": "Lint", "format": "Format", "typecheck": "Types", "generate": "Generated files"}
+ACTIVITIES = {"test": "Tests", "lint": "Lint", "format": "Format", "typecheck": "Types", "generate": "Generated files"}
 _NONE_FOUND = "No test suite, linter, format check, type check or drift check was found."
 _INDENT = 15
 
@@ -21,7 +21,7 @@ _INDENT = 15
 def checks_text(report: CheckList, *, show_all: bool) -> str:
     page = Page()
     page.line((phrases.repository_name(report.repository), "bold"), f" · {_tally(report.checks)}")
-    for activity, title in _ACTIVITIES.items():
+    for activity, title in ACTIVITIES.items():
         if checks := worst_first(check for check in report.checks if check.activity == activity):
             heading(page, title)
             for alike in [[check] for check in checks] if show_all else _across_packages(checks):

@@ -11,11 +11,10 @@ from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
     Pattern,
     PatternMatch,
-    of_loop,
+    of_some_tasks,
 )
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
 from loopdiscovery.model.proposals import Harm, Standing
-from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.sessions.episode import SignalKind
 
 
@@ -29,8 +28,7 @@ def _detect(seen: AllEvidence) -> Iterator[PatternMatch]:
         )
         if len(matches) >= FEWEST_EPISODES:
             owner, asset = declared_asset(matches, seen)
-            found = of_loop(dossier, Reason("pattern.in-tasks", what=dossier.loop.title, tasks=len(matches)))
-            yield found._replace(matches=matches, about=owner, asset=asset)
+            yield of_some_tasks(dossier, matches, "pattern.in-some-tasks")._replace(about=owner, asset=asset)
 
 
 PATTERN = Pattern(

@@ -12,12 +12,11 @@ from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
     Pattern,
     PatternMatch,
-    of_loop,
+    of_some_tasks,
 )
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.proposals import Harm, Standing
-from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import (
     Confidence,
     Provenance,
@@ -44,9 +43,7 @@ def _in_episodes(dossier: Dossier, seen: AllEvidence) -> PatternMatch | None:
     if not (asset or notes) or (owner and _has_changed_since(owner, matches[0], seen)):
         return None
     code = "pattern.not-updated" if asset else "pattern.not-stated"
-    behavior = Reason(code, what=dossier.loop.title, tasks=len(matches), asset=asset and asset.ref)
-    return of_loop(dossier, behavior)._replace(
-        matches=matches,
+    return of_some_tasks(dossier, matches, code, asset=asset and asset.ref)._replace(
         about=owner,
         asset=asset,
         causes=(),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.patterns.evidence import AllEvidence
@@ -83,6 +83,13 @@ def of_loop(dossier: Dossier, behavior: str = "") -> PatternMatch:
         matches=dossier.matches,
         causes=(loop.gap,) if loop.gap else (),
     )
+
+
+def of_some_tasks(dossier: Dossier, matches: tuple[Match, ...], code: str, **args: Any) -> PatternMatch:
+    """Where fewer tasks match than show the loop, the sentence has both counts, or they would seem to disagree."""
+    among = len(dossier.matches) if len(matches) < len(dossier.matches) else None
+    behavior = Reason(code, what=dossier.loop.title, tasks=len(matches), among=among, **args)
+    return of_loop(dossier, behavior)._replace(matches=matches)
 
 
 def distinct(references: Iterable[object]) -> tuple[str, ...]:

@@ -10,11 +10,10 @@ from loopdiscovery.loops.patterns.pattern import (
     FEWEST_EPISODES,
     Pattern,
     PatternMatch,
-    of_loop,
+    of_some_tasks,
 )
 from loopdiscovery.model.candidates import ClaimType, PatternId, Stage
 from loopdiscovery.model.proposals import Harm, Standing
-from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import (
     Decision,
 )
@@ -30,8 +29,7 @@ def _detect(seen: AllEvidence) -> Iterator[PatternMatch]:
         if len(matches) >= FEWEST_EPISODES and dossier.loop.decision is not Decision.COVERED:
             is_told = matches[0].signal.kind is SignalKind.REDISCOVERY
             code = "pattern.found-out" if is_told else "pattern.worked-around"
-            behavior = Reason(code, what=dossier.loop.title, tasks=len(matches))
-            yield of_loop(dossier, behavior)._replace(matches=matches)
+            yield of_some_tasks(dossier, matches, code)
 
 
 def _is_found_again(signal: Signal) -> bool:

@@ -1,5 +1,6 @@
 """Gathers what the page shows from one analysis."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.loops.rank import handoffs
 from loopdiscovery.loops.reports import asset_report, discovery_report, explanation_report
 from loopdiscovery.model.checks import Check
+from loopdiscovery.model.findings import Withheld
 from loopdiscovery.model.graph import DocGraph
 from loopdiscovery.model.ledger import Evaluation
 from loopdiscovery.model.records import replace
@@ -21,6 +23,8 @@ from loopdiscovery.output.html.docs import explorer_data
 from loopdiscovery.output.html.hosts import HostAssets, by_host, is_in_use_here
 from loopdiscovery.output.html.timeline import Timeline, timeline_of
 from loopdiscovery.output.wording import say, worded
+
+_FEWEST_IN_A_GROUP = 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,6 +39,20 @@ class Contents:
     explorer: dict[str, Any]
     timeline: Timeline | None
     ledger: tuple[Evaluation, ...]  # open entries first
+
+    @property
+    def ranks(self) -> dict[str, int]:
+        """Of the handoffs, by their ids."""
+        return {loop.id: rank for rank, loop in enumerate(self.report.handoffs, 1)}
+
+    @property
+    def withheld(self) -> dict[str, list[Withheld]]:
+        """By the reason in words, the commonest first. Rare reasons come last, together under an empty one."""
+        counts = Counter(held.message for held in self.report.withheld)
+        groups = defaultdict(list)
+        for held in sorted(self.report.withheld, key=lambda held: -counts[held.message]):
+            groups[held.message if counts[held.message] >= _FEWEST_IN_A_GROUP else ""].append(held)
+        return groups
 
 
 def gather(analysis: Analysis) -> Contents:

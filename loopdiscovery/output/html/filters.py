@@ -47,9 +47,9 @@ def _data_url(text: str) -> str:
     return "data:text/plain;charset=utf-8," + quote(text, errors="backslashreplace")
 
 
-def _day(moment: date | str) -> str:
+def _day(moment: date | str, with_year: bool = True) -> str:
     day = date.fromisoformat(moment[:10]) if isinstance(moment, str) else moment
-    return f"{day.day} {day:%b %Y}"
+    return f"{day.day} {day:%b %Y}" if with_year else f"{day.day} {day:%b}"
 
 
 def _words(name: str) -> str:

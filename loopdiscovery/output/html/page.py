@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import tomllib
 from collections.abc import Iterable
 from importlib.resources import files
 
@@ -11,6 +12,8 @@ from markupsafe import Markup
 from loopdiscovery.model.version import VERSION
 from loopdiscovery.output import phrases
 from loopdiscovery.output.card import explanation_fields
+from loopdiscovery.output.check.rules import RULES
+from loopdiscovery.output.gates import ACTIVITIES
 from loopdiscovery.output.html.contents import Contents
 from loopdiscovery.output.html.filters import FILTERS, as_text
 from loopdiscovery.output.ledger import evaluation_fields
@@ -25,6 +28,7 @@ _EXPLORER = (
     "static/explorer.js",
 )
 _MOST_ROWS = 300  # in one table, which then names the command that lists the rest
+_MOST_FILES = 20  # that escape one check
 
 
 def render_html(contents: Contents) -> str:
@@ -56,7 +60,8 @@ def _environment() -> Environment:
     environment.globals.update(
         phrases=phrases, explanation_fields=explanation_fields, evaluation_fields=evaluation_fields
     )
-    environment.globals.update(version=VERSION, most_rows=_MOST_ROWS)
+    environment.globals.update(version=VERSION, most_rows=_MOST_ROWS, most_files=_MOST_FILES)
+    environment.globals.update(rules=RULES, activities=ACTIVITIES, glossary=tomllib.loads(_packaged("glossary.toml")))
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 

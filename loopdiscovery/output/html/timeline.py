@@ -9,8 +9,8 @@ from datetime import date, timedelta
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.sources.sessions.episode import Episode
 
-_MOST_PERIODS = 45
-_NAMED_PERIODS = {1: "day", 7: "week", 28: "four weeks"}
+_MOST_PERIODS = 20  # so that each has room for its counts on a phone
+_NAMED_PERIODS = {1: "day", 2: "two days", 7: "week", 14: "two weeks", 28: "four weeks"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Timeline:
     last: date
     period: str
     peak: int  # the most tasks in one period, so that all loops are drawn to one scale
-    undated: int
+    starts: tuple[date, ...]
     periods: Mapping[str, tuple[Period, ...]]  # by the loop's id
 
 
@@ -53,7 +53,7 @@ def timeline_of(dossiers: Iterable[Dossier], episodes: Sequence[Episode]) -> Tim
         last=last,
         period=_NAMED_PERIODS.get(length, f"{length} days"),
         peak=max(tally(episodes).values()),
-        undated=len(episodes) - len(days),
+        starts=tuple(starts),
         periods=periods,
     )
 

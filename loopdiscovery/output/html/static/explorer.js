@@ -5,6 +5,7 @@ const FILTERS = {
   all: () => true,
   reached: isReached,
   unreachable: (doc) => doc.unreachable,
+  samples: isSample,
   broken: (doc) => doc.broken.length,
 };
 const MOST_LISTED = 200;
@@ -20,6 +21,15 @@ function element(tag, properties, ...children) {
 
 function remarks(note, fault) {
   return element("small", {}, note, fault && element("span", { className: "fault" }, fault));
+}
+
+/** A path as a link, a shell or an error message writes it, as in `./docs/a.md#setup` or `docs\a.md:12`. */
+function asPath(typed) {
+  return typed
+    .trim()
+    .replaceAll("\\", "/")
+    .replace(/^(\.{0,2}\/)+/, "")
+    .replace(/(?<=\.\w+)(#.*|(:\d+)+)$/, "");
 }
 
 function readDocs() {
@@ -48,11 +58,12 @@ class Explorer {
 
   /** The trail's first step is what the search and the filter leave. */
   start() {
-    const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
+    const typed = asPath(byId("search").value);
+    const words = typed.toLowerCase().split(/\s+/).filter(Boolean);
     const filter = byId("filter").selectedOptions[0];
     const hasWords = (doc) => words.every((word) => doc.path.toLowerCase().includes(word));
     const docs = this.docs.filter(FILTERS[filter.value]).filter(hasWords);
-    this.go([{ docs, name: words.length ? "Found" : filter.text, view: words.length ? matches : overview }]);
+    this.go([{ docs, name: words.length ? "Found" : filter.text, view: words.length ? matches(typed) : overview }]);
   }
 
   /** Unfolds a box, or focuses on a doc in place of the one that was in focus. */
@@ -83,10 +94,12 @@ class Explorer {
     return element("li", {}, button);
   }
 
-  band({ title, boxes }) {
+  band(band) {
+    const { boxes } = band;
     const hidden = boxes.length - MOST_LISTED;
     const shown = hidden > 0 ? [...boxes.slice(0, MOST_LISTED), { name: `and ${hidden} more` }] : boxes;
-    return [element("h4", {}, title), element("ul", {}, ...shown.map((box) => element("li", {}, this.item(box))))];
+    const items = shown.map((box) => element("li", {}, this.item(box)));
+    return [element("h4", {}, headed(band)), element("ul", {}, ...items)];
   }
 
   item({ name, docs, note, fault }) {

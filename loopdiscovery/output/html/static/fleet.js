@@ -1,4 +1,4 @@
-// Sorts the table by a column, and opens the row that a link leads to. Without this the page is still whole.
+// Sorts the table by a column. Without this the page is still whole.
 "use strict";
 
 const body = document.querySelector(".fleet tbody");
@@ -18,7 +18,3 @@ headings.forEach((heading, column) => {
   button.addEventListener("click", () => sortBy(column));
   heading.replaceChildren(button);
 });
-
-const openTarget = () => document.getElementById(location.hash.slice(1))?.querySelector("details")?.setAttribute("open", "");
-addEventListener("hashchange", openTarget);
-openTarget();

@@ -2,7 +2,8 @@
 "use strict";
 
 const BOX = { width: 164, height: 24, across: 204, down: 31, font: 11.5, margin: 14 };
-const READABLE_ZOOM = 0.8;
+const READABLE_ZOOM = 0.75;
+const TAP_SLACK = 6;
 const PAN_KEYS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
 const ZOOM_KEYS = { "+": 1.25, "=": 1.25, "-": 0.8 };
 
@@ -18,10 +19,14 @@ class Picture {
       userZoomingEnabled: false, // the wheel belongs to the page
       boxSelectionEnabled: false,
       autounselectify: true,
+      autoungrabify: true,
       minZoom: 0.2,
       maxZoom: 3,
     });
     this.cy.on("tap", "node[docs]", (event) => onOpen(event.target.data()));
+    // Cytoscape takes the focus away at a press, and the keys would go nowhere.
+    frame.addEventListener("pointerup", () => frame.focus({ preventScroll: true }));
+    this.leaveScrollingToThePage();
     this.cy.on("mouseover", "node[docs]", (event) => this.point(event.target));
     this.cy.on("mouseout", "node", () => this.point(null));
     // Cytoscape's own `resize` event also fires when the frame's class changes, and would undo the reader's zoom.
@@ -35,29 +40,43 @@ class Picture {
     document.addEventListener("themechange", () => this.cy.style(this.style()));
   }
 
+  /** A swipe across moves the picture. One up or down is kept from Cytoscape, which would cancel the scrolling. */
+  leaveScrollingToThePage() {
+    let start, swipe;
+    this.frame.addEventListener("pointerdown", (event) => ([start, swipe] = [event, null]));
+    this.frame.addEventListener("touchmove", (event) => {
+      const [{ clientX, clientY }] = event.touches;
+      const [across, down] = [Math.abs(clientX - start.clientX), Math.abs(clientY - start.clientY)];
+      if (Math.max(across, down) > TAP_SLACK) swipe ??= across > down ? "across" : "down";
+      if (swipe !== "across") event.stopPropagation();
+      if (swipe === "down") dispatchEvent(new Event("touchcancel")); // or its end would count as a tap
+    });
+  }
+
   /** How many boxes fit at full size. */
   get room() {
     const rows = Math.max(6, Math.floor((this.frame.clientHeight - 2 * BOX.margin) / BOX.down) - 1);
     return { rows, columns: Math.round(this.frame.clientWidth / BOX.across) };
   }
 
-  /** A band is `{title, boxes}`, and a box `{name, mark, count, docs, classes}`. A long band takes several columns. */
+  /** A band is `{title, count, boxes}`, and a box `{name, mark, count, docs, classes}`. A long band takes several columns. */
   draw(bands) {
     const nodes = [];
     const focused = bands.some((band) => band.boxes[0]?.classes.includes("focused"));
     const tallest = Math.max(...bands.map((band) => band.boxes.length));
     let column = 0;
-    for (const { title, boxes } of bands.filter((band) => band.boxes.length)) {
+    for (const band of bands.filter((band) => band.boxes.length)) {
+      const { boxes } = band;
       const rows = Math.ceil(boxes.length / Math.ceil(boxes.length / this.room.rows));
       const top = focused ? 1 + (tallest - rows) / 2 : 1;
       const at = (index) => ({
         x: (column + Math.floor(index / rows)) * BOX.across,
         y: (top + (index % rows)) * BOX.down,
       });
-      nodes.push({ data: { label: title.toUpperCase() }, classes: "title", position: { x: at(0).x, y: 4 } });
+      nodes.push({ data: { label: headed(band).toUpperCase() }, classes: "title", position: { x: at(0).x, y: 4 } });
       boxes.forEach((box, index) => {
         const data = { id: `box${nodes.length}`, label: this.label(box), name: box.name, docs: box.docs };
-        nodes.push({ data, classes: box.classes, position: at(index) });
+        nodes.push({ data, classes: box.classes, pannable: true, position: at(index) });
       });
       column += Math.ceil(boxes.length / rows) + (focused ? 0.4 : 0);
     }
@@ -82,14 +101,16 @@ class Picture {
     return text([name, ...tails, folder + last, ...inFolder, `\u2026/${last}`, last, ...starts(last)].find(fits) ?? "");
   }
 
-  /** On a narrow screen the picture runs off the edge, rather than shrink below `leastZoom`. */
+  /** On a narrow screen the picture runs off the edge, rather than shrink, and keeps the focused doc in the middle. */
   fit(leastZoom = READABLE_ZOOM) {
     const { x1, y1, w, h } = this.cy.elements().boundingBox();
     if (!w) return;
     const [width, height] = [this.cy.width(), this.cy.height()];
     const zoom = Math.max(leastZoom, Math.min(1.1, (width - 2 * BOX.margin) / w, (height - 2 * BOX.margin) / h));
+    const focused = this.cy.$(".focused")[0];
     const left = Math.max(BOX.margin, (width - w * zoom) / 2);
-    this.cy.viewport({ zoom, pan: { x: left - x1 * zoom, y: BOX.margin - y1 * zoom } });
+    const x = focused && left + w * zoom > width ? width / 2 - focused.position("x") * zoom : left - x1 * zoom;
+    this.cy.viewport({ zoom, pan: { x, y: BOX.margin - y1 * zoom } });
   }
 
   /** Whether the key means something here. */

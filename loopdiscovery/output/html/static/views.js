@@ -4,8 +4,10 @@
 const DISTANCES = ["Entry points", "One step away", "Further away"];
 
 const isReached = (doc) => doc.depth !== null;
+const isSample = (doc) => !isReached(doc) && !doc.unreachable;
 const thousands = (count) => count.toLocaleString("en");
 const counted = (count, noun) => `${thousands(count)} ${noun}${count === 1 ? "" : "s"}`;
+const headed = ({ title, count }) => (count ? `${title} \u00b7 ${thousands(count)}` : title);
 
 /** `note` and `fault` go under the name in the list; `mark` and `count` go around it in the picture. */
 function described({ docs, name }) {
@@ -50,25 +52,26 @@ function overview(docs, { rows, columns }) {
     reached.filter((doc) => doc.depth > 1),
     rows,
   );
-  const bands = [entries, near, far].map((boxes, index) => ({ title: DISTANCES[index], boxes }));
-  const taken = bands.reduce((sum, band) => sum + Math.ceil(band.boxes.length / rows), 0);
+  const band = (title, boxes) => ({ title, boxes, count: boxes.reduce((sum, box) => sum + box.docs.length, 0) });
+  const bands = [entries, near, far].map((boxes, index) => band(DISTANCES[index], boxes));
+  const [unreachable, samples] = [docs.filter((doc) => doc.unreachable), docs.filter(isSample)];
+  const taken = bands.reduce((sum, band) => sum + Math.ceil(band.boxes.length / rows), samples.length ? 1 : 0);
   const spare = Math.max(1, Math.min(columns - taken, taken ? 2 : 3));
-  bands.push({
-    title: "Unreachable",
-    boxes: boxes(
-      docs.filter((doc) => !isReached(doc)),
-      spare * rows,
-    ),
-  });
+  bands.push(band("Unreachable", boxes(unreachable, spare * rows)), band("Samples", boxes(samples, rows)));
   return { drawn: bands, listed: bands };
 }
 
-/** The folded picture of what was found, beside a list that names each doc in full. */
-function matches(docs, room) {
-  const view = overview(docs, room);
-  const closest = [...docs].sort((a, b) => nearest([a]) - nearest([b]) || byPath(a, b));
-  const found = { title: `${counted(docs.length, "doc")} found`, boxes: closest.map((doc) => single(doc)) };
-  return docs.length ? { ...view, listed: [found] } : view;
+/** The folded picture of what was found, beside a list that names each doc in full, the likeliest first. */
+function matches(typed) {
+  const lower = typed.toLowerCase();
+  const misfit = ({ path }) =>
+    [path === typed, path.toLowerCase() === lower, path.toLowerCase().endsWith(`/${lower}`), true].indexOf(true);
+  return (docs, room) => {
+    const view = overview(docs, room);
+    const closest = [...docs].sort((a, b) => misfit(a) - misfit(b) || nearest([a]) - nearest([b]) || byPath(a, b));
+    const found = { title: `${counted(docs.length, "doc")} found`, boxes: closest.map((doc) => single(doc)) };
+    return docs.length ? { ...view, listed: [found] } : view;
+  };
 }
 
 function closeUp([doc], { rows }) {
