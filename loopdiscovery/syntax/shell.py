@@ -1,10 +1,11 @@
 """Shell text to structure. Text that does not parse is unknown: nothing is guessed from a part of it."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from loopdiscovery.syntax.shell_tree import Command, Pipeline, Script, Statement, commands_in, text_of
+from loopdiscovery.syntax.shell_tree import Command, Pipeline, Script, Statement, bodies_of, substitutions_in, text_of
 
 MAX_SCRIPT_LENGTH = 200_000
 DECLARERS = ("export", "local", "declare", "readonly", "typeset")  # they take assignments as arguments
@@ -37,8 +38,22 @@ def parse_shell(text: str) -> Script | None:
 def simple_commands(text: str) -> list[SimpleCommand]:
     """In reading order, with those inside substitutions, loops and functions. Empty when the text does not parse."""
     return [
-        _simplified(command, is_piped) for command, is_piped in commands_in(parse_shell(text) or ()) if command.words
+        _simplified(command, is_piped) for command, is_piped in _with_piping(parse_shell(text) or ()) if command.words
     ]
+
+
+def _with_piping(script: Script, is_piped: bool = False) -> Iterator[tuple[Command, bool]]:
+    """Every command at any depth, and whether its output goes into a pipe."""
+    for statement in script:
+        for pipeline in statement.pipelines:
+            for position, stage in enumerate(pipeline.stages, 1):
+                feeds_a_pipe = is_piped or position < len(pipeline.stages)
+                if isinstance(stage, Command):
+                    yield stage, feeds_a_pipe
+                for substitution in substitutions_in(stage):
+                    yield from _with_piping(substitution.body)
+                for body in bodies_of(stage):
+                    yield from _with_piping(body, feeds_a_pipe)
 
 
 def _simplified(command: Command, is_piped: bool) -> SimpleCommand:

@@ -170,9 +170,10 @@ class _Reader:
             return self._stage(others[-1])
         assignments = tuple(self._assignment(child) for child in children if child.type == "variable_assignment")
         stage: Stage = Command(self._text(node), self._line(node), self._words(others), assignments)
-        for child in children:
-            if child.type in _REDIRECTS:
-                stage = self._redirected(stage, child)
+        if not (redirects := [child for child in children if child.type in _REDIRECTS]):
+            return stage
+        for child in redirects:
+            stage = self._redirected(stage, child)
         return stage._replace(source=self._text(node)) if isinstance(stage, Command) else stage
 
     def _assignment(self, node: Node) -> Assignment:

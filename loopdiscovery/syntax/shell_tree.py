@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 
@@ -40,20 +40,22 @@ class Redirect(NamedTuple):
         return self.operator.removeprefix("1") in (">", ">>", ">|", "&>", "&>>")
 
 
-class Command(NamedTuple):
-    """`[[ ... ]]` is the command `test`, and `(( ... ))` the command `let`."""
-
+class _CommandFields(NamedTuple):
     source: str
     line: int
     words: tuple[Word, ...]
     assignments: tuple[Assignment, ...] = ()  # before the words, or after `export`, `local` and the like
     redirects: tuple[Redirect, ...] = ()
 
-    @property
+
+class Command(_CommandFields):  # a NamedTuple itself has nowhere to keep a cached property
+    """`[[ ... ]]` is the command `test`, and `(( ... ))` the command `let`."""
+
+    @cached_property
     def texts(self) -> tuple[str, ...]:
         return tuple(map(text_of, self.words))
 
-    @property
+    @cached_property
     def name(self) -> str:
         return text_of(self.words[0]) if self.words else ""
 
@@ -94,10 +96,23 @@ class Function(NamedTuple):
     body: Script
 
 
-class Pipeline(NamedTuple):
+class _PipelineFields(NamedTuple):
     stages: tuple[Stage, ...]
     is_negated: bool = False
     joiner: str = ""  # the `&&` or `||` before it
+
+
+class Pipeline(_PipelineFields):
+    @cached_property
+    def commands(self) -> list[Command]:
+        """At any depth."""
+        found = []
+        for stage in self.stages:
+            if isinstance(stage, Command):
+                found.append(stage)
+            for body in (*(each.body for each in substitutions_in(stage)), *bodies_of(stage)):
+                found += commands_in(body)
+        return found
 
 
 class Statement(NamedTuple):
@@ -126,18 +141,20 @@ def text_of(word: Word) -> str:
     return "".join([part if isinstance(part, str) else part.source for part in word])
 
 
-def substitutions_in(stage: Stage) -> Iterator[Substitution]:
+def substitutions_in(stage: Stage) -> list[Substitution]:
     """Those in a stage's own words, not in the commands that it holds."""
     words: list[Word] = []
     if isinstance(stage, Command):
-        words += [*stage.words, *(value for assignment in stage.assignments for value in assignment.values)]
+        words += stage.words
+        for assignment in stage.assignments:
+            words += assignment.values
     if isinstance(stage, Command | Group):
         words += [redirect.target for redirect in stage.redirects]
     elif isinstance(stage, For):
         words += stage.values
     elif isinstance(stage, Case):
         words.append(stage.subject)
-    return (part for word in words for part in word if isinstance(part, Substitution))
+    return [part for word in words for part in word if isinstance(part, Substitution)]
 
 
 def bodies_of(stage: Stage) -> tuple[Script, ...]:
@@ -153,15 +170,6 @@ def bodies_of(stage: Stage) -> tuple[Script, ...]:
     return (stage.body,)
 
 
-def commands_in(script: Script, is_piped: bool = False) -> Iterator[tuple[Command, bool]]:
-    """Every command at any depth, and whether its output goes into a pipe."""
-    for statement in script:
-        for pipeline in statement.pipelines:
-            for position, stage in enumerate(pipeline.stages, 1):
-                feeds_a_pipe = is_piped or position < len(pipeline.stages)
-                if isinstance(stage, Command):
-                    yield stage, feeds_a_pipe
-                for substitution in substitutions_in(stage):
-                    yield from commands_in(substitution.body)
-                for body in bodies_of(stage):
-                    yield from commands_in(body, feeds_a_pipe)
+def commands_in(script: Script) -> list[Command]:
+    """Every command at any depth, in reading order."""
+    return [command for statement in script for pipeline in statement.pipelines for command in pipeline.commands]

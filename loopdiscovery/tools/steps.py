@@ -7,6 +7,8 @@ from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, Protocol, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
+from msgspec import Struct
+
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.snapshot import Snapshot
@@ -19,7 +21,7 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-class Marks(NamedTuple):
+class Marks(Struct, frozen=True):
     """What holds for every leaf below a step."""
 
     hops: tuple[Hop, ...] = ()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
@@ -121,7 +122,7 @@ def _task(call: Call, snapshot: Snapshot, tasks: _Tasks, name: str, given: dict[
         if not is_dependency and (
             flag := next((n for n in (entry["ignore_error"], task["ignore_error"]) if n.is_true), None)
         ):
-            marks = ignored(file.path, flag.line, "ignore_error: true")._replace(hops=marks.hops)
+            marks = replace(ignored(file.path, flag.line, "ignore_error: true"), hops=marks.hops)
         if needed:
             passed = [f"{key}={_filled(value.text, values)}" for key, value in entry["vars"].items() if value.text]
             full = needed[1:] if needed.startswith(":") else file.namespace + needed

@@ -43,5 +43,5 @@ class Phrases:
         for name, meaning in _SHORTHAND.items():
             source = source.replace(name, meaning)
         if self._whole_words:
-            source = rf"(?:(?<![\w-])|(?!\w)){source}(?:(?![\w-])|(?<!\w))"
+            source = rf"(?!(?<=[\w-])\w){source}(?!(?<=\w)[\w-])"
         return re.compile(source, re.ASCII)

@@ -30,7 +30,7 @@ _NEVER_RAN = (
 def validation_in(command: str, status: int, output: str) -> tuple[Kind, ValidationScope] | None:
     script = parse_shell(command) if len(command) <= _LONGEST_COMMAND else None
     script = _without_shell(script or ())
-    checks = [one for one, _ in commands_in(script) if _is_check(one)]
+    checks = [one for one in commands_in(script) if _is_check(one)]
     if not checks or not 0 <= status < _FIRST_ABNORMAL_STATUS:
         return None
     deciding = _deciding(script, _options(script))
@@ -54,7 +54,7 @@ def _without_shell(script: Script) -> Script:
 def _options(script: Script) -> set[str]:
     """Which of `errexit` and `pipefail` an opening `set` turns on. With a later `set`, neither is relied on."""
     first = script[0].pipelines[0].stages[0]
-    if [one for one, _ in commands_in(script) if one.name == "set"] != [first] or not isinstance(first, Command):
+    if [one for one in commands_in(script) if one.name == "set"] != [first] or not isinstance(first, Command):
         return set()
     flags = "".join(word for word in first.texts if word.startswith("-"))
     return {*(first.texts if "o" in flags else ()), *(["errexit"] if "e" in flags else [])}
@@ -62,7 +62,7 @@ def _options(script: Script) -> set[str]:
 
 def _deciding(script: Script, options: set[str]) -> list[Command | None]:
     """The commands that all passed if the status is 0, and one of which failed if not. None is one we cannot follow."""
-    if not script or any(command.name in ("exit", "return", "exec", "trap") for command, _ in commands_in(script)):
+    if not script or any(command.name in ("exit", "return", "exec", "trap") for command in commands_in(script)):
         return [None]
     found: list[Command | None] = []
     for statement in script if "errexit" in options else script[-1:]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import LostBy, Swallow, Target
@@ -116,7 +117,7 @@ class _Build:
         needs = [each for definition in definitions for each in definition.prerequisites]
         if definitions and not needs and self._is_up_to_date(name):
             hop = Hop(definitions[0].path, definitions[0].line, f"{name}:")
-            marks = marks._replace(swallowed=marks.swallowed or Swallow(hop, LostBy.NOT_PHONY, name))
+            marks = replace(marks, swallowed=marks.swallowed or Swallow(hop, LostBy.NOT_PHONY, name))
         for definition in definitions:
             for needed in definition.prerequisites:
                 yield from self._prerequisite(name, needed, definition, marks, local)
@@ -136,7 +137,7 @@ class _Build:
             definition.path, definition.line, f"{relative(name, self._call.cwd)}: {relative(needed, self._call.cwd)}"
         )
         is_conditional = marks.is_conditional or definition.is_conditional or is_file
-        marks = marks._replace(hops=(*marks.hops, hop), is_conditional=is_conditional)
+        marks = replace(marks, hops=(*marks.hops, hop), is_conditional=is_conditional)
         if needed in self._database.rules or (not is_file and self._database.definitions(needed)):
             yield from self.target(needed, marks, local)
         elif not is_file and not self._database.is_complete and needed not in self._built:
@@ -176,10 +177,10 @@ class _Build:
     def _recipe(self, name: str, definition: Definition, marks: Marks, local: dict[str, str]) -> Iterator[Shell]:
         errexit, pipefail = shell_flags(self._expand("$(SHELL) $(.SHELLFLAGS)", local).split())
         for line, prefix in self._commands(definition, local):
-            own = marks._replace(is_conditional=marks.is_conditional or line.is_conditional)
+            own = replace(marks, is_conditional=marks.is_conditional or line.is_conditional)
             if loss := self._ignored(name, prefix):
                 text = relative(" ".join(f"{prefix}{line.text}".split()), self._call.cwd)
-                own = own._replace(swallowed=Swallow(Hop(definition.path, line.number, text), loss, "make"))
+                own = replace(own, swallowed=Swallow(Hop(definition.path, line.number, text), loss, "make"))
             is_strict = errexit or ".POSIX" in self._database.rules
             yield Shell(
                 line.text, definition.path, line.number, self._call.cwd, self._env(local), own, is_strict, pipefail

@@ -1,8 +1,11 @@
 """Where a failing status goes at each place in a script, by the shell's own rules."""
 
-from typing import NamedTuple
+from functools import lru_cache
+
+from msgspec import Struct
 
 from loopdiscovery.model.places import Hop
+from loopdiscovery.model.records import replace
 from loopdiscovery.syntax.shell_tree import Command, If, Pipeline, Script, Statement, commands_in
 from loopdiscovery.tools.command import LostBy, Swallow
 from loopdiscovery.tools.folders import ROOT
@@ -12,7 +15,7 @@ from loopdiscovery.tools.steps import Marks
 MAX_HOP_LENGTH = 300
 
 
-class Frame(NamedTuple):
+class Frame(Struct, frozen=True):
     """What surrounds a command. Each Swallow is None where the failure may reach the caller."""
 
     path: str
@@ -24,29 +27,34 @@ class Frame(NamedTuple):
     marks: Marks = Marks()
 
     def hop(self, source: Command | Statement) -> Hop:
-        text = " ".join(source.source[: 4 * MAX_HOP_LENGTH].replace("\\\n", " ").split())
-        return Hop(self.path, self.line + source.line, text.replace(f"{ROOT}/", "").replace(ROOT, ".")[:MAX_HOP_LENGTH])
+        return Hop(self.path, self.line + source.line, _on_one_line(source.source))
 
     def on_failure(self, errexit: bool) -> Swallow | None:
         return self.on_exit if errexit and not self.ignores_errexit else self.on_status
 
     def losing(self, statement: Statement, kind: LostBy, word: str = "") -> "Frame":
-        return self._replace(on_status=Swallow(self.hop(statement), kind, word))
+        return replace(self, on_status=Swallow(self.hop(statement), kind, word))
 
     def subshell(self, lost: Swallow | None) -> "Frame":
-        return self._replace(on_status=lost, on_return=lost, on_exit=lost)
+        return replace(self, on_status=lost, on_return=lost, on_exit=lost)
 
     def conditional(self) -> "Frame":
-        return self._replace(marks=self.marks._replace(is_conditional=True))
+        return replace(self, marks=replace(self.marks, is_conditional=True))
 
     def tested(self, is_tested: bool = True) -> "Frame":
-        return self._replace(marks=self.marks._replace(is_tested=True)) if is_tested else self
+        return replace(self, marks=replace(self.marks, is_tested=True)) if is_tested else self
+
+
+@lru_cache(maxsize=4096)
+def _on_one_line(source: str) -> str:
+    text = " ".join(source[: 4 * MAX_HOP_LENGTH].replace("\\\n", " ").split())
+    return text.replace(f"{ROOT}/", "").replace(ROOT, ".")[:MAX_HOP_LENGTH]
 
 
 def before(following: Statement, statement: Statement, frame: Frame, failures: Failures, errexit: bool) -> Frame:
     """For a statement that is not the last of its list."""
     if not failures.ignores_status(following):
-        return frame._replace(on_status=frame.on_exit).tested(not errexit and failures.fails((following,)))
+        return replace(frame, on_status=frame.on_exit).tested(not errexit and failures.fails((following,)))
     if following.command and following.command.texts == ("exit", "0"):
         return frame.losing(statement, LostBy.LATER_EXIT)
     if not errexit:
@@ -67,22 +75,22 @@ def in_list(statement: Statement, position: int, frame: Frame, failures: Failure
     pipeline, *later = statement.pipelines[position:]
     if not later and not pipeline.is_negated:
         return frame
-    frame = frame._replace(ignores_errexit=True).tested(pipeline.is_negated)
+    frame = replace(frame, ignores_errexit=True).tested(pipeline.is_negated)
     split = next((at for at, each in enumerate(later) if each.joiner == "||"), len(later))
     on_success, handler = as_script(statement, *later[:split]), as_script(statement, *later[split:])
     if failures.steers(on_success):
-        return frame._replace(on_status=frame.on_exit).tested(failures.fails(on_success + handler))
+        return replace(frame, on_status=frame.on_exit).tested(failures.fails(on_success + handler))
     if not later[split:]:
         return frame
     if failures.is_harmless(handler):
         return frame.losing(statement, LostBy.FALLBACK, _summary(later[split]))
-    names = {command.name for command, _ in commands_in(handler)}
+    names = {command.name for command in commands_in(handler)}
     lost = frame.on_return if "return" in names and "exit" not in names else frame.on_exit
-    return frame._replace(on_status=lost)
+    return replace(frame, on_status=lost)
 
 
 def in_condition(branching: If, statement: Statement, frame: Frame, failures: Failures) -> Frame:
-    frame = frame._replace(on_status=frame.on_exit, ignores_errexit=True)
+    frame = replace(frame, on_status=frame.on_exit, ignores_errexit=True)
     on_success, on_failure = branching.then, branching.otherwise
     if branching.condition and branching.condition[-1].pipelines[-1].is_negated:
         on_success, on_failure = on_failure, on_success
@@ -98,7 +106,7 @@ def feeds_a_test(pipeline: Pipeline) -> bool:
     last: Script = (Statement("", 0, (Pipeline(pipeline.stages[-1:]),)),)
     return any(
         (command.name in TESTERS and "-v" not in command.texts) or (command.name == "awk" and "exit" in command.source)
-        for command, _ in commands_in(last)
+        for command in commands_in(last)
     )
 
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from loopdiscovery.syntax.shell import DECLARERS
+from msgspec import Struct
+
+from loopdiscovery.syntax.shell import DECLARERS, parse_shell
 from loopdiscovery.syntax.shell_tree import (
     Case,
     Command,
@@ -29,17 +31,28 @@ _QUIET = (*_PRINTERS, *PASS_THROUGHS, ":", "sleep", "ls", "rm", "continue", "bre
 _QUIET_GIT = ("add", "commit", "push", "config", "status", "checkout")
 _FAILERS = re.compile(r"(?:^|_)(?:die|fail|fatal|abort|bail)(?:$|_)|^false$")
 _NOT_READ_BACK = re.compile(r"/dev/\w+|\d|-|\$\{?GITHUB_STEP_SUMMARY\}?")
+_STATUS = re.compile(r"\$\{?\?|PIPESTATUS")
 _VARIABLE = re.compile(r"\$\{?#?(\w+)")
+
+
+class _Guard(Struct, frozen=True):
+    condition: Script
+    fails: bool  # what hangs on the condition fails the script outright
+    flags: set[str]  # the variables that it sets
 
 
 class Failures:
     """Covers a script and the files that it sources."""
 
     def __init__(self, script: Script) -> None:
-        self.script = script
+        self._script = script
+        self._mentions: dict[str, bool] = {}
+        self._failing_functions: dict[tuple[str, int], bool] = {}
 
     def mentions(self, pattern: str) -> bool:
-        return any(re.search(pattern, command.source) for command in self._commands)
+        if pattern not in self._mentions:
+            self._mentions[pattern] = any(re.search(pattern, command.source) for command in self._commands)
+        return self._mentions[pattern]
 
     def is_harmless(self, script: Script, seen: tuple[str, ...] = ()) -> bool:
         """It surely succeeds, and leaves nothing behind that could fail the script later."""
@@ -52,14 +65,14 @@ class Failures:
             or command.name in self._functions
             or self._fails(command)
             or self._leaves_a_trace(command)
-            for command, _ in commands_in(script)
+            for command in commands_in(script)
         )
 
     def fails(self, script: Script) -> bool:
         """It holds a deliberate failure, or sets a flag that leads to one."""
         return any(
             self._fails(command) or any(self.decides(name) for name in _assigned(command))
-            for command, _ in commands_in(script)
+            for command in commands_in(script)
         )
 
     def decides(self, name: str) -> bool:
@@ -71,7 +84,7 @@ class Failures:
         command = following.command
         if command and command.texts in (("exit",), ("return",)):
             return False
-        return not re.search(r"\$\{?\?|PIPESTATUS", following.source) or self.is_harmless((following,))
+        return not _STATUS.search(following.source) or self.is_harmless((following,))
 
     def _is_harmless(self, stage: Stage, seen: tuple[str, ...]) -> bool:
         if isinstance(stage, If):
@@ -96,24 +109,28 @@ class Failures:
         if command.name in ("exit", "return"):
             return command.texts[1:] not in ((), ("0",))
         if command.name in self._functions:
-            return depth < 2 and any(
-                self._fails(each, depth + 1) for each, _ in commands_in(self._functions[command.name])
-            )
+            return depth < 2 and self._function_fails(command.name, depth)
         return _FAILERS.search(command.name) is not None
+
+    def _function_fails(self, name: str, depth: int) -> bool:
+        if (name, depth) not in self._failing_functions:
+            body = commands_in(self._functions[name])
+            self._failing_functions[name, depth] = any(self._fails(each, depth + 1) for each in body)
+        return self._failing_functions[name, depth]
 
     @cached_property
     def _commands(self) -> list[Command]:
-        return [command for command, _ in commands_in(self.script)]
+        return commands_in(self._script)
 
     @cached_property
     def _functions(self) -> dict[str, Script]:
-        return {stage.name: stage.body for stage in _stages(self.script) if isinstance(stage, Function)}
+        return {stage.name: stage.body for stage in _stages(self._script) if isinstance(stage, Function)}
 
     @cached_property
     def _used(self) -> set[str]:
         """The variables that are read for more than a message."""
         used: set[str] = set()
-        for statement in _statements(self.script):
+        for statement in _statements(self._script):
             for stage in _stages((statement,)):
                 is_message = isinstance(stage, Command) and stage.name in _PRINTERS and statement.command is stage
                 if isinstance(stage, Command) and (not is_message or _writes_a_file(stage)):
@@ -125,16 +142,31 @@ class Failures:
     @cached_property
     def _deciders(self) -> set[str]:
         deciders = {name for each in self._commands if each.name in ("exit", "return") for name in _names(each)}
-        guards = [guard for statement in _statements(self.script, conditions=False) for guard in _guards(statement)]
+        statements = _statements(self._script, conditions=False)
+        guards = [self._guard(*each) for statement in statements for each in _guards(statement)]
+        assigning = [(names, command) for command in self._commands if (names := _assigned(command))]
         for _ in range(3):  # a result sets a flag, which sets another, which is tested
-            for condition, outcome in guards:
-                reached = [command for command, _ in commands_in(outcome)]
-                if not reached or any(self._fails(each) or deciders & set(_assigned(each)) for each in reached):
-                    deciders.update(name for command, _ in commands_in(condition) for name in _names(command))
-            for command in self._commands:
-                if deciders.intersection(_assigned(command)):
+            undecided = []
+            for guard in guards:
+                if guard.fails or not deciders.isdisjoint(guard.flags):
+                    deciders.update(*map(_names, commands_in(guard.condition)))
+                else:
+                    undecided.append(guard)
+            guards = undecided
+            for names, command in assigning:
+                if not deciders.isdisjoint(names):
                     deciders.update(_VARIABLE.findall(command.source))
         return deciders
+
+    def _guard(self, condition: Script, outcome: Script) -> _Guard:
+        reached = commands_in(outcome)
+        flags = {name for command in reached for name in _assigned(command)}
+        return _Guard(condition, not reached or any(map(self._fails, reached)), flags)
+
+
+@lru_cache(maxsize=256)  # a script is walked once for each set of arguments that it is given
+def failures_of(*texts: str) -> Failures:
+    return Failures(tuple(statement for text in texts for statement in parse_shell(text) or ()))
 
 
 def as_script(statement: Statement, *pipelines: Pipeline) -> Script:

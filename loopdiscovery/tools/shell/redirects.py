@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from loopdiscovery.model.records import replace
 from loopdiscovery.syntax.shell_tree import Command, Pipeline, Redirect, text_of
 from loopdiscovery.tools.command import Swallow
 from loopdiscovery.tools.folders import located
@@ -13,12 +14,12 @@ from loopdiscovery.tools.steps import Call
 def redirected(frame: Frame, redirects: tuple[Redirect, ...], state: State) -> Frame:
     """The frame, marked with the files that the redirects write."""
     paths = [located(state.cwd, state.joined((each.target,))) for each in redirects if each.writes_output]
-    return frame._replace(marks=frame.marks._replace(writes=tuple(filter(None, paths)))) if paths else frame
+    return replace(frame, marks=replace(frame.marks, writes=tuple(filter(None, paths)))) if paths else frame
 
 
 def captured(frame: Frame) -> Frame:
     """Inside `$(...)`, output no longer reaches the files that the command around it writes."""
-    return frame._replace(marks=frame.marks._replace(writes=()))
+    return replace(frame, marks=replace(frame.marks, writes=()))
 
 
 def scratch_files(pipeline: Pipeline) -> list[str]:
@@ -33,4 +34,4 @@ def scratch_files(pipeline: Pipeline) -> list[str]:
 
 def with_output_tested(call: Call, swallowed: Swallow | None) -> Call:
     """The call's failure now goes where that of the test on its output does."""
-    return call._replace(marks=call.marks._replace(is_tested=True, swallowed=swallowed))
+    return call._replace(marks=replace(call.marks, is_tested=True, swallowed=swallowed))

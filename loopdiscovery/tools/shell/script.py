@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import parse_shell
 from loopdiscovery.syntax.shell_tree import (
@@ -32,7 +33,7 @@ from loopdiscovery.tools.shell.branches import (
 )
 from loopdiscovery.tools.shell.builtin_commands import run_builtin
 from loopdiscovery.tools.shell.failure_flow import Frame
-from loopdiscovery.tools.shell.failure_handling import TESTERS, Failures
+from loopdiscovery.tools.shell.failure_handling import TESTERS, failures_of
 from loopdiscovery.tools.shell.redirects import captured, redirected, scratch_files, with_output_tested
 from loopdiscovery.tools.shell.variables import State
 from loopdiscovery.tools.steps import Call, Shell
@@ -42,6 +43,7 @@ MAX_CHAINED = 200  # commands joined by `&&`, `||` or `|`
 MAX_NESTING = 40
 
 _GUARDS = (*TESTERS, "command", "which", "type")  # what follows one of them and `&&` may not run
+_COMPOUND = Command("", 0, (("for",),))
 
 
 class _Routine(NamedTuple):
@@ -65,7 +67,7 @@ def calls_in(shell: Shell, snapshot: Snapshot) -> list[Call] | None:
     state = State(shell.cwd, shell.path, shell.args, shell.errexit, shell.pipefail)
     state.values = {name: (value,) for name, value in shell.env}
     state.exported = tuple(state.values)
-    walk = _Walk(snapshot, script)
+    walk = _Walk(snapshot, shell.text)
     try:
         walk.script(script, Frame(shell.path, shell.line), state)
     except (_TooLongError, RecursionError):
@@ -76,10 +78,11 @@ def calls_in(shell: Shell, snapshot: Snapshot) -> list[Call] | None:
 class _Walk:
     """One method for each construct. `Frame` passes down where a failure goes; `State` is changed in place."""
 
-    def __init__(self, snapshot: Snapshot, script: Script) -> None:
+    def __init__(self, snapshot: Snapshot, text: str) -> None:
         self.calls: list[Call] = []
         self._snapshot = snapshot
-        self._failures = Failures(script)
+        self._texts = [text]  # the script's, and those of the files that it has sourced
+        self._failures = failures_of(text)
         self._functions: dict[str, _Routine] = {}
         self._entered: list[str] = []
         self._statements = 0
@@ -134,7 +137,7 @@ class _Walk:
             if failure_flow.feeds_a_test(pipeline):
                 self._output_decides(start, on_failure)
             self._stage(last, statement, frame.subshell(on_failure), state.copy())
-        if self.calls[start:] and any(map(self._failures.decides, scratch_files(pipeline))):
+        if len(self.calls) > start and any(map(self._failures.decides, scratch_files(pipeline))):
             self._output_decides(start, frame.on_exit)
 
     def _output_decides(self, start: int, swallowed: Swallow | None) -> None:
@@ -166,7 +169,7 @@ class _Walk:
 
     def _substitutions(self, stage: Stage, statement: Statement, frame: Frame, state: State) -> None:
         # Only a bare assignment keeps the status of `$(...)`. A compound command loses it, as any program does.
-        command = stage if isinstance(stage, Command) else Command("", 0, (("for",),))
+        command = stage if isinstance(stage, Command) else _COMPOUND
         for substitution in substitutions_in(stage):
             if state.output_of(substitution) is not None:
                 continue
@@ -210,7 +213,7 @@ class _Walk:
                 break
             if not self._round(loop.body, frame, state) or state.args == args:
                 return
-        self.script(loop.condition, frame._replace(on_status=frame.on_exit, ignores_errexit=True), state)
+        self.script(loop.condition, replace(frame, on_status=frame.on_exit, ignores_errexit=True), state)
         self._some_rounds(loop.body, frame, state)
 
     def _some_rounds(self, body: Script, frame: Frame, state: State, variable: str = "") -> None:
@@ -240,7 +243,7 @@ class _Walk:
         if run_builtin(command, words, state) and not _is_worth_listing(words, frame):
             return
         swallowed = frame.on_exit if name in ("exit", "exec") else frame.on_failure(state.errexit)
-        marks = frame.marks._replace(hops=(*frame.marks.hops, frame.hop(command)), swallowed=swallowed)
+        marks = replace(frame.marks, hops=(*frame.marks.hops, frame.hop(command)), swallowed=swallowed)
         env = dict(state.env) | {each.name: state.joined(each.values) for each in command.assignments}
         self.calls.append(Call(words, state.cwd, tuple(env.items()), marks))
         if name == "exec":
@@ -250,10 +253,11 @@ class _Walk:
         path = located(state.cwd, words[1])
         text = self._snapshot.text(path) if path else None
         script = parse_shell(text) if text is not None else None
-        if path is None or script is None:
+        if path is None or text is None or script is None:
             return False
         if path not in self._entered:
-            self._failures = Failures(self._failures.script + script)
+            self._texts.append(text)
+            self._failures = failures_of(*self._texts)
             caller, state.script = state.script, path
             self._enter(_Routine(path, script, path, 1), command, frame, state, words[2:] or state.args)
             state.script = caller
@@ -263,9 +267,9 @@ class _Walk:
         self, routine: _Routine, call: Command, frame: Frame, state: State, args: tuple[str, ...] | None
     ) -> None:
         on_failure = frame.on_failure(state.errexit)
-        marks = frame.marks._replace(hops=(*frame.marks.hops, frame.hop(call)))
+        marks = replace(frame.marks, hops=(*frame.marks.hops, frame.hop(call)))
         name, body, path, line = routine
-        inner = frame._replace(path=path, line=line, on_status=on_failure, on_return=on_failure, marks=marks)
+        inner = replace(frame, path=path, line=line, on_status=on_failure, on_return=on_failure, marks=marks)
         outer_args, state.args = state.args, args
         self._entered.append(name)
         self.script(body, inner, state)

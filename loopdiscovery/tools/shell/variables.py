@@ -63,13 +63,8 @@ class State(Struct):
     def merge(self, branches: list[State]) -> None:
         """Go on after one of `branches` ran, not knowing which."""
         first, *others = [branch for branch in branches if not branch.leaving] or branches
-        names = dict.fromkeys(name for branch in (first, *others) for name in branch.values)
-        self.values = {
-            name: value
-            if (value := first.values.get(name)) is not None and all(each.values.get(name) == value for each in others)
-            else (f"${name}",)
-            for name in names
-        }
+        differing = {name for each in others for name, _ in each.values.items() ^ first.values.items()}
+        self.values = first.values | {name: (f"${name}",) for name in differing}
         self.args = first.args if all(each.args == first.args for each in others) else None
         self.cwd = first.cwd if all(each.cwd == first.cwd for each in others) else self.cwd
         self.errexit = any(each.errexit for each in (first, *others))
@@ -81,9 +76,11 @@ class State(Struct):
         return " ".join("".join(" ".join(self._values(part)) for part in word) for word in words)
 
     def fields(self, words: tuple[Word, ...]) -> tuple[str, ...]:
-        return tuple(each for word in words for each in self._fields(word))
+        return tuple([each for word in words for each in self._fields(word)])
 
     def _fields(self, word: Word) -> list[str]:
+        if len(word) == 1 and isinstance(word[0], str):
+            return [word[0]]
         fields: list[str] = []
         for part in word:
             values = self._values(part)
