@@ -154,7 +154,7 @@ class Survey:
         self._keep(withheld)
         found += map(finding_of, self.test_gaps)
         found += (drift.finding for drift in self.drifts)
-        kept = {finding for finding in found if not self.settings.excludes(finding.path)}
+        kept = dict.fromkeys(finding for finding in found if not self.settings.excludes(finding.path))
         return sorted(kept, key=lambda finding: (finding.path, finding.line, finding.rule, finding.target))
 
     def configured(self, path: str) -> EvidenceState:
