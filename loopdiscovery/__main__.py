@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000  # a run keeps nearly all that it allocates, so collecting gains little
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 2_000_000  # a run keeps nearly all that it allocates, so collecting gains little
 
 
 def run() -> int:

@@ -193,11 +193,13 @@ class Snapshot:
         return text
 
     def markdown(self, path: str) -> Markdown:
+        """Files with the same text share one, and so share its blocks: guides are often copied for each host."""
         from loopdiscovery.syntax.markdown import Markdown
 
-        if path not in self._markdown:
-            self._markdown[path] = Markdown(self.text(path) or "")
-        return self._markdown[path]
+        text = self.text(path) or ""
+        if text not in self._markdown:
+            self._markdown[text] = Markdown(text)
+        return self._markdown[text]
 
     def yaml(self, path: str) -> Node:
         from loopdiscovery.syntax.yaml import parse_yaml

@@ -84,20 +84,22 @@ class _Builder:
         self._headings: tuple[Block, ...] = ()
 
     def add(self, event: Any, span: dict[str, int]) -> None:
-        name, detail = _split(event)
+        if type(event) is str:
+            if event in ("SoftBreak", "HardBreak"):
+                self._write("\n", span)
+            return
+        ((name, detail),) = event.items()
         if name in ("Text", "Html"):
             self._write(detail, span)
         elif name == "Start":
             self._start(*_split(detail), span)
         elif name == "End":
-            self._end(_split(detail)[0])
+            self._end(detail if type(detail) is str else next(iter(detail)))
         elif name == "Code":
             line = self._line_at(span["start"])
             # Code that wraps comes on one line, so its breaks go after it.
             self._write(f"`{detail}`" + "\n" * (self._line_at(span["end"] - 1) - line), span)
             self._open[-1][0].codes.append(CodeSpan(detail.replace(_NO_BREAK_SPACE, " "), line))
-        elif name in ("SoftBreak", "HardBreak"):
-            self._write("\n", span)
 
     def _write(self, text: str, span: dict[str, int]) -> None:
         if self._open:

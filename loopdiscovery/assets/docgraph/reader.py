@@ -1,6 +1,7 @@
 """One doc's references, resolved. The parsed text is dropped at once, so memory does not grow with the docs."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from msgspec import Struct
 
@@ -33,6 +34,7 @@ class DocReader:
         self._sites = Sites(snapshot)
         self._fragments = Fragments(snapshot)
         self._mentions = Mentions(snapshot)
+        self._pointers_of_guide = cache(find_pointers)  # copies of a guide share their Markdown
         self._read: dict[str, References] = {}
 
     def is_doc(self, path: str) -> bool:
@@ -61,7 +63,7 @@ class DocReader:
         is_mdx = doc.lower().endswith(".mdx")
         if not is_mdx and self._points_nowhere(doc, markdown):
             return
-        pointers = find_pointers(markdown, is_mdx=is_mdx)
+        pointers = (self._pointers_of_guide if guide else find_pointers)(markdown, is_mdx=is_mdx)
         links = DocLinks(self.snapshot, self._sites, self._fragments, doc, markdown.text)
         templates = template_lines(markdown.text) if guide and pointers.links else ()
         for link in pointers.links:

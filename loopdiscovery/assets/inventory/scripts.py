@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from loopdiscovery.assets.gates.gate import Gates
 from loopdiscovery.assets.inventory.hooks.invocation import SCRIPT_SUFFIXES
@@ -17,6 +18,7 @@ from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.tools.command import Command
 
 _CALL = (
+    r"(?=[bsprntu`\n])"  # the first letters of what follows, which spares trying all of it everywhere
     r"(?:\b(?:bash|sh|python3?|node|tsx|bun|ruby|uv run) |`(?=\./|scripts?/|bin/)|\n *+(?=\./|scripts?/))"
     r"([\w./-]{1,300}+)"  # the script
 )
@@ -79,9 +81,9 @@ def _of_gates(gates: Gates) -> Iterator[tuple[str, Loading]]:
 def _of_guides(layout: Layout, guides: list[Guide]) -> Iterator[tuple[str, Loading]]:
     """A Skill's own scripts are part of the Skill."""
     snapshot = layout.snapshot
+    called_in = cache(lambda text: dict.fromkeys(re.findall(_CALL, text)))
     for guide in (guide for guide in guides if guide.hosts):
-        text = snapshot.text(guide.path) or ""
-        for written in dict.fromkeys(re.findall(_CALL, text)):
+        for written in called_in(snapshot.text(guide.path) or ""):
             path = snapshot.resolve(join(guide.scope, written) or "") if "/" in written or "." in written else None
             is_script = path and (snapshot.is_executable(path) or path.endswith(SCRIPT_SUFFIXES))
             if path and is_script and not layout.is_in_skill(parent(path)):

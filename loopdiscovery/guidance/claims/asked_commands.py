@@ -8,6 +8,7 @@ from loopdiscovery.guidance.claims.negation import is_negated
 from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, PATH, Phrases
 from loopdiscovery.guidance.claims.sentences import Sentence, Span
 from loopdiscovery.guidance.claims.terms import without_settings
+from loopdiscovery.model.records import replace
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.wrappers import unwrap
@@ -76,7 +77,7 @@ def usable(spans: list[Span], is_open: bool = False) -> Asked:
     kept, idle = [], []
     for span in spans:
         if (text := _without_placeholders(span.text)) and _does_work(text):
-            kept.append(span._replace(text=text))
+            kept.append(replace(span, text=text))
             is_open = is_open or span.text != text
         else:
             idle.append(span)

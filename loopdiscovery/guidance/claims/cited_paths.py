@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import takewhile
 
 from msgspec import Struct
@@ -111,6 +112,7 @@ def citations_in(passages: Iterable[Passage]) -> Iterator[Citation]:
                 yield Citation(written, fixed.rstrip("/"), passage, is_folder, is_argument, is_run, is_output)
 
 
+@lru_cache(maxsize=4096)
 def _fixed_part(written: str) -> str:
     names = _OWN_FOLDER.sub("", _POSITION.sub("", written)).removeprefix("/").split("/")
     fixed = list(takewhile(lambda name: _NAME.fullmatch(name) and not is_placeholder(f"{name}_"), names))

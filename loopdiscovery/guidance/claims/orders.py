@@ -212,16 +212,19 @@ def _about_earlier_command(order: Order, earlier: list[Sentence]) -> Order | Non
 
 
 def _without_command(order: Order, main: str, listed: list[str]) -> Order | None:
+    found = _named_work(order, main, listed)
+    return None if found is None or is_a_ban(main) else found
+
+
+def _named_work(order: Order, main: str, listed: list[str]) -> Order | None:
     sentence, trigger = order.sentence, order.trigger
-    if is_a_ban(main):
-        return None
     is_own = bool(trigger and trigger.sentence is sentence)
     skills = asked_commands(sentence, SKILL).spans
     if skills and is_own and mood.RUNS.search(main):
         return replace(order, skill=skills[0].text)
     targets = _targets(sentence, main)
-    activities = work.activities_in(main)
-    if activities and ((trigger and (is_own or not trigger.is_implied)) or work.ALWAYS_CHECKS.search(main)):
+    is_due = (trigger and (is_own or not trigger.is_implied)) or work.ALWAYS_CHECKS.search(main)
+    if is_due and (activities := work.activities_in(main)):
         return replace(order, activities=activities, targets=targets)
     verb = work.UPDATES.search(main) or work.NEEDS.search(main) or work.NEEDS_A_NOTE.search(main)
     if not verb:
@@ -241,7 +244,7 @@ def _without_command(order: Order, main: str, listed: list[str]) -> Order | None
 
 def _targets(sentence: Sentence, main: str) -> tuple[str, ...]:
     """The paths that it says to update: those after the verb or, when there are none, its subject."""
-    verb = work.UPDATES.search(main) or work.NEEDS.search(main) or work.WRITES.search(main)
+    verb = PATH in main and (work.UPDATES.search(main) or work.NEEDS.search(main) or work.WRITES.search(main))
     if not verb:
         return ()
     spans = [span for span in sentence.marked(PATH) if main[span.at] == PATH and not work.CITED.search(main[: span.at])]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from loopdiscovery.guidance.claims.phrases import CODE, COMMAND, MARKS, PATH
+from loopdiscovery.model.records import replace
 
 # Past either limit, text is data and not prose.
 _LONGEST = 1500  # characters in a sentence
@@ -31,7 +32,7 @@ _DECORATION = re.compile(rf"\*\*|[{MARKS}\ufe0f]")
 _STRUCK_OUT = re.compile(r"~~[^~]{0,400}+~~")
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     mark: str
     text: str
     line: int
@@ -54,7 +55,7 @@ class Sentence(Struct, frozen=True):
 
     def part(self, start: int, end: int, opening: str = "") -> Sentence:
         """A clause as a sentence of its own, after words that it borrows from an earlier one."""
-        spans = tuple(span._replace(at=span.at - start + len(opening)) for span in self.spans if start <= span.at < end)
+        spans = tuple(replace(span, at=span.at - start + len(opening)) for span in self.spans if start <= span.at < end)
         written, words = opening + self.written[start:end], opening.lower() + self.words[start:end]
         return Sentence(written, words, spans, spans[0].line if start and spans else self.line, self.end_line)
 
@@ -74,7 +75,7 @@ def split_sentences(text: str, first_line: int, mark_of: Callable[[str], str]) -
             Sentence(
                 written,
                 written.replace("İ", "I").lower(),  # the one letter whose lower case is longer
-                tuple(span._replace(at=span.at - start) for span in inside),
+                tuple([replace(span, at=span.at - start) for span in inside] if start else inside),
                 first_line + bisect_right(breaks, start),
                 first_line + bisect_right(breaks, end - 1),
             )

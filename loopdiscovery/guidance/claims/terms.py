@@ -152,4 +152,4 @@ class Terms:
 
 def without_settings(command: str) -> str:
     """A command line from its program on: no `cd` and no environment variables."""
-    return _SETTINGS.sub("", command, count=1)
+    return _SETTINGS.sub("", command, count=1) if "=" in command or command.startswith("cd ") else command

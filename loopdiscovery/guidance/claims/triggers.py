@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from loopdiscovery.guidance.claims.phrases import PATH, Phrases
@@ -123,17 +125,24 @@ class Trigger(Struct, frozen=True):
 
 
 def find_trigger(sentence: Sentence) -> Trigger | None:
+    if not (found := _trigger_in(sentence.words)):
+        return None
+    kind, start, end = found
+    return Trigger(kind, sentence, start, end)
+
+
+@lru_cache(maxsize=8192)
+def _trigger_in(words: str) -> tuple[DutyType, int, int] | None:
     """A change comes first: "after editing the schema, and before you commit" does not apply to every commit."""
-    words = sentence.words
     checkpoint = _CHECKPOINT.search(words)
     taken = range(*checkpoint.span()) if checkpoint else range(0)
     changes = (found for found in _CHANGE.finditer(words) if found.start() not in taken)
     change = next((found for found in changes if not taken or taken.start not in range(*found.span())), None)
     if not (found := change or checkpoint):
-        return _find_cadence(sentence)
+        return _cadence_in(words)
     end = _END.search(words, found.end())
     kind = DutyType.CHANGE_COUPLED if change else DutyType.RUN_COMMAND
-    return Trigger(kind, sentence, found.start(), end.start() if end else len(words))
+    return kind, found.start(), end.start() if end else len(words)
 
 
 def find_insistence(comment: Sentence) -> Trigger | None:
@@ -142,13 +151,11 @@ def find_insistence(comment: Sentence) -> Trigger | None:
     return Trigger(DutyType.RUN_COMMAND, comment, *insists.span()) if insists else None
 
 
-def _find_cadence(sentence: Sentence) -> Trigger | None:
-    found = _CADENCE.search(sentence.words)
-    if not found or (found[0].startswith("periodic") and _WHILE_WAITING.search(sentence.words)):
+def _cadence_in(words: str) -> tuple[DutyType, int, int] | None:
+    found = _CADENCE.search(words)
+    if not found or (found[0].startswith("periodic") and _WHILE_WAITING.search(words)) or _EVERYDAY.match(words):
         return None
-    if _EVERYDAY.match(sentence.words):
-        return None
-    return Trigger(DutyType.CADENCE, sentence, *found.span())
+    return DutyType.CADENCE, found.start(), found.end()
 
 
 def find_title_trigger(title: Sentence) -> Trigger | None:

@@ -1,7 +1,7 @@
 """The guides and the docs that they lead to, with the means to hold them against the repository."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 
 from loopdiscovery.assets.docgraph.reach import Reach
 from loopdiscovery.assets.inventory.records import Inventory
@@ -38,13 +38,14 @@ class Guides:
         self.locator = Locator(snapshot, removals)
         self.withheld: list[Withheld] = []  # each detector adds what it saw and excused
         self.pages = current_pages(snapshot, reach, self.withheld)
+        passages = cache(lambda markdown: list(passages_of(markdown)))
         # Further out, docs are mostly for the product's users, and name the paths and commands of their projects.
         self.near_pages: list[tuple[Page, list[Passage]]] = [
-            (page, list(passages_of(snapshot.markdown(page.path))))
+            (page, passages(snapshot.markdown(page.path)))
             for page in self.pages
             if page.guide or (page.exposure is Exposure.LINKED and page.doc.edges)
         ]
-        self.rules = [(page, passages) for page, passages in self.near_pages if page.is_rule]
+        self.rules = [(page, own) for page, own in self.near_pages if page.is_rule]
 
     @cached_property
     def tasks(self) -> dict[tuple[str, str], list[Target]]:

@@ -41,8 +41,11 @@ class _Suspect(NamedTuple):
 
 
 def detect(guides: Guides) -> Iterator[Drift]:
+    cited: dict[str | None, list[Citation]] = {}  # by the page's text
     for page, passages in guides.near_pages:
-        yield from _Reading(guides, page, list(citations_in(passages))).drifts()
+        if (text := guides.snapshot.text(page.path)) not in cited:
+            cited[text] = list(citations_in(passages))
+        yield from _Reading(guides, page, cited[text]).drifts()
 
 
 class _Reading:

@@ -37,11 +37,11 @@ class _Offer(NamedTuple):
 
 
 def detect(guides: Guides) -> Iterator[Drift]:
-    groups: dict[Block, list[_Offer]] = defaultdict(list)
+    groups: dict[tuple[str, Block], list[_Offer]] = defaultdict(list)
     for page, passages in guides.rules:
         for passage in passages:
             if passage.form is Form.CODE and (symbol := _SYMBOL.fullmatch(passage.text)):
-                groups[passage.group].append(_Offer(page, passage, symbol[1]))
+                groups[page.path, passage.group].append(_Offer(page, passage, symbol[1]))
     offers = [one for group in groups.values() for one in group if len(group) > 1 or _is_beside_code(guides, one)]
     if offers and not guides.code.is_whole:
         why = Reason("withheld.too-much-code", limit=guides.code.limit)
@@ -54,12 +54,16 @@ def detect(guides: Guides) -> Iterator[Drift]:
         claim = symbol_claim(page.path, passage)
         if is_made_up(name):
             guides.withheld.append(claim.withheld(Reason("withheld.made-up-name")))
-        elif not _is_ours(guides, offer, [one for one in offers if one.passage.group is passage.group], missing):
+        elif not _is_ours(guides, offer, [one for one in offers if _is_with(one, offer)], missing):
             guides.withheld.append(claim.withheld(Reason("withheld.no-sign-it-was-here")))
         elif guides.holds(claim):
             message = Reason("drift.dead-symbol", name=name)
             finding = new_finding(FindingRule.STALE_SYMBOL, page.path, passage.line, name, message)
             yield Drift(finding=finding, exposure=page.exposure, cause=f"symbol {name}")
+
+
+def _is_with(one: _Offer, other: _Offer) -> bool:
+    return one.page is other.page and one.passage.group is other.passage.group
 
 
 def _spellings(name: str) -> list[str]:
