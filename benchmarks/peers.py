@@ -29,18 +29,18 @@ def start_up() -> dict[str, Command]:
     return commands | {"python": Command([sys.executable, "-c", "pass"], Path())}
 
 
-def on_repository(folder: Path, peers: Path) -> dict[str, Command]:
+def on_repository(folder: Path, peers: Path, without: list[str]) -> dict[str, Command]:
     commands = {words: Command([PRODUCT, *words.split()], folder) for words in OURS}
     for name, (words, statuses) in PEERS.items():
         commands[name] = Command([str(peers / name), *words.split()], folder, statuses)
-    return commands
+    return {name: command for name, command in commands.items() if name not in without}
 
 
 def report(title: str, commands: Mapping[str, Command], runs: int) -> None:
     print(f"{title}: medians of {runs}", flush=True)
     costs = measure(commands, runs)
     for name, cost in costs.items():
-        others = COMPARED_WITH.get(name.split()[0], ())
+        others = (other for other in COMPARED_WITH.get(name.split()[0], ()) if other in costs)
         ratios = (f"{cost.seconds / costs[other].seconds:7.2f} x {other}" for other in others)
         print(f"  {name:<24}{cost}{''.join(ratios)}")
 
@@ -50,6 +50,7 @@ def main() -> None:
     parser.add_argument("repositories", nargs="*", type=Path, metavar="PATH")
     parser.add_argument("--peers", type=Path, required=True, metavar="FOLDER", help="where the peers' programs are")
     parser.add_argument("--runs", type=int, default=5, help="default: %(default)s")
+    parser.add_argument("--without", action="append", default=[], choices=PEERS, help="a peer to leave out")
     args = parser.parse_args()
     if args.runs < 1:
         parser.error("--runs must be 1 or more")
@@ -58,7 +59,7 @@ def main() -> None:
             parser.error(f"{path} does not exist")
     report("Start-up", start_up(), 5 * args.runs)  # short runs vary more
     for folder in args.repositories:
-        report(folder.resolve().name, on_repository(folder, args.peers.resolve()), args.runs)
+        report(folder.resolve().name, on_repository(folder, args.peers.resolve(), args.without), args.runs)
 
 
 if __name__ == "__main__":

@@ -29,10 +29,11 @@ class Cost(NamedTuple):
         return f"{self.seconds:8.3f} s {self.cpu_seconds:8.3f} s CPU {self.megabytes:6.0f} MB"
 
 
-def measure(commands: Mapping[str, Command], runs: int) -> dict[str, Cost]:
-    """Median times and the highest peak, after one round that only warms the file cache."""
+def measure(commands: Mapping[str, Command], runs: int, *, is_warm: bool = False) -> dict[str, Cost]:
+    """Median times and the highest peak, after one round that only warms the file cache, unless it `is_warm`."""
     with tempfile.TemporaryDirectory() as home:
-        _, *rounds = ({name: _run(command, home) for name, command in commands.items()} for _ in range(runs + 1))
+        count = runs if is_warm else runs + 1
+        rounds = [{name: _run(command, home) for name, command in commands.items()} for _ in range(count)][-runs:]
     return {name: _summary([costs[name] for costs in rounds]) for name in commands}
 
 
