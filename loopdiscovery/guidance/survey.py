@@ -31,6 +31,7 @@ from loopdiscovery.model.findings import Finding, Withheld, new_finding, withhol
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import EvidenceState, FindingRule
 from loopdiscovery.repo.history import History
+from loopdiscovery.repo.path_index import PathIndex
 from loopdiscovery.repo.removals import Removals, removals_in
 from loopdiscovery.repo.settings.reader import read_settings
 from loopdiscovery.repo.settings.records import Settings
@@ -63,6 +64,10 @@ class Survey:
     @cached_property
     def assets(self) -> tuple[Asset, ...]:
         return note_linked_assets(self.inventory, self._docs)
+
+    @cached_property
+    def assets_by_path(self) -> PathIndex[Asset]:
+        return PathIndex((asset, (asset.path, *asset.aliases)) for asset in self.assets)
 
     @cached_property
     def reach(self) -> Reach:

@@ -78,11 +78,13 @@ class Tree:
             return False
 
     def _read_from_disk(self, path: str) -> bytes:
-        location = self._real_location(path)
-        if not location.startswith(self._real_folder("")):
-            raise UnreadableError("a symlink that leads out of the repository")
+        folder, _, name = path.rpartition("/")
+        location = self._inside(self._real_folder(folder) + name)
         try:
-            status = os.stat(location)
+            status = os.lstat(location)
+            if stat.S_ISLNK(status.st_mode):
+                location = self._inside(os.path.realpath(location))
+                status = os.stat(location)
             if not stat.S_ISREG(status.st_mode):
                 raise UnreadableError("not a regular file")
             if status.st_size > MAX_FILE_BYTES:
@@ -92,10 +94,10 @@ class Tree:
         except OSError as error:
             raise UnreadableError(f"cannot be read: {error.strerror}") from error
 
-    def _real_location(self, path: str) -> str:
-        folder, _, name = path.rpartition("/")
-        location = self._real_folder(folder) + name
-        return os.path.realpath(location) if os.path.islink(location) else location
+    def _inside(self, location: str) -> str:
+        if not location.startswith(self._real_folder("")):
+            raise UnreadableError("a symlink that leads out of the repository")
+        return location
 
     def _real_folder(self, folder: str) -> str:
         """With a separator at its end."""

@@ -26,9 +26,12 @@ _OTHER_TIMES = re.compile(
     # A date, or a number such as `adr-7`.
     r"|20\d\d-?[01]\d-?[0-3]\d|(?:^|/)(?:adr|rfc)[-_]?\d"
 )
+_OLD_STATUS = re.compile(
+    r"(?m)^\W{0,8}status\W{1,8}(?:draft|proposed|accepted|superseded|deprecated|archived|historical|rejected|planned)"
+)
 _NOT_CURRENT = re.compile(
-    r"(?im)^\W{0,8}status\W{1,8}(?:draft|proposed|accepted|superseded|deprecated|archived|historical|rejected|planned)"
-    r"|\b(?:this (?:document|doc|file|page|guide) is|kept for) (?:\w+ )?(?:historical|archived|outdated|obsolete)"
+    r"(?=[tk])\b(?:this (?:document|doc|file|page|guide) is|kept for) (?:\w+ )?"
+    r"(?:historical|archived|outdated|obsolete)"
 )
 _HOLDS_ASSETS = re.compile(r"(?:^|/)\.[^/]++(?:/[^/]++)?$")
 _FOR_ANOTHER_PROJECT = re.compile(r"/SKILL\.md$|(?:^|/)tests?/test[-_][^/]*+/")
@@ -118,7 +121,10 @@ def _exposure(doc: ReachedDoc, guide: Guide | None) -> Exposure:
 
 def _is_of_another_time(snapshot: Snapshot, doc: ReachedDoc) -> bool:
     name = doc.path.removeprefix(parent(doc.start.path)).lower()  # a Skill may be called `release-notes`
-    return bool(_OTHER_TIMES.search(name) or _NOT_CURRENT.search((snapshot.text(doc.path) or "")[:_OPENING]))
+    if _OTHER_TIMES.search(name):
+        return True
+    opening = (snapshot.text(doc.path) or "")[:_OPENING].lower()
+    return bool(("status" in opening and _OLD_STATUS.search(opening)) or _NOT_CURRENT.search(opening))
 
 
 def _is_third_party(snapshot: Snapshot, path: str, installed: set[str]) -> bool:

@@ -4,7 +4,7 @@ Every doubt goes to the agent: a host that misses calls, another spelling of the
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from loopdiscovery.guidance.duties.statement import Statement
@@ -78,8 +78,7 @@ class _Duty:
         return sorted(filter(is_routine_step, written)) if self.statement.commands else list(self.statement.activities)
 
     def is_due_in(self, episode: Episode) -> bool:
-        is_recorded = Exposure.CALLS in episode.exposes
-        return is_recorded and self._is_loaded(episode) and self._is_set_off(episode) and self._is_older_than(episode)
+        return self._is_loaded(episode) and self._is_set_off(episode) and self._is_older_than(episode)
 
     def skipped_in(self, episode: Episode) -> list[str]:
         if self._is_run_by_a_hook(episode) or any(
@@ -165,7 +164,13 @@ class _Duty:
 def can_run(seen: AllEvidence) -> bool:
     """Whether enough tasks were bound by one duty for skipping it to have shown."""
     duties = (duty for dossier in seen.dossiers for duty in _duties(dossier, seen))
-    return any(sum(map(duty.is_due_in, seen.episodes)) >= FEWEST_EPISODES for duty in duties)
+    recorded = _with_calls(seen.episodes)
+    return any(sum(map(duty.is_due_in, recorded)) >= FEWEST_EPISODES for duty in duties)
+
+
+def _with_calls(episodes: Iterable[Episode]) -> list[Episode]:
+    """Only these can show that something was not run."""
+    return [episode for episode in episodes if Exposure.CALLS in episode.exposes]
 
 
 def _duties(dossier: Dossier, seen: AllEvidence) -> list[_Duty]:
@@ -175,10 +180,12 @@ def _duties(dossier: Dossier, seen: AllEvidence) -> list[_Duty]:
 
 
 def _detect(seen: AllEvidence) -> Iterator[PatternMatch]:
+    hosts = sorted({episode.host for episode in seen.episodes})
+    of_each_host = [_with_calls(seen.workload.episodes_of(host)) for host in hosts]
     for dossier in seen.dossiers:
         for duty in _duties(dossier, seen):
-            for host in sorted({episode.host for episode in seen.episodes}):
-                due = [episode for episode in seen.workload.episodes_of(host) if duty.is_due_in(episode)]
+            for episodes in of_each_host:
+                due = list(filter(duty.is_due_in, episodes))
                 skipped = [(episode, duty.skipped_in(episode)) for episode in due]
                 step = max(duty.steps, key=[step for _, steps in skipped for step in steps].count)
                 lapses = [episode for episode, steps in skipped if step in steps]

@@ -131,7 +131,9 @@ def _tool_for(activity: Activity, lapses: Lapses, survey: Survey) -> Command | N
         return max((mended[suffix] for suffix in suffixes), default=0)
 
     in_ci = [leaf for gate in survey.gates.gates if gate.wired and gate.on_change for leaf in gate.leaves]
-    defined = [leaf for check in survey.defined_checks for one in check.definitions for leaf in one.leaves]
+    # A task at the root of a workspace is among the definitions of every package's check.
+    tasks = {id(one): one for check in survey.defined_checks for one in check.definitions}
+    defined = [leaf for one in tasks.values() for leaf in one.leaves]
     tools = (leaf for leaf in (*defined, *in_ci) if _does(leaf, activity) and 2 * reach(leaf) >= len(lapses.commits))
     return max(tools, key=lambda leaf: (reach(leaf), not leaf.cwd), default=None)
 

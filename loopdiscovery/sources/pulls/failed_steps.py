@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -103,13 +103,17 @@ class FailedSteps:
         return SignalKind.FAILED_STEP if is_chore else None
 
     def _traced(self, workflow: str, job: str, name: str) -> Traced | None:
-        path = workflow.partition("@")[0]
-        steps = [
-            one
-            for one in traced_steps(self._survey)
-            if path in (one.gate.path, *one.gate.callers) and _is_named(one.step, name)
-        ]
+        steps = [one for one in self._steps_in.get(workflow.partition("@")[0], ()) if _is_named(one.step, name)]
         return next((one for one in steps if one.gate.name.lower() in job.lower()), steps[0] if steps else None)
+
+    @cached_property
+    def _steps_in(self) -> dict[str, list[Traced]]:
+        """By workflow, with those of the workflows that it calls."""
+        steps = defaultdict(list)
+        for one in traced_steps(self._survey):
+            for path in {one.gate.path, *one.gate.callers}:
+                steps[path].append(one)
+        return steps
 
 
 def traced_steps(survey: Survey) -> Iterator[Traced]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.makefile import Variable, split_outside
@@ -51,20 +52,21 @@ class Variables:
     def expand(self, text: str, local: Mapping[str, str] | None = None) -> str:
         """`local` holds unexpanded values that hide the others: `$@`, `$(1)`, a target's own variables."""
         self._allowed = min(self._references + MAX_REFERENCES, MAX_REFERENCES_IN_ALL)
-        return self._expand(text, local or {}, 0) if "$" in text else text
+        return self._expand(text, local or {}, 0)
 
     def _expand(self, text: str, local: Mapping[str, str], depth: int) -> str:
-        parts, at, length = [], 0, 0
-        while (dollar := text.find("$", at)) >= 0:
+        if "$" not in text:
+            return text
+        references, rest = _references_in(text)
+        parts, length = [], 0
+        for before, body in references:
             self._references += 1
             if depth > MAX_NESTING or length > MAX_LENGTH or self._references > self._allowed:
                 return self._unknown()
-            end = _reference_end(text, dollar)
-            body = text[dollar + 2 : end - 1] if end > dollar + 2 else text[dollar + 1 : end]
-            value = "$" if text[dollar:end] == "$$" else self._reference(body, local, depth + 1)
-            parts += [text[at:dollar], value]
-            at, length = end, length + len(value)
-        return "".join(parts) + text[at:] if length <= MAX_LENGTH else self._unknown()
+            value = "$" if body is None else self._reference(body, local, depth + 1)
+            parts += [before, value]
+            length += len(value)
+        return "".join(parts) + rest if length <= MAX_LENGTH else self._unknown()
 
     def _reference(self, body: str, local: Mapping[str, str], depth: int) -> str:
         if function := _FUNCTION.match(body):
@@ -139,6 +141,19 @@ class Variables:
 
 def _escaped(text: str) -> str:
     return text.replace("$", "$$")
+
+
+@lru_cache(maxsize=1024)  # a macro is expanded once for each call
+def _references_in(text: str) -> tuple[list[tuple[str, str | None]], str]:
+    """Each one's body, or None for `$$`, with the text before it; and the text after the last."""
+    references: list[tuple[str, str | None]] = []
+    at = 0
+    while (dollar := text.find("$", at)) >= 0:
+        end = _reference_end(text, dollar)
+        body = text[dollar + 2 : end - 1] if end > dollar + 2 else text[dollar + 1 : end]
+        references.append((text[at:dollar], None if text[dollar:end] == "$$" else body))
+        at = end
+    return references, text[at:]
 
 
 def _reference_end(text: str, dollar: int) -> int:

@@ -18,11 +18,13 @@ from loopdiscovery.repo.settings.records import covers
 from loopdiscovery.syntax.plain_text import closest
 
 _MANY = 3
+_FROM_A_WILDCARD_ON = r"(?s)(?:^|/)[^/]*[*?\[{\\].*"
 _NOT_PINNED = (AssetKind.SCRIPT, AssetKind.AUTOMATION)
 
 
 def problem(contract: Wired, survey: Survey) -> Reason | None:
-    there = [one for one in survey.assets if any(covers(contract.path, path) for path in (one.path, *one.aliases))]
+    near = survey.assets_by_path.near([re.sub(_FROM_A_WILDCARD_ON, "", contract.path)])
+    there = [one for one in near if any(covers(contract.path, path) for path in (one.path, *one.aliases))]
     if not there:
         return no_such_file(contract.path, survey) or Reason("check.no-asset", path=contract.path)
     named = [asset for asset in there if contract.name in (None, asset.name)]
