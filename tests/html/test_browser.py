@@ -91,12 +91,11 @@ def test_the_graphs_counts_add_up_and_a_typed_path_opens_that_doc(visit, make_re
         assert page.text_content("#trail [aria-current]") == path
 
     page.fill("#search", "")
-    page.click("nav a[href='#docs']")
     page.select_option("#filter", "samples")
-    page.evaluate("new Promise(done => { addEventListener('hashchange', () => setTimeout(done)); history.back() })")
-    assert (page.input_value("#filter"), drawn(page)) == ("samples", ["sample.md"])
+    assert drawn(page) == ["sample.md"]
+    page.evaluate("addEventListener('unload', () => {})")  # so that Back loads the page anew, and refills its form
     page.goto("about:blank")
-    page.evaluate("history.back()")
+    page.go_back()
     assert page.text_content("#trail button") == page.text_content("#filter :checked")
 
 

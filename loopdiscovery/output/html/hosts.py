@@ -10,6 +10,7 @@ from loopdiscovery.model.graph import HostLoad
 from loopdiscovery.model.words import AssetKind, EvidenceState, Origin
 
 _NO_HOST = "Outside any host"
+_MAY_LOAD = (EvidenceState.WIRED, EvidenceState.UNOBSERVED)
 _CALLED_BY_NAME = (AssetKind.SKILL, AssetKind.COMMAND, AssetKind.AGENT, AssetKind.MCP)
 
 
@@ -69,7 +70,7 @@ def _name(host: str) -> str:
 
 
 def _lacks(host: str, entries: Mapping[str, Sequence[Entry]], load: HostLoad | None) -> tuple[Lack, ...]:
-    own = {_identity(entry.asset) for entry in entries[host] if entry.state is EvidenceState.WIRED}
+    own = {_identity(entry.asset) for entry in entries[host] if entry.state in _MAY_LOAD}
     imported = {file.path for file in load.files} if load else set()
     lacks: dict[object, Lack] = {}
     for other in sorted(entries.keys() - {host, _NO_HOST}):
