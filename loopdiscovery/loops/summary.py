@@ -24,6 +24,8 @@ def summarise(analysis: Analysis, assets: list[Asset]) -> Summary:
     nested = analysis.survey.snapshot.nested_repositories
     is_a_fleet = nested and not own
     nothing = Reason("summary.holds-repositories", count=nested) if is_a_fleet else _why_nothing(dossiers, own, folder)
+    if unread := [one.path for one in analysis.assets if analysis.survey.snapshot.skip_reason(one.path)]:
+        nothing = Reason("summary.unread", paths=tuple(unread))
     return Summary(
         asset_counts={kind: own[kind] for kind in AssetKind if own[kind]},
         nothing_to_hand_off="" if handoffs(dossiers) else nothing,

@@ -212,3 +212,7 @@ def test_output_to_a_descriptor_adds_to_what_the_shell_opened(run, make_repo, tm
         print("earlier", file=log, flush=True)
         run("check", make_repo(), "--format", "json", "--output", f"/dev/fd/{log.fileno()}")
     assert (tmp_path / "log").read_text().startswith("earlier\n{")
+
+
+def test_a_guide_that_could_not_be_read_is_not_called_sound(run, make_repo):
+    assert "but AGENTS.md could not be" in run("discover", make_repo({"AGENTS.md": "Run\0 it.\n"})).out

@@ -91,6 +91,15 @@ def test_a_procedure_is_reported_once_by_its_core(harbor, observe):
     assert owner(loop) == ("extend", "Makefile", None)
 
 
+def test_a_target_is_not_blamed_for_tasks_that_came_before_it(make_repo, observe):
+    def decision(date):
+        repo = make_repo(fixture="harbor")
+        repo.commit("Add", {"Makefile": "build:\n\tgo build\nverify:\n\tgo vet ./...\n\tgo test ./...\n"}, date=date)
+        return observe(repo, GO_CHECKS, GO_CHECKS, options=("--include", "history"))[0]["decision"]
+
+    assert (decision("2026-02-01T12:00:00Z"), decision("2026-05-01T12:00:00Z")) == ("try-existing", "skip")
+
+
 def test_a_target_that_exists_is_never_proposed(harbor, observe):
     harbor.write({"Makefile": "build:\n\tgo build ./...\ncheck:\n\tgo vet ./...\n\tgo test ./...\n"})
     [unused] = observe(harbor, GO_CHECKS, GO_CHECKS)

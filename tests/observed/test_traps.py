@@ -46,6 +46,15 @@ def test_an_error_is_ordinary_work_if_it_goes_away_by(orchard, observe, task):
     assert failures(observe(orchard, task, task)) == []
 
 
+def test_inline_code_is_blamed_only_if_a_script_file_gets_past_it(orchard, observe):
+    def advice(then):
+        task = [Run("cat a.json | python -c 'a.b'", "ValueError: the input has no value at its start", exit=1), then]
+        return "".join(loop["action"] for loop in failures(observe(orchard, task, task)))
+
+    assert "put code in a file" in advice("python /tmp/read.py")
+    assert "put code in a file" not in advice("cat a.json | python -m json.tool")
+
+
 def test_an_error_that_no_task_mends_waits_for_evidence(orchard, observe):
     def broken(name):
         return [Run("npm test | tail", f"Error: Cannot find module '../{name}' from '{CWD}/a.ts'\n1 failed")]

@@ -5,9 +5,10 @@ from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
-from loopdiscovery.sources.episodes.clusters import Cluster
+from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster
 from loopdiscovery.sources.episodes.cores import step_key
-from loopdiscovery.sources.episodes.proposals import cite, covered, if_common, unproven
+from loopdiscovery.sources.episodes.proposals import cite, covered, if_common, over, unproven
+from loopdiscovery.sources.episodes.since import change_at
 from loopdiscovery.sources.episodes.workload import Workload, folder_of
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of, command_key
 from loopdiscovery.sources.sessions.signatures.spellings import as_spelled
@@ -95,6 +96,8 @@ def _unused_target(title: str, target: Target, cluster: Cluster, workload: Workl
     if users >= cluster.count / 2:
         used = Reason("procedure.used-too", command=target.command)
         return replace(covered(title, owner, Reason("procedure.holds-it")), why=used)
+    if (change := change_at(owner, cluster, workload)) and change.after.hits < MIN_EPISODES:
+        return over(title, Reason("procedure.came-later", command=target.command, commit=change.commit.short_id))
     is_named = bool(workload.guidance.naming(target.command, cluster.host))
     return Proposal(
         title=Reason("procedure.one-by-one", title=title),

@@ -27,6 +27,7 @@ IN_A_FILE = "FILE"  # after an interpreter's name, as the remedy for code that w
 _SCRATCH = re.compile(r"[/\\](?:tmp|Temp|var/folders)[/\\]")
 INLINE_OPTIONS = ("-c", "-e", "-p", "-", "--eval")
 _PRINTERS = ("awk", "bat", "cat", "echo", "grep", "head", "jq", "nl", "printf", "rg", "sed", "tail")
+_SCRIPT = re.compile(r"[\w}]\.\w{1,3}$")  # `python -m json.tool` runs no code that the agent wrote
 _ABSOLUTE_PATH = re.compile(r"(?<![\w.])/\S+")
 
 
@@ -91,9 +92,10 @@ def _outcome(steps: list[Step], index: int, line: str, suspects: list[Invocation
     for step in steps[index + 1 : index + 1 + CALLS_AHEAD]:
         retries = [(old, new) for old in suspects for new in step.invocations if _is_same_work(old, new) and step.ran]
         if _is_inline(first) and retries:  # the code is the command, so another piece of code is an edit
-            if not any(_is_inline(new) for _, new in retries):
+            is_inline = any(_is_inline(new) for _, new in retries)
+            if not is_inline and any(_SCRIPT.search(word) for _, new in retries for word in new.words[1:2]):
                 return _Outcome(first, True, f"{_program(first)} {IN_A_FILE}")
-            if line not in (step.call.complaints or ()):
+            if is_inline and line not in (step.call.complaints or ()):
                 return _Outcome(first, None if step.number == failed.number + 1 else True)
         if _edits_the_project(step) and not _is_inline(first):
             return _Outcome(first, None if _is_gone_later(steps, index, line, first) else False)
