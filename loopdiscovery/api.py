@@ -81,11 +81,11 @@ def doc_graph(
     """How the docs link to each other, and what agents can reach. `start` is the command line's `--from`."""
     opened = in_background(partial(open_snapshot, path, rev))
     from loopdiscovery.assets.docgraph.build import build_doc_graph
-    from loopdiscovery.guidance.survey import Survey
+    from loopdiscovery.assets.survey import AssetSurvey
     from loopdiscovery.output.wording import worded
 
     with opened() as snapshot:
-        inventory = Survey(snapshot).inventory
+        inventory = AssetSurvey(snapshot).inventory
         return worded(build_doc_graph(snapshot, inventory, start=start, depth=depth, route=route, exclude=exclude))
 
 

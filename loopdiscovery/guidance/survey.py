@@ -9,10 +9,7 @@ from loopdiscovery.assets.checks.suites.report import finding_of, suite_row
 from loopdiscovery.assets.checks.suites.suite import Gap, Suite
 from loopdiscovery.assets.docgraph.reach import Reach, crawl, note_linked_assets
 from loopdiscovery.assets.docgraph.reader import DocReader
-from loopdiscovery.assets.gates.gate import Gates
-from loopdiscovery.assets.gates.registry import find_gates
-from loopdiscovery.assets.inventory.collect import take_inventory
-from loopdiscovery.assets.inventory.records import Inventory
+from loopdiscovery.assets.survey import AssetSurvey
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.registry import find_drift
@@ -33,33 +30,14 @@ from loopdiscovery.model.words import EvidenceState, FindingRule
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.path_index import PathIndex
 from loopdiscovery.repo.removals import Removals, removals_in
-from loopdiscovery.repo.settings.reader import read_settings
-from loopdiscovery.repo.settings.records import Settings
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.tools.expander import Expander
 
 
-class Survey:
+class Survey(AssetSurvey):
     def __init__(self, snapshot: Snapshot, history: History | None = None) -> None:
-        self.snapshot = snapshot
+        super().__init__(snapshot)
         self.history = history  # None unless the user included it
         self.withheld: list[Withheld] = []  # each stage adds what it saw and chose not to report
-
-    @cached_property
-    def settings(self) -> Settings:
-        return read_settings(self.snapshot)
-
-    @cached_property
-    def expander(self) -> Expander:
-        return Expander(self.snapshot)
-
-    @cached_property
-    def gates(self) -> Gates:
-        return find_gates(self.snapshot, self.expander, self.settings.excludes)
-
-    @cached_property
-    def inventory(self) -> Inventory:
-        return take_inventory(self.snapshot, self.expander, self.gates, self.settings)
 
     @cached_property
     def assets(self) -> tuple[Asset, ...]:

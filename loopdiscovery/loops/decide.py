@@ -7,7 +7,6 @@ from loopdiscovery.model.loops import Coverage, Evidence, Loop, total_cost
 from loopdiscovery.model.proposals import Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
-from loopdiscovery.model.reviews import Outcome
 from loopdiscovery.model.words import Decision, EvidenceState, Recurrence, Role
 from loopdiscovery.sources.observation import BorneOut, Case, Exercised, Reviewed, Support
 
@@ -81,7 +80,7 @@ def _as_it_stands(case: Case) -> Proposal:
             proposal = replace(proposal, standing=Standing.OWNED, is_exercised=True, proposed=None, why=None, fix=kept)
             proposal = replace(proposal, current=change.owner, configured=change.configured)
     for review, verdict in case.all(Reviewed):
-        if review.decision is Outcome.SKIP:
+        if review.is_a_skip:
             undo, holds = Reason("review.undo", id=review.id), Reason("review.still-holds")
             proposal = replace(proposal, standing=Standing.OVER, proposed=None, missing_proof=())
             proposal = replace(proposal, why=verdict, fix=undo, done_if=holds)

@@ -66,6 +66,10 @@ class Review:
     seen_in: tuple[str, ...] = ()  # opaque ids of the places where a lead's wording was typed
     fingerprint: str = ""
 
+    @property
+    def is_a_skip(self) -> bool:
+        return self.decision is Outcome.SKIP
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReviewFile:

@@ -15,12 +15,12 @@ from loopdiscovery.model.leads import Lead
 from loopdiscovery.model.places import REVIEWS_PATH
 from loopdiscovery.model.proposals import Proposal
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.reviews import Outcome, Review
 from loopdiscovery.model.scope import Scope
 from loopdiscovery.sources.observation import Case, Observation
 
 if TYPE_CHECKING:
     from loopdiscovery.model.ledger import Evaluation
+    from loopdiscovery.model.reviews import Review
     from loopdiscovery.repo.workers import Progress
     from loopdiscovery.sources.episodes.reading import Tasks
     from loopdiscovery.sources.sessions.episode import Episode
@@ -98,7 +98,7 @@ class Inquiry:
     @cached_property
     def skipped_keys(self) -> frozenset[str]:
         """The loops that were reviewed away. None of them may speak for other loops."""
-        return frozenset(review.id for review in self.reviews if review.decision is Outcome.SKIP)
+        return frozenset(review.id for review in self.reviews if review.is_a_skip)
 
     @cached_property
     def ledger(self) -> tuple[Evaluation, ...]:

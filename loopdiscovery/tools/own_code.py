@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.names import mentions
 
 _MAX_FILES = 16
 _MAX_CHARACTERS = 200_000
@@ -33,6 +34,7 @@ class OwnCode(Struct, frozen=True, eq=False, dict=True):
     path: str
     subcommand: str = ""
     _named: dict[str, list[str]] = field(default_factory=dict)
+    _lines: dict[str, list[str]] = field(default_factory=dict)
 
     @cached_property
     def text(self) -> str:
@@ -88,6 +90,12 @@ class OwnCode(Struct, frozen=True, eq=False, dict=True):
             found = dict.fromkeys(self._find(text, folders) for text in self.literals)
             self._named[cwd] = [path for path in found if path and path not in self._files]
         return self._named[cwd]
+
+    def lines_naming(self, name: str) -> list[str]:
+        if name not in self._lines:
+            lines = self.code.split("\n") if name in self.code else ()
+            self._lines[name] = [line for line in lines if mentions(line, name)]
+        return self._lines[name]
 
     def writes(self, path: str) -> bool:
         return any(path.endswith(text.lstrip("./")) for text in self.written_literals if "." in text.lstrip("./"))

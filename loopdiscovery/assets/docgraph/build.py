@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
+from importlib import import_module
 
 from loopdiscovery.assets.docgraph.always_loaded import always_loaded
 from loopdiscovery.assets.docgraph.reach import Reach, crawl
 from loopdiscovery.assets.docgraph.reader import DocReader, References
-from loopdiscovery.assets.docgraph.shape import find_cycles, find_hubs, neighbourhood
 from loopdiscovery.assets.inventory.records import Inventory
 from loopdiscovery.assets.references.docs import is_doc, is_specimen
 from loopdiscovery.assets.references.suggestions import case_variant, likely_meant
@@ -39,6 +40,8 @@ def build_doc_graph(
     excluded.update(filter(inventory.is_excluded, docs))
     sources = sorted(doc for doc in docs - excluded if is_within(doc, snapshot.subfolder))
     references = _read_all(reader, sources)
+    from loopdiscovery.assets.docgraph.shape import find_cycles, find_hubs, neighbourhood
+
     edges = [edge for doc in sources for edge in references[doc].edges if edge.target not in excluded]
     edges = [edge for edge in edges if not inventory.is_excluded(edge.target)]
     paths = {*sources, *(edge.target for edge in edges)}
@@ -120,7 +123,8 @@ def _read_all(reader: DocReader, docs: Sequence[str]) -> dict[str, References]:
         return pickle.dumps(([reader.references(doc) for doc in batches[number]], snapshot.skipped))
 
     found: list[References] = []
-    for batch in results_of(read, bytes, list(map(len, batches)), worth_sharing=WORTH_SHARING):
+    load_networkx = partial(import_module, "networkx")  # it is slow to import, and needed next
+    for batch in results_of(read, bytes, list(map(len, batches)), worth_sharing=WORTH_SHARING, meanwhile=load_networkx):
         references, skipped = pickle.loads(batch)
         found += references
         for file in skipped:

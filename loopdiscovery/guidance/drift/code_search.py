@@ -1,8 +1,8 @@
 """Whether the repository's code has a word. Each file is read once, and only until all that is asked for is found."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 
 from loopdiscovery.repo.snapshot import Snapshot
 
@@ -23,6 +23,7 @@ class CodeSearch:
         self.limit = limit
         self._snapshot = snapshot
         self._batches: list[bytes] = []
+        self._joined = cache(_joined)
 
     @cached_property
     def is_whole(self) -> bool:
@@ -33,6 +34,13 @@ class CodeSearch:
         """In any letter case, in a file's text or in its name."""
         wanted = word.lower().encode(errors="replace")
         return any(wanted in batch for batch in self._read())
+
+    def has_any(self, spellings: Sequence[str]) -> bool:
+        """They differ only in `_` and `-`, so one search without those rules out most batches for all of them."""
+        wanted = [each.lower().encode(errors="replace") for each in spellings]
+        letters = _joined(wanted[0])
+        likely = (batch for batch in self._read() if letters in self._joined(batch))
+        return any(word in batch for batch in likely for word in wanted)
 
     def _read(self) -> Iterator[bytes]:
         yield from self._batches
@@ -48,6 +56,10 @@ class CodeSearch:
         """The nearest to the root first: scripts and settings name the most."""
         nearest = sorted(self._snapshot.files, key=_depth)[: 2 * self.limit]
         return [path for path in nearest if not _NOT_CODE.search(path[-16:])]
+
+
+def _joined(text: bytes) -> bytes:
+    return text.translate(None, b"_-")
 
 
 def _depth(path: str) -> int:

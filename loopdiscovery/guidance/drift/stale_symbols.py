@@ -48,7 +48,7 @@ def detect(guides: Guides) -> Iterator[Drift]:
         guides.withheld.append(withhold(offers[0].page.path, offers[0].passage.line, offers[0].name, why))
         return
     offers = offers[:_MOST_SEARCHED]
-    missing = {name for name in {one.name for one in offers} if not any(map(guides.code.has, _spellings(name)))}
+    missing = {name for name in {one.name for one in offers} if not guides.code.has_any(_spellings(name))}
     for offer in (one for one in offers if one.name in missing):
         page, passage, name = offer
         claim = symbol_claim(page.path, passage)

@@ -1,6 +1,7 @@
 """Reads the duties that a repository's guides state."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from loopdiscovery.assets.inventory.records import Guide, Inventory
 from loopdiscovery.guidance.claims import cues
@@ -36,6 +37,7 @@ def _read(snapshot: Snapshot, guide: Guide, skills: Mapping[str, str], withheld:
     yield from (statement for block in blocks for statement in protected.read(block))
 
 
+@lru_cache(maxsize=512)  # for the copies of a guide
 def _may_state_a_duty(text: str) -> bool:
     words = text.lower()
     return cues.may_hold_trigger(words) or cues.may_hand_in(words) or cues.may_guard_generated_files(words)

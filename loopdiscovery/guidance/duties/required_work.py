@@ -1,6 +1,7 @@
 """Reads the work that one guide requires into statements: what to run, and what to keep up to date."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from loopdiscovery.assets.inventory.records import Guide
@@ -35,7 +36,6 @@ class RequiredWork:
         self._terms = terms
         self._outline = outline
         self._withheld = withheld
-        self._cued: dict[Block, bool] = {}
 
     def read(self, block: Block) -> Iterator[Statement]:
         if block.kind is BlockKind.FENCE and may_hold_commands(block) and self._may_hold_an_order(block):
@@ -61,12 +61,8 @@ class RequiredWork:
         text = block.text.lower()
         if not (block.codes or block.kind is BlockKind.FENCE or any(cue in text for cue in _WORK_CUES)):
             return False
-        return self._outline.later_hand_in(block) is not None or any(map(self._has_cue, (block, *introducers(block))))
-
-    def _has_cue(self, block: Block) -> bool:
-        if block not in self._cued:
-            self._cued[block] = cues.may_hold_trigger(block.text.lower())
-        return self._cued[block]
+        texts = (each.text for each in (block, *introducers(block)))
+        return self._outline.later_hand_in(block) is not None or any(map(_has_cue, texts))
 
     def _in_prose(self, block: Block) -> Iterator[Order]:
         setting = self._outline.setting(block)
@@ -178,6 +174,11 @@ class RequiredWork:
             return self._guide.scope
         titles = (code.text for above in introducers(block) if above.level for code in above.codes)
         return self._terms.home_of(order.asked.spans[0].text, filter(None, map(self._terms.folder_of, titles)))
+
+
+@lru_cache(maxsize=16384)  # a heading is asked about for each block under it, and in each copy of its guide
+def _has_cue(text: str) -> bool:
+    return cues.may_hold_trigger(text.lower())
 
 
 def join_checklists(statements: Iterable[Statement]) -> list[Statement]:

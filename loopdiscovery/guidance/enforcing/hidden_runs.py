@@ -140,8 +140,7 @@ def is_remote_pipeline(run: Run) -> bool:
 
 
 def _script_may_run(check: ToolRun, source: OwnCode, wanted: ToolRun) -> bool:
-    names = _names(wanted)
-    lines = [line for name in names if name in source.code for line in source.code.split("\n") if mentions(line, name)]
+    lines = [line for name in _names(wanted) for line in source.lines_naming(name)]
     lines = [line for line in lines if not re.fullmatch(_GO_IMPORT, line)]
     if lines and (source.starts_processes or any("import" in line or "require" in line for line in lines)):
         return check.activity is Activity.UNKNOWN or _is_akin(check.activity, wanted) or bool(wanted.source)

@@ -11,6 +11,7 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.decoding import text_if_any
 from loopdiscovery.tools.names import word_set, words_of
 from loopdiscovery.tools.own_code import OwnCode
+from loopdiscovery.tools.steps import per_snapshot
 
 _OUTPUT_FLAGS = ("-o", "--out", "--output", "--out-dir", "--outdir", "--outfile", "--output-dir", "--output-file")
 _MARK = (
@@ -41,8 +42,12 @@ def outputs_of(check: ToolRun, gate_runs: GateRuns) -> Outputs:
 
 def is_generated(path: str, snapshot: Snapshot) -> bool:
     """Whether a file's name or text says that a program writes it, or a part of it."""
-    if _has_generated_name(basename(path)) or basename(parent(path)) in ("gen", "generated"):
-        return True
+    is_named = _has_generated_name(basename(path)) or basename(parent(path)) in ("gen", "generated")
+    return is_named or _has_the_mark(snapshot, path)
+
+
+@per_snapshot
+def _has_the_mark(snapshot: Snapshot, path: str) -> bool:
     text = text_if_any(snapshot.read_bytes(path))  # it may be an image
     return bool(re.search(_MARK, text if path.endswith((".md", ".mdx")) else text[:1000]))
 

@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from loopdiscovery.model.places import Hop
-from loopdiscovery.model.records import replace
 from loopdiscovery.syntax.shell_tree import Command, If, Pipeline, Script, Statement, commands_in
 from loopdiscovery.tools.command import LostBy, Swallow
 from loopdiscovery.tools.folders import ROOT

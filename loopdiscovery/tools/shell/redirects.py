@@ -2,7 +2,8 @@
 
 from itertools import pairwise
 
-from loopdiscovery.model.records import replace
+from msgspec.structs import replace
+
 from loopdiscovery.syntax.shell_tree import Command, Pipeline, Redirect, text_of
 from loopdiscovery.tools.command import Swallow
 from loopdiscovery.tools.folders import located

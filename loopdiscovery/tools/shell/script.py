@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from loopdiscovery.model.records import replace
+from msgspec.structs import replace
+
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import parse_shell
 from loopdiscovery.syntax.shell_tree import (

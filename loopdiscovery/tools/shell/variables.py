@@ -6,8 +6,8 @@ import posixpath
 from fnmatch import fnmatchcase
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from loopdiscovery.model.records import replace
 from loopdiscovery.syntax.shell_tree import Assignment, Command, Parameter, Substitution, Word
 from loopdiscovery.tools.folders import ROOT, absolute, is_known, moved
 from loopdiscovery.tools.steps import Env
