@@ -136,7 +136,8 @@ def _proposal(duty: Stated, survey: Survey) -> Proposal:
     if not verdict.is_checkable or first.needs_judgement:
         return stated
     if objection := proof_wanted(first, verdict, survey):
-        survey.withheld.append(withhold(first.path, first.line, first.subject, objection))
+        held = withhold(first.path, first.line, first.subject, objection)
+        survey.withheld.append(replace(held, message=Reason("tolerated.not-known", what=objection)))
         return replace(stated, fix=Reason("duty.leave-to-rule"), missing_proof=(objection,))
     gap = replace(
         stated,
