@@ -14,6 +14,7 @@ MAX_COMMITS = 3000
 _LOG = ("log", "--no-renames", "--no-textconv", "--no-ext-diff", "--no-notes", "--no-color", "--no-follow")
 _CHANGES = ("--raw", "--no-abbrev", "--root", "--diff-merges=first-parent", "-z")
 _FORMAT = "--format=%x01%H %ct %P%x02%s"  # \x01 opens a commit and \x02 its subject, among fields that end in \0
+_MOST_MOVED_FROM = 20  # docs of one commit
 _LAST_SECOND = 253_402_214_400  # in the year 9999
 
 
@@ -88,12 +89,19 @@ class History:
         """The commit that first wrote this line's text, or None when the window or a shallow clone hides it."""
         lines = (self._snapshot.text(path) or "").split("\n")
         text = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
-        real = self._snapshot.resolve(path) or path
-        for commit in reversed(self.authored) if text else ():
-            if real in commit.changed:
-                before, after = (text in self._text_of(blob) for blob in commit.blobs(real))
-                if before or after:
-                    return None if before else commit
+        return self._first_with(text, self._snapshot.resolve(path) or path, self.authored) if text else None
+
+    def _first_with(self, text: str, path: str, commits: list[Commit]) -> Commit | None:
+        for commit in reversed(commits):
+            if path not in commit.changed:
+                continue
+            before, after = (text in self._text_of(blob) for blob in commit.blobs(path))
+            if before:
+                return None
+            if after:  # a line that moved here, as when CLAUDE.md becomes AGENTS.md, is as old as it was there
+                docs = [other for other in commit.changed if other.endswith((".md", ".mdc"))][:_MOST_MOVED_FROM]
+                source = next((other for other in docs if text in self._text_of(commit.blobs(other)[0])), None)
+                return self._first_with(text, source, commits[commits.index(commit) + 1 :]) if source else commit
         return None
 
     def text_at(self, path: str, moment: datetime) -> str:

@@ -35,6 +35,13 @@ def test_a_deletion_is_proof_only_inside_the_window(make_repo, discover, run):
     assert run("discover", repo, "--all", "--format", "json").json["findings"] == []
 
 
+def test_a_rule_that_moved_to_another_guide_keeps_its_date(make_repo, discover):
+    repo = make_repo({"schema/trees.json": "0", "docs/trees.md": "0"})
+    added = repo.commit(files={"CLAUDE.md": COUPLED})
+    repo.commit(files={"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": COUPLED}, date="2026-02-01T12:00:00Z")
+    assert discover(repo)["loops"][0]["since"].startswith(f"{added[:7]} (2026-01-05) added this rule")
+
+
 def test_a_coupled_duty_is_counted_from_its_own_commit(make_repo, discover, run):
     repo = make_repo({"schema/trees.json": "0", "docs/trees.md": "0"})
     repo.commit(files={"schema/trees.json": "before the rule"})
