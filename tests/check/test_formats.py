@@ -85,9 +85,9 @@ def test_an_excerpt_is_short_and_holds_no_credential(healthy, check):
 
 
 def test_every_rule_is_described_by_the_command_and_in_the_manual(run):
-    manual = (PROJECT / "docs/rules.md").read_text()
+    manual = (PROJECT / "docs/findings.md").read_text()
     for rule in FindingRule:
         assert "Mend" in run("rules", rule).out
-        assert f"`{rule}`" in manual
+        assert f"### `{rule}`" in manual
     assert len(run("rules", "--format", "json").json["rules"]) == len(FindingRule)
     assert "Did you mean `stale-path`?" in run("rules", "stale_paths").err

@@ -38,7 +38,7 @@ def shell(run):
         if words[0] != "loopdiscovery":
             subprocess.run(words, check=True)
             return
-        end = next((at for at, word in enumerate(words) if word in ("|", ">")), len(words))
+        end = next((at for at, word in enumerate(words) if word in ("|", ">", ">>")), len(words))
         result = run(*words[1:end])
         failed_a_check = result.status == 1 and words[1] == "check"  # the example repository has faults
         assert result.status == 0 or failed_a_check, f"{line}\n{result.err}"
@@ -47,7 +47,7 @@ def shell(run):
         match words[end:]:
             case ["|", *command]:
                 subprocess.run(command, input=result.out.encode(), check=True)
-            case [">", file]:
+            case [">" | ">>", file]:
                 Path(file).parent.mkdir(parents=True, exist_ok=True)
                 Path(file).write_text(result.out, encoding="utf-8")
 

@@ -42,12 +42,33 @@ def test_no_command_escapes_in_a_fence_without_a_language():
     assert [str(fence) for fence in fences("") if re.match(r"(\$ )?loopdiscovery", fence.text)] == []
 
 
+def assert_shown(fence, run, monkeypatch):
+    """The fence's command prints what follows it, where a line of `...` stands for one or more others."""
+    prompt, _, shown = fence.text.partition("\n")
+    monkeypatch.setenv("COLUMNS", "80")
+    printed = run(*([] if prompt == "$ make run" else prompt.split()[2:])).out
+    pattern = r"(?:.*\n)+".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+    assert re.fullmatch(pattern, printed), f"{fence} should show:\n{printed}"
+
+
 @pytest.mark.parametrize("fence", fences("console"), ids=str)
 def test_shown_output_is_what_the_bundled_example_gives(fence, make_repo, run, monkeypatch):
-    prompt, _, shown = fence.text.partition("\n")
     monkeypatch.chdir(make_repo(fixture="orchard", commit=False).path)
-    monkeypatch.setenv("COLUMNS", "80")
-    assert run(*([] if prompt == "$ make run" else prompt.split()[2:])).out == shown
+    assert_shown(fence, run, monkeypatch)
+
+
+def test_the_readme_leads_to_a_guard_that_catches_a_dropped_test_step(orchard, shell, run, monkeypatch):
+    (steps,) = (fence for fence in SHELL if fence.page == "README.md")
+    for line in steps.text.splitlines():
+        shell(line)
+    orchard.commit()
+    workflow = Path(".github/workflows/ci.yml")
+    assert "|| true" not in workflow.read_text()
+    assert run("check", "--base", "HEAD").status == 0
+
+    workflow.write_text(workflow.read_text().replace("      - run: make test\n", ""))
+    assert run("check", "--base", "HEAD").status == 1
+    assert_shown(*fences("console guarded"), run, monkeypatch)
 
 
 @pytest.mark.parametrize("fence", fences("python", "docs/api.md"), ids=str)
@@ -75,7 +96,7 @@ def test_settings_examples(fence, make_repo, run):
     assert result.status in (0, 1), result.err
 
 
-@pytest.mark.parametrize("fence", fences("yaml", "docs/sessions.md") + fences("yaml", "docs/patterns.md"), ids=str)
+@pytest.mark.parametrize("fence", fences("yaml", "docs/stores.md"), ids=str)
 def test_record_examples(fence, orchard, run):
     Path("records.yaml").write_text(fence.text)
     result = run("episodes", "--records", "records.yaml", "--format", "jsonl")
@@ -83,7 +104,7 @@ def test_record_examples(fence, orchard, run):
 
 
 def test_the_suppression_example(make_repo, run):
-    (fence,) = fences("markdown", "docs/check.md")
+    (fence,) = fences("markdown", "docs/ci.md")
     undated = re.sub(r"until \d{4}", "until 2999", fence.text)
     report = run("check", make_repo({"AGENTS.md": undated}, commit=False), "--format", "json").json
     assert (report["findings"], report["leftOut"]["suppressed"]) == ([], 1)

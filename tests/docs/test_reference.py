@@ -35,14 +35,12 @@ def undocumented(names, text):
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("rules", words.FindingRule),
-        ("concepts", [*words.AssetKind, *words.Decision, *words.EvidenceState]),
+        ("getting-started", [*words.AssetKind, *words.EvidenceState, *words.Enforcement]),
+        ("handoffs", words.Decision),
         ("commands", [f"--include {name}" for name in words.Include]),
-        ("duties", words.DutyType),
-        ("enforcement", words.Enforcement),
-        ("hosts", [*HOSTS, *words.Origin]),
-        ("sessions", TRANSCRIPT_HOSTS),
-        ("patterns", PatternId),
+        ("findings", words.DutyType),
+        ("hosts", [*HOSTS, *TRANSCRIPT_HOSTS, *words.Origin]),
+        ("api", PatternId),
     ],
 )
 def test_every_word_is_on_its_page(page, names):
@@ -65,7 +63,7 @@ def test_every_command_is_documented_with_its_formats_actions_and_options(comman
 
 def test_every_schema_is_listed():
     names = arguments(subcommands(build_parser(["schema"]))["schema"])["name"].choices
-    assert undocumented(names, PAGES["docs/commands.md"].partition("## JSON")[2]) == []
+    assert undocumented(names, PAGES["docs/api.md"].partition("## Python")[0]) == []
 
 
 def test_the_readme_lists_every_page():

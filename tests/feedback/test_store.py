@@ -3,7 +3,6 @@
 import codecs
 import json
 import os
-import shlex
 import stat
 import subprocess
 import sys
@@ -251,10 +250,3 @@ def test_any_line_is_an_event_a_fault_or_blank(noise, cut):
     log = parse_lines(lines)
     assert sorted([*log.events, *log.faults]) == [number for number, text in enumerate(lines, 1) if text.strip()]
     assert log.events[4].task_id == task(2)
-
-
-@pytest.mark.parametrize("page", ["feedback", "memory"])
-def test_the_manuals_examples_run(run, repo, page):
-    lines = (PROJECT / "docs" / f"{page}.md").read_text(encoding="utf-8").splitlines()
-    statuses = [run(*shlex.split(text)[1:]).status for text in lines if text.startswith("loopdiscovery ")]
-    assert set(statuses) == {0}
