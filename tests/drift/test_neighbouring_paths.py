@@ -97,12 +97,14 @@ def test_dead_paths_are_one_loop_for_each_cause_and_one_handoff_for_all(report_o
     files = {".claude/commands/a.md": "Read `src/trees/plum.py`.", ".claude/commands/b.md": f"Read `{second}`."}
     report = report_on(files)
     assert len(report.loops) == causes
-    assert [loop.title for loop in report.handoffs] == ["a.md and 1 other guide name 2 things that are not there"]
+    assert [loop.title for loop in report.handoffs] == [
+        "a.md and 1 other guide name 2 paths that are not there, such as `src/trees/plum.py`"
+    ]
 
 
 def test_misnamed_rules_of_several_packages_are_one_handoff(report_on):
     (loop,) = report_on({f"packages/{name}/.cursor/rules/{name}.md": "Be brief." for name in ("web", "app")}).handoffs
-    assert loop.title == "2 Rules in packages have no effect"
+    assert loop.title == "2 Rules in packages never load"
 
 
 def test_a_rule_in_xml_is_not_read_as_prose(report_on):

@@ -61,7 +61,60 @@ def test_a_version_that_the_manifests_no_longer_allow(report_on):
     report = report_on({"AGENTS.md": text, "package.json": json.dumps(manifest), "go.mod": "module a\n\ngo 1.24\n"})
     found = [(one.target, one.suggestion) for one in report.findings if one.rule == "stale-version"]
     assert found == [("Node.js 18", "Node.js 22"), ("React 17", "React 19")]
-    assert sum("old version" in loop.title for loop in report.handoffs) == 1
+    title = "AGENTS.md says Node.js 18, but the project is on Node.js 22 (and 1 more old version)"
+    assert title in [loop.title for loop in report.handoffs]
+
+
+def test_a_floor_that_heads_a_sentence_is_its_condition(drift_in):
+    text = "- Go 1.22+: do not copy loop variables.\n- Go 1.21+ is required for the build.\n- Language: Go 1.20+\n"
+    found = drift_in({"AGENTS.md": text, "go.mod": "module a\n\ngo 1.24\n"})
+    assert [target for _, target, _ in found] == ["Go 1.21", "Go 1.20"]
+
+
+def test_versions_from_composer_bundler_and_a_toolchain_pin(drift_in):
+    files = {
+        "AGENTS.md": "- pear/press (PRESS) - v12\n- pear/cart - v4\n- Rails 7.x\n\nIt builds on stable 1.97.0.\n",
+        "composer.json": '{"require": {"pear/press": "^13.0", "pear/cart": "^4.1"}}',
+        "Gemfile": 'gem "rails", "~> 8.1"\n',
+        "rust-toolchain.toml": '[toolchain]\nchannel = "1.98.0"\n',
+    }
+    assert sorted(new for _, _, new in drift_in(files)) == ["Rails 8", "pear/press (PRESS) - v13", "stable 1.98.0"]
+
+
+def test_what_only_looks_like_a_dead_path(drift_in):
+    text = """\
+- Pests are no longer registered in `src/trees/pests.py`.
+- `internal`: docs/planning, tests, fixtures, and other upkeep.
+- Link to `orchard.dev/web/src/views/<view>.html`.
+- See `src/trees/step01..stepNN.py` and `src/trees/plum.py`.
+"""
+    assert drift_in({"AGENTS.md": text, "notes/planning/a.md": ""}) == [("stale-path", "src/trees/plum.py", "")]
+
+
+def test_a_file_that_became_a_folder_is_not_its_namesake_elsewhere(drift_in):
+    files = {"AGENTS.md": "- `list.ts`: a list\n- `grid.ts`: a grid\n- `map.ts`: a map\n", "tools/map.ts": ""}
+    assert drift_in(files) == []
+    assert drift_in(files | {"packages/web/src/views/map/index.tsx": ""}) == [("stale-path", "map.ts", "map/")]
+
+
+def test_a_copy_has_not_drifted_by_what_was_appended_to_the_original(report_on):
+    shared = [f"- Water row {number} at dusk." for number in range(8)]
+    for at, is_a_handoff in ((8, False), (4, True)):
+        original = [*shared[:at], "## Pests", "- Never spray in bloom.", *shared[at:]]
+        report = report_on({"AGENTS.md": "\n".join(original), "GEMINI.md": "\n".join(shared)})
+        assert "says “Never spray in bloom.”" in report.findings[0].message
+        assert any("has drifted" in loop.title for loop in report.handoffs) is is_a_handoff
+
+
+def test_a_subagent_that_its_own_host_skips_though_another_loads_it(report_on):
+    files = {
+        ".claude/agents/pruner.md": "---\nrole: Pruner\n---\nPrune.\n",
+        ".claude/agents/picker.md": "---\nname: picker\ndescription: Picks.\n---\nPick.\n",
+        ".cursor/rules/a.mdc": "---\nalwaysApply: true\n---\nWater.\n",
+    }
+    report = report_on(files)
+    assert [(one.path, one.severity) for one in report.findings] == [(".claude/agents/pruner.md", "warning")]
+    assert "Give it `name` and `description`" in [loop.action for loop in report.handoffs]
 
 
 def test_a_guide_is_cut_only_by_a_host_that_the_project_uses(drift_in):

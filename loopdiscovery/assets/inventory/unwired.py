@@ -1,11 +1,12 @@
-"""`unwired-asset` findings. They fail a user's CI, so each must be certain."""
+"""`unwired-asset` findings. They fail a user's CI, so each must be certain, or be a warning."""
 
 from collections.abc import Iterator
 
 from loopdiscovery.assets.inventory.loading import Status
 from loopdiscovery.assets.inventory.merge import Item, reason_of
 from loopdiscovery.model.findings import Finding, new_finding
-from loopdiscovery.model.words import AssetKind, FindingRule, Origin
+from loopdiscovery.model.records import replace
+from loopdiscovery.model.words import AssetKind, FindingRule, Origin, Severity
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.repo.snapshot import Snapshot
 
@@ -28,15 +29,25 @@ def find_unwired(
         target = found.spot.path if is_whole_file or loading.file_line else found.name
         line = loading.file_line or found.line
         finding = new_finding(FindingRule.UNWIRED_ASSET, item.path, line, target, reason_of(found), loading.move_to)
-        findings.setdefault(finding.id, finding)
+        is_certain = not _is_rescued(item, in_use)
+        findings.setdefault(finding.id, finding if is_certain else replace(finding, severity=Severity.WARNING))
     return list(findings.values())
 
 
 def _dead(items: list[Item], in_use: tuple[str, ...]) -> Iterator[Item]:
     for item in items:
-        is_rescued = any(found.loading.is_wired for host, found in item.by_host.items() if host in in_use)
-        if item.status is Status.DEAD and item.origin is Origin.PROJECT and not is_rescued:
+        # Another host may tolerate a subagent, but whoever put it in this host's folder meant it for this host.
+        is_for_its_host = item.deciding.kind is AssetKind.AGENT and bool(item.deciding.spot.front_matter)
+        if (
+            item.status is Status.DEAD
+            and item.origin is Origin.PROJECT
+            and (is_for_its_host or not _is_rescued(item, in_use))
+        ):
             yield item
+
+
+def _is_rescued(item: Item, in_use: tuple[str, ...]) -> bool:
+    return any(found.loading.is_wired for host, found in item.by_host.items() if host in in_use)
 
 
 def _is_named(snapshot: Snapshot, path: str, others: list[str]) -> bool:

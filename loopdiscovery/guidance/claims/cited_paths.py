@@ -20,7 +20,7 @@ _POSITION = re.compile(r"#[\w-]*+$|::.*|:[\w:,()-]++$")
 _OWN_FOLDER = re.compile(r"^(?:\$\{?CLAUDE_(?:SKILL|PROJECT)_DIR\}?/|\{baseDir\}/|\./)")
 _MADE_UP = re.compile(
     r"(?:^|[/_.-])(?:[Ff]oo|[Bb]ar|baz|qux|xyz|abc|my|My|[Yy]our|some|Some|new|New|[Ee]xample|sample|dummy|whatever"
-    r"|specific|[Nn]ame|NAME|X|Y|N|NN|[Xx]xx)(?![a-z])|[a-z](?:Name|Foo|Xxx)\b"
+    r"|specific|acme|[Nn]ame|NAME|X|Y|N|NN|[Xx]xx)(?![a-z])|[a-z](?:Name|Foo|Xxx|NN)\b|\w\.\.\w|/slug(?:/|$)"
     r"|(?i:(?:snake|kebab|camel|pascal)[-_]?case)"
     r"|(?:^|/)test_(?:provider|module|feature|component)/"
     r"|(?:^|/)(?:test_)?(?:[a-z]|file\d?|filename|path|dir|folder|module|feature|component|thing|script)(?:_test)?\."
@@ -30,6 +30,8 @@ _RUNS_A_FILE = re.compile(
     r"(?:(?:python3?|node|tsx|ts-node|bun(?: run)?|ruby|perl|php|bash|sh|zsh|pwsh|uv run(?: --script)?) )?$"
 )
 _MAKES = re.compile(r"(?:>|\b(?:mkdir(?: -p)?|touch|tee|(?:cp|mv|ln)(?: -\w+)* \S+)| -o| --out[\w-]*) $")
+_HOST = re.compile(r"[a-z\d-]++(?:\.[a-z\d-]+)*\.[a-z]{2,}/")
+_OPENS_A_COMMAND = re.compile(r"[a-z./$(]|[A-Z_]+=")
 _GLOB = re.compile(r"[\w./-]*+\*[\w./*-]*+")
 _SCRIPT_SUFFIXES = ("", ".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1")
 
@@ -56,6 +58,16 @@ class Citation(Struct, frozen=True):
     @property
     def is_made_up(self) -> bool:
         return is_made_up(self.path)
+
+    @property
+    def may_be_a_url(self) -> bool:
+        return _HOST.match(self.path) is not None
+
+    @property
+    def is_in_a_sample(self) -> bool:
+        """A fence also shows what a command prints or writes, or how a commit message reads."""
+        is_prose = self.passage.form is Form.SHELL and not _OPENS_A_COMMAND.match(self.passage.text)
+        return self.is_output or (self.is_argument and is_prose)
 
     @property
     def is_naming_scheme(self) -> bool:

@@ -36,6 +36,7 @@ _UNSURE = (
 _IS_THERE = r"(?:exists?|(?:is |are )?(?:present|available|missing|absent|found)|any(?! [a-z]))"
 _ABSENT_BEFORE = Phrases(rf"""
     (?:{_GONE}|{_UNSURE}|former(?:ly)?|previous(?:ly)?|was|were|replace[sd]|replacing|supersedes|renamed|moved):? $
+    no longer(?: <word>){{1,4}} $
     (?:moved|migrated|ported|renamed|extracted|split|converted)(?: <word>){{0,4}} (?:from|out of) $
     (?:used to|formerly|previously|originally|will|would)(?: <word>){{0,3}} (?:in|at|under|as|called|be) $
     (?:if|when|unless|whether)(?: <word>){{0,4}} (?:has|have|contains?|defines?|there is|there's) $

@@ -10,17 +10,17 @@ from loopdiscovery.syntax.blocks import Block, BlockKind
 from loopdiscovery.syntax.markdown import Markdown
 
 _NUMBER = re.compile(r" \(?(?:v|>= ?|≥ ?)?(\d{1,3}(?:\.\d{1,3}){0,2})(?![\w%-]|\.\d|[,/:]\d)")
-_NAME = re.compile(r"(?:([A-Z]\w+) )?(?<![\w./@-])(@?[A-Za-z][\w./-]*+)[`*:]{0,4}(?: version| \|)?$")
+_NAME = re.compile(r"(?:([A-Z]\w+) )?(?<![\w./@-])(@?[A-Za-z][\w./-]*+)[`*:]{0,4}(?: version| \||(?: \(\w+\))? -)?$")
 _SWITCHES_NODE = re.compile(r"\b(?:nvm|fnm) (?:install|use)$")
 # After a whole number, a plain word makes it a count: "next 3 steps".
 _COUNTS = re.compile(r" (?!(?:with|and|or|for|is|as|via|in|on)\b)[a-z]")
 _OR_LATER = re.compile(r"\+| (?:or|and) (?:later|newer|higher|above)")
 _LONGEST_NAME = 60
-_ALIASES = {"nodejs": "node", "golang": "go", "msrv": "rust"}
+_ALIASES = {"nodejs": "node", "golang": "go", "msrv": "rust", "stable": "toolchain", "laravel": "laravel/framework"}
 # A version is the project's where it heads an entry, follows a label or another of a list, or is said to be used.
 _INTRODUCES = Phrases(r"""
     ^\W*$|[:|,;(+/·•—-] ?$
-    (?:and|with|requires?|needs?|uses?|using|install|targets?|runs on|built on|written in) $
+    (?:and|with|requires?|needs?|uses?|using|install|targets?|runs on|buil(?:t|ds) on|written in) $
     (?:is an?|minimum(?: of)?|at least) $
 """)
 _OF_THE_PAST = Phrases(r"(?:support(?:s|ed|ing)?|compatib\w+|migrat\w+|upgrad\w+|if|when)(?: <word>){0,4} $")
@@ -30,6 +30,8 @@ _HAS = Phrases(r"""
     ^[+.x)]* (?:→|->|to) v?\d
     ^[+.x]*\)?:? <code>|^[+.x]* type\b
 """)
+# A floor that heads a sentence is its condition: "Go 1.22+: do not copy loop variables".
+_IS_A_CONDITION = Phrases(r"^(?:\+| (?:or|and) \w+)[:,]? (?!(?:is |are )?(?:required|needed)|and |with )[a-z]+ ")
 
 
 class Stated(NamedTuple):
@@ -52,8 +54,9 @@ def versions_in(markdown: Markdown) -> Iterator[Stated]:
 def is_about_the_release(stated: Stated) -> bool:
     """It says what a release brought or lacks, as in "since Python 3.9", and not what this project uses."""
     passage = stated.passage
+    is_a_condition = stated.is_a_minimum and not passage.before.strip() and _IS_A_CONDITION.search(passage.after)
     return not _INTRODUCES.search(passage.before) or bool(
-        _OF_THE_PAST.search(passage.before) or _HAS.search(passage.after)
+        is_a_condition or _OF_THE_PAST.search(passage.before) or _HAS.search(passage.after)
     )
 
 

@@ -17,7 +17,6 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, FindingRule
 from loopdiscovery.repo.paths import basename, parent
-from loopdiscovery.syntax.plain_text import shorten
 
 # A copy rightly differs in the name of its host, of its own file, and in the mark that calls a Skill.
 _HOST_WORDS = re.compile(
@@ -27,6 +26,7 @@ _HOST_WORDS = re.compile(
 _FEWEST_LINES = 3
 _SHARED_BY_COPIES = 0.6  # of the longer file's lines
 _MAX_COMPARED = 12
+_LONGEST_QUOTE = 80
 
 _Lines = dict[str, int]  # each line's words, and its number
 
@@ -92,17 +92,26 @@ def _drift(guides: Guides, copy: Page, original: str, ours: _Lines, theirs: _Lin
     added = [number for words, number in ours.items() if words not in theirs]
     lacking = [number for words, number in theirs.items() if words not in ours]
     if added or lacking:
-        path, number = (original, lacking[0]) if lacking else (copy.path, added[0])
-        quoted = shorten((guides.snapshot.text(path) or "").split("\n")[number - 1], 60)
+        path, numbers = (original, lacking) if lacking else (copy.path, added)
+        number, quoted = _quotation(guides.snapshot.text(path) or "", numbers)
         counts = {"drift.lacks-lines": len(lacking), "drift.has-own-lines": len(added)}
         differences = tuple(Reason(code, count=count) for code, count in counts.items() if count)
-        message = Reason(
-            "drift.drifted-copy", original=original, differences=differences, place=Place(path, number), quote=quoted
-        )
+        code = "drift.drifted-copy" if quoted else "drift.drifted-copy-at"
+        message = Reason(code, original=original, differences=differences, place=Place(path, number), quote=quoted)
         finding = new_finding(FindingRule.CONTRADICTION, copy.path, added[0] if added else 1, original, message)
     else:
         message = Reason("drift.copy", original=original)
         finding = new_finding(FindingRule.DUPLICATE_ASSET, copy.path, 1, original, message)
     # Two folders of Skills are kept apart by one decision, however many Skills they hold.
     cause = original if copy.is_rule else parent(parent(original))
-    return Drift(finding=finding, exposure=copy.exposure, cause=cause, copy_of=original, is_trivial=not lacking)
+    # A block that a tool writes into each host's file is equal in all, whatever was appended to one of them.
+    is_behind = bool(lacking) and lacking[0] < max(number for words, number in theirs.items() if words in ours)
+    return Drift(finding=finding, exposure=copy.exposure, cause=cause, copy_of=original, is_trivial=not is_behind)
+
+
+def _quotation(text: str, numbers: list[int]) -> tuple[int, str]:
+    """The first of these lines that can be quoted whole."""
+    lines = text.split("\n")
+    said = ((number, lines[number - 1].strip().removeprefix("- ")) for number in numbers)
+    whole = (one for one in said if len(one[1]) <= _LONGEST_QUOTE and re.match(r"[\w`*].* .*[^:]$", one[1]))
+    return next(whole, (numbers[0], ""))

@@ -32,6 +32,7 @@ class Drift(Struct, frozen=True, kw_only=True):
     is_trivial: bool = False  # an agent gets where it was going all the same
     fails_when_obeyed: bool = False
     is_certain: bool = False  # its suggestion is shown by the repository, and may be applied; others are guesses
+    has_ended: bool = False  # history shows that it was deleted, and that nothing took its place
     mend_at: Place | None = None  # where the fault is, when the guide only leads to it
     harm: Reason | None = None  # for a contradiction, what comes of following the text
     copy_of: str = ""  # the file that this one repeats

@@ -39,6 +39,13 @@ class Neighbours:
         shared = set.intersection(*found) if len(found) >= max(fewest, len(alike) / 2) else set()
         return shared.pop() if len(shared) == 1 else None  # names that many folders have describe a convention
 
+    def folder_without(self, citation: Citation) -> str | None:
+        """The one folder of all the others of its kind, when it has only namesakes elsewhere."""
+        alike = self._kinds[citation.passage.group, *_kind(citation)] - {citation.path}
+        shared = set.intersection(*(set(self._homes[path]) for path in alike)) if len(alike) > 1 else set()
+        own = self._homes[citation.path]
+        return shared.pop() if own and len(shared) == 1 and shared.isdisjoint(own) else None
+
 
 def rerooted(citations: list[Citation], locator: Locator, bases: Sequence[str]) -> Iterator[Citation]:
     """A tree is often drawn under the project's name, which is no folder of it."""

@@ -6,12 +6,12 @@ from loopdiscovery.assets.references.suggestions import reshaped
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.locator import respelt
 from loopdiscovery.model.records import replace
-from loopdiscovery.repo.paths import is_within
+from loopdiscovery.repo.paths import basename, is_within
 from loopdiscovery.repo.removals import Removals
 from loopdiscovery.repo.snapshot import Snapshot
 
 _MOST_FOLLOWED = 100  # paths; each costs a few reads from Git
-_ENTRY_POINT = re.compile(r"/(?:mod\.rs|index\.[cm]?[jt]sx?|SKILL\.md)$")
+_ENTRY_POINT = re.compile(r"/(?:index\.[cm]?[jt]sx?|SKILL\.md)$")
 
 
 def with_new_names(drifts: list[Drift], snapshot: Snapshot, removals: Removals) -> list[Drift]:
@@ -19,20 +19,27 @@ def with_new_names(drifts: list[Drift], snapshot: Snapshot, removals: Removals) 
     nearest_first = sorted(drifts, key=lambda drift: drift.exposure)
     gone = dict.fromkeys(drift.gone for drift in nearest_first if drift.gone and removals.change_of(drift.gone))
     homes = {path: _new_home(path, snapshot, removals) for path in list(gone)[:_MOST_FOLLOWED]}
-    return [_renamed(drift, homes[drift.gone], snapshot) if drift.gone in homes else drift for drift in drifts]
+    return [
+        _renamed(drift, homes[drift.gone], snapshot, removals) if drift.gone in homes else drift for drift in drifts
+    ]
 
 
 def _new_home(path: str, snapshot: Snapshot, removals: Removals) -> str | None:
     """A module that was split is its whole folder, and not the piece that most resembles it."""
     successor, in_place = removals.successor(path), reshaped(snapshot, path)
+    if in_place and snapshot.is_file(f"{in_place}/mod.rs"):  # Rust's other spelling of the same module
+        return f"{in_place}/mod.rs"
     is_a_piece = successor and in_place and is_within(successor, in_place) and not _ENTRY_POINT.search(successor)
     return in_place if is_a_piece or not successor else successor
 
 
-def _renamed(drift: Drift, home: str | None, snapshot: Snapshot) -> Drift:
+def _renamed(drift: Drift, home: str | None, snapshot: Snapshot, removals: Removals) -> Drift:
     finding = drift.finding
-    if home is None:  # a namesake is then something else, or it would have been recognised
-        return replace(drift, is_certain=False)
+    if home is None:  # a namesake is then something else, unless it came as this one went
+        change, name = removals.change_of(drift.gone), f"/{basename(drift.gone)}/"
+        guess = finding.suggestion if change and any(name in f"/{new}/" for new in change.added) else ""
+        has_ended = removals.has_ended(drift.gone)
+        return replace(drift, finding=replace(finding, suggestion=guess), is_certain=False, has_ended=has_ended)
     suggestion = respelt(finding.target, drift.base, drift.gone, home, snapshot, is_link=drift.is_link)
     if suggestion in ("", finding.target):
         return drift

@@ -13,6 +13,8 @@ from loopdiscovery.tools.folders import files_named
 
 _DEEPEST = 2  # folders below a guide, in which a manifest still speaks for it
 _LOWER_BOUND = re.compile(r"(?:^|[|,] ?)(?:[\^~=]|>=?|~[=>]|==)? ?v?(\d{1,4}(?:\.\d{1,4}){0,2})")
+_GEM = re.compile(r"""\s*gem ["']([\w-]+)["'], *["']([^"']+)""")
+_TOOLCHAINS = ("rust-toolchain.toml", "rust-toolchain")
 _REQUIREMENT = re.compile(r"([\w.-]+)(?:\[[^\]]*\])? ?(.*)")
 
 
@@ -43,6 +45,12 @@ def _rust(snapshot: Snapshot, path: str) -> tuple[str, int]:
     return _at(manifest["workspace"]["package"]["rust-version"] or manifest["package"]["rust-version"])
 
 
+def _pin(snapshot: Snapshot, path: str) -> tuple[str, int]:
+    return (
+        _at(snapshot.toml(path)["toolchain"]["channel"]) if path.endswith(".toml") else (snapshot.text(path) or "", 1)
+    )
+
+
 RUNTIMES = {
     "node": Runtime(
         1, "package.json", lambda s, path: _at(s.json(path)["engines"]["node"]), (".nvmrc", ".node-version")
@@ -53,7 +61,8 @@ RUNTIMES = {
     "php": Runtime(2, "composer.json", lambda s, path: _at(s.json(path)["require"]["php"])),
     "ruby": Runtime(2, "", lambda *_: ("", 1), (".ruby-version",)),
     "go": Runtime(2, "go.mod", _go),
-    "rust": Runtime(2, "Cargo.toml", _rust),
+    "rust": Runtime(2, "Cargo.toml", _rust, _TOOLCHAINS),
+    "toolchain": Runtime(2, "", lambda *_: ("", 1), _TOOLCHAINS),
 }
 
 
@@ -61,7 +70,7 @@ def required_runtime(snapshot: Snapshot, scope: str, runtime: Runtime) -> Requir
     stated = ((path, *runtime.field(snapshot, path)) for path in _near(snapshot, scope, runtime.manifest))
     if found := _oldest(scope, stated):
         return found
-    pins = ((path, snapshot.text(path) or "", 1) for name in runtime.pins for path in _near(snapshot, scope, name))
+    pins = ((path, *_pin(snapshot, path)) for name in runtime.pins for path in _near(snapshot, scope, name))
     pinned = _oldest(scope, pins)
     return pinned and pinned._replace(is_a_pin=True)
 
@@ -113,4 +122,21 @@ def _of_python(snapshot: Snapshot, path: str) -> Iterator[tuple[str, str, int]]:
             yield requirement[1], requirement[2], node.line
 
 
-_DEPENDENCIES = {"package.json": _of_npm, "Cargo.toml": _of_cargo, "pyproject.toml": _of_python}
+def _of_composer(snapshot: Snapshot, path: str) -> Iterator[tuple[str, str, int]]:
+    for key in ("require", "require-dev"):
+        yield from ((name, *_at(node)) for name, node in snapshot.json(path)[key].items())
+
+
+def _of_bundler(snapshot: Snapshot, path: str) -> Iterator[tuple[str, str, int]]:
+    for number, line in enumerate((snapshot.text(path) or "").split("\n"), 1):
+        if gem := _GEM.match(line):
+            yield gem[1], gem[2], number
+
+
+_DEPENDENCIES = {
+    "package.json": _of_npm,
+    "Cargo.toml": _of_cargo,
+    "pyproject.toml": _of_python,
+    "composer.json": _of_composer,
+    "Gemfile": _of_bundler,
+}

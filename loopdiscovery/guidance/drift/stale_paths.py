@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from loopdiscovery.assets.references.docs import is_doc, suffix_of
+from loopdiscovery.assets.references.suggestions import reshaped
 from loopdiscovery.guidance.claims.cited_paths import SOURCE_FILE, Citation, citations_in
 from loopdiscovery.guidance.claims.claim import Claim, Stance
 from loopdiscovery.guidance.claims.passages import Form
@@ -24,7 +25,7 @@ from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
-from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
+from loopdiscovery.repo.paths import ancestors, basename, is_within, parent, under
 
 _MAX_UNSTATED_BASES = 3
 _DEAD_ENTRIES_OF_A_BAD_MAP = 2
@@ -62,12 +63,17 @@ class _Reading:
         votes = Counter(homes[path][0] for path in sorted(found) if len(homes[path]) == 1)
         unstated = [base for base, count in votes.most_common(_MAX_UNSTATED_BASES) if count > 1]
         self._bases = list(dict.fromkeys([*unstated, *page.bases]))
-        self._missing = [citation for citation in citations if not homes[citation.path]]
+        self._neighbours = Neighbours(citations, homes, lambda one: guides.locator.excuse(one, [one.path]) is not None)
+        self._missing = [one for one in citations if not homes[one.path] or self._reshaped_beside(one) is not None]
         self._globs = [citation for citation in citations if page.is_rule and homes[citation.path] and citation.glob]
         self._outputs = [citation for citation in self._missing if citation.is_output]
         self._found = len(found)
         self._lost = len({citation.path for citation in nested if not citation.is_made_up} - found)
-        self._neighbours = Neighbours(citations, homes, lambda one: guides.locator.excuse(one, [one.path]) is not None)
+
+    def _reshaped_beside(self, citation: Citation) -> str | None:
+        """The folder of its neighbours, if it took another shape there. A namesake elsewhere is then not meant."""
+        folder = self._neighbours.folder_without(citation) if self._page.is_rule and citation.is_bare_name else None
+        return folder if folder and reshaped(self._guides.snapshot, under(folder, citation.path)) else None
 
     def drifts(self) -> Iterator[Drift]:
         suspects = [
@@ -125,6 +131,9 @@ class _Reading:
 
     def _readings(self, citation: Citation) -> Iterator[Absence | None]:
         """Each way in which it could be ours, the surest first."""
+        if folder := self._reshaped_beside(citation):
+            yield self._locator.absence_from(folder, citation)
+            return
         bases = [""] if citation.written.startswith("/") else self._bases
         beside = self._neighbours.folder_of(citation, fewest=2 if citation.is_common_name else 1)
         bases = bases if beside is None or "/" not in citation.path else [beside, *bases]
@@ -144,8 +153,13 @@ class _Reading:
         """Most missing paths end here, which spares their sentences from being read."""
         if absence.past or absence.proof is Proof.CASE:
             return False
+        top, _, below = citation.path.partition("/")
+        if top == self._guides.snapshot.name and "/" in below and self._guides.snapshot.exists(below):
+            return True  # as seen from the folder above the checkout
         if citation.is_made_up:
             why = Reason("withheld.made-up-name")
+        elif citation.may_be_a_url and self._locator.topmost_missing(absence.path) == under(absence.base, top):
+            why = Reason("withheld.may-not-be-a-path")
         elif self._is_in_another_language(absence) or not (
             self._is_among_real(citation) or self._is_about_this_project(absence)
         ):
@@ -185,10 +199,12 @@ class _Reading:
         if absence.past is Past.NAMED and not is_hidden and not self._locator.comes_and_goes(absence.path):
             return None
         may_be_a_method = not (citation.is_plainly_a_path or absence.past)  # `resources/templates/list`
-        if absence.meant or not (may_be_a_method or _DATA_FILE.search(absence.path)):
+        was_never_committed = self._guides.removals is not None and not absence.past
+        may_be_filled = was_never_committed and citation.is_folder and "/" in citation.path
+        if absence.meant or not (may_be_a_method or may_be_filled or _DATA_FILE.search(absence.path)):
             return None
         name = basename(absence.path)
-        is_common = may_be_a_method or self._guides.snapshot.named(name)
+        is_common = may_be_a_method or may_be_filled or self._guides.snapshot.named(name)
         is_in_code = self._guides.code.has(citation.path if is_common else name)
         return Reason("withheld.path-in-code") if is_in_code else None
 
@@ -273,6 +289,6 @@ class _Reading:
             gone=absence.path,
             base=absence.base,
             fails_when_obeyed=citation.is_run,
-            is_trivial=is_slight,
+            is_trivial=is_slight or citation.is_in_a_sample,
             is_certain=bool(suggestion) and absence.proof is not Proof.HINT,
         )

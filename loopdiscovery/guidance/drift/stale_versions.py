@@ -58,7 +58,8 @@ def _is_behind(stated: Stated, required: Required, parts: int) -> bool:
 
 def _drift(page: Page, stated: Stated, name: str, required: Required, parts: int) -> Drift:
     passage = stated.passage
-    now = ".".join(map(str, required.version[: max(parts, len(stated.version))]))
+    is_a_series = passage.block.text.startswith(".x", passage.start + len(passage.text))
+    now = ".".join(map(str, required.version[: max(1 if is_a_series else parts, len(stated.version))]))
     message = Reason("drift.old-version", stated=passage.text, place=required.place, version=now)
     suggestion = passage.text.removesuffix(stated.number) + now
     return Drift(
@@ -73,4 +74,5 @@ def _drift(page: Page, stated: Stated, name: str, required: Required, parts: int
 def _stands_alone(passage: Passage, number: str) -> bool:
     """In "Go 1.24 (toolchain go1.24.10)" or "Node 18 or 20", a new number would leave the rest wrong."""
     rest = passage.block.text[passage.start + len(passage.text) :].partition("\n")[0]
-    return number not in rest and not re.match(r"\+? ?(?:[-,/(\u2013]|or|and|to) ?v?\d", rest)
+    is_repeated = re.search(rf"(?<![\d.]){re.escape(number)}(?!\d)", rest)
+    return not is_repeated and not re.match(r"\+? ?(?:[-,/(\u2013]|or|and|to) ?v?\d", rest)

@@ -13,7 +13,7 @@ from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename, parent, under
 from loopdiscovery.sources.chores.fix_ups import LOCKS, Lapses
-from loopdiscovery.sources.earlier import caught_earlier, formats
+from loopdiscovery.sources.earlier import as_typed, caught_earlier, formats
 from loopdiscovery.sources.episodes.guide_lines import GuideLines
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command, Context
@@ -21,7 +21,9 @@ from loopdiscovery.tools.command import Command, Context
 Outcome = Proposal | Reason | None
 
 _CATCHES_UP = r"\b(?:re-?gen|generate|sync|refresh|forgot|stale)"
-_MADE_WHOLE = re.compile(r"(?i)@generated|do not (?:edit|modify)|file (?:is|was|has been) (?:auto\w*[- ]?)?generated")
+_MADE_WHOLE = re.compile(
+    r"(?i)@generated|do not (?:edit|modify)(?! except)|file (?:is|was|has been) (?:auto\w*[- ]?)?generated"
+)
 _HEAD = 400
 _RUNS_A_STYLE_TOOL = re.compile(r"format|fmt|lint|prettier|biome|ruff|clippy")
 
@@ -48,7 +50,8 @@ def for_generated_file(chore: Proposal, lapses: Lapses, survey: Survey, lines: G
         return None
     # Its own head must say so, and a commit that has something to say about it is an edit by hand.
     named = re.compile(rf"{_CATCHES_UP}|{re.escape(basename(path).partition('.')[0].lower())}")
-    is_caught_up = 3 * sum(bool(named.search(one.subject.lower())) for one in lapses.commits) >= 2 * len(lapses.commits)
+    said = [commit.subject.lower() for commit in lapses.commits]
+    is_caught_up = 3 * sum(bool(named.search(one)) and "revert" not in one for one in said) >= 2 * len(said)
     if not (is_caught_up and _MADE_WHOLE.search((survey.snapshot.text(path) or "")[:_HEAD])):
         return None
     with_sources = sum(path in commit.changed and len(commit.changed) > 1 for commit in history.authored)
@@ -134,7 +137,8 @@ def _tool_for(activity: Activity, lapses: Lapses, survey: Survey) -> Command | N
     # A task at the root of a workspace is among the definitions of every package's check.
     tasks = {id(one): one for check in survey.defined_checks for one in check.definitions}
     defined = [leaf for one in tasks.values() for leaf in one.leaves]
-    tools = (leaf for leaf in (*defined, *in_ci) if _does(leaf, activity) and 2 * reach(leaf) >= len(lapses.commits))
+    by_hand = (leaf for leaf in (*defined, *in_ci) if "$" not in as_typed(leaf))  # only CI has its variables
+    tools = (leaf for leaf in by_hand if _does(leaf, activity) and 2 * reach(leaf) >= len(lapses.commits))
     return max(tools, key=lambda leaf: (reach(leaf), not leaf.cwd), default=None)
 
 

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from posixpath import commonpath
 
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
@@ -12,20 +11,17 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Evidence, Owner
-from loopdiscovery.model.places import Place
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, FindingRule, Recurrence, Role, Severity
-from loopdiscovery.repo.paths import basename, parent
+from loopdiscovery.repo.paths import parent
 from loopdiscovery.sources.files import cannot_fail
 from loopdiscovery.sources.files.drift_groups import group_by_cause
 from loopdiscovery.sources.files.untrue_guidance import mending
+from loopdiscovery.sources.files.unwired_assets import making_it_load
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, about
-
-_ALWAYS_AT_WORK = (AssetKind.GATE, AssetKind.HOOK, AssetKind.RULE, AssetKind.AUTOMATION)
-_WITH_ITS_OWN_FIX = (AssetKind.GATE, AssetKind.HOOK, AssetKind.AUTOMATION, AssetKind.MCP)
 
 
 def collect(inquiry: Inquiry) -> Iterator[Observation]:
@@ -59,12 +55,11 @@ def _untrue_guidance(inquiry: Inquiry, duties: list[Case]) -> Iterator[Observati
 
 def _for_duty(repair: Proposal, duty: Case, undermined: list[Case]) -> Proposal:
     """One of the duties that a repair mends takes the slot for all."""
-    first, own = duty.statements[0], duty.proposal
+    own = duty.proposal
     stated = [one for one in own.evidence if one.role is Role.PRIMARY]
     stated += (other.proposal.evidence[0] for other in undermined)
     return replace(
         repair,
-        why=Reason("defect.undermines", place=Place(first.path, first.line), why=repair.why),
         harm=Harm.MISLEADING if duty is undermined[0] and repair.asks_for_action else Harm.SLIGHT,
         weight=repair.weight + len(undermined),
         signature=own.signature,
@@ -99,32 +94,8 @@ def _wiring(survey: Survey, duties: list[Case]) -> Iterator[Observation]:
         elif cannot_fail.is_rejected_workflow(findings[0]):
             repair = cannot_fail.making_it_load(findings[0])
         else:
-            repair = _unwired(findings, _kind(findings[0], survey))
+            repair = making_it_load(findings, _kind(findings[0], survey))
         yield from about(short_id("entropy", cause), _owned(repair, cause, findings, survey), *findings)
-
-
-def _unwired(findings: list[Finding], kind: AssetKind) -> Proposal:
-    first = findings[0]
-    place, name = Place(first.path, first.line), kind.label
-    if first.target == "lint-staged" and basename(first.path) == "pre-commit":
-        title, fix = Reason("defect.skips-lint-staged", place=place), Reason("defect.run-lint-staged")
-    elif findings[1:]:
-        home = commonpath([finding.path for finding in findings])
-        title = Reason("defect.many-unwired", count=len(findings), kind=name, home=home)
-        fix = Reason("defect.mend-each", place=place, destination=first.suggestion)
-    else:
-        title = Reason("defect.unwired", kind=name, place=place)
-        how = "move" if first.suggestion else kind.value if kind in _WITH_ITS_OWN_FIX else "guide"
-        fix = Reason(f"defect.wire-{how}", destination=first.suggestion)
-    return Proposal(
-        title=title,
-        standing=Standing.AT_FAULT,
-        why=Reason("loop.as-found", message=first.message),
-        fix=fix,
-        done_if=Reason("defect.shown-as-wired", count=len(findings)),
-        harm=Harm.HOLE if kind in _ALWAYS_AT_WORK else Harm.MISLEADING,
-        weight=len(findings),
-    )
 
 
 def _owned(repair: Proposal, cause: str, findings: list[Finding], survey: Survey) -> Proposal:

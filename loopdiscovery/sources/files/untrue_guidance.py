@@ -25,29 +25,45 @@ def mending(drifts: list[Drift], *, knows_history: bool) -> Proposal:
 
 def _dead_references(drifts: list[Drift], *, knows_history: bool) -> Proposal:
     shown = [drift for drift in drifts if drifts[0].is_trivial or not drift.is_trivial]
-    findings = [drift.finding for drift in shown]
-    first = findings[0]
-    targets = tuple(dict.fromkeys(finding.target for finding in findings))
-    paths = tuple(dict.fromkeys(finding.path for finding in findings))
-    are_commands = all(drift.finding.rule is FindingRule.STALE_COMMAND or drift.mend_at for drift in shown)
-    guide = _guide(first.path)
-    if targets[1:]:
-        known = min((one for one in shown if one.finding.suggestion), key=lambda one: not one.is_certain, default=None)
+    first = shown[0].finding
+    paths = tuple(dict.fromkeys(drift.finding.path for drift in shown))
+    by_subject: dict[str, Drift] = {}
+    for drift in shown:
+        by_subject.setdefault(drift.gone or drift.finding.target, drift)
+    subjects, guide = list(by_subject.values()), _guide(first.path)
+    if subjects[1:]:
+        kinds = tuple(Reason(f"untrue.{kind}s") for kind in dict.fromkeys(map(_kind, subjects)))
+        named = {"guide": guide, "others": len(paths) - 1, "guides": paths, "count": len(subjects)}
+        are_commands = all(_kind(drift) == "command" for drift in subjects)
+        code = "untrue.dead-commands" if are_commands else "untrue.dead-paths"
+        title = Reason(code, kinds=kinds, first=_subject(first), **named)
         is_one_folder = len({drift.cause for drift in drifts}) == 1 and drifts[0].gone not in ("", drifts[0].cause)
-        kind = "commands" if are_commands else "paths"
-        title = Reason(f"untrue.dead-{kind}", guide=guide, others=len(paths) - 1, count=len(targets), guides=paths)
-        folder = drifts[0].cause if is_one_folder else ""
-        why = Reason("untrue.listed", folder=folder, targets=targets, places=_places(findings))
+        each = tuple(
+            Reason("untrue.named-at", target=_subject(one.finding), place=Place(one.finding.path, one.finding.line))
+            for one in subjects
+        )
+        why = Reason("untrue.listed", folder=drifts[0].cause if is_one_folder else "", each=each)
+        known = min((one for one in shown if one.finding.suggestion), key=lambda one: not one.is_certain, default=None)
         old, new = (known.finding.target, known.finding.suggestion) if known else ("", "")
         fix = Reason("untrue.mend-each-sure" if known and known.is_certain else "untrue.mend-each", old=old, new=new)
     else:
-        kind = "command" if are_commands else "symbol" if first.rule is FindingRule.STALE_SYMBOL else "path"
-        title = Reason(f"untrue.dead-{kind}", guide=guide, target=first.target)
-        why = Reason("untrue.found", place=_places(findings)[0], message=first.message, others=_places(findings)[1:])
+        places = _places(drift.finding for drift in shown)
+        title = Reason(f"untrue.dead-{_kind(shown[0])}", guide=guide, target=_subject(first))
+        why = Reason("untrue.found", place=places[0], message=first.message, others=places[1:])
         fix = _correction(shown[0])
     if not knows_history and any(drift.gone and not drift.is_certain for drift in shown):
         fix = Reason("untrue.ask-history", fix=fix)
     return _repair(drifts, title, why, fix, Reason("untrue.no-dead-reference", paths=paths))
+
+
+def _kind(drift: Drift) -> str:
+    if drift.finding.rule is FindingRule.STALE_COMMAND or drift.mend_at:
+        return "command"
+    return "symbol" if drift.finding.rule is FindingRule.STALE_SYMBOL else "path"
+
+
+def _subject(finding: Finding) -> str:
+    return finding.target.removeprefix("mdc:")
 
 
 def _correction(drift: Drift) -> Reason:
@@ -55,17 +71,20 @@ def _correction(drift: Drift) -> Reason:
         return Reason("untrue.mend-recipe", place=drift.mend_at)
     if drift.is_certain:
         return Reason("untrue.change-to", new=drift.finding.suggestion)
+    if drift.has_ended:
+        return Reason("untrue.delete")
     return Reason("untrue.name-or-delete", guess=drift.finding.suggestion)
 
 
 def _old_versions(drifts: list[Drift]) -> Proposal:
     first, places = drifts[0].finding, _places(drift.finding for drift in drifts)
-    stated = tuple(dict.fromkeys(drift.finding.target for drift in drifts))
+    now = tuple(dict.fromkeys(drift.finding.suggestion for drift in drifts))
+    stated = {drift.finding.target for drift in drifts}
     return _repair(
         drifts,
-        Reason("untrue.old-version", guide=_guide(first.path), stated=stated),
+        Reason("untrue.old-version", guide=_guide(first.path), stated=first.target, now=now[0], more=len(stated) - 1),
         Reason("untrue.harms", place=places[0], message=first.message, harm=None),
-        Reason("untrue.likewise", fix=Reason("untrue.change-to", new=first.suggestion), others=places[1:]),
+        Reason("untrue.write-versions", now=now, places=places),
         Reason("untrue.no-old-version"),
     )
 
@@ -84,10 +103,15 @@ def _cut_short(drifts: list[Drift]) -> Proposal:
 
 def _bad_advice(drifts: list[Drift]) -> Proposal:
     first, places = drifts[0].finding, _places(drift.finding for drift in drifts)
+    title = "untrue.bad-advice" if drifts[0].harm else "untrue.dead-command"
     fix = Reason("untrue.change-to" if first.suggestion else "untrue.name-the-right-one", new=first.suggestion)
     return _repair(
         drifts,
-        Reason("untrue.bad-advice", guide=_guide(first.path), target=first.target),
+        Reason(
+            title,
+            guide=_guide(first.path),
+            target=first.target,
+        ),
         Reason("untrue.harms", place=places[0], message=first.message, harm=drifts[0].harm),
         Reason("untrue.likewise", fix=fix, others=places[1:]),
         Reason("untrue.no-contradiction", path=first.path),

@@ -1,0 +1,73 @@
+"""What to do about Skills, Hooks and other assets that are there and never load."""
+
+from collections.abc import Iterator
+from posixpath import commonpath
+
+from loopdiscovery.model.findings import Finding
+from loopdiscovery.model.places import Place
+from loopdiscovery.model.proposals import Harm, Proposal, Standing
+from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.words import AssetKind
+from loopdiscovery.repo.paths import basename
+
+_ALWAYS_AT_WORK = (AssetKind.GATE, AssetKind.HOOK, AssetKind.RULE, AssetKind.AUTOMATION)
+_RUN = (AssetKind.GATE, AssetKind.HOOK, AssetKind.AUTOMATION, AssetKind.MCP)
+# The causes that have one remedy. Each remedy is worded with the arguments of its cause.
+_REMEDIES = {
+    "gate.husky-not-installed": "defect.install-husky",
+    "gate.yarn-skips-prepare": "defect.use-postinstall",
+    "gate.husky-needs-executable": "defect.make-executable",
+    "gate.config-unused": "defect.call-from-hook",
+    "inventory.script-not-executable": "defect.make-executable",
+    "inventory.script-missing": "defect.restore-script",
+    "inventory.script-unregistered": "defect.register",
+    "inventory.front-matter-lacks": "defect.add-keys",
+    "inventory.lacks": "defect.add-keys",
+    "inventory.subagent-unknown-keys": "defect.remove-keys",
+    "inventory.matcher-invalid": "defect.match-the-tool",
+    "inventory.matcher-arguments": "defect.match-the-tool",
+}
+
+
+def making_it_load(findings: list[Finding], kind: AssetKind) -> Proposal:
+    first, others = findings[0], len(findings) - 1
+    place = Place(first.path, first.line) if first.line > 1 else first.path
+    causes = list(_causes(first.message))
+    is_git_hook = any(cause.code == "gate.hook-never-runs" for cause in causes)
+    noun = Reason("defect.git-hook" if is_git_hook else "defect.check") if kind is AssetKind.GATE else kind.label
+    verb = "run" if kind in _RUN else "load"
+    remedy = next((Reason(_REMEDIES[one.code], **one.args) for one in causes if one.code in _REMEDIES), None)
+    if first.suggestion:
+        fix = Reason("defect.wire-move", path=first.path, destination=first.suggestion)
+    else:
+        fix = remedy or Reason(f"defect.wire-{kind.value if kind in _RUN else 'guide'}")
+    why = Reason("loop.as-found", message=first.message)
+    if first.target == "lint-staged" and basename(first.path) == "pre-commit":
+        title, fix = (
+            Reason("defect.skips-lint-staged", place=Place(first.path, first.line)),
+            Reason("defect.run-lint-staged"),
+        )
+    elif others:
+        home = commonpath([finding.path for finding in findings])
+        title = Reason(f"defect.many-never-{verb}", count=len(findings), kind=noun, home=home)
+        why = Reason("defect.for-one", place=place, message=first.message)
+        is_one_edit = fix.code in ("defect.install-husky", "defect.use-postinstall")
+        fix = fix if is_one_edit else Reason("defect.and-the-others", fix=fix, others=others)
+    else:
+        title = Reason(f"defect.never-{verb}s", kind=noun, place=place)
+    return Proposal(
+        title=title,
+        standing=Standing.AT_FAULT,
+        why=why,
+        fix=fix,
+        done_if=Reason("defect.shown-as-wired", count=len(findings)),
+        harm=Harm.HOLE if kind in _ALWAYS_AT_WORK else Harm.MISLEADING,
+        weight=len(findings),
+    )
+
+
+def _causes(message: object) -> Iterator[Reason]:
+    if isinstance(message, Reason):
+        yield message
+        for argument in message.args.values():
+            yield from _causes(argument)
