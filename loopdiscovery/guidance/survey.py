@@ -86,7 +86,7 @@ class Survey(AssetSurvey):
 
     @cached_property
     def suites(self) -> list[Suite]:
-        return find_suites(self.snapshot, self.gates, self.settings.excludes)
+        return find_suites(self.snapshot, self.gates, self.expander, self.settings.excludes)
 
     @cached_property
     def test_gaps(self) -> list[Gap]:

@@ -61,7 +61,10 @@ def _held_checks(analysis: Analysis) -> Iterator[Reason]:
     if enforced:
         held = sum(not in_ci.isdisjoint(check.held_by) for check in enforced)
         code = "summary.checks-held" if held else "summary.checks-in-hooks"
-        yield Reason(code, held=held, checks=len(checks), by_hooks=len(enforced) - held)
+        partly = sum(check.enforcement is Enforcement.PARTIAL for check in checks)
+        unknown = sum(check.enforcement is Enforcement.UNRESOLVED for check in checks)
+        known, by_hooks = len(checks) - unknown, len(enforced) - held
+        yield Reason(code, held=held, checks=known, by_hooks=by_hooks, partly=partly, unknown=unknown)
 
 
 def _sound(dossiers: list[Dossier]) -> Iterator[Reason]:

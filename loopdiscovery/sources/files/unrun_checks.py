@@ -4,22 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from loopdiscovery.assets.checks.main_tools import main_tools
+from loopdiscovery.assets.checks.suites.report import cause_of
+from loopdiscovery.assets.checks.suites.suite import Gap
 from loopdiscovery.guidance.enforcing.check_commands import parts_for
-from loopdiscovery.guidance.enforcing.remedy import nearest_step
+from loopdiscovery.guidance.enforcing.remedy import from_root, nearest_step
 from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, is_never_run
 from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part
 from loopdiscovery.guidance.survey import Survey
-from loopdiscovery.model.checks import Check
 from loopdiscovery.model.findings import withhold
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
-from loopdiscovery.model.words import AssetKind, Confidence, Enforcement, EvidenceState, Recurrence, Role
+from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.files.duty_gaps import caught, mending, waits_for_ci
 from loopdiscovery.sources.files.minor_checks import named_at, why_minor
+from loopdiscovery.sources.files.suite_homes import can_run_as_it_is
+from loopdiscovery.sources.files.unrun_tests import steps_for
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, ToRun, about
 from loopdiscovery.sources.owners import home_for, new_gate_owner
@@ -103,15 +106,16 @@ def _no_ci(group: list[Unrun], inquiry: Inquiry) -> Iterator[Observation]:
     """Its id is that of the first duty that asks for a check, if there is one."""
     survey = inquiry.survey
     duties = [case for case in inquiry.cases() if _asks_for_ci(case)]
-    suites = [suite for suite in survey.suite_checks if suite.enforcement is Enforcement.UNENFORCED]
     asked = [part for case in duties if case.verdict for part in case.verdict.parts if part.shortfall in NEVER_STARTED]
-    suites = [suite for suite in suites if not any(part.key == suite.tool for part in asked)]
+    suites = [gap for suite in survey.suites for gap in suite.gaps if not gap.by_hand and not gap.needs_set_up]
+    suites = [gap for gap in suites if not any(part.key == gap.tool for part in asked)]
     if not group and not suites and not duties[1:]:
         return
     parts = [*asked, *parts_for([check for unrun in group for check in unrun.checks], survey.snapshot)]
-    tests = tuple((suite.command, suite.folder) for suite in suites if suite.command)
+    ready = [gap for gap in suites if _is_ready(gap, survey)]
+    tests = tuple(dict.fromkeys((gap.command, gap.starter.folder) for gap in ready))
     lead = next((case for case in duties if case.proposal.asks_for_action), None)
-    proposal = _first_workflow(parts, suites, survey)
+    proposal = _first_workflow(parts, suites, tests, survey)
     stated = (one for case in duties for one in case.proposal.evidence if one.role is Role.PRIMARY)
     proposal = replace(proposal, evidence=(*stated, *_evidence(group), *proposal.evidence))
     if lead:
@@ -122,26 +126,32 @@ def _no_ci(group: list[Unrun], inquiry: Inquiry) -> Iterator[Observation]:
     yield from about(key, proposal, ToRun(tuple(parts), tests), *(unrun.finding for unrun in group))
 
 
+def _is_ready(gap: Gap, survey: Survey) -> bool:
+    others = (other for suite in survey.suites for other in suite.gaps if other.starter == gap.starter)
+    return all(can_run_as_it_is(other, survey.snapshot) for other in others)
+
+
 def _asks_for_ci(case: Case) -> bool:
     is_open = case.proposal.standing is Standing.LACKING
     return is_open and case.verdict is not None and waits_for_ci(case.statements[0], case.verdict)
 
 
-def _first_workflow(parts: list[Part], suites: list[Check], survey: Survey) -> Proposal:
-    owner, tests = new_gate_owner(survey), sum(suite.file_count for suite in suites)
+def _first_workflow(parts: list[Part], suites: list[Gap], ready: Sequence[tuple[str, str]], survey: Survey) -> Proposal:
+    owner, tests = new_gate_owner(survey), sum(len(gap.files) for gap in suites)
     tools = tuple(dict.fromkeys(part.key for part in parts))
-    commands = (*(suite.command for suite in suites), *(part.check_command for part in parts))
+    commands = (*(from_root(*each) for each in ready), *(part.check_command for part in parts))
     commands = tuple(dict.fromkeys(filter(None, commands)))
     unrun = (
         *([Reason("unrun.test-files", files=tests)] if suites else []),
         *(Reason("unrun.tool", tool=t) for t in tools),
     )
+    later = steps_for([gap for gap in suites if (gap.command, gap.starter.folder) not in ready])
     what = Reason("gap.catches-test", path="") if suites else caught(parts[0])
     return Proposal(
         title=Reason("unrun.no-ci"),
         standing=Standing.LACKING,
         why=Reason("unrun.nothing-runs", unrun=unrun),
-        fix=Reason("unrun.add-workflow", commands=commands, path=owner.path),
+        fix=Reason("unrun.add-workflow", commands=commands, path=owner.path, later=later),
         done_if=Reason("gap.fails", what=what, gate=basename(owner.path)),
         proposed=owner,
         harm=Harm.UNRUN_CHECK,
@@ -149,7 +159,6 @@ def _first_workflow(parts: list[Part], suites: list[Check], survey: Survey) -> P
         signature="no CI",
         commands=commands,
         evidence=tuple(
-            Evidence(role=Role.PRIMARY, path=suite.defined_at.path, line=suite.defined_at.line, note=suite.reason)
-            for suite in suites
+            Evidence(role=Role.PRIMARY, path=gap.place.path, line=gap.place.line, note=cause_of(gap)) for gap in suites
         ),
     )

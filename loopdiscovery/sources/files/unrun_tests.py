@@ -9,7 +9,6 @@ from loopdiscovery.assets.checks.suites.collector import taken_by
 from loopdiscovery.assets.checks.suites.languages import JAVASCRIPT
 from loopdiscovery.assets.checks.suites.report import cause_of, finding_of, home_of
 from loopdiscovery.assets.checks.suites.suite import Gap
-from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.enforcing.verdict import Shortfall, Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import withhold
@@ -22,14 +21,15 @@ from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.files.guide_lines import lines_that_give
+from loopdiscovery.sources.files.suite_homes import Home, home_of_step
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, about
 from loopdiscovery.tools.catalogue.entry import Activity
 
 _FEW = 3
+_MANY_CASES = 15
 _OF_TOOLING = re.compile(r"(?:^|/)(?:scripts?|tools|hack|\.github)/")
 _ABSENT = (Shortfall.NOT_RUN, Shortfall.NARROW_SCOPE)
-NEW_WORKFLOW = ".github/workflows/test.yml"
 
 
 def collect(inquiry: Inquiry) -> Iterator[Observation]:
@@ -40,6 +40,7 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
     duties = [case for case in inquiry.cases() if groups and case.verdict and speaks_for(case.verdict, survey)]
     asked = {duty.key: _files_asked(duty.verdict, survey) for duty in duties if duty.verdict}
     lent: set[str] = set()
+    holes: set[str] = set()  # the languages that have one
     for cause, gaps in sorted(groups.items(), key=lambda group: -len(_files(group[1]))):
         gaps.sort(key=lambda gap: (not gap.command, -len(gap.files)))
         asking = [duty for duty in duties if not gaps[0].by_hand and not asked[duty.key].isdisjoint(_files(gaps))]
@@ -50,6 +51,9 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
                 withhold(gap.place.path, gap.place.line, gap.files[0], gap.by_hand or why) for gap in gaps
             )
         proposal = _proposal(cause, gaps, survey)
+        if proposal.harm is Harm.HOLE and gaps[0].language.name in holes:  # the same news again, and smaller
+            proposal = replace(proposal, harm=Harm.SMALL)
+        holes.update([gaps[0].language.name] if proposal.harm is Harm.HOLE else [])
         if not asking:
             named = lines_that_give(proposal.commands, survey)
             proposal = replace(proposal, evidence=(*proposal.evidence, *named))
@@ -77,15 +81,19 @@ def _files(gaps: list[Gap]) -> list[str]:
 def _cause(gap: Gap) -> str:
     """Readable, and free of line numbers. Suites that no step enters are added in one sitting."""
     where = "" if gap.left.limit is Limit.NO_STEP else f"{gap.left.name} in {gap.place.path}"
-    return " ".join(f"unrun {'manual' * bool(gap.by_hand)} {gap.language.name} tests: {gap.left.limit} {where}".split())
+    kind = "manual" if gap.by_hand else "system" if gap.needs_set_up else ""
+    return " ".join(f"unrun {kind} {gap.language.name} tests: {gap.left.limit} {where}".split())
 
 
 def _proposal(cause: str, gaps: list[Gap], survey: Survey) -> Proposal:
     first, files = gaps[0], _files(gaps)
-    other = None if first.run else likeliest_job(survey)
-    job = first.run.place if first.run else Place(other.path, other.line) if other else None
-    gate = Owner(AssetKind.GATE, job.path, job.line) if job else Owner(AssetKind.GATE, NEW_WORKFLOW)
     has_limit = first.left.limit is not Limit.NO_STEP
+    homes = [] if has_limit else [home_of_step(gap, survey) for gap in gaps[: 1 if first.by_hand else None]]
+    job = first.run.place if first.run else None
+    if homes:
+        gate = Owner(AssetKind.GATE, homes[0].path, homes[0].after or None)
+    else:
+        gate = Owner(AssetKind.GATE, (job or first.place).path, (job or first.place).line)
     owner = Owner(AssetKind.GATE, first.place.path, first.place.line) if has_limit else gate
     notes = [(Role.PRIMARY, gap.place, finding_of(gap).message) for gap in gaps]
     notes += (
@@ -95,9 +103,9 @@ def _proposal(cause: str, gaps: list[Gap], survey: Survey) -> Proposal:
         title=Reason("suite.title", count=len(files)),
         standing=Standing.LACKING,
         why=cause_of(first) if has_limit else _no_step(gaps),
-        fix=Reason("suite.fix-by-hand") if first.by_hand else _fix(gaps, basename(gate.path)),
+        fix=Reason("suite.fix-by-hand") if first.by_hand else _fix(gaps, homes),
         done_if=Reason("suite.done-if", path=home_of(first.files) or first.files[0], gate=basename(gate.path)),
-        current=gate if first.run else None,
+        current=Owner(AssetKind.GATE, job.path, job.line) if job else None,
         proposed=owner,
         harm=_harm(gaps),
         weight=len(files),
@@ -110,19 +118,20 @@ def _proposal(cause: str, gaps: list[Gap], survey: Survey) -> Proposal:
 
 
 def _harm(gaps: list[Gap]) -> Harm:
-    """A stray test or two of a helper script, or that no runner is set up for, is no net that anyone believes in."""
-    files = _files(gaps)
-    is_aside = all(gap.left.limit is Limit.NO_STEP and not gap.command for gap in gaps)
-    is_stray = len(files) <= _FEW and (is_aside or all(_OF_TOOLING.search(path) for path in files))
-    return Harm.SLIGHT if gaps[0].by_hand or (is_stray and len(files) == 1) else Harm.SMALL if is_stray else Harm.HOLE
-
-
-def likeliest_job(survey: Survey) -> Gate | None:
-    """One that checks each change already."""
-    jobs = [gate for gate in survey.gates.gates if gate.wired and gate.on_change and not gate.is_git_hook]
-    checking = [gate for gate in jobs if any(leaf.use.checks for leaf in gate.leaves)]
-    checking = [gate for gate in checking if not any(leaf.activity is Activity.SHIP for leaf in gate.leaves)]
-    return min(checking, key=lambda gate: (bool(gate.filters), "pull_request" not in gate.events), default=None)
+    """A stray file or two, or a few that no runner is set up for, is no net that anyone believes in."""
+    first, files = gaps[0], _files(gaps)
+    if first.by_hand:
+        return Harm.SLIGHT
+    if len(files) > _FEW:
+        return Harm.SMALL if first.needs_set_up else Harm.HOLE
+    if first.left.limit is Limit.PATTERN and not first.has_neighbours:
+        return Harm.SLIGHT
+    is_meant_to_run = first.has_neighbours or first.starter.script is not None
+    is_large = sum(gap.cases for gap in gaps) >= _MANY_CASES
+    if len(files) < _FEW and not (is_large and (is_meant_to_run or len(files) > 1)):
+        return Harm.SLIGHT
+    is_aside = first.left.limit is Limit.NO_STEP and not first.command
+    return Harm.SMALL if len(files) < _FEW or is_aside or all(map(_OF_TOOLING.search, files)) else Harm.HOLE
 
 
 def _folders(gaps: list[Gap]) -> tuple[str, ...]:
@@ -130,21 +139,45 @@ def _folders(gaps: list[Gap]) -> tuple[str, ...]:
 
 
 def _no_step(gaps: list[Gap]) -> Reason:
-    if (run := gaps[0].run) and run.leaf.cwd and run.leaf.cwd != gaps[0].folder:
+    if gaps[0].starter.script and not gaps[1:]:
+        return cause_of(gaps[0])
+    if (run := gaps[0].run) and run.leaf.cwd and all(run.leaf.cwd != gap.folder for gap in gaps):
         return Reason("suite.elsewhere", place=run.place, folder=run.leaf.cwd, folders=_folders(gaps))
+    if all(gap.starter.script for gap in gaps):
+        places = tuple(dict.fromkeys(gap.starter.script for gap in gaps))
+        return Reason("suite.all-uncalled", places=places)
     tools = tuple(dict.fromkeys(gap.tool for gap in gaps if gap.tool != JAVASCRIPT.tool)) or (JAVASCRIPT.tool,)
     return Reason("suite.nowhere", tools=tools, folders=_folders(gaps) if any(gap.folder for gap in gaps) else ())
 
 
-def _fix(gaps: list[Gap], gate: str) -> Reason:
+def _fix(gaps: list[Gap], homes: list[Home]) -> Reason:
     first, left = gaps[0], gaps[0].left
     if left.limit is Limit.NO_STEP:
-        folders = _folders(gaps) if any(gap.folder for gap in gaps) else ()
-        code = "suite.fix-no-step" if first.command else "suite.fix-no-command"
-        return Reason(code, command=first.command, folders=folders, path=gate)
+        named = (basename(h.path) if h.gate else Reason("suite.new-workflow", path=basename(h.path)) for h in homes)
+        gates = tuple(dict.fromkeys(named))
+        if not first.command:
+            folders = _folders(gaps) if any(gap.folder for gap in gaps) else ()
+            tools = tuple(dict.fromkeys(gap.tool for gap in gaps if gap.tool != JAVASCRIPT.tool))
+            return Reason("suite.fix-no-command", tools=tools, folders=folders, paths=gates)
+        needy = first.needs_set_up.args["word"] if first.needs_set_up else ""
+        return Reason("suite.fix-no-step", steps=steps_for(gaps), paths=gates, needy=needy)
     paths = tuple(dict.fromkeys(path for gap in gaps for path in gap.paths))
-    kind = "list" if left.name == "testpaths" else left.limit
-    return Reason(f"suite.fix-{kind}", paths=paths, name=left.name, entry=left.entry)
+    kind: str = "list" if left.name == "testpaths" else left.limit
+    kind = "out-of-reach" if kind is Limit.PATTERN and not first.has_neighbours else kind
+    return Reason(f"suite.fix-{kind}", paths=paths, name=left.name, entry=left.entry, command=first.tool)
+
+
+def steps_for(gaps: list[Gap]) -> tuple[Reason, ...]:
+    """Each command that is known, with the folders to run it in."""
+    folders: dict[str, dict[str, None]] = defaultdict(dict)
+    for gap in gaps:
+        if gap.command:
+            folders[gap.command][gap.starter.folder] = None
+    root = Reason("suite.root")
+    return tuple(
+        Reason("suite.run-in", command=command, folders=tuple(one or root for one in own) if any(own) else ())
+        for command, own in folders.items()
+    )
 
 
 def _as_asked(proposal: Proposal, duties: list[Case], key: str) -> Proposal:

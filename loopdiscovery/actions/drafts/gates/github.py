@@ -80,23 +80,34 @@ def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Surve
         if cron is None:
             raise NoDraftError(Reason("draft.odd-cadence"))
         events = {"schedule": [{"cron": cron}], "workflow_dispatch": {}}
-    steps: list[yaml.Fields] = [
-        {"uses": toolchains.action("actions/checkout@v4", snapshot), "with": {"persist-credentials": False}},
-        *_setup(patch, checks, set(toolchains.ON_GITHUB), snapshot),
-        *(_step(check) for check in checks),
-    ]
     name = basename(path).partition(".")[0]
-    job: yaml.Fields = {"runs-on": "ubuntu-latest", "steps": [_fitted(step, "", False) for step in steps]}
     sections: list[yaml.Fields] = [
         {"name": name},
         {"on": events},
         {"permissions": {"contents": "read"}},
-        {"jobs": {name: job}},
+        {"jobs": {name: _job(patch, checks, snapshot)}},
     ]
     patch.create(path, "\n\n".join("\n".join(yaml.mapping(section)) for section in sections))
     patch.checks += (check.from_root for check in checks)
     if not snapshot.is_dir(".github"):
         patch.notes.append(Reason("draft.assumes-github"))
+
+
+def add_job(patch: Patch, path: str, checks: Sequence[Check], survey: Survey) -> None:
+    """To a workflow that this patch has made."""
+    name = re.sub(r"\W+", "-", f"{checks[0].folder} {checks[0].label}", flags=re.ASCII).strip("-")
+    lines = yaml.mapping({"jobs": {f"test-{name}": _job(patch, checks, survey.snapshot)}})
+    patch.edit(path).append(list(lines)[1:])
+    patch.checks += (check.from_root for check in checks)
+
+
+def _job(patch: Patch, checks: Sequence[Check], snapshot: Snapshot) -> yaml.Fields:
+    steps: list[yaml.Fields] = [
+        {"uses": toolchains.action("actions/checkout@v4", snapshot), "with": {"persist-credentials": False}},
+        *_setup(patch, checks, set(toolchains.ON_GITHUB), snapshot),
+        *(_step(check) for check in checks),
+    ]
+    return {"runs-on": "ubuntu-latest", "steps": [_fitted(step, "", False) for step in steps]}
 
 
 def _slot(gate: Gate, after: int, folder: str, snapshot: Snapshot) -> Iterator[_Slot]:

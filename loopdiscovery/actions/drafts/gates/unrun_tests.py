@@ -11,7 +11,7 @@ from loopdiscovery.actions.drafts.gates import github
 from loopdiscovery.actions.drafts.gates.check import new_check
 from loopdiscovery.actions.drafts.gates.new_check import add_to
 from loopdiscovery.assets.checks.suites.collection import Limit
-from loopdiscovery.assets.checks.suites.languages import GO, JAVASCRIPT, PYTHON, RUST
+from loopdiscovery.assets.checks.suites.languages import GO, RUST
 from loopdiscovery.assets.checks.suites.report import finding_of
 from loopdiscovery.assets.checks.suites.suite import Gap, Run
 from loopdiscovery.guidance.survey import Survey
@@ -21,7 +21,8 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.sources.files.unrun_tests import NEW_WORKFLOW, likeliest_job
+from loopdiscovery.sources.files.suite_homes import can_run_as_it_is, home_of_step
+from loopdiscovery.tools.folders import nearest_file
 from loopdiscovery.tools.node import packages
 
 _NEEDS_NO_QUOTES = re.compile(r"[\w@./*-]+")
@@ -110,6 +111,9 @@ def _all_packages(patch: Patch, gap: Gap, survey: Survey) -> None:
 
 
 def _all_crates(patch: Patch, gap: Gap, survey: Survey) -> None:
+    manifest = nearest_file(survey.snapshot, gap.run.leaf.cwd if gap.run else "", ["Cargo.toml"]) or ""
+    if survey.snapshot.toml(manifest)["workspace"]["default-members"]:
+        raise NoDraftError(Reason("suite.draft-default-members", path=manifest))
     verb = r"""((?:cargo (?:\+\S+ )?|= *")(?:llvm-cov )?(?:nextest run|nextest|test|llvm-cov))(?![\w-])"""
     _rewrite(patch, gap, survey, verb, r"\1 --workspace", "--workspace")
 
@@ -128,34 +132,32 @@ def _refuse_if_it_starts_others(gap: Gap, survey: Survey) -> None:
     """The wider command would also start tests that need what CI may not have."""
     for other in survey.test_gaps:
         is_alike = other.left.limit is gap.left.limit and other.place == gap.place
-        if other.by_hand and is_alike and (gap.left.limit is not Limit.NO_STEP or other.folder == gap.folder):
-            raise NoDraftError(Reason("suite.draft-starts-others", path=other.paths[0], why=other.by_hand))
+        if gap.left.limit is Limit.NO_STEP:
+            is_alike = other.starter == gap.starter and other.left.limit is Limit.NO_STEP
+        if (why := other.by_hand or other.needs_set_up) and is_alike and why.code != "suite.in-a-hook":
+            raise NoDraftError(Reason("suite.draft-starts-others", path=other.paths[0], why=why))
 
 
 def _add_project(patch: Patch, gap: Gap, survey: Survey) -> None:
     _refuse_if_it_starts_others(gap, survey)
     if gap.run and _widen_filter(patch, gap, gap.run, survey.snapshot):
         return
-    gate, after = (gap.run.gate, gap.run.step.line) if gap.run else (likeliest_job(survey), 0)
-    if gap.language is RUST:  # a crate may need system libraries, which a job that compiles it has
-        builds = (
-            (each, step.line)
-            for each in survey.gates.gates
-            for step in each.steps
-            for leaf in step.leaves
-            if each.on_change and leaf.tool == "cargo" and leaf.cwd == gap.folder and leaf.args[:1] != ("fmt",)
-        )
-        gate, after = next(builds, (None, 0))
-    is_self_contained = gap.command != "pytest" or not (gap.folder or gap.run)
-    is_set_up = gap.language in (JAVASCRIPT, GO) or (gap.language is PYTHON and is_self_contained)
-    if not gap.command or not (is_set_up or (gap.language is RUST and gate)):
+    home = home_of_step(gap, survey)
+    # A crate may need system libraries, which a job that compiles it has.
+    builds = (leaf for leaf in (home.gate.leaves if home.gate else ()) if leaf.tool == "cargo")
+    is_built = gap.language is not RUST or any(leaf.cwd == gap.folder and "fmt" not in leaf.args for leaf in builds)
+    if not (is_built and can_run_as_it_is(gap, survey.snapshot)):
         raise NoDraftError(Reason("suite.draft-needs-set-up", folder=gap.folder or gap.paths[0]))
-    check = new_check(from_root(gap.command, gap.folder), survey)
-    check = replace(check, title=Reason("suite.step-name", folder=gap.folder))
-    if gate:
-        add_to(patch, [check], gate, after if gate.on_change else 0, survey)
+    check = new_check(from_root(gap.command, gap.starter.folder), survey)
+    check = replace(check, title=Reason("suite.step-name", folder=gap.starter.folder))
+    if check.from_root in patch.checks:
+        return
+    if home.gate:
+        add_to(patch, [check], home.gate, home.after, survey)
+    elif any(after.path == home.path for _, after in patch.changes()):
+        github.add_job(patch, home.path, [check], survey)
     else:
-        github.add_workflow(patch, NEW_WORKFLOW, [check], survey)
+        github.add_workflow(patch, home.path, [check], survey)
 
 
 def _widen_filter(patch: Patch, gap: Gap, run: Run, snapshot: Snapshot) -> bool:

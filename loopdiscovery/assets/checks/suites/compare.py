@@ -1,5 +1,6 @@
 """Sorts each test file into run, perhaps run and never run, and finds the cause of the last."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 
@@ -10,37 +11,68 @@ from loopdiscovery.assets.checks.suites.hidden import hidden_runs
 from loopdiscovery.assets.checks.suites.index import TestFiles, find_test_files
 from loopdiscovery.assets.checks.suites.languages import LANGUAGES, RUST
 from loopdiscovery.assets.checks.suites.registry import RUNNERS
-from loopdiscovery.assets.checks.suites.set_aside import is_a_test, is_set_aside, label_words, why_by_hand
+from loopdiscovery.assets.checks.suites.set_aside import is_a_test, is_opt_in, is_set_aside, label_words, why_by_hand
+from loopdiscovery.assets.checks.suites.starters import Starter, Starters, can_run
 from loopdiscovery.assets.checks.suites.suite import Gap, Run, Suite
 from loopdiscovery.assets.gates.gate import Gates
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import ancestors, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.expander import Expander
 
 _NO_STEP = Left(Limit.NO_STEP)
 _MOST_RUNS_IN_A_FOLDER = 20
+_A_WHOLE_SUITE = 5
+# Where a script runs the files that these leave out, they are that script's, and no step calls it.
+_OF_ANOTHER_RUN = (Limit.PATTERN, Limit.SETTING, Limit.BUILD_TAG)
 
 
-def find_suites(snapshot: Snapshot, gates: Gates, is_excluded: Callable[[str], bool]) -> list[Suite]:
+def find_suites(
+    snapshot: Snapshot, gates: Gates, expander: Expander, is_excluded: Callable[[str], bool]
+) -> list[Suite]:
     jobs = [gate for gate in gates.gates if not gate.is_git_hook]
     everything = (Run(gate, step, leaf) for gate in jobs for step in gate.steps for leaf in step.leaves)
     runs: dict[Hashable, Run] = {}
-    for run in sorted(everything, key=lambda run: (not run.can_stop_a_change, not run.gate.wired)):
+    for run in sorted(everything, key=_weakness):
         runs.setdefault((run.step.path, run.step.line, run.leaf.tool, run.leaf.args, run.leaf.cwd, run.leaf.env), run)
     answered = [(run, *answers_for(run.leaf, snapshot)) for run in runs.values() if not run.leaf.activity.is_chore]
     others = [run for run, _, answers in answered if run.gate.wired and not answers]
     suites: list[Suite] = []
+    starters, in_hooks = Starters(snapshot, expander), _run_by_hooks(snapshot, gates)
+    has_servers = any(re.search(r"(?m)^ +services:", snapshot.text(path) or "") for path in {job.path for job in jobs})
     for tests in find_test_files(snapshot).values():
-        comparison = _Comparison(tests, [(run, answers) for run, own, answers in answered if own is tests], others)
-        suites += comparison.suites(is_excluded)
+        own_runs = [(run, answers) for run, own, answers in answered if own is tests]
+        suites += _Comparison(tests, own_runs, others, starters, in_hooks, has_servers).suites(is_excluded)
     return suites
+
+
+def _weakness(run: Run) -> tuple[bool, ...]:
+    return not run.can_stop_a_change, not run.gate.wired, "pull_request" not in run.gate.events
+
+
+def _run_by_hooks(snapshot: Snapshot, gates: Gates) -> dict[str, Place]:
+    hooks = (gate for gate in gates.gates if gate.is_git_hook and gate.wired)
+    runs = (Run(gate, step, leaf) for gate in hooks for step in gate.steps for leaf in step.leaves)
+    answers = ((run, each) for run in runs for each in answers_for(run.leaf, snapshot)[1])
+    return {path: run.place for run, each in answers if not isinstance(each, Left) for path in each.files}
 
 
 class _Comparison:
     """For one language. Runs that can stop a change come first, so the first to take a file is its best."""
 
-    def __init__(self, tests: TestFiles, answered: list[tuple[Run, list[Answer]]], others: list[Run]) -> None:
+    def __init__(
+        self,
+        tests: TestFiles,
+        answered: list[tuple[Run, list[Answer]]],
+        others: list[Run],
+        starters: Starters,
+        in_hooks: dict[str, Place],
+        has_servers: bool,
+    ) -> None:
+        self._starters, self._in_hooks = starters, in_hooks
+        self._has_servers = has_servers  # some job starts a database or the like, so CI is no stranger to that
+        self._runners: dict[int, str] = {}  # by the id of a run; none for a file that is run as a program
         self._tests = tests
         self._taken: dict[str, tuple[Run, str]] = {}
         self._doubts: dict[str, Doubted] = {}
@@ -51,6 +83,7 @@ class _Comparison:
         self._others = others
         for run, answers in answered:
             self._add(run, answers)
+            self._runners[id(run)] = next((each.tool for each in answers if not isinstance(each, Left)), "")
         for run in others:
             if run.leaf.tool in tests:  # a test file that is run as a program
                 self._add(run, [Taken([run.leaf.tool], self._tool_of(run.leaf.tool))])
@@ -128,30 +161,47 @@ class _Comparison:
         reasons = {path: why_by_hand(path, tests, +balance) for path in unrun}
         secrets = [why for why in reasons.values() if why and why.code == "suite.needs-secret"]
         shared = secrets[0] if 2 * len(secrets) > len(files) else None  # the rest get it through a helper
+        starters = self._starters.of(unrun, tool, folder, tests) if unrun else {}
+        sizes = Counter(starters.values())
         causes = defaultdict(list)
         for path in unrun:
+            starter = starters.get(path, Starter())
             run, left = self._cause(path, folder)
-            if left is _NO_STEP and runs:
-                run, left = runs[0], Left(Limit.PATTERN)
-            by_hand = _on_purpose(left, self._switched_off.get(path)) or reasons[path] or shared
+            if left is _NO_STEP and (own := next((run for run in runs if id(run) in self._runners), None)):
+                run, left = own, Left(Limit.PATTERN)
+            by_hand = self._on_purpose(path, left) or reasons[path] or shared
+            if starter.script and left.limit in _OF_ANOTHER_RUN:
+                left = _NO_STEP
+            elif left.limit is Limit.BUILD_TAG:
+                starter = Starter()
             written = Place(run.leaf.chain[-1].path, run.leaf.chain[-1].line) if run and left is not _NO_STEP else None
-            place = left.place or written or (run.place if run else defined_at)
-            causes[place, left.limit, left.name, by_hand and by_hand.code].append((path, run, left, by_hand))
-        gaps = (
-            Gap(
+            place = left.place or written or starter.script or (run.place if run else defined_at)
+            is_a_suite = starter.script is not None and left is _NO_STEP and sizes[starter] >= _A_WHOLE_SUITE
+            can_be_set_up = is_a_suite and self._has_servers and not shared and tool != "playwright test"
+            needs = by_hand if can_be_set_up and by_hand and by_hand.code == "suite.needs-system" else None
+            by_hand = None if needs else by_hand
+            key = place, left.limit, left.name, by_hand and by_hand.code, bool(needs), left is _NO_STEP and starter
+            causes[key].append((path, run, left, by_hand, needs, starter))
+        busy = {parent(path) for path in files if path in self._taken} if unrun else set()
+        gaps = []
+        for (place, *_), found in causes.items():
+            paths, (_, run, left, by_hand, needs, starter) = [path for path, *_ in found], found[0]
+            gap = Gap(
                 language=tests.language,
                 tool=tool,
                 folder=folder,
-                files=tuple(path for path, *_ in found),
-                paths=tests.summarised([path for path, *_ in found], folder),
-                run=found[0][1],
-                left=found[0][2],
-                by_hand=found[0][3],
+                files=tuple(paths),
+                paths=tests.summarised(paths, folder),
+                run=run,
+                left=left,
+                by_hand=by_hand,
+                needs_set_up=needs,
                 place=place,
-                command=command,
+                starter=starter,
+                cases=sum(len(re.findall(tests.language.declares, tests.source(path))) for path in paths[:10]),
+                has_neighbours=not busy.isdisjoint(map(parent, paths)),
             )
-            for (place, *_), found in causes.items()
-        )
+            gaps.append(gap)
         return Suite(
             tool=tool,
             folder=folder,
@@ -166,11 +216,12 @@ class _Comparison:
 
     def _cause(self, path: str, project: str) -> tuple[Run | None, Left]:
         """The limit of the run that takes the nearest files, or else that run alone."""
-        nearest = None
+        nearest, written_for = None, runner_of(path, self._tests, may_read=True)
         for folder in ancestors(path):
             near = self._near.get(folder, ())
             nearest = nearest or next((run for run, _ in near), None)
-            found = [(run, left) for run, limits in near for left in limits if self._explains(run, left, path, project)]
+            able = (each for each in near if can_run(self._runners.get(id(each[0]), ""), written_for, self._tests))
+            found = [(run, left) for run, limits in able for left in limits if self._explains(run, left, path, project)]
             if found:
                 return min(found, key=lambda each: self._precedence(*each))
         return nearest, _NO_STEP
@@ -191,13 +242,14 @@ class _Comparison:
     def _takes_from(self, run: Run, project: str) -> bool:
         return any(each is run for each, _ in self._near.get(project, ()))
 
+    def _on_purpose(self, path: str, left: Left) -> Reason | None:
+        if path in self._switched_off:
+            return Reason("suite.job-is-off", place=self._switched_off[path].place)
+        if path in self._in_hooks:
+            return Reason("suite.in-a-hook", place=self._in_hooks[path])
+        if left.limit is Limit.BUILD_TAG and is_opt_in(left.name, path, self._tests):
+            return Reason("suite.opt-in-tag", tag=left.name)
+        return Reason("suite.excluded-by-name") if left.limit is Limit.EXCLUDED else None
+
 
 _TOOLS = {language: [runner.tool for runner in RUNNERS if runner.language is language] for language in LANGUAGES}
-
-
-def _on_purpose(left: Left, switched_off: Run | None) -> Reason | None:
-    if switched_off:
-        return Reason("suite.job-is-off", place=switched_off.place)
-    if left.limit is Limit.BUILD_TAG:
-        return Reason("suite.opt-in-tag", tag=left.name)
-    return Reason("suite.excluded-by-name") if left.limit is Limit.EXCLUDED else None

@@ -4,6 +4,7 @@ import re
 
 from loopdiscovery.assets.checks.suites.index import TestFiles
 from loopdiscovery.assets.checks.suites.languages import JAVASCRIPT, JVM, RUBY
+from loopdiscovery.assets.checks.suites.starters import plain_command
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import under
 from loopdiscovery.repo.snapshot import Snapshot
@@ -19,16 +20,6 @@ _IMPORTS = {
 }
 _IMPORTED = re.compile(rf"""(?:from |require\()["']({"|".join(_IMPORTS)})["']""")
 _PACKAGES = {"vitest": "vitest", "jest": "jest", "react-scripts": "jest", "mocha": "mocha", "ava": "ava"}
-_PLAIN_COMMANDS = {
-    "pytest": "pytest",
-    "go test": "go test ./...",
-    "cargo test": "cargo test",
-    "rspec": "bundle exec rspec",
-    "mvn": "mvn test",
-    "gradle": "gradle test",
-    "phpunit": "vendor/bin/phpunit",
-    "dotnet test": "dotnet test",
-}
 
 
 def runner_of(path: str, tests: TestFiles, *, may_read: bool) -> str:
@@ -64,6 +55,5 @@ def definition_of(tests: TestFiles, folder: str, tool: str, first_file: str) -> 
         own = [(name, each) for name, each in scripts if tool in each.text and "watch" not in name + each.text]
         for name, script in sorted(own, key=lambda each: len(each[0]))[:1]:
             return Place(manifest, script.line), f"{manager_of(tests.snapshot, folder)} run {name}"
-    if tool == "pytest" and folder and '"pytest"' in (tests.snapshot.text(f"{folder}/uv.lock") or ""):
-        return Place(manifest, 1), "uv run pytest"
-    return Place(manifest or first_file, 1), _PLAIN_COMMANDS.get(tool, "")
+    plain = (command for command, home in plain_command(tests, folder, tool, ()) if home == folder)
+    return Place(manifest or first_file, 1), "" if tests.language is JAVASCRIPT else next(plain, "")

@@ -7,14 +7,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from loopdiscovery.assets.checks.suites.collection import Doubted
-from loopdiscovery.assets.checks.suites.collector import in_unknown_folder
+from loopdiscovery.assets.checks.suites.collection import Doubted, Left
+from loopdiscovery.assets.checks.suites.collector import answers_for, in_unknown_folder
 from loopdiscovery.assets.checks.suites.index import TestFiles
 from loopdiscovery.assets.checks.suites.languages import JAVASCRIPT, PYTHON, Language
 from loopdiscovery.assets.checks.suites.set_aside import is_set_aside
 from loopdiscovery.assets.gates.commands import PIPELINE
 from loopdiscovery.assets.gates.gate import Step
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import basename, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue import names_in
@@ -76,6 +77,8 @@ def hidden_runs(step: Step, leaf: Command, tests: TestFiles) -> Iterator[Doubted
     elif leaf.tool in _CONTAINERS and not _starts(str(leaf), tests.language):
         found = _by_container(leaf, here, tests)
     elif (leaf.opaque or leaf.activity is Activity.UNKNOWN or leaf.tool == "nix") and _may_run(step, leaf, tests):
+        if leaf.opaque and _code(leaf) == "missing-task":  # whatever it is, it is that package's
+            here = tests.under(parent(str(leaf.opaque.args["path"])))
         found = [tests.paths if leaf.tool == PIPELINE else here]
     for files in found:
         yield Doubted(files, Reason("suite.not-followed", command=str(leaf), cause=leaf.opaque))
@@ -173,6 +176,10 @@ def _by_own_program(leaf: Command, here: Sequence[str], tests: TestFiles) -> Ite
     is_named_so = _says_test(name, basename(parent(leaf.tool))) or is_umbrella(name)
     is_named_so &= _OTHER_WORK.isdisjoint(set(words_of(name)) - {"coverage", "docker"})
     is_named_so &= words_of(name)[:1] not in _ABOUT_TESTS or len(words_of(name)) < 3
+    own, answers = answers_for(replace(leaf, opaque=None), snapshot)
+    if own is tests and answers:  # a wrapper, such as `with-mock.py go test ./s3`
+        yield from (each.files for each in answers if not isinstance(each, Left))
+        return
     if not is_named_so and activity_of(name) not in (Activity.UNKNOWN, Activity.LINT):
         return
     code = _own_code(snapshot, leaf.tool)

@@ -94,4 +94,14 @@ DOTNET = Language(
     tool="dotnet test",
 )
 
-LANGUAGES = (PYTHON, JAVASCRIPT, GO, RUST, RUBY, JVM, PHP, DOTNET)
+SWIFT = Language(
+    name="Swift",
+    suffixes="swift",
+    named=r"Tests/(?:.*/)?[^/]*Tests?\.swift$",
+    declares=r"@Test\b|func test",
+    manifests=r"^Package\.swift$",
+    started_by=r"\b(?:swift|tuist) +test\b|\b(?:xcodebuild|fastlane|run_tests|bazel)\b",
+    tool="swift test",
+)
+
+LANGUAGES = (PYTHON, JAVASCRIPT, GO, RUST, RUBY, JVM, PHP, DOTNET, SWIFT)

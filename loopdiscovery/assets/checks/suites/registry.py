@@ -6,7 +6,18 @@ from typing import NamedTuple
 
 from loopdiscovery.assets.checks.suites.collection import Answer
 from loopdiscovery.assets.checks.suites.index import TestFiles
-from loopdiscovery.assets.checks.suites.languages import DOTNET, GO, JAVASCRIPT, JVM, PHP, PYTHON, RUBY, RUST, Language
+from loopdiscovery.assets.checks.suites.languages import (
+    DOTNET,
+    GO,
+    JAVASCRIPT,
+    JVM,
+    PHP,
+    PYTHON,
+    RUBY,
+    RUST,
+    SWIFT,
+    Language,
+)
 from loopdiscovery.tools.command import Command
 
 
@@ -39,5 +50,6 @@ RUNNERS = (
     Runner("maven", JVM, "mvn", "mvn mvnd"),
     Runner("phpunit", PHP, "phpunit", "phpunit simple-phpunit pest paratest artisan"),
     Runner("dotnet", DOTNET, "dotnet test", "dotnet"),
+    Runner("swift", SWIFT, "swift test", "swift xcodebuild"),
 )
 BY_PROGRAM = {program: runner for runner in RUNNERS for program in runner.programs.split()}

@@ -50,9 +50,8 @@ def finding_of(gap: Gap) -> Finding:
     )
     target = f"{gap.tool} in {gap.folder}" if gap.folder else gap.tool
     finding = new_finding(FindingRule.UNRUN_TESTS, gap.place.path, gap.place.line, target, message)
-    key = short_id(
-        finding.id, gap.left.limit, gap.left.name, gap.by_hand.code if gap.by_hand else "", length=len(finding.id)
-    )
+    why, script = gap.by_hand or gap.needs_set_up, gap.command if gap.starter.script else ""
+    key = short_id(finding.id, gap.left.limit, gap.left.name, why.code if why else "", script, length=len(finding.id))
     return replace(finding, id=key, files=gap.files)
 
 
@@ -63,5 +62,7 @@ def home_of(files: Sequence[str]) -> str:
 def cause_of(gap: Gap) -> Reason:
     left, run = gap.left, gap.run
     if run is None or left.limit is Limit.NO_STEP:
-        return Reason("suite.no-step", tool=gap.tool, folder=gap.folder, command=gap.command)
+        if script := gap.starter.script:
+            return Reason("suite.uncalled", command=gap.command, place=script)
+        return Reason("suite.no-step", tool=gap.tool, folder=gap.folder)
     return Reason(f"suite.{left.limit}", place=gap.place, command=gap.tool, name=left.name, entry=left.entry)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Container
 
 from loopdiscovery.assets.checks.suites.index import TestFiles
-from loopdiscovery.assets.checks.suites.languages import DOTNET, GO, JAVASCRIPT, PYTHON, RUST
+from loopdiscovery.assets.checks.suites.languages import DOTNET, GO, JAVASCRIPT, PYTHON, RUST, SWIFT
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.folder_names import FIXTURES, VENDORED
-from loopdiscovery.repo.paths import is_within, parent
+from loopdiscovery.repo.paths import is_within, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.names import word_set, words_of
 from loopdiscovery.tools.steps import per_snapshot
@@ -28,6 +28,12 @@ _READS_A_SECRET = re.compile(
     r"(?:[gG]etenv|environ(?:\.get)?|(?:process|meta|Bun)\.env|env::var|ENV(?:\.fetch)?|GetEnvironmentVariable)"
     r"[.(\[]['\"]?(\w*(?:(?:API|ACCESS|PRIVATE|SECRET)_KEY|_TOKEN|_SECRET|_PASSWORD|CREDENTIALS))\b(?!['\"]?\]? *=[^=])"
 )
+_DRIVES = re.compile(
+    r"""(?:from|import|require\() ?["']?(autocannon|k6|locust|artillery|puppeteer|selenium|vscode(?=["']))\b"""
+)
+_LOAD_TOOLS = word_set("autocannon k6 locust artillery")
+# What the project generators of Android, Laravel, Playwright and the like leave behind.
+_SCAFFOLD = re.compile(r"(?:^|/)(?:Example(?:Unit|Instrumented)?Test|example\.(?:spec|test))\.\w+$")
 _FAKES = re.compile(r"(?i)mock|monkeypatch|setenv|stub|env\.\w+ = ")
 
 
@@ -55,6 +61,8 @@ def _vendored_folders(snapshot: Snapshot) -> list[str]:
 
 def is_a_test(path: str, tests: TestFiles) -> bool:
     """By its text: helpers, and scripts that someone starts by hand, are often named like tests."""
+    if _SCAFFOLD.search(path):
+        return False
     text = tests.source(path)
     if tests.language is PYTHON:
         text = re.sub(r"(?s)(\"{3}|'{3}).*?(?:\1|\Z)", "", text)
@@ -87,6 +95,19 @@ def label_words(path: str, project: str) -> list[str]:
     return words
 
 
+def is_opt_in(constraint: str, path: str, tests: TestFiles) -> bool:
+    """A Go build tag that the product's own code needs too marks a feature, and no kind of test."""
+    if not (_BY_HAND | _NEED_A_SYSTEM).isdisjoint(words_of(constraint)) or "test" in parent(path):
+        return True
+    return constraint not in _constraints_of_code(tests.snapshot, tests, parent(path))
+
+
+@per_snapshot
+def _constraints_of_code(snapshot: Snapshot, tests: TestFiles, folder: str) -> set[str]:
+    paths = (under(folder, name) for name in snapshot.children(folder) if name.endswith(".go") and "test" not in name)
+    return {line.strip() for path in paths for line in re.findall(r"(?m)^//go:build (.*)", tests.source(path))}
+
+
 def why_by_hand(path: str, tests: TestFiles, kinds_in_ci: Container[str]) -> Reason | None:
     """`kinds_in_ci` are the labels of which CI runs most files in this suite."""
     words, text = label_words(path, tests.project_of(path)), tests.source(path)
@@ -94,10 +115,14 @@ def why_by_hand(path: str, tests: TestFiles, kinds_in_ci: Container[str]) -> Rea
         return Reason("suite.named-for-hand", word=word)
     if (secret := _READS_A_SECRET.search(text)) and not _FAKES.search(text):
         return Reason("suite.needs-secret", name=secret[1])
+    if (driver := _DRIVES.search(text)) and not _FAKES.search(text):
+        return Reason("suite.load-test" if driver[1] in _LOAD_TOOLS else "suite.needs-program", word=driver[1])
+    if tests.language is SWIFT and not tests.manifest_above(parent(path)):
+        return Reason("suite.needs-program", word="Xcode")
     if "/androidTest/" in path or "/androidInstrumentedTest/" in path:
-        return Reason("suite.needs-system", word="androidTest")
+        return Reason("suite.needs-program", word="Android")
     if tests.language is DOTNET and not tests.manifest_above(parent(path)):  # only an editor builds it
-        return Reason("suite.needs-system", word="Unity")
+        return Reason("suite.needs-program", word="Unity")
     words += ["playwright"] * ("@playwright/test" in text or "from playwright" in text)
     ordinary = ("integration",) if tests.language is RUST else ()  # Cargo's name for all of `tests/`
     kinds = (word for word in words if word in _NEED_A_SYSTEM and word not in kinds_in_ci and word not in ordinary)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from loopdiscovery.assets.checks.suites.collection import Left
 from loopdiscovery.assets.checks.suites.languages import Language
+from loopdiscovery.assets.checks.suites.starters import Starter
 from loopdiscovery.assets.gates.gate import Gate, Step
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
@@ -37,8 +38,15 @@ class Gap(Struct, frozen=True, kw_only=True):
     left: Left
     run: Run | None  # the one that comes nearest
     place: Place  # what is at fault
-    command: str  # what runs the suite from `folder`, if that is known
+    starter: Starter  # what would run them; empty if that is not known
     by_hand: Reason | None  # why they seem to be kept out of CI on purpose
+    needs_set_up: Reason | None  # they are worth running, but need more than a checkout
+    cases: int  # how many tests the first ten of them hold
+    has_neighbours: bool  # CI runs other files of their folders
+
+    @property
+    def command(self) -> str:
+        return self.starter.command
 
 
 class Suite(Struct, frozen=True, kw_only=True):

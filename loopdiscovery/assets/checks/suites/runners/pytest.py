@@ -72,11 +72,13 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     else:
         yield from (computed(tests, run.cwd, word) for word in operands)
         if any("/" in word for word in operands):
+            yield Left(Limit.SELECTION, run.cwd)
             return
         if any(tests.matching(located(run.cwd, word) or word) for word in listed):
             known, place = listed, Place(settings.path, settings.table["testpaths"].line)
             yield Left(Limit.SETTING, run.cwd, place=place, name="testpaths", last=listed[-1])
     ignored = _ignored(run.cwd, options, tests)
+    yield excluded(ignored)
     for start in (located(run.cwd, word) for word in known or ["."]):
         yield from _walk(start, ignored, settings, tests) if start is not None else ()
 
@@ -98,7 +100,7 @@ def _walk(start: str, ignored: set[str], settings: _Settings, tests: TestFiles) 
     patterns = names or ("test_*.py", "*_test.py")
     misnamed = {p for p in found if not any(fnmatchcase(f"/{p}", f"*/{name}") and _fits(p, name) for name in patterns)}
     yield Taken([path for path in found if path not in shut_out and path not in misnamed])
-    yield excluded(path for path in shut_out if skipped or path in ignored)
+    yield excluded(path for path in shut_out if skipped)
     if names:
         place = Place(settings.path, settings.table["python_files"].line)
         yield Left(Limit.SETTING, files=frozenset(misnamed), place=place, name="python_files")

@@ -1,0 +1,136 @@
+"""The command that would run tests which CI does not: a script of the repository, or else the usual one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from loopdiscovery.assets.checks.main_tools import launcher
+from loopdiscovery.assets.checks.suites.collection import Left
+from loopdiscovery.assets.checks.suites.collector import answers_for
+from loopdiscovery.assets.checks.suites.index import TestFiles
+from loopdiscovery.assets.checks.suites.languages import JAVASCRIPT, JVM, PHP
+from loopdiscovery.model.places import Place
+from loopdiscovery.repo.paths import ancestors, basename, parent, under
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.command import Command, Context, Target
+from loopdiscovery.tools.expander import Expander
+from loopdiscovery.tools.folders import nearest_file
+from loopdiscovery.tools.names import activity_of, word_set, words_of
+
+_ATTENDED = word_set("watch debug ui headed dev update record open local changed")
+_PLAIN_COMMANDS = {
+    "pytest": "pytest",
+    "go test": "go test ./...",
+    "cargo test": "cargo test",
+    "rspec": "bundle exec rspec",
+    "mvn": "mvn test",
+    "gradle": "gradle test",
+    "phpunit": "vendor/bin/phpunit",
+    "dotnet test": "dotnet test",
+    "swift test": "swift test",
+}
+_WRAPPERS = {"gradle": "gradlew", "mvn": "mvnw"}
+_MOST_SCRIPTS_IN_A_FOLDER = 20
+_MOST_NAMED_FILES = 4
+
+
+class Starter(NamedTuple):
+    command: str = ""
+    folder: str = ""  # where it is run
+    script: Place | None = None  # where the repository defines it
+
+
+class Starters:
+    def __init__(self, snapshot: Snapshot, expander: Expander) -> None:
+        self._snapshot = snapshot
+        self._all_targets = expander.targets
+        self._expander = Expander(snapshot)  # with an allowance of its own, so that no duty goes short
+        self._known: dict[tuple[Starter, str], set[str]] = {}
+
+    def of(self, files: Sequence[str], tool: str, folder: str, tests: TestFiles) -> dict[str, Starter]:
+        """For each file that one would run: the nearest, and then the one that runs most of them."""
+        plain = [Starter(*each) for each in plain_command(tests, folder, tool, files)]
+        scripts = [
+            Starter(target.command, target.cwd, Place(target.path, target.line))
+            for home in dict.fromkeys((folder, *ancestors(folder)))
+            for target in self._scripts[home][:_MOST_SCRIPTS_IN_A_FOLDER]
+        ]
+        # A package's script is how its tests are meant to be run. A Makefile may assume a developer's machine.
+        choices = [*scripts, *plain] if tests.language is JAVASCRIPT else [*plain, *scripts]
+        runs = {each: self._files(each, tool, tests).intersection(files) for each in choices}
+        found: dict[str, Starter] = {}
+        for each in sorted(choices, key=lambda each: (-len(runs[each]), each.folder != folder)):
+            found = dict.fromkeys(runs[each], each) | found
+        return found
+
+    @cached_property
+    def _scripts(self) -> dict[str, list[Target]]:
+        found = defaultdict(list)
+        for target in sorted(self._all_targets(), key=lambda target: len(target.name)):
+            if activity_of(target.name) is Activity.TEST and _ATTENDED.isdisjoint(words_of(target.name)):
+                found[target.cwd].append(target)
+        return found
+
+    def _files(self, starter: Starter, tool: str, tests: TestFiles) -> set[str]:
+        if (starter, tool) not in self._known:
+            place = starter.script or Place("", 1)
+            leaves = self._expander.expand(starter.command, Context(path=place.path, line=1, cwd=starter.folder))
+            leaves = () if any("--watch" in str(leaf) for leaf in leaves) else leaves
+            self._known[starter, tool] = {path for leaf in leaves for path in _run_by(leaf, tool, tests)}
+        return self._known[starter, tool]
+
+
+def _run_by(leaf: Command, tool: str, tests: TestFiles) -> Iterator[str]:
+    own, answers = answers_for(leaf, tests.snapshot)
+    if own is tests and answers:
+        taken = (each for each in answers if not isinstance(each, Left))
+        yield from (path for each in taken if can_run(each.tool, tool, tests) for path in each.files)
+    elif tests.language is JAVASCRIPT and _is_a_packages_test_script(leaf):
+        yield from (path for path in tests.under(leaf.cwd) if tests.project_of(path) == leaf.cwd)
+
+
+def _is_a_packages_test_script(leaf: Command) -> bool:
+    """`npm test` may start a runner of the project's own, or one that is not followed."""
+    is_own = leaf.opaque is not None and leaf.opaque.code == "opaque.program" and "test" in basename(leaf.tool)
+    return (is_own or leaf.activity is Activity.TEST) and leaf.chain[0].text.endswith(" test")
+
+
+def can_run(runner: str, written_for: str, tests: TestFiles) -> bool:
+    """Bun also runs what is written for Jest, Vitest or Node."""
+    is_free = tests.language is not JAVASCRIPT or written_for in ("", JAVASCRIPT.tool)
+    return is_free or runner == written_for or (runner == "bun test" and written_for != "playwright test")
+
+
+def plain_command(tests: TestFiles, folder: str, tool: str, files: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The runner's usual command and its folder, if one is known."""
+    snapshot = tests.snapshot
+    if tests.language is JAVASCRIPT:
+        command = _javascript_command(snapshot, folder, tool, files)
+    elif tests.language is JVM and (wrapper := nearest_file(snapshot, folder, [_WRAPPERS.get(tool, "sbtx")])):
+        command, folder = f"./{basename(wrapper)} test", parent(wrapper)
+    elif tool == "pytest" and '"pytest"' in (snapshot.text(under(folder, "uv.lock")) or ""):
+        command = "uv run pytest"
+    elif tests.language is PHP and "pestphp/pest" in snapshot.json(under(folder, "composer.json"))["require-dev"]:
+        command = "vendor/bin/pest"
+    else:
+        command = _PLAIN_COMMANDS.get(tool, "")
+    if command:
+        yield command, folder
+
+
+def _javascript_command(snapshot: Snapshot, folder: str, tool: str, files: Sequence[str]) -> str:
+    start = launcher("javascript", folder, snapshot)
+    if tool == "node --test":  # older releases of Node read no TypeScript, and take no folder or glob
+        names = [path[len(under(folder, "")) :] for path in files]
+        is_plain = len(names) <= _MOST_NAMED_FILES and all(re.fullmatch(r"\w[\w./-]*\.[cm]?js", one) for one in names)
+        return " ".join((tool, *names)) if is_plain else ""
+    if tool == "bun test":
+        return tool if start.startswith("bun") else ""
+    package = snapshot.json(under(folder, "package.json"))
+    is_set_up = tool == "vitest" or "jest" in package or any("jest.config" in one for one in snapshot.children(folder))
+    if tool in ("vitest", "jest") and tool in package["devDependencies"] and is_set_up:
+        return start + tool + " run" * (tool == "vitest")
+    return ""

@@ -1,0 +1,66 @@
+"""Where a step for tests that never run belongs, and whether they can run there as they are."""
+
+import re
+from typing import NamedTuple
+
+from loopdiscovery.assets.checks.suites.languages import GO, JAVASCRIPT, PYTHON, RUST
+from loopdiscovery.assets.checks.suites.suite import Gap
+from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.guidance.enforcing.gate_runs import Run
+from loopdiscovery.guidance.enforcing.held_checks import checks_the_code
+from loopdiscovery.guidance.enforcing.scope import passes
+from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.names import suites_in
+
+_NEEDS_A_SERVER = re.compile(rb"DATABASE_URL|REDIS_URL|MONGO\w*_UR[IL]|sqlx::test")
+
+
+class Home(NamedTuple):
+    path: str
+    gate: Gate | None = None  # None for a new workflow
+    after: int = 0  # the line of the step to follow
+
+
+def home_of_step(gap: Gap, survey: Survey) -> Home:
+    """A job that a change to these files starts, that checks their language, and that is not there to ship."""
+    runs = [run for run in survey.enforcer.gate_runs.failing if run.is_ci and _suits(run, gap)]
+    gates = {id(run.gate): run.gate for run in runs}
+    started = {key for key, gate in gates.items() if passes(gate.filters, gap.files)}
+
+    def unfitness(run: Run) -> tuple[bool, ...]:
+        is_nearest = gap.run is not None and run.place == gap.run.place
+        is_slow = bool(suites_in(f"{run.gate.path} {run.gate.name}"))
+        is_elsewhere = run.leaf.cwd != gap.folder
+        is_late = bool(run.gate.events) and "pull_request" not in run.gate.events
+        return is_late, is_slow, is_elsewhere, not is_nearest, run.check.activity is not Activity.TEST
+
+    if best := min((run for run in runs if id(run.gate) in started), key=unfitness, default=None):
+        return Home(best.gate.path, best.gate, best.place.line)
+    if survey.snapshot.is_file(".gitlab-ci.yml"):
+        return Home(".gitlab-ci.yml")
+    paths = (f".github/workflows/{name}.yml" for name in ("test", "unit-tests", "more-tests"))
+    return Home(next((path for path in paths if not survey.snapshot.exists(path)), ".github/workflows/test.yml"))
+
+
+def _suits(run: Run, gap: Gap) -> bool:
+    if not run.gate.on_change or run.ships or not checks_the_code(run):
+        return False
+    if run.check.activity is Activity.BUILD and "pull_request" not in run.gate.events:
+        return False
+    suffixes = run.leaf.use.entry.suffixes.replace("javascript", ".ts").replace(".", "").split()
+    is_nearest = gap.run is not None and run.place == gap.run.place
+    return is_nearest or not set(suffixes).isdisjoint(gap.language.suffixes.split())
+
+
+def can_run_as_it_is(gap: Gap, snapshot: Snapshot) -> bool:
+    """A checkout and the project's own lock file or requirements are all that its command needs."""
+    if not gap.command or gap.by_hand or gap.needs_set_up:
+        return False
+    if any(_NEEDS_A_SERVER.search(snapshot.read_bytes(path) or b"") for path in gap.files):
+        return False
+    if gap.language is PYTHON and not gap.command.startswith("uv "):
+        is_declared = snapshot.is_file("requirements.txt") or bool(snapshot.toml("pyproject.toml")["project"])
+        return gap.command == "pytest" and not gap.folder and is_declared
+    return gap.language in (JAVASCRIPT, GO, PYTHON, RUST)
