@@ -12,6 +12,8 @@ from loopdiscovery.guidance.enforcing.scope import passes
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.classifier import is_scanner
+from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.names import suites_in
 
 _NEEDS_A_SERVER = re.compile(rb"DATABASE_URL|REDIS_URL|MONGO\w*_UR[IL]|sqlx::test")
@@ -31,10 +33,10 @@ def home_of_step(gap: Gap, survey: Survey) -> Home:
 
     def unfitness(run: Run) -> tuple[bool, ...]:
         is_nearest = gap.run is not None and run.place == gap.run.place
-        is_slow = bool(suites_in(f"{run.gate.path} {run.gate.name}"))
         is_elsewhere = run.leaf.cwd != gap.folder
         is_late = bool(run.gate.events) and "pull_request" not in run.gate.events
-        return is_late, is_slow, is_elsewhere, not is_nearest, run.check.activity is not Activity.TEST
+        activity = run.check.activity
+        return is_late, activity is Activity.BUILD, is_elsewhere, not is_nearest, activity is not Activity.TEST
 
     if best := min((run for run in runs if id(run.gate) in started), key=unfitness, default=None):
         return Home(best.gate.path, best.gate, best.place.line)
@@ -47,11 +49,21 @@ def home_of_step(gap: Gap, survey: Survey) -> Home:
 def _suits(run: Run, gap: Gap) -> bool:
     if not run.gate.on_change or run.ships or not checks_the_code(run):
         return False
-    if run.check.activity is Activity.BUILD and "pull_request" not in run.gate.events:
+    gate, is_testing = run.gate, run.check.activity is Activity.TEST
+    if suites_in(f"{gate.path} {gate.name}") and not gap.needs_set_up:  # the slowest, and set up for other work
+        return False
+    if not is_testing and (
+        (gate.events and "pull_request" not in gate.events) or any(map(_is_other_work, gate.leaves))
+    ):
         return False
     suffixes = run.leaf.use.entry.suffixes.replace("javascript", ".ts").replace(".", "").split()
     is_nearest = gap.run is not None and run.place == gap.run.place
     return is_nearest or not set(suffixes).isdisjoint(gap.language.suffixes.split())
+
+
+def _is_other_work(leaf: Command) -> bool:
+    """Its job scans or ships, or installs too little to run tests."""
+    return is_scanner(leaf.tool) or leaf.activity is Activity.SHIP or "--ignore-scripts" in leaf.args
 
 
 def can_run_as_it_is(gap: Gap, snapshot: Snapshot) -> bool:

@@ -18,7 +18,7 @@ from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, Recurrence, Role
-from loopdiscovery.repo.paths import basename
+from loopdiscovery.repo.paths import basename, is_within
 from loopdiscovery.sources.files.duty_gaps import caught, mending, waits_for_ci
 from loopdiscovery.sources.files.minor_checks import named_at, why_minor
 from loopdiscovery.sources.files.suite_homes import can_run_as_it_is
@@ -127,7 +127,10 @@ def _no_ci(group: list[Unrun], inquiry: Inquiry) -> Iterator[Observation]:
 
 
 def _is_ready(gap: Gap, survey: Survey) -> bool:
-    others = (other for suite in survey.suites for other in suite.gaps if other.starter == gap.starter)
+    """Its command starts no test that needs more. `pytest` also enters the projects below its own."""
+    gaps = (other for suite in survey.suites for other in suite.gaps if other.tool == gap.tool)
+    is_wide = gap.tool == "pytest"
+    others = (one for one in gaps if one.starter == gap.starter or (is_wide and is_within(one.folder, gap.folder)))
     return all(can_run_as_it_is(other, survey.snapshot) for other in others)
 
 
@@ -146,7 +149,7 @@ def _first_workflow(parts: list[Part], suites: list[Gap], ready: Sequence[tuple[
         *(Reason("unrun.tool", tool=t) for t in tools),
     )
     later = steps_for([gap for gap in suites if (gap.command, gap.starter.folder) not in ready])
-    what = Reason("gap.catches-test", path="") if suites else caught(parts[0])
+    what = Reason("gap.catches-test", path="") if ready or not parts else caught(parts[0])
     return Proposal(
         title=Reason("unrun.no-ci"),
         standing=Standing.LACKING,

@@ -82,6 +82,7 @@ def _cause(gap: Gap) -> str:
     """Readable, and free of line numbers. Suites that no step enters are added in one sitting."""
     where = "" if gap.left.limit is Limit.NO_STEP else f"{gap.left.name} in {gap.place.path}"
     kind = "manual" if gap.by_hand else "system" if gap.needs_set_up else ""
+    kind += " unscripted" * (gap.left.limit is Limit.NO_STEP and not gap.command)
     return " ".join(f"unrun {kind} {gap.language.name} tests: {gap.left.limit} {where}".split())
 
 
@@ -126,12 +127,12 @@ def _harm(gaps: list[Gap]) -> Harm:
         return Harm.SMALL if first.needs_set_up else Harm.HOLE
     if first.left.limit is Limit.PATTERN and not first.has_neighbours:
         return Harm.SLIGHT
-    is_meant_to_run = first.has_neighbours or first.starter.script is not None
-    is_large = sum(gap.cases for gap in gaps) >= _MANY_CASES
-    if len(files) < _FEW and not (is_large and (is_meant_to_run or len(files) > 1)):
+    if first.left.limit is Limit.NO_STEP and not first.command:
         return Harm.SLIGHT
-    is_aside = first.left.limit is Limit.NO_STEP and not first.command
-    return Harm.SMALL if len(files) < _FEW or is_aside or all(map(_OF_TOOLING.search, files)) else Harm.HOLE
+    if len(files) < _FEW:
+        is_large = sum(gap.cases for gap in gaps) >= _MANY_CASES
+        return Harm.SMALL if is_large and (first.has_neighbours or len(files) > 1) else Harm.SLIGHT
+    return Harm.SMALL if all(map(_OF_TOOLING.search, files)) else Harm.HOLE
 
 
 def _folders(gaps: list[Gap]) -> tuple[str, ...]:

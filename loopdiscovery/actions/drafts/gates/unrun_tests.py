@@ -42,8 +42,11 @@ def mend(patch: Patch, finding: Finding, survey: Survey) -> None:
         patch.notes.append(Reason("suite.draft-may-fail"))
 
 
-def _add_operands(patch: Patch, gap: Gap, _: Survey) -> None:
+def _add_operands(patch: Patch, gap: Gap, survey: Survey) -> None:
     assert gap.run is not None
+    suite = next(suite for suite in survey.suites if gap in suite.gaps)
+    if gap.left.last.endswith(".py") and len(gap.files) > max(suite.held, 2):
+        raise NoDraftError(Reason("suite.draft-list-is-chosen", place=gap.place))
     paths = [_seen_from(gap.run.leaf.cwd, path) for path in gap.paths]
     if gap.language is GO:
         paths = [f"./{parent(path)}" if path.endswith(".go") else f"./{path}/..." for path in paths]
@@ -145,7 +148,9 @@ def _add_project(patch: Patch, gap: Gap, survey: Survey) -> None:
     home = home_of_step(gap, survey)
     # A crate may need system libraries, which a job that compiles it has.
     builds = (leaf for leaf in (home.gate.leaves if home.gate else ()) if leaf.tool == "cargo")
-    is_built = gap.language is not RUST or any(leaf.cwd == gap.folder and "fmt" not in leaf.args for leaf in builds)
+    is_built = gap.language is not RUST or any(
+        leaf.cwd == gap.starter.folder and "fmt" not in leaf.args for leaf in builds
+    )
     if not (is_built and can_run_as_it_is(gap, survey.snapshot)):
         raise NoDraftError(Reason("suite.draft-needs-set-up", folder=gap.folder or gap.paths[0]))
     check = new_check(from_root(gap.command, gap.starter.folder), survey)

@@ -25,7 +25,7 @@ _NO_STEP = Left(Limit.NO_STEP)
 _MOST_RUNS_IN_A_FOLDER = 20
 _A_WHOLE_SUITE = 5
 # Where a script runs the files that these leave out, they are that script's, and no step calls it.
-_OF_ANOTHER_RUN = (Limit.PATTERN, Limit.SETTING, Limit.BUILD_TAG)
+_OF_ANOTHER_RUN = (Limit.PATTERN, Limit.SETTING)
 
 
 def find_suites(
@@ -161,8 +161,10 @@ class _Comparison:
         reasons = {path: why_by_hand(path, tests, +balance) for path in unrun}
         secrets = [why for why in reasons.values() if why and why.code == "suite.needs-secret"]
         shared = secrets[0] if 2 * len(secrets) > len(files) else None  # the rest get it through a helper
-        starters = self._starters.of(unrun, tool, folder, tests) if unrun else {}
-        sizes = Counter(starters.values())
+        wanted = {path for path in unrun if not reasons[path]}
+        starters = self._starters.of(unrun, wanted, tool, folder, tests) if unrun else {}
+        ordinary = {starters.get(path) for path in wanted}
+        sizes = Counter(each for each in starters.values() if each not in ordinary)
         causes = defaultdict(list)
         for path in unrun:
             starter = starters.get(path, Starter())
@@ -172,8 +174,6 @@ class _Comparison:
             by_hand = self._on_purpose(path, left) or reasons[path] or shared
             if starter.script and left.limit in _OF_ANOTHER_RUN:
                 left = _NO_STEP
-            elif left.limit is Limit.BUILD_TAG:
-                starter = Starter()
             written = Place(run.leaf.chain[-1].path, run.leaf.chain[-1].line) if run and left is not _NO_STEP else None
             place = left.place or written or starter.script or (run.place if run else defined_at)
             is_a_suite = starter.script is not None and left is _NO_STEP and sizes[starter] >= _A_WHOLE_SUITE

@@ -63,6 +63,6 @@ def cause_of(gap: Gap) -> Reason:
     left, run = gap.left, gap.run
     if run is None or left.limit is Limit.NO_STEP:
         if script := gap.starter.script:
-            return Reason("suite.uncalled", command=gap.command, place=script)
+            return Reason("suite.uncalled", command=gap.command, place=script, files=len(gap.files))
         return Reason("suite.no-step", tool=gap.tool, folder=gap.folder)
     return Reason(f"suite.{left.limit}", place=gap.place, command=gap.tool, name=left.name, entry=left.entry)

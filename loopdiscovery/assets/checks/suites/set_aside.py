@@ -97,14 +97,14 @@ def label_words(path: str, project: str) -> list[str]:
 
 def is_opt_in(constraint: str, path: str, tests: TestFiles) -> bool:
     """A Go build tag that the product's own code needs too marks a feature, and no kind of test."""
-    if not (_BY_HAND | _NEED_A_SYSTEM).isdisjoint(words_of(constraint)) or "test" in parent(path):
+    if not (_BY_HAND | _NEED_A_SYSTEM | _TEST_WORDS).isdisjoint(words_of(f"{constraint} {parent(path)}")):
         return True
     return constraint not in _constraints_of_code(tests.snapshot, tests, parent(path))
 
 
 @per_snapshot
 def _constraints_of_code(snapshot: Snapshot, tests: TestFiles, folder: str) -> set[str]:
-    paths = (under(folder, name) for name in snapshot.children(folder) if name.endswith(".go") and "test" not in name)
+    paths = (under(folder, name) for name in snapshot.children(folder) if re.search(r"(?<!_test)\.go$", name))
     return {line.strip() for path in paths for line in re.findall(r"(?m)^//go:build (.*)", tests.source(path))}
 
 

@@ -10,7 +10,7 @@ from loopdiscovery.assets.checks.main_tools import launcher
 from loopdiscovery.assets.checks.suites.collection import Left
 from loopdiscovery.assets.checks.suites.collector import answers_for
 from loopdiscovery.assets.checks.suites.index import TestFiles
-from loopdiscovery.assets.checks.suites.languages import JAVASCRIPT, JVM, PHP
+from loopdiscovery.assets.checks.suites.languages import JAVASCRIPT, JVM, PHP, RUST
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import ancestors, basename, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
@@ -32,9 +32,9 @@ _PLAIN_COMMANDS = {
     "dotnet test": "dotnet test",
     "swift test": "swift test",
 }
-_WRAPPERS = {"gradle": "gradlew", "mvn": "mvnw"}
+_WRAPPERS = {"gradle": ("gradlew",), "mvn": ("mvnw",)}
 _MOST_SCRIPTS_IN_A_FOLDER = 20
-_MOST_NAMED_FILES = 4
+_LONGEST_COMMAND = 60
 
 
 class Starter(NamedTuple):
@@ -50,8 +50,10 @@ class Starters:
         self._expander = Expander(snapshot)  # with an allowance of its own, so that no duty goes short
         self._known: dict[tuple[Starter, str], set[str]] = {}
 
-    def of(self, files: Sequence[str], tool: str, folder: str, tests: TestFiles) -> dict[str, Starter]:
-        """For each file that one would run: the nearest, and then the one that runs most of them."""
+    def of(
+        self, files: Sequence[str], wanted: set[str], tool: str, folder: str, tests: TestFiles
+    ) -> dict[str, Starter]:
+        """For each file that one would run: the one that runs most of those `wanted`, and then the nearest."""
         plain = [Starter(*each) for each in plain_command(tests, folder, tool, files)]
         scripts = [
             Starter(target.command, target.cwd, Place(target.path, target.line))
@@ -62,7 +64,8 @@ class Starters:
         choices = [*scripts, *plain] if tests.language is JAVASCRIPT else [*plain, *scripts]
         runs = {each: self._files(each, tool, tests).intersection(files) for each in choices}
         found: dict[str, Starter] = {}
-        for each in sorted(choices, key=lambda each: (-len(runs[each]), each.folder != folder)):
+        is_far = {each: tests.language is JAVASCRIPT and each.folder != folder for each in choices}
+        for each in sorted(choices, key=lambda each: (-len(runs[each] & wanted), is_far[each])):
             found = dict.fromkeys(runs[each], each) | found
         return found
 
@@ -107,9 +110,12 @@ def can_run(runner: str, written_for: str, tests: TestFiles) -> bool:
 def plain_command(tests: TestFiles, folder: str, tool: str, files: Sequence[str]) -> Iterator[tuple[str, str]]:
     """The runner's usual command and its folder, if one is known."""
     snapshot = tests.snapshot
+    if tests.language is RUST and files:
+        homes = (home for home in ancestors(folder) if snapshot.toml(under(home, "Cargo.toml"))["workspace"])
+        yield from (("cargo test --workspace", home) for home in homes)
     if tests.language is JAVASCRIPT:
-        command = _javascript_command(snapshot, folder, tool, files)
-    elif tests.language is JVM and (wrapper := nearest_file(snapshot, folder, [_WRAPPERS.get(tool, "sbtx")])):
+        command = _javascript_command(tests, folder, tool, files)
+    elif tests.language is JVM and (wrapper := nearest_file(snapshot, folder, _WRAPPERS.get(tool, ()))):
         command, folder = f"./{basename(wrapper)} test", parent(wrapper)
     elif tool == "pytest" and '"pytest"' in (snapshot.text(under(folder, "uv.lock")) or ""):
         command = "uv run pytest"
@@ -121,12 +127,14 @@ def plain_command(tests: TestFiles, folder: str, tool: str, files: Sequence[str]
         yield command, folder
 
 
-def _javascript_command(snapshot: Snapshot, folder: str, tool: str, files: Sequence[str]) -> str:
+def _javascript_command(tests: TestFiles, folder: str, tool: str, files: Sequence[str]) -> str:
+    snapshot = tests.snapshot
     start = launcher("javascript", folder, snapshot)
-    if tool == "node --test":  # older releases of Node read no TypeScript, and take no folder or glob
-        names = [path[len(under(folder, "")) :] for path in files]
-        is_plain = len(names) <= _MOST_NAMED_FILES and all(re.fullmatch(r"\w[\w./-]*\.[cm]?js", one) for one in names)
-        return " ".join((tool, *names)) if is_plain else ""
+    if tool == "node --test":  # older releases of Node read no TypeScript and take no folder, so the shell lists them
+        globs = sorted({re.sub(r"[^/]*(?=[._-]test\.[cm]?js$)", "*", path, count=1) for path in files})
+        command = " ".join((tool, *(glob[len(under(folder, "")) :] for glob in globs)))
+        is_plain = len(command) <= _LONGEST_COMMAND and all(re.fullmatch(r"[\w./*-]*\.[cm]?js", one) for one in globs)
+        return command if is_plain and all(set(tests.matching(glob)) <= set(files) for glob in globs) else ""
     if tool == "bun test":
         return tool if start.startswith("bun") else ""
     package = snapshot.json(under(folder, "package.json"))
