@@ -5,7 +5,7 @@ from tests.suites.files import package, written
 from tests.suites.test_runners import CRATES, RAKEFILE
 from tests.suites.test_unrun_tests import WORKSPACE
 
-PYTHON = written("tests/test_a.py lib/test_b.py")
+PYTHON = written("tests/test_a.py lib/test_b.py lib/test_c.py lib/test_d.py")
 CASES = {
     "list": ("|\n  pytest \\\n    tests \\\n    -q", PYTHON, ["lib \\"]),
     "testpaths": (
@@ -15,24 +15,29 @@ CASES = {
     ),
     "script": (
         "bun run test",
-        written("src/a.test.ts lib/b.test.ts") | {"package.json": package("a", test="bun test ./src")},
+        written("src/a.test.ts lib/b.test.ts lib/c.test.ts lib/d.test.ts")
+        | {"package.json": package("a", test="bun test ./src")},
         ['"test": "bun test ./src ./lib"'],
     ),
     "filter": ("pnpm --filter a test", WORKSPACE, ["- run: pnpm --filter a --filter b --filter c test"]),
-    "go": ("go test -race", written("a_test.go pkg/b_test.go") | {"go.mod": ""}, ["- run: go test -race ./..."]),
+    "go": (
+        "go test -race",
+        written("a_test.go pkg/b_test.go pkg/c_test.go pkg/d_test.go") | {"go.mod": ""},
+        ["- run: go test -race ./..."],
+    ),
     "cargo": (
         "cargo test",
-        CRATES | written("src/lib.rs crates/a/src/lib.rs crates/b/src/lib.rs"),
+        CRATES | written("src/lib.rs crates/a/src/lib.rs crates/b/src/lib.rs crates/b/src/c.rs"),
         ["- run: cargo test --workspace"],
     ),
     "rake": (
         "rake",
-        written("test/a_test.rb spec/b_spec.rb") | {"Rakefile": RAKEFILE},
+        written("test/a_test.rb spec/b_spec.rb spec/c_spec.rb spec/d_spec.rb") | {"Rakefile": RAKEFILE},
         ["task default: [:test, :spec]"],
     ),
     "step": (
         "go test ./...",
-        written("a_test.go inner/b_test.go") | {"go.mod": "", "inner/go.mod": ""},
+        written("a_test.go inner/b_test.go inner/c_test.go inner/d_test.go") | {"go.mod": "", "inner/go.mod": ""},
         ["- run: go test ./...", "working-directory: inner"],
     ),
 }
@@ -47,3 +52,9 @@ def test_the_patch_mends_the_place_that_leaves_tests_out(repo, apply, command, f
 def test_no_command_is_added_that_would_start_tests_that_need_a_secret(repo, refusal):
     live = {"apps/b/paid.test.ts": "test('it', () => buy(process.env.SHOP_API_KEY))\n", "apps/c/x.test.ts": ""}
     assert "SHOP_API_KEY" in refusal(repo({CI: workflow("run: pnpm --filter a test"), **WORKSPACE, **live}))
+
+
+def test_projects_that_no_job_suits_share_one_new_workflow(repo, apply):
+    files = written("a/x_test.go a/y_test.go b/x_test.go") | {"a/go.mod": "", "b/go.mod": ""}
+    lines = [line.strip() for line in apply(repo({CI: workflow("run: ruff check"), **files}))]
+    assert [line for line in lines if "working" in line] == ["working-directory: a", "working-directory: b"]

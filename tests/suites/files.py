@@ -10,6 +10,7 @@ _TEXTS = {
     "rb": "it 'works' do\nend\n",
     "java": "class A { @Test void it() {} }\n",
     "php": "<?php function testIt() {}\n",
+    "swift": "@Test func it() {}\n",
     "cs": "class A { [Fact] void It() {} }\n",
 }
 

@@ -112,6 +112,12 @@ CASES = {
         "tests/Unit/ATest.php",
         "tests/Feature/BTest.php",
     ),
+    "swift": (
+        {"A/Package.swift": "", "B/Package.swift": ""},
+        ["swift test --package-path A"],
+        "A/Tests/ATests/OneTests.swift",
+        "B/Tests/BTests/TwoTests.swift",
+    ),
     "dotnet": (
         {"All.sln": 'Project("x") = "A", "tests\\A\\A.csproj"\n', "tests/A/A.csproj": "", "tests/B/B.csproj": ""},
         ["dotnet test -c Release"],

@@ -84,3 +84,54 @@ def test_each_suite_is_a_row_of_gates(report):
         ("apps/b", "partial", 2, ["apps/b/y.test.ts"], [{"path": CI, "line": 7}]),
         ("apps/c", "unenforced", 1, ["apps/c/x.test.ts"], []),
     ]
+
+
+def _fixes(found):
+    return [loop["action"] for loop in handed_off(found)]
+
+
+def test_files_of_another_runner_get_the_script_that_runs_them(report):
+    files = {f"tools/{name}.test.mjs": "import test from 'node:test'\ntest('it', () => {})\n" for name in "abc"}
+    files |= written("src/a.test.ts") | {"vitest.config.ts": "export default { test: { include: ['src/**'] } }"}
+    scripts = {"test": "vitest run", "test:one": "node --test tools/a.test.mjs"}
+    plain = report(files | {"package.json": package("a", **scripts)}, "npm test")
+    scripts["test:tools"] = "node --test tools/*.test.mjs"
+    scripted = report(files | {"package.json": package("a", **scripts)}, "npm test")
+    assert _fixes(plain) == ["Run `node --test tools/*.test.mjs` from ci.yml"]
+    assert _fixes(scripted) == ["Run `npm run test:tools` from ci.yml"]
+
+
+def test_a_file_that_is_run_as_a_program_is_no_run_of_pytest(report):
+    found = report(written("test_a.py test_b.py test_c.py test_d.py"), "ruff check", "python test_a.py")
+    assert _fixes(found) == ["Run `pytest` from ci.yml"]
+
+
+def test_strays_scaffolding_load_tests_and_what_a_hook_runs_take_no_slot(report):
+    files = written("apps/a/x.test.ts apps/a/example.spec.ts apps/c/x.test.ts") | {
+        **{f"apps/{name}/package.json": package(name, test="vitest run") for name in "abc"},
+        **written("apps/b/x.test.ts apps/b/y.test.ts apps/b/z.test.ts"),
+        **{f"apps/a/{name}.test.ts": "import load from 'autocannon'\ntest('it', () => {})\n" for name in "pqr"},
+        "package.json": package("top", prepare="husky"),
+    }
+    step = "cd apps/a && npx vitest run x.test"
+    found = report(files | {".husky/pre-push": "cd apps/b && npm test\n"}, step)
+    assert len(unrun(found)) == 7 and handed_off(found) == []
+    assert [loop["title"] for loop in handed_off(report(files, step))] == ["4 test files never run in CI"]
+
+
+def test_a_build_tag_of_the_products_own_code_is_not_opt_in(report):
+    tagged = {name: f"//go:build vfs\n\n{text}" for name, text in written("a_test.go b_test.go c_test.go").items()}
+    files = tagged | written("d_test.go") | {"go.mod": "", "mock.py": ""}
+    steps = "go test ./...", "./mock.py go test ./d_test.go"
+    assert handed_off(report(files, *steps)) == []
+    assert "`vfs`" in _fixes(report(files | {"vfs.go": "//go:build vfs\n\npackage p\n"}, *steps))[0]
+
+
+def test_a_step_goes_to_no_job_that_ships_or_that_the_files_do_not_start(report):
+    files = written("api/a_test.go api/b_test.go api/c_test.go") | {
+        "api/go.mod": "",
+        ".github/workflows/deploy.yml": workflow("run: go vet ./..."),
+        ".github/workflows/site.yml": workflow("run: go vet ./...", on="{pull_request: {paths: ['site/**']}}"),
+    }
+    assert _fixes(report(files, "ruff check")) == ["Run `go test ./...` in api from a new test.yml"]
+    assert _fixes(report(files, "go vet ./...")) == ["Run `go test ./...` in api from ci.yml"]

@@ -63,7 +63,7 @@ def _suits(run: Run, gap: Gap) -> bool:
 
 def _is_other_work(leaf: Command) -> bool:
     """Its job scans or ships, or installs too little to run tests."""
-    return is_scanner(leaf.tool) or leaf.activity is Activity.SHIP or "--ignore-scripts" in leaf.args
+    return is_scanner(leaf.use.key) or leaf.activity is Activity.SHIP or "--ignore-scripts" in leaf.args
 
 
 def can_run_as_it_is(gap: Gap, snapshot: Snapshot) -> bool:

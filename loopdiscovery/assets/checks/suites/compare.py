@@ -40,10 +40,9 @@ def find_suites(
     others = [run for run, _, answers in answered if run.gate.wired and not answers]
     suites: list[Suite] = []
     starters, in_hooks = Starters(snapshot, expander), _run_by_hooks(snapshot, gates)
-    has_servers = any(re.search(r"(?m)^ +services:", snapshot.text(path) or "") for path in {job.path for job in jobs})
     for tests in find_test_files(snapshot).values():
         own_runs = [(run, answers) for run, own, answers in answered if own is tests]
-        suites += _Comparison(tests, own_runs, others, starters, in_hooks, has_servers).suites(is_excluded)
+        suites += _Comparison(tests, own_runs, others, starters, in_hooks).suites(is_excluded)
     return suites
 
 
@@ -51,11 +50,16 @@ def _weakness(run: Run) -> tuple[bool, ...]:
     return not run.can_stop_a_change, not run.gate.wired, "pull_request" not in run.gate.events
 
 
-def _run_by_hooks(snapshot: Snapshot, gates: Gates) -> dict[str, Place]:
+def _run_by_hooks(snapshot: Snapshot, gates: Gates) -> dict[tuple[str, str], Place]:
+    """By file and runner. A hook that picks files as it runs picks them from its own project."""
+    found: dict[tuple[str, str], Place] = {}
     hooks = (gate for gate in gates.gates if gate.is_git_hook and gate.wired)
-    runs = (Run(gate, step, leaf) for gate in hooks for step in gate.steps for leaf in step.leaves)
-    answers = ((run, each) for run in runs for each in answers_for(run.leaf, snapshot)[1])
-    return {path: run.place for run, each in answers if not isinstance(each, Left) for path in each.files}
+    for run in (Run(gate, step, leaf) for gate in hooks for step in gate.steps for leaf in step.leaves):
+        tests, answers = answers_for(run.leaf, snapshot)
+        for each in (each for each in answers if not isinstance(each, Left)):
+            own = (path for path in each.files if tests and tests.project_of(path) == run.leaf.cwd)
+            found |= {(path, each.tool): run.place for path in (each.files if isinstance(each, Taken) else own)}
+    return found
 
 
 class _Comparison:
@@ -67,11 +71,9 @@ class _Comparison:
         answered: list[tuple[Run, list[Answer]]],
         others: list[Run],
         starters: Starters,
-        in_hooks: dict[str, Place],
-        has_servers: bool,
+        in_hooks: dict[tuple[str, str], Place],
     ) -> None:
         self._starters, self._in_hooks = starters, in_hooks
-        self._has_servers = has_servers  # some job starts a database or the like, so CI is no stranger to that
         self._runners: dict[int, str] = {}  # by the id of a run; none for a file that is run as a program
         self._tests = tests
         self._taken: dict[str, tuple[Run, str]] = {}
@@ -171,13 +173,13 @@ class _Comparison:
             run, left = self._cause(path, folder)
             if left is _NO_STEP and (own := next((run for run in runs if id(run) in self._runners), None)):
                 run, left = own, Left(Limit.PATTERN)
-            by_hand = self._on_purpose(path, left) or reasons[path] or shared
+            by_hand = self._on_purpose(path, tool, left) or reasons[path] or shared
             if starter.script and left.limit in _OF_ANOTHER_RUN:
                 left = _NO_STEP
             written = Place(run.leaf.chain[-1].path, run.leaf.chain[-1].line) if run and left is not _NO_STEP else None
             place = left.place or written or starter.script or (run.place if run else defined_at)
             is_a_suite = starter.script is not None and left is _NO_STEP and sizes[starter] >= _A_WHOLE_SUITE
-            can_be_set_up = is_a_suite and self._has_servers and not shared and tool != "playwright test"
+            can_be_set_up = is_a_suite and not shared and tool != "playwright test"
             needs = by_hand if can_be_set_up and by_hand and by_hand.code == "suite.needs-system" else None
             by_hand = None if needs else by_hand
             key = place, left.limit, left.name, by_hand and by_hand.code, bool(needs), left is _NO_STEP and starter
@@ -242,11 +244,11 @@ class _Comparison:
     def _takes_from(self, run: Run, project: str) -> bool:
         return any(each is run for each, _ in self._near.get(project, ()))
 
-    def _on_purpose(self, path: str, left: Left) -> Reason | None:
+    def _on_purpose(self, path: str, tool: str, left: Left) -> Reason | None:
         if path in self._switched_off:
             return Reason("suite.job-is-off", place=self._switched_off[path].place)
-        if path in self._in_hooks:
-            return Reason("suite.in-a-hook", place=self._in_hooks[path])
+        if (path, tool) in self._in_hooks:
+            return Reason("suite.in-a-hook", place=self._in_hooks[path, tool])
         if left.limit is Limit.BUILD_TAG and is_opt_in(left.name, path, self._tests):
             return Reason("suite.opt-in-tag", tag=left.name)
         return Reason("suite.excluded-by-name") if left.limit is Limit.EXCLUDED else None

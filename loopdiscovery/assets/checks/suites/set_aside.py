@@ -99,7 +99,8 @@ def is_opt_in(constraint: str, path: str, tests: TestFiles) -> bool:
     """A Go build tag that the product's own code needs too marks a feature, and no kind of test."""
     if not (_BY_HAND | _NEED_A_SYSTEM | _TEST_WORDS).isdisjoint(words_of(f"{constraint} {parent(path)}")):
         return True
-    return constraint not in _constraints_of_code(tests.snapshot, tests, parent(path))
+    folders = (parent(path), tests.project_of(path))
+    return not any(constraint in _constraints_of_code(tests.snapshot, tests, folder) for folder in folders)
 
 
 @per_snapshot
