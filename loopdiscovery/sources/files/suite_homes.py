@@ -16,6 +16,7 @@ from loopdiscovery.tools.classifier import is_scanner
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.names import suites_in
 
+_OTHER_LISTS = ("requirements.txt", "setup.py", "Pipfile", "poetry.lock", "uv.lock", "environment.yml")
 _NEEDS_A_SERVER = re.compile(rb"DATABASE_URL|REDIS_URL|MONGO\w*_UR[IL]|sqlx::test")
 
 
@@ -74,5 +75,6 @@ def can_run_as_it_is(gap: Gap, snapshot: Snapshot) -> bool:
         return False
     if gap.language is PYTHON and not gap.command.startswith("uv "):
         is_declared = snapshot.is_file("requirements.txt") or bool(snapshot.toml("pyproject.toml")["project"])
-        return gap.command == "pytest" and not gap.folder and is_declared
+        is_elsewhere = any(map(snapshot.named, _OTHER_LISTS))  # of packages, which the draft would not install
+        return gap.command == "pytest" and not gap.folder and (is_declared or not is_elsewhere)
     return gap.language in (JAVASCRIPT, GO, PYTHON, RUST)
