@@ -24,6 +24,7 @@ COMMITS_IN_A_PACKAGE = 7
 PULLS_IN_A_PACKAGE = 5
 PACKAGES_FOR_A_MEMBER = 4  # of the fleet
 START = 1_767_225_600  # of the history, in seconds
+COMMITTER = "Benchmark <benchmark@example.com>"
 STEP = "Run npm run lint && npm test"
 COMMANDS = {
     **{name: name for name in ("discover", "inventory", "gates", "graph", "check", "init")},
@@ -85,14 +86,14 @@ def write_repository(root: Path, packages: int) -> None:
     def data(text: str) -> str:
         return f"data {len(text.encode())}\n{text}\n"
 
-    stream = "".join(
-        f"commit refs/heads/main\ncommitter Benchmark <benchmark@example.com> {START + 600 * number} +0000\n"
-        + data(subject)
-        + "".join(f"M 100644 inline {path}\n{data(text)}" for path, text in files)
-        for number, (subject, files) in enumerate(commits(packages))
-    )
     subprocess.run(["git", "init", "--quiet", "--initial-branch=main", root], check=True)
-    subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input=stream.encode(), check=True)
+    # Through a file, since the peak memory of this process would count as that of every command that it starts.
+    with tempfile.TemporaryFile("w+") as stream:
+        for number, (subject, files) in enumerate(commits(packages)):
+            stream.write(f"commit refs/heads/main\ncommitter {COMMITTER} {START + 600 * number} +0000\n{data(subject)}")
+            stream.writelines(f"M 100644 inline {path}\n{data(text)}" for path, text in files)
+        stream.seek(0)
+        subprocess.run(["git", "fast-import", "--quiet"], cwd=root, stdin=stream, check=True)
     subprocess.run(["git", "reset", "--quiet", "--hard"], cwd=root, check=True)
 
 

@@ -1,8 +1,10 @@
 """Paths relative to the repository's root. The root itself is the empty string."""
 
 import posixpath
+from functools import lru_cache
 
 
+@lru_cache(maxsize=16384)
 def join(folder: str, path: str) -> str | None:
     """`path` as seen from `folder`, or None when it is absolute or leaves the root."""
     joined = posixpath.normpath(f"{folder}/{path}" if folder and not path.startswith("/") else path)

@@ -37,16 +37,11 @@ class Markdown:
     @cached_property
     def blocks(self) -> list[Block]:
         """Every block in reading order, each before the blocks inside it."""
-        return build_blocks(self.events, self.line_at)
-
-    @cached_property
-    def events(self) -> tuple[Any, ...]:
-        return tuple(self.stream())
+        return build_blocks(self.stream(), self.line_at)
 
     def stream(self) -> Iterable[Any]:
         """The events for a single pass. Not keeping them is what lets thousands of files be read in little memory."""
-        is_kept = "events" in vars(self)  # where `cached_property` puts them
-        return self.events if is_kept else pyromark.events_with_range(self.body, options=_OPTIONS)
+        return pyromark.events_with_range(self.body, options=_OPTIONS)
 
     @cached_property
     def definition_lines(self) -> dict[str, int]:

@@ -34,7 +34,8 @@ class DocReader:
         self._sites = Sites(snapshot)
         self._fragments = Fragments(snapshot)
         self._mentions = Mentions(snapshot)
-        self._pointers_of_guide = cache(find_pointers)  # copies of a guide share their Markdown
+        # The copies of a guide share their Markdown.
+        self._pointers_of_guide, self._imports = cache(find_pointers), cache(find_imports)
         self._read: dict[str, References] = {}
 
     def is_doc(self, path: str) -> bool:
@@ -59,7 +60,7 @@ class DocReader:
         guide = self.guides.get(doc)
         markdown = self.snapshot.markdown(doc) if guide else Markdown(self.snapshot.text(doc, keep=False) or "")
         if guide:
-            yield from filter(None, (follow_import(self.snapshot, guide, found) for found in find_imports(markdown)))
+            yield from filter(None, (follow_import(self.snapshot, guide, found) for found in self._imports(markdown)))
         is_mdx = doc.lower().endswith(".mdx")
         if not is_mdx and self._points_nowhere(doc, markdown):
             return

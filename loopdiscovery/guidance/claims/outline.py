@@ -171,5 +171,6 @@ def _leads_in(above: Block, block: Block) -> bool:
     if above.kind is not BlockKind.PARAGRAPH:
         return False
     text = above.text.rstrip("* ")
-    points_down = any(word in text[-160:].lower() for word in ("following", "these", "below"))
-    return block.kind is BlockKind.FENCE or points_down or not text.endswith((".", "!"))
+    if block.kind is BlockKind.FENCE or not text.endswith((".", "!")):
+        return True
+    return any(word in text[-160:].lower() for word in ("following", "these", "below"))

@@ -1,8 +1,8 @@
 """Word patterns, written to be read and compiled only when first used."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 
 # In a Sentence's words each code span is one of these characters, so that no pattern matches inside code.
 COMMAND, PATH, SKILL, CODE = MARKS = "\ue000\ue001\ue002\ue003"
@@ -29,13 +29,18 @@ class Phrases:
         return self.source
 
     def search(self, words: str, start: int = 0) -> re.Match[str] | None:
-        return self._compiled.search(words, start)
+        return self._search(words, start)
 
     def match(self, words: str, start: int = 0) -> re.Match[str] | None:
         return self._compiled.match(words, start)
 
     def finditer(self, words: str) -> Iterator[re.Match[str]]:
         return self._compiled.finditer(words)
+
+    @cached_property
+    def _search(self) -> Callable[[str, int], re.Match[str] | None]:
+        """Several readers ask about one sentence, and a guide is often copied for each host."""
+        return lru_cache(maxsize=4096)(self._compiled.search)
 
     @cached_property
     def _compiled(self) -> re.Pattern[str]:

@@ -27,7 +27,7 @@ _SPAN = re.compile(
     r"|(?<![^\s(\"'])(?P<bare>(?=[\w@-]*+(?:/|\.\w))[\w.*/@-]{1,200}(?<!\.))"
 )
 # A full stop that ends no abbreviation, and that no lower-case letter follows.
-_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][)\"']?\s++(?![a-z])|[。\uff01]")
+_END = re.compile(r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\betc.)(?<!\bvs.)[)\"']?\s++(?![a-z])|[。\uff01]")
 _DECORATION = re.compile(rf"\*\*|[{MARKS}\ufe0f]")
 _STRUCK_OUT = re.compile(r"~~[^~]{0,400}+~~")
 

@@ -1,7 +1,5 @@
 """Duties that name no command: a kind of check to run, or something to keep up to date."""
 
-from functools import lru_cache
-
 from loopdiscovery.guidance.claims.mood import RUNS, imperative
 from loopdiscovery.guidance.claims.phrases import Phrases
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -56,7 +54,6 @@ TOGETHER = Phrases(r"""
 """)
 
 
-@lru_cache(maxsize=8192)
 def activities_in(words: str) -> tuple[str, ...]:
     """The kinds of check that the words order: "run the tests and the linter"."""
     if _SNAPSHOTS.search(words):
