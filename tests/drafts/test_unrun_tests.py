@@ -58,3 +58,15 @@ def test_projects_that_no_job_suits_share_one_new_workflow(repo, apply):
     files = written("a/x_test.go a/y_test.go b/x_test.go") | {"a/go.mod": "", "b/go.mod": ""}
     lines = [line.strip() for line in apply(repo({CI: workflow("run: ruff check"), **files}))]
     assert [line for line in lines if "working" in line] == ["working-directory: a", "working-directory: b"]
+
+
+@pytest.mark.parametrize(
+    ("table", "command"),
+    [("dependency-groups", "uv run pytest"), ("project.optional-dependencies", "uv run --extra dev pytest")],
+)
+def test_uv_is_asked_for_the_extra_that_brings_pytest(repo, apply, table, command):
+    files = written("api/test_a.py api/test_b.py api/test_c.py") | {
+        "api/uv.lock": 'name = "pytest"\n',
+        "api/pyproject.toml": f'[{table}]\ndev = ["pytest>=8"]\n',
+    }
+    assert any(line.endswith(f"run: {command}") for line in apply(repo({CI: workflow("run: ruff check"), **files})))

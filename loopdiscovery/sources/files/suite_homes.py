@@ -10,11 +10,11 @@ from loopdiscovery.guidance.enforcing.gate_runs import Run
 from loopdiscovery.guidance.enforcing.held_checks import checks_the_code
 from loopdiscovery.guidance.enforcing.scope import passes
 from loopdiscovery.guidance.survey import Survey
-from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import is_scanner
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.names import suites_in
+from loopdiscovery.tools.node.packages import manager_of, members
 
 _OTHER_LISTS = ("requirements.txt", "setup.py", "Pipfile", "poetry.lock", "uv.lock", "environment.yml")
 _NEEDS_A_SERVER = re.compile(rb"DATABASE_URL|REDIS_URL|MONGO\w*_UR[IL]|sqlx::test")
@@ -40,7 +40,9 @@ def home_of_step(gap: Gap, survey: Survey) -> Home:
         return is_late, activity is Activity.BUILD, is_elsewhere, not is_nearest, activity is not Activity.TEST
 
     if best := min((run for run in runs if id(run.gate) in started), key=unfitness, default=None):
-        return Home(best.gate.path, best.gate, best.place.line)
+        tests = (run for run in runs if run.gate is best.gate and run.check.activity is Activity.TEST)
+        last = best if best.check.activity is Activity.TEST else max(tests, key=lambda run: run.position, default=best)
+        return Home(best.gate.path, best.gate, last.place.line)
     if survey.snapshot.is_file(".gitlab-ci.yml"):
         return Home(".gitlab-ci.yml")
     paths = (f".github/workflows/{name}.yml" for name in ("test", "unit-tests", "more-tests"))
@@ -57,6 +59,8 @@ def _suits(run: Run, gap: Gap) -> bool:
         (gate.events and "pull_request" not in gate.events) or any(map(_is_other_work, gate.leaves))
     ):
         return False
+    if gap.language is JAVASCRIPT and run.leaf.cwd != gap.folder and any(map(_installs_a_part, gate.leaves)):
+        return False
     suffixes = run.leaf.use.entry.suffixes.replace("javascript", ".ts").replace(".", "").split()
     is_nearest = gap.run is not None and run.place == gap.run.place
     return is_nearest or not set(suffixes).isdisjoint(gap.language.suffixes.split())
@@ -67,9 +71,19 @@ def _is_other_work(leaf: Command) -> bool:
     return is_scanner(leaf.use.key) or leaf.activity is Activity.SHIP or "--ignore-scripts" in leaf.args
 
 
-def can_run_as_it_is(gap: Gap, snapshot: Snapshot) -> bool:
+def _installs_a_part(leaf: Command) -> bool:
+    is_install = leaf.activity in (Activity.INSTALL, Activity.LOCK)
+    return is_install and any(
+        arg.startswith(("--filter", "--workspace=")) or arg in ("-F", "focus") for arg in leaf.args
+    )
+
+
+def can_run_as_it_is(gap: Gap, survey: Survey) -> bool:
     """A checkout and the project's own lock file or requirements are all that its command needs."""
     if not gap.command or gap.by_hand or gap.needs_set_up:
+        return False
+    snapshot = survey.snapshot
+    if gap.language is JAVASCRIPT and _is_in_doubt(gap, survey):
         return False
     if any(_NEEDS_A_SERVER.search(snapshot.read_bytes(path) or b"") for path in gap.files):
         return False
@@ -78,3 +92,14 @@ def can_run_as_it_is(gap: Gap, snapshot: Snapshot) -> bool:
         is_elsewhere = any(map(snapshot.named, _OTHER_LISTS))  # of packages, which the draft would not install
         return gap.command == "pytest" and not gap.folder and (is_declared or not is_elsewhere)
     return gap.language in (JAVASCRIPT, GO, PYTHON, RUST)
+
+
+def _is_in_doubt(gap: Gap, survey: Survey) -> bool:
+    """A member of a workspace has another manager's lock file, or a bare runner would start another's files."""
+    snapshot, folder = survey.snapshot, gap.starter.folder
+    is_member = any(package.folder == folder for package in members(snapshot, ""))
+    if is_member and manager_of(snapshot, folder) != manager_of(snapshot, ""):
+        return True
+    is_bare = not gap.starter.script and gap.tool != "node --test"
+    others = (suite for suite in survey.suites if suite.folder == folder and suite.tool != gap.tool)
+    return is_bare and any(suite.defined_at.path.endswith("package.json") for suite in others)

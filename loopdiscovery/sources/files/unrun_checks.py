@@ -131,7 +131,7 @@ def _is_ready(gap: Gap, survey: Survey) -> bool:
     gaps = (other for suite in survey.suites for other in suite.gaps if other.tool == gap.tool)
     is_wide = gap.tool == "pytest"
     others = (one for one in gaps if one.starter == gap.starter or (is_wide and is_within(one.folder, gap.folder)))
-    return all(can_run_as_it_is(other, survey.snapshot) for other in others)
+    return all(can_run_as_it_is(other, survey) for other in others)
 
 
 def _asks_for_ci(case: Case) -> bool:

@@ -143,15 +143,15 @@ def _refuse_if_it_starts_others(gap: Gap, survey: Survey) -> None:
 
 def _add_project(patch: Patch, gap: Gap, survey: Survey) -> None:
     _refuse_if_it_starts_others(gap, survey)
-    if gap.run and _widen_filter(patch, gap, gap.run, survey.snapshot):
-        return
     home = home_of_step(gap, survey)
+    if gap.run and gap.run.gate is home.gate and _widen_filter(patch, gap, gap.run, survey.snapshot):
+        return
     # A crate may need system libraries, which a job that compiles it has.
     builds = (leaf for leaf in (home.gate.leaves if home.gate else ()) if leaf.tool == "cargo")
     is_built = gap.language is not RUST or any(
         leaf.cwd == gap.starter.folder and "fmt" not in leaf.args for leaf in builds
     )
-    if not (is_built and can_run_as_it_is(gap, survey.snapshot)):
+    if not (is_built and can_run_as_it_is(gap, survey)):
         raise NoDraftError(Reason("suite.draft-needs-set-up", folder=gap.folder or gap.paths[0]))
     check = new_check(from_root(gap.command, gap.starter.folder), survey)
     check = replace(check, title=Reason("suite.step-name", folder=gap.starter.folder))

@@ -12,7 +12,7 @@ from loopdiscovery.assets.checks.suites.collector import answers_for
 from loopdiscovery.assets.checks.suites.index import TestFiles
 from loopdiscovery.assets.checks.suites.languages import JAVASCRIPT, JVM, PHP, RUST
 from loopdiscovery.model.places import Place
-from loopdiscovery.repo.paths import ancestors, basename, parent, under
+from loopdiscovery.repo.paths import ancestors, basename, is_within, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command, Context, Target
@@ -53,7 +53,7 @@ class Starters:
     def of(
         self, files: Sequence[str], wanted: set[str], tool: str, folder: str, tests: TestFiles
     ) -> dict[str, Starter]:
-        """For each file that one would run: the one that runs most of those `wanted`, and then the nearest."""
+        """For each file that one would run: the one that runs most of those `wanted`, and then one that keeps to this project."""
         plain = [Starter(*each) for each in plain_command(tests, folder, tool, files)]
         scripts = [
             Starter(target.command, target.cwd, Place(target.path, target.line))
@@ -64,8 +64,12 @@ class Starters:
         choices = [*scripts, *plain] if tests.language is JAVASCRIPT else [*plain, *scripts]
         runs = {each: self._files(each, tool, tests).intersection(files) for each in choices}
         found: dict[str, Starter] = {}
-        is_far = {each: tests.language is JAVASCRIPT and each.folder != folder for each in choices}
-        for each in sorted(choices, key=lambda each: (-len(runs[each] & wanted), is_far[each])):
+        is_wide = {
+            each: tests.language is JAVASCRIPT
+            and not all(is_within(path, folder) for path in self._files(each, tool, tests))
+            for each in choices
+        }
+        for each in sorted(choices, key=lambda each: (-len(runs[each] & wanted), is_wide[each])):
             found = dict.fromkeys(runs[each], each) | found
         return found
 
@@ -118,13 +122,28 @@ def plain_command(tests: TestFiles, folder: str, tool: str, files: Sequence[str]
     elif tests.language is JVM and (wrapper := nearest_file(snapshot, folder, _WRAPPERS.get(tool, ()))):
         command, folder = f"./{basename(wrapper)} test", parent(wrapper)
     elif tool == "pytest" and '"pytest"' in (snapshot.text(under(folder, "uv.lock")) or ""):
-        command = "uv run pytest"
+        command = f"uv run {_uv_option(snapshot, folder)}pytest"
     elif tests.language is PHP and "pestphp/pest" in snapshot.json(under(folder, "composer.json"))["require-dev"]:
         command = "vendor/bin/pest"
     else:
         command = _PLAIN_COMMANDS.get(tool, "")
     if command:
         yield command, folder
+
+
+def _uv_option(snapshot: Snapshot, folder: str) -> str:
+    """Unasked, uv installs the group `dev` and no extra."""
+    project = snapshot.toml(under(folder, "pyproject.toml"))
+    lists = {
+        "": [
+            project["project"]["dependencies"],
+            project["dependency-groups"]["dev"],
+            project["tool"]["uv"]["dev-dependencies"],
+        ],
+        **{f"--group {name} ": [own] for name, own in project["dependency-groups"].items()},
+        **{f"--extra {name} ": [own] for name, own in project["project"]["optional-dependencies"].items()},
+    }
+    return next((option for option, own in lists.items() if any("'pytest" in str(one.plain()) for one in own)), "")
 
 
 def _javascript_command(tests: TestFiles, folder: str, tool: str, files: Sequence[str]) -> str:
