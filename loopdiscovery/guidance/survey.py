@@ -58,8 +58,7 @@ class Survey(AssetSurvey):
 
     @cached_property
     def drifts(self) -> list[Drift]:
-        is_deep = self.history is not None
-        guides = Guides(self.snapshot, self.expander, self.inventory, self.reach, self.removals, is_deep=is_deep)
+        guides = Guides(self.snapshot, self.expander, self.inventory, self.reach, self.removals, self.history)
         drifts = find_drift(guides)
         self._keep(guides.withheld)
         return drifts

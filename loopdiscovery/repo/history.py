@@ -1,6 +1,6 @@
 """The commit log, read in one bounded pass, and only when the user includes it. Authors are never read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from functools import cached_property
 
@@ -14,6 +14,7 @@ MAX_COMMITS = 3000
 _LOG = ("log", "--no-renames", "--no-textconv", "--no-ext-diff", "--no-notes", "--no-color", "--no-follow")
 _CHANGES = ("--raw", "--no-abbrev", "--root", "--diff-merges=first-parent", "-z")
 _FORMAT = "--format=%x01%H %ct %P%x02%s"  # \x01 opens a commit and \x02 its subject, among fields that end in \0
+_DECLARES = r"class|const|def|enum|fn|fun|func|func \([^)]*\)|function|interface|module|pub|struct|trait|type"
 _MOST_MOVED_FROM = 20  # docs of one commit
 _LAST_SECOND = 253_402_214_400  # in the year 9999
 
@@ -103,6 +104,13 @@ class History:
                 source = next((other for other in docs if text in self._text_of(commit.blobs(other)[0])), None)
                 return self._first_with(text, source, commits[commits.index(commit) + 1 :]) if source else commit
         return None
+
+    def defined_at(self, commit: Commit, names: Iterable[str]) -> set[str]:
+        """Those of the names, each one word, that a file other than a doc declared then. It reads all that code."""
+        declared = rf"({_DECLARES}) +({'|'.join(names)})"
+        options = ("-I", "-h", "-o", "-w", "-E", "--no-textconv", "--no-line-number", "--no-column", "--no-color")
+        found = self._snapshot.ask_git("grep", *options, "-e", declared, commit.id, "--", ":!*.md", ":!*.md?")
+        return {line.rpartition(" ")[2] for line in found.splitlines()}
 
     def text_at(self, path: str, moment: datetime) -> str:
         """A file as the main line had it, as far as the commits that were read can tell."""

@@ -102,3 +102,19 @@ def test_a_clone_without_old_trees_says_so(make_repo, run, tmp_path):
     repo.git("config", "uploadpack.allowAnySHA1InWant", "true")
     repo.git("clone", "-q", "--filter=tree:0", repo.path.as_uri(), str(tmp_path / "partial"))
     assert "history was not read" in run("discover", tmp_path / "partial", "--include", "history").err
+
+
+def test_history_shows_that_a_lone_symbol_was_ours(make_repo, discover):
+    text = "Toggle it with `frost_watch_on`.\n\nWrap it in `useDeferredValue`.\n"
+    repo = make_repo({"AGENTS.md": text, "src/a.js": "const frost_watch_on = useDeferredValue(1)\n"})
+    repo.commit(files={"src/a.js": "\n"})
+    assert [(one["rule"], one["target"]) for one in discover(repo)["findings"]] == [("stale-symbol", "frost_watch_on")]
+
+
+def test_an_old_namesake_is_no_guess_and_a_rust_module_is_its_mod_file(make_repo, discover):
+    files = {"src/kit/rake.txt": "rake it\n", "src/old/kit/hoe.txt": "hoe it\n", "src/pear.rs": "fn pear() {}\n"}
+    repo = make_repo(files | {"AGENTS.md": "See `src/kit/` and `src/pear.rs`."})
+    repo.commit(files={"src/kit/rake.txt": None})
+    repo.commit(files={"src/pear.rs": None, "src/pear/mod.rs": "mod ripe;\n", "src/pear/ripe.rs": "fn pear() {}\n"})
+    found = {one["target"]: one["suggestion"] for one in discover(repo)["findings"]}
+    assert found == {"src/kit/": "", "src/pear.rs": "src/pear/mod.rs"}

@@ -73,9 +73,9 @@ def test_a_floor_that_heads_a_sentence_is_its_condition(drift_in):
 
 def test_versions_from_composer_bundler_and_a_toolchain_pin(drift_in):
     files = {
-        "AGENTS.md": "- pear/press (PRESS) - v12\n- pear/cart - v4\n- Rails 7.x\n\nIt builds on stable 1.97.0.\n",
-        "composer.json": '{"require": {"pear/press": "^13.0", "pear/cart": "^4.1"}}',
-        "Gemfile": 'gem "rails", "~> 8.1"\n',
+        "AGENTS.md": "- pear/press (PRESS) - v12\n- a/b - v4\n- Rails 7.x\n\nRust: stable 1.97.0\n## Rails 6",
+        "composer.json": '{"require": {"pear/press": "^13.0", "a/b": "^4.1"}}',
+        "Gemfile.lock": "GEM\n  specs:\n    rails (8.1.2)\n",
         "rust-toolchain.toml": '[toolchain]\nchannel = "1.98.0"\n',
     }
     assert sorted(new for _, _, new in drift_in(files)) == ["Rails 8", "pear/press (PRESS) - v13", "stable 1.98.0"]
@@ -94,6 +94,7 @@ def test_what_only_looks_like_a_dead_path(drift_in):
 def test_a_file_that_became_a_folder_is_not_its_namesake_elsewhere(drift_in):
     files = {"AGENTS.md": "- `list.ts`: a list\n- `grid.ts`: a grid\n- `map.ts`: a map\n", "tools/map.ts": ""}
     assert drift_in(files) == []
+    assert drift_in(files | {"map.ts": "", "packages/web/src/views/map.ts": ""}) == []
     assert drift_in(files | {"packages/web/src/views/map/index.tsx": ""}) == [("stale-path", "map.ts", "map/")]
 
 

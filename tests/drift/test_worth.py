@@ -1,4 +1,5 @@
 GUIDE = "Keep pears cool.\nWater the trees.\nPrune in winter.\n\n```{}\nsrc\n```\n"
+CI = {".github/workflows/ci.yml": "on: push\njobs:\n  a:\n    runs-on: x\n    steps:\n    - run: ruff check\n"}
 
 
 def test_a_fence_label_is_no_drift(report_on):
@@ -69,3 +70,24 @@ def test_a_duty_about_files_that_are_not_here_takes_no_slot(report_on):
 def test_browser_tests_are_not_sent_to_ci_unasked(report_on):
     assert not report_on({"AGENTS.md": "Always run `npx playwright test` before you commit.\n"}).handoffs
     assert report_on({"AGENTS.md": "Always run `npx vitest run` before you commit.\n"}).handoffs
+
+
+def test_an_audit_of_the_change_is_offered_only_to_a_git_hook(report_on):
+    files = {"AGENTS.md": "Audit before pushing:\n\n```bash\ngit diff origin/main... | grep -E '^\\+.*noqa'\n```\n"}
+    files |= CI
+    title = "The audit at AGENTS.md:1 runs only when an agent remembers it"
+    assert title not in [loop.title for loop in report_on(files).handoffs]
+    hook = {
+        ".pre-commit-config.yaml": "repos:\n- repo: local\n  hooks:\n  - {id: a, entry: ruff check, language: system}\n"
+    }
+    assert title in [loop.title for loop in report_on(files | hook).handoffs]
+
+
+def test_an_uncalled_script_takes_a_slot_when_a_rule_asks_for_its_subject(report_on):
+    files = {
+        "package.json": '{"scripts": {"visual-check": "node scripts/check-looks.mjs"}}',
+        "scripts/check-looks.mjs": "process.exit(1)\n",
+    }
+    for subject, decisions in (("visual", ["try-existing"]), ("schema", [])):
+        report = report_on(files | CI | {"AGENTS.md": f"For {subject} changes, verify the result in a browser.\n"})
+        assert [loop.decision for loop in report.handoffs] == decisions

@@ -21,7 +21,7 @@ _OWN_FOLDER = re.compile(r"^(?:\$\{?CLAUDE_(?:SKILL|PROJECT)_DIR\}?/|\{baseDir\}
 _MADE_UP = re.compile(
     r"(?:^|[/_.-])(?:[Ff]oo|[Bb]ar|baz|qux|xyz|abc|my|My|[Yy]our|some|Some|new|New|[Ee]xample|sample|dummy|whatever"
     r"|specific|acme|[Nn]ame|NAME|X|Y|N|NN|[Xx]xx)(?![a-z])|[a-z](?:Name|Foo|Xxx|NN)\b|\w\.\.\w|/slug(?:/|$)"
-    r"|(?i:(?:snake|kebab|camel|pascal)[-_]?case)"
+    r"|[a-z](?:Your|My)[A-Z]|(?i:(?:snake|kebab|camel|pascal)[-_]?case)"
     r"|(?:^|/)test_(?:provider|module|feature|component)/"
     r"|(?:^|/)(?:test_)?(?:[a-z]|file\d?|filename|path|dir|folder|module|feature|component|thing|script)(?:_test)?\."
 )

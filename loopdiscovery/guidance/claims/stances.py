@@ -79,6 +79,7 @@ _ANOTHERS_OWN = Phrases(rf"(?:your|their|user'?s'?|upstream|{_PROJECT}-local|per
 _EXAMPLE = Phrases(r"""
     (?:e\.?g\.?|for example|for instance|such as|like|say|suppose|imagine)[,:]?(?: <word>){0,3} $
     (?:examples?|samples?|good|correct|✅)\W{1,4}$|: <code> (?:→|->) $
+    ^\W*(?:for )?example[:,] (?:if|when|suppose) .*$
 """)
 _OR_ANOTHER = Phrases(r"^[^;]{0,40}?(?:or (?:the )?(?:equivalent|similar)|whichever|depending on|etc)")
 

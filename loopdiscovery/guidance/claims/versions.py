@@ -55,8 +55,9 @@ def is_about_the_release(stated: Stated) -> bool:
     """It says what a release brought or lacks, as in "since Python 3.9", and not what this project uses."""
     passage = stated.passage
     is_a_condition = stated.is_a_minimum and not passage.before.strip() and _IS_A_CONDITION.search(passage.after)
+    is_a_title = bool(passage.block.level)  # what stands below it is about that release
     return not _INTRODUCES.search(passage.before) or bool(
-        is_a_condition or _OF_THE_PAST.search(passage.before) or _HAS.search(passage.after)
+        is_a_condition or is_a_title or _OF_THE_PAST.search(passage.before) or _HAS.search(passage.after)
     )
 
 

@@ -13,6 +13,7 @@ from loopdiscovery.guidance.drift.drift import Exposure
 from loopdiscovery.guidance.drift.locator import Locator
 from loopdiscovery.guidance.drift.pages import Page, current_pages
 from loopdiscovery.model.findings import Withheld
+from loopdiscovery.repo.history import History
 from loopdiscovery.repo.removals import Removals
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Target
@@ -27,14 +28,14 @@ class Guides:
         inventory: Inventory,
         reach: Reach,
         removals: Removals | None,
-        *,
-        is_deep: bool,
+        history: History | None,
     ) -> None:
         self.snapshot = snapshot
         self.expander = expander
         self.inventory = inventory
         self.removals = removals
-        self.code = CodeSearch(snapshot, MOST_FILES_WITH_HISTORY if is_deep else MOST_FILES)
+        self.history = history
+        self.code = CodeSearch(snapshot, MOST_FILES_WITH_HISTORY if history else MOST_FILES)
         self.locator = Locator(snapshot, removals)
         self.withheld: list[Withheld] = []  # each detector adds what it saw and excused
         self.pages = current_pages(snapshot, reach, self.withheld)

@@ -11,6 +11,7 @@ from loopdiscovery.repo.removals import Removals
 from loopdiscovery.repo.snapshot import Snapshot
 
 _MOST_FOLLOWED = 100  # paths; each costs a few reads from Git
+_RETIRED = re.compile(r"(?:^|[/.])_?(?:archived?|deprecated|attic)(?:/|$)")  # kept, and not to be used
 _ENTRY_POINT = re.compile(r"/(?:index\.[cm]?[jt]sx?|SKILL\.md)$")
 
 
@@ -27,6 +28,8 @@ def with_new_names(drifts: list[Drift], snapshot: Snapshot, removals: Removals) 
 def _new_home(path: str, snapshot: Snapshot, removals: Removals) -> str | None:
     """A module that was split is its whole folder, and not the piece that most resembles it."""
     successor, in_place = removals.successor(path), reshaped(snapshot, path)
+    if successor and _RETIRED.search(successor) and not _RETIRED.search(path):
+        return None
     if in_place and snapshot.is_file(f"{in_place}/mod.rs"):  # Rust's other spelling of the same module
         return f"{in_place}/mod.rs"
     is_a_piece = successor and in_place and is_within(successor, in_place) and not _ENTRY_POINT.search(successor)

@@ -13,7 +13,7 @@ from loopdiscovery.tools.folders import files_named
 
 _DEEPEST = 2  # folders below a guide, in which a manifest still speaks for it
 _LOWER_BOUND = re.compile(r"(?:^|[|,] ?)(?:[\^~=]|>=?|~[=>]|==)? ?v?(\d{1,4}(?:\.\d{1,4}){0,2})")
-_GEM = re.compile(r"""\s*gem ["']([\w-]+)["'], *["']([^"']+)""")
+_LOCKED_GEM = re.compile(r" {4}([\w-]+) \(([\d.]+)")
 _TOOLCHAINS = ("rust-toolchain.toml", "rust-toolchain")
 _REQUIREMENT = re.compile(r"([\w.-]+)(?:\[[^\]]*\])? ?(.*)")
 
@@ -129,7 +129,7 @@ def _of_composer(snapshot: Snapshot, path: str) -> Iterator[tuple[str, str, int]
 
 def _of_bundler(snapshot: Snapshot, path: str) -> Iterator[tuple[str, str, int]]:
     for number, line in enumerate((snapshot.text(path) or "").split("\n"), 1):
-        if gem := _GEM.match(line):
+        if gem := _LOCKED_GEM.match(line):
             yield gem[1], gem[2], number
 
 
@@ -138,5 +138,5 @@ _DEPENDENCIES = {
     "Cargo.toml": _of_cargo,
     "pyproject.toml": _of_python,
     "composer.json": _of_composer,
-    "Gemfile": _of_bundler,
+    "Gemfile.lock": _of_bundler,
 }

@@ -73,7 +73,8 @@ class _Reading:
     def _reshaped_beside(self, citation: Citation) -> str | None:
         """The folder of its neighbours, if it took another shape there. A namesake elsewhere is then not meant."""
         folder = self._neighbours.folder_without(citation) if self._page.is_rule and citation.is_bare_name else None
-        return folder if folder and reshaped(self._guides.snapshot, under(folder, citation.path)) else None
+        snapshot, path = self._guides.snapshot, under(folder or "", citation.path)
+        return folder if folder and not snapshot.exists(path) and reshaped(snapshot, path) else None
 
     def drifts(self) -> Iterator[Drift]:
         suspects = [

@@ -15,6 +15,7 @@ from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, DutyType, Enforcement, EvidenceState, Recurrence, Role
+from loopdiscovery.sources.files.by_hand import audit_in_a_hook
 from loopdiscovery.sources.files.duty_gaps import closing_the_gap, waits_for_ci
 from loopdiscovery.sources.files.tolerated_gaps import proof_wanted
 from loopdiscovery.sources.files.unrun_tests import speaks_for
@@ -135,6 +136,8 @@ def _proposal(duty: Stated, survey: Survey) -> Proposal:
         return replace(stated, fix=Reason("duty.try-on-a-branch"), missing_proof=proof)
     if not verdict.is_checkable or first.needs_judgement:
         return stated
+    if audit := audit_in_a_hook(stated, first, survey):
+        return audit
     if objection := proof_wanted(first, verdict, survey):
         held = withhold(first.path, first.line, first.subject, objection)
         survey.withheld.append(replace(held, message=Reason("tolerated.not-known", what=objection)))

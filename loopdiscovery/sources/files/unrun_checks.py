@@ -19,6 +19,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename, is_within
+from loopdiscovery.sources.files.by_hand import asked_for_by_subject
 from loopdiscovery.sources.files.duty_gaps import caught, mending, waits_for_ci
 from loopdiscovery.sources.files.minor_checks import named_at, why_minor
 from loopdiscovery.sources.files.suite_homes import can_run_as_it_is
@@ -59,7 +60,10 @@ def _loop(key: str, group: list[Unrun], survey: Survey, harm: Harm | None = None
     if not is_never_run(group[0].checks[0]):
         proposal = mending(proposal, parts[0])
     findings = (unrun.finding for unrun in group)
-    yield from about(key, replace(proposal, harm=harm or proposal.harm), ToRun(tuple(parts)), *findings)
+    proposal, first = replace(proposal, harm=harm or proposal.harm), group[0].checks[0]
+    if harm is Harm.SLIGHT and first.run.source and first.definitions:
+        proposal = asked_for_by_subject(proposal, first.definitions[0].task, survey)
+    yield from about(key, proposal, ToRun(tuple(parts)), *findings)
 
 
 def _proposal(group: list[Unrun], parts: list[Part], survey: Survey) -> Proposal:
