@@ -135,3 +135,13 @@ def test_a_step_goes_to_no_job_that_ships_or_that_the_files_do_not_start(report)
     }
     assert _fixes(report(files, "ruff check")) == ["Run `go test ./...` in api from a new test.yml"]
     assert _fixes(report(files, "go vet ./...")) == ["Run `go test ./...` in api from ci.yml"]
+
+
+def test_a_whole_system_suite_is_handed_off_only_if_it_has_a_script(report):
+    files = written("src/a.test.ts " + " ".join(f"e2e/{name}.test.ts" for name in "abcde"))
+    scripts = {"test": "jest src"}
+    assert handed_off(report(files | {"package.json": package("a", **scripts)}, "npm test")) == []
+    files["jest.config.json"], files["e2e/jest.json"] = '{"roots": ["src"]}', "{}"
+    scripts = {"test": "jest", "test:e2e": "jest --config e2e/jest.json"}
+    (fix,) = _fixes(report(files | {"package.json": package("a", **scripts)}, "npm test"))
+    assert fix.startswith("Run `npm run test:e2e` from ci.yml, with what e2e tests need")

@@ -131,11 +131,14 @@ def _no_ci(group: list[Unrun], inquiry: Inquiry) -> Iterator[Observation]:
 
 
 def _is_ready(gap: Gap, survey: Survey) -> bool:
-    """Its command starts no test that needs more. `pytest` also enters the projects below its own."""
-    gaps = (other for suite in survey.suites for other in suite.gaps if other.tool == gap.tool)
-    is_wide = gap.tool == "pytest"
-    others = (one for one in gaps if one.starter == gap.starter or (is_wide and is_within(one.folder, gap.folder)))
+    """Its command starts no test that needs more. It may also enter the projects below its own."""
+    gaps = (other for suite in survey.suites for other in suite.gaps if other.language is gap.language)
+    others = (one for one in gaps if one.starter == gap.starter or _is_below(one.folder, gap.folder))
     return all(can_run_as_it_is(other, survey) for other in others)
+
+
+def _is_below(folder: str, home: str) -> bool:
+    return folder != home and is_within(folder, home)
 
 
 def _asks_for_ci(case: Case) -> bool:

@@ -81,6 +81,7 @@ def _files(gaps: list[Gap]) -> list[str]:
 def _cause(gap: Gap) -> str:
     """Readable, and free of line numbers. Suites that no step enters are added in one sitting."""
     where = "" if gap.left.limit is Limit.NO_STEP else f"{gap.left.name} in {gap.place.path}"
+    where = gap.left.name if gap.left.limit is Limit.BUILD_TAG else where
     kind = "manual" if gap.by_hand else "system" if gap.needs_set_up else ""
     kind += " unscripted" * (gap.left.limit is Limit.NO_STEP and not gap.command)
     return " ".join(f"unrun {kind} {gap.language.name} tests: {gap.left.limit} {where}".split())

@@ -17,6 +17,7 @@ from loopdiscovery.assets.checks.suites.suite import Gap, Run, Suite
 from loopdiscovery.assets.gates.gate import Gates
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import ancestors, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.expander import Expander
@@ -152,68 +153,78 @@ class _Comparison:
         return own or next(in_ci, "") or usual_runner(self._tests.snapshot, self._tests, project)
 
     def _suite(self, folder: str, tool: str, files: list[str]) -> Suite:
-        tests, runs = self._tests, tuple(self._runs_in.get((folder, tool), {}).values())
-        defined_at, command = definition_of(tests, folder, tool, files[0])
+        defined_at, command = definition_of(self._tests, folder, tool, files[0])
         untaken = [path for path in files if path not in self._taken]
-        unrun = [path for path in untaken if path not in self._doubts]
-        balance: Counter[str] = Counter()
-        for path in files if unrun else ():
-            labels = {*label_words(path, folder), *tool.split()[:1]}
-            balance.update(dict.fromkeys(labels, 1 if path in self._taken else -1))
-        reasons = {path: why_by_hand(path, tests, +balance) for path in unrun}
-        secrets = [why for why in reasons.values() if why and why.code == "suite.needs-secret"]
-        shared = secrets[0] if 2 * len(secrets) > len(files) else None  # the rest get it through a helper
-        wanted = {path for path in unrun if not reasons[path]}
-        starters = self._starters.of(unrun, wanted, tool, folder, tests) if unrun else {}
-        ordinary = {starters.get(path) for path in wanted}
-        sizes = Counter(each for each in starters.values() if each not in ordinary)
-        causes = defaultdict(list)
-        for path in unrun:
-            starter = starters.get(path, Starter())
-            run, left = self._cause(path, folder)
-            if left is _NO_STEP and (own := next((run for run in runs if id(run) in self._runners), None)):
-                run, left = own, Left(Limit.PATTERN)
-            by_hand = self._on_purpose(path, tool, left) or reasons[path] or shared
-            if starter.script and left.limit in _OF_ANOTHER_RUN:
-                left = _NO_STEP
-            written = Place(run.leaf.chain[-1].path, run.leaf.chain[-1].line) if run and left is not _NO_STEP else None
-            place = left.place or written or starter.script or (run.place if run else defined_at)
-            is_a_suite = starter.script is not None and left is _NO_STEP and sizes[starter] >= _A_WHOLE_SUITE
-            can_be_set_up = is_a_suite and not shared and tool != "playwright test"
-            needs = by_hand if can_be_set_up and by_hand and by_hand.code == "suite.needs-system" else None
-            by_hand = None if needs else by_hand
-            key = place, left.limit, left.name, by_hand and by_hand.code, bool(needs), left is _NO_STEP and starter
-            causes[key].append((path, run, left, by_hand, needs, starter))
-        busy = {parent(path) for path in files if path in self._taken} if unrun else set()
-        gaps = []
-        for (place, *_), found in causes.items():
-            paths, (_, run, left, by_hand, needs, starter) = [path for path, *_ in found], found[0]
-            gap = Gap(
-                language=tests.language,
-                tool=tool,
-                folder=folder,
-                files=tuple(paths),
-                paths=tests.summarised(paths, folder),
-                run=run,
-                left=left,
-                by_hand=by_hand,
-                needs_set_up=needs,
-                place=place,
-                starter=starter,
-                cases=sum(len(re.findall(tests.language.declares, tests.source(path))) for path in paths[:10]),
-                has_neighbours=not busy.isdisjoint(map(parent, paths)),
-            )
-            gaps.append(gap)
-        return Suite(
+        suite = Suite(
             tool=tool,
             folder=folder,
             defined_at=defined_at,
             command=command,
             file_count=len(files),
             held=sum(self._taken[path][0].can_stop_a_change for path in files if path in self._taken),
-            runs=runs,
+            runs=tuple(self._runs_in.get((folder, tool), {}).values()),
             doubt=next((self._doubts[path].why for path in untaken if path in self._doubts), None),
-            gaps=tuple(gaps),
+            gaps=(),
+        )
+        unrun = [path for path in untaken if path not in self._doubts]
+        return replace(suite, gaps=tuple(self._gaps(suite, files, unrun))) if unrun else suite
+
+    def _gaps(self, suite: Suite, files: list[str], unrun: list[str]) -> Iterator[Gap]:
+        tests, reasons = self._tests, self._reasons_by_hand(suite, files, unrun)
+        wanted = {path for path in unrun if not reasons[path]}
+        starters = self._starters.of(unrun, wanted, suite.tool, suite.folder, tests)
+        ordinary = {starters.get(path) for path in wanted}
+        sizes = Counter(each for each in starters.values() if each not in ordinary)
+        causes: dict[Hashable, list[Gap]] = defaultdict(list)
+        for path in unrun:
+            gap = self._gap_of(path, suite, starters.get(path, Starter()), reasons[path])
+            if sizes[gap.starter] >= _A_WHOLE_SUITE and _is_scripted_system_suite(gap):
+                gap = replace(gap, by_hand=None, needs_set_up=gap.by_hand)
+            why, step = gap.by_hand and gap.by_hand.code, gap.left is _NO_STEP and gap.starter
+            causes[gap.place, gap.left.limit, gap.left.name, why, bool(gap.needs_set_up), step].append(gap)
+        busy = {parent(path) for path in files if path in self._taken}
+        for found in causes.values():
+            paths = [gap.files[0] for gap in found]
+            yield replace(
+                found[0],
+                files=tuple(paths),
+                paths=tests.summarised(paths, suite.folder),
+                cases=sum(len(re.findall(tests.language.declares, tests.source(path))) for path in paths[:10]),
+                has_neighbours=not busy.isdisjoint(map(parent, paths)),
+            )
+
+    def _reasons_by_hand(self, suite: Suite, files: list[str], unrun: list[str]) -> dict[str, Reason | None]:
+        balance: Counter[str] = Counter()
+        for path in files:
+            labels = {*label_words(path, suite.folder), *suite.tool.split()[:1]}
+            balance.update(dict.fromkeys(labels, 1 if path in self._taken else -1))
+        reasons = {path: why_by_hand(path, self._tests, +balance) for path in unrun}
+        secrets = [why for why in reasons.values() if why and why.code == "suite.needs-secret"]
+        # Where most read a secret, the rest get it through a helper.
+        return dict.fromkeys(unrun, secrets[0]) if 2 * len(secrets) > len(files) else reasons
+
+    def _gap_of(self, path: str, suite: Suite, starter: Starter, by_hand: Reason | None) -> Gap:
+        run, left = self._cause(path, suite.folder)
+        if left is _NO_STEP and (own := next((run for run in suite.runs if id(run) in self._runners), None)):
+            run, left = own, Left(Limit.PATTERN)
+        by_hand = self._on_purpose(path, suite.tool, left) or by_hand
+        if starter.script and left.limit in _OF_ANOTHER_RUN:
+            left = _NO_STEP
+        if run and left is not _NO_STEP:
+            place = left.place or Place(run.leaf.chain[-1].path, run.leaf.chain[-1].line)
+        else:
+            place = starter.script or (run.place if run else suite.defined_at)
+        return Gap(
+            language=self._tests.language,
+            tool=suite.tool,
+            folder=suite.folder,
+            files=(path,),
+            paths=(path,),
+            run=run,
+            left=left,
+            place=place,
+            starter=starter,
+            by_hand=by_hand,
         )
 
     def _cause(self, path: str, project: str) -> tuple[Run | None, Left]:
@@ -252,6 +263,13 @@ class _Comparison:
         if left.limit is Limit.BUILD_TAG and is_opt_in(left.name, path, self._tests):
             return Reason("suite.opt-in-tag", tag=left.name)
         return Reason("suite.excluded-by-name") if left.limit is Limit.EXCLUDED else None
+
+
+def _is_scripted_system_suite(gap: Gap) -> bool:
+    """It has a script of its own, and needs servers but no browser or secret."""
+    needs_system = gap.by_hand is not None and gap.by_hand.code == "suite.needs-system"
+    is_in_a_browser = gap.tool in ("playwright test", "cypress run")
+    return needs_system and not is_in_a_browser and gap.starter.script is not None and gap.left is _NO_STEP
 
 
 _TOOLS = {language: [runner.tool for runner in RUNNERS if runner.language is language] for language in LANGUAGES}

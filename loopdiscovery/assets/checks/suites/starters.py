@@ -53,7 +53,7 @@ class Starters:
     def of(
         self, files: Sequence[str], wanted: set[str], tool: str, folder: str, tests: TestFiles
     ) -> dict[str, Starter]:
-        """For each file that one would run: the one that runs most of those `wanted`, and then one that keeps to this project."""
+        """For each file: the one that runs most of those `wanted`, and then one that keeps to this project."""
         plain = [Starter(*each) for each in plain_command(tests, folder, tool, files)]
         scripts = [
             Starter(target.command, target.cwd, Place(target.path, target.line))

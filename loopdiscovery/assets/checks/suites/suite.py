@@ -40,9 +40,9 @@ class Gap(Struct, frozen=True, kw_only=True):
     place: Place  # what is at fault
     starter: Starter  # what would run them; empty if that is not known
     by_hand: Reason | None  # why they seem to be kept out of CI on purpose
-    needs_set_up: Reason | None  # they are worth running, but need more than a checkout
-    cases: int  # how many tests the first ten of them hold
-    has_neighbours: bool  # CI runs other files of their folders
+    needs_set_up: Reason | None = None  # they are worth running, but need more than a checkout
+    cases: int = 0  # how many tests the first ten of them hold
+    has_neighbours: bool = False  # CI runs other files of their folders
 
     @property
     def command(self) -> str:
