@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
-from loopdiscovery.assets.checks.definitions import find_definitions
+from loopdiscovery.assets.checks.definitions import find_definitions, named_by_guides
 from loopdiscovery.assets.checks.suites.compare import find_suites
 from loopdiscovery.assets.checks.suites.report import finding_of, suite_row
 from loopdiscovery.assets.checks.suites.suite import Gap, Suite
@@ -26,7 +26,7 @@ from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.checks import Check
 from loopdiscovery.model.findings import Finding, Withheld, new_finding, withhold
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.words import EvidenceState, FindingRule
+from loopdiscovery.model.words import AssetKind, EvidenceState, FindingRule
 from loopdiscovery.repo.history import History
 from loopdiscovery.repo.path_index import PathIndex
 from loopdiscovery.repo.removals import Removals, removals_in
@@ -100,7 +100,9 @@ class Survey(AssetSurvey):
     def defined_checks(self) -> list[DefinedCheck]:
         """Every check but the test suites."""
         _ = self.verdicts  # first, since duties and checks draw on one allowance of commands to follow
-        definitions = find_definitions(self.snapshot, self.expander)
+        rules = [guide.path for guide in self.inventory.guides if guide.kind is AssetKind.RULE and guide.always_for]
+        named = named_by_guides(rules, self.snapshot, self.expander)
+        definitions = (*find_definitions(self.snapshot, self.expander), *named)
         kept = (one for one in definitions if not self.settings.excludes(one.place.path))
         return judge_definitions(kept, self.enforcer.gate_runs, self.enforcer.unread)
 

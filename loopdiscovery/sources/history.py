@@ -1,4 +1,4 @@
-"""What the commit log adds to a loop. It only supports: it can move a loop within its tier, and no further."""
+"""What the commit log adds to a loop. It can move a loop within its tier, or take it out of the slots."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -18,12 +18,14 @@ from loopdiscovery.syntax.globs import glob_matches
 
 _LOOPS_LOOKED_UP = 8  # each costs a few calls to Git; the rest are too far down to become a handoff
 _COMMITS_CITED = 3
+_FEWEST_LAPSES = 2
 
 
 class _Fact(NamedTuple):
     text: Reason
     commits: Sequence[Commit] = ()
     weight: int = 0
+    shows_no_cost: bool = False
 
 
 def collect(inquiry: Inquiry) -> Iterator[Observation]:
@@ -43,7 +45,8 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
             for commit in fact.commits[:_COMMITS_CITED]
         )
         since = Reason("history.facts", facts=tuple(fact.text for fact in facts)) if facts else None
-        yield Observation(case.key, Support(cited, since, weight=sum(fact.weight for fact in facts)))
+        weight, is_free = sum(fact.weight for fact in facts), any(fact.shows_no_cost for fact in facts)
+        yield Observation(case.key, Support(cited, since, weight=weight, shows_no_cost=is_free))
 
 
 def _dearest_first(case: Case) -> tuple[bool, int, int, str]:
@@ -84,10 +87,13 @@ def _coupling(statement: Statement, commits: list[Commit]) -> _Fact:
     due = [commit for commit in commits if _touches(commit, statement.trigger_paths)]
     lapses = [commit for commit in due if not _touches(commit, statement.target_paths)]
     if not due:
-        return _Fact(Reason("history.never-due"))
+        return _Fact(Reason("history.never-due"), shows_no_cost=not statement.commands)
     code = "history.kept-by-generator" if statement.commands else "history.kept"
     text = Reason(code, kept=len(due) - len(lapses), due=len(due))
-    return _Fact(text, lapses, 0 if statement.commands else len(lapses))
+    if statement.commands:
+        return _Fact(text, lapses)
+    # A rule that is kept needs no check. One that is mostly not kept is meant for only some changes.
+    return _Fact(text, lapses, len(lapses), shows_no_cost=not _FEWEST_LAPSES <= len(lapses) <= len(due) / 2)
 
 
 def _touches(commit: Commit, patterns: tuple[str, ...]) -> bool:

@@ -50,6 +50,7 @@ class Support(NamedTuple):
     since: Reason | None = None
     commands: tuple[str, ...] = ()
     weight: int = 0
+    shows_no_cost: bool = False  # so the loop takes no slot, unless tasks show one
 
 
 class Exercised(NamedTuple):

@@ -1,5 +1,7 @@
 """The file that should take a loop, among the hosts and CI systems that the repository already uses."""
 
+from collections.abc import Sequence
+
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS
 from loopdiscovery.guidance.enforcing.gate_runs import Run
@@ -9,7 +11,10 @@ from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.places import Place
+from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
+from loopdiscovery.repo.paths import basename
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.names import suites_in
 
@@ -22,19 +27,33 @@ def gate_owner(survey: Survey) -> Owner:
     return new_gate_owner(survey)
 
 
-def home_for(part: Part, nearest: Place | None, survey: Survey) -> Owner:
-    """The step that is nearest in kind, unless its job is there to deploy or never starts for the check's files."""
-    snapshot, leaf = survey.snapshot, part.leaf
-    files = [path for path in snapshot.files_under(leaf.cwd) if path.endswith(tuple(leaf.use.entry.suffixes.split()))]
+def home_for(parts: Sequence[Part], nearest: Place | None, survey: Survey) -> Owner:
+    """The step that is nearest in kind, unless its job has another purpose or never starts for some check's files."""
+    snapshot, leaf = survey.snapshot, parts[0].leaf
+    read = {(part.leaf.cwd, tuple(part.leaf.use.entry.suffixes.split())) for part in parts}
+    files = [[path for path in snapshot.files_under(folder) if path.endswith(kinds)] for folder, kinds in read]
+    files += ([part.key] for part in parts if part.leaf.activity is Activity.PLUMBING and snapshot.is_file(part.key))
     runs = survey.enforcer.gate_runs.failing
     suggested = [run for run in runs if run.place == nearest] if nearest else []
-    if not suggested and not any(run.ships or run.gate.filters for run in runs):
+    if not suggested and all(run.can_have_company and not run.gate.filters for run in runs):
         return gate_owner(survey)
     checking = [run for run in runs if run.is_ci and checks_the_code(run)]
     beside = sorted((run for run in checking if run.leaf.cwd == leaf.cwd != ""), key=_by_fitness)
-    fitting = (run for run in (*beside, *suggested, *checking) if not run.ships)
-    home = next((run.place for run in fitting if passes(run.gate.filters, files)), None)
+    fitting = (run for run in (*beside, *suggested, *checking) if run.can_have_company and _is_for_checks(run))
+    if len({folder for folder, _ in read}) > 1:  # the job of one package is no place for the checks of several
+        fitting = (run for run in fitting if not _serves_one_package(run))
+    home = next((run.place for run in fitting if all(passes(run.gate.filters, some) for some in files)), None)
     return Owner(AssetKind.GATE, home.path, home.line) if home else new_gate_owner(survey)
+
+
+def _is_for_checks(run: Run) -> bool:
+    """A job that only builds an image has no toolchain, and one that only scans is red for reasons of its own."""
+    checks = (one for one in run.sequence if one.check.activity.is_check and not one.check.use.entry.is_scanner)
+    return not run.is_ci or any(map(checks_the_code, checks))
+
+
+def _serves_one_package(run: Run) -> bool:
+    return bool(run.leaf.cwd) and all(one.leaf.cwd == run.leaf.cwd for one in run.sequence if checks_the_code(one))
 
 
 def _by_fitness(run: Run) -> tuple[bool, bool]:
@@ -49,7 +68,13 @@ def new_gate_owner(survey: Survey) -> Owner:
 def _can_take_a_check(gate: Gate) -> bool:
     """A job that only labels, or builds and ships an image, has no toolchain for one."""
     uses = (classify(leaf.tool, leaf.args) for leaf in gate.leaves)
-    return gate.is_git_hook or any(use.activity.is_check and use.key != "docker build" for use in uses)
+    has_tools = any(use.activity.is_check and use.key != "docker build" for use in uses)
+    return gate.is_git_hook or (has_tools and not gate.pushes_changes)
+
+
+def as_named(owner: Owner, survey: Survey) -> str:
+    name = basename(owner.path)
+    return name if survey.snapshot.is_file(owner.path) else Reason("gap.new-workflow", name=name)
 
 
 def automation_owner(survey: Survey) -> Owner:

@@ -24,6 +24,7 @@ _COMPARES_IN_CODE = r"""git["', ]{1,6}(?:diff|status)|["']git["'][^\n]{0,20}["']
 _SAYS_STALE = r"(?i)out of (?:date|sync)|not up.to.date|(?:is|are) (?:stale|outdated)"
 _WRITES = r"""[wW]rite_?(?:File|Text|text|bytes)|fs::write|os\.Create|\.write\(|, ["']wb?["']"""
 _PATH_LITERAL = r"""["'`]([\w.@/-]{3,200})["'`]"""
+_DATA = (".json", ".yaml", ".yml", ".proto")
 _JOINED = r"""["']\s?[,/]\s?["']"""
 
 
@@ -66,6 +67,18 @@ class OwnCode(Struct, frozen=True, eq=False, dict=True):
         """It starts a program or loads a module that is chosen at run time, and names no usual one."""
         is_dynamic = self.starts_processes and re.search(_STARTS_A_VARIABLE, self.code)
         return bool((is_dynamic or "import_module(" in self.code) and not re.search(_USUAL_PROGRAM, self.code))
+
+    @cached_property
+    def reads_a_neighbour(self) -> bool:
+        """It names a data file in another checkout, beside this one."""
+        above = (text for text in self.literals if text.startswith("../") and text.endswith(_DATA))
+        return any(not self._find(text, list(ancestors(self.path))) for text in above)
+
+    def picks_task(self, task: str) -> bool:
+        """It runs a package's scripts, and chooses them by a prefix that this one has."""
+        prefix, colon, _ = task.partition(":")
+        is_chosen = bool(colon) and any(f"{quote}{prefix}:{quote}" in self.code for quote in "'\"")
+        return is_chosen and self.starts_processes and "package.json" in self.code
 
     @cached_property
     def holds_tests(self) -> bool:

@@ -101,7 +101,7 @@ def test_an_opt_in_hook_may_be_run_by_a_service(report, repo, hook, expected):
 def test_a_check_is_not_added_to_an_image_build_nor_limited_to_dirty_files(report):
     (handoff,) = report(before_commit("vendor/bin/pint --dirty"), ci("docker build .")).handoffs
     assert handoff.proposed_owner.path == ".github/workflows/checks.yml"
-    assert handoff.action == "Add `vendor/bin/pint --test` to checks.yml"
+    assert handoff.action == "Add `vendor/bin/pint --test` to a new workflow, checks.yml"
 
 
 def test_paths_for_one_guard_share_a_slot(report):

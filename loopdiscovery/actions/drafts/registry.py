@@ -20,6 +20,7 @@ from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.reasons import Reason, Say
 from loopdiscovery.model.words import AssetKind, FindingRule
+from loopdiscovery.sources.files.tolerated_gaps import worth_closing
 from loopdiscovery.sources.observation import ToRun
 from loopdiscovery.syntax.editing.document import CannotEditError
 
@@ -64,7 +65,8 @@ def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
     elif dossier.findings:
         _close_findings(patch, dossier, survey)
     elif dossier.verdict and owner and owner.kind is AssetKind.GATE:
-        _close_gaps(patch, ToRun(dossier.verdict.parts), dossier, survey)
+        verdict = worth_closing(dossier.statements[0], dossier.verdict, survey)
+        _close_gaps(patch, ToRun(verdict.parts), dossier, survey)
     elif owner and (line := dossier.case.proposal.new_line):
         rule_line.add_line(patch, owner.path, line, survey)
     elif dossier.case.proposal.runs_earlier:

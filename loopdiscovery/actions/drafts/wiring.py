@@ -8,6 +8,8 @@ from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.cannot_fail import quote_value
 from loopdiscovery.actions.drafts.hook_formats import format_for, register, script_word
+from loopdiscovery.assets.gates.hooks.hook import dependency_version
+from loopdiscovery.assets.gates.hooks.husky import install_command, lacks_installer
 from loopdiscovery.assets.inventory.hosts import claude_settings
 from loopdiscovery.assets.inventory.records import Hook
 from loopdiscovery.guidance.enforcing.verdict import Part
@@ -54,6 +56,21 @@ def _mend_git_hook(patch: Patch, finding: Finding, survey: Survey) -> bool:
         if basename(gate.path) != gate.name:
             patch.move(gate.path, f"{parent(gate.path)}/{gate.name}")
     return gate is not None
+
+
+def _install_husky(patch: Patch, finding: Finding, survey: Survey) -> bool:
+    """Only as `prepare`: a `postinstall` would also run for those who install the package."""
+    snapshot = survey.snapshot
+    if not lacks_installer(finding) or not dependency_version(snapshot, "husky"):
+        return False
+    script, command = install_command(snapshot)
+    if script != "prepare" or snapshot.json("package.json")["scripts"][script]:
+        return False
+    if '"prepare"' not in (document := patch.edit("package.json")).text:
+        json.add(document, ["scripts"], {script: command})
+    if command != "husky" and not snapshot.is_executable(finding.path):
+        patch.make_executable(finding.path)
+    return True
 
 
 def _mend_hook(patch: Patch, finding: Finding, survey: Survey) -> bool:
@@ -175,6 +192,7 @@ _MENDS: tuple[Callable[[Patch, Finding, Survey], bool], ...] = (
     quote_value,
     _move,
     _mend_git_hook,
+    _install_husky,
     _mend_json,
     _mend_hook,
     _register,

@@ -1,7 +1,7 @@
 """Where a repository defines a lint, format, type or drift check: in a task, or in a tool's settings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from loopdiscovery.assets.checks.main_tools import MANIFESTS, is_installed, launcher, main_tools, settings_in
@@ -19,6 +19,10 @@ _NOT_THE_PROJECT = re.compile(
     r"|archived?|deprecated|legacy|test-app\w*)(?:$|[/_.-])|(?:^|/)(?:tests?|__tests__)/|\{\{"
 )
 _NOT_FOR_A_CHECKOUT = word_set("watch staged changed dev diff ui install setup init update baseline report")
+_RUNS_A_CHECK_SCRIPT = (
+    r"`(?P<command>(?:(?:bash|sh|node|python3?) (?:\./)?|\./)"
+    r"(?P<script>[\w./-]{0,200}?\b(?:check|lint)[_-][\w-]{1,80}\.(?:sh|py|[cm]?js)))`"
+)
 _FIXING = word_set("fix tidy style biome eslint ruff knip")
 
 
@@ -30,6 +34,7 @@ class Definition(NamedTuple):
     place: Place
     leaves: tuple[Command, ...]
     task: str = ""
+    script: str = ""  # when no task calls it, and a guide does
 
 
 def is_the_project(folder: str) -> bool:
@@ -43,6 +48,17 @@ def find_definitions(snapshot: Snapshot, expander: Expander) -> Iterator[Definit
             leaves = expander.expand(target.command, Context(path=target.path, line=target.line, cwd=target.cwd))
             yield Definition(target.command, target.cwd, Place(target.path, target.line), leaves, target.name)
     yield from _by_settings(snapshot, expander)
+
+
+def named_by_guides(paths: Iterable[str], snapshot: Snapshot, expander: Expander) -> Iterator[Definition]:
+    """A script whose name says that it checks, and that a guide gives as a whole command."""
+    for path in paths:
+        text = snapshot.text(path) or ""
+        for found in re.finditer(_RUNS_A_CHECK_SCRIPT, text):
+            if snapshot.is_file(script := found["script"]) and is_the_project(parent(script)):
+                place = Place(path, text.count("\n", 0, found.start()) + 1)
+                leaves = expander.expand(found["command"], Context(path=place.path, line=place.line))
+                yield Definition(found["command"], "", place, leaves, "check", script)
 
 
 def _may_check(name: str) -> bool:

@@ -52,6 +52,11 @@ def main_tools() -> dict[str, MainTool]:
     return {key: MainTool(**row) for key, row in rows.items()}
 
 
+def is_foreign_to_node(key: str) -> bool:
+    """A package's script may call it, but it does not come with the package's dependencies."""
+    return key in main_tools() and main_tools()[key].language != "javascript"
+
+
 def settings_in(folder: str, tool: MainTool, snapshot: Snapshot) -> Place | None:
     names = snapshot.children(folder)
     for pattern in tool.files:

@@ -1,5 +1,6 @@
 """A CI job or a Git hook, in the same terms for every system."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -11,6 +12,8 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.tools.command import Command
+
+_PUSHES = r"git (?:-\S+ \S+ )*(?:commit|push)\b|\S*(?:auto-?commit|autofix|and-commit)"
 
 
 class PathFilter(Struct, frozen=True):
@@ -56,6 +59,12 @@ class Gate(Struct, frozen=True, kw_only=True):
     @property
     def leaves(self) -> list[Command]:
         return [leaf for step in self.steps for leaf in step.leaves]
+
+    @property
+    def pushes_changes(self) -> bool:
+        """It commits what its steps have written."""
+        named = (leaf for leaf in self.leaves if leaf.tool == "git" or leaf.opaque)
+        return any(re.match(_PUSHES, str(leaf)) for leaf in named)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,8 @@ from loopdiscovery.model.words import DutyType
 # No verb is needed when the command is all there is: "Lint: `make lint`", "`make lint` - style".
 _BARE = Phrases(r"""
     ^\W*<command>(?! (?:is|are|will|can|does|has|\w+s(?<!pass)(?<!passes))\b)
-    (?:[:|→—]| -|, then) <command>|^(?:<word> ){1,5}\(<command>|pass(?:es)?(?: <word>){0,2} \(?<command>
+    (?:[:|→]| -|, then) <command>|— <command>(?! \w+s\b(?<!pass)(?<!passes))
+    ^(?:<word> ){1,5}\(<command>|pass(?:es)?(?: <word>){0,2} \(?<command>
     <command> (?:passes|succeeds|is (?:clean|green)|is the(?: <word>){0,3} gate)
 """)
 _DEPENDENCIES = Phrases(

@@ -86,7 +86,7 @@ def judge_definitions(definitions: Iterable[Definition], gate_runs: GateRuns, un
             continue  # settings do not say which files are meant, so the Gate's choice stands
         known.add(key, folder)
         if (key, folder) not in parts:
-            place = run.leaf.chain[-1].place if run.leaf.chain else definition.place
+            place = run.leaf.chain[-1].place if run.leaf.chain and not definition.script else definition.place
             checks.append(DefinedCheck(ruling, folder, place, tuple(way[1] for way in ways)))
     for step in sorted((run for run in gate_runs.runs if _defines_a_check(run, gate_runs)), key=_by_breadth):
         if not known.overlap(step.check.key, folder := folder_of(step.check, snapshot)):
@@ -96,6 +96,9 @@ def judge_definitions(definitions: Iterable[Definition], gate_runs: GateRuns, un
 
 
 def checks_in(definition: Definition, snapshot: Snapshot) -> Iterator[ToolRun]:
+    if definition.script.endswith(".sh") and definition.leaves:
+        yield from _shell_script(definition, snapshot)
+        return
     is_compared = any(leaf.tool == "git" and "--exit-code" in leaf.args for leaf in definition.leaves)
     is_named_so = not {"lint", "check"}.isdisjoint(words_of(definition.task))  # `verify` and `audit` are often by hand
     for leaf in (leaf for leaf in definition.leaves if not leaf.swallowed and "$" not in leaf.cwd):
@@ -107,6 +110,14 @@ def checks_in(definition: Definition, snapshot: Snapshot) -> Iterator[ToolRun]:
                 is_own = bool(run.source) and run.activity.is_static and run.mode is Mode.CHECKS and is_named_so
                 if _is_static_tool(run) or is_own or (is_drift and (run.is_catalogued or run.source)):
                     yield run
+
+
+def _shell_script(definition: Definition, snapshot: Snapshot) -> Iterator[ToolRun]:
+    """One that is made of `grep` and the like is a check of its own. The tools that others call are known already."""
+    runs = [run for leaf in definition.leaves for run in checks_of(leaf, snapshot)]
+    if all(run.activity is Activity.PLUMBING for run in runs):
+        script = definition.script
+        yield replace(runs[-1], key=script, source=script, mode=Mode.CHECKS, paths=("",))
 
 
 def folder_of(run: ToolRun, snapshot: Snapshot) -> str:

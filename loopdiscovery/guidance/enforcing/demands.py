@@ -13,7 +13,7 @@ from loopdiscovery.guidance.enforcing.scope import suites_of
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, called_name, checks_of, stem
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.records import replace
-from loopdiscovery.repo.paths import ancestors, basename, join
+from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue import TASK_RUNNERS
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 SNAPSHOTS = "update snapshots"
 _UPDATES_SNAPSHOTS = r"(?i)update|snap|golden|bless|regen"
 _PLACEHOLDER = r"<[\w./:| -]{1,80}>"
+_MOVES_TO = r"(?:^cd|^\w+ -C| --(?:directory|project|prefix|cwd|dir))[ =]([\w./-]+)"
 _SEARCHES = ("grep", "rg", "diff")
 _MAX_TARGETS = 24
 _MAX_KEY_TOOLS = 6  # past it, the command says more than a list of its tools
@@ -110,8 +111,12 @@ class Demands:
     def _folder(self, text: str, cwd: str) -> str:
         """Prose is loose about where a command is run: it is the nearest folder, or the only one, with its task."""
         words, near = [word for word in text.split() if "=" not in word], [cwd, *ancestors(cwd)]
-        if not words or words[0] == "cd" or any(word.startswith("-") for word in words[1:2]):
+        if moved := re.search(_MOVES_TO, text):  # a nested guide often spells its own folder out, from the root
+            return next((folder for folder in near if self._snapshot.is_dir(join(folder, moved[1]) or "?")), cwd)
+        if not words or any(word.startswith("-") for word in words[1:2]) or words[0] == "cd":
             return cwd
+        if words == ["buf", "generate"] and len(homes := self._snapshot.named("buf.gen.yaml")) == 1:
+            return parent(homes[0])
         if basename(words[0]) in TASK_RUNNERS and "/" not in words[0]:
             task = next((word for word in words[1:] if word != "run"), "")
             owners = list(self._folders_with.get(task, ()))

@@ -28,6 +28,7 @@ from loopdiscovery.model.words import DutyType, Enforcement
 from loopdiscovery.repo.paths import basename, join
 from loopdiscovery.repo.settings.records import Settings
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.expander import PAST_THE_LIMIT
 
 if TYPE_CHECKING:
@@ -99,7 +100,8 @@ def _may_hold_a_check(gate_runs: GateRuns) -> Iterator[str]:
     yield from unread_settings(gate_runs.snapshot)
     yield from (hook.script for hook in gate_runs.inventory.hooks if hook.script and "." in basename(hook.script))
     for run in gate_runs.hidden:
-        if "." in basename(run.check.source):  # a program without a suffix may rightly be binary
+        # A program without a suffix may rightly be binary, and one that builds or ships holds no check.
+        if "." in basename(run.check.source) and run.check.activity not in (Activity.BUILD, Activity.SHIP):
             yield run.check.source
         if run.leaf.tool == "make":
             yield join(run.leaf.cwd, "Makefile") or ""

@@ -67,6 +67,11 @@ class Run:
         return not _SHIPPING.isdisjoint(words) and "ci" not in words
 
     @property
+    def can_have_company(self) -> bool:
+        """A new check may join its job. One that pushes corrections would lose them when the check failed."""
+        return not self.ships and not self.gate.pushes_changes
+
+    @property
     def later(self) -> list[Run]:
         return self.sequence[self.position + 1 :]
 

@@ -79,7 +79,7 @@ def _may_run(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     if check.source and check.source == wanted.source:
         return not check.subcommand  # another subcommand is other work
     if (source := gate_runs.source(check)) and source.text.strip():
-        return _script_may_run(check, source, wanted)
+        return _script_may_run(check, source, wanted) or _script_calls_its_task(check, source, wanted)
     if any(mentions(str(leaf), name) for name in _names(wanted)):
         return True
     if leaf.tool in _CONTAINERS:
@@ -151,6 +151,20 @@ def _script_may_run(check: ToolRun, source: OwnCode, wanted: ToolRun) -> bool:
     if check.activity is Activity.UNKNOWN and source.runs_unnamed_code:
         return is_shared
     return (source.starts_processes or source.loads_code) and is_shared and is_general(name, wanted)
+
+
+def _script_calls_its_task(check: ToolRun, source: OwnCode, wanted: ToolRun) -> bool:
+    """It stands in for the package manager, picks scripts by their prefix, or names the check's package."""
+    tasks = [hop.text.split()[-1] for hop in wanted.leaf.chain[:-1] if hop.text.strip()]
+    if stem(check.source) in TASK_RUNNERS and not set(tasks).isdisjoint(check.leaf.args):
+        return True
+    if any(map(source.picks_task, tasks)):
+        return True
+    if not wanted.leaf.cwd or not source.starts_processes or "--filter" not in source.code:
+        return False
+    package = source.snapshot.json(join(wanted.leaf.cwd, "package.json") or "")["name"].text
+    calls = re.findall(rf"""--filter\W{{1,4}}{re.escape(package)}["', ]+(?:run\W+)?([\w:-]+)""", source.code)
+    return bool(package) and any(_is_akin(activity_of(task), wanted) or is_umbrella(task) for task in calls)
 
 
 def _task_may_run(check: ToolRun, wanted: ToolRun, gate_runs: GateRuns) -> bool:

@@ -49,7 +49,9 @@ def is_generated(path: str, snapshot: Snapshot) -> bool:
 @per_snapshot
 def _has_the_mark(snapshot: Snapshot, path: str) -> bool:
     text = text_if_any(snapshot.read_bytes(path))  # it may be an image
-    return bool(re.search(_MARK, text if path.endswith((".md", ".mdx")) else text[:1000]))
+    # Further down, prose may only speak of generated files. A generated part of it is marked by a comment.
+    comments = re.findall(r"(?m)^ *(?:<!--|\{/\*).*", text) if path.endswith((".md", ".mdx")) else []
+    return any(re.search(_MARK, part) for part in (text[:1000], *comments))
 
 
 def _has_generated_name(path: str) -> bool:

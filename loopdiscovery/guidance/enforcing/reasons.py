@@ -11,7 +11,7 @@ from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
 
 # The arguments in which two Reasons of one code may differ, and still be said in one breath.
 _JOINABLE = {
@@ -122,4 +122,7 @@ def near_miss(alike: Sequence[Ruling]) -> Reason:
     if ruling.wanted.activity is Activity.LOCK:
         return Reason("verdict.stale-lock-accepted", **step)
     rewrites = ruling.wanted.activity in (Activity.FORMAT, Activity.GENERATE) or run.check.use.fails_on_the_rest
-    return Reason("verdict.not-compared" if rewrites else "verdict.mode-cannot-fail", **step)
+    return Reason(
+        "verdict.not-compared" if rewrites and run.check.mode is not Mode.REPORTS else "verdict.mode-cannot-fail",
+        **step,
+    )

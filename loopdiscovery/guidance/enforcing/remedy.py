@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
+from loopdiscovery.assets.checks.main_tools import is_foreign_to_node
 from loopdiscovery.guidance.enforcing.demands import Demand, Demands, updates_snapshots
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.parts import Ruling
@@ -73,7 +74,11 @@ def _launcher(wanted: ToolRun, snapshot: Snapshot) -> str:
         before = words[: names.index(leaf.tool)] if leaf.tool in names else []
         if before and before[0] in _LAUNCHERS and not any("$" in word for word in before):
             return " ".join(before)
-        if basename(hop.path) == "package.json" and leaf.tool not in (*_LAUNCHERS, "npm", "node", "cargo"):
+        if (
+            basename(hop.path) == "package.json"
+            and not is_foreign_to_node(wanted.key)
+            and leaf.tool not in (*_LAUNCHERS, "npm", "node", "cargo")
+        ):
             return _node_launcher(leaf.cwd, snapshot)
     return ""
 
@@ -105,13 +110,13 @@ def nearest_step(
     activity: Activity, gate_runs: GateRuns, like: ToolRun | None = None, siblings: Sequence[Run] = ()
 ) -> Place | None:
     suffixes = frozenset(like.use.entry.suffixes.split() if like else ())
-    fits = gate_runs.once(_best_fits, activity, suffixes, frozenset(siblings))
+    fits = gate_runs.once(_best_fits, activity, suffixes, like.name if like else "", frozenset(siblings))
     best = (fits.get(like.leaf.cwd) if like else None) or next(iter(fits.values()), None)
     return best.place if best else None
 
 
 def _best_fits(
-    activity: Activity, suffixes: frozenset[str], siblings: frozenset[Run], gate_runs: GateRuns
+    activity: Activity, suffixes: frozenset[str], program: str, siblings: frozenset[Run], gate_runs: GateRuns
 ) -> dict[str, Run]:
     """Of the runs that fit best, the first in each folder."""
 
@@ -119,8 +124,9 @@ def _best_fits(
         check = run.check
         return (
             run.is_ci,
-            not run.ships,
+            run.can_have_company,
             run in siblings,
+            check.name == program,
             not suffixes.isdisjoint(check.use.entry.suffixes.split()),
             check.mode is Mode.CHECKS,
             all(rule.globs[:1] == ("**",) for rule in run.gate.filters),  # it may only leave some files out

@@ -18,7 +18,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import ancestors, basename
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
 from loopdiscovery.tools.command import LostBy
 from loopdiscovery.tools.names import activity_of
 from loopdiscovery.tools.node.managers import LOCK_FILES
@@ -87,10 +87,7 @@ def _vetoes(check: DefinedCheck, gate_runs: GateRuns) -> Iterator[Reason]:
         yield Reason("unrun.on-a-schedule")
     if not check.definitions and not tool:
         yield Reason("unrun.only-for-the-hook")
-    if check.ruling.shortfall is Shortfall.NARROW_SCOPE:
-        files = covered_files(check, snapshot)
-        if 2 * len(escaping_files(check, files)) < len(files):
-            yield Reason("unrun.most-is-checked")
+    yield from _vetoes_of_a_part(check, gate_runs)
     if run.activity is Activity.FORMAT and run.key in gate_runs.once(_run_after_edits):
         yield Reason("unrun.formatted-on-edit")
     if (check.folder, run.activity) in gate_runs.once(_emptied_tasks):
@@ -99,13 +96,27 @@ def _vetoes(check: DefinedCheck, gate_runs: GateRuns) -> Iterator[Reason]:
         yield from _vetoes_of_a_script(check, gate_runs)
 
 
+def _vetoes_of_a_part(check: DefinedCheck, gate_runs: GateRuns) -> Iterator[Reason]:
+    """A Gate runs it on some files, and the rest may never have been meant."""
+    if check.ruling.shortfall is Shortfall.FILTERED and (rival := _shares_the_files(check, gate_runs)):
+        yield Reason("unrun.another-tool-does-it", tool=rival)
+    if check.ruling.shortfall is Shortfall.FILTERED and not check.definitions and not check.ruling.runs[0].is_ci:
+        yield Reason("unrun.hook-picks-its-files")
+    if check.ruling.shortfall is Shortfall.NARROW_SCOPE:
+        if all(one.check.mode is Mode.REWRITES and one.is_ci for one in check.ruling.runs):
+            yield Reason("withheld.formats-generated-files")
+        files = covered_files(check, gate_runs.snapshot)
+        if 2 * len(escaping_files(check, files)) < len(files):
+            yield Reason("unrun.most-is-checked")
+
+
 def _vetoes_of_a_script(check: DefinedCheck, gate_runs: GateRuns) -> Iterator[Reason]:
     """Only its name says that a script is a check. It may as well look at a machine, a server or a release."""
     source, snapshot = gate_runs.source(check.run), gate_runs.snapshot
     assert source is not None
     if not re.search(_CAN_FAIL, source.code):
         yield Reason("unrun.script-only-reports")
-    if re.search(_LOOKS_OUTSIDE, source.code):
+    if re.search(_LOOKS_OUTSIDE, source.code) or source.reads_a_neighbour:
         yield Reason("unrun.script-looks-outside")
     name, _, ending = basename(check.run.source).rpartition(".")
     tests = (f"{name}.test.{ending}", f"{name}.test.ts", f"{name}.spec.ts", f"test_{name.replace('-', '_')}.py")
@@ -118,10 +129,14 @@ def _vetoes_of_a_script(check: DefinedCheck, gate_runs: GateRuns) -> Iterator[Re
 
 def rival_of(check: DefinedCheck, gate_runs: GateRuns) -> str:
     """The other tool with which Gates do all of this one's jobs, on the same files."""
+    return _shares_the_files(check, gate_runs) if is_never_run(check) else ""
+
+
+def _shares_the_files(check: DefinedCheck, gate_runs: GateRuns) -> str:
     tools = main_tools()
-    if not (tool := tools.get(check.run.key)) or not is_never_run(check):
+    if not (tool := tools.get(check.run.key)):
         return ""
-    rivals = (key for key, other in tools.items() if other.is_rival_of(tool))
+    rivals = (key for key, other in tools.items() if other.is_rival_of(tool) and other is not tool)
     held = [key for key in rivals if any(run.can_fail for run in gate_runs.running_near(key, check.run.paths))]
     return held[0] if set(tool.jobs) <= {job for key in held for job in tools[key].jobs} else ""
 

@@ -3,7 +3,7 @@
 An entry is a template. A tuple is worded as a list: "a, b and c".
 
     {path}              the argument
-    {tools:code}        each in backticks, shortened if long
+    {tools:code}        each in backticks, shortened if long; `whole` keeps a command that is to be copied
     {tools:or}          joined by "or"; `semicolon`, `comma`, `plus` and `arrow` join likewise
     {paths:2}           at most two, then "and 5 more"; three by default, `all` for no limit
     {text:short}        on one line, and shortened if long
@@ -33,6 +33,7 @@ from loopdiscovery.syntax.plain_text import counted, listed, shorten
 FIELD = r"\{(\w+)(?::([^{}]*))?\}"
 _PIECE = re.compile(rf"\{{\{{|\}}\}}|{FIELD}|\[\[(.*?)\]\]", re.DOTALL)
 _JOINERS = {"semicolon": "; ", "comma": ", ", "plus": " + ", "arrow": " → "}
+_LONGEST_COMMAND = 200
 _LONGEST_CODE = 60
 _LONGEST_TEXT = 110
 
@@ -92,7 +93,8 @@ def _field(value: object, spec: str) -> str:
     filters = spec.split(",")
     texts = [f"{item:,}" if type(item) is int else say(item) for item in items]
     if "code" in filters:
-        texts = [f"`{shorten(text, _LONGEST_CODE)}`" for text in texts]
+        longest = _LONGEST_COMMAND if "whole" in filters else _LONGEST_CODE
+        texts = [f"`{shorten(text, longest)}`" for text in texts]
     if "short" in filters:
         texts = [shorten(text, _LONGEST_TEXT) for text in texts]
     if joiner := next((_JOINERS[name] for name in filters if name in _JOINERS), None):

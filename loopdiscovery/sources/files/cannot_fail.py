@@ -34,7 +34,7 @@ def making_it_fail(findings: list[Finding], survey: Survey) -> Proposal:
     named = (tool for finding in findings for tool in _message(finding).args.get("tools", ()))
     facts = {
         **_message(first).args,
-        "gate": basename(first.path),
+        "gate": _gate_of(first, survey),
         "tool": first.target,
         "tools": tuple(dict.fromkeys(named)),
         "places": tuple(Place(one.path, one.line) for one in findings),
@@ -64,6 +64,15 @@ def making_it_load(finding: Finding) -> Proposal:
         harm=Harm.HOLE,
         weight=1,
     )
+
+
+def _gate_of(finding: Finding, survey: Survey) -> str:
+    """The fault may lie in a task or a script, and it is the Gate that calls it which passes."""
+    gates = [gate for gate in survey.gates.gates if gate.wired and gate.on_change]
+    place = Place(finding.path, finding.line)
+    calling = (gate for gate in gates if any(hop.place == place for leaf in gate.leaves for hop in leaf.chain))
+    is_own = any(gate.path == finding.path for gate in gates)
+    return basename(finding.path if is_own else next((gate.path for gate in calling), finding.path))
 
 
 def _message(finding: Finding) -> Reason:

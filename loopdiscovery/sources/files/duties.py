@@ -1,7 +1,7 @@
 """Duties: one loop for each, however often it is restated."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from loopdiscovery.guidance.duties.statement import Statement
@@ -16,12 +16,13 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, DutyType, Enforcement, EvidenceState, Recurrence, Role
 from loopdiscovery.sources.files.by_hand import audit_in_a_hook
-from loopdiscovery.sources.files.duty_gaps import closing_the_gap, waits_for_ci
-from loopdiscovery.sources.files.tolerated_gaps import proof_wanted
+from loopdiscovery.sources.files.duty_gaps import adding, closing_the_gap, waits_for_ci
+from loopdiscovery.sources.files.tolerated_gaps import proof_wanted, worth_closing
 from loopdiscovery.sources.files.unrun_tests import speaks_for
 from loopdiscovery.sources.inquiry import Inquiry
-from loopdiscovery.sources.observation import Observation, Stated, about
+from loopdiscovery.sources.observation import Observation, Stated, ToRun, about
 from loopdiscovery.syntax.plain_text import shorten
+from loopdiscovery.tools.catalogue.entry import Activity
 
 _JOINS_A_SENTENCE = r"before|prior|after|when(?:ever)?|while|if|once|upon|on|with|for|following|at|as|every|each|\w+ly"
 _NEIGHBOUR_LINES = 8
@@ -33,7 +34,9 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
     duties = [Stated(tuple(group), _joint_verdict(group, survey.verdicts)) for group in groups]
     uses = Counter(key for _, verdict in duties for key in {verdict.key, verdict.whole_key})
     guards: list[tuple[str, Stated, Proposal]] = []
+    generators: dict[Owner | None, list[tuple[str, Stated, Proposal]]] = defaultdict(list)
     has_asked_for_ci = False
+    repairs: set[tuple[Place, str]] = set()
     for duty in duties:
         # A list of commands is known by them all, so that its id stays when its gap is closed.
         whole = duty.verdict.whole_key
@@ -41,6 +44,10 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
         proposal = _proposal(duty, survey)
         if proposal.asks_for_action and speaks_for(duty.verdict, survey):
             proposal = replace(proposal, harm=Harm.SLIGHT)
+        if proposal.asks_for_action and key not in inquiry.skipped_keys:  # two lists may share the one fault
+            faults = {(part.fault_at, part.key) for part in duty.verdict.parts if part.fault_at}
+            proposal = replace(proposal, harm=Harm.SLIGHT) if faults and faults <= repairs else proposal
+            repairs |= faults
         is_for_a_guard = duty.statements[0].type is DutyType.PROTECTED_PATH and not duty.verdict.parts
         takes_a_slot = proposal.asks_for_action and key not in inquiry.skipped_keys
         if takes_a_slot and survey.has_no_ci and waits_for_ci(duty.statements[0], duty.verdict):
@@ -48,13 +55,39 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
             proposal, has_asked_for_ci = replace(proposal, harm=Harm.SLIGHT) if has_asked_for_ci else proposal, True
         if is_for_a_guard and takes_a_slot:
             guards.append((key, duty, proposal))
+        elif takes_a_slot and not survey.has_no_ci and _only_lacks_generators(duty, proposal):
+            generators[proposal.proposed].append((key, duty, proposal))
         else:
             yield from about(key, duty, proposal)
+    for group in generators.values():
+        yield from _in_one_sitting(group, survey)
     # Paths that one file should protect are added in one edit, so the first loop speaks for the rest.
     others = tuple(proposal.current for _, _, proposal in guards[1:])
     for at, (key, duty, proposal) in enumerate(guards):
         fix = Reason("gap.guard-others", fix=proposal.fix, others=others)
         yield from about(key, duty, replace(proposal, harm=Harm.SLIGHT) if at else replace(proposal, fix=fix))
+
+
+def _only_lacks_generators(duty: Stated, proposal: Proposal) -> bool:
+    kinds = {part.activity for part in duty.verdict.parts if part.enforcement.is_gap}
+    is_unrun = proposal.harm is Harm.UNRUN_CHECK and waits_for_ci(duty.statements[0], duty.verdict)
+    return is_unrun and kinds == {Activity.GENERATE}
+
+
+def _in_one_sitting(group: list[tuple[str, Stated, Proposal]], survey: Survey) -> Iterator[Observation]:
+    """Generators that one job should run are added in one edit, so the first loop speaks for the rest."""
+    (key, duty, lead), *others = group
+    if others and lead.proposed:
+        verdicts = (worth_closing(one.statements[0], one.verdict, survey) for _, one, _ in group)
+        parts = [part for verdict in verdicts for part in verdict.parts if part.enforcement.is_gap]
+        why = Reason("duty.and-likewise", why=lead.why, others=tuple(one.current for _, _, one in others))
+        stated = (one.evidence[0] for _, _, one in others)
+        lead = adding(lead, duty.statements[0], parts, lead.proposed, survey)
+        lead = replace(lead, why=why, evidence=(*lead.evidence, *stated))
+        yield from about(key, ToRun(tuple(parts)))
+    yield from about(key, duty, lead)
+    for key, duty, proposal in others:
+        yield from about(key, duty, replace(proposal, harm=Harm.SLIGHT))
 
 
 def _group_restatements(verdicts: Mapping[Statement, Verdict]) -> list[list[Statement]]:
@@ -148,7 +181,7 @@ def _proposal(duty: Stated, survey: Survey) -> Proposal:
         weight=_demand(duty, survey),
         missing_proof=verdict.missing_proof,
     )
-    return closing_the_gap(gap, first, verdict, survey)
+    return closing_the_gap(gap, first, worth_closing(first, verdict, survey), survey)
 
 
 def _demand(duty: Stated, survey: Survey) -> int:
@@ -176,7 +209,7 @@ def _occasion(trigger: str) -> str:
     """The trigger as the end of a sentence. A heading or label is no part of one, and is left to `explain`."""
     if isinstance(trigger, Reason):
         return trigger
-    first, *words = shorten(trigger, 60).rstrip(":").split(" ")
+    first, *words = shorten(re.sub(r" *\([^)]*$", "", trigger), 60).rstrip(":").split(" ")
     if not words or not re.fullmatch(_JOINS_A_SENTENCE, first.lower()):
         return ""
     is_heading = all(word[:1].isupper() for word in words if len(word) > 3)  # names in capitals keep them

@@ -12,8 +12,8 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, DutyType
 from loopdiscovery.repo.paths import basename
-from loopdiscovery.sources.owners import automation_owner, edit_guard_owner, gate_owner, home_for
-from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.sources.owners import as_named, automation_owner, edit_guard_owner, gate_owner, home_for
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
 
 # The ways in which a Gate that looks complete is not, the worst first.
 _AT_FAULT = {
@@ -51,9 +51,9 @@ def closing_the_gap(stated: Proposal, statement: Statement, verdict: Verdict, su
     elif statement.type is DutyType.PROTECTED_PATH:
         gap = _protect(gap, statement.target_paths, survey)
     elif gaps and not statement.trigger_paths:
-        gap = _add(gap, statement, gaps, home_for(gaps[0], verdict.extend_at, survey))
+        gap = adding(gap, statement, gaps, home_for(gaps, verdict.extend_at, survey), survey)
     else:
-        gap = _add(gap, statement, gaps, _extension(verdict, AssetKind.GATE) or gate_owner(survey))
+        gap = adding(gap, statement, gaps, _extension(verdict, AssetKind.GATE) or gate_owner(survey), survey)
     if statement.guide.kind is AssetKind.RULE:
         return gap
     # A Skill's steps bind only the tasks that call it.
@@ -93,6 +93,12 @@ def mending(gap: Proposal, part: Part) -> Proposal:
     facts = {"tool": part.key, "missed": part.missed, "flags": part.flags, "at": at, "command": part.check_command}
     kind = "unwired-hook" if shortfall is Shortfall.UNWIRED and is_hook else shortfall.value
     has_twin = shortfall is Shortfall.NOT_COMPARED and part.check_command
+    if shortfall is Shortfall.NOT_COMPARED and part.gate_leaf and part.gate_leaf.chain:
+        if part.gate_leaf.mode is Mode.REPORTS:
+            kind, has_twin = "only-printed", ""
+        else:  # contributors rely on the task to mend their files, so it is the step that changes
+            facts["at"] = part.gate_leaf.chain[0].place
+            has_twin = has_twin and not part.check_command.endswith("git diff --exit-code")
     return replace(
         gap,
         title=Reason(f"gap.is-{kind}", gate=Reason("gap.git-hook" if is_hook else "gap.ci"), **facts),
@@ -112,10 +118,11 @@ def _protect(gap: Proposal, paths: tuple[str, ...], survey: Survey) -> Proposal:
         return replace(gap, proposed=guard, fix=fix, done_if=Reason("gap.edit-refused"))
     owner = gate_owner(survey)
     done_if = Reason("gap.fails", what=Reason("gap.hand-edit"), gate=basename(owner.path))
-    return replace(gap, proposed=owner, fix=Reason("gap.fail-edits", paths=paths), done_if=done_if)
+    # CI cannot tell a hand edit from a regenerated file, so there is no small fix to hand off.
+    return replace(gap, proposed=owner, fix=Reason("gap.fail-edits", paths=paths), done_if=done_if, harm=Harm.SLIGHT)
 
 
-def _add(gap: Proposal, statement: Statement, parts: list[Part], owner: Owner) -> Proposal:
+def adding(gap: Proposal, statement: Statement, parts: list[Part], owner: Owner, survey: Survey) -> Proposal:
     gate = basename(owner.path)
     if not parts:
         paths = {"changed": statement.trigger_paths, "needed": statement.target_paths}
@@ -134,7 +141,7 @@ def _add(gap: Proposal, statement: Statement, parts: list[Part], owner: Owner) -
         gap,
         title=Reason("gap.never-runs", tools=tuple(dict.fromkeys(part.key for part in parts))),
         proposed=owner,
-        fix=Reason("gap.add" if is_usable else "gap.add-something", checks=checks, gate=gate),
+        fix=Reason("gap.add" if is_usable else "gap.add-something", checks=checks, gate=as_named(owner, survey)),
         done_if=Reason("gap.fails", what=caught(parts[0]), gate=gate),
         harm=Harm.UNRUN_CHECK if is_usable else Harm.SMALL,
     )

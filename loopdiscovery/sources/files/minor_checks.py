@@ -4,6 +4,7 @@ import re
 
 from loopdiscovery.assets.checks.main_tools import main_tools
 from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck
+from loopdiscovery.guidance.enforcing.scope import subjects
 from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, is_never_run
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Evidence
@@ -15,17 +16,18 @@ _BESIDE_THE_PRODUCT = (
     r"(?i)(?:^|[/_.-])(?:docs?|documentation|(?:web)?site|www|landing|marketing|blog|scripts|tooling|bench\w*|e2e"
     r"|evals?|experiments?)(?:$|[/_.-])|^tools/"
 )
+_MOST_OVERSIGHTS = 2
 _ENOUGH_FILES = 25  # or else, all that the repository has of the kind
 
 
 def why_minor(unrun: Unrun, survey: Survey) -> Reason | None:
     first = unrun.checks[0]
     run = first.run
-    if run.key not in main_tools() and run.activity is not Activity.GENERATE:
+    if run.key not in main_tools() and not _is_a_wanted_script(unrun, survey):
         return Reason("unrun.minor-tool")
     if all(re.search(_BESIDE_THE_PRODUCT, check.folder) for check in unrun.checks):
         return Reason("unrun.beside-the-product")
-    if all(check.folder for check in unrun.checks) and 0 < unrun.file_count < _ENOUGH_FILES:
+    if 0 < unrun.file_count < _ENOUGH_FILES and _is_a_corner(unrun, survey):
         return Reason("unrun.few-files")
     if not is_never_run(first):
         return None
@@ -37,6 +39,20 @@ def why_minor(unrun: Unrun, survey: Survey) -> Reason | None:
     if first.ruling.runs and first.ruling.runs[0].gate.events == {"workflow_dispatch"}:
         return Reason("unrun.started-by-hand")
     return Reason("unrun.commented-out") if _is_commented_out(first, survey) else None
+
+
+def _is_a_wanted_script(unrun: Unrun, survey: Survey) -> bool:
+    """A guide gives it, or it compares generated files. Where many such are left out of CI, someone chose that."""
+    run = unrun.checks[0].run
+    if run.source and named_at(unrun, survey):
+        return True
+    left_out = sum(bool(other.run.source) and other.enforcement.is_gap for other in survey.defined_checks)
+    return run.activity is Activity.GENERATE and (not run.source or left_out <= _MOST_OVERSIGHTS)
+
+
+def _is_a_corner(unrun: Unrun, survey: Survey) -> bool:
+    whole = subjects(unrun.checks[0].run, "", survey.snapshot)
+    return all(check.folder for check in unrun.checks) or len(whole) > _ENOUGH_FILES * unrun.file_count
 
 
 def named_at(unrun: Unrun, survey: Survey) -> list[Evidence]:

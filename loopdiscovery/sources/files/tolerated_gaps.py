@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing.outputs import is_generated
 from loopdiscovery.guidance.enforcing.scope import files_at
@@ -11,6 +10,7 @@ from loopdiscovery.guidance.enforcing.unseen_runs import may_be_hosted
 from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import DutyType
 from loopdiscovery.repo.folder_names import VENDORED
 from loopdiscovery.tools.catalogue import TASK_RUNNERS
@@ -43,6 +43,8 @@ def proof_wanted(statement: Statement, verdict: Verdict, survey: Survey) -> Reas
     triggers = statement.trigger_paths
     if not verdict.parts and triggers and not any(files_at(path, survey.snapshot) for path in triggers):
         return Reason("tolerated.other-repository")
+    if not verdict.parts and not set(triggers).isdisjoint(statement.target_paths):
+        return Reason("tolerated.own-companion")
     if not verdict.parts and len(statement.target_paths) > _MOST_COMPANIONS:
         return Reason("tolerated.many-companions")
     if not verdict.parts:
@@ -50,6 +52,13 @@ def proof_wanted(statement: Statement, verdict: Verdict, survey: Survey) -> Reas
     gaps = [part for part in verdict.parts if part.enforcement.is_gap]
     proofs = [next(_to_gating(part, statement, survey), None) for part in gaps]
     return proofs[0] if proofs and all(proofs) else None
+
+
+def worth_closing(statement: Statement, verdict: Verdict, survey: Survey) -> Verdict:
+    """Without the commands of a list that CI should not be given."""
+    unrun = (part for part in verdict.parts if part.shortfall in NEVER_STARTED)
+    left = [part for part in unrun if next(_to_gating(part, statement, survey), None)]
+    return replace(verdict, parts=tuple(part for part in verdict.parts if part not in left))
 
 
 def _is_not_about_edits(text: str) -> bool:
@@ -80,7 +89,7 @@ def _to_guarding(statement: Statement, survey: Survey) -> Reason | None:
 def _to_gating(part: Part, statement: Statement, survey: Survey) -> Iterator[Reason]:
     if part.shortfall is Shortfall.UNWIRED and part.gate and may_be_hosted(part.gate, survey.enforcer.gate_runs):
         yield Reason("tolerated.hosted-pre-commit")
-    if part.shortfall is Shortfall.NOT_COMPARED and part.gate and _pushes(part.gate):
+    if part.shortfall is Shortfall.NOT_COMPARED and part.gate and part.gate.pushes_changes:
         yield Reason("tolerated.pushes-rewrites", gate=part.gate.path)
     if (
         part.activity is Activity.LOCK
@@ -94,6 +103,10 @@ def _to_gating(part: Part, statement: Statement, survey: Survey) -> Iterator[Rea
 
 def _to_adding(part: Part, statement: Statement, survey: Survey) -> Iterator[Reason]:
     script = (survey.snapshot.text(part.leaf.tool) or "") if part.leaf.opaque else ""
+    kinds, folder = tuple(part.leaf.use.entry.suffixes.split()), part.leaf.cwd
+    is_bare = folder and kinds and len(part.leaf.chain) == 1
+    if is_bare and not any(file.endswith(kinds) for file in survey.snapshot.files_under(folder)):
+        yield Reason("tolerated.template")
     if part.key.startswith("changeset") and not re.search(_EVERY_CHANGE, statement.text):
         yield Reason("tolerated.changeset-bot")
     if part.activity is Activity.GENERATE and part.gate and part.gate.wired and part.gate.schedules:
@@ -116,10 +129,6 @@ def _to_adding(part: Part, statement: Statement, survey: Survey) -> Iterator[Rea
         yield Reason("tolerated.whitespace")
     if script and re.search(_SAID_TO_BE_GATED, statement.text):
         yield Reason("tolerated.said-to-be-gated")
-
-
-def _pushes(gate: Gate) -> bool:
-    return any(leaf.tool == "git" and "push" in leaf.args for leaf in gate.leaves)
 
 
 def _runs_other_tests(survey: Survey) -> bool:

@@ -26,14 +26,21 @@ from loopdiscovery.sources.files.suite_homes import can_run_as_it_is
 from loopdiscovery.sources.files.unrun_tests import steps_for
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, ToRun, about
-from loopdiscovery.sources.owners import home_for, new_gate_owner
+from loopdiscovery.sources.owners import as_named, home_for, new_gate_owner
+
+_FEWEST_TESTS = 3  # for which alone a project would set up CI
 
 
 def collect(inquiry: Inquiry) -> Iterator[Observation]:
     survey = inquiry.survey
     groups: dict[str, list[Unrun]] = defaultdict(list)
+    required = [case.verdict for case in inquiry.cases() if case.verdict and case.proposal.harm is Harm.UNRUN_CHECK]
+    asked = {
+        part.key for one in required for part in one.parts if part.shortfall in NEVER_STARTED and not part.leaf.cwd
+    }
     for unrun in survey.unrun_checks:
-        if why := why_minor(unrun, survey):
+        is_asked = unrun.checks[0].run.key in asked and not survey.has_no_ci
+        if why := Reason("unrun.a-rule-speaks-for-it") if is_asked else why_minor(unrun, survey):
             survey.withheld.append(withhold(unrun.finding.path, unrun.finding.line, unrun.finding.target, why))
             yield from _loop(_own_key(unrun), [unrun], survey, Harm.SLIGHT)
         elif not is_never_run(unrun.checks[0]):
@@ -69,7 +76,7 @@ def _loop(key: str, group: list[Unrun], survey: Survey, harm: Harm | None = None
 def _proposal(group: list[Unrun], parts: list[Part], survey: Survey) -> Proposal:
     first, files = group[0].checks[0], max(unrun.file_count for unrun in group)
     beside = nearest_step(first.run.activity, survey.enforcer.gate_runs, first.run)
-    owner = home_for(parts[0], beside, survey)
+    owner = home_for(parts, beside, survey)
     tools = tuple(unrun.checks[0].run.label for unrun in group)
     folders = tuple(dict.fromkeys(check.folder for unrun in group for check in unrun.checks))
     commands = tuple(dict.fromkeys(part.check_command for part in parts if part.check_command))
@@ -79,7 +86,7 @@ def _proposal(group: list[Unrun], parts: list[Part], survey: Survey) -> Proposal
         title=Reason("unrun.title", tools=tools, folders=folders if all(folders) else ()),
         standing=Standing.LACKING,
         why=_why(group),
-        fix=Reason("gap.add" if commands else "gap.add-something", checks=commands, gate=gate),
+        fix=Reason("gap.add" if commands else "gap.add-something", checks=commands, gate=as_named(owner, survey)),
         done_if=Reason("gap.fails", what=caught(parts[0]), gate=gate),
         current=Owner(AssetKind.SCRIPT, first.place.path, first.place.line),
         proposed=owner,
@@ -97,8 +104,13 @@ def _why(group: Sequence[Unrun]) -> Reason:
     first = group[0].checks[0]
     if not is_never_run(first):
         return Reason("loop.as-found", message=group[0].finding.message)
+    if first.definitions and first.definitions[0].script:
+        return Reason("unrun.why-script", place=first.place, nearest=group[0].nearest)
     places = tuple(unrun.checks[0].place for unrun in group)
-    return Reason("unrun.why", places=places, nearest=group[0].nearest)
+    is_plural = group[1:] and not first.ruling.runs
+    return Reason(
+        "unrun.why", places=places, nearest=Reason("unrun.nothing-runs-them") if is_plural else group[0].nearest
+    )
 
 
 def _evidence(group: Sequence[Unrun]) -> tuple[Evidence, ...]:
@@ -122,6 +134,8 @@ def _no_ci(group: list[Unrun], inquiry: Inquiry) -> Iterator[Observation]:
     proposal = _first_workflow(parts, suites, tests, survey)
     stated = (one for case in duties for one in case.proposal.evidence if one.role is Role.PRIMARY)
     proposal = replace(proposal, evidence=(*stated, *_evidence(group), *proposal.evidence))
+    if not parts and sum(suite.file_count for suite in suites) < _FEWEST_TESTS:
+        proposal = replace(proposal, harm=Harm.SLIGHT)
     if lead:
         own = lead.proposal
         proposal = replace(proposal, current=own.current, configured=own.configured, signature=own.signature)

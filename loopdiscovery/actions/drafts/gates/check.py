@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from loopdiscovery.actions.drafts.editing.commands import from_root, located, runnable
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
-from loopdiscovery.actions.drafts.gates.toolchains import needed_by
+from loopdiscovery.actions.drafts.gates.toolchains import installed_apart, needed_by
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
@@ -44,7 +44,7 @@ class Check:
 
 def check_for(part: Part, survey: Survey) -> Check:
     use = part.leaf.use
-    if not part.check_command or use.activity is Activity.PLUMBING:
+    if not part.check_command or (use.activity is Activity.PLUMBING and not survey.snapshot.is_file(part.key)):
         raise NoDraftError(Reason("draft.no-check-command", tool=part.key))
     check, title = new_check(part.check_command, survey), _TITLES.get(use.activity)
     return replace(check, title=Reason(title, tool=use.key), label=use.key) if title else check
@@ -61,6 +61,8 @@ def new_check(written: str, survey: Survey) -> Check:
         raise NoDraftError(Reason("draft.needs-branches", command=command))
     if any(leaf.tool in _TASK_RUNNERS and leaf.activity is Activity.UNKNOWN for leaf in leaves):
         raise NoDraftError(Reason("draft.task-missing", command=command))
+    if elsewhere := installed_apart(leaves, folder, survey.snapshot):
+        raise NoDraftError(Reason("draft.installed-apart", command=command, folder=elsewhere))
     label = shorten(command.partition(" && ")[0], 50)
     return Check(
         title=Reason("patch.step-run", command=label),

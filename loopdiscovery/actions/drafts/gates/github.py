@@ -40,13 +40,13 @@ def job_of(gate: Gate, snapshot: Snapshot) -> Node:
 
 
 def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, survey: Survey) -> None:
-    """In the given job, unless another has what the checks need and this one does not."""
+    """In the given job, unless another of its workflow has what the checks need and this one does not."""
     snapshot, folder = survey.snapshot, checks[0].folder
     needs = {need for check in checks for need in check.needs}
     others = [
         other
         for other in survey.gates.gates
-        if other.system == gate.system and other.wired and other.on_change and not other.filters and _only_checks(other)
+        if other.path == gate.path and other.wired and other.on_change and not other.filters and _only_checks(other)
     ]
     places = [(gate, after), (gate, 0), *((other, 0) for other in others)]
     slots = [slot for each, step in places for slot in _slot(each, step, folder, snapshot)]
@@ -139,7 +139,8 @@ def _actions(step: Node, snapshot: Snapshot) -> list[str]:
 
 def _only_checks(gate: Gate) -> bool:
     uses = [leaf.use for leaf in gate.leaves if not leaf.swallowed]
-    return any(use.checks for use in uses) and not any(use.activity is Activity.SHIP for use in uses)
+    has_other_work = gate.pushes_changes or any(use.activity is Activity.SHIP for use in uses)
+    return any(use.checks for use in uses) and not has_other_work
 
 
 def _setup(patch: Patch, checks: Sequence[Check], have: set[str], snapshot: Snapshot) -> list[yaml.Fields]:

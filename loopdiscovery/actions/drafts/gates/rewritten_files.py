@@ -47,9 +47,7 @@ def compare(patch: Patch, part: Part, survey: Survey) -> None:
     """A task that contributors also run is left as it is, and the Gate calls its twin or gets a step of its own."""
     gate, leaf = part.gate, part.gate_leaf
     assert gate is not None and leaf is not None
-    if any(
-        re.match(r"git .*\b(?:commit|push)\b|\S*(?:auto-?commit|autofix|and-commit)", str(each)) for each in gate.leaves
-    ):
+    if gate.pushes_changes:
         raise NoDraftError(Reason("draft.job-commits", job=gate.name))
     if _swap(patch, gate, leaf, survey) or fail_on_output(patch, leaf):
         return

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.assets.checks.main_tools import is_foreign_to_node
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
@@ -75,13 +76,22 @@ def needed_by(leaves: Iterable[Command], snapshot: Snapshot) -> set[str]:
             continue
         in_package = any(basename(hop.path) == "package.json" for hop in leaf.chain)
         is_launched = bool(starts) and starts[-1] in _LAUNCHERS
-        if in_package or (is_launched and starts[-1] in ("node", "pnpm", "yarn", "bun") and not _installs(leaf)):
+        if in_package and not is_launched and is_foreign_to_node(leaf.use.key):
+            needed |= {_program(leaf.tool), *_system_libraries(leaf, snapshot)}
+        elif in_package or (is_launched and starts[-1] in ("node", "pnpm", "yarn", "bun") and not _installs(leaf)):
             needed |= {PACKAGES} if _nearest(("package.json",), leaf.cwd, snapshot) else set()
         elif not is_launched:
             is_own = snapshot.is_file(leaf.tool) and basename(leaf.tool) not in _SAME_AS
             needed |= _system_libraries(leaf, snapshot)
             needed.add(_BY_SUFFIX.get(leaf.tool.rpartition(".")[2], "sh") if is_own else _program(leaf.tool))
     return needed - EVERYWHERE
+
+
+def installed_apart(leaves: Sequence[Command], folder: str, snapshot: Snapshot) -> str:
+    """Another folder whose own Node packages a command needs, and does not install."""
+    ready = {_lock_file(cwd, snapshot) for cwd in (folder, *(leaf.cwd for leaf in leaves if _installs(leaf)))}
+    apart = (leaf for leaf in leaves if _lock_file(leaf.cwd, snapshot) not in ready)
+    return next((leaf.cwd for leaf in apart if PACKAGES in needed_by([leaf], snapshot)), "")
 
 
 def provided_by(leaves: Sequence[Command], names: Iterable[str], folder: str, snapshot: Snapshot) -> set[str]:

@@ -37,6 +37,18 @@ def read_husky(snapshot: Snapshot, expander: Expander) -> Iterator[Gate | Findin
     yield from _version_4(snapshot, expander)
 
 
+def lacks_installer(finding: Finding) -> bool:
+    cause = finding.message.args.get("cause") if isinstance(finding.message, Reason) else None
+    return isinstance(cause, Reason) and cause.code == "gate.husky-not-installed"
+
+
+def install_command(snapshot: Snapshot) -> tuple[str, str]:
+    """The script of package.json that should install the hooks, and its command."""
+    major = major_version(dependency_version(snapshot, "husky").text)
+    is_old = major is not None and major <= _LAST_TO_NEED_EXECUTE_BIT
+    return "postinstall" if _has_modern_yarn(snapshot) else "prepare", "husky install" if is_old else "husky"
+
+
 def _fault(snapshot: Snapshot, path: str, installers: list[Installer]) -> Reason | None:
     """Why the hook surely does not run."""
     major = major_version(dependency_version(snapshot, "husky").text)

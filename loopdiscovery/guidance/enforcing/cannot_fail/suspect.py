@@ -12,7 +12,7 @@ from loopdiscovery.tools.command import Command
 
 _ADVISORY_NAME = re.compile(
     r"(?i)advis|non.?(?:blocking|fatal|gating|critical)|informat|optional|experiment|report|summar|annotat|comment"
-    r"|warn|\bsoft\b|best.?effort|allow\w*.{0,4}fail|nightly|canary|\bbeta\b|unstable|flak|quarantin|bench|baseline"
+    r"|warn|\bsoft\b|best.?effort|allow\w*.{0,4}fail|nightly|canary|\bbeta\b|unstable|flak|quarantin|bench|load.?test|baseline"
     r"|coverage|metric|\bstats\b|auto.?fix|debug|diagnos|preview|\bwarm"
 )
 _ADVISORY_REMARK = re.compile(
