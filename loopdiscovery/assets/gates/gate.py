@@ -13,7 +13,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.tools.command import Command
 
-_PUSHES = r"git (?:-\S+ \S+ )*(?:commit|push)\b|\S*(?:auto-?commit|autofix|and-commit)"
+_PUSHES = r"git (?:-\S+ \S+ )*(?:commit|push)\b|(?:uses: )?\S*(?:auto-?commit|autofix|and-commit)"
 
 
 class PathFilter(Struct, frozen=True):
@@ -64,7 +64,7 @@ class Gate(Struct, frozen=True, kw_only=True):
     def pushes_changes(self) -> bool:
         """It commits what its steps have written."""
         named = (leaf for leaf in self.leaves if leaf.tool == "git" or leaf.opaque)
-        return any(re.match(_PUSHES, str(leaf)) for leaf in named)
+        return any(re.match(_PUSHES, text) for leaf in named for text in (str(leaf), *(hop.text for hop in leaf.chain)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -92,10 +92,10 @@ def mending(gap: Proposal, part: Part) -> Proposal:
     at, is_hook = Place(place.path, place.line), bool(part.gate and part.gate.is_git_hook)
     facts = {"tool": part.key, "missed": part.missed, "flags": part.flags, "at": at, "command": part.check_command}
     kind = "unwired-hook" if shortfall is Shortfall.UNWIRED and is_hook else shortfall.value
-    has_twin = shortfall is Shortfall.NOT_COMPARED and part.check_command
+    has_twin = shortfall is Shortfall.NOT_COMPARED and bool(part.check_command)
     if shortfall is Shortfall.NOT_COMPARED and part.gate_leaf and part.gate_leaf.chain:
         if part.gate_leaf.mode is Mode.REPORTS:
-            kind, has_twin = "only-printed", ""
+            kind, has_twin = "only-printed", False
         else:  # contributors rely on the task to mend their files, so it is the step that changes
             facts["at"] = part.gate_leaf.chain[0].place
             has_twin = has_twin and not part.check_command.endswith("git diff --exit-code")
