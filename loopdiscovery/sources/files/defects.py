@@ -18,7 +18,6 @@ from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, Find
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.sources.files import cannot_fail
 from loopdiscovery.sources.files.drift_groups import group_by_cause
-from loopdiscovery.sources.files.git_hooks import idle_git_hooks
 from loopdiscovery.sources.files.untrue_guidance import mending
 from loopdiscovery.sources.files.unwired_assets import making_it_load
 from loopdiscovery.sources.inquiry import Inquiry
@@ -95,7 +94,7 @@ def _wiring(survey: Survey, duties: list[Case]) -> Iterator[Observation]:
         elif cannot_fail.is_rejected_workflow(findings[0]):
             repair = cannot_fail.making_it_load(findings[0])
         else:
-            repair = idle_git_hooks(findings, survey) or making_it_load(findings, _kind(findings[0], survey))
+            repair = making_it_load(findings, _kind(findings[0], survey), survey)
         yield from about(short_id("entropy", cause), _owned(repair, cause, findings, survey), *findings)
 
 

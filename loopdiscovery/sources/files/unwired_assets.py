@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from posixpath import commonpath
 
+from loopdiscovery.assets.gates.hooks.hook import dependency_version
+from loopdiscovery.assets.gates.hooks.husky import install_command, lacks_installer
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
@@ -14,7 +17,6 @@ _ALWAYS_AT_WORK = (AssetKind.GATE, AssetKind.HOOK, AssetKind.RULE, AssetKind.AUT
 _RUN = (AssetKind.GATE, AssetKind.HOOK, AssetKind.AUTOMATION, AssetKind.MCP)
 # The causes that have one remedy. Each remedy is worded with the arguments of its cause.
 _REMEDIES = {
-    "gate.husky-not-installed": "defect.install-husky",
     "gate.yarn-skips-prepare": "defect.use-postinstall",
     "gate.husky-needs-executable": "defect.make-executable",
     "gate.config-unused": "defect.call-from-hook",
@@ -29,7 +31,7 @@ _REMEDIES = {
 }
 
 
-def making_it_load(findings: list[Finding], kind: AssetKind) -> Proposal:
+def making_it_load(findings: list[Finding], kind: AssetKind, survey: Survey) -> Proposal:
     first, others = findings[0], len(findings) - 1
     place = Place(first.path, first.line) if first.line > 1 else first.path
     causes = list(_causes(first.message))
@@ -37,7 +39,9 @@ def making_it_load(findings: list[Finding], kind: AssetKind) -> Proposal:
     noun = Reason("defect.git-hook" if is_git_hook else "defect.check") if kind is AssetKind.GATE else kind.label
     verb = "run" if kind in _RUN else "load"
     remedy = next((Reason(_REMEDIES[one.code], **one.args) for one in causes if one.code in _REMEDIES), None)
-    if first.suggestion:
+    if lacks_installer(first):
+        fix = _installing_husky(survey)
+    elif first.suggestion:
         fix = Reason("defect.wire-move", path=first.path, destination=first.suggestion)
     else:
         fix = remedy or Reason(f"defect.wire-{kind.value if kind in _RUN else 'guide'}")
@@ -51,19 +55,34 @@ def making_it_load(findings: list[Finding], kind: AssetKind) -> Proposal:
         home = commonpath([finding.path for finding in findings])
         title = Reason(f"defect.many-never-{verb}", count=len(findings), kind=noun, home=home)
         why = Reason("defect.for-one", place=place, message=first.message)
-        is_one_edit = fix.code in ("defect.install-husky", "defect.use-postinstall")
+        is_one_edit = lacks_installer(first) or fix.code == "defect.use-postinstall"
         fix = fix if is_one_edit else Reason("defect.and-the-others", fix=fix, others=others)
     else:
         title = Reason(f"defect.never-{verb}s", kind=noun, place=place)
+    harm = Harm.HOLE if kind in _ALWAYS_AT_WORK else Harm.MISLEADING
     return Proposal(
         title=title,
         standing=Standing.AT_FAULT,
         why=why,
         fix=fix,
         done_if=Reason("defect.shown-as-wired", count=len(findings)),
-        harm=Harm.HOLE if kind in _ALWAYS_AT_WORK else Harm.MISLEADING,
+        harm=Harm.SLIGHT if _is_left_over(fix, survey) else harm,
         weight=len(findings),
     )
+
+
+def _installing_husky(survey: Survey) -> Reason:
+    script, command = install_command(survey.snapshot)
+    if not dependency_version(survey.snapshot, "husky"):
+        return Reason("defect.revive-husky", script=script, command=command)
+    has_script = survey.snapshot.json("package.json")["scripts"][script]
+    return Reason("defect.extend-script" if has_script else "defect.install-husky", script=script, command=command)
+
+
+def _is_left_over(fix: Reason, survey: Survey) -> bool:
+    """The project no longer depends on the tool, or has a working hook that does without it."""
+    has_hook = any(gate.is_git_hook and gate.wired for gate in survey.gates.gates)
+    return fix.code == "defect.revive-husky" or (fix.code == "defect.call-from-hook" and has_hook)
 
 
 def _causes(message: object) -> Iterator[Reason]:
