@@ -75,3 +75,21 @@ def test_husky_gets_its_installer_unless_it_is_left_over(handoffs, packages, cou
     files = {"package.json": json.dumps({"devDependencies": packages}), ".husky/pre-commit": "ruff check .\n"}
     found = handoffs(files | PYTHON | ci("ruff check .", "pytest"))
     assert [one.action for one in found] == ['Add `"prepare": "husky"` to the scripts in package.json'][:count]
+
+
+@pytest.mark.parametrize(("suffix", "count"), [("ts", 1), ("js", 0)])
+def test_a_glob_that_misses_every_source_file(handoffs, suffix, count):
+    found = handoffs({f"lib/{name}.{suffix}": "" for name in "abc"} | ci("npx eslint 'lib/**/*.js'"))
+    assert [one.title for one in found] == ["`eslint` checks none of the source files in lib"][:count]
+
+
+@pytest.mark.parametrize(("remark", "count"), [("Temporary, until the login is mended", 1), ("May fail on forks", 0)])
+def test_tests_that_were_switched_off_for_a_while(handoffs, remark, count):
+    assert len(handoffs(PYTHON | ci(f"run: pytest\n        # {remark}\n        continue-on-error: true"))) == count
+
+
+def test_each_of_two_deleted_neighbours_is_reported(make_repo, run):
+    repo = make_repo(PYTHON | {"AGENTS.md": before_commit("mypy .")} | ci("pytest", "mypy .", "ruff check ."))
+    repo.write(ci("pytest"))
+    found = run("check", repo, "--base", "HEAD", "--format", "json").json["findings"]
+    assert [one["target"] for one in found if one["rule"] == "lost-check"] == ["ruff check"]

@@ -45,11 +45,13 @@ class LostChecks:
     def losses(self, fresh: Sequence[Finding], said: Sequence[Loss]) -> Iterator[Loss]:
         """One for each line at fault that neither a new finding nor a duty's loss already stands at."""
         taken = {Place(one.path, one.line) for one in fresh if one.rule is FindingRule.GATE_CANNOT_FAIL}
-        taken |= {Place(loss.finding.path, loss.finding.line) for loss in said}
+        told = {Place(loss.finding.path, loss.finding.line) for loss in said}
         tools = {tool for loss in said for tool in loss.tools}
         by_place: dict[Place, list[_Lost]] = defaultdict(list)
         for lost in self._lost():
-            if (at := self._place_of(lost)) not in taken and lost.run.check.key not in tools:
+            at = self._place_of(lost)
+            is_told = at in told and lost.now.shortfall is not Shortfall.NOT_RUN  # deleted neighbours share a line
+            if at not in taken and not is_told and lost.run.check.key not in tools:
                 by_place[at].append(lost)
         for at, group in by_place.items():
             real = [lost for lost in group if lost.now.shortfall]

@@ -79,7 +79,10 @@ def _without_files(run: Run, loss: Swallow, gate_runs: GateRuns) -> Iterator[Sus
 def _excuse(run: Run, loss: Swallow, gate_runs: GateRuns) -> Reason | None:
     if not run.step.is_advisory and _REPORT_FORMAT.search(" ".join(run.leaf.args)) and loss.kind is not LostBy.PIPE:
         return Reason("withheld.writes-a-report")
-    return sign_of_purpose(run, gate_runs.gates.comments.get(loss.hop.place, ""))
+    remark = gate_runs.gates.comments.get(loss.hop.place, "")
+    # Whoever calls it temporary wants these tests to count again.
+    is_to_go = run.check.activity is Activity.TEST and loss.kind is LostBy.SETTING and "temporar" in remark.lower()
+    return sign_of_purpose(run, "" if is_to_go else remark)
 
 
 def _other_judge(run: Run, loss: Swallow) -> Reason | None:
