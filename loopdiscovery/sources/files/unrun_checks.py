@@ -134,7 +134,7 @@ def _no_ci(group: list[Unrun], inquiry: Inquiry) -> Iterator[Observation]:
     proposal = _first_workflow(parts, suites, tests, survey)
     stated = (one for case in duties for one in case.proposal.evidence if one.role is Role.PRIMARY)
     proposal = replace(proposal, evidence=(*stated, *_evidence(group), *proposal.evidence))
-    if not parts and sum(suite.file_count for suite in suites) < _FEWEST_TESTS:
+    if not parts and sum(len(gap.files) for gap in suites) < _FEWEST_TESTS:
         proposal = replace(proposal, harm=Harm.SLIGHT)
     if lead:
         own = lead.proposal
