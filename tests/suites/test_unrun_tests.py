@@ -145,3 +145,9 @@ def test_a_whole_system_suite_is_handed_off_only_if_it_has_a_script(report):
     scripts = {"test": "jest", "test:e2e": "jest --config e2e/jest.json"}
     (fix,) = _fixes(report(files | {"package.json": package("a", **scripts)}, "npm test"))
     assert fix.startswith("Run `npm run test:e2e` from ci.yml, with what e2e tests need")
+
+
+def test_one_file_is_no_stray_if_a_rule_names_its_folder(report):
+    files = written("tests/unit/test_a.py tests/corpus/test_b.py")
+    assert handed_off(report(files, "pytest tests/unit")) == []
+    assert handed_off(report(files | {"AGENTS.md": "New cases go in `tests/corpus/`.\n"}, "pytest tests/unit"))

@@ -51,6 +51,10 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
                 withhold(gap.place.path, gap.place.line, gap.files[0], gap.by_hand or why) for gap in gaps
             )
         proposal = _proposal(cause, gaps, survey)
+        is_stray = proposal.harm is Harm.SLIGHT and not gaps[0].by_hand
+        if is_stray and (pointed_at := lines_that_give((path for path in gaps[0].paths if "/" in path), survey)):
+            notes = (replace(line, note=Reason("suite.named-in-a-rule")) for line in pointed_at)
+            proposal = replace(proposal, harm=Harm.SMALL, evidence=(*proposal.evidence, *notes))
         if proposal.harm is Harm.HOLE and gaps[0].language.name in holes:  # the same news again, and smaller
             proposal = replace(proposal, harm=Harm.SMALL)
         holes.update([gaps[0].language.name] if proposal.harm is Harm.HOLE else [])
@@ -104,7 +108,7 @@ def _proposal(cause: str, gaps: list[Gap], survey: Survey) -> Proposal:
     return Proposal(
         title=Reason("suite.title", count=len(files)),
         standing=Standing.LACKING,
-        why=cause_of(first) if has_limit else _no_step(gaps),
+        why=cause_of(first, len(files)) if has_limit else _no_step(gaps),
         fix=Reason("suite.fix-by-hand") if first.by_hand else _fix(gaps, homes),
         done_if=Reason("suite.done-if", path=home_of(first.files) or first.files[0], gate=basename(gate.path)),
         current=Owner(AssetKind.GATE, job.path, job.line) if job else None,

@@ -59,10 +59,18 @@ def home_of(files: Sequence[str]) -> str:
     return commonpath([parent(path) for path in files])
 
 
-def cause_of(gap: Gap) -> Reason:
+def cause_of(gap: Gap, files: int = 0) -> Reason:
+    """`files` is how many it speaks for, where that is more than its own."""
     left, run = gap.left, gap.run
     if run is None or left.limit is Limit.NO_STEP:
         if script := gap.starter.script:
             return Reason("suite.uncalled", command=gap.command, place=script, files=len(gap.files))
         return Reason("suite.no-step", tool=gap.tool, folder=gap.folder)
-    return Reason(f"suite.{left.limit}", place=gap.place, command=gap.tool, name=left.name, entry=left.entry)
+    return Reason(
+        f"suite.{left.limit}",
+        place=gap.place,
+        command=gap.tool,
+        name=left.name,
+        entry=left.entry,
+        files=files or len(gap.files),
+    )

@@ -76,7 +76,9 @@ class Starters:
     @cached_property
     def _scripts(self) -> dict[str, list[Target]]:
         found = defaultdict(list)
-        for target in sorted(self._all_targets(), key=lambda target: len(target.name)):
+        for target in sorted(
+            self._all_targets(), key=lambda one: (basename(one.path) != "package.json", len(one.name))
+        ):
             if activity_of(target.name) is Activity.TEST and _ATTENDED.isdisjoint(words_of(target.name)):
                 found[target.cwd].append(target)
         return found
