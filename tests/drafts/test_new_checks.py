@@ -182,3 +182,18 @@ def test_pre_commit(repo, apply, entry):
 def test_other_git_hooks(repo, apply, manager, files):
     package = {"package.json": json.dumps({"scripts": {"prepare": manager, "lint": "eslint .", "test": "jest"}})}
     assert apply(repo(duty("npm run lint") | package | files))[-1].endswith("npm run lint")
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        (duty("npm run lint") | PACKAGE | {"yarn.lock": ""}, "lock files of npm and yarn"),
+        (duty("node check-size.js") | {"check-size.js": "stat(path.join(root, 'dist'))"}, "what a build leaves"),
+        (
+            duty("pytest") | {"conftest.py": "connect(DATABASE_URL)", "test_a.py": "def test_a(): 1"},
+            "need a server",
+        ),
+    ],
+)
+def test_a_step_that_would_lack_its_set_up_is_not_drafted(repo, refusal, files, cause):
+    assert cause in refusal(repo(files | workflow("go vet ./...")))

@@ -10,6 +10,7 @@ from loopdiscovery.guidance.enforcing.gate_runs import Run
 from loopdiscovery.guidance.enforcing.held_checks import checks_the_code
 from loopdiscovery.guidance.enforcing.scope import passes
 from loopdiscovery.guidance.survey import Survey
+from loopdiscovery.repo.paths import is_within, parent
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import is_scanner
 from loopdiscovery.tools.command import Command
@@ -78,6 +79,13 @@ def _installs_a_part(leaf: Command) -> bool:
     )
 
 
+def needs_a_server(gap: Gap, survey: Survey) -> bool:
+    """pytest's fixtures connect on behalf of the tests below them."""
+    shared = (path for path in survey.snapshot.named("conftest.py") if is_within(gap.files[0], parent(path)))
+    paths = (*gap.files, *(shared if gap.language is PYTHON else ()))
+    return any(_NEEDS_A_SERVER.search(survey.snapshot.read_bytes(path) or b"") for path in paths)
+
+
 def can_run_as_it_is(gap: Gap, survey: Survey) -> bool:
     """A checkout and the project's own lock file or requirements are all that its command needs."""
     if not gap.command or gap.by_hand or gap.needs_set_up:
@@ -85,7 +93,7 @@ def can_run_as_it_is(gap: Gap, survey: Survey) -> bool:
     snapshot = survey.snapshot
     if gap.language is JAVASCRIPT and _is_in_doubt(gap, survey):
         return False
-    if any(_NEEDS_A_SERVER.search(snapshot.read_bytes(path) or b"") for path in gap.files):
+    if needs_a_server(gap, survey):
         return False
     if gap.language is PYTHON and not gap.command.startswith("uv "):
         is_declared = snapshot.is_file("requirements.txt") or bool(snapshot.toml("pyproject.toml")["project"])

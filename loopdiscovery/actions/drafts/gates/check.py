@@ -24,6 +24,7 @@ _TITLES = {
     Activity.LOCK: "patch.step-lock",
 }
 _TASK_RUNNERS = ("npm", "pnpm", "yarn", "make", "just", "task", "mise")
+_READS_A_BUILD = re.compile(r"\b(?:join|resolve)\([^)\n]{0,80}\bdist\b")
 _NOT_UNATTENDED = r"(?<![a-z])(?:watch|interactive|serve|--ui)(?![\w=-])"
 
 
@@ -63,6 +64,9 @@ def new_check(written: str, survey: Survey) -> Check:
         raise NoDraftError(Reason("draft.task-missing", command=command))
     if elsewhere := installed_apart(leaves, folder, survey.snapshot):
         raise NoDraftError(Reason("draft.installed-apart", command=command, folder=elsewhere))
+    scripts = (survey.snapshot.text(leaf.tool) or "" for leaf in leaves if leaf.opaque)
+    if all(leaf.activity is not Activity.BUILD for leaf in leaves) and any(map(_READS_A_BUILD.search, scripts)):
+        raise NoDraftError(Reason("draft.needs-a-build", command=command))
     label = shorten(command.partition(" && ")[0], 50)
     return Check(
         title=Reason("patch.step-run", command=label),

@@ -14,7 +14,10 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.repo.paths import is_within
 from loopdiscovery.sources.files.duty_gaps import without_variants
+from loopdiscovery.sources.files.suite_homes import needs_a_server
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Context
 
 _SYSTEMS: dict[str, Callable[[Patch, Sequence[Check], Gate, int, Survey], None]] = {
@@ -33,6 +36,10 @@ def add(
     patch: Patch, parts: Sequence[Part], dossier: Dossier, survey: Survey, tests: Sequence[tuple[str, str]] = ()
 ) -> None:
     """`tests` are further commands, each with its folder."""
+    for part in (part for part in parts if part.activity is Activity.TEST):
+        gaps = (gap for suite in survey.suites for gap in suite.gaps if gap.tool == part.key and not gap.by_hand)
+        if any(is_within(gap.folder, part.leaf.cwd) and needs_a_server(gap, survey) for gap in gaps):
+            raise NoDraftError(Reason("draft.needs-a-server", command=part.check_command))
     every = [
         *(check_for(part, survey) for part in without_variants(parts)),
         *(new_check(from_root(*one), survey) for one in tests),

@@ -116,6 +116,9 @@ def provided_by(leaves: Sequence[Command], names: Iterable[str], folder: str, sn
 def setup_steps(missing: set[str], have: set[str], folder: str, snapshot: Snapshot) -> Iterator[Fields]:
     """GitHub steps that supply programs. Those with `run` alone suit any system that has Python or Node."""
     lock = _lock_file(folder, snapshot) if PACKAGES in missing else ""
+    managers = {LOCK_FILES[name] for name in snapshot.children(parent(lock)) if name in LOCK_FILES} if lock else set()
+    if len(managers) > 1 and not snapshot.json(join(parent(lock), "package.json") or "")["packageManager"]:
+        raise NoDraftError(Reason("draft.two-lock-files", managers=tuple(sorted(managers))))  # one is likely stale
     install = _INSTALLS.get(basename(lock), "npm install")
     programs = (missing | {_program(install)} if PACKAGES in missing else missing) - have - {PACKAGES}
     if unknown := sorted(programs - set(_ACTIONS) - (_ON_PYPI if "python" in have else set())):
