@@ -7,6 +7,7 @@ from pathlib import Path
 
 from loopdiscovery.actions.opening import surveyed
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS
+from loopdiscovery.guidance.drift.copies import INSTALLED_MARK
 from loopdiscovery.model.errors import LoopDiscoveryError
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.reasons import Reason
@@ -15,7 +16,7 @@ from loopdiscovery.stores.atomic import write_atomically
 from loopdiscovery.stores.committed import writable_root
 from loopdiscovery.syntax.decoding import text_if_any
 
-_MARK = re.compile(r"\n<!-- Installed by `loopdiscovery skill --install`: (\w+) -->\s*\Z")
+_MARK = re.compile(rf"\n{INSTALLED_MARK} (\w+) -->\s*\Z")
 _WITHOUT_A_HOST = ("claude-code", "codex")
 # A copy that an earlier release printed has no mark. This is the digest of each such text.
 _PRINTED = ("d5aefafbd3fa",)
@@ -28,7 +29,7 @@ def install_skill(path: PathName, text: str) -> Iterator[Reason]:
         folders = dict.fromkeys(HOSTS[host].skill_folder for host in hosts)
         names = [f"{folder}/loopdiscovery/SKILL.md" for folder in folders]
         ignored = [name for name in names if survey.snapshot.is_ignored(name)]
-    marked = f"{text}\n<!-- Installed by `loopdiscovery skill --install`: {_digest(text)} -->\n"
+    marked = f"{text}\n{INSTALLED_MARK} {_digest(text)} -->\n"
     # One host's folder is often a symlink to another's.
     for file, name in {Path(os.path.realpath(root / name)): name for name in reversed(names)}.items():
         if not file.is_relative_to(root):

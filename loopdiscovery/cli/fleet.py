@@ -48,4 +48,6 @@ def run(args: argparse.Namespace) -> int:
         warn(f"wrote {args.output}")
     if report.failing and (args.output or format_name != "text"):
         warn(f"the policy is not kept by {', '.join(row.name for row in report.failing)}")
-    return 1 if report.failing else 0
+    if report.failing:
+        return 1
+    return 2 if all(row.error for row in report.repositories) else 0

@@ -53,7 +53,7 @@ def _print_workflow(args: argparse.Namespace) -> int:
     requirement = args.source or own_requirement()
     emit(workflow(requirement, is_gitlab=is_gitlab), "yaml")
     if requirement == PLACEHOLDER:
-        warn(f"this copy came from no Git URL: replace {PLACEHOLDER}, or give --from")
+        warn(f"this copy came from no Git URL that CI could reach: replace {PLACEHOLDER}, or give --from")
     if is_gitlab:
         warn("add this job to .gitlab-ci.yml")
     return 0

@@ -20,7 +20,8 @@ def parse_toml(text: str) -> Node:
         data = tomli.loads(text)
     except ValueError as error:
         line = re.search(r"at line (\d+)", str(error))
-        raise ParseError(f"not valid TOML: {str(error).split(' (at ')[0]}", int(line[1]) if line else 1) from error
+        number = int(line[1]) if line else text.rstrip().count("\n") + 1  # "at end of document"
+        raise ParseError(f"not valid TOML: {str(error).split(' (at ')[0]}", number) from error
     except RecursionError as error:
         raise TooDeepError from error
     lines = text.split("\n")

@@ -91,6 +91,12 @@ def test_the_skill_is_installed_where_the_hosts_load_it_and_an_edit_is_kept(make
     assert ("left alone" in said, "Git ignores" in said, (repo.path / SKILL).read_text()) == (True, True, edited)
 
 
+def test_installed_skills_are_no_duplicates(make_repo, run):
+    repo = make_repo({"CLAUDE.md": "Be brief.\n", ".codex/config.toml": ""})
+    assert run("skill", "--install", repo).err.count("wrote") == 2
+    assert run("check", repo, "--format", "json").json["findings"] == []
+
+
 def test_the_skill_is_not_written_through_a_symlink_that_leaves_the_repository(make_repo, run, tmp_path):
     repo = make_repo({"CLAUDE.md": "Be brief.\n"}, symlinks={".claude": tmp_path})
     assert (run("skill", "--install", repo).status, (tmp_path / "skills").exists()) == (2, False)

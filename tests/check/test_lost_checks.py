@@ -33,6 +33,19 @@ def test_a_check_that_no_guide_names_is_guarded(make_repo, check, change, expect
     assert all(severity == expected[0] and expected[1] in message for severity, message in found)
 
 
+def test_a_pinned_suite_cannot_be_dropped_behind_a_smaller_or_weekly_run(make_repo, run, check):
+    weekly = "on:\n  push:\n    paths-ignore: ['**']\njobs:\n  a:\n    steps:\n      - run: pytest\n"
+    files = PYTHON | {"tests/docs/test_b.py": "def test_b():\n    assert 1\n", ".github/workflows/weekly.yml": weekly}
+    repo = make_repo(files | ci("pytest", "pytest tests/docs"))
+    pins = run("init", repo).out
+    repo.write(ci("pytest tests/docs"))
+    assert check(repo, "--base", "main")["passed"]
+    repo.write({SETTINGS: pins})
+    assert [(one["rule"], one["severity"]) for one in check(repo, "--base", "main")["findings"]][:1] == [
+        ("lost-check", "error")
+    ]
+
+
 def test_init_pins_checks_so_that_a_workflow_may_be_renamed_and_no_check_dropped(make_repo, run, check):
     repo = make_repo(PYTHON | ci("ruff check .", "pytest"))
     pins = run("init", repo).out

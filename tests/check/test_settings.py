@@ -36,7 +36,7 @@ KNOWN_GATE = f'[[gates]]\nduty = "make lint"\npath = "{WORKFLOW}"\nstep = "node 
         ("[[contracts.size]]\nmax-lines = -1", ":2: `contracts.size[0].max-lines` must be a whole number"),
         ('[[contracts.reachable]]\npath = "../x.md"', "below the repository's root"),
         ("version = 2\nnovelty = 1", "Upgrade"),
-        ("exclude = [", ":1: not valid TOML"),
+        ("version = 1\nexclude = [\n", ":2: not valid TOML"),
         ("\n<<<<<<< ours\n", ":2: an unresolved merge conflict"),
         ("\0", "a binary file"),
     ],

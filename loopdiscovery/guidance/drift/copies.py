@@ -18,6 +18,8 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, FindingRule
 from loopdiscovery.repo.paths import basename, parent
 
+INSTALLED_MARK = "<!-- Installed by `loopdiscovery skill --install`:"  # one command renews every such copy
+
 # A copy rightly differs in the name of its host, of its own file, and in the mark that calls a Skill.
 _HOST_WORDS = re.compile(
     r"mdc:|\.\w+/(?:rules|steering|instructions|skills)/|(?:\.instructions)?\.mdc?\b|claude(?: code|\.ai/code)?|codex"
@@ -38,7 +40,7 @@ def detect(guides: Guides) -> Iterator[Drift]:
         if guide and guide.path == page.path and guide.generated_from is None and (family := _family(guide)):
             families[guide.scope, family].append(page)
     for pages in families.values():
-        if len(pages) > 1:
+        if len(pages) > 1 and not all(INSTALLED_MARK in (guides.snapshot.text(page.path) or "") for page in pages):
             pages.sort(key=_original_first)
             yield from _compared(guides, pages[:_MAX_COMPARED])
             for page in pages[_MAX_COMPARED:]:

@@ -19,6 +19,7 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Enforcement, FindingRule, Severity
+from loopdiscovery.repo.paths import is_within
 from loopdiscovery.tools.catalogue.entry import Activity
 
 # Flags that pick some of the tests, that leave some out, and that bring in tests which a plain run leaves out.
@@ -39,6 +40,7 @@ class LostChecks:
         self._head, self._moves, self._edits = head, moves, Edits(base, head, moves)
         self._old, self._new = base.enforcer.gate_runs.only_ci, head.enforcer.gate_runs.only_ci
         self._was, self._is = self._old.once(held_by_ci), self._new.once(held_by_ci)
+        self._pinned = {one.tool for one in head.settings.contracts.gated}
         known = {run.check.key for run in self._was}
         self._newcomers = [run.check for run in self._is if run.check.key not in known]
 
@@ -100,19 +102,32 @@ class LostChecks:
         folders = tuple(sorted({lost.run.leaf.cwd for lost in group}))
         is_doubtful = now.shortfall is Shortfall.UNKNOWN and self._edits.may_have_moved(taken or run.place)
         if not now.shortfall:
-            effect = Reason("change.one-run-fewer", tools=tools, where=reasons.where(now.runs))
+            whole = [one for one in now.runs if _has_the_paths(one.check, run.check)]
+            effect = Reason("change.one-run-fewer", tools=tools, where=reasons.where(whole or now.runs))
         elif is_doubtful:
             effect = Reason("change.may-have-moved", tools=tools, question=reasons.open_question(now))
         elif now.runs and now.shortfall is not Shortfall.UNKNOWN:
             effect = Reason("change.runs-less", how=reasons.near_miss([now]))
-        elif now.enforcement is Enforcement.PARTIAL:
+        elif now.enforcement is Enforcement.PARTIAL or self._runs_other_tests(run):
             effect = Reason("change.other-tests", tools=tools)
         else:
             effect = Reason("change.no-longer-runs", tools=tools, folders=folders if all(folders) else ())
         removal = taken and self._edits.removal(taken, run.leaf.chain)
         message = Reason("change.removal" if removal else "change.effect", removal=removal, effect=effect)
         finding = new_finding(FindingRule.LOST_CHECK, at.path, at.line, tools[0], message)
-        return replace(finding, severity=Severity.NOTE) if is_doubtful or not now.shortfall else finding
+        if is_doubtful or not now.shortfall:
+            return replace(finding, severity=Severity.NOTE)
+        # A pinned tool that is gone altogether breaks its contract, which says so. Here a part of it is left.
+        left = self._pinned & {one.check.key for one in self._is}
+        return replace(finding, severity=Severity.ERROR) if any(one.run.check.key in left for one in group) else finding
+
+    def _runs_other_tests(self, lost: Run) -> bool:
+        alike = (run for run in self._is if (run.check.key, run.leaf.cwd) == (lost.check.key, lost.leaf.cwd))
+        return lost.check.activity is Activity.TEST and any(alike)
+
+
+def _has_the_paths(run: ToolRun, wanted: ToolRun) -> bool:
+    return all(any(is_within(path, folder) for folder in run.paths) for path in wanted.paths)
 
 
 def _identity(run: Run) -> tuple[object, ...]:

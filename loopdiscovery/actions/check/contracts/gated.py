@@ -12,6 +12,7 @@ from loopdiscovery.repo.paths import ancestors, parent
 from loopdiscovery.repo.settings.contracts import Gated
 from loopdiscovery.syntax.plain_text import closest
 from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.classifier import classify
 
 _MOST_SIBLINGS = 3  # past it, the folder that holds them is pinned
 _ROOT = "."
@@ -23,7 +24,9 @@ def problem(contract: Gated, survey: Survey) -> Reason | None:
     if not (folders := held.get(contract.tool)):
         if runs := gate_runs.running(contract.tool):
             return Reason("check.cannot-fail-now", tool=contract.tool, where=reasons.where(runs))
-        return Reason("check.not-run-now", tool=contract.tool, folder="", meant=closest(contract.tool, held))
+        program, *args = contract.tool.split() or [""]
+        meant = "" if classify(program, args).activity.is_check else closest(contract.tool, held)
+        return Reason("check.not-run-now", tool=contract.tool, folder="", meant=meant)
     for folder in (name.rstrip("/") for name in contract.folders):
         if folder not in folders and not any(f"{above}/**" in folders for above in ancestors(folder)):
             return Reason("check.not-run-now", tool=contract.tool, folder=folder, meant="")

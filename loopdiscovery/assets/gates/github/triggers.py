@@ -89,6 +89,8 @@ def _narrowing(name: str, rules: Node) -> str:
     types, branches = rules["types"].texts, rules["branches"].texts
     if name in _PULL_REQUESTS and types and _NEW_CODE.isdisjoint(types):
         return ", ".join(types)
+    if rules["paths-ignore"].texts[-1:] == ["**"]:
+        return "paths-ignore: **"
     if branches:
         return "" if has_everyday_branch(branches) else ", ".join(branches)
     has_tags = "tags" in rules or "tags-ignore" in rules
