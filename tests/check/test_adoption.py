@@ -92,7 +92,7 @@ def test_the_skill_is_installed_where_the_hosts_load_it_and_an_edit_is_kept(make
 
 
 def test_installed_skills_are_no_duplicates(make_repo, run):
-    repo = make_repo({"CLAUDE.md": "Be brief.\n", ".codex/config.toml": ""})
+    repo = make_repo({"CLAUDE.md": "Be brief.\n", ".cursorrules": "Be kind.\n"})
     assert run("skill", "--install", repo).err.count("wrote") == 2
     assert run("check", repo, "--format", "json").json["findings"] == []
 
