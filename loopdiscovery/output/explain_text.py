@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from loopdiscovery.model.loops import Evidence
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reports import Explanation
-from loopdiscovery.model.words import Role
+from loopdiscovery.model.words import Enforcement, Role
 from loopdiscovery.output import phrases
 from loopdiscovery.output.card import explanation_fields
 from loopdiscovery.output.terminal import Page
@@ -13,6 +13,8 @@ from loopdiscovery.output.text import coloured, heading, loop_title
 from loopdiscovery.syntax.plain_text import listed, shorten
 
 _EVIDENCE_SHOWN = 8
+
+_MOST_HELD_SHOWN = 2
 
 
 def explanation_text(report: Explanation, *, scope_options: str) -> str:
@@ -29,11 +31,16 @@ def explanation_text(report: Explanation, *, scope_options: str) -> str:
         page.field("Draft", f"none: {report.draft.reason}", indent=3)
     for role, name in ((Role.PRIMARY, "Evidence"), (Role.SUPPORTING, "Supporting")):
         _evidence(page, name, [evidence for evidence in loop.evidence if evidence.role is role])
-    for chain in report.chains:
+    held = [chain for chain in report.chains if chain.enforcement is Enforcement.ENFORCED]
+    folded = held if report.card and len(held) > _MOST_HELD_SHOWN else []  # they would bury what is to be mended
+    for chain in (chain for chain in report.chains if chain not in folded):
         page.blank()
         page.line((chain.tool, "bold"), "  ", coloured(chain.enforcement), f": {chain.note}")
         _hops(page, "Rule", chain.from_duty)
         _hops(page, "CI", chain.from_gate)
+    if folded:
+        page.blank()
+        page.field("Enforced", f"{', '.join(dict.fromkeys(chain.tool for chain in folded))} (--format json shows how)")
     return str(page)
 
 

@@ -190,7 +190,13 @@ def test_other_git_hooks(repo, apply, manager, files):
         (duty("npm run lint") | PACKAGE | {"yarn.lock": ""}, "lock files of npm and yarn"),
         (duty("node check-size.js") | {"check-size.js": "stat(path.join(root, 'dist'))"}, "what a build leaves"),
         (
-            duty("pytest") | {"conftest.py": "connect(DATABASE_URL)", "test_a.py": "def test_a(): 1"},
+            duty("pytest")
+            | {
+                "conftest.py": "connect(DATABASE_URL)",
+                "tests/test_a.py": "def test_a(): 1",
+                "pytest.ini": "",
+                "pyproject.toml": "",
+            },
             "need a server",
         ),
     ],

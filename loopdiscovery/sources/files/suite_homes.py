@@ -1,6 +1,7 @@
 """Where a step for tests that never run belongs, and whether they can run there as they are."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from loopdiscovery.assets.checks.suites.languages import GO, JAVASCRIPT, PYTHON, RUST
@@ -10,7 +11,7 @@ from loopdiscovery.guidance.enforcing.gate_runs import Run
 from loopdiscovery.guidance.enforcing.held_checks import checks_the_code
 from loopdiscovery.guidance.enforcing.scope import passes
 from loopdiscovery.guidance.survey import Survey
-from loopdiscovery.repo.paths import is_within, parent
+from loopdiscovery.repo.paths import ancestors, parent
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import is_scanner
 from loopdiscovery.tools.command import Command
@@ -79,10 +80,10 @@ def _installs_a_part(leaf: Command) -> bool:
     )
 
 
-def needs_a_server(gap: Gap, survey: Survey) -> bool:
+def needs_a_server(tests: Sequence[str], survey: Survey) -> bool:
     """pytest's fixtures connect on behalf of the tests below them."""
-    shared = (path for path in survey.snapshot.named("conftest.py") if is_within(gap.files[0], parent(path)))
-    paths = (*gap.files, *(shared if gap.language is PYTHON else ()))
+    folders = {folder for test in tests if test.endswith(".py") for folder in ("", *ancestors(test))}
+    paths = (*tests, *(path for path in survey.snapshot.named("conftest.py") if parent(path) in folders))
     return any(_NEEDS_A_SERVER.search(survey.snapshot.read_bytes(path) or b"") for path in paths)
 
 
@@ -93,7 +94,7 @@ def can_run_as_it_is(gap: Gap, survey: Survey) -> bool:
     snapshot = survey.snapshot
     if gap.language is JAVASCRIPT and _is_in_doubt(gap, survey):
         return False
-    if needs_a_server(gap, survey):
+    if needs_a_server(gap.files, survey):
         return False
     if gap.language is PYTHON and not gap.command.startswith("uv "):
         is_declared = snapshot.is_file("requirements.txt") or bool(snapshot.toml("pyproject.toml")["project"])

@@ -9,12 +9,13 @@ from loopdiscovery.actions.drafts.gates import git_hooks, github, gitlab
 from loopdiscovery.actions.drafts.gates.check import Check, check_for, new_check
 from loopdiscovery.actions.drafts.gates.lookup import gate_at, step_at
 from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.guidance.enforcing.scope import subjects
+from loopdiscovery.guidance.enforcing.tool_runs import checks_of
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.repo.paths import is_within
 from loopdiscovery.sources.files.duty_gaps import without_variants
 from loopdiscovery.sources.files.suite_homes import needs_a_server
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -37,8 +38,9 @@ def add(
 ) -> None:
     """`tests` are further commands, each with its folder."""
     for part in (part for part in parts if part.activity is Activity.TEST):
-        gaps = (gap for suite in survey.suites for gap in suite.gaps if gap.tool == part.key and not gap.by_hand)
-        if any(is_within(gap.folder, part.leaf.cwd) and needs_a_server(gap, survey) for gap in gaps):
+        runs = (run for run in checks_of(part.leaf, survey.snapshot) if run.use.entry.suffixes)
+        files = [file for run in runs for path in run.paths for file in subjects(run, path, survey.snapshot)]
+        if needs_a_server(files, survey):
             raise NoDraftError(Reason("draft.needs-a-server", command=part.check_command))
     every = [
         *(check_for(part, survey) for part in without_variants(parts)),
