@@ -130,6 +130,7 @@ def test_a_list_of_commands_keeps_its_id_when_its_gap_is_closed(report):
         ("x: {uses: acme/shared/.github/workflows/scorecard.yml@v1}", "unenforced"),
         ("test: {steps: [{uses: acme/orchard@v1}]}", "unresolved"),
         ("x: {steps: [{name: Run tests, uses: acme/orchard@v1}]}", "unresolved"),
+        ("x: {steps: [{uses: acme/action-pytest@v1}]}", "unresolved"),
         ("x: {steps: [{name: Greet, uses: acme/orchard@v1}]}", "unenforced"),
         ("x: {steps: [{run: dotnet run --project tools/Pipeline}]}", "unresolved"),
         ("x: {steps: [{run: dotnet run --project samples/Shop}]}", "unenforced"),

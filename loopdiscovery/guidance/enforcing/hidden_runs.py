@@ -121,6 +121,9 @@ def _remote_may_run(run: Run, wanted: ToolRun) -> bool:
     own = stem(run.leaf.tool)
     if not _OTHER_WORK.isdisjoint(words_of(f"{own} {run.gate.name}")) or activity_of(own).is_chore:
         return False
+    program = set(words_of(wanted.name))
+    if program and wanted.name not in _FRONT_ENDS and program <= set(words_of(f"{own} {run.step.name}")):
+        return True  # as `action-standardrb` is
     is_alone = all(other is run or other.check.is_chore for other in run.sequence)
     names = (
         [run.step.name, run.gate.name]
