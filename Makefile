@@ -18,7 +18,6 @@ endif
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto
 
-# Fresh random input for the parsers that we wrote, where `make test` has a few fixed examples.
 # Playwright 1.66 sends a command that Firefox ESR 153 does not know, so this has an older one of its own.
 test-firefox: $(INSTALLED)
 	@test -d .venv/firefox || $(BIN)/pip install --quiet --disable-pip-version-check --target .venv/firefox playwright==1.64.1
@@ -28,6 +27,7 @@ test-firefox: $(INSTALLED)
 picture: $(INSTALLED)
 	$(BIN)/python -m tests.html.picture docs/report.png
 
+# Fresh random input for the parsers that we wrote, where `make test` has a few fixed examples.
 fuzz: $(INSTALLED)
 	FUZZ_EXAMPLES=$(or $(EXAMPLES),5000) $(BIN)/pytest -q -n auto tests/bad_input/test_fuzz.py tests/core/test_parsers.py
 
