@@ -16,7 +16,7 @@ from loopdiscovery.tools.names import activity_of
 
 def caught_earlier(late: Proposal, check: Command, survey: Survey, rule: Owner, asked_at: Owner | None) -> Proposal:
     """`rule` is the guide for a new line, and `asked_at` a line that asks for the check already."""
-    written = as_typed(check)
+    written = _for_any_shell(check, survey)
     late = replace(late, standing=Standing.LACKING, commands=(written,), runs_earlier=True)
     hooks = [gate for gate in survey.gates.gates if gate.is_git_hook]
     if early := next((gate for gate in hooks if any(leaf.use.key == check.use.key for leaf in gate.leaves)), None):
@@ -55,6 +55,15 @@ def as_typed(check: Command) -> str:
     is_plain = first and "$" not in first and "@" not in first and (len(check.chain) == 1 or not check.cwd)
     written = first if is_plain else shlex.join((check.tool, *check.args))
     return f"(cd {shlex.quote(check.cwd)} && {written})" if check.cwd else written
+
+
+def _for_any_shell(check: Command, survey: Survey) -> str:
+    """A package's own programs are found only by its tasks, and only CI has its variables."""
+    tasks = (one for each in survey.defined_checks for one in each.definitions if one.task and one.cwd == check.cwd)
+    if check.cwd and (task := next((one for one in tasks if check in one.leaves), None)):
+        return f"(cd {shlex.quote(task.cwd)} && {task.command})"
+    is_ours = not any("$" in arg for arg in check.args)
+    return as_typed(check if is_ours else replace(check, chain=(), args=tuple(check.use.key.split()[1:])))
 
 
 def _is_hooked(check: Command, survey: Survey) -> bool:

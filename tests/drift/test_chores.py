@@ -83,3 +83,10 @@ def test_what_a_change_left_out_gets_a_line_in_the_guide(with_commits):
     assert sorted(found) == ["chore .changeset", "chore locales", "chore schema.py", "chore uv.lock"]
     patch = loopdiscovery.explain(found["chore uv.lock"].id, repo, include="history").draft.patch
     assert "+- After changing `pyproject.toml`, run `uv lock` and commit `uv.lock` with it." in patch
+
+
+def test_a_chore_is_given_a_command_without_the_variables_of_ci(with_commits):
+    workflow = "on: pull_request\njobs:\n  ci:\n    steps:\n      - run: ruff check $CHANGED\n"
+    commits = [("Add heat", "kiln.py"), ("fix lint", "kiln.py")] * 5
+    repo = with_commits(commits, {".github/workflows/ci.yml": workflow, "CLAUDE.md": "Fire at dawn.\n"})
+    assert chores(repo)["chore lint"].commands == ("ruff check",)

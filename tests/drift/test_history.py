@@ -118,3 +118,9 @@ def test_an_old_namesake_is_no_guess_and_a_rust_module_is_its_mod_file(make_repo
     repo.commit(files={"src/pear.rs": None, "src/pear/mod.rs": "mod ripe;\n", "src/pear/ripe.rs": "fn pear() {}\n"})
     found = {one["target"]: one["suggestion"] for one in discover(repo)["findings"]}
     assert found == {"src/kit/": "", "src/pear.rs": "src/pear/mod.rs"}
+
+
+def test_a_folder_that_was_never_committed_and_that_the_code_fills(make_repo, discover):
+    code = 'save("src/crates/")\nload("src/pestsheets")\n'
+    repo = make_repo({"AGENTS.md": "See `src/crates/`, `src/pests/` and `src/a.py`.", "src/a.py": code})
+    assert [one["target"] for one in discover(repo)["findings"]] == ["src/pests/"]

@@ -61,7 +61,7 @@ def test_a_version_that_the_manifests_no_longer_allow(report_on):
     report = report_on({"AGENTS.md": text, "package.json": json.dumps(manifest), "go.mod": "module a\n\ngo 1.24\n"})
     found = [(one.target, one.suggestion) for one in report.findings if one.rule == "stale-version"]
     assert found == [("Node.js 18", "Node.js 22"), ("React 17", "React 19")]
-    title = "AGENTS.md says Node.js 18, but the project is on Node.js 22 (and 1 more old version)"
+    title = "AGENTS.md says Node.js 18, but the project is on 22 (and 1 more old version)"
     assert title in [loop.title for loop in report.handoffs]
 
 

@@ -91,3 +91,10 @@ def test_an_uncalled_script_takes_a_slot_when_a_rule_asks_for_its_subject(report
     for subject, decisions in (("visual", ["try-existing"]), ("schema", [])):
         report = report_on(files | CI | {"AGENTS.md": f"For {subject} changes, verify the result in a browser.\n"})
         assert [loop.decision for loop in report.handoffs] == decisions
+
+
+def test_workflows_kept_in_reserve_are_not_misplaced(drift_in):
+    (workflow,) = CI.values()
+    files = CI | {".github/workflows/small/nightly.yml": workflow}
+    assert [rule for rule, _, _ in drift_in(files)] == ["unwired-asset"]
+    assert drift_in(files | {".github/workflows/small/ci.yml": workflow}) == []

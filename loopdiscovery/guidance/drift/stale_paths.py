@@ -206,7 +206,8 @@ class _Reading:
             return None
         name = basename(absence.path)
         is_common = may_be_a_method or may_be_filled or self._guides.snapshot.named(name)
-        is_in_code = self._guides.code.has(citation.path if is_common else name)
+        ends = "/\"'" if may_be_filled else [""]  # a folder's name may be the start of another's
+        is_in_code = any(self._guides.code.has((citation.path if is_common else name) + end) for end in ends)
         return Reason("withheld.path-in-code") if is_in_code else None
 
     def _doubt(self, suspect: _Suspect) -> Reason | None:

@@ -13,7 +13,7 @@ from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename, parent, under
 from loopdiscovery.sources.chores.fix_ups import LOCKS, Lapses
-from loopdiscovery.sources.earlier import as_typed, caught_earlier, formats
+from loopdiscovery.sources.earlier import caught_earlier, formats
 from loopdiscovery.sources.episodes.guide_lines import GuideLines
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command, Context
@@ -137,8 +137,7 @@ def _tool_for(activity: Activity, lapses: Lapses, survey: Survey) -> Command | N
     # A task at the root of a workspace is among the definitions of every package's check.
     tasks = {id(one): one for check in survey.defined_checks for one in check.definitions}
     defined = [leaf for one in tasks.values() for leaf in one.leaves]
-    by_hand = (leaf for leaf in (*defined, *in_ci) if "$" not in as_typed(leaf))  # only CI has its variables
-    tools = (leaf for leaf in by_hand if _does(leaf, activity) and 2 * reach(leaf) >= len(lapses.commits))
+    tools = (leaf for leaf in (*defined, *in_ci) if _does(leaf, activity) and 2 * reach(leaf) >= len(lapses.commits))
     return max(tools, key=lambda leaf: (reach(leaf), not leaf.cwd), default=None)
 
 

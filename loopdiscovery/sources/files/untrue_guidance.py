@@ -79,10 +79,11 @@ def _correction(drift: Drift) -> Reason:
 def _old_versions(drifts: list[Drift]) -> Proposal:
     first, places = drifts[0].finding, _places(drift.finding for drift in drifts)
     now = tuple(dict.fromkeys(drift.finding.suggestion for drift in drifts))
+    number = now[0].rpartition(" ")[2]
     stated = {drift.finding.target for drift in drifts}
     return _repair(
         drifts,
-        Reason("untrue.old-version", guide=_guide(first.path), stated=first.target, now=now[0], more=len(stated) - 1),
+        Reason("untrue.old-version", guide=_guide(first.path), stated=first.target, now=number, more=len(stated) - 1),
         Reason("untrue.harms", place=places[0], message=first.message, harm=None),
         Reason("untrue.write-versions", now=now, places=places),
         Reason("untrue.no-old-version"),

@@ -20,7 +20,7 @@ _REMEDIES = {
     "gate.yarn-skips-prepare": "defect.use-postinstall",
     "gate.husky-needs-executable": "defect.make-executable",
     "gate.config-unused": "defect.call-from-hook",
-    "inventory.script-not-executable": "defect.make-executable",
+    "inventory.script-not-executable": "defect.make-script-executable",
     "inventory.script-missing": "defect.restore-script",
     "inventory.script-unregistered": "defect.register",
     "inventory.front-matter-lacks": "defect.add-keys",

@@ -25,7 +25,9 @@ def read_misplaced(snapshot: Snapshot, expander: Expander) -> Iterator[Gate | Fi
         folder = parent(path)
         if _is_near_home(folder) and _is_workflow(snapshot, path) and not snapshot.aliases(path):
             gates = JobReader(snapshot, expander, "github-actions").gates(Scope(path=path, values={}), Start(()))
-            is_mistake = not is_set_aside(folder) and not _is_used(snapshot, path)
+            # A folder that holds its own version of a live workflow is a set kept in reserve.
+            is_a_reserve = any(snapshot.is_file(f"{_HOME}/{name}") for name in snapshot.children(folder))
+            is_mistake = not (is_a_reserve or is_set_aside(folder)) and not _is_used(snapshot, path)
             yield from (replace(gate, reason=_WHY, steps=gate.steps if is_mistake else ()) for gate in gates)
             if is_mistake:
                 home = f"{_HOME}/{basename(path)}"
