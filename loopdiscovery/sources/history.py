@@ -19,6 +19,7 @@ from loopdiscovery.syntax.globs import glob_matches
 _LOOPS_LOOKED_UP = 8  # each costs a few calls to Git; the rest are too far down to become a handoff
 _COMMITS_CITED = 3
 _FEWEST_LAPSES = 2
+_MOST_LAPSED = 2 / 3  # a rule that nearly no commit keeps was misread, or is no rule
 
 
 class _Fact(NamedTuple):
@@ -93,7 +94,7 @@ def _coupling(statement: Statement, commits: list[Commit]) -> _Fact:
     if statement.commands:
         return _Fact(text, lapses)
     # A rule that is kept needs no check. One that is mostly not kept is meant for only some changes.
-    return _Fact(text, lapses, len(lapses), shows_no_cost=not _FEWEST_LAPSES <= len(lapses) <= len(due) / 2)
+    return _Fact(text, lapses, len(lapses), shows_no_cost=not _FEWEST_LAPSES <= len(lapses) <= _MOST_LAPSED * len(due))
 
 
 def _touches(commit: Commit, patterns: tuple[str, ...]) -> bool:
