@@ -17,6 +17,7 @@ from loopdiscovery.syntax.globs import glob_matches
 _MOST_COMPARED = 12  # new files, for one that is gone
 _FILES_OF_A_FOLDER = 9  # those that are followed, to tell where it went
 _MOST_HOPS = 8
+_FEWEST_TURNS = 5
 _LEAST_SHARED = 0.5
 
 
@@ -44,6 +45,12 @@ class Removals:
     def times_deleted(self, path: str) -> int:
         """A merge repeats what its branch did, and is not counted."""
         return sum(path in one.deleted for one in self._changes if one.commit and len(one.commit.parents) == 1)
+
+    def is_drained(self, folder: str) -> bool:
+        """Its files came and went one or two at a time, so it is only empty, and Git keeps no empty folder."""
+        plain = (one for one in self._changes if one.commit and len(one.commit.parents) == 1)
+        counts = [count for one in plain if (count := sum(old.startswith(f"{folder}/") for old in one.deleted))]
+        return len(counts) >= _FEWEST_TURNS and counts[0] <= 2 and 2 * counts.count(1) > len(counts)
 
     def ending_in(self, path: str) -> list[str]:
         """The files and folders that are gone and that `path` could have meant, from any folder. Latest first."""

@@ -47,10 +47,10 @@ def test_a_coupled_duty_is_counted_from_its_own_commit(make_repo, discover, run)
     repo.commit(files={"schema/trees.json": "before the rule"})
     added = repo.commit(files={"AGENTS.md": COUPLED})
     for number in range(1, 6):
-        repo.commit(files={"schema/trees.json": str(number), "docs/trees.md": str(min(number, 2))})
+        repo.commit(files={"schema/trees.json": str(number), "docs/trees.md": str(min(number, 3))})
     (loop,) = discover(repo)["loops"]
     (without,) = run("discover", repo, "--all", "--format", "json").json["loops"]
-    assert loop["since"].startswith(f"{added[:7]} (2026-01-05) added this rule; kept in 2 of 5 commits")
+    assert loop["since"].startswith(f"{added[:7]} (2026-01-05) added this rule; kept in 3 of 5 commits")
     assert (loop["recurrence"], loop["episodeCount"]) == ("declared", None)
     assert loop["priorityScore"] > without["priorityScore"]
 
@@ -124,3 +124,13 @@ def test_a_folder_that_was_never_committed_and_that_the_code_fills(make_repo, di
     code = 'save("src/crates/")\nload("src/pestsheets")\n'
     repo = make_repo({"AGENTS.md": "See `src/crates/`, `src/pests/` and `src/a.py`.", "src/a.py": code})
     assert [one["target"] for one in discover(repo)["findings"]] == ["src/pests/"]
+
+
+def test_a_folder_whose_files_come_and_go_is_only_empty(make_repo, discover):
+    specs = [f"docs/queue/{number}.md" for number in range(5)]
+    for batches, handoffs in (([[one] for one in specs], 0), ([specs], 1)):
+        files = {"AGENTS.md": "Read `docs/queue/` first.", "docs/a.md": ""} | dict.fromkeys(specs, "to do\n")
+        repo = make_repo(files)
+        for batch in batches:
+            repo.commit(files=dict.fromkeys(batch))
+        assert len(discover(repo)["handoffs"]) == handoffs

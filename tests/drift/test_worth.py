@@ -98,3 +98,14 @@ def test_workflows_kept_in_reserve_are_not_misplaced(drift_in):
     files = CI | {".github/workflows/small/nightly.yml": workflow}
     assert [rule for rule, _, _ in drift_in(files)] == ["unwired-asset"]
     assert drift_in(files | {".github/workflows/small/ci.yml": workflow}) == []
+
+
+def test_a_pointer_at_code_is_not_made_into_an_import(report_on):
+    assert not report_on({".claude/rules/a.md": "Grade as in @src/trees/pear.py\n"}).handoffs
+    assert report_on({".claude/rules/a.md": "Prune as in @docs/Pruning.md\n"}).handoffs
+
+
+def test_a_bare_name_in_a_paragraph_about_another_place(drift_in):
+    text = "Pears are in `pear.py`. Notes are kept {}. See `wild_plum.py` for more."
+    assert drift_in({"AGENTS.md": text.format("at hand")})
+    assert not drift_in({"AGENTS.md": text.format("at home (NOT in this repo)")})

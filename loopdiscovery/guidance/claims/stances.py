@@ -75,6 +75,7 @@ _IN_ANOTHER_PLACE = Phrases(rf"""
     (?:in|from) (?:the )?(?!this|the|our|an? )\S+ repo(?:sitory)?|(?:in|inside|on) the (?:container|image|sandbox|vm)
     ^\W*upstream|(?:the|from|in) upstream
 """)
+_NOT_IN_HERE = Phrases(r"(?:not in|outside(?: of)?) (?:this|the) repo(?:sitory)?")
 _ANOTHERS_OWN = Phrases(rf"(?:your|their|user'?s'?|upstream|{_PROJECT}-local|per-{_PROJECT}|mount(?:s|ed)(?: \w+)?) $")
 _EXAMPLE = Phrases(r"""
     (?:e\.?g\.?|for example|for instance|such as|like|say|suppose|imagine)[,:]?(?: <word>){0,3} $
@@ -130,6 +131,8 @@ def path_claim(doc: str, citation: Citation, *, knows_layout: bool) -> Claim:
     own = _own_stance(passage)
     if not own and _OR_ANOTHER.match(passage.after) and passage.after.startswith((" or ", " (or ")):
         own = Stance.ALTERNATIVE
+    if not own and citation.is_bare_name and _NOT_IN_HERE.search(passage.block.text.lower()):
+        own = Stance.ELSEWHERE  # a name with no folder lies in the place that its paragraph is about
     # An arrow is a rename, except that a Rule also maps one thing to another with it.
     if not own and _ARROW.search(passage.after):
         context = " ".join((passage.before, passage.after, *passage.lead_ins, *passage.titles))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from loopdiscovery.assets.references.suggestions import surely_meant
+from loopdiscovery.guidance.claims.cited_paths import SOURCE_FILE
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
@@ -33,6 +34,9 @@ def _drift(guides: Guides, page: Page, link: BrokenLink) -> Drift:
     # An agent, unlike GitHub, also tries a link from the root. A host does not do so for an import.
     if link.kind is EdgeKind.LINK and guides.snapshot.exists(written):
         return Drift(finding=finding, exposure=page.exposure, cause=written, is_trivial=True, is_certain=True)
+    # "See @src/a.py" only points at code. Made into an import, it would load the whole file for every task.
+    if guides.snapshot.exists(written) and SOURCE_FILE.fullmatch(written):
+        return Drift(finding=finding, exposure=page.exposure, cause=written, is_trivial=True)
     cause = guides.locator.topmost_missing(path) or written
     if base and not written.startswith(("./", "../")) and cause == f"{base}/{written.partition('/')[0]}":
         from_root = guides.locator.topmost_missing(written)

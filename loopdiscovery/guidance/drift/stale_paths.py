@@ -284,6 +284,8 @@ class _Reading:
         snapshot = self._guides.snapshot
         suggestion = respelt(written, absence.base, absence.path, absence.meant, snapshot) if absence.meant else ""
         is_slight = not (is_bad_map or absence.past) if is_tree else claim.stance is Stance.EXAMPLE
+        if absence.past and citation.is_folder and (removals := self._guides.removals):
+            is_slight = is_slight or removals.is_drained(absence.path)
         return Drift(
             finding=new_finding(rule, self._page.path, citation.line, written, message, suggestion),
             exposure=self._page.exposure,

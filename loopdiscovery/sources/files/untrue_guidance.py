@@ -78,16 +78,20 @@ def _correction(drift: Drift) -> Reason:
 
 def _old_versions(drifts: list[Drift]) -> Proposal:
     first, places = drifts[0].finding, _places(drift.finding for drift in drifts)
-    now = tuple(dict.fromkeys(drift.finding.suggestion for drift in drifts))
+    now = tuple(dict.fromkeys(_out_of_its_table(drift.finding.suggestion) for drift in drifts))
     number = now[0].rpartition(" ")[2]
-    stated = {drift.finding.target for drift in drifts}
+    stated = [*dict.fromkeys(_out_of_its_table(drift.finding.target) for drift in drifts)]
     return _repair(
         drifts,
-        Reason("untrue.old-version", guide=_guide(first.path), stated=first.target, now=number, more=len(stated) - 1),
+        Reason("untrue.old-version", guide=_guide(first.path), stated=stated[0], now=number, more=len(stated) - 1),
         Reason("untrue.harms", place=places[0], message=first.message, harm=None),
         Reason("untrue.write-versions", now=now, places=places),
         Reason("untrue.no-old-version"),
     )
+
+
+def _out_of_its_table(version: str) -> str:
+    return version.replace(" |", "")
 
 
 def _cut_short(drifts: list[Drift]) -> Proposal:

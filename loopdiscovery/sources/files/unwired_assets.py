@@ -56,7 +56,8 @@ def making_it_load(findings: list[Finding], kind: AssetKind, survey: Survey) -> 
         title = Reason(f"defect.many-never-{verb}", count=len(findings), kind=noun, home=home)
         why = Reason("defect.for-one", place=place, message=first.message)
         is_one_edit = lacks_installer(first) or fix.code == "defect.use-postinstall"
-        fix = fix if is_one_edit else Reason("defect.and-the-others", fix=fix, others=others)
+        code = "defect.and-likewise" if all(one.suggestion for one in findings) else "defect.and-the-others"
+        fix = fix if is_one_edit else Reason(code, fix=fix, others=others)
     else:
         title = Reason(f"defect.never-{verb}s", kind=noun, place=place)
     harm = Harm.HOLE if kind in _ALWAYS_AT_WORK else Harm.MISLEADING
