@@ -47,10 +47,12 @@ class Removals:
         return sum(path in one.deleted for one in self._changes if one.commit and len(one.commit.parents) == 1)
 
     def is_drained(self, folder: str) -> bool:
-        """Its files came and went one or two at a time, so it is only empty, and Git keeps no empty folder."""
+        """Its notes came and went a few at a time, so it is only empty, and Git keeps no empty folder."""
         plain = (one for one in self._changes if one.commit and len(one.commit.parents) == 1)
-        counts = [count for one in plain if (count := sum(old.startswith(f"{folder}/") for old in one.deleted))]
-        return len(counts) >= _FEWEST_TURNS and counts[0] <= 2 and 2 * counts.count(1) > len(counts)
+        turns = [gone for one in plain if (gone := [old for old in one.deleted if old.startswith(f"{folder}/")])]
+        files = [old for gone in turns for old in gone]
+        was_gradual = len(turns) >= _FEWEST_TURNS and 3 * len(turns[0]) < len(files)
+        return was_gradual and 2 * sum(old.endswith(".md") for old in files) > len(files)
 
     def ending_in(self, path: str) -> list[str]:
         """The files and folders that are gone and that `path` could have meant, from any folder. Latest first."""
