@@ -70,3 +70,11 @@ def test_uv_is_asked_for_the_extra_that_brings_pytest(repo, apply, table, comman
         "api/pyproject.toml": f'[{table}]\ndev = ["pytest>=8"]\n',
     }
     assert any(line.endswith(f"run: {command}") for line in apply(repo({CI: workflow("run: ruff check"), **files})))
+
+
+def test_no_patch_mends_only_the_lesser_of_two_lists(repo, refusal):
+    many = " ".join(f"a/test_{number}.py" for number in range(12))
+    files = written(f"{many} b/test_x.py b/test_y.py")
+    assert "names a few files" in refusal(
+        repo({CI: workflow("run: pytest a/test_0.py", "run: pytest b/test_x.py"), **files})
+    )

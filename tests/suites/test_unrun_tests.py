@@ -32,12 +32,12 @@ def test_a_part_of_a_suite_does_not_enforce_the_whole(report):
 
 def test_what_only_looks_like_a_test_is_none_and_a_scheduled_job_counts(report):
     lookalikes = "examples/x/test_a.py tests/fixtures/test_b.py vendor/test_c.py .claude/skills/x/test_d.py"
-    files = written(f"tests/unit/test_e.py nightly/test_f.py lib/test_g.py {lookalikes}") | {
+    files = written(f"tests/unit/test_e.py nightly/test_f.py lib/resources/test_g.py {lookalikes}") | {
         "lib/test_helpers.py": 'TEXT = """\ndef test_it():\n    assert 1\n"""\n',
         "lib/test_by_hand.py": "def test_it():\n    assert 1\nif __name__ == '__main__':\n    test_it()\n",
         ".github/workflows/night.yml": workflow("run: pytest nightly", on="{schedule: [{cron: '0 1 * * *'}]}"),
     }
-    assert unrun(report(files, "pytest tests/unit")) == {"lib/test_g.py"}
+    assert unrun(report(files, "pytest tests/unit")) == {"lib/resources/test_g.py"}
 
 
 def test_a_suite_that_is_kept_out_on_purpose_is_a_finding_and_no_handoff(report):

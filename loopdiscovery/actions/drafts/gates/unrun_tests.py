@@ -37,6 +37,10 @@ def mend(patch: Patch, finding: Finding, survey: Survey) -> None:
         raise NoDraftError(Reason("suite.draft-by-hand", why=gap.by_hand))
     if gap.left.limit not in _MENDS:
         raise NoDraftError(Reason("suite.draft-needs-a-choice", place=gap.place))
+    if gap.left.limit is Limit.OPERANDS:  # a patch that leaves the longest list alone would not do what the Fix says
+        lists = (one for one in survey.test_gaps if one.left.limit is Limit.OPERANDS and not one.by_hand)
+        alike = (one for one in lists if one.language is gap.language and one.place.path == gap.place.path)
+        _add_operands(Patch(survey.snapshot, patch.say), max(alike, key=lambda one: len(one.files)), survey)
     _MENDS[gap.left.limit](patch, gap, survey)
     if not any(note.code == "suite.draft-may-fail" for note in patch.notes):
         patch.notes.append(Reason("suite.draft-may-fail"))

@@ -15,8 +15,9 @@ from loopdiscovery.tools.steps import per_snapshot
 _SET_ASIDE = re.compile(
     rf"(?i)/(?:_*(?:[\w.]+[-_])?(?:{FIXTURES}|examples?|samples?|demos?)_*|(?:examples?|templates?|fixtures?)[-_][\w-]+"
     rf"|{VENDORED}|_?vendored|_vendor|externals?|site-packages|test[-_](?:data|apps?|applications|projects?|repos?|cases)"
-    r"|__(?:mocks|snapshots)__|dist|docs?|cookbooks?|tutorials?|playgrounds?|starters?|scaffold\w*|boilerplates?|stubs"
-    r"|_?archived?|deprecated|attic|bench(?:es|marks?)?|resources|skills|\.(?!github/)[^/]+|[^/]*\{\{[^/]*)/"
+    r"|__(?:mocks|snapshots)__|dist|docs?|cookbooks?|tutorials?|playgrounds?|starters?|scaffold\w*|boilerplates?|stubs|dummy"
+    r"|_?archived?|deprecated|attic|bench(?:es|marks?)?|(?:\w*tests?|main)/resources"
+    r"|skills|\.(?!github/)[^/]+|[^/]*\{\{[^/]*)/"
 )
 _JVM_PACKAGES = re.compile(r"/src/\w*[tT]est\w*/(?:java|kotlin|groovy|scala)/.*")
 _NESTED_IN_TESTS = re.compile(r"/(?:tests?|__tests__|spec|e2e|evals?)/[^/]+/[^/]")
