@@ -93,3 +93,21 @@ def test_each_of_two_deleted_neighbours_is_reported(make_repo, run):
     repo.write(ci("pytest"))
     found = run("check", repo, "--base", "HEAD", "--format", "json").json["findings"]
     assert [one["target"] for one in found if one["rule"] == "lost-check"] == ["ruff check"]
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"),
+    [
+        ("pear run lint", "unresolved"),
+        ("pear run start", "unenforced"),
+        ("nix build .#checks.x86_64-linux.eslint", "unresolved"),
+        ("nix build .#image", "unenforced"),
+    ],
+)
+def test_a_runner_that_is_not_followed_may_be_given_the_check(judge, step, verdict):
+    assert judge(before_commit("npx eslint ."), package(lint="eslint .", start="vite") | ci(step)).verdict == verdict
+
+
+def test_a_check_inside_a_developers_container_is_not_sent_to_ci(handoffs):
+    files = {"AGENTS.md": before_commit("./test.sh"), "test.sh": "docker exec web sh -c 'npm test'\n"}
+    assert not handoffs(files | ci("ruff check ."))

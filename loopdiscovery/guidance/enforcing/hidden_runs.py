@@ -46,6 +46,27 @@ def hidden_runs_of(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
     return sorted(found, key=lambda run: not _is_akin(run.check.activity, wanted))
 
 
+def named_for(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
+    """The runs of a program that is not followed, which is given the tool's name or a package's script for its work."""
+    if not wanted.is_catalogued or not wanted.activity.is_static:
+        return []
+    runs = (run for run in gate_runs.failing if not run.check.is_chore and share_a_tree(wanted.leaf.cwd, run.leaf.cwd))
+    return [run for run in runs if _builds_a_nix_check(run, wanted) or _runs_a_script(run, wanted, gate_runs)]
+
+
+def _builds_a_nix_check(run: Run, wanted: ToolRun) -> bool:
+    names = (arg.rpartition(".")[2] for arg in run.leaf.args if run.leaf.tool == "nix" and "#checks." in arg)
+    return any(name == wanted.name or _is_akin(activity_of(name), wanted) for name in names)
+
+
+def _runs_a_script(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
+    leaf = run.leaf
+    if run.check.is_catalogued or run.check.runner or leaf.args[:1] != ("run",) or not leaf.args[1:]:
+        return False
+    scripts, task = gate_runs.snapshot.json(join(leaf.cwd, "package.json") or "")["scripts"], leaf.args[1]
+    return bool(scripts[task]) and (is_general(task, wanted) or _is_akin(activity_of(task), wanted))
+
+
 def stand_ins(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
     """When it is the duty that cannot be followed: the runs that may be its tools under their own names."""
     source = gate_runs.source(wanted)

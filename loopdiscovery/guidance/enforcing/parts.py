@@ -10,7 +10,7 @@ from loopdiscovery.assets.checks.suites.collector import left_out
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing import scope
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
-from loopdiscovery.guidance.enforcing.hidden_runs import hidden_runs_of, is_general, stand_ins
+from loopdiscovery.guidance.enforcing.hidden_runs import hidden_runs_of, is_general, named_for, stand_ins
 from loopdiscovery.guidance.enforcing.hook_filters import hook_filters
 from loopdiscovery.guidance.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
@@ -55,7 +55,7 @@ def rule_on(wanted: ToolRun, statement: Statement | None, gate_runs: GateRuns) -
     """Without a statement, the check is wanted for a change to any file that it reads."""
     named = _Named(statement.trigger_paths, statement.target_paths) if statement else _Named()
     ruling = replace(gate_runs.once(_in_plain_sight, _Question(wanted, _likeness(wanted)), named), wanted=wanted)
-    is_held = ruling.shortfall in (None, Shortfall.FILTERED) and ruling.runs
+    is_held = ruling.shortfall in (None, Shortfall.FILTERED) and ruling.runs and not wanted.activity.is_static
     if is_held and (files := left_out(wanted.leaf, (run.leaf for run in ruling.runs), gate_runs.snapshot)):
         at = ruling.runs[0].written_at  # a part of a test suite does not enforce the whole
         ruling = Ruling(wanted, Enforcement.PARTIAL, ruling.runs, Shortfall.NARROW_SCOPE, at, tuple(files))
@@ -66,6 +66,7 @@ def rule_on(wanted: ToolRun, statement: Statement | None, gate_runs: GateRuns) -
     if ruling.shortfall is Shortfall.NOT_COMPARED and _may_compare_by_itself(ruling.runs[0].check, gate_runs):
         return Ruling(wanted, Enforcement.UNRESOLVED, ruling.runs, Shortfall.UNKNOWN)
     hidden = hidden_runs_of(wanted, gate_runs) or ([] if ruling.runs else stand_ins(wanted, gate_runs))
+    hidden = hidden or ([] if ruling.runs else named_for(wanted, gate_runs))
     if ruling.shortfall is Shortfall.NARROW_SCOPE and wanted.activity.is_static:
         # The Gate runs the tool in plain sight. A script with a job of its own only uses it for that job.
         hidden = [run for run in hidden if not run.check.source or is_general(run.check.name, wanted)]

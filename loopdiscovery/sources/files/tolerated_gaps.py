@@ -97,6 +97,8 @@ def _to_gating(part: Part, statement: Statement, survey: Survey) -> Iterator[Rea
         and not re.search(_ABOUT_THE_LOCK_FILE, statement.text)
     ):
         yield Reason("tolerated.local-install")
+    if part.leaf.tool in ("docker", "docker-compose", "podman") and "exec" in part.leaf.args[:2]:
+        yield Reason("tolerated.needs-a-container")
     if part.shortfall in NEVER_STARTED:
         yield from _to_adding(part, statement, survey)
 
