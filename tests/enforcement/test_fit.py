@@ -111,3 +111,24 @@ def test_a_runner_that_is_not_followed_may_be_given_the_check(judge, step, verdi
 def test_a_check_inside_a_developers_container_is_not_sent_to_ci(handoffs):
     files = {"AGENTS.md": before_commit("./test.sh"), "test.sh": "docker exec web sh -c 'npm test'\n"}
     assert not handoffs(files | ci("ruff check ."))
+
+
+@pytest.mark.parametrize(("folder", "count"), [("$(shell cat modules)", 0), ("api", 1)])
+def test_no_step_is_asked_for_in_a_folder_that_is_not_known(handoffs, folder, count):
+    files = {"AGENTS.md": before_commit("make vet"), "Makefile": f"vet:\n\tcd {folder} && go vet ./...\n"}
+    found = handoffs(files | {"api/go.mod": "module a", "api/a.go": "", "modules": "api"} | ci("shellcheck a.sh"))
+    assert sum(one.recurrence == "declared" for one in found) == count
+
+
+@pytest.mark.parametrize(("ignored", "count"), [("lib/Words.h", 0), ("build", 1)])
+def test_a_generator_whose_files_git_ignores_needs_no_diff(handoffs, ignored, count):
+    rule = "After changing `words/`, run `python gen_words.py words lib`.\n"
+    files = {"AGENTS.md": rule, "gen_words.py": 'save(folder / "Words.h")\n', ".gitignore": ignored}
+    found = handoffs(files | {"words/en.yml": "", "lib/a.c": ""} | ci("shellcheck a.sh"))
+    assert sum("gen_words" in one.title for one in found) == count
+
+
+@pytest.mark.parametrize(("module", "count"), [("press", 0), ("mill", 1)])
+def test_a_function_after_its_module_is_no_dead_path(make_repo, module, count):
+    files = {"AGENTS.md": f"See `src/cider/{module}._squeeze_all` and `src/cider/press.py`.", "src/cider/press.py": ""}
+    assert len(loopdiscovery.discover(make_repo(files, commit=False)).findings) == count

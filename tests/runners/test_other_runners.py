@@ -56,6 +56,9 @@ soft = {sequence = ["lint"], ignore_fail = true}
 [tool.hatch.envs.qa.scripts]
 style = "ruff check {args:.}"
 all = ["style", "- mypy"]
+[tool.hatch.envs.hatch-static-analysis.scripts]
+lint-check = ["ruff check", "mypy"]
+format-check = "black --check ."
 [tool.pdm.scripts]
 lint = "flake8"
 all = {composite = ["lint", "pytest"]}
@@ -101,6 +104,8 @@ pre-commit:
         ("uv run poe check", ["ruff check", "mypy"]),
         ("poe soft", ["!ruff check"]),
         ("hatch run qa:all", ["ruff check .", "!mypy"]),
+        ("hatch fmt --linter --check", ["ruff check", "mypy"]),
+        ("hatch fmt --check", ["ruff check", "mypy", "black --check ."]),
         ("pdm run all", ["flake8", "pytest"]),
         ("deno task check", ["deno lint", "deno test"]),
         ("composer check", ["phpstan", "phpunit"]),

@@ -29,6 +29,7 @@ from loopdiscovery.repo.paths import ancestors, basename, is_within, parent, und
 
 _MAX_UNSTATED_BASES = 3
 _DEAD_ENTRIES_OF_A_BAD_MAP = 2
+_LONGEST_SUFFIX = 5
 _MAX_JUDGED = 300  # missing paths on one page; a page with more is a listing of something else
 _OUR_DOT_FOLDERS = (".github/", ".agents/skills/", ".claude/skills/", ".husky/", ".circleci/")
 _DATA_FILE = re.compile(r"(?:^|/)\.[\w.-]+$|\.(?:json[cl]?|ya?ml|toml|txt|csv|ini|cfg|conf|xml|lock|sqlite)$")
@@ -157,6 +158,9 @@ class _Reading:
         top, _, below = citation.path.partition("/")
         if top == self._guides.snapshot.name and "/" in below and self._guides.snapshot.exists(below):
             return True  # as seen from the folder above the checkout
+        module, _, member = absence.path.rpartition(".")
+        if len(member) > _LONGEST_SUFFIX and self._guides.snapshot.is_file(f"{module}.py"):
+            return True  # `pkg/module.function`
         if citation.is_made_up:
             why = Reason("withheld.made-up-name")
         elif citation.may_be_a_url and self._locator.topmost_missing(absence.path) == under(absence.base, top):

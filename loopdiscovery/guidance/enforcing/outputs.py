@@ -36,7 +36,7 @@ def outputs_of(check: ToolRun, gate_runs: GateRuns) -> Outputs:
     if source := gate_runs.source(check):
         mentioned = source.named_paths(leaf.cwd)
         tracked += [path for path in mentioned if source.writes(path) or is_generated(path, snapshot)]
-        ignored = ignored or _names_ignored_output(source, leaf.cwd)
+        ignored = ignored or _names_ignored_output(source, leaf.cwd) or _fills_ignored_files(source, check)
     return Outputs(tuple(dict.fromkeys(tracked)), ignored and not tracked)
 
 
@@ -65,6 +65,18 @@ def _configured(check: ToolRun, snapshot: Snapshot) -> list[str]:
         packages = snapshot.yaml(join(check.leaf.cwd, "sqlc.yaml") or "")["sql"]
         return [target["out"].text for package in packages for _, target in package["gen"].items()]
     return []
+
+
+def _fills_ignored_files(source: OwnCode, check: ToolRun) -> bool:
+    """It is given a folder, and names a file that Git ignores there."""
+    snapshot, given = source.snapshot, (join(check.leaf.cwd, arg) for arg in check.leaf.args)
+    folders = [folder for folder in given if folder and snapshot.is_dir(folder)]
+    names = [name for name in source.literals if re.fullmatch(r"[\w-]+\.\w{1,4}", name)] if folders else []
+    return any(
+        snapshot.is_ignored(f"{folder}/{name}") and not snapshot.is_ignored(name)
+        for folder in folders
+        for name in names
+    )
 
 
 def _names_ignored_output(source: OwnCode, cwd: str) -> bool:

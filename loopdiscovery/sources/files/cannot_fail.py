@@ -16,6 +16,8 @@ _REJECTIONS = ("gate.invalid-yaml", "gate.needs-no-job")
 def cause_of(finding: Finding) -> str:
     """The findings of one cause share a loop, whose id is made from it."""
     kind = _kind(finding)
+    if kind == "no-files":  # packages copy one another's scripts
+        return f"{finding.rule} {kind}"
     return f"{finding.rule} {finding.path}" + ("" if kind == "lost" else f" {kind}")
 
 

@@ -100,6 +100,8 @@ def _to_gating(part: Part, statement: Statement, survey: Survey) -> Iterator[Rea
     if part.leaf.tool in ("docker", "docker-compose", "podman") and "exec" in part.leaf.args[:2]:
         yield Reason("tolerated.needs-a-container")
     if part.shortfall in NEVER_STARTED:
+        if "$" in part.leaf.cwd:
+            yield Reason("tolerated.computed-folder", tool=part.key)
         yield from _to_adding(part, statement, survey)
 
 

@@ -1,4 +1,4 @@
-"""`hatch run env:script`."""
+"""`hatch run env:script`, and `hatch fmt` where the project has replaced its scripts."""
 
 import shlex
 from collections.abc import Iterator
@@ -15,11 +15,16 @@ from loopdiscovery.tools.python.pyproject import tool_table, tool_tables
 from loopdiscovery.tools.steps import Call, Marks, Shell, Step, dash_prefixed, with_args
 
 PROGRAMS = ("hatch",)
+_ANALYSIS = "hatch-static-analysis"  # https://hatch.pypa.io/latest/how-to/static-analysis/behavior
 
 
 def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
     options = read_options(call.args, "-e --env")
     words = [word for word in options.operands if not word.startswith("+")]
+    if words[:1] == ["fmt"] and (scripts_run := _fmt_scripts(call, snapshot)):
+        paths = [word for word in words[1:] if not word.startswith("-")]
+        yield from (call.running("hatch", "run", f"{_ANALYSIS}:{script}", *paths) for script in scripts_run)
+        return
     if words[:1] != ["run"] or not words[1:]:
         yield call.leaf(Reason("opaque.hatch-chooses") if words[:1] in (["test"], ["fmt"]) else None)
         return
@@ -38,6 +43,14 @@ def follow(call: Call, snapshot: Snapshot) -> Iterator[Step]:
         if text.partition(" ")[0] in scripts.keys() - {name}:
             text = f"hatch run {env}:{text}"
         yield Shell(text, path, command.line, parent(path), call.env, marks)
+
+
+def _fmt_scripts(call: Call, snapshot: Snapshot) -> list[str]:
+    only = {"lint": {"-l", "--linter"}, "format": {"-f", "--formatter"}}
+    kinds = [kind for kind, flags in only.items() if not flags.isdisjoint(call.args)] or list(only)
+    names = [f"{kind}-{'check' if '--check' in call.args else 'fix'}" for kind in kinds]
+    _, envs = _environments(snapshot, *tool_table(snapshot, call.cwd, "hatch"))
+    return names if all(name in envs[_ANALYSIS]["scripts"] for name in names) else []
 
 
 def targets(snapshot: Snapshot) -> Iterator[Target]:
