@@ -7,7 +7,7 @@ from loopdiscovery.actions.drafts.gates.check import new_check
 from loopdiscovery.actions.drafts.gates.lookup import gate_at
 from loopdiscovery.actions.drafts.gates.new_check import add_to
 from loopdiscovery.actions.drafts.hook_formats import at_root, format_for, register
-from loopdiscovery.actions.drafts.rule_line import add_line
+from loopdiscovery.actions.drafts.new_line import add_line
 from loopdiscovery.assets.checks.main_tools import launcher
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier

@@ -1,8 +1,9 @@
 """Which kind of draft a handoff gets. A new kind is a module and a line here."""
 
 from collections.abc import Callable
+from importlib import import_module
 
-from loopdiscovery.actions.drafts import copies, earlier, hooks, references, rule_line, skill_outline, tasks, wiring
+from loopdiscovery.actions.drafts import copies, earlier, new_line, references, wiring
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates import (
@@ -46,13 +47,13 @@ _FOR_SHORTFALL: dict[Shortfall | None, Callable[[Patch, Part, Survey], None]] = 
     Shortfall.NARROW_SCOPE: arguments.add_paths,
     Shortfall.LAXER: arguments.add_flags,
 }
-_FOR_OWNER: dict[AssetKind, Callable[[Patch, Dossier, Survey], None]] = {
-    AssetKind.HOOK: hooks.draft,
-    AssetKind.AUTOMATION: new_check.schedule,
-    AssetKind.RULE: rule_line.draft,
-    AssetKind.SCRIPT: tasks.draft,
-    AssetKind.SKILL: skill_outline.draft,
-    AssetKind.COMMAND: skill_outline.draft,
+# Modules with a `draft`. Each is imported when needed, since it loads the machinery of episodes.
+_FOR_OWNER = {
+    AssetKind.HOOK: "hooks",
+    AssetKind.RULE: "rule_line",
+    AssetKind.SCRIPT: "tasks",
+    AssetKind.SKILL: "skill_outline",
+    AssetKind.COMMAND: "skill_outline",
 }
 _FROM_EPISODES = (AssetKind.RULE, AssetKind.SKILL, AssetKind.COMMAND)
 
@@ -68,13 +69,16 @@ def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
         verdict = worth_closing(dossier.statements[0], dossier.verdict, survey)
         _close_gaps(patch, ToRun(verdict.parts), dossier, survey)
     elif owner and (line := dossier.case.proposal.new_line):
-        rule_line.add_line(patch, owner.path, line, survey)
+        new_line.add_line(patch, owner.path, line, survey)
     elif dossier.case.proposal.runs_earlier:
         earlier.draft(patch, dossier, survey)
     elif owner and owner.kind in _FROM_EPISODES and not dossier.matches:
         raise NoDraftError(Reason("draft.private-note"))
-    elif owner and owner.kind in _FOR_OWNER and (dossier.statements or dossier.matches or dossier.loop.commands):
-        _FOR_OWNER[owner.kind](patch, dossier, survey)
+    elif owner and (dossier.statements or dossier.matches or dossier.loop.commands):
+        if owner.kind is AssetKind.AUTOMATION:
+            new_check.schedule(patch, dossier, survey)
+        elif owner.kind in _FOR_OWNER:
+            import_module(f"{__package__}.{_FOR_OWNER[owner.kind]}").draft(patch, dossier, survey)
     if not patch.changes():
         raise NoDraftError(Reason("draft.nothing-to-write"))
     return patch

@@ -6,6 +6,7 @@ from loopdiscovery.actions.drafts.editing import markdown
 from loopdiscovery.actions.drafts.editing.markdown import code, words
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.actions.drafts.new_line import add_line
 from loopdiscovery.actions.drafts.references import rewrite, source_of
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
@@ -29,7 +30,6 @@ _BY_CAUSE = {
     Cause.BAD_SUBCOMMAND: "patch.bad-subcommand",
     Cause.BAD_OPTION: "patch.bad-option",
 }
-_REDACTED = r"…|<(?:path|url|email|secret|id)>"
 _REVIEWED = (SignalKind.CORRECTION, SignalKind.REDISCOVERY, SignalKind.SEVERE_EVENT)
 
 
@@ -41,18 +41,6 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
         _correct_line(patch, Place(owner.path, owner.line), cluster, survey)
     else:
         add_line(patch, owner.path, _fact(cluster), survey)
-
-
-def add_line(patch: Patch, path: str, line: Reason, survey: Survey) -> None:
-    sentence = patch.say(line)
-    if has_placeholder(sentence) or re.search(_REDACTED, sentence):
-        raise NoDraftError(Reason("draft.private-value"))
-    guides = survey.inventory.guides
-    if any(guide.path == path and guide.generated_from is not None for guide in guides):
-        raise NoDraftError(Reason("draft.generated", path=path))
-    markdown.add_point(patch.edit(path), sentence)
-    for copy in [guide.path for guide in guides if guide.generated_from == path][:1]:
-        patch.notes.append(Reason("draft.regenerate", path=copy, source=path))
 
 
 def _correct_line(patch: Patch, place: Place, cluster: Cluster, survey: Survey) -> None:

@@ -9,8 +9,8 @@ from loopdiscovery.actions.drafts.editing.commands import runnable
 from loopdiscovery.actions.drafts.editing.markdown import add_beside, code
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.actions.drafts.new_line import add_line
 from loopdiscovery.actions.drafts.references import source_of
-from loopdiscovery.actions.drafts.rule_line import add_line
 from loopdiscovery.guidance.claims.asked_commands import installs
 from loopdiscovery.guidance.duties.runbooks import risk_of
 from loopdiscovery.guidance.survey import Survey
