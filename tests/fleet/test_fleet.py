@@ -131,3 +131,11 @@ def test_discover_does_not_mix_a_folder_of_repositories(folder, run):
     result = run("discover", folder, "--all", "--format", "json")
     assert (json.loads(result.out)["loops"], "`loopdiscovery fleet`" in result.err) == ([], True)
     assert "loopdiscovery fleet" in run("discover", folder / "pear", folder / "team").err
+
+
+def test_unrelated_checks_that_never_run_are_no_shared_fault(make_repo):
+    def lax(command):
+        return make_repo({**project("pytest"), "AGENTS.md": f"Always run `{command}` before committing.\n"})
+
+    fleet = threaded(lax("go build ./..."), lax("cargo build"))
+    assert ([len(row.handoffs) for row in fleet.repositories], fleet.shared) == ([1, 1], ())

@@ -57,27 +57,31 @@ def _faults(dossier: Dossier, survey: Survey) -> Iterator[tuple[str, str]]:
     elif gaps := [part for part in parts if part.enforcement.is_gap]:
         for part in gaps:
             how = "cannot-fail" if part.shortfall in _CANNOT_FAIL else "never-runs"
-            yield _of_check(how if part.shortfall in (*_CANNOT_FAIL, *_NEVER_RUN) else "has-holes", part.activity)
+            yield from _of_check(how if part.shortfall in (*_CANNOT_FAIL, *_NEVER_RUN) else "has-holes", part.activity)
     elif not dossier.findings and dossier.statements and dossier.statements[0].type is DutyType.PROTECTED_PATH:
         yield "unguarded-path", Reason("fleet.unguarded-path")
     else:
-        yield from (_of_finding(finding, loop) for finding in dossier.findings)
+        for finding in dossier.findings:
+            yield from _of_finding(finding, loop)
 
 
-def _of_finding(finding: Finding, loop: Loop) -> tuple[str, str]:
+def _of_finding(finding: Finding, loop: Loop) -> Iterator[tuple[str, str]]:
     rule = _SAME_FAULT.get(finding.rule, finding.rule)
     if rule is FindingRule.GATE_CANNOT_FAIL:
         tool, *args = finding.target.split() or [""]
-        return _of_check("cannot-fail", classify(tool, args).activity)
-    if rule is FindingRule.UNWIRED_ASSET and loop.current_owner:
+        yield from _of_check("cannot-fail", classify(tool, args).activity)
+    elif rule is FindingRule.UNWIRED_ASSET and loop.current_owner:
         kind = loop.current_owner.kind
-        return f"{rule} {kind}", Reason("fleet.unwired", kind=kind.label)
-    return rule.value, Reason(f"fleet.rule-{rule}")
+        yield f"{rule} {kind}", Reason("fleet.unwired", kind=kind.label)
+    else:
+        yield rule.value, Reason(f"fleet.rule-{rule}")
 
 
-def _of_check(how: str, activity: Activity) -> tuple[str, str]:
-    kind = activity.value if activity in _KINDS_OF_CHECK else "other"
-    return f"{kind} check {how}", Reason(f"fleet.is-{how}", check=Reason(f"fleet.check-{kind}"))
+def _of_check(how: str, activity: Activity) -> Iterator[tuple[str, str]]:
+    """Two checks of no known kind that never run have nothing in common, so they are not grouped."""
+    if activity in _KINDS_OF_CHECK or how == "cannot-fail":
+        kind = activity.value if activity in _KINDS_OF_CHECK else "other"
+        yield f"{kind} check {how}", Reason(f"fleet.is-{how}", check=Reason(f"fleet.check-{kind}"))
 
 
 def _breaches(policy: Policy, survey: Survey, draw: DrawGraph) -> Iterator[Reason]:
