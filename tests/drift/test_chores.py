@@ -90,3 +90,11 @@ def test_a_chore_is_given_a_command_without_the_variables_of_ci(with_commits):
     commits = [("Add heat", "kiln.py"), ("fix lint", "kiln.py")] * 5
     repo = with_commits(commits, {".github/workflows/ci.yml": workflow, "CLAUDE.md": "Fire at dawn.\n"})
     assert chores(repo)["chore lint"].commands == ("ruff check",)
+
+
+@pytest.mark.parametrize(("subject", "found"), [("build: update db schema", 1), ("Restore lost indexes in schema", 0)])
+def test_a_repair_of_a_generated_file_is_no_catching_up(with_commits, subject, found):
+    commits = [
+        commit for name in "abc" for commit in ((name, "kiln.py", "schema.py"), (f"{subject} {name}", "schema.py"))
+    ]
+    assert len(chores(with_commits(commits))) == found

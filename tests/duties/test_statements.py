@@ -241,6 +241,14 @@ def test_one_sentence_may_hold_two_duties(read):
     assert (commands([second]), second.trigger_paths) == (["make gen"], ("src/cli.py",))
 
 
+@pytest.mark.parametrize(
+    ("purpose", "waiting"), [(" to check the style", ["make gen"]), ("", ["make lint", "make gen"])]
+)
+def test_a_condition_at_the_end_binds_only_a_list_of_commands(read, purpose, waiting):
+    statements = read(f"Run `make lint`{purpose}, and `make gen` if `src/cli.py` changed.")
+    assert commands([one for one in statements if one.trigger_paths]) == waiting
+
+
 def test_a_duty_can_name_a_skill(read):
     [statement] = read("Run `/prune` before you finish.", files={SKILL: skill("Cut.")})
     assert statement.skill == "prune"

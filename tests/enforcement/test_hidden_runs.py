@@ -132,3 +132,29 @@ def test_a_script_with_its_own_job_does_not_widen_a_narrow_linter(judge, script,
     code = {f"tools/{script}.py": 'import subprocess\nsubprocess.run(["ruff", "check", name])'}
     files = PYTHON | code | ci("ruff check orchard", f"python tools/{script}.py")
     assert judge(before_commit("ruff check orchard tools"), files).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ('assert made == kept, "pears.py is stale: run `make gen`"', "unresolved"),
+        ("# When pears.py is stale, run `make gen`", "unenforced"),
+        ('assert made == kept, "the lock is stale: run `make lock`"', "unenforced"),
+    ],
+)
+def test_a_test_that_tells_how_to_regenerate_may_hold_the_generator(judge, line, verdict):
+    files = GENERATOR | PYTHON | {"tests/test_fresh.py": f"def test_fresh():\n    {line}\n"} | ci("pytest")
+    assert judge(before_commit("make gen"), files).verdict == verdict
+
+
+@pytest.mark.parametrize(("ignored", "verdict"), [("api.ts\n", "enforced"), ("", "unenforced")])
+def test_ci_need_not_compare_what_git_ignores(judge, ignored, verdict):
+    command = "npx openapi-typescript api.yaml -o api.ts"
+    files = {".gitignore": ignored, "api.yaml": "", "api.ts": ""} | ci(command)
+    assert judge(before_commit(command), files).verdict == verdict
+
+
+@pytest.mark.parametrize(("step", "verdict"), [("standard", "unresolved"), ("", "unresolved"), ("test", "unenforced")])
+def test_a_tools_own_task_for_a_runner_may_run_it(judge, step, verdict):
+    files = {"Rakefile": 'require "standard/rake"\ntask default: %i[test standard]\n', "pear.rb": ""}
+    assert judge(before_commit("bundle exec standardrb"), files | ci(f"bundle exec rake {step}")).verdict == verdict

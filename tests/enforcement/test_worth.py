@@ -20,6 +20,7 @@ def actions(found):
 
 
 NOTES = {"CHANGELOG.md": "", "gen/a.py": "", "templates/PLAN.md": "", "CLAUDE.md": "@AGENTS.md\n"}
+NOTES |= {".claude/settings.json": "{}"}
 FENCE = "Use this form:\n\n```sh\npytest\n```"
 PAIR = {"src/flags.txt": "", "docs/flags.md": ""}
 TESTS = package(test="jest", **{"test:e2e": "playwright test e2e"})
@@ -246,3 +247,21 @@ def test_images_and_broken_fixtures_are_not_reported_as_skipped(report):
 )
 def test_only_a_heading_that_is_a_clause_is_quoted_as_the_occasion(judge, heading, occasion):
     assert judge(f"## {heading}\n\n- Run `go mod tidy`", {}).loop["gap"].split("`", 2)[2].startswith(f"{occasion};")
+
+
+@pytest.mark.parametrize(
+    ("head", "settings", "count"),
+    [("// @generated", "{}", 1), ("// Parses pears.", "{}", 0), ("// @generated", None, 0)],
+)
+def test_a_deny_rule_is_for_code_that_is_really_generated_and_settings_that_exist(
+    make_repo, run, head, settings, count
+):
+    files = {"CLAUDE.md": "`src/pears.rs` is generated; do not edit it.\n", "src/pears.rs": head}
+    repo = make_repo(files | ({".claude/settings.json": settings} if settings else {}))
+    assert len(run("discover", repo, "--format", "json").json["handoffs"]) == count
+
+
+@pytest.mark.parametrize(("command", "count"), [("Prune the trees.\n", 0), ("Water the trees.\n", 1)])
+def test_a_stray_copy_of_a_command_that_works_takes_no_slot(make_repo, run, command, count):
+    repo = make_repo({".claude/agents/prune.md": "Prune the trees.\n", ".claude/commands/prune.md": command})
+    assert len(run("discover", repo, "--format", "json").json["handoffs"]) == count

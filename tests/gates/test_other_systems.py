@@ -66,6 +66,8 @@ def test_other_systems_yield_their_commands(read, path, text):
         (".buildkite/pipeline.yml", "steps: [{command: pytest, soft_fail: true}]", "unenforced"),
         ("azure-pipelines.yml", "steps: [{script: pytest, continueOnError: true}]", "unenforced"),
         ("azure-pipelines.yml", "extends: {template: python.yml@shared}", "unresolved"),
+        ("build/main.yml", "pool: {vmImage: ubuntu-latest}\nsteps: [script: pytest]", "enforced"),
+        ("build/main.yml", "steps: [script: pytest]", "unenforced"),
         ("Jenkinsfile", "pipeline { steps {\n  sh 'pytest'\n} }", "enforced"),
         ("Jenkinsfile", "buildOrchard()", "unresolved"),
         ("cloudbuild.yaml", "steps: []", "unresolved"),

@@ -122,7 +122,7 @@ def one_for_each_duty(sentence: Sentence) -> list[Sentence]:
         verb = _OPENING_VERB.match(sentence.words)
         borrowed = sentence.written[: verb.end()] if verb and sentence.words[joint.end()] in MARKS else ""
         clauses = sentence.part(0, joint.start()), sentence.part(joint.end(), len(sentence.words), borrowed)
-        if all(map(_is_a_whole_duty, clauses)):
+        if all(map(_is_a_whole_duty, clauses)) or (joint[0][0] in ",;" and _keeps_its_condition(*clauses)):
             return [clauses[0], *one_for_each_duty(clauses[1])]
     return [sentence]
 
@@ -131,6 +131,13 @@ def _is_a_whole_duty(clause: Sentence) -> bool:
     trigger = find_trigger(clause)
     subjects = (span for span in clause.spans if span.mark in (COMMAND, PATH))
     return trigger is not None and any(not trigger.start <= span.at < trigger.end for span in subjects)
+
+
+def _keeps_its_condition(first: Sentence, last: Sentence) -> bool:
+    """In "Run `a` to see that it builds, and `b` if the docs changed" the commands are no list, so only `b` waits."""
+    trigger, says_more = find_trigger(last), " " in first.words.rpartition(COMMAND)[2].strip()
+    is_attached = trigger is not None and last.words[: trigger.start].rstrip().endswith(COMMAND)
+    return is_attached and COMMAND in first.words and says_more
 
 
 def order_in(sentences: list[Sentence], index: int, setting: Setting, listed: list[str]) -> Order | None:

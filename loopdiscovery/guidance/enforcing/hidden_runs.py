@@ -193,6 +193,8 @@ def _script_calls_its_task(check: ToolRun, source: OwnCode, wanted: ToolRun) -> 
 
 def _task_may_run(check: ToolRun, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     assert check.runner
+    if (own_task := wanted.use.entry.task) and check.task == own_task:
+        return True
     phases = check.runner.lifecycle.split()
     if check.task in phases and wanted.task in phases:
         return False  # their order is known
@@ -210,7 +212,8 @@ def _task_may_run(check: ToolRun, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     files = (join(check.leaf.cwd, name) or "" for name in check.runner.files.split())
     text = "\n".join(gate_runs.snapshot.text(path) or "" for path in files).lower()
     is_elsewhere = check.leaf.opaque is not None and check.leaf.opaque.code == "opaque.rule-not-found"
-    return not text.strip() or (is_elsewhere and is_wide) or any(name.lower() in text for name in _names(wanted))
+    names = filter(None, (*_names(wanted), own_task))
+    return not text.strip() or (is_elsewhere and is_wide) or any(name.lower() in text for name in names)
 
 
 def _names(wanted: ToolRun) -> list[str]:

@@ -18,6 +18,8 @@ _MARK = (
     r"(?i)generated (?:by|from|with|file|code)|auto-?generated|@generated|do not (?:edit|modify)"
     r"|<!--[^>\n]{0,40}(?:start|begin)"
 )
+# A template bears the mark for the sake of what is made from it.
+_TEMPLATES = (".hbs", ".handlebars", ".mustache", ".j2", ".jinja", ".jinja2", ".tmpl", ".tpl", ".ejs", ".template")
 _GENERATED_WORDS = word_set("gen generated pb mock mocks")
 
 
@@ -43,7 +45,7 @@ def outputs_of(check: ToolRun, gate_runs: GateRuns) -> Outputs:
 def is_generated(path: str, snapshot: Snapshot) -> bool:
     """Whether a file's name or text says that a program writes it, or a part of it."""
     is_named = _has_generated_name(basename(path)) or basename(parent(path)) in ("gen", "generated")
-    return is_named or _has_the_mark(snapshot, path)
+    return not path.endswith(_TEMPLATES) and (is_named or _has_the_mark(snapshot, path))
 
 
 @per_snapshot

@@ -9,19 +9,19 @@ from msgspec import Struct
 from loopdiscovery.assets.checks.suites.collector import left_out
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing import scope
+from loopdiscovery.guidance.enforcing.freshness_tests import tests_that_ask_for_it, tests_that_regenerate
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.hidden_runs import hidden_runs_of, is_general, named_for, stand_ins
 from loopdiscovery.guidance.enforcing.hook_filters import hook_filters
 from loopdiscovery.guidance.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
 from loopdiscovery.guidance.enforcing.strictness import flags_of, lacking_flags
-from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, stem
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Enforcement
-from loopdiscovery.repo.paths import basename
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 
 _MOST_RUNS = 40  # that are named as holding one check
@@ -61,8 +61,13 @@ def rule_on(wanted: ToolRun, statement: Statement | None, gate_runs: GateRuns) -
         ruling = Ruling(wanted, Enforcement.PARTIAL, ruling.runs, Shortfall.NARROW_SCOPE, at, tuple(files))
     if ruling.shortfall in (None, Shortfall.NARROW_DIFF, Shortfall.FILTERED):
         return ruling
-    if tests := _tests_that_regenerate(wanted, gate_runs):
+    if tests := tests_that_regenerate(wanted, gate_runs):
         return Ruling(wanted, Enforcement.ENFORCED, tests)
+    is_generator = wanted.activity is Activity.GENERATE
+    if is_generator and ruling.shortfall is Shortfall.NOT_COMPARED and outputs_of(wanted, gate_runs).are_ignored:
+        return Ruling(wanted, Enforcement.ENFORCED, ruling.runs)  # CI makes its own copy, so none can be stale
+    if is_generator and (tests := tests_that_ask_for_it(wanted, gate_runs)):
+        return Ruling(wanted, Enforcement.UNRESOLVED, tests, Shortfall.UNKNOWN)
     if ruling.shortfall is Shortfall.NOT_COMPARED and _may_compare_by_itself(ruling.runs[0].check, gate_runs):
         return Ruling(wanted, Enforcement.UNRESOLVED, ruling.runs, Shortfall.UNKNOWN)
     hidden = hidden_runs_of(wanted, gate_runs) or ([] if ruling.runs else stand_ins(wanted, gate_runs))
@@ -196,22 +201,3 @@ def _nearest_miss(wanted: ToolRun, outcomes: Sequence[Outcome]) -> Ruling:
     return Ruling(
         wanted, Enforcement.PARTIAL if is_half else Enforcement.UNENFORCED, (run,), nearest.shortfall, fault_at
     )
-
-
-def _tests_that_regenerate(wanted: ToolRun, gate_runs: GateRuns) -> tuple[Run, ...]:
-    """The test runs that take in a test named after the duty's own script, which imports or runs that script."""
-    if not wanted.source or wanted.activity not in (Activity.GENERATE, Activity.UNKNOWN):
-        return ()
-    snapshot, name = gate_runs.snapshot, stem(wanted.source)
-    ending = basename(wanted.source).rpartition(".")[2]
-    spellings = (f"{name}.test.{ending}", f"{name}.test.ts", f"test_{name.replace('-', '_')}.py")
-    tests = [path for spelling in spellings for path in snapshot.named(spelling) if name in (snapshot.text(path) or "")]
-    return tuple(
-        run
-        for run in gate_runs.failing
-        if run.check.activity is Activity.TEST and any(_takes(run, t, gate_runs) for t in tests)
-    )
-
-
-def _takes(run: Run, test: str, gate_runs: GateRuns) -> bool:
-    return any(test in scope.subjects(run.check, path, gate_runs.snapshot) for path in run.check.paths)

@@ -49,7 +49,8 @@ def for_generated_file(chore: Proposal, lapses: Lapses, survey: Survey, lines: G
     if basename(path) in LOCKS or not history or not is_generated(path, survey.snapshot):
         return None
     # Its own head must say so, and a commit that has something to say about it is an edit by hand.
-    named = re.compile(rf"{_CATCHES_UP}|{re.escape(basename(path).partition('.')[0].lower())}")
+    name = re.escape(basename(path).partition(".")[0].lower())
+    named = re.compile(rf"{_CATCHES_UP}|(?:^|: )(?:\S+ ){{0,2}}\S*{name}\S*(?: \S+)?$")
     said = [commit.subject.lower() for commit in lapses.commits]
     is_caught_up = 3 * sum(bool(named.search(one)) and "revert" not in one for one in said) >= 2 * len(said)
     if not (is_caught_up and _MADE_WHOLE.search((survey.snapshot.text(path) or "")[:_HEAD])):

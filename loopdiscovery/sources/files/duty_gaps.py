@@ -115,7 +115,9 @@ def _protect(gap: Proposal, paths: tuple[str, ...], survey: Survey) -> Proposal:
     gap = replace(gap, title=Reason("gap.unguarded", paths=paths), harm=Harm.SMALL, weight=0)
     if guard := edit_guard_owner(survey):
         fix = Reason("gap.deny-edits", paths=paths, file=guard.path)
-        return replace(gap, proposed=guard, fix=fix, done_if=Reason("gap.edit-refused"))
+        # A team that shares no settings for the host would not start a file of them for a rule that agents obey.
+        harm = Harm.SMALL if survey.snapshot.is_file(guard.path) else Harm.SLIGHT
+        return replace(gap, proposed=guard, fix=fix, done_if=Reason("gap.edit-refused"), harm=harm)
     owner = gate_owner(survey)
     done_if = Reason("gap.fails", what=Reason("gap.hand-edit"), gate=basename(owner.path))
     # CI cannot tell a hand edit from a regenerated file, so there is no small fix to hand off.

@@ -27,6 +27,7 @@ _SAID_TO_BE_GATED = r"(?i)\bCI (?:enforces|checks|verifies|(?:will )?fails?)\b|\
 _NEEDS_A_SECRET = r"[A-Z]_(?:API_KEY|TOKEN|SECRET)\b|\bAPI keys?\b"
 _NEVER_BY_HAND = rf"(?:^|/)(?:{VENDORED}|migrations?|gen|generated|dist)/|[.-]lock(?:\.\w+)?$|(?:^|/)\.env$"
 _ABOUT_THE_LOCK_FILE = r"(?i)lock|commit"
+_CODE = (".rs", ".go", ".py", ".java", ".kt", ".cs", ".swift", ".dart", ".rb", ".php")
 _FILES_READ = 6
 _MOST_COMPANIONS = 2
 _COMPARES_WITH_A_DATABASE = ("alembic revision", "alembic check")
@@ -81,7 +82,9 @@ def _to_guarding(statement: Statement, survey: Survey) -> Reason | None:
         return Reason("tolerated.nothing-to-guard")
     some = files[:: 1 + len(files) // _FILES_READ]
     made = sum(bool(re.search(_NEVER_BY_HAND, file)) or is_generated(file, survey.snapshot) for file in some)
-    if "generat" not in statement.text.lower() and 2 * made < len(some):
+    # A generator marks the code that it writes. Data has no place for a mark, so there the guide is believed.
+    may_be_unmarked = "generat" in statement.text.lower() and not all(file.endswith(_CODE) for file in some)
+    if not may_be_unmarked and 2 * made < len(some):
         return Reason("tolerated.written-by-hand")
     return None
 

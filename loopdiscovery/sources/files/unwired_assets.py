@@ -10,7 +10,7 @@ from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.words import AssetKind
+from loopdiscovery.model.words import AssetKind, EvidenceState
 from loopdiscovery.repo.paths import basename
 
 _ALWAYS_AT_WORK = (AssetKind.GATE, AssetKind.HOOK, AssetKind.RULE, AssetKind.AUTOMATION)
@@ -67,7 +67,7 @@ def making_it_load(findings: list[Finding], kind: AssetKind, survey: Survey) -> 
         why=why,
         fix=fix,
         done_if=Reason("defect.shown-as-wired", count=len(findings)),
-        harm=Harm.SLIGHT if _is_left_over(fix, survey) else harm,
+        harm=Harm.SLIGHT if _is_left_over(fix, survey) or all(_is_a_spare(one, survey) for one in findings) else harm,
         weight=len(findings),
     )
 
@@ -84,6 +84,14 @@ def _is_left_over(fix: Reason, survey: Survey) -> bool:
     """The project no longer depends on the tool, or has a working hook that does without it."""
     has_hook = any(gate.is_git_hook and gate.wired for gate in survey.gates.gates)
     return fix.code == "defect.revive-husky" or (fix.code == "defect.call-from-hook" and has_hook)
+
+
+def _is_a_spare(finding: Finding, survey: Survey) -> bool:
+    """The same text loads from another place, as another kind of asset."""
+    snapshot, kinds = survey.snapshot, {asset.kind for asset in survey.assets if asset.path == finding.path}
+    loaded = (asset for asset in survey.assets if asset.configured is EvidenceState.WIRED and asset.kind not in kinds)
+    namesakes = (asset.path for asset in loaded if basename(asset.path) == basename(finding.path))
+    return any(path != finding.path and snapshot.text(path) == snapshot.text(finding.path) for path in namesakes)
 
 
 def _causes(message: object) -> Iterator[Reason]:

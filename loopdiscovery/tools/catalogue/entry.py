@@ -53,6 +53,7 @@ class Entry(NamedTuple):
     suffixes: str = ""  # of the files that it reads; `javascript` stands for all of that family
     outputs: str = ""  # flags whose value is a path that it writes
     files: str = ""  # names of the files that it writes in its folder
+    task: str = ""  # the task that it adds to a runner, if that is not its name
     is_scanner: bool = False  # its results change with a database of advisories, so projects often let it only report
 
 

@@ -10,13 +10,17 @@ from loopdiscovery.assets.gates.github.expressions import render
 from loopdiscovery.model.places import Hop
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
-from loopdiscovery.repo.paths import join, parent
+from loopdiscovery.repo.paths import basename, join, parent
+from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import Context
 
 _MAX_NESTING = 5
 _SHELLS = ("script", "bash", "pwsh", "powershell")
 _CHORE_TASKS = ("Use", "Publish", "Download", "Cache", "NodeTool", "GoTool", "CopyFiles", "ArchiveFiles")
+_HOME = re.compile(r"(?i)\.?(?:build|ci|eng|devops|ado|vsts|az\w*(?:[-_]\w+)?|pipelines?)")
+_ASKS_FOR_AGENTS = re.compile(rb"(?m)^ *(?:pool|vmImage):")
+_MOST_FILES = 100
 _MACRO = re.compile(r"\$\(([A-Za-z]\w*+(?:\.\w++)++)\)")
 
 
@@ -63,8 +67,23 @@ def _template(file: CiFile, written: str, context: Context, seen: set[str]) -> I
         yield from _steps(file, file.snapshot.yaml(path), replace(context, path=path, chain=chain), seen)
 
 
+def _unnamed_pipelines(snapshot: Snapshot) -> Iterator[str]:
+    """A pipeline's file may have any name. It asks for a pool of agents, and no other file takes it as a template."""
+    folders = [name for name in snapshot.children("") if _HOME.fullmatch(name)]
+    inside = (path for folder in folders for path in snapshot.files_under(folder))
+    paths = [path for path in (*snapshot.children(""), *inside) if path.endswith((".yml", ".yaml"))][:_MOST_FILES]
+    texts = {path: snapshot.peek(path) for path in paths}
+    asking = [path for path, text in texts.items() if _ASKS_FOR_AGENTS.search(text)]
+    for path in asking:
+        used = re.compile(rb"template: *(?:\S*/)?" + re.escape(basename(path).encode(errors="replace")))
+        is_a_pipeline = any(snapshot.yaml(path)[key] for key in ("stages", "jobs", "steps", "extends"))
+        if is_a_pipeline and not any(used.search(text) for other, text in texts.items() if other != path):
+            yield path
+
+
 AZURE = CiSystem(
     "azure-pipelines",
     ("azure-pipelines*.{yml,yaml}", ".azure-pipelines*.{yml,yaml}", ".azure-pipelines/*.{yml,yaml}"),
     _read,
+    _unnamed_pipelines,
 )

@@ -43,9 +43,11 @@ class CiSystem(Struct, frozen=True):
     name: str
     files: tuple[str, ...]  # a `*` may stand in the last part
     read: Callable[[CiFile], Iterable[Gate]]
+    find_others: Callable[[Snapshot], Iterable[str]] = lambda _: ()  # where the server, not a name, says which file
 
     def __call__(self, snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
-        for path in dict.fromkeys(path for pattern in self.files for path in matching_files(snapshot, pattern)):
+        named = dict.fromkeys(path for pattern in self.files for path in matching_files(snapshot, pattern))
+        for path in named or self.find_others(snapshot):
             gates = list(self.read(CiFile(snapshot, expander, self.name, path)))
             unreadable = unreadable_gate(snapshot, self.name, path)
             yield from [unreadable] if unreadable else gates
