@@ -265,3 +265,17 @@ def test_a_deny_rule_is_for_code_that_is_really_generated_and_settings_that_exis
 def test_a_stray_copy_of_a_command_that_works_takes_no_slot(make_repo, run, command, count):
     repo = make_repo({".claude/agents/prune.md": "Prune the trees.\n", ".claude/commands/prune.md": command})
     assert len(run("discover", repo, "--format", "json").json["handoffs"]) == count
+
+
+def test_the_title_the_reason_and_the_fix_speak_of_one_fault(report):
+    scripts = package(verify="eslint . && npm run types", types="tsc --noEmit")
+    solution = {"tsconfig.json": '{"files": [], "references": [{"path": "app"}]}', "app/a.ts": ""}
+    first = report(before_commit("npm run verify"), scripts | solution | ci("npm run types")).handoffs[0]
+    assert first.title == "`tsc` reads no file in CI"
+    assert "empty `files`" in first.gap
+    assert first.action.startswith("Use `tsc --build`")
+
+
+@pytest.mark.parametrize(("command", "count"), [("cargo doc --open", 0), ("cargo doc", 1)])
+def test_a_command_that_opens_a_page_is_no_check(report, command, count):
+    assert len(report(before_commit(command), {"Cargo.toml": "", "src/lib.rs": ""}).handoffs) == count

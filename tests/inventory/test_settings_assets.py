@@ -116,6 +116,11 @@ def test_a_declaration_is_judged_by_its_host(take, path, content, outcome, becau
     assert bool(taken.findings) == (outcome == "dead")
 
 
+def test_visual_studio_reads_servers_beside_a_solution(take):
+    taken = take({".mcp.json": server("servers"), "Pantry.slnx": ""})
+    assert (taken.one(".mcp.json")["configured"], list(taken.findings)) == ("wired", [])
+
+
 @pytest.mark.parametrize(
     ("path", "settings", "can_block"),
     [

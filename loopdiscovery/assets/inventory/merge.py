@@ -80,6 +80,8 @@ def _item(path: str, group: list[Sighting]) -> Item:
     for found in hosted:
         by_host[found.host] = max(by_host.get(found.host, found), found, key=_standing)
     at_home = [found for found in hosted if home_of(found.spot.path) in (None, found.host)]
+    if any(found.loading.status is Status.WIRED for found in hosted):  # under its key, so it was written for that host
+        at_home = [found for found in at_home if found.loading.reason.code != "inventory.server-wrong-key"]
     return Item(path, max(at_home or hosted, key=_standing), by_host)
 
 

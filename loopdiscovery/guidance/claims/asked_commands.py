@@ -36,7 +36,7 @@ _NEEDS_A_TASK = frozenset(
 _NOT_A_CHECK = re.compile(
     r"(?<!build):dev$| (?:dev|start|tools|clean|up|down|push|open)$|^docker[ -]compose up"
     r"|^(?:cargo|npm|pnpm|yarn|bun|bundle|composer) (?:outdated|upgrade)\b| db:(?:seed|reset|drop|studio)$"
-    r"|^(?:kind|k3d|minikube|kubectl) (?:delete|get|apply|logs|describe)\b"
+    r"|^(?:kind|k3d|minikube|kubectl) (?:delete|get|apply|logs|describe)\b| --open\b"
     r"|http\.server| (?:new|create|init|scaffold)(?![:-]changeset)\b| make:\w|(?:^| )(?:rails|ng|nest) (?:g|generate) "
     r"|(?:^|[ :/_-])(?:serve|server|watch|preview|setup|bootstrap|deploy|publish|release|destroy|teardown)(?:\.sh)?$"
 )

@@ -13,6 +13,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 
+_LOOKS_LIKE_A_CHECK = (Shortfall.SWALLOWED, Shortfall.NARROW_DIFF, Shortfall.NOT_COMPARED, Shortfall.FILTERED)
 # The arguments in which two Reasons of one code may differ, and still be said in one breath.
 _JOINABLE = {
     "verdict.checked": ("where", "tools"),
@@ -22,10 +23,12 @@ _JOINABLE = {
 
 
 def reason(demand: Demand, rulings: Sequence[Ruling]) -> Reason:
-    """That of the first sure gap, or else of the first doubt, or else what holds it all."""
+    """That of the worst sure gap, or else of the first doubt, or else what holds it all."""
     gaps = [ruling for ruling in rulings if ruling.shortfall not in (None, Shortfall.UNKNOWN)]
     if gaps:
-        alike = [ruling for ruling in gaps if ruling.shortfall is gaps[0].shortfall]
+        # A step that only seems to check is the worse fault, and the one that a handoff is named for.
+        worst = next((one for one in gaps if one.shortfall in _LOOKS_LIKE_A_CHECK), gaps[0])
+        alike = [ruling for ruling in gaps if ruling.shortfall is worst.shortfall]
         return near_miss(alike) if alike[0].runs else _never_run(demand, alike)
     if doubtful := next((ruling for ruling in rulings if ruling.shortfall), None):
         return Reason("verdict.cannot-tell", question=open_question(doubtful))

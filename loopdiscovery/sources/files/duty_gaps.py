@@ -14,6 +14,7 @@ from loopdiscovery.model.words import AssetKind, Confidence, DutyType
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.owners import as_named, automation_owner, edit_guard_owner, gate_owner, home_for
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
+from loopdiscovery.tools.command import LostBy
 
 # The ways in which a Gate that looks complete is not, the worst first.
 _AT_FAULT = {
@@ -99,6 +100,9 @@ def mending(gap: Proposal, part: Part) -> Proposal:
         else:  # contributors rely on the task to mend their files, so it is the step that changes
             facts["at"] = part.gate_leaf.chain[0].place
             has_twin = has_twin and not part.check_command.endswith("git diff --exit-code")
+    loss = part.gate_leaf.swallowed if part.gate_leaf and shortfall is Shortfall.SWALLOWED else None
+    if loss and loss.kind is LostBy.NO_FILES:
+        kind = loss.kind.value
     return replace(
         gap,
         title=Reason(f"gap.is-{kind}", gate=Reason("gap.git-hook" if is_hook else "gap.ci"), **facts),

@@ -1,6 +1,7 @@
 """GitHub Copilot: the CLI, VS Code and the cloud agent. What any of the three loads is wired."""
 
 import re
+from collections.abc import Iterator
 
 from loopdiscovery.assets.inventory import loading_rules
 from loopdiscovery.assets.inventory.finders import Folder, Named, Skills
@@ -9,9 +10,10 @@ from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Shape
 from loopdiscovery.assets.inventory.hooks.matchers import Matching
 from loopdiscovery.assets.inventory.hosts import claude_settings
 from loopdiscovery.assets.inventory.hosts.host import Host
-from loopdiscovery.assets.inventory.layout import Spot
+from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, off, wired
 from loopdiscovery.assets.inventory.servers import Servers
+from loopdiscovery.assets.inventory.sighting import Sighting
 from loopdiscovery.assets.references.imports import ImportStyle
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
@@ -93,6 +95,14 @@ _HOOKS = Dialect(
     blocks=_blocks,
 )
 
+
+def _root_servers(layout: Layout) -> Iterator[Sighting]:
+    """Beside a solution, Visual Studio reads the same file under another key."""
+    has_solution = any(name.endswith((".sln", ".slnx")) for name in layout.snapshot.children(""))
+    key = "servers" if has_solution and "servers" in layout.snapshot.json(".mcp.json") else "mcpServers"
+    return Servers(".mcp.json", key, takes_bare_map=True, is_confirmed=False)(layout)
+
+
 HOST = Host(
     id="copilot",
     name="Copilot",
@@ -119,7 +129,7 @@ HOST = Host(
             HookFile(place, replace(_HOOKS, is_confirmed=False), claude_settings.settings_fault)
             for place in claude_settings.SETTINGS
         ),
-        Servers(".mcp.json", "mcpServers", takes_bare_map=True, is_confirmed=False),
+        _root_servers,
         Servers(".github/mcp.json", "mcpServers", takes_bare_map=True, is_confirmed=False),
         Servers(".vscode/mcp.json", "servers"),
     ),
