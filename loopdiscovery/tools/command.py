@@ -23,6 +23,8 @@ class LostBy(StrEnum):
     HARMLESS_IF = "harmless-if"
     SUBSTITUTION = "substitution"
     LOOP = "loop"
+    SUBSHELL_ELSE = "subshell-else"  # of the `exit 1` in `(found && exit 1) || echo ok`
+    SUBSHELL = "subshell"  # of the `exit 1` in `check || (exit 1); echo done`
     DASH_PREFIX = "dash-prefix"  # `-` before a line of a recipe
     MAKE_OPTION = "make-option"
     MAKE_IGNORE = "make-ignore"

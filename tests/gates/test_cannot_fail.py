@@ -123,3 +123,21 @@ def test_a_workflow_that_github_rejects(read):
 )
 def test_settings_decide_what_a_step_runs(read, files, verdict):
     assert read(files).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("script", "lines"),
+    [
+        ("(grep -r TODO src && echo FAIL && exit 1) || echo ok", [7]),
+        ("ls secrets && (echo FAIL; exit 1) || true", [7]),
+        ("docker run image \\\n  sh -c '\n  (which npm && exit 1) || echo ok\n  '", [9]),
+        ("set +e\n  diff a b || (echo FAIL; exit 1)\n  echo done", [8]),
+        ("grep -r TODO src && { echo FAIL; exit 1; } || echo ok", []),
+        ("(grep -r TODO src && exit 1) || exit 1", []),
+        ("diff a b || (echo FAIL; exit 1)\n  echo done", []),
+        ("(./fetch || (rm part && exit 1)) || echo 'no cache'", []),
+        ("set +e\n  cd src || (echo missing; exit 1)\n  echo done", []),
+    ],
+)
+def test_an_exit_that_only_leaves_a_subshell(read, script, lines):
+    assert read({CI: workflow(f"run: |\n  {script}")}).findings(RULE) == [(CI, line) for line in lines]

@@ -11,6 +11,8 @@ _TEXTS = {
     "java": "class A { @Test void it() {} }\n",
     "php": "<?php function testIt() {}\n",
     "swift": "@Test func it() {}\n",
+    "exs": 'test "it" do\nend\n',
+    "dart": "test('it', () {});\n",
     "cs": "class A { [Fact] void It() {} }\n",
 }
 

@@ -118,6 +118,56 @@ CASES = {
         "A/Tests/ATests/OneTests.swift",
         "B/Tests/BTests/TwoTests.swift",
     ),
+    "pytest-markers": (
+        {"tests/test_a.py": "import pytest\n@pytest.mark.api\ndef test_it(): pass\n"},
+        ["pytest tests -m 'api and not slow'", "pytest lib -m 'api or not slow'"],
+        "lib/test_c.py",
+        "tests/test_b.py",
+    ),
+    "pytest-markers-from-outside": (
+        {
+            "tests/test_a.py": "import pytest\n@pytest.mark.api\ndef test_it(): pass\n",
+            "tests/conftest.py": "def pytest_itemcollected(item):\n    item.add_marker('api')\n",
+        },
+        ["pytest tests -m api"],
+        "tests/test_b.py",
+        "lib/test_c.py",
+    ),
+    "playwright-projects": (
+        {
+            "playwright.config.ts": "export default defineConfig({ projects: [{ name: 'in', testDir: 'in' },\n"
+            "{ name: 'web', testDir: 'web', dependencies: ['in'] }, { name: 'b', testDir: 'b' },\n"
+            "{ name: 'book', testDir: 'book' }] })"
+        },
+        ["npx playwright test --project=web", "npx playwright test --project b"],
+        "in/a.spec.ts web/b.spec.ts b/c.spec.ts",
+        "book/d.spec.ts",
+    ),
+    "mix": (
+        {
+            "mix.exs": 'apps_path: "apps"',
+            "apps/a/mix.exs": "",
+            "cli/mix.exs": "",
+            "apps/a/test/test_helper.exs": "ExUnit.start(exclude: [:search, mail: true])\n",
+            "apps/a/test/b_test.exs": '@moduletag :search\ntest "it" do\nend\n',
+            "apps/a/test/c_test.exs": '@moduletag :mail\ntest "it" do\nend\n',
+        },
+        ["mix test", "mix test --include search", "mix run test/seeds.exs"],
+        "apps/a/test/a_test.exs",
+        "apps/a/test/c_test.exs cli/test/d_test.exs",
+    ),
+    "dart": (
+        {"pubspec.yaml": "flutter_test:", "a/pubspec.yaml": "", "b/pubspec.yaml": "", "c/pubspec.yaml": ""},
+        ["flutter test --coverage", "cd a && dart test", "cd b && dart pub run test"],
+        "test/a_test.dart a/test/b_test.dart b/test/c_test.dart",
+        "c/test/d_test.dart",
+    ),
+    "flutter-plugin": (
+        {"a/android/build.gradle": "", "b/android/build.gradle": "", "a/example/android/settings.gradle": ""},
+        ["cd a/example/android && ./gradlew testDebugUnitTest"],
+        "a/android/src/test/java/ATest.java",
+        "b/android/src/test/java/BTest.java",
+    ),
     "dotnet": (
         {"All.sln": 'Project("x") = "A", "tests\\A\\A.csproj"\n', "tests/A/A.csproj": "", "tests/B/B.csproj": ""},
         ["dotnet test -c Release"],

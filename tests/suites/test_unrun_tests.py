@@ -15,7 +15,7 @@ def test_packages_that_no_step_enters_are_one_handoff_with_the_rule_that_asks_fo
     alone = report(WORKSPACE, "pnpm --filter a test")
     asked = report(WORKSPACE | {"AGENTS.md": "Run `pnpm test` before every commit.\n"}, "pnpm --filter a test")
     (plain,), (raised,) = alone["handoffs"], asked["handoffs"]
-    assert plain["title"] == raised["title"] == "3 test files never run in CI"
+    assert plain["title"] == raised["title"] == "3 test files in apps never run in CI"
     assert "apps/b and apps/c" in plain["action"] and raised["priorityScore"] > plain["priorityScore"]
     assert (plain["recurrence"], raised["recurrence"]) == ("entropy-only", "declared")
     assert [(duty["enforcement"], duty["loop"]) for duty in asked["duties"]] == [("partial", raised["id"])]
@@ -116,12 +116,12 @@ def test_strays_scaffolding_load_tests_and_what_a_hook_runs_take_no_slot(report)
     step = "cd apps/a && npx vitest run x.test"
     found = report(files | {".husky/pre-push": "cd apps/b && npm test\n"}, step)
     assert len(unrun(found)) == 7 and handed_off(found) == []
-    assert [loop["title"] for loop in handed_off(report(files, step))] == ["4 test files never run in CI"]
+    assert [loop["title"] for loop in handed_off(report(files, step))] == ["4 test files in apps never run in CI"]
 
 
 def test_a_build_tag_of_the_products_own_code_is_not_opt_in(report):
     tagged = {name: f"//go:build vfs\n\n{text}" for name, text in written("a_test.go b_test.go c_test.go").items()}
-    files = tagged | written("d_test.go") | {"go.mod": "", "mock.py": ""}
+    files = tagged | written("d_test.go") | {"go.mod": "", "mock.py": "", "NOTES.md": "`go test -tags vfs`"}
     steps = "go test ./...", "./mock.py go test ./d_test.go"
     assert handed_off(report(files, *steps)) == []
     assert "`vfs`" in _fixes(report(files | {"vfs.go": "//go:build vfs\n\npackage p\n"}, *steps))[0]
@@ -151,3 +151,57 @@ def test_one_file_is_no_stray_if_a_rule_names_its_folder(report):
     files = written("tests/unit/test_a.py tests/corpus/test_b.py")
     assert handed_off(report(files, "pytest tests/unit")) == []
     assert handed_off(report(files | {"AGENTS.md": "New cases go in `tests/corpus/`.\n"}, "pytest tests/unit"))
+
+
+def test_each_title_names_its_folder_or_else_its_runner(report):
+    files = written(" ".join(f"{home}/test_{name}.py" for home in ("one", "two") for name in "abc"))
+    titles = [handed_off(report(files, step))[0]["title"] for step in ("pytest one", "ruff check")]
+    assert titles == ["3 test files in two never run in CI", "6 `pytest` test files never run in CI"]
+
+
+@pytest.mark.parametrize(("module", "count"), [("testcontainers.redis", 1), ("redis", 0)])
+def test_tests_that_start_their_own_server_are_not_kept_for_a_person(report, module, count):
+    text = f"import {module}\ndef test_it():\n    assert 1\n"
+    files = written("tests/unit/test_a.py") | {"tests/integration/test_b.py": text}
+    assert len(handed_off(report(files, "pytest tests/unit"))) == count
+
+
+@pytest.mark.parametrize(
+    ("tag", "recipe", "count"), [("golden", "", 1), ("golden", "go test -tags golden ./...", 0), ("slow", "", 0)]
+)
+def test_a_build_tag_that_nothing_explains_or_passes(report, tag, recipe, count):
+    files = written("a_test.go") | {"go.mod": "module m\n", "Makefile": f"more:\n\t{recipe}\n"}
+    files["b_test.go"] = f"//go:build {tag}\n\n{files['a_test.go']}"
+    assert len(handed_off(report(files, "go test ./..."))) == count
+
+
+@pytest.mark.parametrize(("given", "left"), [("version", {"a_test.go"}), ("go test ./...", set())])
+def test_an_action_in_a_composite_action_is_judged_by_its_own_step(report, given, left):
+    action = f"""runs:
+  using: composite
+  steps:
+    - run: echo make build-test
+      shell: bash
+    - uses: someone/thing@v1
+      with:
+        command: {given}
+"""
+    files = written("a_test.go") | {
+        "go.mod": "module m\n",
+        "e2e/action.yml": action,
+        CI: workflow("run: go vet", "uses: ./e2e"),
+    }
+    assert unrun(report(files)) == left
+
+
+@pytest.mark.parametrize(("owner", "left"), [("me/orchard", {"b/test_b.py"}), ("me/shared", set())])
+def test_a_workflow_that_is_called_by_its_full_name_is_the_repositorys_own(report, owner, left):
+    nightly = f"on: workflow_dispatch\njobs:\n  all:\n    uses: {owner}/{CI}@main\n"
+    files = written("a/test_a.py b/test_b.py") | {".github/workflows/nightly.yml": nightly}
+    assert unrun(report(files, "pytest a")) == left
+
+
+@pytest.mark.parametrize(("cases", "count"), [(10, 1), (2, 0)])
+def test_one_full_file_may_be_all_the_tests_of_a_project(report, cases, count):
+    files = WORKSPACE | {"apps/c/x.test.ts": "test('it', () => {})\n" * cases}
+    assert len(handed_off(report(files, "pnpm --filter a --filter b test"))) == count

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from posixpath import commonpath
 
 from loopdiscovery.assets.checks.suites.collection import Limit
 from loopdiscovery.assets.checks.suites.collector import taken_by
@@ -19,7 +20,7 @@ from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, Recurrence, Role
-from loopdiscovery.repo.paths import basename
+from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.sources.files.guide_lines import lines_that_give
 from loopdiscovery.sources.files.suite_homes import Home, home_of_step
 from loopdiscovery.sources.inquiry import Inquiry
@@ -28,6 +29,8 @@ from loopdiscovery.tools.catalogue.entry import Activity
 
 _FEW = 3
 _MANY_CASES = 15
+_A_PROJECTS_CASES = 10  # fewer will do where nothing else tests the project
+_LONGEST_FOLDER = 36
 _OF_TOOLING = re.compile(r"(?:^|/)(?:scripts?|tools|hack|\.github)/")
 _ABSENT = (Shortfall.NOT_RUN, Shortfall.NARROW_SCOPE)
 
@@ -106,7 +109,7 @@ def _proposal(cause: str, gaps: list[Gap], survey: Survey) -> Proposal:
         [(Role.SUPPORTING, job, Reason("suite.runs-the-nearest"))] if job and first.run and job != first.place else []
     )
     return Proposal(
-        title=Reason("suite.title", count=len(files)),
+        title=_title(gaps),
         standing=Standing.LACKING,
         why=cause_of(first, len(files)) if has_limit else _no_step(gaps),
         fix=Reason("suite.fix-by-hand") if first.by_hand else _fix(gaps, homes),
@@ -123,11 +126,25 @@ def _proposal(cause: str, gaps: list[Gap], survey: Survey) -> Proposal:
     )
 
 
+def _title(gaps: list[Gap]) -> Reason:
+    """Tells one suite from another by its folder, or else by its runner."""
+    files = _files(gaps)
+    homes = (home_of(files), commonpath([gap.folder for gap in gaps]))
+    folder = next((home for home in homes if 0 < len(home) <= _LONGEST_FOLDER), "")
+    tool, *others = {gap.tool for gap in gaps}
+    language = gaps[0].language
+    is_plain = others or tool == JAVASCRIPT.tool or (language is not JAVASCRIPT and " " in tool)
+    kind = language.name if is_plain else Reason("suite.runner", tool=tool.split()[0])
+    return Reason("suite.title", count=len(files), folder=folder, kind="" if folder else kind)
+
+
 def _harm(gaps: list[Gap]) -> Harm:
     """A stray file or two, or a few that no runner is set up for, is no net that anyone believes in."""
     first, files = gaps[0], _files(gaps)
     if first.by_hand:
         return Harm.SLIGHT
+    if first.left.limit is Limit.PROJECT:  # someone chose the others
+        return Harm.SMALL if len(files) > 1 else Harm.SLIGHT
     if len(files) > _FEW:
         return Harm.SMALL if first.needs_set_up else Harm.HOLE
     if first.left.limit is Limit.PATTERN and not first.has_neighbours:
@@ -135,8 +152,12 @@ def _harm(gaps: list[Gap]) -> Harm:
     if first.left.limit is Limit.NO_STEP and not first.command:
         return Harm.SLIGHT
     if len(files) < _FEW:
-        is_large = sum(gap.cases for gap in gaps) >= _MANY_CASES
-        return Harm.SMALL if is_large and (first.has_neighbours or len(files) > 1) else Harm.SLIGHT
+        if any(gap.is_forgotten for gap in gaps):
+            return Harm.SMALL
+        cases = sum(gap.cases for gap in gaps)
+        if first.left.limit is Limit.NO_STEP and cases >= _A_PROJECTS_CASES and not _OF_TOOLING.search(files[0]):
+            return Harm.SMALL
+        return Harm.SMALL if cases >= _MANY_CASES and (first.has_neighbours or len(files) > 1) else Harm.SLIGHT
     return Harm.SMALL if all(map(_OF_TOOLING.search, files)) else Harm.HOLE
 
 
@@ -168,6 +189,8 @@ def _fix(gaps: list[Gap], homes: list[Home]) -> Reason:
         needy = first.needs_set_up.args["word"] if first.needs_set_up else ""
         return Reason("suite.fix-no-step", steps=steps_for(gaps), paths=gates, needy=needy)
     paths = tuple(dict.fromkeys(path for gap in gaps for path in gap.paths))
+    if left.limit is Limit.BUILD_TAG:  # Go tests packages
+        paths = tuple(dict.fromkeys(parent(path) or "." if path.endswith(".go") else path for path in paths))
     kind: str = "list" if left.name == "testpaths" else left.limit
     kind = "out-of-reach" if kind is Limit.PATTERN and not first.has_neighbours else kind
     return Reason(f"suite.fix-{kind}", paths=paths, name=left.name, entry=left.entry, command=first.tool)

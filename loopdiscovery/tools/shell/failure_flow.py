@@ -25,6 +25,7 @@ class Frame(Struct, frozen=True):
     on_exit: Swallow | None = None  # when it ends this shell or subshell
     ignores_errexit: bool = False
     marks: Marks = Marks()
+    reached_by: str = ""  # `||` within what handles a failure, or else `&&` when it hangs on a command's success
 
     def hop(self, source: Command | Statement) -> Hop:
         return Hop(self.path, self.line + source.line, _on_one_line(source.source))
@@ -73,6 +74,10 @@ def in_background(statement: Statement, frame: Frame, failures: Failures) -> Fra
 def in_list(statement: Statement, position: int, frame: Frame, failures: Failures) -> Frame:
     """For one pipeline of `a && b || c`."""
     pipeline, *later = statement.pipelines[position:]
+    if position and frame.reached_by != "||":
+        is_a_handler = any(each.joiner == "||" for each in statement.pipelines[: position + 1])
+        is_asked = any(each.name not in ("echo", "printf") for each in statement.pipelines[0].commands)
+        frame = replace(frame, reached_by="||" if is_a_handler else "&&" if is_asked else frame.reached_by)
     if not later and not pipeline.is_negated:
         return frame
     frame = replace(frame, ignores_errexit=True).tested(pipeline.is_negated)
@@ -87,6 +92,16 @@ def in_list(statement: Statement, position: int, frame: Frame, failures: Failure
     names = {command.name for command in commands_in(handler)}
     lost = frame.on_return if "return" in names and "exit" not in names else frame.on_exit
     return replace(frame, on_status=lost)
+
+
+def on_exit(command: Command, frame: Frame) -> Swallow | None:
+    """Only a subshell can lose it. `(check || exit 1) || echo warning` catches a failure on purpose."""
+    lost = frame.on_exit
+    if lost and lost.kind is LostBy.FALLBACK and frame.reached_by == "&&":
+        return Swallow(frame.hop(command), LostBy.SUBSHELL_ELSE, lost.word)
+    if lost and lost.kind in (LostBy.NO_ERREXIT, LostBy.LOOP, LostBy.PIPE) and frame.reached_by:
+        return Swallow(frame.hop(command), LostBy.SUBSHELL)
+    return lost
 
 
 def in_condition(branching: If, statement: Statement, frame: Frame, failures: Failures) -> Frame:

@@ -243,7 +243,8 @@ class _Walk:
             return
         if run_builtin(command, words, state) and not _is_worth_listing(words, frame):
             return
-        swallowed = frame.on_exit if name in ("exit", "exec") else frame.on_failure(state.errexit)
+        swallowed = frame.on_exit if name == "exec" else frame.on_failure(state.errexit)
+        swallowed = failure_flow.on_exit(command, frame) if name == "exit" else swallowed
         marks = replace(frame.marks, hops=(*frame.marks.hops, frame.hop(command)), swallowed=swallowed)
         env = dict(state.env) | {each.name: state.joined(each.values) for each in command.assignments}
         self.calls.append(Call(words, state.cwd, tuple(env.items()), marks))

@@ -55,10 +55,15 @@ def _no_draft(patch: Patch, finding: Finding, survey: Survey) -> None:
     raise NoDraftError(Reason("draft.check-unknown", command=finding.target))
 
 
+def _by_hand(patch: Patch, finding: Finding, survey: Survey) -> None:
+    raise NoDraftError(Reason("cannot-fail.lost-exit-no-draft"))
+
+
 _MENDS: dict[str, Callable[[Patch, Finding, Survey], None]] = {
     **dict.fromkeys(
         ("cannot-fail.rewrites", "cannot-fail.mends", "cannot-fail.only-prints"), rewritten_files.for_finding
     ),
     **dict.fromkeys(("cannot-fail.summary-skipped", "cannot-fail.summary-ignores"), _judge_needs),
     "cannot-fail.only-echoes": _no_draft,
+    "cannot-fail.lost-exit": _by_hand,
 }

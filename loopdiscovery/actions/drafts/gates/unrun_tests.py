@@ -35,6 +35,8 @@ def mend(patch: Patch, finding: Finding, survey: Survey) -> None:
     gap = next(gap for gap in survey.test_gaps if finding_of(gap) == finding)
     if gap.by_hand:
         raise NoDraftError(Reason("suite.draft-by-hand", why=gap.by_hand))
+    if gap.needs_docker:
+        raise NoDraftError(Reason("suite.draft-needs-docker"))
     if gap.left.limit not in _MENDS:
         raise NoDraftError(Reason("suite.draft-needs-a-choice", place=gap.place))
     if gap.left.limit is Limit.OPERANDS:  # a patch that leaves the longest list alone would not do what the Fix says

@@ -25,10 +25,13 @@ class Limit(StrEnum):
     ONE_PACKAGE = "one-package"  # `go test` without `./...`
     ROOT_CRATE = "root-crate"  # `cargo test` without `--workspace`
     SELECTION = "selection"  # options pick other packages, targets or suites
+    PROJECT = "project"  # `--project` names others than the one that has the file
     TASK = "task"  # the task that CI calls does not lead to the one that has the file
     UNLISTED = "unlisted"  # its project is not in the solution, workspace or list of modules
     PATTERN = "pattern"  # the runner is at work in its project, and looks for other names or in other folders
     BUILD_TAG = "build-tag"
+    UNMARKED = "unmarked"  # the run selects a marker that the file lacks
+    TAG = "tag"  # the file has a marker or tag that no run asks for
     EXCLUDED = "excluded"  # by name, and so on purpose
     NO_STEP = "no-step"  # nothing runs tests in its project
 

@@ -11,7 +11,17 @@ from loopdiscovery.assets.checks.suites.hidden import hidden_runs
 from loopdiscovery.assets.checks.suites.index import TestFiles, find_test_files
 from loopdiscovery.assets.checks.suites.languages import LANGUAGES, RUST
 from loopdiscovery.assets.checks.suites.registry import RUNNERS
-from loopdiscovery.assets.checks.suites.set_aside import is_a_test, is_opt_in, is_set_aside, label_words, why_by_hand
+from loopdiscovery.assets.checks.suites.set_aside import (
+    NEED_SERVERS,
+    is_a_test,
+    is_opt_in,
+    is_orphaned,
+    is_set_aside,
+    kept_for_hand,
+    label_words,
+    starts_its_servers,
+    why_by_hand,
+)
 from loopdiscovery.assets.checks.suites.starters import Starter, Starters, can_run
 from loopdiscovery.assets.checks.suites.suite import Gap, Run, Suite
 from loopdiscovery.assets.gates.gate import Gates
@@ -20,6 +30,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import ancestors, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.expander import Expander
 
 _NO_STEP = Left(Limit.NO_STEP)
@@ -37,14 +48,21 @@ def find_suites(
     runs: dict[Hashable, Run] = {}
     for run in sorted(everything, key=_weakness):
         runs.setdefault((run.step.path, run.step.line, run.leaf.tool, run.leaf.args, run.leaf.cwd, run.leaf.env), run)
-    answered = [(run, *answers_for(run.leaf, snapshot)) for run in runs.values() if not run.leaf.activity.is_chore]
-    others = [run for run, _, answers in answered if run.gate.wired and not answers]
+    answered = [(run, *answers_for(run.leaf, snapshot)) for run in runs.values() if _may_test(run.leaf)]
+    # A workflow may call one of the repository's own by its full name, and that one is read already.
+    called = tuple({f"/{snapshot.name}/{gate.path}" for gate in jobs if gate.wired})
+    others = [run for run, _, answers in answered if run.gate.wired and not (answers or run.leaf.tool.endswith(called))]
     suites: list[Suite] = []
     starters, in_hooks = Starters(snapshot, expander), _run_by_hooks(snapshot, gates)
     for tests in find_test_files(snapshot).values():
         own_runs = [(run, answers) for run, own, answers in answered if own is tests]
         suites += _Comparison(tests, own_runs, others, starters, in_hooks).suites(is_excluded)
     return suites
+
+
+def _may_test(leaf: Command) -> bool:
+    """Dart's package manager also starts a package's programs."""
+    return not leaf.activity.is_chore or (leaf.args[:1] == ("pub",) and "run" in leaf.args[:3])
 
 
 def _weakness(run: Run) -> tuple[bool, ...]:
@@ -190,6 +208,7 @@ class _Comparison:
                 files=tuple(paths),
                 paths=tests.summarised(paths, suite.folder),
                 cases=sum(len(re.findall(tests.language.declares, tests.source(path))) for path in paths[:10]),
+                needs_docker=any(gap.needs_docker for gap in found),
                 has_neighbours=not busy.isdisjoint(map(parent, paths)),
             )
 
@@ -203,17 +222,21 @@ class _Comparison:
         # Where most read a secret, the rest get it through a helper.
         return dict.fromkeys(unrun, secrets[0]) if 2 * len(secrets) > len(files) else reasons
 
-    def _gap_of(self, path: str, suite: Suite, starter: Starter, by_hand: Reason | None) -> Gap:
+    def _gap_of(self, path: str, suite: Suite, starter: Starter, own_reason: Reason | None) -> Gap:
         run, left = self._cause(path, suite.folder)
         if left is _NO_STEP and (own := next((run for run in suite.runs if id(run) in self._runners), None)):
             run, left = own, Left(Limit.PATTERN)
-        by_hand = self._on_purpose(path, suite.tool, left) or by_hand
+        by_hand = self._on_purpose(path, suite.tool, left) or own_reason
         if starter.script and left.limit in _OF_ANOTHER_RUN:
             left = _NO_STEP
         if run and left is not _NO_STEP:
             place = left.place or Place(run.leaf.chain[-1].path, run.leaf.chain[-1].line)
         else:
             place = starter.script or (run.place if run else suite.defined_at)
+        needs_docker = by_hand is not None and _is_about_servers(by_hand) and starts_its_servers(path, self._tests)
+        is_orphan = left.limit is Limit.BUILD_TAG and is_orphaned(left.name, path, self._tests)
+        if needs_docker or is_orphan:
+            by_hand = own_reason if own_reason and not (needs_docker and _is_about_servers(own_reason)) else None
         return Gap(
             language=self._tests.language,
             tool=suite.tool,
@@ -225,6 +248,8 @@ class _Comparison:
             place=place,
             starter=starter,
             by_hand=by_hand,
+            needs_docker=needs_docker,
+            is_forgotten=needs_docker or is_orphan or left.limit is Limit.UNMARKED,
         )
 
     def _cause(self, path: str, project: str) -> tuple[Run | None, Left]:
@@ -241,7 +266,7 @@ class _Comparison:
 
     def _precedence(self, run: Run, left: Left) -> tuple[bool, int, bool, bool]:
         """New files join the run that takes most. A job that measures coverage follows the main one."""
-        is_meant = left.limit in (Limit.EXCLUDED, Limit.BUILD_TAG)
+        is_meant = left.limit in (Limit.EXCLUDED, Limit.BUILD_TAG, Limit.TAG, Limit.PROJECT)
         return not is_meant, -self._sizes[id(run)], "cov" in " ".join(run.leaf.args[:2]), left.files is None
 
     def _explains(self, run: Run, left: Left, path: str, project: str) -> bool:
@@ -260,9 +285,17 @@ class _Comparison:
             return Reason("suite.job-is-off", place=self._switched_off[path].place)
         if (path, tool) in self._in_hooks:
             return Reason("suite.in-a-hook", place=self._in_hooks[path, tool])
-        if left.limit is Limit.BUILD_TAG and is_opt_in(left.name, path, self._tests):
+        if left.limit is Limit.TAG or (left.limit is Limit.BUILD_TAG and is_opt_in(left.name, path, self._tests)):
             return Reason("suite.opt-in-tag", tag=left.name)
+        if left.limit is Limit.PROJECT and (word := kept_for_hand(left.name)):
+            return Reason("suite.opt-in-tag", tag=word)
         return Reason("suite.excluded-by-name") if left.limit is Limit.EXCLUDED else None
+
+
+def _is_about_servers(why: Reason) -> bool:
+    """Not about a browser, a secret or the time that they take."""
+    label = why.args.get("word") or why.args.get("tag")
+    return why.code in ("suite.needs-system", "suite.named-for-hand", "suite.opt-in-tag") and label in NEED_SERVERS
 
 
 def _is_scripted_system_suite(gap: Gap) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from loopdiscovery.assets.checks.suites.index import TestFiles
-from loopdiscovery.assets.checks.suites.languages import JAVASCRIPT, JVM, RUBY
+from loopdiscovery.assets.checks.suites.languages import DART, JAVASCRIPT, JVM, RUBY
 from loopdiscovery.assets.checks.suites.starters import plain_command
 from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import under
@@ -24,6 +24,8 @@ _PACKAGES = {"vitest": "vitest", "jest": "jest", "react-scripts": "jest", "mocha
 
 def runner_of(path: str, tests: TestFiles, *, may_read: bool) -> str:
     """Empty when the file does not say."""
+    if tests.language is DART:
+        return usual_runner(tests.snapshot, tests, tests.project_of(path))
     if tests.language is RUBY:
         return "rspec" if path.endswith("_spec.rb") else "minitest"
     if tests.language is not JAVASCRIPT or ".cy." in path:
@@ -37,6 +39,8 @@ def usual_runner(snapshot: Snapshot, tests: TestFiles, project: str) -> str:
     manifest = tests.manifest_above(project)
     if tests.language is JVM:
         return "mvn" if manifest.endswith(".xml") else "sbt" if manifest.endswith(".sbt") else "gradle"
+    if tests.language is DART and "flutter_test" in (snapshot.text(manifest) or ""):
+        return "flutter test"
     if tests.language is not JAVASCRIPT:
         return tests.language.tool
     package = snapshot.json(under(project, "package.json"))

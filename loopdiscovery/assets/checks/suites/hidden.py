@@ -14,6 +14,7 @@ from loopdiscovery.assets.checks.suites.languages import JAVASCRIPT, PYTHON, Lan
 from loopdiscovery.assets.checks.suites.set_aside import is_set_aside
 from loopdiscovery.assets.gates.commands import PIPELINE
 from loopdiscovery.assets.gates.gate import Step
+from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import basename, parent, under
@@ -55,12 +56,14 @@ _OTHER_WORK = word_set(
 )
 _ANY_WORK = word_set(
     "build check checks main pr verify unit quality pipeline default reusable workflow shared common and go golang "
-    "python node nodejs js typescript npm rust cargo ruby java maven gradle php dotnet package library module"
+    "python node nodejs js typescript npm rust cargo ruby java maven gradle php dotnet package library module "
+    "dart flutter elixir mix"
 )
 _TESTING = word_set("test tests e2e spec specs unittest coverage")
 _TEXT_TO_SEARCH = ("other-language", "not-shell", "script-from-input", "inline-code", "remote-action")
 _ABOUT_TESTS = [(verb,) for verb in ("check", "validate", "lint", "verify", "generate", "analyze", "update", "fix")]
 _NO_SUBJECT = word_set("test tests run runner ci all unit script scripts src spec js ts mjs py sh index main lib")
+_ACTION_FILES = ("action.yml", "action.yaml")
 _MAX_CONTAINER_FILES = 60
 
 
@@ -127,6 +130,8 @@ def _text_may_run(step: Step, leaf: Command, tests: TestFiles) -> bool:
         text = snapshot.text(leaf.tool) or ""
     elif hop.path == step.path:
         text = "\n".join((snapshot.text(step.path) or "").split("\n")[step.line - 1 : step.end_line])
+    elif own := _step_of_action(snapshot, hop.place):
+        text = own
     elif _says_test(str(leaf), step.name):
         text = snapshot.text(hop.path) or ""
     else:
@@ -134,6 +139,13 @@ def _text_may_run(step: Step, leaf: Command, tests: TestFiles) -> bool:
     text = re.sub(r"(?m)^[ \t-]*(?:#|name:|echo ).*", "", text)
     calls_a_task = re.search(r"\b(?:make|just|task|mise run) [\w:-]*test|test[\w-]*\.(?:sh|ps1)\b", text)
     return bool(calls_a_task) or _starts(text, tests.language)
+
+
+def _step_of_action(snapshot: Snapshot, place: Place) -> str:
+    """The other steps of a composite action are followed, and speak for themselves."""
+    steps = snapshot.yaml(place.path)["runs"]["steps"] if basename(place.path) in _ACTION_FILES else ()
+    own = next((step for step in steps if step.line <= place.line <= step.end_line), None)
+    return "\n".join((snapshot.text(place.path) or "").split("\n")[own.line - 1 : own.end_line]) if own else ""
 
 
 def _task_may_test(leaf: Command, tests: TestFiles, *, is_testing: bool = False) -> bool:

@@ -103,5 +103,24 @@ SWIFT = Language(
     started_by=r"\b(?:swift|tuist) +test\b|\b(?:xcodebuild|fastlane|run_tests|bazel)\b",
     tool="swift test",
 )
+ELIXIR = Language(
+    name="Elixir",
+    suffixes="exs",
+    named=r"_test\.exs$",
+    declares=r"""(?m)^[ \t]*(?:(?:test|property|feature)[ (]+["~]|doctest )""",
+    manifests=r"^mix\.exs$",
+    started_by=r"\bmix +(?:(?:do|cmd) [^\n]{0,60})?(?:test|coveralls|check|ci|precommit)\b",
+    tool="mix test",
+)
+DART = Language(
+    name="Dart",
+    suffixes="dart",
+    named=r"_test\.dart$",
+    declares=r"(?m)^[ \t]*(?:test\w*|\w+Test)(?:<.*>)?\(",
+    manifests=r"^pubspec\.yaml$",
+    started_by=r"(?i)(?:dart|flutter|very_good)\S{0,12} +(?:pub +)?(?:run +)?(?:test|drive|\$)"
+    r"|\b(?:melos|mono_repo|test_with_coverage)\b",
+    tool="dart test",
+)
 
-LANGUAGES = (PYTHON, JAVASCRIPT, GO, RUST, RUBY, JVM, PHP, DOTNET, SWIFT)
+LANGUAGES = (PYTHON, JAVASCRIPT, GO, RUST, RUBY, JVM, PHP, DOTNET, SWIFT, ELIXIR, DART)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from loopdiscovery.assets.checks.suites.collection import Answer
 from loopdiscovery.assets.checks.suites.index import TestFiles
 from loopdiscovery.assets.checks.suites.languages import (
+    DART,
     DOTNET,
+    ELIXIR,
     GO,
     JAVASCRIPT,
     JVM,
@@ -51,5 +53,7 @@ RUNNERS = (
     Runner("phpunit", PHP, "phpunit", "phpunit simple-phpunit pest paratest artisan"),
     Runner("dotnet", DOTNET, "dotnet test", "dotnet"),
     Runner("swift", SWIFT, "swift test", "swift xcodebuild"),
+    Runner("mix", ELIXIR, "mix test", "mix"),
+    Runner("dart", DART, "dart test", "dart flutter very_good"),
 )
 BY_PROGRAM = {program: runner for runner in RUNNERS for program in runner.programs.split()}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 
 from loopdiscovery.assets.checks.suites.index import TestFiles
-from loopdiscovery.assets.checks.suites.languages import DOTNET, GO, JAVASCRIPT, PYTHON, RUST, SWIFT
+from loopdiscovery.assets.checks.suites.languages import DART, DOTNET, GO, JAVASCRIPT, PYTHON, RUST, SWIFT
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.folder_names import FIXTURES, VENDORED
 from loopdiscovery.repo.paths import is_within, parent, under
@@ -25,6 +25,15 @@ _PYTHON_FRAMEWORK = re.compile(r"(?m)^(?:import|from) (?:pytest|unittest|django)
 _TEST_WORDS = word_set("test tests spec specs")
 _BY_HAND = word_set("manual live real hardware gpu cuda device stress soak perf performance bench benchmark eval evals")
 _NEED_A_SYSTEM = word_set("e2e integration integ acceptance smoke system functional browser cypress cy playwright")
+_NOT_FOR_A_CHANGE = word_set("screenshot screenshots visual demo video docs prod production staging")
+NEED_SERVERS = word_set("integration integ functional real db database docker containers testcontainers")
+_STARTS_SERVERS = re.compile(r"(?im)^[^#/\n]*(?:testcontainers|ory/dockertest|@container\b)")
+# A build tag that is only a way to switch tests off.
+_SWITCHES_OFF = word_set(
+    "skip disable disabled never none off exclude broken flaky wip todo old legacy debug slow long"
+)
+_REACHES_OUT = re.compile(r'\.Skip|Getenv|LookupEnv|"os/exec"|"net(?:/http)?"|"database/sql"|localhost|127\.0\.0\.1')
+_MAY_PASS_A_TAG = re.compile(r"(?i)(?:makefile|justfile|dockerfile|magefile\.go|\.(?:mk|just|sh|ps1|md|ya?ml|toml))$")
 _READS_A_SECRET = re.compile(
     r"(?:[gG]etenv|environ(?:\.get)?|(?:process|meta|Bun)\.env|env::var|ENV(?:\.fetch)?|GetEnvironmentVariable)"
     r"[.(\[]['\"]?(\w*(?:(?:API|ACCESS|PRIVATE|SECRET)_KEY|_TOKEN|_SECRET|_PASSWORD|CREDENTIALS))\b(?!['\"]?\]? *=[^=])"
@@ -69,6 +78,8 @@ def is_a_test(path: str, tests: TestFiles) -> bool:
         text = re.sub(r"(?s)(\"{3}|'{3}).*?(?:\1|\Z)", "", text)
     if not re.search(tests.language.declares, text):
         return False
+    if tests.language is DART:
+        return "Counter increments smoke test" not in text  # what `flutter create` leaves behind
     if tests.language is JAVASCRIPT:
         is_a_helper = path not in tests.named and not re.search(r"(?m)^(?:describe|it|test|suite)\b", text)
         return not is_a_helper and not re.search(r"(?m)^(?:async )?function (?:test|it|describe)\(", text)
@@ -104,6 +115,34 @@ def is_opt_in(constraint: str, path: str, tests: TestFiles) -> bool:
     return not any(constraint in _constraints_of_code(tests.snapshot, tests, folder) for folder in folders)
 
 
+def kept_for_hand(project: str) -> str:
+    """A Playwright project, if its name says that it makes pictures or visits a deployment."""
+    return "" if (_BY_HAND | _NOT_FOR_A_CHANGE).isdisjoint(words_of(project)) else project
+
+
+def is_orphaned(constraint: str, path: str, tests: TestFiles) -> bool:
+    """A Go build tag that no task, script or page passes, on tests that need only the checkout."""
+    labels = words_of(f"{constraint} {parent(path)}")
+    is_explained = not (_BY_HAND | _NEED_A_SYSTEM | NEED_SERVERS | _SWITCHES_OFF).isdisjoint(labels)
+    if is_explained or not constraint.isidentifier() or not is_opt_in(constraint, path, tests):
+        return False
+    text = tests.source(path)
+    is_passed = re.search(rf"\b{constraint}\b", _lines_with_tags(tests.snapshot))
+    return not (is_passed or _REACHES_OUT.search(text) or "-tags" in text)
+
+
+@per_snapshot
+def _lines_with_tags(snapshot: Snapshot) -> str:
+    texts = (snapshot.text(path) or "" for path in snapshot.files if _MAY_PASS_A_TAG.search(path))
+    return "\n".join(line for text in texts for line in text.split("\n") if "tags" in line.lower())
+
+
+def starts_its_servers(path: str, tests: TestFiles) -> bool:
+    """By Testcontainers or its like, itself or through the set-up that its folder shares."""
+    shared = (under(parent(path), name) for name in ("conftest.py", "main_test.go"))
+    return any(_STARTS_SERVERS.search(tests.source(each)) for each in (path, *filter(tests.snapshot.is_file, shared)))
+
+
 @per_snapshot
 def _constraints_of_code(snapshot: Snapshot, tests: TestFiles, folder: str) -> set[str]:
     paths = (under(folder, name) for name in snapshot.children(folder) if re.search(r"(?<!_test)\.go$", name))
@@ -123,6 +162,8 @@ def why_by_hand(path: str, tests: TestFiles, kinds_in_ci: Container[str]) -> Rea
         return Reason("suite.needs-program", word="Xcode")
     if "/androidTest/" in path or "/androidInstrumentedTest/" in path:
         return Reason("suite.needs-program", word="Android")
+    if tests.language is DART and re.search(r"(?:^|/)(?:integration_test|test_driver|patrol_test)/", path):
+        return Reason("suite.needs-program", word="a device")
     if tests.language is DOTNET and not tests.manifest_above(parent(path)):  # only an editor builds it
         return Reason("suite.needs-program", word="Unity")
     words += ["playwright"] * ("@playwright/test" in text or "from playwright" in text)

@@ -31,7 +31,11 @@ _PLAIN_COMMANDS = {
     "phpunit": "vendor/bin/phpunit",
     "dotnet test": "dotnet test",
     "swift test": "swift test",
+    "mix test": "mix test",
+    "dart test": "dart test",
+    "flutter test": "flutter test",
 }
+_IN_A_PLUGINS_EXAMPLE = "flutter build apk && cd android && ./gradlew testDebugUnitTest"  # the build writes `gradlew`
 _WRAPPERS = {"gradle": ("gradlew",), "mvn": ("mvnw",)}
 _MOST_SCRIPTS_IN_A_FOLDER = 20
 _LONGEST_COMMAND = 60
@@ -123,6 +127,8 @@ def plain_command(tests: TestFiles, folder: str, tool: str, files: Sequence[str]
         command = _javascript_command(tests, folder, tool, files)
     elif tests.language is JVM and (wrapper := nearest_file(snapshot, folder, _WRAPPERS.get(tool, ()))):
         command, folder = f"./{basename(wrapper)} test", parent(wrapper)
+    elif tool == "gradle" and basename(folder) == "android" and _is_a_flutter_plugin(snapshot, parent(folder)):
+        command, folder = _IN_A_PLUGINS_EXAMPLE, under(parent(folder), "example")
     elif tool == "pytest" and '"pytest"' in (snapshot.text(under(folder, "uv.lock")) or ""):
         command = f"uv run {_uv_option(snapshot, folder)}pytest"
     elif tests.language is PHP and "pestphp/pest" in snapshot.json(under(folder, "composer.json"))["require-dev"]:
@@ -131,6 +137,11 @@ def plain_command(tests: TestFiles, folder: str, tool: str, files: Sequence[str]
         command = _PLAIN_COMMANDS.get(tool, "")
     if command:
         yield command, folder
+
+
+def _is_a_flutter_plugin(snapshot: Snapshot, folder: str) -> bool:
+    """Its Android project builds only as a part of its example app."""
+    return snapshot.is_file(under(folder, "pubspec.yaml")) and snapshot.is_dir(under(folder, "example/android"))
 
 
 def _uv_option(snapshot: Snapshot, folder: str) -> str:

@@ -41,6 +41,8 @@ class Gap(Struct, frozen=True, kw_only=True):
     starter: Starter  # what would run them; empty if that is not known
     by_hand: Reason | None  # why they seem to be kept out of CI on purpose
     needs_set_up: Reason | None = None  # they are worth running, but need more than a checkout
+    needs_docker: bool = False  # they start the servers that they need
+    is_forgotten: bool = False  # they look opt-in, and nothing explains it or opts in
     cases: int = 0  # how many tests the first ten of them hold
     has_neighbours: bool = False  # CI runs other files of their folders
 

@@ -37,16 +37,23 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
         folder = moved(root if word.startswith(":") else cwd, project.strip(":").replace(":", "/") or ".")
         if not snapshot.is_dir(folder) or not is_known(word) or (is_own and "dependsOn" in scripts):
             if _RUNS_TESTS.search(task) or _MAY_RUN_TESTS.search(task) or is_umbrella(task):
-                yield Doubted(tests.under(root), Reason("suite.task-is-code", task=word))
+                yield Doubted([*tests.under(root), *_of_plugin(root, tests)], Reason("suite.task-is-code", task=word))
             continue
         inside = [p for p in files if (tests.project_of(p) == folder if has_path else is_within(p, folder))]
         if _RUNS_TESTS.search(task):
             yield from _by_source_set(inside, task)
             yield Left(Limit.SELECTION, files=frozenset(files))
+            yield Doubted(_of_plugin(root, tests), Reason("suite.task-is-code", task=word))
         elif _MAY_RUN_TESTS.search(task):
             yield Doubted(inside, Reason("suite.task-is-code", task=word))
     if settings and "includedBuild" in scripts:
         yield Doubted(tests.under(root), Reason("suite.task-is-code", task="includedBuild"))
+
+
+def _of_plugin(root: str, tests: TestFiles) -> list[str]:
+    """The example app of a Flutter or React Native plugin takes the plugin's own project into its build."""
+    is_example = f"/{root}".endswith("/example/android")
+    return tests.under(under(parent(parent(root)), "android")) if is_example else []
 
 
 def _by_source_set(files: list[str], task: str) -> Iterator[Answer]:

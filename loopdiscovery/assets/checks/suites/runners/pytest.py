@@ -20,6 +20,7 @@ from loopdiscovery.assets.checks.suites.collection import (
     unreadable,
 )
 from loopdiscovery.assets.checks.suites.index import TestFiles
+from loopdiscovery.assets.checks.suites.runners.pytest_markers import selected_by
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import ancestors, basename, parent, under
@@ -79,8 +80,12 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
             yield Left(Limit.SETTING, run.cwd, place=place, name="testpaths", last=listed[-1])
     ignored = _ignored(run.cwd, options, tests)
     yield excluded(ignored)
-    for start in (located(run.cwd, word) for word in known or ["."]):
-        yield from _walk(start, ignored, settings, tests) if start is not None else ()
+    starts = (located(run.cwd, word) for word in known or ["."])
+    for answer in (each for start in starts if start is not None for each in _walk(start, ignored, settings, tests)):
+        if isinstance(answer, Taken):
+            yield from selected_by(options.value("-m"), answer.files, settings.table["markers"].texts, tests)
+        else:
+            yield answer
 
 
 def _operands(run: Command, args: Sequence[str], snapshot: Snapshot) -> list[str]:
