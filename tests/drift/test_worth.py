@@ -109,3 +109,11 @@ def test_a_bare_name_in_a_paragraph_about_another_place(drift_in):
     text = "Pears are in `pear.py`. Notes are kept {}. See `wild_plum.py` for more."
     assert drift_in({"AGENTS.md": text.format("at hand")})
     assert not drift_in({"AGENTS.md": text.format("at home (NOT in this repo)")})
+
+
+def test_a_guide_that_an_import_misses_is_a_handoff_of_its_own(report_on):
+    guide = {"AGENTS.md": "Plums are in `src/trees/wild_plum.py`.\n"}
+    first, second = report_on(guide | {".claude/CLAUDE.md": "@AGENTS.md\n"}).handoffs
+    assert first.title == ".claude/CLAUDE.md does not load AGENTS.md, which it means to import"
+    assert "wild_plum" in second.title
+    assert len(report_on(guide | {".claude/CLAUDE.md": "@../AGENTS.md\n"}).handoffs) == 1

@@ -155,3 +155,10 @@ def test_a_gap_that_only_a_restatement_has_is_kept(report):
     found = report(CARGO | {"AGENTS.md": rules, "a.sh": ""} | ci("cargo fmt --check", on="{push: {paths: [web/**]}}"))
     (handoff,) = found.handoffs
     assert "to src, and add `shellcheck a.sh`" in handoff.action
+
+
+def test_a_task_of_several_programs_is_named_as_the_guide_names_it(report):
+    guide = {"AGENTS.md": "Always run `make verify` before committing.\n"}
+    task = {"Makefile": "verify:\n\truff check .\n\tmypy orchard\n", "orchard/trees.py": ""}
+    assert report(guide | task | ci("pytest")).handoffs[0].title == "`make verify` never runs in CI"
+    assert report(guide | task | ci("mypy orchard")).handoffs[0].title == "`ruff check` never runs in CI"

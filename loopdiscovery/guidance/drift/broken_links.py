@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from loopdiscovery.assets.references.suggestions import surely_meant
 from loopdiscovery.guidance.claims.cited_paths import SOURCE_FILE
-from loopdiscovery.guidance.drift.drift import Drift
+from loopdiscovery.guidance.drift.drift import Drift, Exposure
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.findings import new_finding
@@ -43,4 +43,14 @@ def _drift(guides: Guides, page: Page, link: BrokenLink) -> Drift:
         cause = from_root if "/" in from_root else cause
     is_sure = link.problem is not LinkProblem.MISSING or surely_meant(guides.snapshot, page.path, written, path)
     is_certain = bool(link.suggestion and (is_sure or "://" in link.suggestion))
-    return Drift(finding=finding, exposure=page.exposure, cause=cause, gone=path, base=base, is_certain=is_certain)
+    meant = join(base, link.suggestion) if is_certain and link.kind is EdgeKind.IMPORT else None
+    is_lost = page.exposure <= Exposure.SCOPED and guides.snapshot.is_file(meant or "")
+    return Drift(
+        finding=finding,
+        exposure=page.exposure,
+        cause=cause,
+        gone=path,
+        base=base,
+        is_certain=is_certain,
+        unloaded=meant if meant and is_lost else "",
+    )

@@ -35,6 +35,7 @@ class Drift(Struct, frozen=True, kw_only=True):
     has_ended: bool = False  # history shows that it was deleted, and that nothing took its place
     mend_at: Place | None = None  # where the fault is, when the guide only leads to it
     harm: Reason | None = None  # for a contradiction, what comes of following the text
+    unloaded: str = ""  # the guide that a mistyped import was to load
     copy_of: str = ""  # the file that this one repeats
 
     @property

@@ -12,7 +12,11 @@ _CAUSES_OF_A_NEGLECTED_FILE = 3
 
 def group_by_cause(drifts: Iterable[Drift], removals: Removals | None) -> dict[str, list[Drift]]:
     """Each group has the finding that agents are surest to meet first, and a readable key with no line number."""
-    ordered = sorted(drifts, key=_surest_first)
+    # A guide that does not load is no dead path among others.
+    ordered: list[Drift] = []
+    imports: dict[str, list[Drift]] = defaultdict(list)
+    for drift in sorted(drifts, key=_surest_first):
+        (imports[f"missing {drift.cause}"] if drift.unloaded else ordered).append(drift)
     references = [drift for drift in ordered if drift.finding.rule in REFERENCE_RULES]
     files: dict[str, list[str]] = defaultdict(list)
     for drift in references:
@@ -31,7 +35,8 @@ def group_by_cause(drifts: Iterable[Drift], removals: Removals | None) -> dict[s
         home = path if len(causes[path]) >= _CAUSES_OF_A_NEGLECTED_FILE else files[drift.cause][0]
         groups[f"stale references in {home}" if len(causes[home]) > 1 else f"missing {drift.cause}"].append(drift)
     joined = _with_neighbours_joined(groups)
-    return _by_reorganisation(joined, removals) if removals else joined
+    joined = _by_reorganisation(joined, removals) if removals else joined
+    return joined | {key: [*own, *joined.get(key, ())] for key, own in imports.items()}
 
 
 def _by_reorganisation(groups: dict[str, list[Drift]], removals: Removals) -> dict[str, list[Drift]]:

@@ -143,9 +143,12 @@ def adding(gap: Proposal, statement: Statement, parts: list[Part], owner: Owner,
         )
     is_usable = any(part.check_command for part in parts)
     checks = tuple(dict.fromkeys(part.check_command or part.key for part in without_variants(parts)))
+    tools = tuple(dict.fromkeys(part.key for part in parts))
+    # The team knows a task by its name, and not by the programs behind it.
+    is_one_task = bool(tools[1:]) and len(gap.commands) == len(checks) == 1 and checks[0].startswith(gap.commands[0])
     return replace(
         gap,
-        title=Reason("gap.never-runs", tools=tuple(dict.fromkeys(part.key for part in parts))),
+        title=Reason("gap.never-runs", tools=gap.commands if is_one_task else tools),
         proposed=owner,
         fix=Reason("gap.add" if is_usable else "gap.add-something", checks=checks, gate=as_named(owner, survey)),
         done_if=Reason("gap.fails", what=caught(parts[0]), gate=gate),

@@ -18,6 +18,8 @@ _READERS = {Exposure.ALWAYS: 8, Exposure.SCOPED: 3, Exposure.ON_DEMAND: 1}
 def mending(drifts: list[Drift], *, knows_history: bool) -> Proposal:
     if drifts[0].copy_of:
         return _copies(drifts)
+    if drifts[0].unloaded:
+        return _not_loaded(drifts)
     if special := _BY_RULE.get(drifts[0].finding.rule):
         return special(drifts)
     return _dead_references(drifts, knows_history=knows_history)
@@ -54,6 +56,18 @@ def _dead_references(drifts: list[Drift], *, knows_history: bool) -> Proposal:
     if not knows_history and any(drift.gone and not drift.is_certain for drift in shown):
         fix = Reason("untrue.ask-history", fix=fix)
     return _repair(drifts, title, why, fix, Reason("untrue.no-dead-reference", paths=paths))
+
+
+def _not_loaded(drifts: list[Drift]) -> Proposal:
+    first, places = drifts[0].finding, _places(drift.finding for drift in drifts)
+    repair = _repair(
+        drifts,
+        Reason("untrue.not-loaded", guide=first.path, unloaded=drifts[0].unloaded),
+        Reason("untrue.found", place=places[0], message=first.message, others=places[1:]),
+        _correction(drifts[0]),
+        Reason("untrue.no-dead-reference", paths=(first.path,)),
+    )
+    return replace(repair, harm=Harm.HOLE)
 
 
 def _kind(drift: Drift) -> str:
