@@ -157,8 +157,13 @@ def test_a_gap_that_only_a_restatement_has_is_kept(report):
     assert "to src, and add `shellcheck a.sh`" in handoff.action
 
 
-def test_a_task_of_several_programs_is_named_as_the_guide_names_it(report):
-    guide = {"AGENTS.md": "Always run `make verify` before committing.\n"}
-    task = {"Makefile": "verify:\n\truff check .\n\tmypy orchard\n", "orchard/trees.py": ""}
-    assert report(guide | task | ci("pytest")).handoffs[0].title == "`make verify` never runs in CI"
-    assert report(guide | task | ci("mypy orchard")).handoffs[0].title == "`ruff check` never runs in CI"
+def test_a_task_that_is_added_whole_is_named_as_the_guide_names_it(report):
+    files = ci("pytest") | {
+        "AGENTS.md": "Always run `make gen` after changing a model.\n",
+        "scripts/gen_pears.py": "print(1)\n",
+        "scripts/gen_plums.py": "print(2)\n",
+    }
+    pears = "gen:\n\tpython scripts/gen_pears.py\n"
+    both = pears + "\tpython scripts/gen_plums.py\n"
+    assert report(files | {"Makefile": both}).handoffs[0].title == "`make gen` never runs in CI"
+    assert report(files | {"Makefile": pears}).handoffs[0].title == "`scripts/gen_pears.py` never runs in CI"
