@@ -8,15 +8,17 @@ from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.new_line import add_line
 from loopdiscovery.actions.drafts.references import rewrite, source_of
+from loopdiscovery.guidance.claims.asked_commands import installs
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.episodes.clusters import Cluster
+from loopdiscovery.sources.episodes.guide_lines import GuideLines
 from loopdiscovery.sources.pulls.proposals import request_of
 from loopdiscovery.sources.sessions.episode import Cause, SignalKind
 from loopdiscovery.sources.sessions.signatures.complaints import MASK
-from loopdiscovery.sources.sessions.signatures.known_errors import PORT_REFUSED
+from loopdiscovery.sources.sessions.signatures.known_errors import WITH_OWN_ADVICE
 from loopdiscovery.sources.sessions.signatures.unlisted import IN_A_FILE
 from loopdiscovery.syntax.blocks import BlockKind
 from loopdiscovery.syntax.redaction import has_placeholder
@@ -39,8 +41,17 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
     cluster = Cluster(signal.kind, signal.signature, dossier.matches)
     if owner.line:
         _correct_line(patch, Place(owner.path, owner.line), cluster, survey)
+    elif place := _line_naming_set_up(owner.path, cluster, survey):
+        markdown.add_beside(patch.edit(place.path), place.line, patch.say(_fact(cluster)))
     else:
         add_line(patch, owner.path, _fact(cluster), survey)
+
+
+def _line_naming_set_up(path: str, cluster: Cluster, survey: Survey) -> Place | None:
+    """That a command comes first is best said where the Rule gives it."""
+    first = cluster.way_out.command.partition(" && ")[0] if cluster.way_out.comes_first else ""
+    mentions = GuideLines(survey).naming(first, cluster.host)
+    return next((Place(path, one.line) for one in mentions if one.guide.path == path and one.offers), None)
 
 
 def _correct_line(patch: Patch, place: Place, cluster: Cluster, survey: Survey) -> None:
@@ -104,6 +115,8 @@ def _fact_of_failure(cluster: Cluster) -> Reason:
         return Reason("patch.in-one-of", program=code(fields.procedure), folders=tuple(map(words, folders)))
     if way_out.command and failed and signal.cause is not Cause.SANDBOX:
         working = code(way_out.command)
+        if way_out.comes_first and installs(way_out.command.partition(" && ")[0]):
+            return Reason("patch.set-up-first", failed=code(failed), working=working)
         if way_out.comes_first:
             return Reason("patch.not-until", failed=code(failed), working=working)
         if way_out.without:
@@ -116,8 +129,8 @@ def _fact_of_failure(cluster: Cluster) -> Reason:
         if way_out.folder:
             return Reason("patch.only-in", working=working, folder=words(way_out.folder))
         return Reason("patch.use-instead", failed=code(failed), working=working)
-    if fields.trigger == PORT_REFUSED and failed:
-        return Reason("patch.port", failed=code(failed))
+    if (listed := WITH_OWN_ADVICE.get(fields.trigger)) and failed:
+        return Reason(f"patch.{listed.advice}", failed=code(failed))
     lacks_subject = not signal.subject and signal.cause not in (Cause.GLOB, Cause.SANDBOX)
     if signal.cause not in _BY_CAUSE or lacks_subject or (not failed and signal.cause is not Cause.GLOB):
         raise NoDraftError(Reason("draft.no-way-out"))

@@ -40,7 +40,11 @@ gh api graphql --paginate -F owner='{owner}' -F name='{repo}' -F number="$1" -f 
     FAILED_LOGS: """\
 branch=$(git branch --show-current)
 run=$(gh run list --branch "$branch" --status failure --limit 1 --json databaseId --jq '.[0].databaseId')
-gh run view "${run:?no failed run}" --log-failed""",
+gh run view "${run:?no failed run}" --log-failed | grep . && exit
+# That can print nothing where a job's own log is still there.
+for job in $(gh run view "$run" --json jobs --jq '.jobs[] | select(.conclusion == "failure") | .databaseId'); do
+  gh api "repos/{owner}/{repo}/actions/jobs/$job/logs"
+done""",
 }
 _AddTask = Callable[[Document, str, Sequence[str], str], None]  # takes its name, commands and summary
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.sessions.episode import Cause
-from loopdiscovery.sources.sessions.signatures.known_errors import PORT_REFUSED
+from loopdiscovery.sources.sessions.signatures.known_errors import WITH_OWN_ADVICE
 from loopdiscovery.sources.sessions.signatures.remedies import WayOut
 from loopdiscovery.sources.sessions.signatures.unlisted import IN_A_FILE, INLINE_OPTIONS
 
@@ -25,8 +25,9 @@ _CUES = {
     Cause.MISSING_PROGRAM: r"install.{0,30}\bSUBJECT\b",
     Cause.MISSING_MODULE: r"(?:install|build).{0,30}\bSUBJECT\b",
     Cause.DEAD_END: r"\bno `?SUBJECT\b",
-    Cause.MISSING_VARIABLE: r"\bSUBJECT\b",
+    Cause.MISSING_VARIABLE: r"\bSUBJECT=|\b(?:set|export|load|source)\b.{0,60}\bSUBJECT\b",
 }
+_COMES_FIRST = r"\b(?:before|first|after|until|fresh)\b"
 _ABOUT_ITS_SUBJECT = (
     Cause.MISSING_PROGRAM,
     Cause.MISSING_SCRIPT,
@@ -57,7 +58,8 @@ def advice_for(cluster: Cluster) -> Advice | None:
         return None  # the code differs each time, and only a shared remedy shows a shared cause
     is_bad_call = signal.cause in (Cause.BAD_OPTION, Cause.UNLISTED) and not signal.subject
     kind = "bad-call" if is_bad_call else signal.cause
-    kind = "port" if cluster.signature.trigger == PORT_REFUSED else kind
+    listed = WITH_OWN_ADVICE.get(cluster.signature.trigger)
+    kind = listed.advice if listed else kind
     kind = "tool-folder" if signal.cause is Cause.SANDBOX and signal.subject else kind
     commands = tuple(cluster.commands[:2])
     fact = Reason(
@@ -68,7 +70,11 @@ def advice_for(cluster: Cluster) -> Advice | None:
         commands=Reason("advice.these" if commands else "advice.the-command", commands=commands),
         folder=cluster.folder,
     )
-    cue = _CUES.get(signal.cause, "").replace("SUBJECT", re.escape(signal.subject))
+    cue = (
+        listed.cue
+        if listed and listed.cue
+        else _CUES.get(signal.cause, "").replace("SUBJECT", re.escape(signal.subject))
+    )
     names = (signal.subject,) if signal.cause in _ABOUT_ITS_SUBJECT else () if signal.cause is Cause.GLOB else commands
     return Advice(fact, cue, names)
 
@@ -76,7 +82,9 @@ def advice_for(cluster: Cluster) -> Advice | None:
 def _from_way_out(way_out: WayOut, failed: str) -> Advice:
     command = way_out.command
     if way_out.comes_first:
-        return Advice(Reason("advice.run-first", command=command, failed=failed), _pattern(command), (command, failed))
+        # A list of the project's commands has it too, and does not say that the others need it.
+        cue = rf"^(?=.*{_COMES_FIRST}).*{_pattern(command.rpartition(' && ')[2])}"
+        return Advice(Reason("advice.run-first", command=command, failed=failed), f"(?m){cue}", (command, failed))
     if option := way_out.without:
         cue = rf"\b(?:no|not|never|without|omit)\b.{{0,40}}{_pattern(option)}"
         return Advice(Reason("advice.run-without", command=command, option=option), cue, (command,))

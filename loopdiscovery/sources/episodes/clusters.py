@@ -27,6 +27,7 @@ class Cluster:
     kind: SignalKind
     signature: Signature
     matches: tuple[Match, ...]  # one for each episode, oldest first
+    symptoms: tuple["Cluster", ...] = ()  # those that it was joined from, since one step cures them all
 
     @property
     def count(self) -> int:

@@ -6,12 +6,13 @@ from loopdiscovery.model.loops import Owner, total_cost
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
+from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.episodes.proposals import cite, covered, if_common
 from loopdiscovery.sources.episodes.supplied import for_supplied
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.episode import REPOSITORY
-from loopdiscovery.sources.sessions.signatures.errands import ERRANDS
+from loopdiscovery.sources.sessions.signatures.errands import ERRANDS, Errand
 
 _CALLS_WORTH_A_SCRIPT = 3  # in each task
 
@@ -48,12 +49,27 @@ def for_errand(cluster: Cluster, workload: Workload) -> Proposal:
         )
     folder = scripts[0].path.partition("/")[0] if scripts else "scripts"
     script = Owner(AssetKind.SCRIPT, f"{folder}/{errand.name}.sh")
+    written = _written_down(errand, snapshot)
     return Proposal(
         title=title,
         standing=Standing.LACKING,
         proposed=script,
         harm=harm,
-        why=Reason("errand.written-anew"),
+        why=Reason("errand.unused", owner=written) if written else Reason("errand.written-anew"),
         fix=Reason("errand.script-it", path=script.path, rule=rule.path),
         done_if=done_if,
+        evidence=(cite(written, Reason("procedure.holds-it")),) if written else (),
     )
+
+
+def _written_down(errand: Errand, snapshot: Snapshot) -> Owner | None:
+    """The page or script that says most of it, among those that no host loads and no runner lists."""
+    found = []
+    for path in snapshot.files:
+        text = (snapshot.text(path, keep=False) or "") if path.endswith((".md", ".mdc", ".sh")) else ""
+        if hits := list(re.finditer(errand.pattern, text)):
+            found.append((-len(hits), path, text.count("\n", 0, hits[0].start()) + 1))
+    if not found:
+        return None
+    _, path, line = min(found)
+    return Owner(AssetKind.SCRIPT if path.endswith(".sh") else AssetKind.RULE, path, line)

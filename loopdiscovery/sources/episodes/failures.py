@@ -1,7 +1,9 @@
 """A failure that recurs: repair what causes it, or write down what gets past it."""
 
+from loopdiscovery.model.loops import Evidence, Owner, total_cost
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Role
 from loopdiscovery.sources.episodes.advice import advice_for
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster
@@ -12,12 +14,14 @@ from loopdiscovery.sources.episodes.missing_facts import missing_fact, stated_fa
 from loopdiscovery.sources.episodes.proposals import GONE, cite, if_common, over, unproven
 from loopdiscovery.sources.episodes.since import change_at
 from loopdiscovery.sources.episodes.workload import Workload
-from loopdiscovery.sources.sessions.episode import Cause
+from loopdiscovery.sources.sessions.episode import REPOSITORY, Cause
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of
 from loopdiscovery.syntax.redaction import has_placeholder
 from loopdiscovery.tools.catalogue.entry import Activity
 
 _SLIPS = (Cause.GLOB, Cause.SHELL_SYNTAX, Cause.IN_USE, Cause.GIT_USE)
+_TASKS_THAT_GAVE_UP = 4
+_MS_OF_A_RETRY = 30_000
 _LOOK_UPS = (Activity.UNKNOWN, Activity.PLUMBING)
 _ABOUT_ANY_COMMAND = (Cause.GLOB, Cause.SHELL_SYNTAX)
 
@@ -29,9 +33,7 @@ def for_failure(cluster: Cluster, workload: Workload) -> Proposal | None:
     if _exists_now(cluster, workload):
         return over(title, Reason("seen.exists-now"))
     if cluster.signal.cause is Cause.UNLISTED and not any(match.signal.worked_around for match in cluster.matches):
-        return unproven(
-            title, Reason("seen.mend-once", commands=tuple(cluster.commands[:1])), Reason("seen.proof-of-failure")
-        )
+        return _never_mended(cluster, workload, title)
     if cluster.signal.cause is Cause.DEAD_END and not cluster.signal.subject:
         return unproven(title, Reason("seen.find-the-skill"), Reason("skill.proof-of-origin"))
     if exception := stated_exception(cluster, workload):
@@ -48,13 +50,40 @@ def for_failure(cluster: Cluster, workload: Workload) -> Proposal | None:
     if advice is None or any(map(has_placeholder, advice.names)):
         return unproven(title, Reason("seen.read-one-task"), Reason("seen.proof-of-way-out"))
     harm = if_common(Harm.FRICTION, cluster, workload, is_costly=_stops_work(cluster))
-    return missing_fact(cluster, workload, title=title, fact=advice.fact, harm=harm)
+    if harm is Harm.FRICTION and not _stops_work(cluster) and _is_quickly_past(cluster):
+        harm = Harm.SMALL
+    proposal = missing_fact(cluster, workload, title=title, fact=advice.fact, harm=harm)
+    return replace(proposal, evidence=tuple(map(_as_evidence, cluster.symptoms)))
+
+
+def _as_evidence(symptom: Cluster) -> Evidence:
+    note = Reason("seen.symptom", count=symptom.count, error=symptom.signature.trigger, folder=symptom.folder)
+    return Evidence(role=Role.SUPPORTING, episode=symptom.matches[-1].episode.id, note=note)
+
+
+def _never_mended(cluster: Cluster, workload: Workload, title: str) -> Proposal:
+    """The same error stops a check or build in task after task, and agents leave it: it is not their change's."""
+    commands = tuple(cluster.commands[:1])
+    left = sum(match.signal.worked_around is False for match in cluster.matches)
+    if left < _TASKS_THAT_GAVE_UP or not _stops_work(cluster):
+        return unproven(title, Reason("seen.mend-once", commands=commands), Reason("seen.proof-of-failure"))
+    fact = Reason("advice.what-it-needs", commands=commands)
+    proposal = missing_fact(cluster, workload, title=title, fact=fact, harm=if_common(Harm.FRICTION, cluster, workload))
+    return replace(proposal, why=Reason("seen.left-failing", tasks=left))
+
+
+def _is_quickly_past(cluster: Cluster) -> bool:
+    """However many tasks meet it, each loses one retry."""
+    spent = total_cost(match.signal.cost for match in cluster.matches).active_ms
+    needs_approval = cluster.signal.cause is Cause.SANDBOX
+    return not needs_approval and spent is not None and spent < _MS_OF_A_RETRY * cluster.count
 
 
 def _stops_work(cluster: Cluster) -> bool:
     """A check or build could not run, as against a look-up that the agent simply typed again."""
     is_reported = cluster.is_supplied and not cluster.commands  # someone thought it worth a record
     is_work = is_reported or any(activity_of(command) not in _LOOK_UPS for command in cluster.commands)
+    is_work = is_work or cluster.way_out.comes_first  # it took an install or a build
     is_understood = bool(cluster.remedy) or cluster.count > MIN_EPISODES
     return cluster.signal.cause not in _SLIPS and is_understood and (is_work or cluster.way_out.replaces_the_command)
 
@@ -69,13 +98,22 @@ def _title(cluster: Cluster) -> str:
         return Reason("seen.refuses", program=program, error=trigger)
     if signal.cause is Cause.SANDBOX:
         return Reason("seen.sandbox-refuses", commands=tuple(cluster.commands[:2]), error=trigger)
+    if cluster.symptoms:
+        return Reason("seen.not-set-up", set_up=tuple(cluster.way_out.command.split(" && ")), error=trigger)
     is_named = cluster.summary and signal.subject
     return Reason(
         "seen.fails",
         command=f"{cluster.commands[0]} {cluster.way_out.without}".strip(),
         folder=cluster.folder,
         error=Reason("seen.error", wording=cluster.summary, subject=signal.subject) if is_named else trigger,
-        rerun=cluster.remedy if cluster.way_out.replaces_the_command else "",
+        rerun=cluster.remedy if cluster.way_out.replaces_the_command and _was_rerun(cluster) else "",
+    )
+
+
+def _was_rerun(cluster: Cluster) -> bool:
+    """Not so where the way out is a script that only other tasks ran."""
+    return cluster.signal.cause is not Cause.MISSING_VARIABLE or all(
+        one.signal.worked_around for one in cluster.matches
     )
 
 
@@ -100,6 +138,11 @@ def _covering_line(cluster: Cluster, cue: str, workload: Workload) -> Mention | 
 
 def _repair(cluster: Cluster, culprit: Culprit, workload: Workload, title: str) -> Proposal:
     change = change_at(culprit.owner, cluster, workload)
+    scripts = (
+        cite(Owner(AssetKind.SCRIPT, one.path, one.line), Reason("seen.has-worked", command=one.command))
+        for one in workload.targets_in(REPOSITORY)
+        if one.command == cluster.remedy and cluster.signal.cause is Cause.MISSING_VARIABLE
+    )
     note = Reason("seen.causes-it" if culprit.is_dated else "seen.asks-for-it")
     return Proposal(
         title=title,
@@ -113,5 +156,5 @@ def _repair(cluster: Cluster, culprit: Culprit, workload: Workload, title: str) 
         done_if=GONE,
         since=change.rates if change else None,
         missing_proof=() if culprit.is_dated else (Reason("seen.proof-of-age"),),
-        evidence=(cite(culprit.owner, note, Role.PRIMARY), *([change.evidence] if change else [])),
+        evidence=(cite(culprit.owner, note, Role.PRIMARY), *([change.evidence] if change else []), *scripts),
     )

@@ -44,9 +44,16 @@ def recurring(cluster: Cluster, proposal: Proposal, workload: Workload) -> Recur
         recurrence=Recurrence.COSTLY_SINGLE,
         configured=asset.configured if asset else EvidenceState.PRESENT if owner else EvidenceState.MISSING,
         confidence=_confidence(cluster, proposal),
-        weight=_calls_lost(cluster) if proposal.harm in (Harm.FRICTION, Harm.REWORK) else cluster.count,
+        weight=_weight(cluster, proposal),
     )
     return Recurring(loop_id(cluster.kind, cluster.signature), cluster, complete)
+
+
+def _weight(cluster: Cluster, proposal: Proposal) -> int:
+    if proposal.harm in (Harm.FRICTION, Harm.REWORK):
+        return _calls_lost(cluster)
+    is_a_slip = cluster.kind is SignalKind.FAILURE and proposal.standing is Standing.LACKING
+    return 0 if is_a_slip else cluster.count  # after any fault in the repository's own files
 
 
 def _calls_lost(cluster: Cluster) -> int:

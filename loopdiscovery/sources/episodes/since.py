@@ -1,6 +1,7 @@
 """A loop in time: the guides as they were, how often it showed before and after a line, and whether it has stopped."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 from loopdiscovery.model.loops import Evidence, Owner
@@ -66,12 +67,20 @@ def quiet_tasks(cluster: Cluster, workload: Workload) -> int:
     hits, work = {match.episode.id for match in cluster.matches}, set(map(step_key, cluster.commands))
     tasks = [one for one in workload.episodes_of(cluster.host) if one.started]
     at_work = [one for one in tasks if one.id in hits or any(step_key(use.command) in work for use in one.commands)]
-    shown = [one.id in hits for one in (at_work if len(at_work) > len(hits) else tasks)]
-    if sum(shown) < MIN_EPISODES:
+    comparable = at_work if len(at_work) > len(hits) else tasks
+    shown = [one.id in hits for one in comparable]
+    if sum(shown) < MIN_EPISODES or _has_paused_longer(cluster, comparable[-1]):
         return 0
     first, quiet = shown.index(True), shown[::-1].index(True)
     rate = sum(shown) / (len(shown) - first)  # over the quiet tasks too, so that two in a row are no certainty
     return quiet if quiet >= _FEWEST_QUIET_TASKS and (1 - rate) ** quiet < _CHANCE else 0
+
+
+def _has_paused_longer(cluster: Cluster, latest: Episode) -> bool:
+    """One busy day without it says little of a loop that came back after a week."""
+    starts = [start for one in (*(match.episode for match in cluster.matches), latest) if (start := _start(one))]
+    *pauses, since = [later - earlier for earlier, later in pairwise(starts)] or [timedelta()]
+    return any(pause > since for pause in pauses)
 
 
 def _start(episode: Episode) -> datetime | None:

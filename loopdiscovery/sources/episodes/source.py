@@ -22,6 +22,7 @@ from loopdiscovery.sources.episodes.reviewed_signals import reference, with_name
 from loopdiscovery.sources.episodes.root_causes import by_root_cause, is_defect_behind
 from loopdiscovery.sources.episodes.skills import for_missing_skill, for_skill_use
 from loopdiscovery.sources.episodes.supplied import for_severe_event, for_supplied, for_wrong_block
+from loopdiscovery.sources.episodes.ways_out import with_loading_script, with_set_up_joined
 from loopdiscovery.sources.episodes.workarounds import for_workaround
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.inquiry import Inquiry
@@ -77,12 +78,12 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
 
 def _recurring(workload: Workload) -> list[Cluster]:
     clusters = []
-    for cluster in cluster_signals(workload.episodes):
+    for cluster in with_set_up_joined(cluster_signals(workload.episodes)):
         if cluster.kind is SignalKind.BLOCK:  # a control that worked, unless that very block was wrong or harmless
             wrong = (one for one in cluster.matches if one.signal.false_positive or _was_harmless(one, workload))
             cluster = replace(cluster, matches=tuple(wrong))
         if cluster.count >= MIN_EPISODES or cluster.kind is SignalKind.SEVERE_EVENT:
-            clusters.append(cluster)
+            clusters.append(with_loading_script(cluster, workload))
     # A signal of no kind that names a pattern is given its loop by that pattern.
     return [one for one in clusters if not (one.kind is SignalKind.OTHER and one.signal.pattern)]
 

@@ -40,7 +40,7 @@ class Call:
     refused_by: Refuser | None = None
     at: float | None = None  # seconds since the epoch
     duration_ms: int | None = None
-    tokens: int | None = None  # its share of the response that made it, without input that was read from a cache
+    tokens: int | None = None  # its share of what the response that made it wrote, and the reading of its result
 
 
 @dataclass(slots=True, kw_only=True)
@@ -66,7 +66,7 @@ class Session:
     guide: str = ""  # the Rules that the host loaded, where it records them
     prompts: list[Prompt] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
-    other_tokens: dict[str, int] = field(default_factory=dict)  # of responses that made no call, by their id
+    other_tokens: dict[str, int] = field(default_factory=dict)  # those that no call cost, by response
     records_every_call: bool = True
     is_outline: bool = False  # it has no results, and gives way to a copy that has
     unknown_rows: int = 0

@@ -114,7 +114,8 @@ class ClaudeCode(Reader):
         at, message = self.note_time(row.timestamp), row.message
         response = message.id or row.uuid
         if usage := message.usage:
-            self.add_tokens(response, usage.input_tokens + usage.cache_creation_input_tokens + usage.output_tokens)
+            read = usage.input_tokens + usage.cache_creation_input_tokens
+            self.add_tokens(response, written=usage.output_tokens, read=read)
         texts = [message.content] if isinstance(message.content, str) else []
         for block in () if isinstance(message.content, str) else message.content:
             if block.type == "tool_use":

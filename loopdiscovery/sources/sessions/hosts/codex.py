@@ -173,7 +173,8 @@ class Codex(Reader):
     def _count(self, totals: Totals | None) -> None:
         if totals and (last := totals.last_token_usage) and (totals.total_token_usage or last) != self._total:
             self._total = totals.total_token_usage or last
-            self.add_tokens(str(self._response), last.input_tokens - last.cached_input_tokens + last.output_tokens)
+            read = last.input_tokens - last.cached_input_tokens
+            self.add_tokens(str(self._response), written=last.output_tokens, read=read)
             self._response += 1
 
     def _add(self, call_id: str, tool: str, subject: str, at: float | None, folder: str | None = None) -> Call:

@@ -149,7 +149,7 @@ class Gemini(Reader):
             if not text.startswith(("<session_context>", "<hook_context>")):
                 self.add_prompt(text, at)
         if tokens := message.tokens:
-            self.add_tokens(message.id, tokens.input - tokens.cached + tokens.output + tokens.thoughts)
+            self.add_tokens(message.id, written=tokens.output + tokens.thoughts, read=tokens.input - tokens.cached)
         for call in message.tool_calls:
             self._tool(call, message.id, at)
         return message.type in ("user", "gemini", "info", "warning", "error")

@@ -148,7 +148,7 @@ class OpenCode(Reader):
         at = self.note_time(info.time.created)
         self.note_time(info.time.completed)
         if tokens := info.tokens:
-            self.add_tokens(info.id, tokens.input + tokens.output + tokens.reasoning + tokens.cache.write)
+            self.add_tokens(info.id, written=tokens.output + tokens.reasoning, read=tokens.input + tokens.cache.write)
         if info.role == "user" and not self.session.parent:
             typed = [text_of(part.text) for part in message.parts if part.type == "text" and not part.synthetic]
             self.add_prompt("\n".join(typed) or info.text, at)

@@ -111,7 +111,7 @@ class Pi(Reader):
         elif message.role == "toolResult":
             self._result(message, text, at)
         if usage := message.usage:
-            self.add_tokens(row_id, usage.input + usage.output + usage.cache_write)
+            self.add_tokens(row_id, written=usage.output, read=usage.input + usage.cache_write)
         for block in blocks:
             if block.type == "toolCall":
                 subject = block.arguments.command or block.arguments.path

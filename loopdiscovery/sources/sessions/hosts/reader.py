@@ -13,6 +13,7 @@ from loopdiscovery.sources.sessions.session import Call, CallKind, Prompt, Refus
 from loopdiscovery.sources.sessions.transcript import Transcript, files_under, on_disk
 from loopdiscovery.syntax.times import Time, seconds
 
+_CHARACTERS_IN_A_TOKEN = 4
 _OUTPUT_EDGE = 8_000  # characters kept from each end of an output
 _PROMPT_EDGE = 8_000
 _LONG_RUN = re.compile("[A-Za-z0-9]{12,}")
@@ -33,7 +34,8 @@ class Reader(ABC):
         self.session = Session(id="", host=self.host)
         self.calls: dict[str, Call] = {}  # the latest with each id
         self._responses: dict[str, list[Call]] = {}
-        self._tokens: dict[str, int] = {}
+        self._tokens: dict[str, tuple[int, int]] = {}  # written and read, by response
+        self._result_sizes: dict[int, int] = {}  # by the identity of the call
 
     @staticmethod
     @abstractmethod
@@ -60,12 +62,20 @@ class Reader(ABC):
         self.session.cwd = transcript.cwd or None
 
     def finish(self) -> Session:
-        for response, tokens in self._tokens.items():
-            calls = self._responses.get(response, [])
-            for index, call in enumerate(calls):
-                call.tokens = (tokens + index) // len(calls)  # whole shares that add up
-            if not calls:
-                self.session.other_tokens[response] = tokens
+        """A call costs what was written to make it, and the reading of its result.
+
+        The rest of what a response read is the conversation, all of it again whenever a cache has expired.
+        """
+        answered: list[Call] = []
+        for response, (written, read) in self._tokens.items():
+            for call in answered:
+                result = min(read, self._result_sizes.get(id(call), 0) // _CHARACTERS_IN_A_TOKEN)
+                call.tokens, read = (call.tokens or 0) + result, read - result
+            answered = self._responses.get(response, [])
+            for index, call in enumerate(answered):
+                call.tokens = (written + index) // len(answered)  # whole shares that add up
+            if rest := read if answered else read + written:
+                self.session.other_tokens[response] = rest
         return self.session
 
     def note_time(self, time: Time) -> float | None:
@@ -112,6 +122,7 @@ class Reader(ABC):
         self, call: Call, output: str, at: float | None, *, failed: bool | None, exit_code: int | None = None
     ) -> None:
         """An exit code, where there is one, decides whether the call failed."""
+        self._result_sizes[id(call)] = len(output)
         call.exit_code = exit_code
         call.failed = failed if exit_code is None else exit_code != 0
         if call.failed or call.kind is CallKind.SHELL:
@@ -122,10 +133,10 @@ class Reader(ABC):
         if at is not None and call.at is not None and at >= call.at:
             call.duration_ms = round((at - call.at) * 1000)
 
-    def add_tokens(self, response: str, tokens: int) -> None:
+    def add_tokens(self, response: str, *, written: int, read: int) -> None:
         """Hosts repeat a response's count as it grows, so the largest stands."""
-        if tokens > self._tokens.get(response, 0):
-            self._tokens[response] = tokens
+        if written + read > sum(self._tokens.get(response, ())):
+            self._tokens[response] = written, read
 
 
 def is_unique_id(call_id: str) -> bool:

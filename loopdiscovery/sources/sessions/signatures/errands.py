@@ -23,8 +23,18 @@ FAILED_LOGS = Errand("failed-ci-logs", r"run view\b.{0,120} --log\b|actions/(?:j
 WORKTREE = Errand("new-worktree", r"\bworktree add\b")
 ERRANDS = {errand.name: errand for errand in (REVIEW_THREADS, FAILED_LOGS, WORKTREE)}
 
+_CALLS_THAT_DIG = 3
+
 
 def find_errands(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]:
+    found = list(_errands(steps))
+    for_logs = [one for one in found if one.signature.procedure == FAILED_LOGS.name]
+    # `gh run view --log-failed` is one command already. It is a procedure where that was not enough.
+    has_dug = len(for_logs) >= _CALLS_THAT_DIG or any(one.command == "gh api" for one in for_logs)
+    return (one for one in found if has_dug or one.signature.procedure != FAILED_LOGS.name)
+
+
+def _errands(steps: list[Step]) -> Iterator[Sighting]:
     for index, step in enumerate(steps):
         for run in step.runs:
             program = run.invocation.program

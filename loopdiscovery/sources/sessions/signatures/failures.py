@@ -7,7 +7,7 @@ from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.sessions.episode import REPOSITORY, Cause, SignalKind
 from loopdiscovery.sources.sessions.signatures import words as known
 from loopdiscovery.sources.sessions.signatures.invocations import Invocation
-from loopdiscovery.sources.sessions.signatures.outputs import SeenError, errors_in, program_in_usage
+from loopdiscovery.sources.sessions.signatures.outputs import SeenError, errors_in, program_in_usage, shows_failed_check
 from loopdiscovery.sources.sessions.signatures.remedies import detour, remedy_for
 from loopdiscovery.sources.sessions.signatures.sightings import Sighting, failure_signature
 from loopdiscovery.sources.sessions.signatures.steps import Step
@@ -35,7 +35,7 @@ _DOT_FOLDER = re.compile(r"/\.([a-z]{3,14})/")
 def find_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]:
     known_ones = list(_known_failures(steps, vocabulary))
     yield from known_ones
-    yield from find_unlisted(steps, {sighting.steps[0].number for sighting in known_ones})
+    yield from find_unlisted(steps, {sighting.steps[0].number for sighting in known_ones}, vocabulary)
 
 
 def _known_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]:
@@ -87,13 +87,14 @@ def _culprit(step: Step, seen: SeenError) -> Invocation | None:
         return own if cause is Cause.BAD_OPTION or own.command else None
     if cause in (Cause.SHELL_SYNTAX, Cause.GLOB):
         return step.invocations[0] if step.failed else None
-    if cause is Cause.MISSING_VARIABLE and not step.failed:
+    if cause is Cause.MISSING_VARIABLE and not step.failed and not shows_failed_check(step.call.output):
         return None  # tests and servers log this and carry on
     running = [run for run in step.runs if run.passed is not True and not _prints_logs(step, run.invocation)]
     if running:
         return next((run.invocation for run in running if run.passed is False), running[0].invocation)
     unnamed = (each for each in step.invocations if is_known_program(basename(each.program)) and not each.command)
-    return next((each for each in unnamed if each.program not in known.INTERPRETERS), None) if step.failed else None
+    own = (each for each in unnamed if each.program not in known.INTERPRETERS or "--help" in each.words)
+    return next(own, None) if step.failed else None
 
 
 def _prints_logs(step: Step, invocation: Invocation) -> bool:

@@ -7,8 +7,6 @@ import tomli
 
 from loopdiscovery.sources.sessions.episode import Cause
 
-PORT_REFUSED = "opening a port is not permitted"  # a template whose remedy differs from others of its cause
-
 
 class KnownError(NamedTuple):
     """Wordings that mean the same share a template, so that the error is one loop under every shell."""
@@ -16,6 +14,8 @@ class KnownError(NamedTuple):
     cause: Cause
     template: str  # `{}` stands for the name
     patterns: tuple[str, ...]  # searched for in one line, ignoring case; `NAME` captures what the error is about
+    advice: str = ""
+    cue: str = ""
 
 
 _SHORTHANDS = {
@@ -34,7 +34,15 @@ def _in_full(pattern: str) -> str:
 _FILE = tomli.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 KNOWN_ERRORS = tuple(
-    KnownError(Cause(row["cause"]), row["template"], tuple(map(_in_full, row["patterns"]))) for row in _FILE["error"]
+    KnownError(
+        Cause(row["cause"]),
+        row["template"],
+        tuple(map(_in_full, row["patterns"])),
+        row.get("advice", ""),
+        row.get("cue", ""),
+    )
+    for row in _FILE["error"]
 )
+WITH_OWN_ADVICE = {error.template: error for error in KNOWN_ERRORS if error.advice}
 CUES: tuple[str, ...] = tuple(_FILE["cues"])
 SHELL_CUES: tuple[str, ...] = tuple(_FILE["shell_cues"])

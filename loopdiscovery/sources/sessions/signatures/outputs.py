@@ -12,6 +12,10 @@ _MOST_LINES = 8
 _MOST_HITS_OF_A_CUE = 12
 _NAME = r"""['"`\u2018]?(?P<name>[^\s'"`\u2018\u2019,]{1,200}?)['"`\u2019]?(?=[:.,?]?(?:\s|$))"""
 _COLOURS = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
+_TASK_NAME = re.compile(  # Turborepo's `web:test: `, and Bun's or pnpm's `web test: `
+    r"(?!\w*sh:|(?:error|fatal|warning):)[@a-z][\w/-]*+(?::[a-z][\w-]*+)++: +"
+    r"|[@a-z][\w/-]*+ (?:build|check|lint|test|typecheck)[\w-]*+(?::[\w-]++)*+: +(?=[Ee]rror\b|\w+Error|\S*sh: )"
+)
 _LISTED_LINE = re.compile(r"\d+[\t:│→-]|\d+ +[│|\d]|[\w./-]+\.\w+[:-]\d+[:-]\s*\D|[-+*#/\"']")
 _SCRIPT_FAILED = re.compile(r"""script ["'`]([\w:.-]+)["'`] (?:exited|failed)|\*\*\* \[(?:\S+ )?([\w.-]+)\] Error""")
 _CHECK_FAILED = re.compile(
@@ -100,7 +104,13 @@ def lines_holding(output: str, cues: tuple[str, ...]) -> list[str]:
             starts.add(before)
         starts.add(lower.rfind("\n", 0, lower.find(cue)) + 1)
     lines = (output[start : start + _LONGEST_LINE].partition("\n")[0].strip() for start in sorted(starts))
-    return list(dict.fromkeys(lines))
+    return list(dict.fromkeys(map(without_task_name, lines)))
+
+
+def without_task_name(line: str) -> str:
+    """Runners of a workspace's tasks put the package and task before each line that one prints."""
+    name = _TASK_NAME.match(line)
+    return line[name.end() :] if name else line
 
 
 @lru_cache(maxsize=8192)

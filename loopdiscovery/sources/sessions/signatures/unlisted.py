@@ -19,7 +19,7 @@ from loopdiscovery.sources.sessions.signatures.purposes import activity_of, comm
 from loopdiscovery.sources.sessions.signatures.remedies import CALLS_AHEAD, PREPARES, detour, difference
 from loopdiscovery.sources.sessions.signatures.sightings import Sighting, failure_signature
 from loopdiscovery.sources.sessions.signatures.steps import Step
-from loopdiscovery.sources.sessions.signatures.vocabulary import is_common
+from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary, is_common
 from loopdiscovery.syntax.redaction import is_plain_name, placeholder
 
 IN_A_FILE = "FILE"  # after an interpreter's name, as the remedy for code that was written into the command
@@ -37,14 +37,14 @@ class _Outcome(NamedTuple):
     remedy: str = ""
 
 
-def find_unlisted(steps: list[Step], explained: Container[int]) -> Iterator[Sighting]:
+def find_unlisted(steps: list[Step], explained: Container[int], vocabulary: Vocabulary) -> Iterator[Sighting]:
     """`explained` has the numbers of the steps that show a known error."""
     found = []
     for index, step in enumerate(steps):
         if not step.call.complaints or step.number in explained or step.git_hook or not (suspects := _suspects(step)):
             continue
         for line in _own_complaints(step):
-            if error := template_of(line, _private_words(step)):
+            if error := template_of(line, _private_words(step), vocabulary.knows):
                 found.append((index, line, error, _outcome(steps, index, line, suspects)))
     ordinary = {error for _, _, error, outcome in found if outcome.got_past is None}
     for index, line, error, (culprit, got_past, remedy) in found:
