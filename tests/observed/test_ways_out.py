@@ -103,3 +103,19 @@ def test_a_page_that_has_an_errands_commands_is_named(orchard, run, sessions):
     assert "no Markdown" in run("discover", orchard, *source).words
     orchard.write({".notes/reviews.md": f"# Reviews\n\n`{THREADS}`\n"})
     assert ".notes/reviews.md:3 has the commands" in run("discover", orchard, *source).words
+
+
+def test_a_linked_page_that_has_the_way_out_is_named(orchard, run, sessions):
+    task = [Run("npm run test", "sh: turbo: command not found", exit=127), "npm install", "npm run test"]
+    source = ("--sessions-from", sessions(task, task, task))
+    orchard.write({"CLAUDE.md": "See [notes](notes.md).\n", "notes.md": "CI saves a cache after `npm install`.\n"})
+    assert "no rule warns of it" in run("discover", orchard, *source).words
+    orchard.write({"notes.md": "# Notes\n\nRun `npm install` before the tests.\n"})
+    assert "notes.md:3 names the way out" in run("discover", orchard, *source).words
+
+
+def test_a_secret_in_the_shape_of_a_variable_is_not_shown(orchard, run, sessions):
+    errors = ("web:test: error: Missing QUOKKA_PASS_PHRASE", "Vault error: QUOKKA_PASS_PHRASE is required")
+    for error in errors:
+        source = ("--sessions-from", sessions([Run("npm run test", error, exit=1)]))
+        assert "QUOKKA" not in run("episodes", orchard, *source, "--format", "json").out

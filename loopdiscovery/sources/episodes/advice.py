@@ -27,7 +27,6 @@ _CUES = {
     Cause.DEAD_END: r"\bno `?SUBJECT\b",
     Cause.MISSING_VARIABLE: r"\bSUBJECT=|\b(?:set|export|load|source)\b.{0,60}\bSUBJECT\b",
 }
-_COMES_FIRST = r"\b(?:before|first|after|until|fresh)\b"
 _ABOUT_ITS_SUBJECT = (
     Cause.MISSING_PROGRAM,
     Cause.MISSING_SCRIPT,
@@ -83,8 +82,9 @@ def _from_way_out(way_out: WayOut, failed: str) -> Advice:
     command = way_out.command
     if way_out.comes_first:
         # A list of the project's commands has it too, and does not say that the others need it.
-        cue = rf"^(?=.*{_COMES_FIRST}).*{_pattern(command.rpartition(' && ')[2])}"
-        return Advice(Reason("advice.run-first", command=command, failed=failed), f"(?m){cue}", (command, failed))
+        step = _pattern(command.rpartition(" && ")[2])
+        cue = rf"{step}.{{0,80}}\b(?:before|first|after)\b|\b(?:before|first|only after|until|fresh)\b.{{0,80}}{step}"
+        return Advice(Reason("advice.run-first", command=command, failed=failed), cue, (command, failed))
     if option := way_out.without:
         cue = rf"\b(?:no|not|never|without|omit)\b.{{0,40}}{_pattern(option)}"
         return Advice(Reason("advice.run-without", command=command, option=option), cue, (command,))

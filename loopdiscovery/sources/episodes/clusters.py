@@ -30,6 +30,11 @@ class Cluster:
     symptoms: tuple["Cluster", ...] = ()  # those that it was joined from, since one step cures them all
 
     @property
+    def is_a_slip(self) -> bool:
+        """An error that agents make in any repository."""
+        return self.signal.cause in (Cause.GLOB, Cause.SHELL_SYNTAX, Cause.IN_USE, Cause.GIT_USE)
+
+    @property
     def count(self) -> int:
         return len(self.matches)
 

@@ -19,7 +19,6 @@ from loopdiscovery.sources.sessions.signatures.purposes import activity_of
 from loopdiscovery.syntax.redaction import has_placeholder
 from loopdiscovery.tools.catalogue.entry import Activity
 
-_SLIPS = (Cause.GLOB, Cause.SHELL_SYNTAX, Cause.IN_USE, Cause.GIT_USE)
 _TASKS_THAT_GAVE_UP = 4
 _MS_OF_A_RETRY = 30_000
 _LOOK_UPS = (Activity.UNKNOWN, Activity.PLUMBING)
@@ -53,7 +52,12 @@ def for_failure(cluster: Cluster, workload: Workload) -> Proposal | None:
     if harm is Harm.FRICTION and not _stops_work(cluster) and _is_quickly_past(cluster):
         harm = Harm.SMALL
     proposal = missing_fact(cluster, workload, title=title, fact=advice.fact, harm=harm)
-    return replace(proposal, evidence=tuple(map(_as_evidence, cluster.symptoms)))
+    evidence = tuple(map(_as_evidence, cluster.symptoms))
+    # Only a way out that tasks took is exact enough to be recognised in a page about anything.
+    if cluster.remedy and advice.cue and (page := workload.guidance.in_linked_pages(advice.cue, cluster.host)):
+        why = Reason("seen.only-a-page", owner=page.owner)
+        return replace(proposal, why=why, evidence=(cite(page.owner, Reason("seen.names-it")), *evidence))
+    return replace(proposal, evidence=evidence)
 
 
 def _as_evidence(symptom: Cluster) -> Evidence:
@@ -85,7 +89,7 @@ def _stops_work(cluster: Cluster) -> bool:
     is_work = is_reported or any(activity_of(command) not in _LOOK_UPS for command in cluster.commands)
     is_work = is_work or cluster.way_out.comes_first  # it took an install or a build
     is_understood = bool(cluster.remedy) or cluster.count > MIN_EPISODES
-    return cluster.signal.cause not in _SLIPS and is_understood and (is_work or cluster.way_out.replaces_the_command)
+    return not cluster.is_a_slip and is_understood and (is_work or cluster.way_out.replaces_the_command)
 
 
 def _title(cluster: Cluster) -> str:

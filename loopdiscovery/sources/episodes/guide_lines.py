@@ -92,6 +92,19 @@ class GuideLines:
             (one for page in pages if page.path.endswith(".md") for one in self._mentions(page, compiled)), None
         )
 
+    def in_linked_pages(self, pattern: str, host: str) -> Mention | None:
+        """In a page that the host does not load, and that one of its Rules sends agents to."""
+        docs, compiled = self._survey.reach.docs, re.compile(pattern, re.IGNORECASE)
+        guides = {guide.path for guide in self._guides}
+        pages = (
+            replace(rule, path=edge.target)
+            for rule in self.always_loaded(host)
+            if rule.path in docs
+            for edge in docs[rule.path].edges
+            if edge.target in docs and edge.target not in guides
+        )
+        return next((one for page in pages for one in self._mentions(page, compiled) if not one.warns), None)
+
     def can_load(self, guide: Guide, host: str) -> bool:
         return host in guide.hosts or host not in self._hosts
 

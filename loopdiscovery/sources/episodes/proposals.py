@@ -52,8 +52,7 @@ def recurring(cluster: Cluster, proposal: Proposal, workload: Workload) -> Recur
 def _weight(cluster: Cluster, proposal: Proposal) -> int:
     if proposal.harm in (Harm.FRICTION, Harm.REWORK):
         return _calls_lost(cluster)
-    is_a_slip = cluster.kind is SignalKind.FAILURE and proposal.standing is Standing.LACKING
-    return 0 if is_a_slip else cluster.count  # after any fault in the repository's own files
+    return 0 if cluster.is_a_slip else cluster.count  # a slip comes after any fault in the repository's own files
 
 
 def _calls_lost(cluster: Cluster) -> int:

@@ -93,8 +93,8 @@ def _culprit(step: Step, seen: SeenError) -> Invocation | None:
     if running:
         return next((run.invocation for run in running if run.passed is False), running[0].invocation)
     unnamed = (each for each in step.invocations if is_known_program(basename(each.program)) and not each.command)
-    own = (each for each in unnamed if each.program not in known.INTERPRETERS or "--help" in each.words)
-    return next(own, None) if step.failed else None
+    suspects = (each for each in unnamed if each.program not in known.INTERPRETERS or "--help" in each.words)
+    return next(suspects, None) if step.failed else None
 
 
 def _prints_logs(step: Step, invocation: Invocation) -> bool:
