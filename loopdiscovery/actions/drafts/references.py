@@ -1,10 +1,12 @@
 """Correct a path, link or command in a guide or doc."""
 
 import re
+from itertools import product
 
 from loopdiscovery.actions.drafts.editing import markdown
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.actions.drafts.renaming import would_mislead
 from loopdiscovery.assets.references.suggestions import without_climb
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.survey import Survey
@@ -17,6 +19,8 @@ from loopdiscovery.syntax.editing.document import Document
 
 _LINES_IN_A_LINK = 3
 _MADE = re.compile(r"(?i)generat|written|created")  # such a file may only have been taken out of Git
+_STAMP = re.compile(r"(?i)(last[ _-](?:modified|updated|reviewed))\W{1,6}\d{4}-")
+_HEADER_LINES = 15
 _BRANCH = re.compile(r"[\s│|]*[├└|`+][─-]")
 
 
@@ -31,6 +35,9 @@ def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
     document = patch.edit(source.path)
     if source != place:
         patch.left_open.append(finding)
+    _refuse_if_dated(document, survey)
+    if new and not drift.is_link and would_mislead(document, source.line, drift, survey):
+        raise NoDraftError(Reason("draft.would-mislead", place=place, target=finding.target, new=new))
     if not new:
         _drop_entry(patch, document, source.line, drift, survey)
     elif drift.is_link:
@@ -48,15 +55,28 @@ def shorten(patch: Patch, finding: Finding, survey: Survey) -> None:
     raise NoDraftError(Reason("draft.what-to-move", path=finding.path))
 
 
+def _refuse_if_dated(document: Document, survey: Survey) -> None:
+    """A Gate may hold a guide's stamp to its last commit, and a draft does not know the day."""
+    if stamp := _STAMP.search("\n".join(document.lines[:_HEADER_LINES])):
+        scripts = sorted({leaf.tool for gate in survey.gates.gates for leaf in gate.leaves if leaf.opaque})
+        for script in filter(survey.snapshot.is_file, scripts):
+            if stamp[1].lower() in (survey.snapshot.text(script) or "").lower():
+                raise NoDraftError(Reason("draft.dated-guide", script=script, path=document.path))
+
+
 def _relink(document: Document, number: int, old: str, new: str) -> None:
     """Its label stays, unless that is the file's old name."""
     if f"<{old}" not in document[number]:
         new = re.sub(r"[ ()<>]", lambda mark: f"%{ord(mark[0]):02X}", new)
     rewrite(document, number, old, new, "](" if f"]({old}" in document.lines[number - 1] else "")
-    for spelt in (str, without_climb, basename) if "." in basename(old) and "%" not in new else ():
-        for mark in ("", "`"):
-            before, after = (f"[{mark}{spelt(path)}{mark}]({new})" for path in (old, new))
-            document[number] = document[number].replace(before, after)
+    if "." not in basename(old) or "%" in new:
+        return
+    labels = [(spelt(old), spelt(new)) for spelt in (str, without_climb)]
+    ends = [path.rstrip("/").split("/") for path in (old, new)]
+    for count in range(1, min(map(len, ends)) + 1):  # a label may be any end of the path
+        labels.append(("/".join(ends[0][-count:]), "/".join(ends[1][-count:]) + "/" * new.endswith("/")))
+    for (was, now), mark in product(labels, ("", "`")):
+        document[number] = document[number].replace(f"[{mark}{was}{mark}]({new})", f"[{mark}{now}{mark}]({new})")
 
 
 def _redraw(document: Document, number: int, old: str, new: str) -> None:

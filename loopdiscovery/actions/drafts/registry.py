@@ -107,7 +107,7 @@ def _close_findings(patch: Patch, dossier: Dossier, survey: Survey) -> None:
 def _close_gaps(patch: Patch, wanted: ToRun, dossier: Dossier, survey: Survey) -> None:
     gaps = [part for part in wanted.parts if part.enforcement.is_gap]
     if not gaps and not wanted.tests:
-        raise NoDraftError(Reason("draft.no-command"))
+        raise NoDraftError(Reason("draft.no-tests-ready" if dossier.case.all(ToRun) else "draft.no-command"))
     unrun = [part for part in gaps if not _has_a_place_at_fault(part, dossier)]
     faults = {(part.fault_at, part.missed): part for part in gaps if _has_a_place_at_fault(part, dossier)}
     for part in faults.values():

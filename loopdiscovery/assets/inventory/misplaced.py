@@ -98,6 +98,10 @@ def unsearched(layout: Layout) -> Iterator[Sighting]:
             yield Sighting(_RULE, root.below(name), name, conditional(reason))
         elif wanted != name:
             yield Sighting(_RULE, root.below(name), name, off(Reason("inventory.name-near-miss", wanted=wanted)))
+    for name in layout.snapshot.children(".claude"):
+        if name.lower() == "claude.md" and not layout.snapshot.exists(".claude/CLAUDE.md"):
+            reason = Reason("inventory.name-case", wanted=".claude/CLAUDE.md")
+            yield Sighting(_RULE, root.below(f".claude/{name}"), name, conditional(reason))
     for path in layout.snapshot.named("SKILL.md"):
         if basename(path) == "SKILL.md":
             spot = Spot(layout, "", path, _origin_of_skill(layout, path))

@@ -69,7 +69,9 @@ class Run:
     @property
     def can_have_company(self) -> bool:
         """A new check may join its job. One that pushes corrections would lose them when the check failed."""
-        return not self.ships and not self.gate.pushes_changes
+        is_late = bool(self.gate.events) and "pull_request" not in self.gate.events
+        is_named_so = not _SHIPPING.isdisjoint(words_of(self.gate.name))
+        return not self.ships and not self.gate.pushes_changes and not (is_late and is_named_so)
 
     @property
     def later(self) -> list[Run]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from loopdiscovery.assets.checks.suites.collection import Limit
 from loopdiscovery.assets.checks.suites.languages import GO, JAVASCRIPT, PYTHON, RUST
 from loopdiscovery.assets.checks.suites.suite import Gap
 from loopdiscovery.assets.gates.gate import Gate
@@ -11,15 +12,22 @@ from loopdiscovery.guidance.enforcing.gate_runs import Run
 from loopdiscovery.guidance.enforcing.held_checks import checks_the_code
 from loopdiscovery.guidance.enforcing.scope import passes
 from loopdiscovery.guidance.survey import Survey
-from loopdiscovery.repo.paths import ancestors, parent
+from loopdiscovery.repo.paths import ancestors, is_within, join, parent
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import is_scanner
-from loopdiscovery.tools.command import Command
-from loopdiscovery.tools.names import suites_in
-from loopdiscovery.tools.node.packages import manager_of, members
+from loopdiscovery.tools.command import Command, Context
+from loopdiscovery.tools.names import activity_of, is_umbrella, suites_in, word_set, words_of
+from loopdiscovery.tools.node.packages import manager_of, members, workspace_root
 
 _OTHER_LISTS = ("requirements.txt", "setup.py", "Pipfile", "poetry.lock", "uv.lock", "environment.yml")
 _NEEDS_A_SERVER = re.compile(rb"DATABASE_URL|REDIS_URL|MONGO\w*_UR[IL]|sqlx::test")
+_IMPORTS_A_CLIENT = re.compile(
+    rb"(?m)^(?:(?:from|import) (?:[\w.]+\.)?(?:db|database|psycopg2?|asyncpg|pymongo|motor|pymysql|redis|nats|pika)\b"
+    rb"""(?! *[,{]| from)|import (?!type\b).* from ["']"""
+    rb"""(?:pg|postgres|mysql2|mongodb|mongoose|(?:io)?redis|[\w@~./-]*/(?:db|prisma))["'])"""
+)
+_STANDS_IN = re.compile(rb"(?i)sqlite|:memory:|mock|fake|pglite|testcontainers|memory-server|monkeypatch")
+_OF_ANY_SUITE = word_set("test tests spec specs unit src lib app packages py js ts go run ci all")
 
 
 class Home(NamedTuple):
@@ -36,7 +44,7 @@ def home_of_step(gap: Gap, survey: Survey) -> Home:
 
     def unfitness(run: Run) -> tuple[bool, ...]:
         is_nearest = gap.run is not None and run.place == gap.run.place
-        is_elsewhere = run.leaf.cwd != gap.folder
+        is_elsewhere = run.leaf.cwd != gap.folder and not _tests_the_workspace(run, gap, survey)
         is_late = bool(run.gate.events) and "pull_request" not in run.gate.events
         activity = run.check.activity
         return is_late, activity is Activity.BUILD, is_elsewhere, not is_nearest, activity is not Activity.TEST
@@ -51,6 +59,14 @@ def home_of_step(gap: Gap, survey: Survey) -> Home:
     return Home(next((path for path in paths if not survey.snapshot.exists(path)), ".github/workflows/test.yml"))
 
 
+def _tests_the_workspace(run: Run, gap: Gap, survey: Survey) -> bool:
+    """Its job has what the workspace's tests need, which a job that lints the very package may not."""
+    if gap.language is not JAVASCRIPT or run.check.activity is not Activity.TEST:
+        return False
+    root = workspace_root(survey.snapshot, gap.folder)
+    return root is not None and root == workspace_root(survey.snapshot, run.leaf.cwd)
+
+
 def _suits(run: Run, gap: Gap) -> bool:
     if not run.gate.on_change or run.ships or not checks_the_code(run):
         return False
@@ -61,11 +77,20 @@ def _suits(run: Run, gap: Gap) -> bool:
         (gate.events and "pull_request" not in gate.events) or any(map(_is_other_work, gate.leaves))
     ):
         return False
+    if not is_testing and gap.language is PYTHON and not _has_a_project(gate):
+        return False
+    if gate.callers and not is_testing:  # it serves other projects too
+        return False
     if gap.language is JAVASCRIPT and run.leaf.cwd != gap.folder and any(map(_installs_a_part, gate.leaves)):
         return False
     suffixes = run.leaf.use.entry.suffixes.replace("javascript", ".ts").replace(".", "").split()
     is_nearest = gap.run is not None and run.place == gap.run.place
     return is_nearest or not set(suffixes).isdisjoint(gap.language.suffixes.split())
+
+
+def _has_a_project(gate: Gate) -> bool:
+    """A job that runs one linter has nothing of the project installed."""
+    return any(leaf.activity in (Activity.INSTALL, Activity.LOCK, Activity.TEST) for leaf in gate.leaves)
 
 
 def _is_other_work(leaf: Command) -> bool:
@@ -84,7 +109,39 @@ def needs_a_server(tests: Sequence[str], survey: Survey) -> bool:
     """pytest's fixtures connect on behalf of the tests below them."""
     folders = {folder for test in tests if test.endswith(".py") for folder in ("", *ancestors(test))}
     paths = (*tests, *(path for path in survey.snapshot.named("conftest.py") if parent(path) in folders))
-    return any(_NEEDS_A_SERVER.search(survey.snapshot.read_bytes(path) or b"") for path in paths)
+    texts = (survey.snapshot.read_bytes(path) or b"" for path in paths)
+    return any(
+        _NEEDS_A_SERVER.search(text) or (_IMPORTS_A_CLIENT.search(text) and not _STANDS_IN.search(text))
+        for text in texts
+    )
+
+
+def needs_more(gap: Gap, survey: Survey) -> bool:
+    """The tests reach for a server, or the project's own test task passes them over."""
+    if needs_a_server(gap.files, survey):
+        return True
+    tasks = (one for one in survey.expander.targets() if one.name == "test" and is_within(gap.folder, one.cwd))
+    for task in tasks if gap.language is PYTHON else ():
+        for leaf in survey.expander.expand(task.command, Context(path="", line=1, cwd=task.cwd)):
+            ignored = (join(leaf.cwd, path) for path in re.findall(r"--ignore[= ](\S+)", str(leaf)))
+            if any(path and is_within(file, path) for path in ignored for file in gap.files):
+                return True
+    return False
+
+
+def is_for_one_purpose(gap: Gap) -> bool:
+    """The list that leaves them out is that of a task which is named for something else, and is no place for them."""
+    leaf = gap.run.leaf if gap.run and gap.left.limit is Limit.OPERANDS else None
+    calls = [hop.text.split() for hop in leaf.chain[-2:-1]] if leaf else []
+    if not (leaf and calls and (name := next((word for word in reversed(calls[0]) if word[0].isalpha()), ""))):
+        return False
+    listed, left = (set(words_of(" ".join(paths))) for paths in (leaf.args, gap.files))
+    subject = (
+        (set(words_of(name)) & listed) - _OF_ANY_SUITE - set(words_of(" ".join(a for a in leaf.args if a[:1] == "-")))
+    )
+    is_one_file = sum("." in arg.rpartition("/")[2].strip(".") for arg in leaf.args) == 1
+    is_general = activity_of(name) is Activity.TEST or is_umbrella(name)
+    return bool(subject - left) or (is_one_file and not is_general)
 
 
 def can_run_as_it_is(gap: Gap, survey: Survey) -> bool:
@@ -94,7 +151,7 @@ def can_run_as_it_is(gap: Gap, survey: Survey) -> bool:
     snapshot = survey.snapshot
     if gap.language is JAVASCRIPT and _is_in_doubt(gap, survey):
         return False
-    if needs_a_server(gap.files, survey):
+    if needs_more(gap, survey):
         return False
     if gap.language is PYTHON and not gap.command.startswith("uv "):
         is_declared = snapshot.is_file("requirements.txt") or bool(snapshot.toml("pyproject.toml")["project"])
@@ -111,4 +168,16 @@ def _is_in_doubt(gap: Gap, survey: Survey) -> bool:
         return True
     is_bare = not gap.starter.script and gap.tool != "node --test"
     others = (suite for suite in survey.suites if suite.folder == folder and suite.tool != gap.tool)
+    if not gap.starter.script and _has_its_own_runner(folder, survey):
+        return True
     return is_bare and any(suite.defined_at.path.endswith("package.json") for suite in others)
+
+
+def _has_its_own_runner(folder: str, survey: Survey) -> bool:
+    """A test script that cannot be followed may be what prepares and starts these tests."""
+    tasks = (one for one in survey.expander.targets() if one.cwd == folder and activity_of(one.name) is Activity.TEST)
+    context = Context(path="", line=1, cwd=folder)
+    leaves = (
+        leaf for task in tasks if not suites_in(task.name) for leaf in survey.expander.expand(task.command, context)
+    )
+    return any(leaf.opaque and survey.snapshot.is_file(leaf.tool) for leaf in leaves)

@@ -22,7 +22,7 @@ from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.sources.files.guide_lines import lines_that_give
-from loopdiscovery.sources.files.suite_homes import Home, home_of_step
+from loopdiscovery.sources.files.suite_homes import Home, home_of_step, is_for_one_purpose, needs_more
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, about
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -103,7 +103,11 @@ def _proposal(cause: str, gaps: list[Gap], survey: Survey) -> Proposal:
         gate = Owner(AssetKind.GATE, homes[0].path, homes[0].after or None)
     else:
         gate = Owner(AssetKind.GATE, (job or first.place).path, (job or first.place).line)
-    owner = Owner(AssetKind.GATE, first.place.path, first.place.line) if has_limit else gate
+    owner = (
+        Owner(AssetKind.GATE, first.place.path, first.place.line)
+        if has_limit and not is_for_one_purpose(first)
+        else gate
+    )
     notes = [(Role.PRIMARY, gap.place, finding_of(gap).message) for gap in gaps]
     notes += (
         [(Role.SUPPORTING, job, Reason("suite.runs-the-nearest"))] if job and first.run and job != first.place else []
@@ -112,7 +116,7 @@ def _proposal(cause: str, gaps: list[Gap], survey: Survey) -> Proposal:
         title=_title(gaps),
         standing=Standing.LACKING,
         why=cause_of(first, len(files)) if has_limit else _no_step(gaps),
-        fix=Reason("suite.fix-by-hand") if first.by_hand else _fix(gaps, homes),
+        fix=Reason("suite.fix-by-hand") if first.by_hand else _fix(gaps, homes, survey),
         done_if=Reason("suite.done-if", path=home_of(first.files) or first.files[0], gate=basename(gate.path)),
         current=Owner(AssetKind.GATE, job.path, job.line) if job else None,
         proposed=owner,
@@ -177,7 +181,7 @@ def _no_step(gaps: list[Gap]) -> Reason:
     return Reason("suite.nowhere", tools=tools, folders=_folders(gaps) if any(gap.folder for gap in gaps) else ())
 
 
-def _fix(gaps: list[Gap], homes: list[Home]) -> Reason:
+def _fix(gaps: list[Gap], homes: list[Home], survey: Survey) -> Reason:
     first, left = gaps[0], gaps[0].left
     if left.limit is Limit.NO_STEP:
         named = (basename(h.path) if h.gate else Reason("suite.new-workflow", path=basename(h.path)) for h in homes)
@@ -187,12 +191,15 @@ def _fix(gaps: list[Gap], homes: list[Home]) -> Reason:
             tools = tuple(dict.fromkeys(gap.tool for gap in gaps if gap.tool != JAVASCRIPT.tool))
             return Reason("suite.fix-no-command", tools=tools, folders=folders, paths=gates)
         needy = first.needs_set_up.args["word"] if first.needs_set_up else ""
-        return Reason("suite.fix-no-step", steps=steps_for(gaps), paths=gates, needy=needy)
+        later = [] if needy else [gap for gap in gaps if needs_more(gap, survey)]
+        steps = steps_for([gap for gap in gaps if gap not in later]) or steps_for(gaps)
+        return Reason("suite.fix-no-step", steps=steps, paths=gates, needy=needy, later=_folders(later))
     paths = tuple(dict.fromkeys(path for gap in gaps for path in gap.paths))
     if left.limit is Limit.BUILD_TAG:  # Go tests packages
         paths = tuple(dict.fromkeys(parent(path) or "." if path.endswith(".go") else path for path in paths))
     kind: str = "list" if left.name == "testpaths" else left.limit
     kind = "out-of-reach" if kind is Limit.PATTERN and not first.has_neighbours else kind
+    kind = "own-step" if is_for_one_purpose(first) else kind
     return Reason(f"suite.fix-{kind}", paths=paths, name=left.name, entry=left.entry, command=first.tool)
 
 

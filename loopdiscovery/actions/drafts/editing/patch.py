@@ -5,7 +5,7 @@ from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.reasons import Reason, Say
 from loopdiscovery.model.records import replace
-from loopdiscovery.repo.paths import ancestors, join
+from loopdiscovery.repo.paths import ancestors, basename, join, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.editing.document import Document
 
@@ -34,9 +34,9 @@ class Patch:
         self.edit(self._free(path)).append(text.removesuffix("\n").split("\n"))
 
     def move(self, path: str, to: str) -> None:
-        if self._free(to) in self._moves.values():
+        if self._free(to, path) in self._moves.values():
             raise NoDraftError(Reason("edit.same-destination", path=to))
-        self._moves[self._real(path)] = self._free(to)
+        self._moves[self._real(path)] = self._free(to, path)
 
     def make_executable(self, path: str) -> None:
         self._executables.add(self._real(path))
@@ -65,12 +65,12 @@ class Patch:
         except UnicodeDecodeError:
             raise NoDraftError(Reason("edit.not-utf8", path=path)) from None
 
-    def _free(self, path: str) -> str:
+    def _free(self, path: str, moved: str = "") -> str:
         if self._snapshot.exists(path):
             raise NoDraftError(Reason("edit.exists", path=path))
-        return self._real(path)
+        return self._real(path, moved)
 
-    def _real(self, path: str) -> str:
+    def _real(self, path: str, moved: str = "") -> str:
         snapshot = self._snapshot
         if join("", path) != path or ".git" in path.lower().split("/") or snapshot.in_submodule(path):
             raise NoDraftError(Reason("edit.outside", path=path))
@@ -82,6 +82,9 @@ class Patch:
         real = join(snapshot.resolve(home) or "", path[len(home) :].lstrip("/")) or path
         if snapshot.is_file(home) or any(part in snapshot.symlinks for part in (real, *ancestors(real))):
             raise NoDraftError(Reason("edit.dead-end", path=path))
+        twins = (name for name in snapshot.children(parent(real)) if name.lower() == basename(real).lower())
+        if (twin := next(twins, "")) and under(parent(real), twin) != moved:  # they are one file on macOS and Windows
+            raise NoDraftError(Reason("edit.other-case", path=real, twin=twin))
         if snapshot.is_ignored(real):
             raise NoDraftError(Reason("edit.ignored", path=real))
         return real

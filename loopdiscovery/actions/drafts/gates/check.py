@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from loopdiscovery.actions.drafts.editing.commands import from_root, located, runnable
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
@@ -12,7 +13,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.syntax.plain_text import shorten
 from loopdiscovery.tools.catalogue.entry import Activity
-from loopdiscovery.tools.command import Context
+from loopdiscovery.tools.command import Command, Context
 
 _TITLES = {
     Activity.FORMAT: "patch.step-format",
@@ -25,7 +26,7 @@ _TITLES = {
 }
 _TASK_RUNNERS = ("npm", "pnpm", "yarn", "make", "just", "task", "mise")
 _READS_A_BUILD = re.compile(r"\b(?:join|resolve)\([^)\n]{0,80}\bdist\b")
-_NOT_UNATTENDED = r"(?<![a-z])(?:watch|interactive|serve|--ui)(?![\w=-])"
+_NOT_UNATTENDED = r"(?<![a-z])(?:watch|interactive|serve|--ui|--open)(?![\w=-])"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,6 +38,7 @@ class Check:
     needs: frozenset[str] = frozenset()  # programs
     runs: frozenset[tuple[str, str]] = frozenset()  # each tool, with its arguments and folder
     is_opaque: bool = False
+    leaves: tuple[Command, ...] = ()
 
     @property
     def from_root(self) -> str:
@@ -48,7 +50,21 @@ def check_for(part: Part, survey: Survey) -> Check:
     if not part.check_command or (use.activity is Activity.PLUMBING and not survey.snapshot.is_file(part.key)):
         raise NoDraftError(Reason("draft.no-check-command", tool=part.key))
     check, title = new_check(part.check_command, survey), _TITLES.get(use.activity)
+    _refuse_if_it_skips_a_step(part.leaf, check, survey)
     return replace(check, title=Reason(title, tool=use.key), label=use.key) if title else check
+
+
+def _refuse_if_it_skips_a_step(leaf: Command, check: Check, survey: Survey) -> None:
+    """A tool that reads imports cannot be taken out of a script that generates or builds them first."""
+    if not leaf.chain[1:] or leaf.activity not in (Activity.TYPECHECK, Activity.TEST):
+        return
+    call = leaf.chain[-2]
+    context = Context(path="", line=1, cwd=leaf.cwd)
+    before = takewhile(lambda one: str(one) != str(leaf), survey.expander.expand(call.text, context))
+    for one in before:
+        if one.activity in (Activity.BUILD, Activity.GENERATE) and (str(one), one.cwd) not in check.runs:
+            lack = Reason("draft.lacks-step", command=str(one))
+            raise NoDraftError(Reason("draft.unprepared", command=check.command, lack=lack))
 
 
 def new_check(written: str, survey: Survey) -> Check:
@@ -76,4 +92,5 @@ def new_check(written: str, survey: Survey) -> Check:
         needs=frozenset(needed_by(leaves, survey.snapshot)),
         runs=frozenset((str(leaf), leaf.cwd) for leaf in leaves),
         is_opaque=any(leaf.activity is Activity.UNKNOWN for leaf in leaves),
+        leaves=tuple(leaves),
     )

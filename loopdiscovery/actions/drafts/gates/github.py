@@ -6,16 +6,18 @@ from dataclasses import dataclass
 
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
-from loopdiscovery.actions.drafts.gates import toolchains
+from loopdiscovery.actions.drafts.gates import preparation, python_packages, runtimes, toolchains
 from loopdiscovery.actions.drafts.gates.check import Check
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.repo.paths import basename, join
+from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.command import Command
+from loopdiscovery.tools.folders import nearest_file
 
 _CRONS = {
     "daily|nightly|(?:every|each) (?:day|night)": "17 4 * * *",
@@ -23,6 +25,7 @@ _CRONS = {
     "monthly|(?:every|each|a) month": "17 4 1 * *",
 }
 _RUST_COMPONENTS = {"cargo clippy": "clippy", "cargo fmt": "rustfmt"}
+_PACKAGES = {toolchains.PACKAGES: Reason("draft.node-packages"), python_packages.PROJECT: Reason("draft.own-packages")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,8 @@ class _Slot:
     job: Node
     after: Node
     have: set[str]
+    stock: frozenset[str]  # what its runner comes with
+    earlier: Sequence[Command]
 
 
 def job_of(gate: Gate, snapshot: Snapshot) -> Node:
@@ -53,13 +58,19 @@ def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, sur
     if not slots:
         has_secrets = "pull_request_target" in gate.events
         raise NoDraftError(Reason("draft.job-has-secrets" if has_secrets else "draft.job-unfit", job=gate.name))
-    slot = next((slot for slot in slots if needs <= slot.have), slots[0])
+    ready = [slot for slot in slots if not any(preparation.lacking(check, slot.earlier, survey) for check in checks)]
+    slot = next((slot for slot in ready if needs <= slot.have | slot.stock), (ready or slots)[0])
+    preparation.require(checks, slot.earlier, survey)
+    if slot.gate.callers and "inputs." in str(slot.job.plain()) and any(check.leaves for check in checks):
+        raise NoDraftError(Reason("draft.job-is-shared", job=slot.gate.name))
     if slot.gate is not gate:
         patch.notes.append(Reason("draft.other-job", job=slot.gate.name, path=slot.gate.path))
-    setup = [*_setup(patch, checks, slot.have, snapshot), *_rust_components(checks, slot.job)]
+    setup = [*_setup(patch, checks, slot.have, slot.stock, snapshot), *_rust_components(checks, slot.job, snapshot)]
     steps = [*setup, *(_step(check, patch.say(check.title) if "name" in slot.after else "") for check in checks)]
     if condition := " ".join(slot.after["if"].text.split()):  # what they rely on may be set up under it
         steps = [{**dict(list(step.items())[:1]), "if": condition, **step} for step in steps]
+    elif patch.checks and not setup:  # or a suite that fails would hide those added after it
+        steps = [{**step, "if": "${{ !cancelled() }}"} for step in steps]
     defaults = [each["defaults"]["run"] for each in (slot.job, snapshot.yaml(slot.gate.path))]
     usual = next((each["working-directory"].text for each in defaults if each["working-directory"]), "")
     shell = next((each["shell"].text for each in defaults if each["shell"]), "")
@@ -85,7 +96,7 @@ def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Surve
         {"name": name},
         {"on": events},
         {"permissions": {"contents": "read"}},
-        {"jobs": {name: _job(patch, checks, snapshot)}},
+        {"jobs": {name: _job(patch, checks, survey)}},
     ]
     patch.create(path, "\n\n".join("\n".join(yaml.mapping(section)) for section in sections))
     patch.checks += (check.from_root for check in checks)
@@ -96,15 +107,23 @@ def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Surve
 def add_job(patch: Patch, path: str, checks: Sequence[Check], survey: Survey) -> None:
     """To a workflow that this patch has made."""
     name = re.sub(r"\W+", "-", f"{checks[0].folder} {checks[0].label}", flags=re.ASCII).strip("-")
-    lines = yaml.mapping({"jobs": {f"test-{name}": _job(patch, checks, survey.snapshot)}})
+    lines = yaml.mapping({"jobs": {f"test-{name}": _job(patch, checks, survey)}})
     patch.edit(path).append(list(lines)[1:])
     patch.checks += (check.from_root for check in checks)
 
 
-def _job(patch: Patch, checks: Sequence[Check], snapshot: Snapshot) -> yaml.Fields:
+def _job(patch: Patch, checks: Sequence[Check], survey: Survey) -> yaml.Fields:
+    snapshot, checkout = survey.snapshot, "actions/checkout@v4"
+    preparation.require(checks, (), survey)
+    inputs: dict[str, object] = {"persist-credentials": False}
+    if any(leaf.activity is not Activity.FORMAT for check in checks for leaf in check.leaves):
+        for step, _ in runtimes.own_steps(checkout, snapshot):
+            own = ((key, step["with"][key].text) for key in ("submodules", "lfs"))
+            inputs |= {key: text == "true" or text for key, text in own if text in ("true", "recursive")}
     steps: list[yaml.Fields] = [
-        {"uses": toolchains.action("actions/checkout@v4", snapshot), "with": {"persist-credentials": False}},
-        *_setup(patch, checks, set(toolchains.ON_GITHUB), snapshot),
+        {"uses": runtimes.action(checkout, snapshot), "with": inputs},
+        *_setup(patch, checks, set(), toolchains.ON_GITHUB, snapshot),
+        *_rust_components(checks, Node(), snapshot),
         *(_step(check) for check in checks),
     ]
     return {"runs-on": "ubuntu-latest", "steps": [_fitted(step, "", False) for step in steps]}
@@ -126,7 +145,7 @@ def _slot(gate: Gate, after: int, folder: str, snapshot: Snapshot) -> Iterator[_
     names = [name for node in sure for name in _actions(node, snapshot)]
     image = job["container"].text or job["container"]["image"].text
     have = toolchains.provided_by(leaves, [*names, image], folder, snapshot)
-    yield _Slot(gate, job, nodes[-1], have if image else have | toolchains.ON_GITHUB)
+    yield _Slot(gate, job, nodes[-1], have, frozenset() if image else toolchains.ON_GITHUB, leaves)
 
 
 def _actions(step: Node, snapshot: Snapshot) -> list[str]:
@@ -143,23 +162,28 @@ def _only_checks(gate: Gate) -> bool:
     return any(use.checks for use in uses) and not has_other_work
 
 
-def _setup(patch: Patch, checks: Sequence[Check], have: set[str], snapshot: Snapshot) -> list[yaml.Fields]:
-    """Folder by folder, since each may have packages of its own."""
-    steps: list[yaml.Fields] = []
-    for check in checks:
-        supplied = toolchains.setup_steps(set(check.needs - have), have, check.folder, snapshot)
-        steps += [step for step in supplied if step not in steps]
-    if missing := sorted({need for check in checks for need in check.needs} - have):
-        programs = tuple(Reason("draft.node-packages") if one == toolchains.PACKAGES else one for one in missing)
-        patch.notes.append(Reason("draft.installs", programs=programs))
-    return steps
+def _setup(
+    patch: Patch, checks: Sequence[Check], have: set[str], stock: frozenset[str], snapshot: Snapshot
+) -> list[yaml.Fields]:
+    """Folder by folder, since each may have packages of its own. A job has room for one version of each runtime."""
+    steps: dict[object, yaml.Fields] = {}
+    for folder in dict.fromkeys(check.folder for check in checks):
+        needs = {need for check in checks if check.folder == folder for need in check.needs}
+        for step in toolchains.setup_steps(needs, have, folder, snapshot, stock):
+            steps.setdefault(step.get("uses") or str(step), step)
+    if missing := sorted({need for check in checks for need in check.needs} - have - stock):
+        patch.notes.append(Reason("draft.installs", programs=tuple(_PACKAGES.get(one, one) for one in missing)))
+    return list(steps.values())
 
 
-def _rust_components(checks: Sequence[Check], job: Node) -> list[yaml.Fields]:
-    """An action that installs a toolchain leaves out Clippy and rustfmt unless it is asked for them."""
-    text, runs = str(job.plain()), " ".join(command for check in checks for command, _ in check.runs)
+def _rust_components(checks: Sequence[Check], job: Node, snapshot: Snapshot) -> list[yaml.Fields]:
+    """A toolchain that an action or a file chooses comes without Clippy and rustfmt, unless it asks for them."""
+    path = nearest_file(snapshot, checks[0].folder, ("rust-toolchain.toml", "rust-toolchain"))
+    text = f"{job.plain()} {path and (path, snapshot.text(path))}"
+    runs = " ".join(command for check in checks for command, _ in check.runs)
     lacking = [part for command, part in _RUST_COMPONENTS.items() if command in runs and part not in text]
-    return [{"run": f"rustup component add {' '.join(lacking)}"}] if lacking and "toolchain" in text else []
+    step = {"run": f"rustup component add {' '.join(lacking)}", "working-directory": parent(path or "")}
+    return [step] if lacking and "toolchain" in text else []
 
 
 def _step(check: Check, name: str = "") -> yaml.Fields:

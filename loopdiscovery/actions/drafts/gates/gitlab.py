@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from loopdiscovery.actions.drafts.editing.commands import from_root
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
-from loopdiscovery.actions.drafts.gates import toolchains
+from loopdiscovery.actions.drafts.gates import preparation, toolchains
 from loopdiscovery.actions.drafts.gates.check import Check
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.survey import Survey
@@ -22,11 +22,12 @@ def add_commands(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, 
     others = (each for each in survey.gates.gates if each.system == gate.system and each.on_change and not each.filters)
     gate = next((each for each in (gate, *others) if needs <= _have(each, folder, snapshot)), gate)
     script, have = snapshot.yaml(gate.path)[gate.name]["script"], _have(gate, folder, snapshot)
-    setup = list(toolchains.setup_steps(needs - have, have, folder, snapshot))
+    setup = list(toolchains.setup_steps(needs, have, folder, snapshot))
     if not script or script.text_line < gate.line:
         raise NoDraftError(Reason("draft.shared-script", job=gate.name))
     if any("uses" in step for step in setup):
         raise NoDraftError(Reason("draft.no-image", path=gate.path, program=min(needs - have)))
+    preparation.require(checks, gate.leaves, survey)
     commands = [
         *(['cd "$CI_PROJECT_DIR"'] if any(leaf.cwd for leaf in gate.leaves if len(leaf.chain) == 1) else []),
         *(from_root(str(step["run"]), str(step.get("working-directory", ""))) for step in setup),

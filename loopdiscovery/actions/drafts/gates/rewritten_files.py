@@ -55,7 +55,7 @@ def compare(patch: Patch, part: Part, survey: Survey) -> None:
     has_twin = part.check_command and not part.check_command.endswith("git diff --exit-code")
     if has_twin and not leaf.use.fails_on_the_rest and (gate.system == "github-actions" or not leaf.use.rewrites):
         # It goes first, since it would always pass on files that have just been rewritten.
-        add_to(patch, [replace(check_for(part, survey), needs=frozenset())], gate, step.line - 1, survey)
+        add_to(patch, [replace(check_for(part, survey), needs=frozenset(), leaves=())], gate, step.line - 1, survey)
     else:
         _add_diff(patch, gate, leaf, survey)
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.actions.drafts.gates import python_packages, runtimes
 from loopdiscovery.assets.checks.main_tools import is_foreign_to_node
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
@@ -16,6 +17,7 @@ from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.node.managers import LOCK_FILES
+from loopdiscovery.tools.node.packages import manager_of
 
 PACKAGES = "node_modules/"  # needed and provided like a program
 EVERYWHERE = frozenset({"sh", "bash", "git", "make", "test"})
@@ -36,33 +38,11 @@ _SAME_AS = {
 _LAUNCHERS = frozenset({"uv", "poetry", "pdm", "pipenv", "hatch", "ruby", "go", "node", "pnpm", "yarn", "bun", "mise"})
 _RUNNERS = _LAUNCHERS | {"just", "task", "tox", "nox", "poe", "deno", "composer", "pre-commit", "prek", "cargo"}
 _BY_SUFFIX = {"py": "python", "js": "node", "mjs": "node", "cjs": "node", "ts": "node", "mts": "node", "rb": "ruby"}
-_ACTIONS = {
-    "go": "actions/setup-go@v5",
-    "uv": "astral-sh/setup-uv@v6",
-    "pnpm": "pnpm/action-setup@v4",
-    "bun": "oven-sh/setup-bun@v2",
-    "deno": "denoland/setup-deno@v2",
-    "golangci-lint": "golangci/golangci-lint-action@v9",
-    "just": "extractions/setup-just@v3",
-    "mise": "jdx/mise-action@v2",
-}
 _INSTALLS = {
     lock: "npm ci" if manager == "npm" else f"{manager} install --frozen-lockfile"
     for lock, manager in LOCK_FILES.items()
 }
 _DESKTOP_CRATES = r"(?m)^(?:tauri|wry|gtk4?) *[=.]"
-_IMPORTS_THE_PROJECT = frozenset({"pytest", "mypy", "pyright", "pylint"})
-_ON_PYPI = _IMPORTS_THE_PROJECT | {
-    "ruff",
-    "black",
-    "isort",
-    "flake8",
-    "bandit",
-    "codespell",
-    "tox",
-    "nox",
-    "pre-commit",
-}
 
 
 def needed_by(leaves: Iterable[Command], snapshot: Snapshot) -> set[str]:
@@ -83,6 +63,7 @@ def needed_by(leaves: Iterable[Command], snapshot: Snapshot) -> set[str]:
         elif not is_launched:
             is_own = snapshot.is_file(leaf.tool) and basename(leaf.tool) not in _SAME_AS
             needed |= _system_libraries(leaf, snapshot)
+            needed |= {python_packages.PROJECT} if python_packages.is_imported_by(leaf, snapshot) else set()
             needed.add(_BY_SUFFIX.get(leaf.tool.rpartition(".")[2], "sh") if is_own else _program(leaf.tool))
     return needed - EVERYWHERE
 
@@ -101,7 +82,7 @@ def provided_by(leaves: Sequence[Command], names: Iterable[str], folder: str, sn
     for leaf in leaves:
         if leaf.activity in (Activity.INSTALL, Activity.LOCK):
             words += (re.split(r"[=<>@\[]", basename(arg))[0] for arg in leaf.args)
-            words += _declared_tools(snapshot) if _installs_the_project(leaf) else ()
+            words += python_packages.installed_by(leaf, snapshot)
         uses_packages = _installs(leaf) or PACKAGES in needed_by([leaf], snapshot)
         if uses_packages and _lock_file(leaf.cwd, snapshot) == _lock_file(folder, snapshot):
             have.add(PACKAGES)
@@ -110,49 +91,65 @@ def provided_by(leaves: Sequence[Command], names: Iterable[str], folder: str, sn
         have |= {
             basename(tool) for name in ("mise.toml", ".mise.toml") for tool, _ in snapshot.toml(name)["tools"].items()
         }
-    return have | ({"python"} if have & _ON_PYPI else set())
+    return have | ({"python"} if have & python_packages.TOOLS else set())
 
 
-def setup_steps(missing: set[str], have: set[str], folder: str, snapshot: Snapshot) -> Iterator[Fields]:
-    """GitHub steps that supply programs. Those with `run` alone suit any system that has Python or Node."""
-    lock = _lock_file(folder, snapshot) if PACKAGES in missing else ""
-    managers = {LOCK_FILES[name] for name in snapshot.children(parent(lock)) if name in LOCK_FILES} if lock else set()
-    if len(managers) > 1 and not snapshot.json(join(parent(lock), "package.json") or "")["packageManager"]:
-        raise NoDraftError(Reason("draft.two-lock-files", managers=tuple(sorted(managers))))  # one is likely stale
-    install = _INSTALLS.get(basename(lock), "npm install")
-    programs = (missing | {_program(install)} if PACKAGES in missing else missing) - have - {PACKAGES}
-    if unknown := sorted(programs - set(_ACTIONS) - (_ON_PYPI if "python" in have else set())):
+def setup_steps(
+    needs: set[str], have: set[str], folder: str, snapshot: Snapshot, stock: frozenset[str] = frozenset()
+) -> Iterator[Fields]:
+    """GitHub steps that supply programs. Those with `run` alone suit any system that has Python or Node.
+
+    `stock` is what the runner comes with, at versions that need not be the project's.
+    """
+    missing = needs - have
+    install, home = _install(folder, snapshot) if PACKAGES in missing else ("", "")
+    programs = (missing | {_program(install)} if install else missing) - {PACKAGES}
+    from_pypi = programs & {*python_packages.TOOLS, python_packages.PROJECT}
+    programs |= {"python"} if from_pypi else set()
+    programs |= {"node"} if programs & {"pnpm", "yarn"} else set()
+    programs |= {"go"} if "golangci-lint" in programs else set()
+    programs -= have
+    if unknown := sorted(programs - from_pypi - stock - set(runtimes.ACTIONS)):
         raise NoDraftError(Reason("draft.not-installed", program=unknown[0]))
-    if "golangci-lint" in programs and "go" not in have:
-        programs.add("go")
-    for program in sorted(programs & set(_ACTIONS)):
-        yield {"uses": action(_ACTIONS[program], snapshot), **_inputs(program, folder, snapshot)}
-    if tools := sorted(programs & _ON_PYPI):
-        project = _project_arguments(snapshot) if programs & _IMPORTS_THE_PROJECT else []
-        yield {"run": " ".join(["pip install", *project, *tools])}
-    if PACKAGES in missing:
-        yield {"run": install, "working-directory": parent(lock) if lock else folder}
+    if "yarn" in programs and _needs_corepack(folder, snapshot):
+        yield {"run": "corepack enable"}
+    for program in (program for program in runtimes.ACTIONS if program in programs):
+        yield from runtimes.set_up(program, folder, snapshot, has_one=program in stock)
+    if from_pypi:
+        yield from python_packages.install_steps(from_pypi, folder, snapshot)
+    if install:
+        yield {"run": install, "working-directory": home}
 
 
-def action(default: str, snapshot: Snapshot) -> str:
-    """At the version, or the commit, that the repository's workflows already use."""
-    pattern = re.compile(rf"uses: *[\"']?({re.escape(default.partition('@')[0])}@[\w.-]+)")
-    found = (pattern.search(snapshot.text(path) or "") for path in snapshot.files_under(".github/workflows"))
-    return next((match[1] for match in found if match), default)
+def _install(folder: str, snapshot: Snapshot) -> tuple[str, str]:
+    """The command that installs a folder's Node packages, and where it is run."""
+    lock, manager = _lock_file(folder, snapshot), manager_of(snapshot, folder)
+    if not lock:
+        if deno := _nearest(("deno.lock",), folder, snapshot):
+            return "deno install --frozen", parent(deno)
+        return f"{manager} install", parent(_nearest(("package.json",), folder, snapshot))
+    locks = {LOCK_FILES[name]: name for name in snapshot.children(parent(lock)) if name in LOCK_FILES}
+    pinned = runtimes.pinned_manager(parent(lock), snapshot)[0].partition("@")[0]
+    if (len(locks) > 1 or pinned) and pinned not in locks:  # one is likely stale
+        raise NoDraftError(Reason("draft.two-lock-files", managers=tuple(sorted({*locks, pinned} - {""}))))
+    name = locks.get(pinned, basename(lock))
+    is_modern_yarn = name == "yarn.lock" and _is_modern_yarn(folder, snapshot)
+    return "yarn install --immutable" if is_modern_yarn else _INSTALLS[name], parent(lock)
 
 
-def _inputs(program: str, folder: str, snapshot: Snapshot) -> Fields:
-    if program == "go":
-        module = _nearest(("go.mod",), folder, snapshot)
-        return {"with": {"go-version-file": module} if module else {"go-version": "stable"}}
-    if program == "golangci-lint":
-        settings = _nearest((".golangci.yml", ".golangci.yaml"), folder, snapshot)
-        if settings and snapshot.yaml(settings)["version"].text != "2":  # the action installs a release that refuses it
-            raise NoDraftError(Reason("draft.not-installed", program=program))
-        return {"with": {"install-only": True}}
-    if program == "pnpm" and not snapshot.json("package.json")["packageManager"]:
-        return {"with": {"version": "latest"}}
-    return {}
+def _is_modern_yarn(folder: str, snapshot: Snapshot) -> bool:
+    lock, pin = _nearest(("yarn.lock",), folder, snapshot), runtimes.pinned_manager(folder, snapshot)[0]
+    return bool(re.match(r"yarn@(?!1\.)", pin) or (lock and b"__metadata:" in snapshot.peek(lock)))
+
+
+def _needs_corepack(folder: str, snapshot: Snapshot) -> bool:
+    """The runner has Yarn 1, which hands over only to a release that the repository holds."""
+    settings = _nearest((".yarnrc.yml",), folder, snapshot)
+    if not _is_modern_yarn(folder, snapshot) or (settings and snapshot.yaml(settings)["yarnPath"]):
+        return False
+    if not runtimes.pinned_manager(folder, snapshot)[0].startswith("yarn@"):
+        raise NoDraftError(Reason("draft.not-installed", program="yarn"))
+    return True
 
 
 def _program(command: str) -> str:
@@ -176,23 +173,6 @@ def _system_libraries(leaf: Command, snapshot: Snapshot) -> set[str]:
     manifests = (path for path in snapshot.named("Cargo.toml") if is_within(path, leaf.cwd))
     is_desktop = any(re.search(_DESKTOP_CRATES, snapshot.text(path) or "") for path in manifests)
     return {"GTK"} if is_desktop else set()
-
-
-def _installs_the_project(leaf: Command) -> bool:
-    return leaf.tool.startswith("pip") and any(arg in ("-r", "-e", "--group") or arg[:1] == "." for arg in leaf.args)
-
-
-def _declared_tools(snapshot: Snapshot) -> list[str]:
-    lists = [name for name in snapshot.children("") if name.startswith("requirements") and name.endswith(".txt")]
-    project = snapshot.toml("pyproject.toml")
-    groups = (project["project"]["optional-dependencies"], project["dependency-groups"])
-    text = " ".join([*(snapshot.text(name) or "" for name in lists), *(str(group.plain()) for group in groups)])
-    return sorted(_ON_PYPI.intersection(re.findall(r"[\w-]+", text)))
-
-
-def _project_arguments(snapshot: Snapshot) -> list[str]:
-    lists = [f"-r {name}" for name in ("requirements.txt", "requirements-dev.txt") if snapshot.is_file(name)]
-    return lists or (["."] if snapshot.toml("pyproject.toml")["project"] else [])
 
 
 def _lock_file(folder: str, snapshot: Snapshot) -> str:

@@ -21,7 +21,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.sources.files.suite_homes import can_run_as_it_is, home_of_step
+from loopdiscovery.sources.files.suite_homes import can_run_as_it_is, home_of_step, is_for_one_purpose, needs_a_server
 from loopdiscovery.tools.folders import nearest_file
 from loopdiscovery.tools.node import packages
 
@@ -50,6 +50,9 @@ def mend(patch: Patch, finding: Finding, survey: Survey) -> None:
 
 def _add_operands(patch: Patch, gap: Gap, survey: Survey) -> None:
     assert gap.run is not None
+    if is_for_one_purpose(gap):
+        raise NoDraftError(Reason("suite.draft-list-has-a-purpose", place=gap.place))
+    _refuse_without_a_server(gap, survey)
     suite = next(suite for suite in survey.suites if gap in suite.gaps)
     if gap.left.last.endswith(".py") and len(gap.files) > max(suite.held, 2):
         raise NoDraftError(Reason("suite.draft-list-is-chosen", place=gap.place))
@@ -63,7 +66,18 @@ def _add_operands(patch: Patch, gap: Gap, survey: Survey) -> None:
     _extend_list(patch, gap.place, gap.left.last, paths, is_shell=True)
 
 
-def _add_to_setting(patch: Patch, gap: Gap, _: Survey) -> None:
+def _refuse_without_a_server(gap: Gap, survey: Survey) -> None:
+    """The job has one if it starts a service, or if the tests beside these need one too."""
+    if not gap.run or not needs_a_server(gap.files, survey):
+        return
+    gate, snapshot = gap.run.gate, survey.snapshot
+    is_started = any("compose" in str(leaf) or leaf.tool == "docker" for leaf in gate.leaves)
+    if not (is_started or "services:" in (snapshot.text(gate.path) or "") or gap.has_neighbours):
+        raise NoDraftError(Reason("suite.draft-needs-set-up", folder=gap.paths[0]))
+
+
+def _add_to_setting(patch: Patch, gap: Gap, survey: Survey) -> None:
+    _refuse_without_a_server(gap, survey)
     if not gap.left.last or gap.command.startswith("uv "):  # that project has an environment of its own
         raise NoDraftError(Reason("suite.draft-needs-a-choice", place=gap.place))
     paths = [_seen_from(gap.left.folder, path) for path in gap.paths]
@@ -150,6 +164,8 @@ def _refuse_if_it_starts_others(gap: Gap, survey: Survey) -> None:
 def _add_project(patch: Patch, gap: Gap, survey: Survey) -> None:
     _refuse_if_it_starts_others(gap, survey)
     home = home_of_step(gap, survey)
+    if gap.run and gap.run.gate is home.gate:
+        _refuse_without_a_server(gap, survey)
     if gap.run and gap.run.gate is home.gate and _widen_filter(patch, gap, gap.run, survey.snapshot):
         return
     # A crate may need system libraries, which a job that compiles it has.

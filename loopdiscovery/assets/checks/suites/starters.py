@@ -65,7 +65,8 @@ class Starters:
             for target in self._scripts[home][:_MOST_SCRIPTS_IN_A_FOLDER]
         ]
         # A package's script is how its tests are meant to be run. A Makefile may assume a developer's machine.
-        choices = [*scripts, *plain] if tests.language is JAVASCRIPT else [*plain, *scripts]
+        first = scripts if tests.language is JAVASCRIPT else [each for each in scripts if self._prepares(each)]
+        choices = list(dict.fromkeys((*first, *plain, *scripts)))
         runs = {each: self._files(each, tool, tests).intersection(files) for each in choices}
         found: dict[str, Starter] = {}
         is_wide = {
@@ -87,6 +88,13 @@ class Starters:
                 found[target.cwd].append(target)
         return found
 
+    def _prepares(self, script: Starter) -> bool:
+        """It generates something for the tests, or sets a variable for them, which the bare runner would lack."""
+        leaves = self._expander.expand(script.command, Context(path="", line=1, cwd=script.folder))
+        return any(
+            leaf.activity is Activity.GENERATE or (leaf.activity is Activity.TEST and leaf.env) for leaf in leaves
+        )
+
     def _files(self, starter: Starter, tool: str, tests: TestFiles) -> set[str]:
         if (starter, tool) not in self._known:
             place = starter.script or Place("", 1)
@@ -103,6 +111,12 @@ def _run_by(leaf: Command, tool: str, tests: TestFiles) -> Iterator[str]:
         yield from (path for each in taken if can_run(each.tool, tool, tests) for path in each.files)
     elif tests.language is JAVASCRIPT and _is_a_packages_test_script(leaf):
         yield from (path for path in tests.under(leaf.cwd) if tests.project_of(path) == leaf.cwd)
+    elif leaf.opaque and tests.snapshot.is_file(
+        leaf.tool
+    ):  # the project's own runner, which names them or their folder
+        named = set(re.findall(r"[\w.-]+(?:/[\w.-]+)+", tests.snapshot.text(leaf.tool) or ""))
+        paths = {under(leaf.cwd, name.removeprefix("./")) for name in named}
+        yield from (path for path in tests.under(leaf.cwd) if path in paths or parent(path) in paths)
 
 
 def _is_a_packages_test_script(leaf: Command) -> bool:

@@ -1,0 +1,53 @@
+"""A new name is written only where its sentence stays true."""
+
+import pytest
+
+from tests.drafts.files import workflow
+
+CODE = "def ripen():\n    return 'pears and quinces'\n"
+
+
+@pytest.fixture
+def moved(make_repo):
+    def build(guide, new, others=None):
+        built = make_repo({"AGENTS.md": guide + "\n", "src/pear.py": CODE, "src/apple.py": ""} | (others or {}))
+        built.commit("Move", {"src/pear.py": None, new: CODE})
+        return built
+
+    return build
+
+
+@pytest.mark.parametrize(
+    ("guide", "new", "others"),
+    [
+        ("See `src/fruit.py` and `src/pear.py`.", "src/fruit.py", {}),
+        ("See `src/fruit.py` and\n`src/pear.py`.", "src/fruit.py", {}),
+        ("| Path | Scope |\n|---|---|\n| `src/pear.py` | `pear` |", "src/fruit.py", {}),
+        ("See `src/pear.py:12`.", "src/pear/ripen.py", {"src/pear/other.py": ""}),
+        ("See `src/pear.py`.", "src/old_pear.py", {"src/pear/other.py": ""}),
+    ],
+)
+def test_a_mention_that_would_mislead_is_left_open(moved, refusal, guide, new, others):
+    assert "needs rewording" in refusal(moved(guide, new, others), include="history")
+
+
+def test_a_row_that_stays_true_is_mended(moved, apply):
+    built = moved("| Path | Scope |\n|---|---|\n| `src/pear.py` | `pear` |", "src/fruit/pear.py")
+    assert apply(built, include="history") == ["| `src/fruit/pear.py` | `pear` |"]
+
+
+def test_a_link_to_a_file_that_became_a_folder_keeps_a_label(repo, apply):
+    built = repo({"AGENTS.md": "See [pear.py](src/pear.py).\n", "src/pear/__init__.py": "", "src/pear/ripen.py": ""})
+    assert apply(built)[0].startswith("See [pear/")
+
+
+@pytest.mark.parametrize(("script", "status"), [("grep('Last modified')", 2), ("print(1)", 0)])
+def test_a_guide_whose_date_a_gate_checks_is_left(run, moved, script, status):
+    others = {"dates.py": script} | workflow("python dates.py")
+    built = moved("Last modified: 2026-01-01\n\nSee `src/pear.py`.", "src/fruit.py", others)
+    assert run("explain", "1", built, "--include", "history", "--format", "patch").status == status
+
+
+def test_a_guide_in_the_wrong_case_is_seen(run, repo):
+    (asset,) = run("inventory", repo({".claude/claude.md": "Be kind.\n"}), "--format", "json").json["assets"]
+    assert "ignore case" in asset["reason"]
