@@ -23,12 +23,32 @@ def moved(make_repo):
         ("See `src/fruit.py` and `src/pear.py`.", "src/fruit.py", {}),
         ("See `src/fruit.py` and\n`src/pear.py`.", "src/fruit.py", {}),
         ("| Path | Scope |\n|---|---|\n| `src/pear.py` | `pear` |", "src/fruit.py", {}),
-        ("See `src/pear.py:12`.", "src/pear/ripen.py", {"src/pear/other.py": ""}),
+        ("Run `python src/pear.py`.", "src/pear/ripen.py", {"src/pear/other.py": ""}),
+        ("`src/pear.py` compiles `src/quince.c`.", "src/fruit.py", {}),
         ("See `src/pear.py`.", "src/old_pear.py", {"src/pear/other.py": ""}),
     ],
 )
 def test_a_mention_that_would_mislead_is_left_open(moved, refusal, guide, new, others):
     assert "needs rewording" in refusal(moved(guide, new, others), include="history")
+
+
+def test_a_dead_name_in_another_sentence_is_no_obstacle(run, moved):
+    built = moved("See `src/pear.py`. See `src/quince.c`.", "src/fruit.py")
+    assert "+See `src/fruit.py`." in run("explain", "1", built, "--include", "history", "--format", "patch").out
+
+
+def test_a_table_that_was_in_line_stays_so(moved, apply):
+    built = moved("| Path          | Use |\n| :------------ | --- |\n| `src/pear.py` | Eat |", "src/fruit/pear.py")
+    assert apply(built, include="history") == [
+        "| Path                | Use |",
+        "| :------------------ | --- |",
+        "| `src/fruit/pear.py` | Eat |",
+    ]
+
+
+def test_a_remark_beside_a_tree_keeps_its_column(moved, apply):
+    built = moved("```\nsrc/\n├── apple.py    # Apples\n└── pear.py     # Pears\n```", "src/fruit.py")
+    assert apply(built, include="history") == ["└── fruit.py    # Pears"]
 
 
 def test_a_row_that_stays_true_is_mended(moved, apply):
@@ -38,7 +58,7 @@ def test_a_row_that_stays_true_is_mended(moved, apply):
 
 def test_a_link_to_a_file_that_became_a_folder_keeps_a_label(repo, apply):
     built = repo({"AGENTS.md": "See [pear.py](src/pear.py).\n", "src/pear/__init__.py": "", "src/pear/ripen.py": ""})
-    assert apply(built)[0].startswith("See [pear/")
+    assert apply(built) == ["See [pear](src/pear)."]
 
 
 @pytest.mark.parametrize(("script", "status"), [("grep('Last modified')", 2), ("print(1)", 0)])

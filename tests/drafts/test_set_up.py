@@ -107,6 +107,12 @@ def test_a_step_that_needs_an_earlier_one_is_not_drafted(repo, apply, refusal, c
     assert apply(repo(duty(command) | files | cure))
 
 
+def test_a_native_addon_is_not_compiled_in_a_new_job(repo, apply, refusal):
+    files = duty("npm run types") | NPM | {"a.ts": ""}
+    assert "binding.gyp to be built" in refusal(repo(files | {"binding.gyp": "{}"}))
+    assert apply(repo(files | {"binding.gyp": "{}"} | workflow("npm ci", "npm run lint")))
+
+
 def project(name):
     return written(f"{name}/test_a.py {name}/test_b.py {name}/test_c.py") | {
         f"{name}/uv.lock": 'name = "pytest"\n',
@@ -118,11 +124,11 @@ def project(name):
     "doubt",
     [{"api/conftest.py": "from shop.core.db import engine\n"}, {"Makefile": "test:\n\tpytest . --ignore=api/\n"}],
 )
-def test_a_doubtful_suite_is_left_out_and_the_others_get_jobs_of_their_own(run, repo, apply, doubt):
+def test_a_doubtful_suite_is_left_out_and_the_others_get_jobs_of_their_own(run, repo, doubt):
     built = repo(project("api") | project("core") | project("util") | doubt | workflow("ruff check"))
     assert "tests in api need more set-up" in run("discover", built, "--format", "json").json["handoffs"][0]["action"]
-    apply(built, closes=False)
-    jobs = yaml.safe_load(text(built, ".github/workflows/test.yml"))["jobs"].values()
+    added = run("explain", "1", built, "--format", "patch").out.splitlines()[5:]
+    jobs = yaml.safe_load("\n".join(line[1:] for line in added))["jobs"].values()
     assert [one["steps"][-1]["working-directory"] for one in jobs] == ["core", "util"]
 
 
@@ -134,10 +140,28 @@ def test_a_suite_that_fails_does_not_hide_the_next(repo, apply):
     assert [step.get("if") for step in steps[-2:]] == [None, "${{ !cancelled() }}"]
 
 
+def per_folder(*commands):
+    steps = [{"run": command, "working-directory": "${{ matrix.dir }}"} for command in commands]
+    made = {"strategy": {"matrix": {"dir": ["a", "b"]}}, "steps": [{"uses": "actions/checkout@v4"}, *steps]}
+    return {CI: yaml.safe_dump({"on": "pull_request", "jobs": {"ci": made}}, sort_keys=False)}
+
+
+def test_a_job_for_each_folder_runs_a_new_step_once(repo, apply):
+    files = written("a/a_test.go b/b_test.go c/c_test.go c/d_test.go c/e_test.go")
+    built = repo(files | {f"{name}/go.mod": "" for name in "abc"} | per_folder("go test ./..."))
+    assert "if: strategy.job-index == 0" in map(str.strip, apply(built))
+
+
+def test_a_job_for_each_folder_lacks_the_packages_of_the_others(repo, refusal):
+    files = {f"{name}/{path}": own for name in "ab" for path, own in (NPM | {"a.ts": ""}).items()}
+    built = repo(duty("cd b && npm run types") | files | per_folder("npm ci", "npm run lint"))
+    assert "once for each folder" in refusal(built)
+
+
 def test_the_projects_own_runner_is_called(repo, apply):
     files = {f"tests/unit/{name}.test.mjs": "import test from 'node:test'\ntest('it', () => {})\n" for name in "abcd"}
     files |= {"package.json": json.dumps({"scripts": {"test:unit": "node tools/unit.mjs"}}), "package-lock.json": "{}"}
-    files |= {"tools/unit.mjs": "compile()\nstart(listed('tests/unit'))\n"}
+    files |= {"tools/unit.mjs": "compile(join(root, '.test-dist'))\nstart(listed('tests/unit'))\n"}
     assert apply(repo(files | workflow("ruff check")))[-1].strip() == "- run: npm run test:unit"
 
 

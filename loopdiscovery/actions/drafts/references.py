@@ -3,7 +3,7 @@
 import re
 from itertools import product
 
-from loopdiscovery.actions.drafts.editing import markdown
+from loopdiscovery.actions.drafts.editing import columns, markdown
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.renaming import would_mislead
@@ -40,7 +40,9 @@ def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
         raise NoDraftError(Reason("draft.would-mislead", place=place, target=finding.target, new=new))
     if not new:
         _drop_entry(patch, document, source.line, drift, survey)
-    elif drift.is_link:
+        return
+    was = document[source.line]
+    if drift.is_link:
         _relink(document, source.line, finding.target, new)
         # A mention beside its link has no finding of its own.
         if (home := join(drift.base, new)) and drift.gone and survey.snapshot.exists(home):
@@ -49,6 +51,7 @@ def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
         _redraw(document, source.line, finding.target, new)
     else:
         rewrite(document, source.line, finding.target, new)
+    columns.realign(document, source.line, was)
 
 
 def shorten(patch: Patch, finding: Finding, survey: Survey) -> None:

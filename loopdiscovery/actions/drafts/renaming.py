@@ -25,17 +25,27 @@ def would_mislead(document: Document, number: int, drift: Drift, survey: Survey)
     rest = _sentence_at(document, number).replace(old, " ") if old not in new else _sentence_at(document, number)
     if len({one.target for one in twins}) > 1 or re.search(rf"(?<![\w./-]){re.escape(new)}(?![\w/*-]|\.\w)", rest):
         return True  # it would say the same name twice
+    is_split = new.endswith("/") and "." in basename(old)
+    if is_split and re.search(rf"{re.escape(old)}[:#]\w|`\w[^`]* {re.escape(old)}[^`]*`", _spans(line, old)):
+        return True  # a folder has no line numbers, and cannot be run or printed
     if finding.rule is not FindingRule.STALE_PATH:
         return False
+    if _has_a_lost_neighbour(line, finding, survey):
+        return True
     stem, new_stem = (basename(path.rstrip("/")).partition(".")[0] for path in (old, new))
     if stem and stem != new_stem:
         is_derived = re.search(rf"(?i)[`|] *{re.escape(stem)} *[`|]", line.replace(old, " "))
         heir = join(parent(drift.gone), stem) or ""  # a folder that now goes by its name
         if is_derived or (stem not in new.split("/") and survey.snapshot.is_dir(heir)):
             return True
-    # A folder has no line numbers, and cannot be run or printed.
-    is_split = new.endswith("/") and "." in basename(old)
-    return is_split and bool(re.search(rf"{re.escape(old)}[:#]\w|`\w[^`]* {re.escape(old)}[^`]*`", _spans(line, old)))
+    return False
+
+
+def _has_a_lost_neighbour(line: str, finding: Finding, survey: Survey) -> bool:
+    """Its sentence also names something that has no heir, so it tells of a design that is gone."""
+    sentence = next((one for one in re.split(r"(?<=[.!?]) ", line) if finding.target in one), "")
+    beside = (one for one in survey.drifts if (one.finding.path, one.finding.line) == (finding.path, finding.line))
+    return any(one.gone and not (one.is_certain or one.is_trivial) and one.finding.target in sentence for one in beside)
 
 
 def _spans(line: str, name: str) -> str:

@@ -25,7 +25,7 @@ _TITLES = {
     Activity.LOCK: "patch.step-lock",
 }
 _TASK_RUNNERS = ("npm", "pnpm", "yarn", "make", "just", "task", "mise")
-_READS_A_BUILD = re.compile(r"\b(?:join|resolve)\([^)\n]{0,80}\bdist\b")
+_READS_A_BUILD = re.compile(r"\b(?:join|resolve)\([^)\n]{0,80}(?<![\w-])dist\b")
 _NOT_UNATTENDED = r"(?<![a-z])(?:watch|interactive|serve|--ui|--open)(?![\w=-])"
 
 

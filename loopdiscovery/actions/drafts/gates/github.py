@@ -67,7 +67,8 @@ def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, sur
         patch.notes.append(Reason("draft.other-job", job=slot.gate.name, path=slot.gate.path))
     setup = [*_setup(patch, checks, slot.have, slot.stock, snapshot), *_rust_components(checks, slot.job, snapshot)]
     steps = [*setup, *(_step(check, patch.say(check.title) if "name" in slot.after else "") for check in checks)]
-    if condition := " ".join(slot.after["if"].text.split()):  # what they rely on may be set up under it
+    # What they rely on may be set up under the condition of the step before.
+    if condition := " ".join(slot.after["if"].text.split()) or _first_run_only(slot, checks):
         steps = [{**dict(list(step.items())[:1]), "if": condition, **step} for step in steps]
     elif patch.checks and not setup:  # or a suite that fails would hide those added after it
         steps = [{**step, "if": "${{ !cancelled() }}"} for step in steps]
@@ -77,6 +78,16 @@ def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, sur
     runs_on = str([slot.job[key].plain() for key in ("runs-on", "strategy")]).lower()
     needs_bash = "sh" not in re.findall(r"\b(?:ba)?(sh)\b", shell) if shell else "windows" in runs_on
     yaml.add_items(patch.edit(slot.gate.path), slot.after, [_fitted(step, usual, needs_bash) for step in steps])
+
+
+def _first_run_only(slot: _Slot, checks: Sequence[Check]) -> str:
+    """A job that runs once for each folder would repeat the checks, and installs only that folder's packages."""
+    places = (slot.job["defaults"]["run"], *slot.job["steps"])
+    if not any("matrix." in place["working-directory"].text for place in places):
+        return ""
+    if any(not check.needs.isdisjoint((*_PACKAGES, *python_packages.TOOLS, "ruby")) for check in checks):
+        raise NoDraftError(Reason("draft.job-is-per-folder", job=slot.gate.name))
+    return "strategy.job-index == 0"
 
 
 def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Survey, cadence: str = "") -> None:

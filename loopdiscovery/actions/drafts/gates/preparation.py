@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.check import Check
+from loopdiscovery.actions.drafts.gates.toolchains import PACKAGES, provided_by
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.repo.paths import is_within, join, parent
+from loopdiscovery.repo.paths import is_within, join, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command
@@ -34,7 +35,9 @@ def lacking(check: Check, earlier: Sequence[Command], survey: Survey) -> Reason 
         if _compiler(leaf) and not any(_compiler(one) == _compiler(leaf) and one.cwd == leaf.cwd for one in before):
             lack = _libraries(leaf, survey) or _embedded(leaf, before, survey.snapshot)
         elif leaf.activity in (Activity.TEST, Activity.TYPECHECK) and ".ts" in _suffixes(leaf):
-            lack = _sibling(leaf, before, survey.snapshot) or _client(leaf, before, survey.snapshot)
+            lack = next(
+                filter(None, (find(leaf, before, survey.snapshot) for find in (_sibling, _client, _addon))), None
+            )
         else:
             continue
         if lack:
@@ -105,6 +108,14 @@ def _client(leaf: Command, before: Sequence[Command], snapshot: Snapshot) -> Rea
     is_made = "generate" in on_install or any(one.use.key == "prisma generate" for one in before)
     is_lacking = "@prisma/client" in package["dependencies"] and has_schema and not is_made
     return Reason("draft.lacks-step", command="prisma generate") if is_lacking else None
+
+
+def _addon(leaf: Command, before: Sequence[Command], snapshot: Snapshot) -> Reason | None:
+    """Installing such a package compiles C++ against Node's headers, which only a job that does so shows to work."""
+    home = parent(nearest_file(snapshot, leaf.cwd, ["package.json"]) or "")
+    recipe = under(home, "binding.gyp")
+    is_lacking = snapshot.is_file(recipe) and PACKAGES not in provided_by(before, (), home, snapshot)
+    return Reason("draft.lacks-build", path=recipe) if is_lacking else None
 
 
 def _has_built(leaves: Sequence[Command]) -> bool:

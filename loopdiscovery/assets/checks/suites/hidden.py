@@ -76,7 +76,7 @@ def hidden_runs(step: Step, leaf: Command, tests: TestFiles) -> Iterator[Doubted
         if tests.language is JAVASCRIPT and ".ts" in leaf.use.entry.suffixes.replace("javascript", ".ts"):
             yield Doubted(_akin(here, leaf.tool), Reason("suite.runner-not-followed", tool=leaf.use.key), leaf.use.key)
     elif _code(leaf) == "program" and snapshot.exists(leaf.tool):
-        found = _by_own_program(leaf, here, tests)
+        found = [*_by_own_program(leaf, here, tests), *filter(None, [named_by_own_runner(leaf, tests)])]
     elif leaf.tool in _CONTAINERS and not _starts(str(leaf), tests.language):
         found = _by_container(leaf, here, tests)
     elif (leaf.opaque or leaf.activity is Activity.UNKNOWN or leaf.tool == "nix") and _may_run(step, leaf, tests):
@@ -85,6 +85,16 @@ def hidden_runs(step: Step, leaf: Command, tests: TestFiles) -> Iterator[Doubted
         found = [tests.paths if leaf.tool == PIPELINE else here]
     for files in found:
         yield Doubted(files, Reason("suite.not-followed", command=str(leaf), cause=leaf.opaque))
+
+
+def named_by_own_runner(leaf: Command, tests: TestFiles) -> list[str]:
+    """The files that a test task's own program names, one by one or by their folder."""
+    is_a_test_task = any(activity_of(hop.text.rpartition(" ")[2]) is Activity.TEST for hop in leaf.chain[:-1])
+    if not (is_a_test_task and _code(leaf) == "program" and tests.snapshot.is_file(leaf.tool)):
+        return []
+    named = re.findall(r"(?<![\w.-])[\w.-]+(?:/[\w.-]+)+", _own_code(tests.snapshot, leaf.tool).code)
+    paths = {under(leaf.cwd, name.removeprefix("./")) for name in named}
+    return [path for path in tests.under(leaf.cwd) if path in paths or parent(path) in paths]
 
 
 def _code(leaf: Command) -> str:

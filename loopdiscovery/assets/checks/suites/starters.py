@@ -9,6 +9,7 @@ from typing import NamedTuple
 from loopdiscovery.assets.checks.main_tools import launcher
 from loopdiscovery.assets.checks.suites.collection import Left
 from loopdiscovery.assets.checks.suites.collector import answers_for
+from loopdiscovery.assets.checks.suites.hidden import named_by_own_runner
 from loopdiscovery.assets.checks.suites.index import TestFiles
 from loopdiscovery.assets.checks.suites.languages import JAVASCRIPT, JVM, PHP, RUST
 from loopdiscovery.model.places import Place
@@ -111,12 +112,8 @@ def _run_by(leaf: Command, tool: str, tests: TestFiles) -> Iterator[str]:
         yield from (path for each in taken if can_run(each.tool, tool, tests) for path in each.files)
     elif tests.language is JAVASCRIPT and _is_a_packages_test_script(leaf):
         yield from (path for path in tests.under(leaf.cwd) if tests.project_of(path) == leaf.cwd)
-    elif leaf.opaque and tests.snapshot.is_file(
-        leaf.tool
-    ):  # the project's own runner, which names them or their folder
-        named = set(re.findall(r"[\w.-]+(?:/[\w.-]+)+", tests.snapshot.text(leaf.tool) or ""))
-        paths = {under(leaf.cwd, name.removeprefix("./")) for name in named}
-        yield from (path for path in tests.under(leaf.cwd) if path in paths or parent(path) in paths)
+    else:
+        yield from named_by_own_runner(leaf, tests)
 
 
 def _is_a_packages_test_script(leaf: Command) -> bool:
