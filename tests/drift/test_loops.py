@@ -17,7 +17,7 @@ def test_one_moved_folder_is_one_loop(report_on):
 
 def test_a_guide_with_many_dead_paths_is_one_loop(report_on):
     (loop,) = report_on({"AGENTS.md": "See `src/trees/plum.py`, `src/soil/clay.py` and `make site`."}).handoffs
-    assert loop.title == "AGENTS.md names 3 paths and commands that are not there, such as `src/trees/plum.py`"
+    assert loop.title == "AGENTS.md names 3 paths and commands that are not there, such as `make site`"
     assert (
         loop.gap
         == "`src/trees/plum.py` at AGENTS.md:1, `src/soil/clay.py` at AGENTS.md:1 and `make site` at AGENTS.md:1"

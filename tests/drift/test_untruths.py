@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 
 def test_a_glob_that_matches_nothing(drift_in):
     files = {"AGENTS.md": "See `src/*_pump.py`, `src/trees/*r.py` and `src/soil/*.csv`.", "src/water/hand_pump.py": ""}
@@ -133,3 +135,36 @@ def test_a_link_from_the_root_may_be_served_from_public(drift_in):
 def test_a_rule_about_a_part_of_a_file_protects_no_file(report_on):
     report = report_on({"AGENTS.md": "Don't change the licence in `src/soil/loam.py`.\n\nDon't edit files in `docs/`."})
     assert [duty.line for duty in report.duties] == [3]
+
+
+def test_a_target_framework_that_the_project_has_left(drift_in):
+    project = {"src/Press/Press.csproj": "<Project><TargetFrameworks>net48;net8.0</TargetFrameworks></Project>"}
+    assert drift_in(project | {"AGENTS.md": "`Press` targets net48 and net6.0."}) == [
+        ("stale-version", "net6.0", "net8.0")
+    ]
+    assert drift_in(project | {"AGENTS.md": "`Press` targets net48 and net8.0, so net9.0 can use it."}) == []
+
+
+def test_a_framework_by_its_everyday_name(drift_in):
+    manifest = {"composer.json": json.dumps({"require": {"php": ">=8.3", "symfony/framework-bundle": "7.1.*"}})}
+    assert drift_in(manifest | {"AGENTS.md": "- Backend: PHP 8.3/Symfony 6\n"}) == [
+        ("stale-version", "Symfony 6", "Symfony 7")
+    ]
+    assert drift_in(manifest | {"AGENTS.md": "- Backend: PHP 8.3/Symfony 7\n"}) == []
+    assert drift_in(manifest | {"AGENTS.md": "- Mark it with `#[AsCommand]` (Symfony 5.3+).\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("ours", "anothers", "name"),
+    [
+        ("Call `Grader.weigh_all()`.", "Call `Model.weigh_all()`.", "weigh_all"),
+        ("Take `soil_paths` from `trees.pear`.", "Take `soil_paths` from `garden.tools`.", "soil_paths"),
+        ("`grade_pear_twice()` beats `sort_by_eye`.", "`grade_plum_twice()` beats `sort_by_eye`.", "grade_pear_twice"),
+        ("See the `harvest_logs` table.", "See the `harvest_logs` topic.", "harvest_logs"),
+    ],
+)
+def test_a_lone_symbol_that_is_placed_in_our_code(drift_in, ours, anothers, name):
+    code = {"src/trees/pear.py": "class Grader:\n    def grade_pear(self): ...\nclass Model(Base): ...\n"}
+    code["db/schema.rb"] = 'create_table "pears"\n'
+    assert drift_in(code | {"AGENTS.md": ours}) == [("stale-symbol", name, "")]
+    assert drift_in(code | {"AGENTS.md": anothers}) == []

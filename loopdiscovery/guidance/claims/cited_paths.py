@@ -22,6 +22,7 @@ _MADE_UP = re.compile(
     r"(?:^|[/_.-])(?:[Ff]oo|[Bb]ar|baz|qux|xyz|abc|my|My|[Yy]our|some|Some|new|New|[Ee]xample|sample|dummy|whatever"
     r"|specific|acme|[Nn]ame|NAME|X|Y|N|NN|[Xx]xx)(?![a-z])|[a-z](?:Name|Foo|Xxx|NN)\b|\w\.\.\w|/slug(?:/|$)"
     r"|[a-z](?:Your|My)[A-Z]|(?i:(?:snake|kebab|camel|pascal)[-_]?case)"
+    r"|(?:^|[/-])v?(?:\d+|x)\.[xy]\.[x-z](?![a-z])"
     r"|(?:^|/)test_(?:provider|module|feature|component)/"
     r"|(?:^|/)(?:test_)?(?:[a-z]|file\d?|filename|path|dir|folder|module|feature|component|thing|script)(?:_test)?\."
 )
@@ -62,6 +63,11 @@ class Citation(Struct, frozen=True):
     @property
     def may_be_a_url(self) -> bool:
         return _HOST.match(self.path) is not None
+
+    @property
+    def may_be_a_tag(self) -> bool:
+        """`sdk/v1.2.0` is how Git tags the release of a module."""
+        return not self.is_folder and re.fullmatch(r"v\d+\.\d+\.\d+(?:-[\w.]+)?", basename(self.path)) is not None
 
     @property
     def is_in_a_sample(self) -> bool:

@@ -19,6 +19,7 @@ _NOUN = (
     r"(?:(?:file|folder|dir|module|script|package|path|target|task|recipe|command|function|helper|method|workflow"
     r"|layout|location|name)s?|director(?:y|ies)|class(?:es)?|tree)"
 )
+_LAST_LATIN = "\u024f"
 _AND = r"(?:,? (?:and|or|nor) |, | ?[/+] ?)"
 _GLOSS = r"(?: \([^()]{0,60}\))?"
 # What may stand between a word and the subject that it governs: others of the same list, an article, a noun.
@@ -52,6 +53,9 @@ _ABSENT_AFTER = Phrases(rf"""
     ^(?::| [-—|]) (?:{_GONE}|{_UNSURE})(?=[.,;:]| in | [-—|(]|$)
     ^ (?:by default|at run-?time|moved|became|used to)
 """)
+# "A `Package.swift` manifest was removed": the word between them says what it was.
+_ARTICLE = Phrases(r"(?:an?|the)(?: [\w-]+)? $")
+_KIND_IS_GONE = Phrases(r"^ [a-z]+ (?:was|has been)(?: \w+ly)? (?:removed|deleted|retired)(?! from)")
 _ARROW = Phrases(r"^ (?:→|->) <code>")
 _OF_A_MOVE = Phrases(r"(?:renam|mov|migrat)\w+|old|now")
 _IF = Phrases(r"(?:if|when|unless|whether|where) $")
@@ -76,7 +80,9 @@ _IN_ANOTHER_PLACE = Phrases(rf"""
     ^\W*upstream|(?:the|from|in) upstream
 """)
 _NOT_IN_HERE = Phrases(r"(?:not in|outside(?: of)?) (?:this|the) repo(?:sitory)?")
-_ANOTHERS_OWN = Phrases(rf"(?:your|their|user'?s'?|upstream|{_PROJECT}-local|per-{_PROJECT}|mount(?:s|ed)(?: \w+)?) $")
+_ANOTHERS_OWN = Phrases(
+    rf"(?:your|their|user'?s'?|upstream|the scaffolded|{_PROJECT}-local|per-{_PROJECT}|mount(?:s|ed)(?: \w+)?) $"
+)
 _EXAMPLE = Phrases(r"""
     (?:e\.?g\.?|for example|for instance|such as|like|say|suppose|imagine)[,:]?(?: <word>){0,3} $
     (?:examples?|samples?|good|correct|✅)\W{1,4}$|: <code> (?:→|->) $
@@ -114,7 +120,8 @@ _ABOVE = {
     """): Stance.ABSENT,
     _IN_ANOTHER_PLACE: Stance.ELSEWHERE,
     Phrases(r"""
-        (?:examples?|samples?|templates?|tutorial|walkthrough|scenario|(?:output|report|response) format|naming)
+        (?:examples?|samples?|tutorial|walkthrough|scenario|(?:output|report|response) format|naming)
+        templates?(?! (?!for |to |of |below|structure|format)[a-z])
         (?:e\.g\.|such as|like(?: this)?|for instance)\W*$
     """): Stance.EXAMPLE,
 }
@@ -131,6 +138,8 @@ def path_claim(doc: str, citation: Citation, *, knows_layout: bool) -> Claim:
     own = _own_stance(passage)
     if not own and _OR_ANOTHER.match(passage.after) and passage.after.startswith((" or ", " (or ")):
         own = Stance.ALTERNATIVE
+    if not own and _ARTICLE.search(passage.before) and _KIND_IS_GONE.search(passage.after):
+        own = Stance.ABSENT
     if not own and citation.is_bare_name and _NOT_IN_HERE.search(passage.block.text.lower()):
         own = Stance.ELSEWHERE  # a name with no folder lies in the place that its paragraph is about
     # An arrow is a rename, except that a Rule also maps one thing to another with it.
@@ -161,6 +170,13 @@ def symbol_claim(doc: str, passage: Passage) -> Claim:
     own = Stance.FORBIDS if _DOUBTED.search(clause) or negated_words(head) is not None else _own_stance(passage)
     own = own or (Stance.CREATES if _MADE_BEFORE.search(head) else None)
     return _claim(Place(doc, passage.line), passage.text, own, passage)
+
+
+def is_unread(passage: Passage) -> bool:
+    """Its words are in another script, so they may forbid it or place it elsewhere, and no pattern here would tell."""
+    words = f"{passage.before}{passage.after}".replace("<code>", "")
+    letters = [letter for letter in words if letter.isalpha()]
+    return 4 * sum(letter > _LAST_LATIN for letter in letters) > len(letters)
 
 
 def claim_of(doc: str, passage: Passage) -> Claim:

@@ -10,16 +10,30 @@ from loopdiscovery.syntax.blocks import Block, BlockKind
 from loopdiscovery.syntax.markdown import Markdown
 
 _NUMBER = re.compile(r" \(?(?:v|>= ?|≥ ?)?(\d{1,3}(?:\.\d{1,3}){0,2})(?![\w%-]|\.\d|[,/:]\d)")
-_NAME = re.compile(r"(?:([A-Z]\w+) )?(?<![\w./@-])(@?[A-Za-z][\w./-]*+)[`*:]{0,4}(?: version| \||(?: \(\w+\))? -)?$")
+_NAME = re.compile(
+    r"(?:([A-Z]\w+) )?(?:(?<![\w./@-])|(?<=\d/))(@?[A-Za-z][\w./-]*+)[`*:]{0,4}(?: version| \||(?: \(\w+\))? -)?$"
+)
 _SWITCHES_NODE = re.compile(r"\b(?:nvm|fnm) (?:install|use)$")
 # After a whole number, a plain word makes it a count: "next 3 steps".
 _COUNTS = re.compile(r" (?!(?:with|and|or|for|is|as|via|in|on)\b)[a-z]")
 _OR_LATER = re.compile(r"\+| (?:or|and) (?:later|newer|higher|above)")
 _LONGEST_NAME = 60
-_ALIASES = {"nodejs": "node", "golang": "go", "msrv": "rust", "stable": "toolchain", "laravel": "laravel/framework"}
+_ALIASES = {
+    "nodejs": "node",
+    "golang": "go",
+    "msrv": "rust",
+    "stable": "toolchain",
+    "laravel": "laravel/framework",
+    "symfony": "symfony/framework-bundle",
+    "phpunit": "phpunit/phpunit",
+    "angular": "@angular/core",
+    "sveltekit": "@sveltejs/kit",
+    "tailwind": "tailwindcss",
+}
 # A version is the project's where it heads an entry, follows a label or another of a list, or is said to be used.
+# In "PHP 8.3/Symfony 7", what stands before the second name has been taken for a path.
 _INTRODUCES = Phrases(r"""
-    ^\W*$|[:|,;(+/·•—-] ?$
+    ^\W*$|[:|,;(+/·•—-] ?$|<path>$
     (?:and|with|requires?|needs?|uses?|using|install|targets?|runs on|buil(?:t|ds) on|written in) $
     (?:is an?|minimum(?: of)?|at least) $
 """)
@@ -32,6 +46,8 @@ _HAS = Phrases(r"""
 """)
 # A floor that heads a sentence is its condition: "Go 1.22+: do not copy loop variables".
 _IS_A_CONDITION = Phrases(r"^(?:\+| (?:or|and) \w+)[:,]? (?!(?:is |are )?(?:required|needed)|and |with )[a-z]+ ")
+# A floor in brackets says since when the code before it works: "use `match` (Python 3.10+)".
+_AFTER_CODE = Phrases(r"<code> \($")
 
 
 class Stated(NamedTuple):
@@ -55,9 +71,10 @@ def is_about_the_release(stated: Stated) -> bool:
     """It says what a release brought or lacks, as in "since Python 3.9", and not what this project uses."""
     passage = stated.passage
     is_a_condition = stated.is_a_minimum and not passage.before.strip() and _IS_A_CONDITION.search(passage.after)
+    is_a_since = _AFTER_CODE.search(passage.before) and passage.after.startswith("+)")
     is_a_title = bool(passage.block.level)  # what stands below it is about that release
     return not _INTRODUCES.search(passage.before) or bool(
-        is_a_condition or is_a_title or _OF_THE_PAST.search(passage.before) or _HAS.search(passage.after)
+        is_a_condition or is_a_since or is_a_title or _OF_THE_PAST.search(passage.before) or _HAS.search(passage.after)
     )
 
 

@@ -15,6 +15,7 @@ _NOT_CODE = re.compile(
     re.IGNORECASE,
 )
 _FILES_IN_A_BATCH = 50
+_LONGEST_LEAD = 20
 _FILES_OF_A_GLANCE = 200  # where there is too much code to read it all
 
 
@@ -41,6 +42,16 @@ class CodeSearch:
         letters = _joined(wanted[0])
         likely = (batch for batch in self._read() if letters in self._joined(batch))
         return any(word in batch for batch in likely for word in wanted)
+
+    def has_match(self, word: str, before: str, after: str) -> bool:
+        """The word with these patterns, in lower case, on either side of it and on its line."""
+        wanted = word.lower().encode(errors="replace")
+        leads = re.compile(f"(?:{before})$".encode())
+        for batch in self._read():
+            for found in re.finditer(re.escape(wanted) + f"(?={after})".encode(), batch):
+                if leads.search(batch, max(found.start() - _LONGEST_LEAD, 0), found.start()):
+                    return True
+        return False
 
     def _read(self) -> Iterator[bytes]:
         yield from self._batches

@@ -30,6 +30,7 @@ class Drift(Struct, frozen=True, kw_only=True):
     gone: str = ""  # the missing path, from the root
     base: str = ""  # the folder that the text names it from
     is_trivial: bool = False  # an agent gets where it was going all the same
+    is_doubtful: bool = False  # neither history, nor a new home, nor its sentence shows that it should be there
     fails_when_obeyed: bool = False
     is_certain: bool = False  # its suggestion is shown by the repository, and may be applied; others are guesses
     has_ended: bool = False  # history shows that it was deleted, and that nothing took its place

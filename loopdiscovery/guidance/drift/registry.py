@@ -12,7 +12,10 @@ from loopdiscovery.guidance.drift import (
     stale_settings,
     stale_symbols,
     stale_versions,
+    target_frameworks,
     truncated_guides,
+    undefined_choices,
+    untagged_tests,
     workspace_filters,
 )
 from loopdiscovery.guidance.drift.drift import Drift
@@ -26,9 +29,12 @@ _DETECTORS = (
     stale_commands.detect,
     dead_recipes.detect,
     workspace_filters.detect,
+    undefined_choices.detect,
+    untagged_tests.detect,
     left_runners.detect,
     stale_symbols.detect,
     stale_versions.detect,
+    target_frameworks.detect,
     truncated_guides.detect,
     copies.detect,
     package_manager.detect,

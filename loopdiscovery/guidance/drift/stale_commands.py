@@ -23,7 +23,7 @@ from loopdiscovery.tools.registry import runner_for
 
 _MAX_LENGTH = 300
 _SHARED_TASKS = dict.fromkeys(("pnpm", "yarn", "bun"), "npm")
-_GOES_ELSEWHERE = re.compile(
+GOES_ELSEWHERE = re.compile(
     r"\b(?:git clone|gh repo clone|mkdir|pushd|ssh|(?:npm|npx|pnpm|yarn|bun|bunx) (?:create|init))\b"
 )
 _CHANGES_FOLDER = re.compile(r"(?:^|&& )cd (\S+)")
@@ -102,7 +102,7 @@ def _calls(guides: Guides, page: Page, passages: list[Passage]) -> Iterator[tupl
             continue
         if passage.block is not block:
             block, cwd = passage.block, page.scope
-        if _GOES_ELSEWHERE.search(passage.text):
+        if GOES_ELSEWHERE.search(passage.text):
             cwd = None
         if cwd is not None and any(map(runner_for, passage.text.split()[:-1])):
             yield passage, cwd

@@ -8,14 +8,16 @@ the code writes, or that a command above it makes, is not.
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from loopdiscovery.assets.references.docs import is_doc, suffix_of
 from loopdiscovery.assets.references.suggestions import reshaped
 from loopdiscovery.guidance.claims.cited_paths import SOURCE_FILE, Citation, citations_in
 from loopdiscovery.guidance.claims.claim import Claim, Stance
+from loopdiscovery.guidance.claims.outline import introducers
 from loopdiscovery.guidance.claims.passages import Form
-from loopdiscovery.guidance.claims.stances import path_claim
+from loopdiscovery.guidance.claims.stances import is_unread, path_claim
 from loopdiscovery.guidance.drift.dead_globs import dead_globs
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
@@ -33,6 +35,8 @@ _LONGEST_SUFFIX = 5
 _MAX_JUDGED = 300  # missing paths on one page; a page with more is a listing of something else
 _OUR_DOT_FOLDERS = (".github/", ".agents/skills/", ".claude/skills/", ".husky/", ".circleci/")
 _DATA_FILE = re.compile(r"(?:^|/)\.[\w.-]+$|\.(?:json[cl]?|ya?ml|toml|txt|csv|ini|cfg|conf|xml|lock|sqlite)$")
+_FILES_OF_A_TOOL = 100
+_STRING = re.compile(r"""(?m)^(?![ \t]*+(?://|#|/?\*|import |from ))[^"'`\n]*+["'`](.*)""")  # and the rest of its line
 _KNOWN_TO_BE_GONE = (Stance.ABSENT, Stance.FORBIDS, Stance.OUTDATED, Stance.ALTERNATIVE)
 
 
@@ -65,7 +69,11 @@ class _Reading:
         unstated = [base for base, count in votes.most_common(_MAX_UNSTATED_BASES) if count > 1]
         self._bases = list(dict.fromkeys([*unstated, *page.bases]))
         self._neighbours = Neighbours(citations, homes, lambda one: guides.locator.excuse(one, [one.path]) is not None)
-        self._missing = [one for one in citations if not homes[one.path] or self._reshaped_beside(one) is not None]
+        self._missing = [
+            one
+            for one in citations
+            if not homes[one.path] or self._reshaped_beside(one) is not None or self._was_moved(one, homes[one.path])
+        ]
         self._globs = [citation for citation in citations if page.is_rule and homes[citation.path] and citation.glob]
         self._outputs = [citation for citation in self._missing if citation.is_output]
         self._found = len(found)
@@ -77,6 +85,20 @@ class _Reading:
         snapshot, path = self._guides.snapshot, under(folder or "", citation.path)
         return folder if folder and not snapshot.exists(path) and reshaped(snapshot, path) else None
 
+    def _was_moved(self, citation: Citation, homes: list[str]) -> bool:
+        """It still leads somewhere from a deeper folder, but it was written from here, where its top folder remains."""
+        page, path, removals = self._page, citation.path, self._guides.removals
+        if not (removals and page.is_rule and "/" in path and suffix_of(path)) or homes[0] in ancestors(page.path):
+            return False
+        old = under(page.scope, path)
+        is_misleading = self._guides.snapshot.is_dir(under(page.scope, path.partition("/")[0]))
+        if not is_misleading or not removals.change_of(old) or removals.successor(old) is None:
+            return False
+        block = citation.passage.block
+        around = " ".join(one.text for one in (block, *introducers(block), *block.headings))
+        is_placed = any(home in around for home in homes)
+        return not is_placed and self._locator.outlived(page, citation, [page.scope]) is not None
+
     def drifts(self) -> Iterator[Drift]:
         suspects = [
             _Suspect(citation, absence, path_claim(self._page.path, citation, knows_layout=self._page.is_rule))
@@ -85,6 +107,10 @@ class _Reading:
         ]
         # What one sentence says is to be created or is gone, the rest of the page may then speak of freely.
         excused = {one.citation.path: one.claim.place.line for one in suspects if self._is_excused_by_its_words(one)}
+        abroad = [one for one in suspects if one.claim.stance is Stance.ELSEWHERE and not one.claim.is_inherited]
+        for folder in (one.citation for one in abroad if one.citation.is_folder and one.citation.path in excused):
+            inside = (one.citation.path for one in suspects if is_within(one.citation.path, folder.path))
+            excused = dict.fromkeys(inside, folder.line) | excused
         drawn: list[str] = []
         stale = []
         for suspect in suspects:
@@ -156,14 +182,18 @@ class _Reading:
         if absence.past or absence.proof is Proof.CASE:
             return False
         top, _, below = citation.path.partition("/")
-        if top == self._guides.snapshot.name and "/" in below and self._guides.snapshot.exists(below):
+        snapshot = self._guides.snapshot
+        is_plain = "/" in below or (below and not snapshot.is_dir(top))
+        if top == snapshot.name and is_plain and snapshot.exists(below):
             return True  # as seen from the folder above the checkout
         module, _, member = absence.path.rpartition(".")
         if len(member) > _LONGEST_SUFFIX and self._guides.snapshot.is_file(f"{module}.py"):
             return True  # `pkg/module.function`
         if citation.is_made_up:
             why = Reason("withheld.made-up-name")
-        elif citation.may_be_a_url and self._locator.topmost_missing(absence.path) == under(absence.base, top):
+        elif citation.may_be_a_tag or (
+            citation.may_be_a_url and self._locator.topmost_missing(absence.path) == under(absence.base, top)
+        ):
             why = Reason("withheld.may-not-be-a-path")
         elif self._is_in_another_language(absence) or not (
             self._is_among_real(citation) or self._is_about_this_project(absence)
@@ -199,6 +229,8 @@ class _Reading:
         citation, absence, _ = suspect
         if maker := next((one for one in self._outputs if is_within(citation.path, one.path)), None):
             return Reason("withheld.excused-on-same-page", line=maker.line)
+        if self._is_built_by_its_code(citation, absence):
+            return Reason("withheld.path-in-code")
         # The code may still name a file that was just lost. An old name of a tool's settings it may keep on purpose.
         is_hidden = "/." in f"/{citation.path}"
         if absence.past is Past.NAMED and not is_hidden and not self._locator.comes_and_goes(absence.path):
@@ -206,13 +238,33 @@ class _Reading:
         may_be_a_method = not (citation.is_plainly_a_path or absence.past)  # `resources/templates/list`
         was_never_committed = self._guides.removals is not None and not absence.past
         may_be_filled = was_never_committed and citation.is_folder and "/" in citation.path
-        if absence.meant or not (may_be_a_method or may_be_filled or _DATA_FILE.search(absence.path)):
+        may_be_written = citation.is_bare_name and not (
+            absence.past or citation.is_folder or SOURCE_FILE.fullmatch(citation.path)
+        )
+        if absence.meant or not (may_be_a_method or may_be_filled or may_be_written or _DATA_FILE.search(absence.path)):
             return None
         name = basename(absence.path)
         is_common = may_be_a_method or may_be_filled or self._guides.snapshot.named(name)
         ends = "/\"'" if may_be_filled else [""]  # a folder's name may be the start of another's
         is_in_code = any(self._guides.code.has((citation.path if is_common else name) + end) for end in ends)
         return Reason("withheld.path-in-code") if is_in_code else None
+
+    def _is_built_by_its_code(self, citation: Citation, absence: Absence) -> bool:
+        """A tool's own guide tells which paths the tool uses, and those lie in whatever project it is run on."""
+        scope, written = self._page.scope, citation.written.removeprefix("./").rstrip("/")
+        if not (self._page.is_rule and scope and "/" in written) or is_within(absence.path, scope):
+            return False
+        if citation.is_naming_scheme:
+            written = "".join(written.partition("/")[:2]) + written.split("/")[1]
+        return any(written in text for text in self._strings_in_scope)
+
+    @cached_property
+    def _strings_in_scope(self) -> list[str]:
+        snapshot = self._guides.snapshot
+        sources = [path for path in snapshot.files_under(self._page.scope) if SOURCE_FILE.fullmatch(path)]
+        own = [path for path in sources if not re.search(r"(?i)test|spec", path.removeprefix(self._page.scope))]
+        texts = (snapshot.peek(path).decode(errors="replace") for path in own if len(own) <= _FILES_OF_A_TOOL)
+        return ["\n".join(_STRING.findall(text)) for text in texts]
 
     def _doubt(self, suspect: _Suspect) -> Reason | None:
         citation, absence, claim = suspect
@@ -297,6 +349,8 @@ class _Reading:
             gone=absence.path,
             base=absence.base,
             fails_when_obeyed=citation.is_run,
+            is_doubtful=not (absence.past or absence.meant or is_tree or self._is_among_real(citation))
+            and (absence.proof is Proof.HINT or is_unread(citation.passage)),
             is_trivial=is_slight or citation.is_in_a_sample,
             is_certain=bool(suggestion) and absence.proof is not Proof.HINT,
         )

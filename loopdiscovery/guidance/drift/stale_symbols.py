@@ -1,7 +1,8 @@
 """`stale-symbol`: a Rule offers a function, type or module by name, and no code has that name.
 
 Guides also name what belongs to libraries and to the agent's own tools. So a symbol counts only beside others that the
-code does have, beside one of its files, or when history shows that the code declared it as the line was written.
+code does have, beside one of its files, as part of something that the code declares, or when history shows that the
+code declared it as the line was written.
 """
 
 import re
@@ -21,10 +22,13 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.syntax.blocks import Block
 
-# A name of several words, alone or with the brackets of a call.
+# A name of several words, perhaps after its class, and perhaps with the brackets of a call.
 _SYMBOL = re.compile(
-    r"(?=\w{8})(_?[A-Za-z][a-z\d]++(?:[A-Z]++[a-z\d]*+)++|_?[a-z][a-z\d]*+(?:_[a-z\d]++)++)(?:\(.*\))?"
+    r"(?:(?P<owner>[A-Z]\w*+)(?:\.|::|#))?(?=\w{8})"
+    r"(?P<name>_?(?:[A-Z]++|[a-z])[a-z\d]++(?:[A-Z]++[a-z\d]*+)++|_?[a-z][a-z\d]*+(?:_[a-z\d]++)++)(?:\(.*\))?"
 )
+_FROM_MODULE = re.compile(r"`(?:[ ,]++(?:and )?`\w++`)*+ (?:from|in) `([a-z_]\w*+(?:\.[a-z_]\w*+)++)`")
+_SCHEMAS = ("schema.rb", "structure.sql", "schema.prisma")  # each has every table, a library's too
 _WORD = re.compile(r"[A-Z]*[a-z\d]+|[A-Z]+")
 _ONLY_NAMES = re.compile(r"`(?:[\s,/]++(?:and |or )?`[^`]*+`){0,8}?[\s,/]++(?:and |or )?`")
 _WORDS_OF_A_REAL_NAME = 3
@@ -38,6 +42,7 @@ class _Offer(NamedTuple):
     page: Page
     passage: Passage
     name: str
+    owner: str | None
 
 
 def detect(guides: Guides) -> Iterator[Drift]:
@@ -45,12 +50,12 @@ def detect(guides: Guides) -> Iterator[Drift]:
     for page, passages in guides.rules:
         for passage in passages:
             if passage.form is Form.CODE and (symbol := _SYMBOL.fullmatch(passage.text)):
-                groups[page.path, passage.group].append(_Offer(page, passage, symbol[1]))
+                groups[page.path, passage.group].append(_Offer(page, passage, symbol["name"], symbol["owner"]))
     offers = [
         one
         for group in groups.values()
         for one in group
-        if guides.history or len(group) > 1 or _is_beside_code(guides, one)
+        if guides.history or len(group) > 1 or one.owner or _is_beside_code(guides, one) or _has_a_home(guides, one)
     ]
     if offers and not guides.code.is_whole:
         why = Reason("withheld.too-much-code", limit=guides.code.limit)
@@ -58,13 +63,16 @@ def detect(guides: Guides) -> Iterator[Drift]:
         return
     offers = offers[:_MOST_SEARCHED]
     missing = {name for name in {one.name for one in offers} if not guides.code.has_any(_spellings(name))}
+    lost = [one for one in offers if one.name in missing]
+    placed = [one for one in lost if _has_a_home(guides, one) or _is_part_of_our_code(guides, one)]
     unproven = []
-    for offer in (one for one in offers if one.name in missing):
-        page, passage, name = offer
+    for offer in lost:
+        page, passage, name, _ = offer
+        is_placed = any(one.name == name or (_is_with(one, offer) and _ends_alike(one, offer)) for one in placed)
         claim = symbol_claim(page.path, passage)
         if is_made_up(name):
             guides.withheld.append(claim.withheld(Reason("withheld.made-up-name")))
-        elif not _is_ours(guides, offer, [one for one in offers if _is_with(one, offer)], missing):
+        elif not is_placed and not _is_ours(guides, offer, [one for one in offers if _is_with(one, offer)], missing):
             unproven.append((offer, claim))
         elif guides.holds(claim):
             yield _drift(offer)
@@ -77,7 +85,7 @@ def detect(guides: Guides) -> Iterator[Drift]:
 
 
 def _drift(offer: _Offer) -> Drift:
-    page, passage, name = offer
+    page, passage, name, _ = offer
     finding = new_finding(
         FindingRule.STALE_SYMBOL, page.path, passage.line, name, Reason("drift.dead-symbol", name=name)
     )
@@ -101,6 +109,29 @@ def _is_with(one: _Offer, other: _Offer) -> bool:
     return one.page is other.page and one.passage.group is other.passage.group
 
 
+def _ends_alike(one: _Offer, other: _Offer) -> bool:
+    return one.owner == other.owner and _WORD.findall(one.name)[-1] == _WORD.findall(other.name)[-1]
+
+
+def _has_a_home(guides: Guides, offer: _Offer) -> bool:
+    """The text places it in a module of the project, or among the tables of its schema."""
+    passage = offer.passage
+    rest = passage.block.text[passage.start + len(passage.text) :]
+    if module := _FROM_MODULE.match(rest):
+        return bool(guides.locator.homes(module[1].replace(".", "/") + ".py", offer.page.bases))
+    return re.match(r"` table\b", rest) is not None and any(map(guides.snapshot.named, _SCHEMAS))
+
+
+def _is_part_of_our_code(guides: Guides, offer: _Offer) -> bool:
+    """A member of a class that the code declares and that inherits nothing, or a function's name with a word added."""
+    if offer.owner:
+        return guides.code.has_match(offer.owner, r"\bclass ", r":\s*\n| ?\{|\n")
+    *kept, last = _WORD.findall(offer.name)
+    shorter = offer.name.removesuffix(last).rstrip("_")
+    is_a_call = offer.passage.text.endswith(")")
+    return is_a_call and len(kept) > 1 and guides.code.has_match(shorter, r"\b(?:def|fn|fun|func|function) ", r"\(")
+
+
 def _spellings(name: str) -> list[str]:
     """A field that is `retryCount` on the wire may be `retry_count` in the code."""
     words = [word.lower() for word in _WORD.findall(name)]
@@ -109,6 +140,8 @@ def _spellings(name: str) -> list[str]:
 
 def _is_ours(guides: Guides, offer: _Offer, group: list[_Offer], missing: set[str]) -> bool:
     """The code has others of its family, which share a word with it: listed right beside it, or as most of its list."""
+    if offer.owner:
+        return False  # a library's class may stand anywhere
     found = [one for one in group if one.name not in missing]
     words = {word.lower() for word in _WORD.findall(offer.name) if len(word) > 3}
     kin = [one for one in found if any(word.lower() in words for word in _WORD.findall(one.name))]

@@ -27,6 +27,7 @@ def mending(drifts: list[Drift], *, knows_history: bool) -> Proposal:
 
 def _dead_references(drifts: list[Drift], *, knows_history: bool) -> Proposal:
     shown = [drift for drift in drifts if drifts[0].is_trivial or not drift.is_trivial]
+    shown = [drift for drift in shown if not drift.is_doubtful] or shown
     first = shown[0].finding
     paths = tuple(dict.fromkeys(drift.finding.path for drift in shown))
     by_subject: dict[str, Drift] = {}
@@ -38,7 +39,8 @@ def _dead_references(drifts: list[Drift], *, knows_history: bool) -> Proposal:
         named = {"guide": guide, "others": len(paths) - 1, "guides": paths, "count": len(subjects)}
         are_commands = all(_kind(drift) == "command" for drift in subjects)
         code = "untrue.dead-commands" if are_commands else "untrue.dead-paths"
-        title = Reason(code, kinds=kinds, first=_subject(first), **named)
+        surest = min(subjects, key=lambda one: (one.finding.path != first.path, not _is_proven(one)))
+        title = Reason(code, kinds=kinds, first=_subject(surest.finding), **named)
         is_one_folder = len({drift.cause for drift in drifts}) == 1 and drifts[0].gone not in ("", drifts[0].cause)
         each = tuple(
             Reason("untrue.named-at", target=_subject(one.finding), place=Place(one.finding.path, one.finding.line))
@@ -68,6 +70,10 @@ def _not_loaded(drifts: list[Drift]) -> Proposal:
         Reason("untrue.no-dead-reference", paths=(first.path,)),
     )
     return replace(repair, harm=Harm.HOLE)
+
+
+def _is_proven(drift: Drift) -> bool:
+    return drift.is_certain or drift.has_ended or drift.fails_when_obeyed
 
 
 def _kind(drift: Drift) -> str:
@@ -154,6 +160,8 @@ def _copies(drifts: list[Drift]) -> Proposal:
 
 def _repair(drifts: list[Drift], title: Reason, why: Reason, fix: Reason, done_if: Reason) -> Proposal:
     met = [drift for drift in drifts if not drift.is_trivial and drift.exposure <= Exposure.ON_DEMAND]
+    if len(met) == 1 and _is_only_miscased(met[0]):
+        met = []
     harm = Harm.MISLEADING if any(drift.fails_when_obeyed for drift in met) else Harm.DEAD_REFERENCE
     return Proposal(
         title=title,
@@ -164,6 +172,13 @@ def _repair(drifts: list[Drift], title: Reason, why: Reason, fix: Reason, done_i
         harm=harm if met else Harm.SLIGHT,
         weight=sum(_READERS[drift.exposure] for drift in met),
     )
+
+
+def _is_only_miscased(drift: Drift) -> bool:
+    """Whoever looks into the folder finds it at once."""
+    finding = drift.finding
+    is_mentioned = finding.rule is FindingRule.STALE_PATH and not drift.fails_when_obeyed
+    return is_mentioned and finding.suggestion.lower() == finding.target.lower()
 
 
 def _guide(path: str) -> Reason | str:

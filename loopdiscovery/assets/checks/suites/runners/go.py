@@ -22,7 +22,7 @@ _VALUED = (
 )
 _CONSTRAINT = re.compile(r"^//go:build (.{1,200})", re.MULTILINE)
 # The toolchain sets these from the machine, which is not known here.
-_SET_BY_THE_MACHINE = re.compile(
+SET_BY_THE_MACHINE = re.compile(
     r"aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|linux|plan9|solaris|wasip1|windows|zos|unix|386|amd64|arm\w*"
     r"|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm|cgo|gc|gccgo|race|msan|asan|go1\.\d+|goexperiment\.\w+"
 )
@@ -134,7 +134,7 @@ def _constraint(_: Snapshot, tests: TestFiles, path: str) -> str:
 def _can_hold(constraint: str, tags: frozenset[str]) -> bool:
     """On some machine."""
     tokens = re.findall(r"[\w.]+|&&|\|\||[!()]", constraint)
-    free = sorted(set(filter(_SET_BY_THE_MACHINE.fullmatch, tokens)))
+    free = sorted(set(filter(SET_BY_THE_MACHINE.fullmatch, tokens)))
     if len(free) > _MAX_OPEN_TAGS:
         return True
     machines = (
