@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from loopdiscovery.repo.paths import ancestors, basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.tools.names import mentions
+from loopdiscovery.tools.names import mentions, words_of
 
 _MAX_FILES = 16
 _MAX_CHARACTERS = 200_000
@@ -126,8 +126,14 @@ class OwnCode(Struct, frozen=True, eq=False, dict=True):
         files = [self.path]
         for path in files:
             if len(files) < _MAX_FILES:
-                files += [imported for imported in self._imports(path) if imported not in files]
+                imports = [imported for imported in self._imports(path) if imported not in files]
+                files += [imported for imported in imports if self._serves_the_subcommand(imported)] or imports
         return files[:_MAX_FILES]
+
+    def _serves_the_subcommand(self, path: str) -> bool:
+        """A program with a module for each subcommand runs only that one."""
+        names = (basename(path).partition(".")[0], basename(parent(path)))
+        return bool(self.subcommand) and words_of(self.subcommand) in map(words_of, names)
 
     def _imports(self, path: str) -> list[str]:
         text = (self.snapshot.text(path) or "")[:_MAX_CHARACTERS]

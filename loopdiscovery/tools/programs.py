@@ -11,6 +11,7 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.shell import parse_shell
 from loopdiscovery.tools import containers
 from loopdiscovery.tools.catalogue import TASK_RUNNERS, names_in
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import classify, flags_among
 from loopdiscovery.tools.command import LostBy
 from loopdiscovery.tools.folders import ROOT, first_file, is_known, located
@@ -29,6 +30,8 @@ _INTERPRETERS = {
     **dict.fromkeys(("vite-node", "babel-node", "ruby", "perl", "php", "Rscript", "lua"), "-I -r -e"),
     **dict.fromkeys(("pwsh", "powershell"), "-ExecutionPolicy"),
 }
+_BEFORE_A_COMMAND = ("--", "run", "exec", "shell")
+_BEFORE_A_SCRIPT = ("--", "run", "--run", "-c", "--command")
 _BUILD_WRAPPERS = {"gradlew": "gradle", "gradlew.bat": "gradle", "mvnw": "mvn", "bazelisk": "bazel"}
 _VERSION_SUFFIX = re.compile(r"[-_@](?:v?\d[\w.+-]*|latest|\$.*)$")
 
@@ -69,9 +72,23 @@ def _named(call: Call, snapshot: Snapshot) -> Iterable[Step]:
     if program in containers.PROGRAMS and _is_a_program(inside := containers.command_inside(call.words)):
         return [Shell(shlex.join(inside), "", 0, call.cwd, call.env)]
     leaf = call.leaf(_why_opaque(call))
+    if not leaf.opaque and leaf.activity is Activity.UNKNOWN and (given := _command_given(call.args)):
+        return [Shell(given, "", 0, call.cwd, call.env)]
     if program in TASK_RUNNERS and (flags := flags_among(call.args, TASK_RUNNERS[program].forgiving)):
         return [replace(leaf, swallowed=lost_here(call, LostBy.SETTING, flags[0]))]
     return [leaf]
+
+
+def _command_given(args: tuple[str, ...]) -> str:
+    """An unknown program that is handed a known one launches it: `devbox run -- just lint`, `nix-shell --run "..."`."""
+    for at, word in enumerate(args[:-1], 1):
+        rest = args[at:]
+        if word in _BEFORE_A_SCRIPT and " " in rest[0] and _is_a_program(tuple(rest[0].split())):
+            return rest[0]
+        # One word alone after `run` is as likely the name of a task.
+        if word in _BEFORE_A_COMMAND and (word == "--" or rest[1:]) and _is_a_program(rest):
+            return shlex.join(rest)
+    return ""
 
 
 def _is_a_program(words: tuple[str, ...]) -> bool:

@@ -29,6 +29,12 @@ CASES = {
         "tests/test_a.py own/test_b.py",
         "lib/test_c.py tests/slow/test_d.py own/e_test.py",
     ),
+    "pytest with a quoted option": (
+        {"pyproject.toml": """[tool.pytest.ini_options]\naddopts = "-m 'not (slow or lib)'"\ntestpaths = 'tests'\n"""},
+        ["pytest"],
+        "tests/test_a.py",
+        "lib/test_c.py",
+    ),
     "unittest": (
         {"tests/in/__init__.py": ""},
         ["python -m unittest discover tests"],

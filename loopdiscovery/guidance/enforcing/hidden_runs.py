@@ -10,7 +10,7 @@ from loopdiscovery.assets.gates.commands import REMOTE_ACTION, REMOTE_WORKFLOW
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.scope import share_a_tree
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, stem
-from loopdiscovery.repo.paths import basename, join
+from loopdiscovery.repo.paths import basename, join, under
 from loopdiscovery.tools.catalogue import META_LINTERS, TASK_RUNNERS
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import classify
@@ -41,17 +41,52 @@ def hidden_runs_of(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
     """The runs that may do a check's work out of sight."""
     if wanted.activity is Activity.PLUMBING or not wanted.is_understood:
         return []
-    near = (run for run in gate_runs.hidden if run.check.is_pipeline or share_a_tree(wanted.leaf.cwd, run.leaf.cwd))
+    near = (run for run in gate_runs.hidden if _may_reach(run, wanted.leaf.cwd))
     found = (run for run in near if run.check.key != wanted.key and _may_run(run, wanted, gate_runs))
     return sorted(found, key=lambda run: not _is_akin(run.check.activity, wanted))
 
 
+def _may_reach(run: Run, folder: str) -> bool:
+    """A package that holds the repository's own task runner, which a task above calls, works on the others."""
+    if run.check.is_pipeline or share_a_tree(folder, run.leaf.cwd):
+        return True
+    return bool(run.check.source and run.check.subcommand) and len(run.leaf.chain) > 2
+
+
 def named_for(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
-    """The runs of a program that is not followed, which is given the tool's name or a package's script for its work."""
+    """The runs of a program that is not followed, whose arguments or settings name the tool, or a script for it."""
     if not wanted.is_catalogued or not wanted.activity.is_static:
         return []
     runs = (run for run in gate_runs.failing if not run.check.is_chore and share_a_tree(wanted.leaf.cwd, run.leaf.cwd))
-    return [run for run in runs if _builds_a_nix_check(run, wanted) or _runs_a_script(run, wanted, gate_runs)]
+    return [
+        run
+        for run in runs
+        if _builds_a_nix_check(run, wanted)
+        or _runs_a_script(run, wanted, gate_runs)
+        or _is_handed_it(run, wanted)
+        or _has_it_in_its_settings(run, wanted, gate_runs)
+    ]
+
+
+def _is_handed_it(run: Run, wanted: ToolRun) -> bool:
+    args = run.leaf.args
+    if run.check.is_catalogued or run.check.runner or not {"add", "install", "use"}.isdisjoint(args):
+        return False
+    tasks = (hop.text.split()[-1] for hop in wanted.leaf.chain[:-1] if hop.text.strip())
+    return not {wanted.name, *tasks}.difference(_FRONT_ENDS).isdisjoint(args)
+
+
+def _has_it_in_its_settings(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
+    """As `hk check` has in hk.pkl. The file is named after the program, and must name the task as well."""
+    leaf, snapshot = run.leaf, gate_runs.snapshot
+    if run.check.is_catalogued or run.check.runner or run.check.source:
+        return False
+    words = [leaf.tool, *(arg for arg in leaf.args if not arg.startswith("-") and arg != "run")]
+    name, *tasks = ["makefile.toml", *words[2:]] if words[:2] == ["cargo", "make"] else words
+    own = (file for file in snapshot.children(leaf.cwd) if name in (file.lower(), stem(file.lstrip("."))))
+    text = "\n".join(snapshot.text(under(leaf.cwd, file)) or "" for file in own)
+    is_called = bool(tasks) and (mentions(text, tasks[0]) or is_general(tasks[0], wanted))
+    return is_called and any(mentions(text, each) for each in _names(wanted))
 
 
 def _builds_a_nix_check(run: Run, wanted: ToolRun) -> bool:
@@ -168,6 +203,8 @@ def _script_may_run(check: ToolRun, source: OwnCode, wanted: ToolRun) -> bool:
     lines = [line for line in lines if not re.fullmatch(_GO_IMPORT, line)]
     if lines and (source.starts_processes or any("import" in line or "require" in line for line in lines)):
         return check.activity is Activity.UNKNOWN or _is_akin(check.activity, wanted) or bool(wanted.source)
+    if source.subcommand and activity_of(source.subcommand) is wanted.activity and wanted.activity.is_static:
+        return is_general(source.subcommand, wanted)
     name = f"{stem(check.source)} {source.subcommand}"
     is_shared = check.source.removeprefix(check.leaf.cwd).strip("/").count("/") <= 1 + check.source.startswith(
         "."

@@ -37,7 +37,9 @@ def outputs_of(check: ToolRun, gate_runs: GateRuns) -> Outputs:
     tracked = [path for path in paths if snapshot.exists(path)]
     if source := gate_runs.source(check):
         mentioned = source.named_paths(leaf.cwd)
-        tracked += [path for path in mentioned if source.writes(path) or is_generated(path, snapshot)]
+        # Another generator that it starts holds the mark that it puts on its own output.
+        made = (path for path in mentioned if is_generated(path, snapshot) and not _is_a_generator(path, snapshot))
+        tracked += [*filter(source.writes, mentioned), *made]
         ignored = ignored or _names_ignored_output(source, leaf.cwd) or _fills_ignored_files(source, check)
     return Outputs(tuple(dict.fromkeys(tracked)), ignored and not tracked)
 
@@ -46,6 +48,10 @@ def is_generated(path: str, snapshot: Snapshot) -> bool:
     """Whether a file's name or text says that a program writes it, or a part of it."""
     is_named = _has_generated_name(basename(path)) or basename(parent(path)) in ("gen", "generated")
     return not path.endswith(_TEMPLATES) and (is_named or _has_the_mark(snapshot, path))
+
+
+def _is_a_generator(path: str, snapshot: Snapshot) -> bool:
+    return "generate" in words_of(basename(path)) or (snapshot.text(path) or "").startswith("#!")
 
 
 @per_snapshot

@@ -38,6 +38,7 @@ _VALUED = (
 )
 _RUNS_NOTHING = ("--collect-only", "--co", "--version", "--help", "--fixtures", "--markers", "--setup-plan")
 _PATH_LIKE = re.compile(r"[/$]|\.py\b")
+_WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\S)+""")
 _NOT_ENTERED = ("*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv", "{arch}")
 _FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 _SECTION = re.compile(r"^\[(?:tool:)?pytest\][^\n]*\n((?:(?!\[)[^\n]*\n?)*)", re.MULTILINE)
@@ -49,7 +50,7 @@ class _Settings(NamedTuple):
     table: Node
 
     def words(self, key: str) -> list[str]:
-        return [word.strip("\"'") for text in self.table[key].texts for word in text.split()]
+        return [re.sub("[\"']", "", word) for text in self.table[key].texts for word in _WORD.findall(text)]
 
 
 def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
