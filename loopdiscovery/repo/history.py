@@ -1,5 +1,6 @@
 """The commit log, read in one bounded pass, and only when the user includes it. Authors are never read."""
 
+import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from functools import cached_property
@@ -15,6 +16,8 @@ _LOG = ("log", "--no-renames", "--no-textconv", "--no-ext-diff", "--no-notes", "
 _CHANGES = ("--raw", "--no-abbrev", "--root", "--diff-merges=first-parent", "-z")
 _FORMAT = "--format=%x01%H %ct %P%x02%s"  # \x01 opens a commit and \x02 its subject, among fields that end in \0
 _DECLARES = r"class|const|def|enum|fn|fun|func|func \([^)]*\)|function|interface|module|pub|struct|trait|type"
+_BULLET = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]", re.M)
+_COMMENT = re.compile(r"(?<=[^\s#])\s+# .*")  # after a command
 _MOST_MOVED_FROM = 20  # docs of one commit
 _LAST_SECOND = 253_402_214_400  # in the year 9999
 
@@ -51,6 +54,7 @@ class History:
         self._git = HistoryGit(snapshot.git.folder) if snapshot.git else None
         self._window = [f"--max-count={MAX_COMMITS}", *([f"--since={since.isoformat()}"] if since else [])]
         self._texts: dict[str, str] = {}
+        self._wordings: dict[str, str] = {}
 
     @cached_property
     def is_shallow(self) -> bool:
@@ -87,23 +91,31 @@ class History:
         return {commit.id: commit for commit in commits if commit.parents or not self.is_shallow}
 
     def introduced(self, path: str, line: int) -> Commit | None:
-        """The commit that first wrote this line's text, or None when the window or a shallow clone hides it."""
+        """The commit that first wrote this line, in any layout, or None when the window or a shallow clone hides it."""
         lines = (self._snapshot.text(path) or "").split("\n")
-        text = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
+        text = _without_layout(_COMMENT.sub("", lines[line - 1]))[:200] if 0 < line <= len(lines) else ""
         return self._first_with(text, self._snapshot.resolve(path) or path, self.authored) if text else None
 
     def _first_with(self, text: str, path: str, commits: list[Commit]) -> Commit | None:
         for commit in reversed(commits):
             if path not in commit.changed:
                 continue
-            before, after = (text in self._text_of(blob) for blob in commit.blobs(path))
+            before, after = (text in self._wording_of(blob) for blob in commit.blobs(path))
             if before:
                 return None
             if after:  # a line that moved here, as when CLAUDE.md becomes AGENTS.md, is as old as it was there
                 docs = [other for other in commit.changed if other.endswith((".md", ".mdc"))][:_MOST_MOVED_FROM]
-                source = next((other for other in docs if text in self._text_of(commit.blobs(other)[0])), None)
+                source = next((other for other in docs if text in self._wording_of(commit.blobs(other)[0])), None)
                 return self._first_with(text, source, commits[commits.index(commit) + 1 :]) if source else commit
         return None
+
+    def lines_taken_out(self, commit: Commit, path: str) -> list[str]:
+        """Those that a file had before a commit, and not after."""
+        path = self._snapshot.resolve(path) or path
+        if path not in commit.changed:
+            return []
+        before, after = (set(map(_without_layout, self._text_of(blob).split("\n"))) for blob in commit.blobs(path))
+        return sorted(before - after)
 
     def defined_at(self, commit: Commit, names: Iterable[str]) -> set[str]:
         """Those of the names, each one word, that a file other than a doc declared then. It reads all that code."""
@@ -116,6 +128,11 @@ class History:
         """A file as the main line had it, as far as the commits that were read can tell."""
         later = [commit for commit in self.commits if commit.at > moment and path in commit.changed]
         return self._text_of(later[-1].blobs(path)[0]) if later else self._snapshot.text(path) or ""
+
+    def _wording_of(self, blob: str) -> str:
+        if blob not in self._wordings:
+            self._wordings[blob] = _without_layout(self._text_of(blob))
+        return self._wordings[blob]
 
     def _text_of(self, blob: str) -> str:
         if blob not in self._texts:
@@ -140,3 +157,7 @@ def _commit(entry: str) -> Commit:
     at = datetime.fromtimestamp(int(seconds) if is_a_date else 0, UTC)
     changed = dict(zip(fields[1::2], fields[::2], strict=False))
     return Commit(commit_id, at, subject, tuple(filter(None, parents)), changed)
+
+
+def _without_layout(text: str) -> str:
+    return " ".join(_BULLET.sub("- ", text).replace("**", "").split())

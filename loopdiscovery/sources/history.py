@@ -1,6 +1,7 @@
 """What the commit log adds to a loop. It can move a loop within its tier, or take it out of the slots."""
 
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from loopdiscovery.model.words import DutyType, Role
 from loopdiscovery.repo.history import Commit, History
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.repo.removals import Removals
+from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, Support
 from loopdiscovery.syntax.globs import glob_matches
@@ -37,7 +39,7 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
         gone = [drift.gone for drift in survey.drifts if drift.gone and drift.finding in findings]
         if not gone and not case.statements:
             continue
-        facts = list(_removal(gone, survey.removals) if gone else _of_duty(case, history))
+        facts = list(_removal(gone, survey.removals) if gone else _of_duty(case, history, survey.snapshot))
         if not facts and history.is_shallow:
             facts = [_Fact(Reason("history.shallow"))]
         cited = tuple(
@@ -66,13 +68,18 @@ def _removal(paths: list[str], removals: Removals | None) -> Iterator[_Fact]:
             return
 
 
-def _of_duty(case: Case, history: History) -> Iterator[_Fact]:
+def _of_duty(case: Case, history: History, snapshot: Snapshot) -> Iterator[_Fact]:
     statement = case.statements[0]
     line = statement.commands[0].line if statement.commands else statement.line
     origin = history.introduced(statement.path, line)
     if origin is None:  # commits from before the rule would be counted against it
         return
-    yield _Fact(Reason("history.added-rule", commit=_dated(origin)), [origin])
+    text = (snapshot.text(statement.path) or "").split("\n")[line - 1].strip()
+    taken_out = history.lines_taken_out(origin, statement.path)
+    has_its_command = any(hop.text in old for hop in statement.commands[:1] for old in taken_out)
+    is_reworded = has_its_command or get_close_matches(text, taken_out, n=1)
+    code = "history.worded-rule" if is_reworded else "history.added-rule"
+    yield _Fact(Reason(code, commit=_dated(origin)), [origin])
     later = _after(origin, history.commits)
     if statement.type is not DutyType.PROTECTED_PATH and statement.trigger_paths and statement.target_paths:
         yield _coupling(statement, later)

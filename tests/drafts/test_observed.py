@@ -140,3 +140,11 @@ def test_a_gemini_command_is_toml(repo, apply, records):
     built = repo({"GEMINI.md": "Be brief.\n"})
     apply(built, records=records("request", host="gemini", procedure='say """ !{id}'))
     assert 'say """ !\\{id}' in tomllib.loads(text(built, ".gemini/commands/write-release-notes.toml"))["prompt"]
+
+
+@pytest.mark.parametrize(("flags", "drafted"), [("-- -D warnings", " -- -D warnings"), ("$FLAGS", "")])
+def test_a_script_has_the_cheapest_check_first_and_each_as_ci_writes_it(repo, apply, thrice, flags, drafted):
+    workflow = f"on: push\njobs:\n  a:\n    runs-on: x\n    steps:\n      - run: cargo clippy {flags}\n"
+    built = repo({".github/workflows/ci.yml": workflow, "Cargo.toml": '[package]\nname = "a"\n'})
+    apply(built, sessions_from=thrice(Edit("a.rs"), "cargo test", "cargo clippy", "cargo fmt --check"))
+    assert text(built, "scripts/check.sh").endswith(f"cargo fmt --check\ncargo clippy{drafted}\ncargo test\n")

@@ -134,3 +134,12 @@ def test_a_folder_whose_files_come_and_go_is_only_empty(make_repo, discover):
         for batch in batches:
             repo.commit(files=dict.fromkeys(batch))
         assert len(discover(repo)["handoffs"]) == handoffs
+
+
+def test_a_rule_that_was_laid_out_anew_keeps_its_date_and_a_reworded_one_is_not_called_added(make_repo, discover):
+    repo = make_repo({"schema/trees.json": "0", "docs/trees.md": "0"})
+    added = repo.commit(files={"AGENTS.md": COUPLED})
+    repo.commit(files={"AGENTS.md": COUPLED.replace(" `", "  `")}, date="2026-02-01T12:00:00Z")
+    assert discover(repo)["loops"][0]["since"].startswith(f"{added[:7]} (2026-01-05) added this rule")
+    repo.commit(files={"AGENTS.md": COUPLED.rstrip(".\n") + " too.\n"}, date="2026-03-01T12:00:00Z")
+    assert "(2026-03-01) gave this rule its present wording" in discover(repo)["loops"][0]["since"]

@@ -167,3 +167,9 @@ def test_a_task_that_is_added_whole_is_named_as_the_guide_names_it(report):
     both = pears + "\tpython scripts/gen_plums.py\n"
     assert report(files | {"Makefile": both}).handoffs[0].title == "`make gen` never runs in CI"
     assert report(files | {"Makefile": pears}).handoffs[0].title == "`scripts/gen_pears.py` never runs in CI"
+
+
+def test_a_missing_flag_is_done_when_what_it_catches_fails(report):
+    rule = {"AGENTS.md": before_commit("go test -race ./...")}
+    assert report(GO | rule | ci("go test ./...")).handoffs[0].acceptance.startswith("a data race in a test fails")
+    assert report(GO | rule | ci("go build ./...")).handoffs[0].acceptance.startswith("a failing test fails")

@@ -18,7 +18,7 @@ from loopdiscovery.sources.episodes.guide_lines import GuideLines
 from loopdiscovery.sources.pulls.proposals import request_of
 from loopdiscovery.sources.sessions.episode import Cause, SignalKind
 from loopdiscovery.sources.sessions.signatures.complaints import MASK
-from loopdiscovery.sources.sessions.signatures.known_errors import WITH_OWN_ADVICE
+from loopdiscovery.sources.sessions.signatures.known_errors import UNQUOTED_WORD, WITH_OWN_ADVICE
 from loopdiscovery.sources.sessions.signatures.unlisted import IN_A_FILE
 from loopdiscovery.syntax.blocks import BlockKind
 from loopdiscovery.syntax.redaction import has_placeholder
@@ -113,6 +113,10 @@ def _fact_of_failure(cluster: Cluster) -> Reason:
         return Reason("patch.use-a-file", failed=code(failed), program=code(fields.procedure))
     if len(folders := cluster.working_folders) > 1:
         return Reason("patch.in-one-of", program=code(fields.procedure), folders=tuple(map(words, folders)))
+    if fields.trigger == UNQUOTED_WORD.template:
+        return Reason("patch.quote-words")
+    if cluster.moved_folders and failed:
+        return Reason("patch.move-folders", variables=tuple(map(code, cluster.moved_folders)), failed=code(failed))
     if way_out.command and failed and signal.cause is not Cause.SANDBOX:
         working = code(way_out.command)
         if way_out.comes_first and installs(way_out.command.partition(" && ")[0]):

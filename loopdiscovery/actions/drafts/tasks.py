@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from loopdiscovery.actions.drafts.arguments import spelled_out
 from loopdiscovery.actions.drafts.editing import json, makefile, toml
-from loopdiscovery.actions.drafts.editing.commands import runnable
+from loopdiscovery.actions.drafts.editing.commands import Located, runnable
 from loopdiscovery.actions.drafts.editing.markdown import add_beside, code
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
@@ -19,11 +20,17 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Decision
 from loopdiscovery.sources.episodes.guide_lines import GuideLines
+from loopdiscovery.sources.episodes.workload import folder_of
 from loopdiscovery.sources.sessions.signatures.errands import ERRANDS, FAILED_LOGS, REVIEW_THREADS, WORKTREE, Errand
+from loopdiscovery.sources.sessions.signatures.purposes import activity_of
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.editing.document import Document
+from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.command import Context
 
 _NAMES = ("check", "verify", "validate", "check-all")
+_BY_COST = (Activity.FORMAT, Activity.LINT, Activity.TYPECHECK, Activity.TEST)
+_PLAIN_COMMAND = re.compile(r"[\w ./:=,@+-]+")
 _GH_SCRIPTS = {
     REVIEW_THREADS: """\
 gh api graphql --paginate -F owner='{owner}' -F name='{repo}' -F number="$1" -f query='
@@ -67,16 +74,38 @@ def draft(patch: Patch, dossier: Dossier, survey: Survey) -> None:
         place = source_of(patch, Place(runbook.path or "", runbook.line or 1), survey)
         add_beside(patch.edit(place.path), place.line, patch.say(Reason("patch.runbook-script", script=code(path))))
     else:
-        spelled = [
-            spelled_out(command, dossier.matches[-1].signal.signature.scope, survey) for command in loop.commands
-        ]
+        scope, steps = dossier.matches[-1].signal.signature.scope, _cheapest_first(loop.commands)
+        in_ci = {step: _as_in_ci(step, folder_of(scope), survey) for step in steps}
+        spelled = [in_ci[step] or spelled_out(step, scope, survey) for step in steps]
         commands, folder = [each.command for each in spelled], spelled[0].folder
         call = _add_task(patch, path, commands, folder, survey)
         where = folder and code(f"{folder}/")
-        sentence = Reason("patch.one-command", call=code(call), folder=where, commands=tuple(map(code, loop.commands)))
+        sentence = Reason("patch.one-command", call=code(call), folder=where, commands=tuple(map(code, steps)))
         add_line(patch, GuideLines(survey).rule_file(loop.host or "").path, sentence, survey)
-        if commands != list(loop.commands):
+        if any(step != command and not in_ci[step] for step, command in zip(steps, commands, strict=True)):
             patch.notes.append(Reason("draft.whole-project"))
+
+
+def _cheapest_first(commands: Sequence[str]) -> list[str]:
+    """A build or any other step keeps its place, since the checks after it may need it."""
+    ordered: list[str] = []
+    for can_move, group in groupby(commands, key=lambda command: activity_of(command) in _BY_COST):
+        ordered += sorted(group, key=lambda command: _BY_COST.index(activity_of(command)) if can_move else 0)
+    return ordered
+
+
+def _as_in_ci(command: str, folder: str, survey: Survey) -> Located | None:
+    """The one way in which CI writes a tool's command, so that what passes here passes there."""
+    leaves = survey.expander.expand(runnable(command), Context(path="", line=1, cwd=folder))
+    if len(leaves) != 1 or len(leaves[0].chain) > 1 or not leaves[0].activity.is_check:
+        return None
+    wanted = (leaves[0].use.key, leaves[0].mode, folder)
+    gates = (gate for gate in survey.gates.gates if gate.wired and gate.on_change and not gate.is_git_hook)
+    runs = (leaf for gate in gates for leaf in gate.leaves if leaf.chain and not leaf.swallowed)
+    forms = {leaf.chain[-1].text for leaf in runs if (leaf.use.key, leaf.mode, leaf.cwd) == wanted}
+    form = forms.pop() if len(forms) == 1 else ""
+    is_alike = form.partition(" ")[0] == command.partition(" ")[0] and _PLAIN_COMMAND.fullmatch(form)
+    return Located(form, folder) if is_alike else None
 
 
 def _errand_lines(errand: Errand, dossier: Dossier) -> list[str]:

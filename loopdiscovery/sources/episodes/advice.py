@@ -6,7 +6,7 @@ from typing import NamedTuple
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.sessions.episode import Cause
-from loopdiscovery.sources.sessions.signatures.known_errors import WITH_OWN_ADVICE
+from loopdiscovery.sources.sessions.signatures.known_errors import UNQUOTED_WORD, WITH_OWN_ADVICE
 from loopdiscovery.sources.sessions.signatures.remedies import WayOut
 from loopdiscovery.sources.sessions.signatures.unlisted import IN_A_FILE, INLINE_OPTIONS
 
@@ -47,6 +47,9 @@ def advice_for(cluster: Cluster) -> Advice | None:
     if len(folders := cluster.working_folders) > 1:
         fact = Reason("advice.run-in-one-of", program=cluster.signature.procedure, folders=folders)
         return Advice(fact, _from_way_out(cluster.way_out, failed).cue, folders)
+    if (variables := cluster.moved_folders) and failed:
+        cue = "|".join((_CUES[Cause.SANDBOX], *(rf"\b{name}\b" for name in variables)))
+        return Advice(Reason("advice.move-folders", variables=variables, failed=failed), cue, (failed,))
     if remedy and failed and signal.cause is not Cause.SANDBOX:
         return _from_way_out(cluster.way_out, failed)
     if remedy and cluster.is_supplied and signal.cause is not Cause.SANDBOX:
@@ -74,7 +77,8 @@ def advice_for(cluster: Cluster) -> Advice | None:
         if listed and listed.cue
         else _CUES.get(signal.cause, "").replace("SUBJECT", re.escape(signal.subject))
     )
-    names = (signal.subject,) if signal.cause in _ABOUT_ITS_SUBJECT else () if signal.cause is Cause.GLOB else commands
+    is_about_quoting = signal.cause is Cause.GLOB or listed is UNQUOTED_WORD
+    names = (signal.subject,) if signal.cause in _ABOUT_ITS_SUBJECT else () if is_about_quoting else commands
     return Advice(fact, cue, names)
 
 

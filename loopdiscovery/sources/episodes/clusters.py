@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import asdict, dataclass
 
+from loopdiscovery.model.loops import total_cost
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import Provenance
@@ -12,6 +13,7 @@ from loopdiscovery.sources.sessions.signatures.sightings import most_frequent
 from loopdiscovery.syntax.redaction import has_placeholder, redact
 
 MIN_EPISODES = 2
+_FOLDER_VARIABLES = ("CACHE", "TMPDIR", "_HOME", "TARGET_DIR", "GOPATH")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,13 @@ class Cluster:
         return WayOut.read(self.remedy)
 
     @property
+    def moved_folders(self) -> tuple[str, ...]:
+        """The variables with which tasks gave a tool a folder that the sandbox lets it write to."""
+        words = (word for one in self.matches for word in one.signal.remedy.split() if word.endswith("=…"))
+        names = (word.removesuffix("=…") for word in words if names_a_folder(word))
+        return tuple(most_frequent(names, limit=3)) if self.signal.cause is Cause.SANDBOX else ()
+
+    @property
     def working_folders(self) -> tuple[str, ...]:
         """Where the command ran, once it had failed in the wrong folder."""
         is_lost = self.signal.cause is Cause.WRONG_FOLDER
@@ -79,6 +88,32 @@ class Cluster:
     @property
     def summary(self) -> str:
         return next(iter(most_frequent(match.signal.summary for match in self.matches)), "")
+
+
+def names_a_folder(variable: str) -> bool:
+    return any(word in variable.upper() for word in _FOLDER_VARIABLES)
+
+
+def merged(root: Cluster, symptoms: list[Cluster], remedy: str) -> Cluster:
+    """One cluster with the tasks of all the symptoms, under the root's signature."""
+    by_task: dict[str, list[Match]] = defaultdict(list)
+    for match in (match for one in symptoms for match in one.matches):
+        by_task[match.episode.id].append(match)
+    matches = []
+    for group in by_task.values():
+        signals = [one.signal for one in group]
+        signal = replace(
+            root.signal,
+            commands=next((one.commands for one in signals if one.signature == root.signature), ()),
+            count=sum(one.count for one in signals),
+            worked_around=any(one.worked_around for one in signals),
+            remedy=remedy,
+            evidence_refs=signals[0].evidence_refs,
+            cost=total_cost(one.cost for one in signals),
+        )
+        matches.append(Match(group[0].episode, signal))
+    matches.sort(key=lambda one: (one.episode.started or "", one.episode.id))
+    return replace(root, matches=tuple(matches), symptoms=tuple(symptoms))
 
 
 def cluster_signals(episodes: list[Episode]) -> list[Cluster]:

@@ -1,6 +1,6 @@
 """A failure that recurs: repair what causes it, or write down what gets past it."""
 
-from loopdiscovery.model.loops import Evidence, Owner, total_cost
+from loopdiscovery.model.loops import Owner, total_cost
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
@@ -8,13 +8,15 @@ from loopdiscovery.model.words import AssetKind, Role
 from loopdiscovery.sources.episodes.advice import advice_for
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster
 from loopdiscovery.sources.episodes.culprits import Culprit, asked_for_then, culprit_of, stated_exception
+from loopdiscovery.sources.episodes.environments import NO_ENVIRONMENT, for_environment
 from loopdiscovery.sources.episodes.guide_lines import Mention
 from loopdiscovery.sources.episodes.hook_crashes import for_crash
 from loopdiscovery.sources.episodes.missing_facts import missing_fact, stated_fact
-from loopdiscovery.sources.episodes.proposals import GONE, cite, if_common, over, unproven
+from loopdiscovery.sources.episodes.proposals import GONE, cite, if_common, over, symptoms_of, unproven
 from loopdiscovery.sources.episodes.since import change_at
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.episode import REPOSITORY, Cause
+from loopdiscovery.sources.sessions.signatures.known_errors import UNQUOTED_WORD
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of
 from loopdiscovery.syntax.redaction import has_placeholder
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -28,6 +30,12 @@ _ABOUT_ANY_COMMAND = (Cause.GLOB, Cause.SHELL_SYNTAX)
 def for_failure(cluster: Cluster, workload: Workload) -> Proposal | None:
     if cluster.signal.cause is Cause.BROKEN_HOOK:
         return for_crash(cluster, workload)
+    if cluster.signature.trigger == NO_ENVIRONMENT:
+        return for_environment(cluster, workload)
+    return _for_command(cluster, workload)
+
+
+def _for_command(cluster: Cluster, workload: Workload) -> Proposal:
     title = _title(cluster)
     if _exists_now(cluster, workload):
         return over(title, Reason("seen.exists-now"))
@@ -52,17 +60,12 @@ def for_failure(cluster: Cluster, workload: Workload) -> Proposal | None:
     if harm is Harm.FRICTION and not _stops_work(cluster) and _is_quickly_past(cluster):
         harm = Harm.SMALL
     proposal = missing_fact(cluster, workload, title=title, fact=advice.fact, harm=harm)
-    evidence = tuple(map(_as_evidence, cluster.symptoms))
+    evidence = symptoms_of(cluster)
     # Only a way out that tasks took is exact enough to be recognised in a page about anything.
     if cluster.remedy and advice.cue and (page := workload.guidance.in_linked_pages(advice.cue, cluster.host)):
         why = Reason("seen.only-a-page", owner=page.owner)
         return replace(proposal, why=why, evidence=(cite(page.owner, Reason("seen.names-it")), *evidence))
     return replace(proposal, evidence=evidence)
-
-
-def _as_evidence(symptom: Cluster) -> Evidence:
-    note = Reason("seen.symptom", count=symptom.count, error=symptom.signature.trigger, folder=symptom.folder)
-    return Evidence(role=Role.SUPPORTING, episode=symptom.matches[-1].episode.id, note=note)
 
 
 def _never_mended(cluster: Cluster, workload: Workload, title: str) -> Proposal:
@@ -98,6 +101,8 @@ def _title(cluster: Cluster) -> str:
         return cluster.summary or Reason("seen.program-fails", program=program, error=trigger)
     if signal.cause is Cause.DEAD_END:
         return Reason("seen.dead-end" if signal.subject else "seen.dead-skill", path=signal.subject)
+    if trigger == UNQUOTED_WORD.template:
+        return Reason("seen.unquoted-and-globs" if cluster.symptoms else "seen.unquoted")
     if signal.cause in _ABOUT_ANY_COMMAND or not cluster.commands:
         return Reason("seen.refuses", program=program, error=trigger)
     if signal.cause is Cause.SANDBOX:

@@ -127,12 +127,14 @@ class GuideLines:
         return bool(guide.scope) and any(is_within(path, guide.scope) for path in touched)
 
     def rule_file(self, host: str) -> Owner:
-        """The Rule that the host loads for every task, or the file that it would load."""
+        """The Rule that the host loads for every task, or the file that it would load. Never one that Git ignores."""
         loaded = [guide for guide in self.always_loaded(host) if guide.kind is AssetKind.RULE and not guide.scope]
         shared = [guide for guide in loaded if guide.path == "AGENTS.md"]
         if guide := next(iter(shared or loaded), None):
             return Owner(AssetKind.RULE, guide.generated_from or guide.path)
-        return Owner(AssetKind.RULE, HOSTS[host].rule_file if host in HOSTS else "AGENTS.md")
+        paths = (HOSTS[host].rule_file if host in HOSTS else "AGENTS.md", "AGENTS.md")
+        shareable = (path for path in paths if not self._survey.snapshot.is_ignored(path))
+        return Owner(AssetKind.RULE, next(shareable, "CONTRIBUTING.md"))
 
     @cached_property
     def _guides(self) -> list[Guide]:

@@ -100,6 +100,17 @@ def cite(owner: Owner, note: Reason, role: Role = Role.SUPPORTING) -> Evidence:
     return Evidence(role=role, path=owner.path, line=owner.line, note=note)
 
 
+def symptoms_of(cluster: Cluster) -> tuple[Evidence, ...]:
+    return tuple(
+        Evidence(
+            role=Role.SUPPORTING,
+            episode=one.matches[-1].episode.id,
+            note=Reason("seen.symptom", count=one.count, error=one.signature.trigger, folder=one.folder),
+        )
+        for one in cluster.symptoms
+    )
+
+
 def loop_id(kind: SignalKind, signature: Signature) -> str:
     """The same under every host."""
     return short_id(kind, *(signature.fields[:2] + signature.fields[3:]))

@@ -4,7 +4,7 @@ from loopdiscovery.model.loops import Evidence, Owner
 from loopdiscovery.model.proposals import Harm, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Role
-from loopdiscovery.sources.episodes.clusters import Cluster
+from loopdiscovery.sources.episodes.clusters import Cluster, names_a_folder
 from loopdiscovery.sources.episodes.cores import step_key
 from loopdiscovery.sources.episodes.proposals import Recurring
 from loopdiscovery.sources.episodes.workload import Workload
@@ -16,7 +16,6 @@ from loopdiscovery.sources.sessions.signatures.words import SCRIPT_RUNNERS, TASK
 from loopdiscovery.sources.sessions.signatures.workarounds import is_bypass
 
 _ANSWERING_A_PULL_REQUEST = {REVIEW_THREADS.name, FAILED_LOGS.name}
-_SANDBOX_VARIABLES = ("CACHE", "TMPDIR", "_HOME", "TARGET_DIR", "GOPATH")
 
 
 def by_root_cause(found: list[Recurring], workload: Workload) -> list[tuple[Recurring, list[Support]]]:
@@ -66,7 +65,7 @@ def _explains(root: Recurring, other: Recurring, workload: Workload) -> bool:
         return True  # the refusal that agents skip the hook to get round
     if signal.kind is not SignalKind.WORKAROUND or root.cluster.host != other.cluster.host or not signal.subject:
         return False
-    if first.cause is Cause.SANDBOX and any(word in signal.subject.upper() for word in _SANDBOX_VARIABLES):
+    if first.cause is Cause.SANDBOX and names_a_folder(signal.subject):
         return True
     return any(signal.subject in match.signal.remedy for match in root.cluster.matches)
 

@@ -9,6 +9,7 @@ from loopdiscovery.model.words import Provenance
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster, Match, cluster_signals
 from loopdiscovery.sources.episodes.cores import step_key
 from loopdiscovery.sources.episodes.duties import carried_out, share_out_procedures
+from loopdiscovery.sources.episodes.environments import with_environments_joined
 from loopdiscovery.sources.episodes.errands import for_errand
 from loopdiscovery.sources.episodes.exercised import controls_behind, exercised_gates
 from loopdiscovery.sources.episodes.failures import for_failure
@@ -22,7 +23,7 @@ from loopdiscovery.sources.episodes.reviewed_signals import reference, with_name
 from loopdiscovery.sources.episodes.root_causes import by_root_cause, is_defect_behind
 from loopdiscovery.sources.episodes.skills import for_missing_skill, for_skill_use
 from loopdiscovery.sources.episodes.supplied import for_severe_event, for_supplied, for_wrong_block
-from loopdiscovery.sources.episodes.ways_out import with_loading_script, with_set_up_joined
+from loopdiscovery.sources.episodes.ways_out import with_loading_script, with_quoting_joined, with_set_up_joined
 from loopdiscovery.sources.episodes.workarounds import for_workaround
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.inquiry import Inquiry
@@ -78,7 +79,8 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
 
 def _recurring(workload: Workload) -> list[Cluster]:
     clusters = []
-    for cluster in with_set_up_joined(cluster_signals(workload.episodes)):
+    joined = with_quoting_joined(with_set_up_joined(cluster_signals(workload.episodes)))
+    for cluster in with_environments_joined(joined, workload):
         if cluster.kind is SignalKind.BLOCK:  # a control that worked, unless that very block was wrong or harmless
             wrong = (one for one in cluster.matches if one.signal.false_positive or _was_harmless(one, workload))
             cluster = replace(cluster, matches=tuple(wrong))

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 
 from loopdiscovery.guidance.claims.asked_commands import installs
-from loopdiscovery.model.loops import total_cost
 from loopdiscovery.model.records import replace
-from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster, Match
+from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster, Match, merged
 from loopdiscovery.sources.episodes.cores import step_key
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.episode import REPOSITORY, Cause, SignalKind
+from loopdiscovery.sources.sessions.signatures.known_errors import UNQUOTED_WORD
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of
 from loopdiscovery.sources.sessions.signatures.remedies import WayOut
 from loopdiscovery.sources.sessions.signatures.sightings import most_frequent
@@ -76,21 +76,14 @@ def with_set_up_joined(clusters: list[Cluster]) -> list[Cluster]:
 def _joined(root: Cluster, symptoms: list[Cluster]) -> Cluster:
     cures = [_set_up_by(one) for one in symptoms for _ in one.matches]
     in_order = [*most_frequent(filter(installs, cures)), *most_frequent(one for one in cures if not installs(one))]
-    by_task: dict[str, list[Match]] = defaultdict(list)
-    for match in (match for one in symptoms for match in one.matches):
-        by_task[match.episode.id].append(match)
-    matches = []
-    for group in by_task.values():
-        signals = [one.signal for one in group]
-        signal = replace(
-            root.signal,
-            commands=next((one.commands for one in signals if one.signature == root.signature), ()),
-            count=sum(one.count for one in signals),
-            worked_around=any(one.worked_around for one in signals),
-            remedy=f"{' && '.join(in_order)} first",
-            evidence_refs=signals[0].evidence_refs,
-            cost=total_cost(one.cost for one in signals),
-        )
-        matches.append(Match(group[0].episode, signal))
-    matches.sort(key=lambda one: (one.episode.started or "", one.episode.id))
-    return replace(root, matches=tuple(matches), symptoms=tuple(symptoms))
+    return merged(root, symptoms, f"{' && '.join(in_order)} first")
+
+
+def with_quoting_joined(clusters: list[Cluster]) -> list[Cluster]:
+    """zsh stops at an unquoted `===` and at an unquoted glob, and one habit cures both."""
+    for root in [one for one in clusters if one.signature.trigger == UNQUOTED_WORD.template]:
+        globs = [one for one in clusters if one.signal.cause is Cause.GLOB and one.host == root.host]
+        if globs and root.count >= MIN_EPISODES:
+            joined = merged(root, [root, *globs], "")
+            clusters = [joined if one is root else one for one in clusters if one not in globs]
+    return clusters

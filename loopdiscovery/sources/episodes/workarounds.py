@@ -2,7 +2,10 @@
 
 import re
 
+from loopdiscovery.assets.gates.gate import Gate
+from loopdiscovery.guidance.claims.negation import is_negated_at
 from loopdiscovery.model.loops import Owner
+from loopdiscovery.model.places import Hop
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
@@ -12,6 +15,9 @@ from loopdiscovery.sources.episodes.missing_facts import missing_fact, stated_fa
 from loopdiscovery.sources.episodes.proposals import GONE, cite, covered, if_common
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.signatures.workarounds import is_bypass
+from loopdiscovery.tools.catalogue.entry import Activity
+
+_MANUALS = ("CONTRIBUTING.md", ".github/CONTRIBUTING.md", "docs/CONTRIBUTING.md", "README.md")
 
 
 def for_workaround(cluster: Cluster, workload: Workload) -> Proposal:
@@ -42,7 +48,7 @@ def _bypass(cluster: Cluster, workload: Workload, title: Reason) -> Proposal:
         return Proposal(title=title, standing=Standing.OWNED, current=owner, fix=keep, done_if=GONE)
     guard = workload.hook_file(cluster.host)
     mention = next(iter(workload.guidance.naming(word, cluster.host)), None)
-    hooks = (one for one in workload.survey.gates.gates if one.is_git_hook and one.wired)
+    hooks = [one for one in workload.survey.gates.gates if one.is_git_hook and one.wired]
     git_hook = next((Owner(AssetKind.GATE, one.path, one.line) for one in hooks), None)
     if mention and mention.insists:
         return Proposal(
@@ -56,9 +62,37 @@ def _bypass(cluster: Cluster, workload: Workload, title: Reason) -> Proposal:
             done_if=GONE,
             evidence=(cite(mention.owner, Reason("workaround.asks-for-it"), Role.PRIMARY),),
         )
-    if mention and not (mention.warns and guard):
+    tests = _tests_at_commit(hooks) if "git commit" in cluster.commands else None
+    if mention and not (mention.warns and (guard or tests)):
         return stated_fact(cluster, workload, title=title, mention=mention)
-    harm = Harm.REWORK if mention else if_common(Harm.REWORK, cluster, workload)
+    ban = mention.owner if mention else _ban_in_manual(word, workload)
+    harm = Harm.REWORK if ban else if_common(Harm.REWORK, cluster, workload)
+    evidence = (cite(ban, Reason("workaround.forbids-it")),) if ban else ()
+    if tests:
+        hook = Owner(AssetKind.GATE, tests.place.path, tests.place.line)
+        return Proposal(
+            title=title,
+            standing=Standing.AT_FAULT,
+            current=hook,
+            proposed=hook,
+            harm=harm,
+            why=Reason("workaround.runs-tests", owner=ban, hook=hook, command=tests.text),
+            fix=Reason("workaround.lighten", path=hook.path, command=tests.text),
+            done_if=GONE,
+            evidence=(cite(hook, Reason("fixer.has", command=tests.text)), *evidence),
+        )
+    if guard is None and ban:
+        return Proposal(
+            title=title,
+            standing=Standing.OWNED,
+            current=git_hook or ban,
+            proposed=git_hook,
+            harm=harm,
+            why=Reason("workaround.unstopped", owner=ban, hook=git_hook),
+            fix=Reason("workaround.see-why", hook=git_hook or Reason("workaround.the-hook")),
+            done_if=GONE,
+            evidence=evidence,
+        )
     if guard is None:
         unwritten = missing_fact(
             cluster, workload, title=title, fact=Reason("workaround.when-allowed", word=word), harm=harm
@@ -67,11 +101,27 @@ def _bypass(cluster: Cluster, workload: Workload, title: Reason) -> Proposal:
     return Proposal(
         title=title,
         standing=Standing.LACKING,
-        current=mention.owner if mention else None,
+        current=ban,
         proposed=guard,
         harm=harm,
-        why=Reason("workaround.unstopped", owner=mention and mention.owner, hook=git_hook),
+        why=Reason("workaround.unstopped", owner=ban, hook=git_hook),
         fix=Reason("workaround.refuse", word=word, path=guard.path),
         done_if=Reason("workaround.refused", word=word),
-        evidence=(cite(mention.owner, Reason("workaround.forbids-it")),) if mention else (),
+        evidence=evidence,
     )
+
+
+def _ban_in_manual(word: str, workload: Workload) -> Owner | None:
+    """What a project forbids its contributors holds for agents too, though no host loads the page."""
+    for path in _MANUALS:
+        for number, line in enumerate((workload.survey.snapshot.text(path) or "").split("\n"), 1):
+            if word in line and is_negated_at(line, line.index(word)):
+                return Owner(AssetKind.RULE, path, number)
+    return None
+
+
+def _tests_at_commit(hooks: list[Gate]) -> Hop | None:
+    """The line with which a pre-commit hook starts tests, whatever is staged."""
+    leaves = (leaf for hook in hooks if hook.name == "pre-commit" for leaf in hook.leaves)
+    always = (leaf for leaf in leaves if leaf.chain and not leaf.is_conditional and not leaf.unless_staged)
+    return next((leaf.chain[0] for leaf in always if leaf.activity is Activity.TEST), None)

@@ -80,6 +80,8 @@ def without_variants(parts: Sequence[Part]) -> list[Part]:
 
 def caught(part: Part) -> Reason:
     """The concrete thing that a check is there to catch."""
+    if part.shortfall is Shortfall.LAXER:  # CI fails on the rest already
+        return Reason("gap.catches-race" if "-race" in part.flags else "gap.catches-warning", tool=part.key)
     if part.activity not in _CAUGHT:
         return Reason("gap.catches-other", tool=part.key, path=next(iter(part.missed), ""))
     suffixes = part.leaf.use.entry.suffixes.split()

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from loopdiscovery.repo.paths import basename
 from loopdiscovery.sources.sessions.episode import REPOSITORY, Cause, SignalKind
 from loopdiscovery.sources.sessions.signatures import words as known
+from loopdiscovery.sources.sessions.signatures.environments import is_python, lacks_python_module, rerun_in_environment
 from loopdiscovery.sources.sessions.signatures.invocations import Invocation
+from loopdiscovery.sources.sessions.signatures.known_errors import UNQUOTED_WORD
 from loopdiscovery.sources.sessions.signatures.outputs import SeenError, errors_in, program_in_usage, shows_failed_check
-from loopdiscovery.sources.sessions.signatures.remedies import detour, remedy_for
+from loopdiscovery.sources.sessions.signatures.purposes import is_check, is_routine_step
+from loopdiscovery.sources.sessions.signatures.remedies import Remedy, WayOut, detour, remedy_for
 from loopdiscovery.sources.sessions.signatures.sightings import Sighting, failure_signature
 from loopdiscovery.sources.sessions.signatures.steps import Step
 from loopdiscovery.sources.sessions.signatures.templates import is_known_program, task_name
@@ -43,12 +46,20 @@ def _known_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sight
         if not step.call.output or not step.invocations or not step.ran or step.git_hook:
             continue
         for seen in errors_in(step.call.output):
-            culprit = _culprit(step, seen)
+            suspects = _suspects(step, seen)
+            culprit = next(iter(suspects), None)
             subject = _subject(seen, culprit, vocabulary) if culprit else None
             if culprit is None or subject is None:
                 continue
             cause = seen.error.cause
             remedy = remedy_for(step, culprit, seen, steps, index + 1)
+            if lacks_python_module(seen):
+                rerun = rerun_in_environment(culprit, steps[index + 1 :])
+                if rerun and (not remedy.command or "--with" in rerun):
+                    remedy = Remedy(True, rerun)
+                elif not culprit.command and not _names(culprit, seen):
+                    continue  # code written on the spot may import anything
+            is_shown = len({_failed_command(each) for each in suspects}) == 1
             if cause is Cause.MISSING_MODULE and remedy.took_an_edit:
                 continue  # a test written before its module is ordinary work
             if (
@@ -70,31 +81,40 @@ def _known_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sight
                 cause=cause,
                 subject=subject,
                 summary=seen.wording if cause in _WORDED_MANY_WAYS else "",
-                command=_failed_command(culprit),
+                command=_failed_command(culprit) if is_shown else "",
                 worked_around=remedy.worked,
-                remedy=remedy.command,
+                remedy=remedy.command if is_shown or WayOut.read(remedy.command).comes_first else "",
             )
 
 
-def _culprit(step: Step, seen: SeenError) -> Invocation | None:
-    """The command that raised an error, or None when the call only printed it."""
+def _suspects(step: Step, seen: SeenError) -> list[Invocation]:
+    """The commands that may have raised an error. None when the call only printed it."""
     cause = seen.error.cause
     if seen.name and (named := [each for each in step.invocations if _names(each, seen)]):
-        return next((each for each in named if seen.line.startswith(each.program + ":")), named[0])
+        return [next((each for each in named if seen.line.startswith(each.program + ":")), named[0])]
     if seen.name and cause in _ABOUT_A_WORD:
-        return None
+        return []
     if own := next((each for each in step.invocations if seen.line.startswith(each.program + ":")), None):
-        return own if cause is Cause.BAD_OPTION or own.command else None
+        return [own] if cause is Cause.BAD_OPTION or own.command else []
+    if seen.error is UNQUOTED_WORD:
+        word = "=" + seen.line.removesuffix(" not found").rpartition(" ")[2]  # zsh looks up what follows the first `=`
+        if holding := [each for each in step.invocations if word in each.words]:
+            return holding[:1]
     if cause in (Cause.SHELL_SYNTAX, Cause.GLOB):
-        return step.invocations[0] if step.failed else None
+        return list(step.invocations) if step.failed else []
     if cause is Cause.MISSING_VARIABLE and not step.failed and not shows_failed_check(step.call.output):
-        return None  # tests and servers log this and carry on
+        return []  # tests and servers log this and carry on
     running = [run for run in step.runs if run.passed is not True and not _prints_logs(step, run.invocation)]
     if running:
-        return next((run.invocation for run in running if run.passed is False), running[0].invocation)
+        failed = [run for run in running if run.passed is False]
+        checks = [run for run in running if is_check(run.command) and shows_failed_check(step.call.output)]
+        routine = [run for run in running if is_routine_step(run.command) and cause is not Cause.GIT_USE]
+        return [run.invocation for run in failed or checks or routine or running]
+    if lacks_python_module(seen):
+        return [each for each in step.invocations if is_python(each.program)]
     unnamed = (each for each in step.invocations if is_known_program(basename(each.program)) and not each.command)
-    suspects = (each for each in unnamed if each.program not in known.INTERPRETERS or "--help" in each.words)
-    return next(suspects, None) if step.failed else None
+    suspects = [each for each in unnamed if each.program not in known.INTERPRETERS or "--help" in each.words]
+    return suspects if step.failed else []
 
 
 def _prints_logs(step: Step, invocation: Invocation) -> bool:

@@ -44,5 +44,6 @@ KNOWN_ERRORS = tuple(
     for row in _FILE["error"]
 )
 WITH_OWN_ADVICE = {error.template: error for error in KNOWN_ERRORS if error.advice}
+UNQUOTED_WORD = next(error for error in KNOWN_ERRORS if error.advice == "quote-words")
 CUES: tuple[str, ...] = tuple(_FILE["cues"])
 SHELL_CUES: tuple[str, ...] = tuple(_FILE["shell_cues"])

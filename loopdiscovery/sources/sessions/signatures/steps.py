@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from loopdiscovery.model.loops import Cost, total_cost
+from loopdiscovery.sources.sessions.episode import Cause
 from loopdiscovery.sources.sessions.session import Call, CallKind, Refuser
 from loopdiscovery.sources.sessions.signatures import outputs
 from loopdiscovery.sources.sessions.signatures.invocations import Invocation, invocations_in
@@ -132,6 +133,8 @@ def _outcome(step: Step, invocation: Invocation, named: list[Invocation]) -> boo
     shows_failure = is_hidden and bool(call.output) and is_routine_step(invocation.command)
     if not step.failed and not (shows_failure and (errors or outputs.shows_failed_check(call.output))):
         return None if call.exit_code is None and call.failed is None else True
+    if len(step.invocations) > 1 and any(seen.error.cause is Cause.SHELL_SYNTAX for seen in errors):
+        return None  # the shell stopped at one of them, and does not say which
     blamed = outputs.failed_scripts(call.output) | {seen.name for seen in errors}
     culprits = [each for each in named if not blamed.isdisjoint(each.words)]
     suspects = culprits or [each for each in named if is_routine_step(each.command)] or named
