@@ -17,7 +17,7 @@ _CHANGES = ("--raw", "--no-abbrev", "--root", "--diff-merges=first-parent", "-z"
 _FORMAT = "--format=%x01%H %ct %P%x02%s"  # \x01 opens a commit and \x02 its subject, among fields that end in \0
 _DECLARES = r"class|const|def|enum|fn|fun|func|func \([^)]*\)|function|interface|module|pub|struct|trait|type"
 _BULLET = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]", re.M)
-_COMMENT = re.compile(r"(?<=[^\s#])\s+# .*")  # after a command
+_COMMENT = re.compile(r"(?<=[^\s#])\s+# .*")
 _MOST_MOVED_FROM = 20  # docs of one commit
 _LAST_SECOND = 253_402_214_400  # in the year 9999
 
@@ -93,14 +93,15 @@ class History:
     def introduced(self, path: str, line: int) -> Commit | None:
         """The commit that first wrote this line, in any layout, or None when the window or a shallow clone hides it."""
         lines = (self._snapshot.text(path) or "").split("\n")
-        text = _without_layout(_COMMENT.sub("", lines[line - 1]))[:200] if 0 < line <= len(lines) else ""
+        text = _without_layout(lines[line - 1])[:200] if 0 < line <= len(lines) else ""
         return self._first_with(text, self._snapshot.resolve(path) or path, self.authored) if text else None
 
     def _first_with(self, text: str, path: str, commits: list[Commit]) -> Commit | None:
+        bare = _COMMENT.sub("", text)  # within one file, a command is the same under another comment
         for commit in reversed(commits):
             if path not in commit.changed:
                 continue
-            before, after = (text in self._wording_of(blob) for blob in commit.blobs(path))
+            before, after = (bare in self._wording_of(blob) for blob in commit.blobs(path))
             if before:
                 return None
             if after:  # a line that moved here, as when CLAUDE.md becomes AGENTS.md, is as old as it was there
