@@ -16,6 +16,7 @@ from loopdiscovery.guidance.drift.registry import find_drift
 from loopdiscovery.guidance.duties.reader import read_statements
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.duties.supplied import one_by_one, with_supplied
+from loopdiscovery.guidance.enforcing.bundled_types import type_checks_for_bundles
 from loopdiscovery.guidance.enforcing.cannot_fail.findings import find_gates_that_cannot_fail
 from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck, covered_files, judge_definitions, row_of
 from loopdiscovery.guidance.enforcing.enforcer import Enforcer
@@ -102,7 +103,8 @@ class Survey(AssetSurvey):
         _ = self.verdicts  # first, since duties and checks draw on one allowance of commands to follow
         rules = [guide.path for guide in self.inventory.guides if guide.kind is AssetKind.RULE and guide.always_for]
         named = named_by_guides(rules, self.snapshot, self.expander)
-        definitions = (*find_definitions(self.snapshot, self.expander), *named)
+        bundled = type_checks_for_bundles(self.enforcer.gate_runs, self.expander)
+        definitions = (*find_definitions(self.snapshot, self.expander), *named, *bundled)
         kept = (one for one in definitions if not self.settings.excludes(one.place.path))
         return judge_definitions(kept, self.enforcer.gate_runs, self.enforcer.unread)
 

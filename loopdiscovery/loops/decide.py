@@ -20,7 +20,8 @@ def decide(case: Case) -> Loop:
     is_observed = len(matches) >= _INDEPENDENT_TASKS
     cost = total_cost(match.signal.cost for match in matches) if matches else None
     tier = tier_of(proposal, cost, is_observed=is_observed)
-    if not matches and any(support.shows_no_cost for support in supports):
+    has_a_cost = bool(matches) or any(support.shows_a_cost for support in supports)
+    if not has_a_cost and any(support.shows_no_cost for support in supports):
         tier = None
     weight = proposal.weight + sum(support.weight for support in supports)
     since = [one for one in (proposal.since, *(support.since for support in supports)) if one]

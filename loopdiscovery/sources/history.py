@@ -80,12 +80,12 @@ def _of_duty(case: Case, history: History, snapshot: Snapshot) -> Iterator[_Fact
     is_reworded = has_its_command or get_close_matches(text, taken_out, n=1)
     code = "history.worded-rule" if is_reworded else "history.added-rule"
     yield _Fact(Reason(code, commit=_dated(origin)), [origin])
-    later = _after(origin, history.commits)
+    later = commits_after(origin, history.commits)
     if statement.type is not DutyType.PROTECTED_PATH and statement.trigger_paths and statement.target_paths:
         yield _coupling(statement, later)
 
 
-def _after(origin: Commit, commits: list[Commit]) -> list[Commit]:
+def commits_after(origin: Commit, commits: list[Commit]) -> list[Commit]:
     if any(commit.id == origin.id for commit in commits):
         return list(takewhile(lambda commit: commit.id != origin.id, commits))
     return [commit for commit in commits if commit.at > origin.at]

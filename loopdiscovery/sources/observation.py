@@ -51,6 +51,7 @@ class Support(NamedTuple):
     commands: tuple[str, ...] = ()
     weight: int = 0
     shows_no_cost: bool = False  # so the loop takes no slot, unless tasks show one
+    shows_a_cost: bool = False  # which outweighs that
 
 
 class Exercised(NamedTuple):

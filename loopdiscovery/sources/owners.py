@@ -6,7 +6,7 @@ from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.assets.inventory.hosts.registry import HOSTS
 from loopdiscovery.guidance.enforcing.gate_runs import Run
 from loopdiscovery.guidance.enforcing.held_checks import checks_the_code
-from loopdiscovery.guidance.enforcing.scope import passes
+from loopdiscovery.guidance.enforcing.scope import passes, sample
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
@@ -18,12 +18,17 @@ from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.names import suites_in
 
+_NEARLY_ALL = 0.8
+
 
 def gate_owner(survey: Survey) -> Owner:
     """CI before a Git hook, which a contributor can skip."""
     gates = [gate for gate in survey.gates.gates if gate.wired and gate.on_change and _can_take_a_check(gate)]
-    if best := min(gates, key=lambda gate: (gate.is_git_hook, bool(gate.filters), -len(gate.leaves)), default=None):
-        return Owner(AssetKind.GATE, best.path, best.line)
+    gates.sort(
+        key=lambda gate: (gate.is_git_hook, gate.is_after_merge, gate.is_sharded, bool(gate.filters), -len(gate.leaves))
+    )
+    if gates:
+        return Owner(AssetKind.GATE, gates[0].path, gates[0].line)
     return new_gate_owner(survey)
 
 
@@ -39,11 +44,24 @@ def home_for(parts: Sequence[Part], nearest: Place | None, survey: Survey) -> Ow
         return gate_owner(survey)
     checking = [run for run in runs if run.is_ci and checks_the_code(run)]
     beside = sorted((run for run in checking if run.leaf.cwd == leaf.cwd != ""), key=_by_fitness)
-    fitting = (run for run in (*beside, *suggested, *checking) if run.can_have_company and _is_for_checks(run))
+    others = sorted(checking, key=_by_fitness) if parts[0].activity.is_static else checking
+    fitting = (run for run in (*beside, *suggested, *others) if run.can_have_company and _is_for_checks(run))
+    # A job that works in another repository's checkout has none of this one's packages.
+    fitting = (run for run in fitting if snapshot.is_dir(run.leaf.cwd) or "$" in run.leaf.cwd)
+    has_pull_requests = any(not run.gate.is_after_merge for run in checking)
+    fitting = (
+        run for run in fitting if not run.gate.is_sharded and not (has_pull_requests and run.gate.is_after_merge)
+    )
     if len({folder for folder, _ in read}) > 1:  # the job of one package is no place for the checks of several
         fitting = (run for run in fitting if not _serves_one_package(run))
-    home = next((run.place for run in fitting if all(passes(run.gate.filters, some) for some in files)), None)
+    home = next((run.place for run in fitting if all(_starts_for(run.gate, some) for some in files)), None)
     return Owner(AssetKind.GATE, home.path, home.line) if home else new_gate_owner(survey)
+
+
+def _starts_for(gate: Gate, files: Sequence[str]) -> bool:
+    """A filter that only leaves some files out was meant to. One that lists folders has to take in nearly all."""
+    lists, some = [rule for rule in gate.filters if rule.globs[:1] != ("**",)], sample(files)
+    return passes(gate.filters, files) and sum(passes(lists, [file]) for file in some) >= _NEARLY_ALL * len(some)
 
 
 def _is_for_checks(run: Run) -> bool:

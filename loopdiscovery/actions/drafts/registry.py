@@ -85,7 +85,7 @@ def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
 
 
 def _close_findings(patch: Patch, dossier: Dossier, survey: Survey) -> None:
-    """Each stands alone, so one that has no draft does not hold up the rest."""
+    """Each stands alone, so one that has no draft does not hold up the rest, unless it is the main part."""
     refusals = []
     for finding in dossier.findings:
         close = _FOR_FINDING[finding.rule]
@@ -98,6 +98,8 @@ def _close_findings(patch: Patch, dossier: Dossier, survey: Survey) -> None:
             close(patch, finding, survey)
     if len(refusals) == len(dossier.findings):
         raise refusals[0]
+    if refusals and (main := unrun_tests.left_of_the_main_part(dossier.findings, patch.left_open, survey)):
+        raise refusals[patch.left_open.index(main)]
     if refusals:
         patch.notes.append(
             Reason("draft.leaves-some", left=len(refusals), findings=len(dossier.findings), cause=refusals[0].reason)

@@ -50,6 +50,8 @@ class Gate(Struct, frozen=True, kw_only=True):
     is_opt_in: bool = False  # a Git hook that a guide asks each person to install
     events: frozenset[str] = frozenset()  # the names of the GitHub events that can start it
     on_change: bool = True  # it runs for an ordinary pull request, push or commit
+    is_after_merge: bool = False  # the only changes that start it are pushes to a main branch
+    is_sharded: bool = False  # it runs several times over, each on a part of a suite
     schedules: tuple[str, ...] = ()
     filters: tuple[PathFilter, ...] = ()  # a change must pass every one
     callers: tuple[str, ...] = ()  # the files that call or include this one, outermost first

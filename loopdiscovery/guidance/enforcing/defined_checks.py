@@ -8,6 +8,7 @@ from msgspec import Struct
 from loopdiscovery.assets.checks.definitions import Definition, is_the_project
 from loopdiscovery.assets.checks.main_tools import MANIFESTS, main_tools
 from loopdiscovery.guidance.enforcing import reasons, scope
+from loopdiscovery.guidance.enforcing.bundled_types import unchecked_client
 from loopdiscovery.guidance.enforcing.diffs import diffs_after
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.parts import Ruling, rule_on
@@ -83,7 +84,10 @@ def judge_definitions(definitions: Iterable[Definition], gate_runs: GateRuns, un
         run, definition = ways[0]
         ruling = rule_on(run, None, gate_runs)
         if not definition.task and ruling.shortfall is Shortfall.NARROW_SCOPE:
-            continue  # settings do not say which files are meant, so the Gate's choice stands
+            if client := unchecked_client(ruling, gate_runs):
+                unrun = Ruling(replace(run, paths=(client,)), Enforcement.UNENFORCED, shortfall=Shortfall.NOT_RUN)
+                checks.append(DefinedCheck(unrun, client, definition.place, (definition,)))
+            continue  # settings do not say which other files are meant, so the Gate's choice stands
         known.add(key, folder)
         if (key, folder) not in parts:
             place = run.leaf.chain[-1].place if run.leaf.chain and not definition.script else definition.place

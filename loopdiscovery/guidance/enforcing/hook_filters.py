@@ -24,7 +24,7 @@ def hook_filters(run: Run, snapshot: Snapshot) -> Iterator[PathFilter]:
             yield from _of_pre_commit(snapshot.yaml(hop.path), hop, run.check.activity)
         elif hop.path.endswith(("lefthook.yml", "lefthook.yaml")):
             yield from _of_lefthook(snapshot.yaml(hop.path), hop)
-        elif "lint-staged" in before.text:
+        elif "lint-staged" in before.text and not hop.path.endswith(("js", "ts")):
             yield from _of_lint_staged(read_config(snapshot, hop.path), hop)
 
 

@@ -154,6 +154,8 @@ def _extent(wanted: ToolRun, holding: Sequence[Outcome], named: _Named, gate_run
     filters = [(*run.gate.filters, *(hook_filters(run, gate_runs.snapshot) if is_by_file else ())) for run in runs]
     if all(filters):
         triggers = _triggers(wanted, named, gate_runs)
+        if wanted.activity is Activity.TYPECHECK and not named.trigger_paths and all(run.is_ci for run in runs):
+            triggers |= scope.imported_packages(wanted, gate_runs.snapshot)
         skipped = tuple(path for path, files in triggers.items() if not any(scope.passes(f, files) for f in filters))
         if skipped:
             rules = (rule for rule in filters[0] if not rule.admits(triggers[skipped[0]][0]))

@@ -14,10 +14,11 @@ from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 from loopdiscovery.tools.classifier import check_twin
-from loopdiscovery.tools.names import word_set
+from loopdiscovery.tools.names import suites_in, word_set
 from loopdiscovery.tools.node.managers import LOCK_FILES
 
 _THEN_COMPARE = " && git diff --exit-code"
+_SLOW_SUITES = word_set("e2e integration acceptance smoke")
 _NODE_LAUNCHERS = {"pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
 _LAUNCHERS = word_set("uv uvx poetry pdm pipenv hatch npx pnpm yarn bunx bun bundle python python3 go mise")
 
@@ -125,7 +126,10 @@ def _best_fits(
         return (
             run.is_ci,
             run.can_have_company,
+            not run.gate.is_after_merge,
+            not run.gate.is_sharded,
             run in siblings,
+            not (activity.is_static and suites_in(f"{basename(run.gate.path)} {run.gate.name}") & _SLOW_SUITES),
             check.name == program,
             not suffixes.isdisjoint(check.use.entry.suffixes.split()),
             check.mode is Mode.CHECKS,

@@ -12,9 +12,11 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import glob_matches, is_glob
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.names import suites_in
+from loopdiscovery.tools.node.packages import members, with_dependencies
 from loopdiscovery.tools.steps import per_snapshot
 
 _SAMPLE = 40
+_FEWEST_FILES = 3  # a package with fewer holds shared settings
 _NEGLIGIBLE_SHARE = 0.1  # a stray `setup.py` outside `src` and `tests` is not a gap worth a handoff
 _MANIFESTS = {"cargo": "Cargo.toml", "mix": "mix.exs"}
 _TEST_FILE = re.compile(r"(^|/)test_[^/]*$|[._-](test|spec)\.\w+$|Tests?\.\w+$")
@@ -113,6 +115,14 @@ def subjects(check: ToolRun, path: str, snapshot: Snapshot) -> list[str]:
 def _own_files(snapshot: Snapshot, path: str, suffixes: tuple[str, ...]) -> list[str]:
     files = (file for file in snapshot.files_under(path) or [path] if file.endswith(suffixes))
     return [file for file in files if not _SET_APART.search(file, len(path))]
+
+
+def imported_packages(check: ToolRun, snapshot: Snapshot) -> dict[str, list[str]]:
+    """The code of the workspace's packages on which the checked one depends. A change to it can break this one."""
+    everyone = members(snapshot, check.leaf.cwd)
+    own = [package for package in everyone if package.folder == check.leaf.cwd]
+    code = {one.folder: subjects(check, one.folder, snapshot) for one in with_dependencies(own, everyone)[1:]}
+    return {folder: files for folder, files in code.items() if len(files) >= _FEWEST_FILES}
 
 
 def is_test(file: str) -> bool:

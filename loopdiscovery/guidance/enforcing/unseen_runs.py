@@ -38,7 +38,8 @@ def doubt_about(ruling: Ruling, folder: str, gate_runs: GateRuns) -> Reason | No
     if ruling.shortfall is Shortfall.UNWIRED and may_be_hosted(ruling.runs[0].gate, gate_runs):
         return Reason("tolerated.hosted-pre-commit")
     if ruling.shortfall in (*NEVER_STARTED, Shortfall.UNWIRED) and wanted.key in _COMPILERS:
-        return _bundler_checks(wanted, folder, gate_runs) or _built_elsewhere(folder, gate_runs)
+        package = folder if snapshot.is_file(under(folder, "package.json")) else wanted.leaf.cwd
+        return _bundler_checks(wanted, package, gate_runs) or _built_elsewhere(folder, gate_runs)
     return None
 
 

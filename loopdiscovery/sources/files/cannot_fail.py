@@ -7,7 +7,9 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename
+from loopdiscovery.tools.catalogue.entry import Mode
 from loopdiscovery.tools.classifier import is_scanner
+from loopdiscovery.tools.command import LostBy
 
 _REMOVABLE = ("loss.fallback", "loss.setting", "loss.dash-prefix")
 _REJECTIONS = ("gate.invalid-yaml", "gate.needs-no-job")
@@ -45,7 +47,9 @@ def making_it_fail(findings: list[Finding], survey: Survey) -> Proposal:
         title=Reason(f"cannot-fail.{kind}-title", **facts),
         standing=Standing.AT_FAULT,
         why=Reason("loop.as-found", message=first.message),
-        fix=Reason(_plain_fix(findings) or f"cannot-fail.{kind}-fix", **facts),
+        fix=Reason(
+            ("" if _is_lost_twice(findings, survey) else _plain_fix(findings)) or f"cannot-fail.{kind}-fix", **facts
+        ),
         done_if=Reason(f"cannot-fail.{kind}-done", **facts),
         harm=Harm.SLIGHT if is_on_purpose else Harm.HOLE,
         weight=len(findings),
@@ -85,6 +89,17 @@ def _message(finding: Finding) -> Reason:
 def _kind(finding: Finding) -> str:
     area, _, name = _message(finding).code.partition(".")
     return name if area == "cannot-fail" else "lost"
+
+
+def _is_lost_twice(findings: list[Finding], survey: Survey) -> bool:
+    """Removing what the finding names would not be enough."""
+    places = {Place(one.path, one.line) for one in findings}
+    for run in survey.enforcer.gate_runs.runs:
+        if (loss := run.leaf.swallowed) and loss.kind is LostBy.FALLBACK and loss.hop.place in places:
+            step = (survey.snapshot.text(run.step.path) or "").split("\n")[run.step.line - 1 : run.step.end_line]
+            if run.leaf.mode is Mode.REPORTS or any("continue-on-error: true" in line for line in step):
+                return True
+    return False
 
 
 def _plain_fix(findings: list[Finding]) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from loopdiscovery.assets.checks.main_tools import main_tools
+from loopdiscovery.guidance.enforcing.bundled_types import bundled_folders
 from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck
 from loopdiscovery.guidance.enforcing.scope import subjects
 from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, is_never_run
@@ -17,6 +18,7 @@ _BESIDE_THE_PRODUCT = (
     r"|evals?|experiments?)(?:$|[/_.-])|^tools/"
 )
 _MOST_OVERSIGHTS = 2
+_ENOUGH_TO_SHIP = 8
 _ENOUGH_FILES = 25  # or else, all that the repository has of the kind
 
 
@@ -27,18 +29,25 @@ def why_minor(unrun: Unrun, survey: Survey) -> Reason | None:
         return Reason("unrun.minor-tool")
     if all(re.search(_BESIDE_THE_PRODUCT, check.folder) for check in unrun.checks):
         return Reason("unrun.beside-the-product")
-    if 0 < unrun.file_count < _ENOUGH_FILES and _is_a_corner(unrun, survey):
+    is_bundled = is_only_bundled(unrun, survey)
+    if 0 < unrun.file_count < (_ENOUGH_TO_SHIP if is_bundled else _ENOUGH_FILES) and _is_a_corner(unrun, survey):
         return Reason("unrun.few-files")
     if not is_never_run(first):
         return None
     tasks = [one for check in unrun.checks for one in check.definitions if one.task]
     if run.activity is Activity.FORMAT and not (tasks and run.mode is Mode.CHECKS) and not _is_kept_up(unrun, survey):
         return Reason("unrun.only-formats")
-    if not tasks and run.activity is Activity.TYPECHECK and not named_at(unrun, survey):
+    if not tasks and run.activity is Activity.TYPECHECK and not (is_bundled or named_at(unrun, survey)):
         return Reason("unrun.only-settings")
     if first.ruling.runs and first.ruling.runs[0].gate.events == {"workflow_dispatch"}:
         return Reason("unrun.started-by-hand")
     return Reason("unrun.commented-out") if _is_commented_out(first, survey) else None
+
+
+def is_only_bundled(unrun: Unrun, survey: Survey) -> bool:
+    """CI builds it, so the team may well believe that its types are checked."""
+    built = survey.enforcer.gate_runs.once(bundled_folders)
+    return all(one.run.key == "tsc" and is_never_run(one) and one.run.leaf.cwd in built for one in unrun.checks)
 
 
 def _is_a_wanted_script(unrun: Unrun, survey: Survey) -> bool:

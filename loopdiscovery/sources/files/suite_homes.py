@@ -47,7 +47,14 @@ def home_of_step(gap: Gap, survey: Survey) -> Home:
         is_elsewhere = run.leaf.cwd != gap.folder and not _tests_the_workspace(run, gap, survey)
         is_late = bool(run.gate.events) and "pull_request" not in run.gate.events
         activity = run.check.activity
-        return is_late, activity is Activity.BUILD, is_elsewhere, not is_nearest, activity is not Activity.TEST
+        return (
+            is_late,
+            run.gate.is_sharded and not is_nearest,
+            activity is Activity.BUILD,
+            is_elsewhere,
+            not is_nearest,
+            activity is not Activity.TEST,
+        )
 
     if best := min((run for run in runs if id(run.gate) in started), key=unfitness, default=None):
         tests = (run for run in runs if run.gate is best.gate and run.check.activity is Activity.TEST)

@@ -26,6 +26,11 @@ _EVERY_CHANGE = r"(?i)\b(?:every|each|all|any) (?:prs?|pull requests?|changes?|c
 _SAID_TO_BE_GATED = r"(?i)\bCI (?:enforces|checks|verifies|(?:will )?fails?)\b|\b(?:enforced|checked) (?:by|in) CI\b"
 _NEEDS_A_SECRET = r"[A-Z]_(?:API_KEY|TOKEN|SECRET)\b|\bAPI keys?\b"
 _NEVER_BY_HAND = rf"(?:^|/)(?:{VENDORED}|migrations?|gen|generated|dist)/|[.-]lock(?:\.\w+)?$|(?:^|/)\.env$"
+# Archives hold the time, and pictures depend on the machine's fonts and encoders, so no diff of them can be trusted.
+_WRITES_AN_ASSET = (
+    r"(?i)(?:write|save|toFile|\bout(?:put|file|_?path)?\b|screenshot)[^\n]{0,120}"
+    r"""\.(?:zip|t?gz|tar|png|jpe?g|webp|avif|gif|ico|icns|pdf|woff2?|[ot]tf|mp[34]|wav)["'`]"""
+)
 _ABOUT_THE_LOCK_FILE = r"(?i)lock|commit"
 _CODE = (".rs", ".go", ".py", ".java", ".kt", ".cs", ".swift", ".dart", ".rb", ".php")
 _FILES_READ = 6
@@ -105,11 +110,17 @@ def _to_gating(part: Part, statement: Statement, survey: Survey) -> Iterator[Rea
     if part.shortfall in NEVER_STARTED:
         if "$" in part.leaf.cwd:
             yield Reason("tolerated.computed-folder", tool=part.key)
+        if part.activity is Activity.GENERATE and re.search(_WRITES_AN_ASSET, _script_of(part, survey)):
+            yield Reason("tolerated.writes-assets")
         yield from _to_adding(part, statement, survey)
 
 
+def _script_of(part: Part, survey: Survey) -> str:
+    return (survey.snapshot.text(part.leaf.tool) or "") if part.leaf.opaque else ""
+
+
 def _to_adding(part: Part, statement: Statement, survey: Survey) -> Iterator[Reason]:
-    script = (survey.snapshot.text(part.leaf.tool) or "") if part.leaf.opaque else ""
+    script = _script_of(part, survey)
     kinds, folder = tuple(part.leaf.use.entry.suffixes.split()), part.leaf.cwd
     is_bare = folder and kinds and len(part.leaf.chain) == 1
     if is_bare and not any(file.endswith(kinds) for file in survey.snapshot.files_under(folder)):

@@ -21,7 +21,7 @@ from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, Recu
 from loopdiscovery.repo.paths import basename, is_within
 from loopdiscovery.sources.files.by_hand import asked_for_by_subject
 from loopdiscovery.sources.files.duty_gaps import caught, mending, waits_for_ci
-from loopdiscovery.sources.files.minor_checks import named_at, why_minor
+from loopdiscovery.sources.files.minor_checks import is_only_bundled, named_at, why_minor
 from loopdiscovery.sources.files.suite_homes import can_run_as_it_is
 from loopdiscovery.sources.files.unrun_tests import steps_for
 from loopdiscovery.sources.inquiry import Inquiry
@@ -34,6 +34,7 @@ _FEWEST_TESTS = 3  # for which alone a project would set up CI
 def collect(inquiry: Inquiry) -> Iterator[Observation]:
     survey = inquiry.survey
     groups: dict[str, list[Unrun]] = defaultdict(list)
+    in_part: dict[str, list[Unrun]] = defaultdict(list)
     required = [case.verdict for case in inquiry.cases() if case.verdict and case.proposal.harm is Harm.UNRUN_CHECK]
     asked = {
         part.key for one in required for part in one.parts if part.shortfall in NEVER_STARTED and not part.leaf.cwd
@@ -44,10 +45,11 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
             survey.withheld.append(withhold(unrun.finding.path, unrun.finding.line, unrun.finding.target, why))
             yield from _loop(_own_key(unrun), [unrun], survey, Harm.SLIGHT)
         elif not is_never_run(unrun.checks[0]):
-            yield from _loop(_own_key(unrun), [unrun], survey)
+            in_part[_own_key(unrun)].append(unrun)
         else:
             tool = main_tools().get(unrun.checks[0].run.key)
             groups[short_id("unrun", tool.language, unrun.project) if tool else _own_key(unrun)].append(unrun)
+    yield from (observation for key, group in in_part.items() for observation in _loop(key, group, survey))
     if survey.has_no_ci:
         yield from _no_ci([unrun for group in groups.values() for unrun in group], inquiry)
     else:
@@ -66,6 +68,10 @@ def _loop(key: str, group: list[Unrun], survey: Survey, harm: Harm | None = None
     proposal = _proposal(group, parts, survey)
     if not is_never_run(group[0].checks[0]):
         proposal = mending(proposal, parts[0])
+        others = tuple(dict.fromkeys(part.fault_at for part in parts if part.fault_at != parts[0].fault_at))
+        proposal = (
+            replace(proposal, fix=Reason("unrun.likewise", fix=proposal.fix, others=others)) if others else proposal
+        )
     findings = (unrun.finding for unrun in group)
     proposal, first = replace(proposal, harm=harm or proposal.harm), group[0].checks[0]
     if harm is Harm.SLIGHT and first.run.source and first.definitions:
@@ -82,10 +88,11 @@ def _proposal(group: list[Unrun], parts: list[Part], survey: Survey) -> Proposal
     commands = tuple(dict.fromkeys(part.check_command for part in parts if part.check_command))
     gate = basename(owner.path)
     named = list(dict.fromkeys(line for unrun in group for line in named_at(unrun, survey)))
+    is_bundled = all(is_only_bundled(unrun, survey) for unrun in group)
     return Proposal(
         title=Reason("unrun.title", tools=tools, folders=folders if all(folders) else ()),
         standing=Standing.LACKING,
-        why=_why(group),
+        why=Reason("unrun.only-bundled", why=_why(group)) if is_bundled else _why(group),
         fix=Reason("gap.add" if commands else "gap.add-something", checks=commands, gate=as_named(owner, survey)),
         done_if=Reason("gap.fails", what=caught(parts[0]), gate=gate),
         current=Owner(AssetKind.SCRIPT, first.place.path, first.place.line),

@@ -112,12 +112,17 @@ def _proposal(cause: str, gaps: list[Gap], survey: Survey) -> Proposal:
     notes += (
         [(Role.SUPPORTING, job, Reason("suite.runs-the-nearest"))] if job and first.run and job != first.place else []
     )
+    main = main_part(gaps, survey)[0]
     return Proposal(
         title=_title(gaps),
         standing=Standing.LACKING,
         why=cause_of(first, len(files)) if has_limit else _no_step(gaps),
         fix=Reason("suite.fix-by-hand") if first.by_hand else _fix(gaps, homes, survey),
-        done_if=Reason("suite.done-if", path=home_of(first.files) or first.files[0], gate=basename(gate.path)),
+        done_if=Reason(
+            "suite.done-if",
+            path=home_of(main.files) or main.files[0],
+            gate=basename(homes[gaps.index(main)].path if homes[1:] else gate.path),
+        ),
         current=Owner(AssetKind.GATE, job.path, job.line) if job else None,
         proposed=owner,
         harm=_harm(gaps),
@@ -128,6 +133,12 @@ def _proposal(cause: str, gaps: list[Gap], survey: Survey) -> Proposal:
         configured=EvidenceState.WIRED if first.run else EvidenceState.MISSING,
         evidence=tuple(Evidence(role=role, path=at.path, line=at.line, note=note) for role, at, note in notes),
     )
+
+
+def main_part(gaps: list[Gap], survey: Survey) -> list[Gap]:
+    """Those that the Fix asks to run now. The first is the one that shows it done."""
+    ordered = sorted(gaps, key=lambda gap: (not gap.command, -len(gap.files)))
+    return [gap for gap in ordered if gap.left.limit is not Limit.NO_STEP or not needs_more(gap, survey)] or ordered
 
 
 def _title(gaps: list[Gap]) -> Reason:

@@ -170,7 +170,7 @@ def _actions(step: Node, snapshot: Snapshot) -> list[str]:
 def _only_checks(gate: Gate) -> bool:
     uses = [leaf.use for leaf in gate.leaves if not leaf.swallowed]
     has_other_work = gate.pushes_changes or any(use.activity is Activity.SHIP for use in uses)
-    return any(use.checks for use in uses) and not has_other_work
+    return any(use.checks for use in uses) and not (has_other_work or gate.is_sharded)
 
 
 def _setup(

@@ -19,7 +19,7 @@ from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.editing.document import Document
-from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
 from loopdiscovery.tools.command import Command, LostBy
 
 _SETTING = re.compile(r"\s*(?:- +)?[\w-]+: +(?i:true|yes|ignore)\s*(?:#.*)?")
@@ -45,6 +45,8 @@ def for_finding(patch: Patch, finding: Finding, survey: Survey) -> None:
 def _mend(patch: Patch, gate: Gate, leaf: Command, survey: Survey) -> None:
     assert leaf.swallowed is not None
     hop, loss = leaf.swallowed.hop, leaf.swallowed.kind
+    if leaf.activity.is_static and leaf.mode is Mode.REPORTS:  # its own flags would still let it pass
+        raise NoDraftError(Reason("draft.no-one-line-mend", how=leaf.swallowed.how, place=hop.place))
     document = patch.edit(hop.path)
     if "${{ matrix." in document[hop.line]:  # the command is written among the matrix's values
         hop = next((replace(hop, line=at) for at in range(gate.line, hop.line) if hop.text in document[at]), hop)
@@ -64,6 +66,10 @@ def _mend(patch: Patch, gate: Gate, leaf: Command, survey: Survey) -> None:
         replace_at(patch, hop.place, str(leaf), bare)
     elif loss not in _MENDS or not _MENDS[loss](document, hop):
         raise NoDraftError(Reason("draft.no-one-line-mend", how=leaf.swallowed.how, place=hop.place))
+    elif gate.system == "github-actions" and (step := step_at(hop.place, gate)):
+        own = (node["continue-on-error"] for node in job_of(gate, survey.snapshot)["steps"] if node.line == step.line)
+        if (setting := next(own, None)) and _SETTING.fullmatch(document[setting.line]):
+            yaml.remove_key(document, setting.line)
 
 
 def _takes_all_files(hop: Hop) -> bool:

@@ -22,6 +22,7 @@ from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.sources.files.suite_homes import can_run_as_it_is, home_of_step, is_for_one_purpose, needs_a_server
+from loopdiscovery.sources.files.unrun_tests import main_part
 from loopdiscovery.tools.folders import nearest_file
 from loopdiscovery.tools.node import packages
 
@@ -46,6 +47,14 @@ def mend(patch: Patch, finding: Finding, survey: Survey) -> None:
     _MENDS[gap.left.limit](patch, gap, survey)
     if not any(note.code == "suite.draft-may-fail" for note in patch.notes):
         patch.notes.append(Reason("suite.draft-may-fail"))
+
+
+def left_of_the_main_part(findings: Sequence[Finding], left_open: Sequence[Finding], survey: Survey) -> Finding | None:
+    """The largest suite that is left open, unless the patch takes in the first and at least half of the files."""
+    gaps = main_part([gap for gap in survey.test_gaps if finding_of(gap) in findings], survey)
+    left = [gap for gap in gaps if finding_of(gap) in left_open]
+    is_most = 2 * sum(len(gap.files) for gap in left) > sum(len(gap.files) for gap in gaps)
+    return finding_of(left[0]) if left and (is_most or left[0] is gaps[0]) else None
 
 
 def _add_operands(patch: Patch, gap: Gap, survey: Survey) -> None:

@@ -24,6 +24,7 @@ from loopdiscovery.tools.expander import Expander
 _MAX_CALLS = 1000
 # An event's other values are samples, fit for a condition and not for a command.
 _FACTS = ("github.event_name", "inputs.*", "success()", "failure()", "cancelled()")
+_SHARDS = r"(?i)shard|partition|split|chunk|ci_node"
 STATUS_FUNCTION = re.compile(r"\b(?:always|cancelled|failure)\(")
 
 
@@ -144,6 +145,8 @@ class JobReader:
             if events
             else start.why_never,
             on_change=start.on_change,
+            is_after_merge=start.on_change and all(event.is_after_merge for event in events),
+            is_sharded=any(re.search(_SHARDS, key) for key, _ in job["strategy"]["matrix"].items()),
             events=frozenset(event.name for event in start.events),
             schedules=tuple(cron for event in start.events for cron in event.schedules),
             filters=(*common_filter(events), *start.filters) if start.on_change else (),

@@ -47,6 +47,10 @@ class Event:
     filter: PathFilter | None = None
     schedules: tuple[str, ...] = ()
 
+    @property
+    def is_after_merge(self) -> bool:
+        return self.name == "push" and self.values.get("github.ref_name") != "topic"
+
 
 def read_events(snapshot: Snapshot, path: str) -> list[Event]:
     """Every event but `workflow_call`, which only passes on a caller's."""

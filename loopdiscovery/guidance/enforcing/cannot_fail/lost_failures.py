@@ -28,7 +28,7 @@ def lost_failures(live: list[Run], gate_runs: GateRuns) -> Iterator[Suspect]:
             yield from _placeholder(run, loss, gate_runs)
         elif loss.kind in _NOBODY_CHOOSES:
             yield from _without_files(run, loss, gate_runs)
-        elif _is_a_check(run):
+        elif _is_a_check(run) or _is_silenced_alike(run, loss, gate_runs):
             code = "verdict.hook-cannot-fail" if run.gate.is_git_hook else "verdict.job-cannot-fail"
             veto = _excuse(run, loss, gate_runs) or _other_judge(run, loss) or _other_run(run, loss, gate_runs)
             target = run.check.use.key if run.check.is_catalogued else run.check.label
@@ -41,6 +41,17 @@ def _is_a_check(run: Run) -> bool:
     is_a_task = check.runner is not None and check.runner.name in names_in("runners-not-followed")
     is_named_so = is_a_task and check.activity.is_check and check.mode is Mode.CHECKS
     return run.leaf.use.checks or is_named_so
+
+
+def _is_silenced_alike(run: Run, loss: Swallow, gate_runs: GateRuns) -> bool:
+    """A linter that is told to pass is taken for advice, unless its job hides a real check in the very same way."""
+    if not run.check.activity.is_static or run.check.mode is not Mode.REPORTS or run.check.use.entry.is_scanner:
+        return False
+    lost = ((one, one.leaf.swallowed) for one in run.sequence if one.check.key != run.check.key and _is_a_check(one))
+    return loss.kind is LostBy.FALLBACK and any(
+        other and other.how == loss.how and not (_excuse(one, other, gate_runs) or _other_run(one, other, gate_runs))
+        for one, other in lost
+    )
 
 
 def _placeholder(run: Run, loss: Swallow, gate_runs: GateRuns) -> Iterator[Suspect]:
@@ -77,7 +88,8 @@ def _without_files(run: Run, loss: Swallow, gate_runs: GateRuns) -> Iterator[Sus
 
 
 def _excuse(run: Run, loss: Swallow, gate_runs: GateRuns) -> Reason | None:
-    if not run.step.is_advisory and _REPORT_FORMAT.search(" ".join(run.leaf.args)) and loss.kind is not LostBy.PIPE:
+    args = " ".join(arg for arg in run.leaf.args if arg != "--exit-zero" or _is_a_check(run))
+    if not run.step.is_advisory and _REPORT_FORMAT.search(args) and loss.kind is not LostBy.PIPE:
         return Reason("withheld.writes-a-report")
     remark = gate_runs.gates.comments.get(loss.hop.place, "")
     # Whoever calls it temporary wants these tests to count again.
