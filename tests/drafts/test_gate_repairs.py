@@ -63,8 +63,13 @@ def test_gitlab_allow_failure(repo, apply):
 
 
 def test_an_edit_that_does_not_close_the_gap_is_withheld(repo, refusal):
-    built = repo(duty("mypy .") | workflow("run: mypy . || true\ncontinue-on-error: true"))
+    built = repo(duty("mypy .") | workflow("make types || true") | {"Makefile": "types:\n\t-mypy .\n"})
     assert "no draft: the " in refusal(built)
+
+
+def test_a_step_that_hides_its_failure_twice_loses_both(repo, apply):
+    built = repo(duty("mypy .") | workflow("run: mypy . || true\ncontinue-on-error: true"))
+    assert apply(built) == ["      - run: mypy ."]
 
 
 def test_a_narrow_diff_is_widened(repo, apply):

@@ -78,3 +78,12 @@ def test_no_patch_mends_only_the_lesser_of_two_lists(repo, refusal):
     assert "names a few files" in refusal(
         repo({CI: workflow("run: pytest a/test_0.py", "run: pytest b/test_x.py"), **files})
     )
+
+
+def test_no_patch_runs_only_a_small_part_of_the_tests(repo, refusal):
+    files = written("a/test_w.py a/test_x.py a/test_y.py b/test_z.py") | {
+        "a/pyproject.toml": "",
+        "b/pyproject.toml": "",
+    }
+    ready = {"b/uv.lock": 'name = "pytest"\n', "b/pyproject.toml": '[dependency-groups]\ndev = ["pytest"]\n'}
+    assert "no draft" in refusal(repo({CI: workflow("run: ruff check"), **files, **ready}))

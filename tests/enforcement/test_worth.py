@@ -4,15 +4,24 @@ import pytest
 
 import loopdiscovery
 from tests.enforcement.repos import CI, PYTHON, before_commit, ci, package
+from tests.transcripts import Edit, Say, claude_code, write_sessions
 
 BASE = PYTHON | ci("ruff check .")
 
 
 @pytest.fixture
-def report(make_repo):
-    return lambda rule, files: loopdiscovery.discover(
-        make_repo(BASE | {"AGENTS.md": f"{rule}\n"} | files, commit=False)
-    )
+def report(make_repo, editing):
+    def call(rule, files):
+        repo = make_repo(BASE | {"AGENTS.md": f"{rule}\n"} | files, commit=False)
+        return loopdiscovery.discover(repo, **({"sessions_from": editing(*NOTES)} if "gen/a.py" in files else {}))
+
+    return call
+
+
+@pytest.fixture
+def editing(tmp_path):
+    """A session in which an agent edits these files."""
+    return lambda *paths: write_sessions(tmp_path / "sessions", claude_code("s", [Say("Mend it"), *map(Edit, paths)]))
 
 
 def actions(found):
@@ -254,11 +263,11 @@ def test_only_a_heading_that_is_a_clause_is_quoted_as_the_occasion(judge, headin
     [("// @generated", "{}", 1), ("// Parses pears.", "{}", 0), ("// @generated", None, 0)],
 )
 def test_a_deny_rule_is_for_code_that_is_really_generated_and_settings_that_exist(
-    make_repo, run, head, settings, count
+    make_repo, editing, head, settings, count
 ):
     files = {"CLAUDE.md": "`src/pears.rs` is generated; do not edit it.\n", "src/pears.rs": head}
     repo = make_repo(files | ({".claude/settings.json": settings} if settings else {}))
-    assert len(run("discover", repo, "--format", "json").json["handoffs"]) == count
+    assert len(loopdiscovery.discover(repo, sessions_from=editing("src/pears.rs")).handoffs) == count
 
 
 @pytest.mark.parametrize(("command", "count"), [("Prune the trees.\n", 0), ("Water the trees.\n", 1)])
@@ -279,3 +288,14 @@ def test_the_title_the_reason_and_the_fix_speak_of_one_fault(report):
 @pytest.mark.parametrize(("command", "count"), [("cargo doc --open", 0), ("cargo doc", 1)])
 def test_a_command_that_opens_a_page_is_no_check(report, command, count):
     assert len(report(before_commit(command), {"Cargo.toml": "", "src/lib.rs": ""}).handoffs) == count
+
+
+@pytest.mark.parametrize(
+    ("subject", "beside", "count"), [("Fix a typo", (), 1), ("Regenerate", (), 0), ("Add a field", ("schema.txt",), 0)]
+)
+def test_a_guard_takes_a_slot_only_when_history_shows_hand_edits(make_repo, run, subject, beside, count):
+    repo = make_repo(BASE | NOTES | {"AGENTS.md": "Never edit `gen/`.\n"})
+    for text in ("a = 1", "a = 2"):
+        repo.commit(subject, dict.fromkeys(("gen/a.py", *beside), text))
+    assert not loopdiscovery.discover(repo).handoffs
+    assert len(run("discover", repo, "--include", "history", "--format", "json").json["handoffs"]) == count

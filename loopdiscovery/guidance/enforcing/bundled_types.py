@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from loopdiscovery.assets.checks.definitions import Definition, is_the_project
 from loopdiscovery.assets.checks.main_tools import launcher
-from loopdiscovery.guidance.enforcing.gate_runs import GateRuns
+from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.parts import Ruling
 from loopdiscovery.guidance.enforcing.scope import subjects
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
@@ -17,21 +17,24 @@ _BUNDLERS = ("vite build", "tsup", "esbuild")
 _NEED_THEIR_OWN_CHECKER = (".vue", ".svelte", ".astro")
 
 
-def bundled_folders(gate_runs: GateRuns) -> list[str]:
+def bundled_folders(gate_runs: GateRuns) -> dict[str, Run]:
+    """Each with a step that bundles it."""
     runs = (run for key in _BUNDLERS for run in gate_runs.running(key))
-    return list(dict.fromkeys(run.leaf.cwd for run in runs if run.is_ci and run.can_fail))
+    return {run.leaf.cwd: run for run in runs if run.is_ci and run.can_fail}
 
 
 def type_checks_for_bundles(gate_runs: GateRuns, expander: Expander) -> Iterator[Definition]:
     snapshot = gate_runs.snapshot
-    for folder in filter(is_the_project, gate_runs.once(bundled_folders)):
+    built = gate_runs.once(bundled_folders)
+    for folder in filter(is_the_project, built):
         path = under(folder, "tsconfig.json")
         manifests = (snapshot.json(under(home, "package.json")) for home in (folder, *ancestors(folder)))
         is_installed = any("typescript" in one[key] for one in manifests for key in ("dependencies", "devDependencies"))
         has_templates = any(file.endswith(_NEED_THEIR_OWN_CHECKER) for file in snapshot.files_under(folder))
         if is_installed and snapshot.is_file(path) and not has_templates:
             command = "tsc --build" if snapshot.json(path)["references"] else "tsc --noEmit"
-            command = launcher("javascript", folder, snapshot) + command
+            is_by_npm = any(hop.text.startswith("npm ") for hop in built[folder].leaf.chain[:1])
+            command = ("npx " if is_by_npm else launcher("javascript", folder, snapshot)) + command
             leaves = expander.expand(command, Context(path=path, line=1, cwd=folder))
             yield Definition(command, folder, Place(path, 1), leaves)
 

@@ -48,7 +48,9 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
             in_part[_own_key(unrun)].append(unrun)
         else:
             tool = main_tools().get(unrun.checks[0].run.key)
-            groups[short_id("unrun", tool.language, unrun.project) if tool else _own_key(unrun)].append(unrun)
+            is_implied = is_only_bundled(unrun, survey) and not any(one.task for one in unrun.checks[0].definitions)
+            project = "" if is_implied else unrun.project  # or each bundle would take a slot for the same news
+            groups[short_id("unrun", tool.language, project) if tool else _own_key(unrun)].append(unrun)
     yield from (observation for key, group in in_part.items() for observation in _loop(key, group, survey))
     if survey.has_no_ci:
         yield from _no_ci([unrun for group in groups.values() for unrun in group], inquiry)
@@ -83,7 +85,7 @@ def _proposal(group: list[Unrun], parts: list[Part], survey: Survey) -> Proposal
     first, files = group[0].checks[0], max(unrun.file_count for unrun in group)
     beside = nearest_step(first.run.activity, survey.enforcer.gate_runs, first.run)
     owner = home_for(parts, beside, survey)
-    tools = tuple(unrun.checks[0].run.label for unrun in group)
+    tools = tuple(dict.fromkeys(unrun.checks[0].run.label for unrun in group))
     folders = tuple(dict.fromkeys(check.folder for unrun in group for check in unrun.checks))
     commands = tuple(dict.fromkeys(part.check_command for part in parts if part.check_command))
     gate = basename(owner.path)

@@ -62,4 +62,4 @@ def _in_code(text: str) -> tuple[list[Node], bool]:
 
 def _is_a_command(text: str) -> bool:
     program, *args = text.split() or [""]
-    return bool(args) and (program in _LAUNCHERS or classify(program, tuple(args)).activity.is_check)
+    return bool(args) if program in _LAUNCHERS else bool(program) and classify(program, tuple(args)).activity.is_check

@@ -15,7 +15,7 @@ from loopdiscovery.assets.gates.github.steps import MAX_NESTING, StepReader, ste
 from loopdiscovery.assets.gates.github.triggers import Event, common_filter
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
-from loopdiscovery.repo.paths import join
+from loopdiscovery.repo.paths import join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.command import LostBy
@@ -130,6 +130,11 @@ class JobReader:
             # A called workflow inherits neither the environment nor the matrix of its caller.
             yield from self.gates(replace(scope, values={}, env=()).entering(path, uses, inputs), start)
 
+    def _is_called_by_full_name(self, path: str) -> bool:
+        """Such a call is not followed, and may come from a pull request."""
+        others = self._snapshot.files_under(parent(path)) if "workflow_call" in self._snapshot.yaml(path)["on"] else ()
+        return any(f"/{path}@" in (self._snapshot.text(other) or "") for other in others)
+
     def _gate(self, name: str, job: Node, scope: Scope, start: Start, steps: list[Step]) -> Gate:
         events = [event for event in start.events if event.is_change == start.on_change]
         callers = tuple(hop.path for hop in scope.chain)
@@ -145,7 +150,9 @@ class JobReader:
             if events
             else start.why_never,
             on_change=start.on_change,
-            is_after_merge=start.on_change and all(event.is_after_merge for event in events),
+            is_after_merge=start.on_change
+            and all(event.is_after_merge for event in events)
+            and not self._is_called_by_full_name(scope.path),
             is_sharded=any(re.search(_SHARDS, key) for key, _ in job["strategy"]["matrix"].items()),
             events=frozenset(event.name for event in start.events),
             schedules=tuple(cron for event in start.events for cron in event.schedules),
