@@ -144,11 +144,8 @@ def _may_run(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
         return _computed_may_run(run, wanted)
     if leaf.tool in META_LINTERS:
         return wanted.activity is not Activity.BUILD
-    if (
-        wanted.activity.is_static
-        and re.search(r"(?:^|/)tests?/", leaf.tool)
-        and activity_of(stem(leaf.tool)) is Activity.UNKNOWN
-    ):
+    is_among_tests = leaf.opaque not in _REMOTE and re.search(r"(?:^|/)tests?/", leaf.tool)
+    if is_among_tests and wanted.activity.is_static and activity_of(stem(leaf.tool)) is Activity.UNKNOWN:
         return False  # a `runner.sh` among the tests runs tests
     return is_general(stem(leaf.tool), wanted) or is_remote_pipeline(run) or _remote_may_run(run, wanted)
 
