@@ -214,3 +214,16 @@ def test_a_generator_that_another_starts_is_not_its_output(judge, name, verdict)
     }
     step = "python scripts/gen.py && git diff --exit-code api"
     assert judge(before_commit("python scripts/gen.py"), files | ci(step)).verdict == verdict
+
+
+@pytest.mark.parametrize(("shell", "verdict"), [("micromamba-shell {0}", "enforced"), ("python", "unenforced")])
+def test_a_shell_that_only_prepares_an_environment_is_read(judge, shell, verdict):
+    step = f"run: ruff check\n        shell: {shell}"
+    assert judge(before_commit("ruff check"), PYTHON | ci(step)).verdict == verdict
+
+
+def test_a_compiler_that_has_no_settings_where_the_guide_lies_means_some_package(judge):
+    packages = {f"{name}/{file}": "{}" for name in ("web", "api") for file in ("tsconfig.json", "pears.ts")}
+    assert judge(before_commit("tsc --noEmit"), packages | ci("cd web && tsc")).verdict == "enforced"
+    whole = packages | {"tsconfig.json": "{}"}
+    assert judge(before_commit("tsc --noEmit"), whole | ci("cd web && tsc")).verdict == "partial"

@@ -173,3 +173,16 @@ def test_a_missing_flag_is_done_when_what_it_catches_fails(report):
     rule = {"AGENTS.md": before_commit("go test -race ./...")}
     assert report(GO | rule | ci("go test ./...")).handoffs[0].acceptance.startswith("a data race in a test fails")
     assert report(GO | rule | ci("go build ./...")).handoffs[0].acceptance.startswith("a failing test fails")
+
+
+def test_ruff_that_only_shows_its_fixes_is_run_and_passes_the_rest(make_repo):
+    assert not loopdiscovery.discover(make_repo(RUFF | ci("ruff check --diff"))).findings
+    repo = make_repo(RUFF | {"AGENTS.md": before_commit("ruff check")} | ci("ruff check --diff"))
+    assert loopdiscovery.discover(repo).handoffs[0].title == "CI passes every fault that `ruff check` cannot fix"
+    assert '+      - run: "ruff check"' in loopdiscovery.explain(1, repo).draft.patch
+
+
+def test_a_build_is_added_by_its_task(report):
+    files = package(bundle="esbuild a.ts --bundle && esbuild b.ts --bundle") | PYTHON | ci("pytest")
+    handoff = report(files | {"AGENTS.md": before_commit("npm run bundle && pytest")}).handoffs[0]
+    assert handoff.action == "Add `npm run bundle` to ci.yml"

@@ -205,3 +205,8 @@ def test_a_workflow_that_is_called_by_its_full_name_is_the_repositorys_own(repor
 def test_one_full_file_may_be_all_the_tests_of_a_project(report, cases, count):
     files = WORKSPACE | {"apps/c/x.test.ts": "test('it', () => {})\n" * cases}
     assert len(handed_off(report(files, "pnpm --filter a --filter b test"))) == count
+
+
+@pytest.mark.parametrize(("step", "left"), [("dotnet retest", set()), ("dotnet outdated", {"tests/A/OneTests.cs"})])
+def test_a_plugin_of_the_toolchain_may_run_the_tests(report, step, left):
+    assert unrun(report(written("tests/A/OneTests.cs") | {"tests/A/A.csproj": ""}, step)) == left

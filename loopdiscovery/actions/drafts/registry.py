@@ -45,6 +45,7 @@ _FOR_SHORTFALL: dict[Shortfall | None, Callable[[Patch, Part, Survey], None]] = 
     Shortfall.FILTERED: filters.widen,
     Shortfall.UNWIRED: wiring.wire_gate,
     Shortfall.NARROW_SCOPE: arguments.add_paths,
+    Shortfall.MUTED: arguments.drop_flags,
     Shortfall.LAXER: arguments.add_flags,
 }
 # Modules with a `draft`. Each is imported when needed, since it loads the machinery of episodes.

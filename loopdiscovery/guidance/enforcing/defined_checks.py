@@ -180,7 +180,7 @@ def covered_files(check: DefinedCheck, snapshot: Snapshot) -> list[str]:
 
 def escaping_files(check: DefinedCheck, files: list[str]) -> list[str]:
     ruling = check.ruling
-    if check.enforcement is not Enforcement.PARTIAL or ruling.shortfall is Shortfall.LAXER:
+    if check.enforcement is not Enforcement.PARTIAL or ruling.flags:
         return files if check.enforcement is Enforcement.UNENFORCED else []
     missed = {"" if isinstance(path, Reason) else path for path in ruling.missed}
     return [file for file in files if not missed.isdisjoint((file, *ancestors(file)))]

@@ -72,8 +72,7 @@ def _is_handed_it(run: Run, wanted: ToolRun) -> bool:
     args = run.leaf.args
     if run.check.is_catalogued or run.check.runner or not {"add", "install", "use"}.isdisjoint(args):
         return False
-    tasks = (hop.text.split()[-1] for hop in wanted.leaf.chain[:-1] if hop.text.strip())
-    return not {wanted.name, *tasks}.difference(_FRONT_ENDS).isdisjoint(args)
+    return not {wanted.name, *_callers(wanted)}.difference(_FRONT_ENDS).isdisjoint(args)
 
 
 def _has_it_in_its_settings(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
@@ -219,7 +218,7 @@ def _script_may_run(check: ToolRun, source: OwnCode, wanted: ToolRun) -> bool:
 
 def _script_calls_its_task(check: ToolRun, source: OwnCode, wanted: ToolRun) -> bool:
     """It stands in for the package manager, picks scripts by their prefix, or names the check's package."""
-    tasks = [hop.text.split()[-1] for hop in wanted.leaf.chain[:-1] if hop.text.strip()]
+    tasks = _callers(wanted)
     if stem(check.source) in TASK_RUNNERS and not set(tasks).isdisjoint(check.leaf.args):
         return True
     if any(map(source.picks_task, tasks)):
@@ -233,7 +232,7 @@ def _script_calls_its_task(check: ToolRun, source: OwnCode, wanted: ToolRun) -> 
 
 def _task_may_run(check: ToolRun, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     assert check.runner
-    if (own_task := wanted.use.entry.task) and check.task == own_task:
+    if ((own_task := wanted.use.entry.task) and check.task == own_task) or check.task in _callers(wanted):
         return True
     phases = check.runner.lifecycle.split()
     if check.task in phases and wanted.task in phases:
@@ -254,6 +253,11 @@ def _task_may_run(check: ToolRun, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     is_elsewhere = check.leaf.opaque is not None and check.leaf.opaque.code == "opaque.rule-not-found"
     names = filter(None, (*_names(wanted), own_task))
     return not text.strip() or (is_elsewhere and is_wide) or any(name.lower() in text for name in names)
+
+
+def _callers(wanted: ToolRun) -> list[str]:
+    """The tasks that lead to a check."""
+    return [hop.text.split()[-1] for hop in wanted.leaf.chain[:-1] if hop.text.strip()]
 
 
 def _names(wanted: ToolRun) -> list[str]:

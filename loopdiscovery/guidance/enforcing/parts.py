@@ -15,7 +15,7 @@ from loopdiscovery.guidance.enforcing.hidden_runs import hidden_runs_of, is_gene
 from loopdiscovery.guidance.enforcing.hook_filters import hook_filters
 from loopdiscovery.guidance.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
-from loopdiscovery.guidance.enforcing.strictness import flags_of, lacking_flags
+from loopdiscovery.guidance.enforcing.strictness import flags_of, lacking_flags, muting_flags
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.guidance.enforcing.verdict import Shortfall
 from loopdiscovery.model.places import Place
@@ -93,6 +93,10 @@ def _in_plain_sight(question: _Question, named: _Named, gate_runs: GateRuns) -> 
     outcomes = [outcome_of(run, wanted, gate_runs) for run in _candidates(wanted, gate_runs)]
     if not (holding := [outcome for outcome in outcomes if not outcome.shortfall]):
         return _nearest_miss(wanted, outcomes)
+    if all(muting_flags(wanted, outcome.run) for outcome in holding):
+        run = holding[0].run
+        muting = muting_flags(wanted, run)
+        return Ruling(wanted, Enforcement.PARTIAL, (run,), Shortfall.MUTED, run.written_at, flags=muting)
     if all(lacking_flags(wanted, outcome.run, gate_runs.snapshot) for outcome in holding):
         run = holding[0].run
         lacking = lacking_flags(wanted, run, gate_runs.snapshot)

@@ -114,6 +114,8 @@ def near_miss(alike: Sequence[Ruling]) -> Reason:
             return Reason("verdict.narrow-scope", missed=missed, **step)
         case Shortfall.LAXER:
             return Reason("verdict.laxer", flags=ruling.flags, **step)
+        case Shortfall.MUTED:
+            return Reason("verdict.muted", flags=ruling.flags, **step)
         case Shortfall.FILTERED:
             return Reason("verdict.filtered", missed=missed, **step)
         case Shortfall.UNWIRED:

@@ -33,6 +33,8 @@ def check_command(wanted: ToolRun, demand: Demand, demands: Demands, snapshot: S
         return as_written
     if task := _checking_task(wanted, demand, demands):
         return from_root(task.command.text, task.cwd)
+    if wanted.activity is Activity.BUILD and wanted.leaf.chain[1:] and not wanted.leaf.swallowed and as_written:
+        return from_root(wanted.leaf.chain[0].text, demand.cwd)  # a build's own command line is long, and one of many
     if direct := direct_command(wanted, snapshot):
         return direct
     return as_written + _THEN_COMPARE if as_written and demand.rewrites else as_written

@@ -18,7 +18,7 @@ from loopdiscovery.tools.steps import per_snapshot
 _SAMPLE = 40
 _FEWEST_FILES = 3  # a package with fewer holds shared settings
 _NEGLIGIBLE_SHARE = 0.1  # a stray `setup.py` outside `src` and `tests` is not a gap worth a handoff
-_MANIFESTS = {"cargo": "Cargo.toml", "mix": "mix.exs"}
+_MANIFESTS = {"cargo": "Cargo.toml", "mix": "mix.exs", "tsc": "tsconfig.json"}
 _TEST_FILE = re.compile(r"(^|/)test_[^/]*$|[._-](test|spec)\.\w+$|Tests?\.\w+$")
 _SET_APART = re.compile(rf"(^|/)({FIXTURES}|{VENDORED}|examples?|\.\w+)/")
 

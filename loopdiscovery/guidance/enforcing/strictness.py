@@ -1,4 +1,4 @@
-"""Flags that make a tool fail on more than it does without them."""
+"""Flags that make a tool fail on more, or on less, than it does without them."""
 
 import re
 
@@ -17,11 +17,18 @@ _STRICTER = {
     ),
     "eslint": ("--max-warnings 0", r"--max-warnings", ()),
 }
+_ONLY_FIXABLE = {"ruff check": "--diff"}
 _SETS_RUSTFLAGS = "setup-rust-toolchain"  # this action denies warnings unless it is told otherwise
 
 
 def flags_of(check: ToolRun) -> tuple[str, ...]:
     return tuple(arg.partition("=")[0] for arg in check.leaf.args if arg.startswith("-"))
+
+
+def muting_flags(wanted: ToolRun, run: Run) -> tuple[str, ...]:
+    """Those with which the run, unlike the check, fails only on faults that the tool could fix."""
+    flag = _ONLY_FIXABLE.get(wanted.key, "")
+    return (flag,) if flag in run.leaf.args and flag not in wanted.leaf.args else ()
 
 
 def lacking_flags(wanted: ToolRun, run: Run, snapshot: Snapshot) -> tuple[str, ...]:

@@ -21,6 +21,7 @@ class Shortfall(StrEnum):
     NARROW_DIFF = "narrow-diff"
     NARROW_SCOPE = "narrow-scope"  # run on fewer packages or paths
     LAXER = "laxer"  # run without a flag that makes it fail on more, such as `-race`
+    MUTED = "muted"  # run with a flag that makes it fail only on what it could fix
     FILTERED = "filtered"
     UNWIRED = "unwired"
     NOT_ON_CHANGE = "not-on-change"

@@ -24,6 +24,7 @@ _AT_FAULT = {
     Shortfall.FILTERED: Standing.LACKING,
     Shortfall.UNWIRED: Standing.AT_FAULT,
     Shortfall.NARROW_SCOPE: Standing.LACKING,
+    Shortfall.MUTED: Standing.LACKING,
     Shortfall.LAXER: Standing.LACKING,
 }
 _LESS_THAN_A_HOLE = (Shortfall.NARROW_SCOPE, Shortfall.LAXER, Shortfall.UNWIRED)

@@ -1,4 +1,4 @@
-"""Give a command that CI already runs the paths, or the flag, that it lacks."""
+"""Give a command that CI already runs the paths, or the flag, that it lacks, or take one away."""
 
 import posixpath
 import shlex
@@ -42,6 +42,16 @@ def add_flags(patch: Patch, part: Part, survey: Survey) -> None:
         _rewrite(patch, leaf, written.replace("go test", f"go test {flags}", 1))
     else:  # Cargo passes on what follows `--`
         _rewrite(patch, leaf, f"{written}{' --' * (leaf.tool == 'cargo' and '--' not in leaf.args)} {flags}")
+    patch.notes.append(Reason("draft.run-it-first", commands=(part.check_command,)))
+
+
+def drop_flags(patch: Patch, part: Part, survey: Survey) -> None:
+    assert part.gate_leaf is not None
+    place = part.gate_leaf.chain[-1].place
+    for flag in part.flags:
+        if f" {flag}" not in patch.edit(place.path)[place.line]:
+            raise NoDraftError(Reason("draft.words-elsewhere", place=place))
+        replace_at(patch, place, f" {flag}", "")
     patch.notes.append(Reason("draft.run-it-first", commands=(part.check_command,)))
 
 

@@ -177,7 +177,9 @@ def _task_may_test(leaf: Command, tests: TestFiles, *, is_testing: bool = False)
 
 
 def _is_unknown_runner(leaf: Command, tests: TestFiles) -> bool:
-    """It is given test files, or a folder of them."""
+    """It is a toolchain's plugin for tests, such as `dotnet retest`, or it is given test files or a folder of them."""
+    if leaf.args and leaf.args[0].endswith("test") and _starts(f"{leaf.tool} test", tests.language):
+        return True
     paths = (located(leaf.cwd, arg) for arg in leaf.args[:20] if re.search("test|spec", arg) and arg[0] != "-")
     return "test" in leaf.tool and any(tests.under(path) for path in paths if path)
 

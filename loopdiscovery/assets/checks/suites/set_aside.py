@@ -13,7 +13,7 @@ from loopdiscovery.tools.names import word_set, words_of
 from loopdiscovery.tools.steps import per_snapshot
 
 _SET_ASIDE = re.compile(
-    rf"(?i)/(?:_*(?:[\w.]+[-_])?(?:{FIXTURES}|examples?|samples?|demos?)_*|(?:examples?|templates?|fixtures?)[-_][\w-]+"
+    rf"(?i)^/legacy/|/(?:_*(?:[\w.]+[-_])?(?:{FIXTURES}|examples?|samples?|demos?)_*|(?:examples?|templates?|fixtures?)[-_][\w-]+"
     rf"|{VENDORED}|_?vendored|_vendor|externals?|site-packages|test[-_](?:data|apps?|applications|projects?|repos?|cases)"
     r"|__(?:mocks|snapshots)__|dist|docs?|cookbooks?|tutorials?|playgrounds?|starters?|scaffold\w*|boilerplates?|stubs|dummy"
     r"|_?archived?|deprecated|attic|bench(?:es|marks?)?|(?:\w*tests?|main)/resources"

@@ -138,10 +138,10 @@ def _shell_flags(shell: str) -> tuple[bool, bool] | None:
         return any(re.fullmatch(r"-[a-df-z]*e[a-z]*|errexit", word) for word in options), "pipefail" in options
     if program in ("", "sh"):
         return True, False
-    # Commands read alike in the Windows shells and in wrappers such as `nix develop -c bash`. Their rules for
-    # failure differ, so none is taken as lost.
+    # Commands read alike in the Windows shells and in wrappers such as `nix develop -c bash` or
+    # `micromamba-shell`. Their rules for failure differ, so none is taken as lost.
     is_readable = program in (*_POSIX_SHELLS, *_WINDOWS_SHELLS) or "$" in program or {"bash", "sh"} & set(options)
-    return (True, True) if is_readable else None
+    return (True, True) if is_readable or program.endswith("-shell") else None
 
 
 def _is_acted_on(step: Node, later: list[Node], outputs: Node) -> bool:
