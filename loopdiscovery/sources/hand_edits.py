@@ -1,4 +1,4 @@
-"""A guard for a protected path takes a slot only when commits or tasks show that the Rule alone does not hold."""
+"""Whether the Rule that protects a path holds alone. Where history shows that it does, a guard takes no slot."""
 
 import re
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
             cited = tuple(Evidence(role=Role.SUPPORTING, commit=one.id, note=said) for one in commits[:_COMMITS_CITED])
             support = Support(cited, said, weight=len(commits), shows_a_cost=True)
         else:
-            support = Support(shows_no_cost=True)
+            support = Support(shows_no_cost=history is not None)
         yield Observation(case.key, support)
 
 

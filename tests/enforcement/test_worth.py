@@ -293,9 +293,9 @@ def test_a_command_that_opens_a_page_is_no_check(report, command, count):
 @pytest.mark.parametrize(
     ("subject", "beside", "count"), [("Fix a typo", (), 1), ("Regenerate", (), 0), ("Add a field", ("schema.txt",), 0)]
 )
-def test_a_guard_takes_a_slot_only_when_history_shows_hand_edits(make_repo, run, subject, beside, count):
+def test_a_guard_loses_its_slot_when_history_shows_no_hand_edits(make_repo, run, subject, beside, count):
     repo = make_repo(BASE | NOTES | {"AGENTS.md": "Never edit `gen/`.\n"})
     for text in ("a = 1", "a = 2"):
         repo.commit(subject, dict.fromkeys(("gen/a.py", *beside), text))
-    assert not loopdiscovery.discover(repo).handoffs
+    assert len(loopdiscovery.discover(repo).handoffs) == 1
     assert len(run("discover", repo, "--include", "history", "--format", "json").json["handoffs"]) == count

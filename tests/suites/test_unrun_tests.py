@@ -207,6 +207,6 @@ def test_one_full_file_may_be_all_the_tests_of_a_project(report, cases, count):
     assert len(handed_off(report(files, "pnpm --filter a --filter b test"))) == count
 
 
-@pytest.mark.parametrize(("step", "left"), [("dotnet retest", set()), ("dotnet outdated", {"tests/A/OneTests.cs"})])
+@pytest.mark.parametrize(("step", "left"), [("dotnet retest", set()), ("dotnet build", {"tests/A/OneTests.cs"})])
 def test_a_plugin_of_the_toolchain_may_run_the_tests(report, step, left):
-    assert unrun(report(written("tests/A/OneTests.cs") | {"tests/A/A.csproj": ""}, step)) == left
+    assert unrun(report(written("tests/A/OneTests.cs") | {"tests/A/A.csproj": ""}, "ruff check", step)) == left
