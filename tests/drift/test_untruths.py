@@ -122,7 +122,8 @@ def test_a_subagent_that_its_own_host_skips_though_another_loads_it(report_on):
 
 def test_a_guide_is_cut_only_by_a_host_that_the_project_uses(drift_in):
     guide = {"AGENTS.md": "Water the trees at dusk.\n\n" * 1400}
-    assert drift_in(guide) == []
+    assert drift_in(guide | {"CLAUDE.md": "@AGENTS.md\n"}) == []
+    assert drift_in(guide) == [("truncated-guide", "Codex", "")]
     assert drift_in(guide | {".codex/config.toml": ""}) == [("truncated-guide", "Codex", "")]
     assert drift_in(guide | {".codex/config.toml": "project_doc_max_bytes = 65536\n"}) == []
 

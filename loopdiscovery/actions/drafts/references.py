@@ -21,6 +21,7 @@ _LINES_IN_A_LINK = 3
 _MADE = re.compile(r"(?i)generat|written|created")  # such a file may only have been taken out of Git
 _STAMP = re.compile(r"(?i)(last[ _-](?:modified|updated|reviewed))\W{1,6}\d{4}-")
 _HEADER_LINES = 15
+_TEMPLATE = re.compile(r"[._-](?:example|sample|template|dist)(?=(?:\.\w+)?$)")
 _BRANCH = re.compile(r"[\s│|]*[├└|`+][─-]")
 
 
@@ -49,7 +50,10 @@ def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
             document[source.line] = document[source.line].replace(f"`{drift.gone}`", f"`{home}`")
     elif _BRANCH.match(document[source.line]) and finding.target not in document[source.line]:
         _redraw(document, source.line, finding.target, new)
+    elif finding.rule is FindingRule.STALE_VERSION:
+        rewrite(document, source.line, finding.target, new, joiners="-")  # a slash parts it from the next
     else:
+        _move_copy(document, source.line, drift, survey)
         rewrite(document, source.line, finding.target, new)
     columns.realign(document, source.line, was)
 
@@ -65,6 +69,21 @@ def _refuse_if_dated(document: Document, survey: Survey) -> None:
         for script in filter(survey.snapshot.is_file, scripts):
             if stamp[1].lower() in (survey.snapshot.text(script) or "").lower():
                 raise NoDraftError(Reason("draft.dated-guide", script=script, path=document.path))
+
+
+def _move_copy(document: Document, number: int, drift: Drift, survey: Survey) -> None:
+    """A template has moved. What Git ignores shows whether the copy that the line makes of it went along."""
+    finding = drift.finding
+    old, new = (_TEMPLATE.sub("", path) for path in (finding.target, finding.suggestion))
+    is_named = re.search(rf"(?<![\w./-]){re.escape(old)}(?![\w/-]|\.\w)", document[number])
+    if old == finding.target or parent(old) == parent(new) or not is_named:
+        return
+    was, now = (survey.snapshot.is_ignored(join(drift.base, path) or "") for path in (old, new))
+    if was == now:
+        place = Place(finding.path, finding.line)
+        raise NoDraftError(Reason("draft.would-mislead", place=place, target=finding.target, new=finding.suggestion))
+    if now:
+        rewrite(document, number, old, new)
 
 
 def _relink(document: Document, number: int, old: str, new: str) -> None:
@@ -112,11 +131,11 @@ def _drop_entry(patch: Patch, document: Document, number: int, drift: Drift, sur
     patch.notes.append(Reason("draft.deletes-entry"))
 
 
-def rewrite(document: Document, number: int, old: str, new: str, lead: str = "") -> None:
+def rewrite(document: Document, number: int, old: str, new: str, lead: str = "", joiners: str = "/-") -> None:
     """Where `old` stands as a whole name, on a line or, for a link that wraps, just below it."""
     if "`" in new or not new.isprintable():
         raise NoDraftError(Reason("draft.unwritable-name"))
-    whole = re.compile(rf"(?<![\w./-])(?<={re.escape(lead)}){re.escape(old)}(?![\w/-]|[.:][A-Za-z])")
+    whole = re.compile(rf"(?<![\w.{joiners}])(?<={re.escape(lead)}){re.escape(old)}(?![\w{joiners}]|[.:][A-Za-z])")
     for at in range(number, number + _LINES_IN_A_LINK):
         if whole.search(document[at]):
             document[at] = whole.sub(lambda _: new, document[at])

@@ -45,7 +45,8 @@ def _has_a_lost_neighbour(line: str, finding: Finding, survey: Survey) -> bool:
     """Its sentence also names something that has no heir, so it tells of a design that is gone."""
     sentence = next((one for one in re.split(r"(?<=[.!?]) ", line) if finding.target in one), "")
     beside = (one for one in survey.drifts if (one.finding.path, one.finding.line) == (finding.path, finding.line))
-    return any(one.gone and not (one.is_certain or one.is_trivial) and one.finding.target in sentence for one in beside)
+    lost = (one for one in beside if one.gone and not one.is_certain and (one.is_unsupported or not one.is_trivial))
+    return any(one.finding.target in sentence for one in lost)
 
 
 def _spans(line: str, name: str) -> str:

@@ -27,13 +27,15 @@ _MADE_UP = re.compile(
     r"|(?:^|/)(?:test_)?(?:[a-z]|file\d?|filename|path|dir|folder|module|feature|component|thing|script)(?:_test)?\."
 )
 _RUNS_A_FILE = re.compile(
-    r"(?:^|&& |; )(?:[A-Z_]++=\S*+ )*+(?:(?:uv|poetry|pdm) run |npx |pnpm (?:exec )?)?"
+    r"(?:^|&& |; )(?:[A-Z_]++=\S*+ )*+(?:(?:uv|poetry|pdm) run |npx |bundle exec |pnpm (?:exec )?)?"
     r"(?:(?:python3?|node|tsx|ts-node|bun(?: run)?|ruby|perl|php|bash|sh|zsh|pwsh|uv run(?: --script)?) )?$"
 )
 _MAKES = re.compile(r"(?:>|\b(?:mkdir(?: -p)?|touch|tee|(?:cp|mv|ln)(?: -\w+)* \S+)| -o| --out[\w-]*) $")
 _HOST = re.compile(r"[a-z\d-]++(?:\.[a-z\d-]+)*\.[a-z]{2,}/")
 _OPENS_A_COMMAND = re.compile(r"[a-z./$(]|[A-Z_]+=")
 _GLOB = re.compile(r"[\w./-]*+\*[\w./*-]*+")
+_ONLY_OPERANDS = re.compile(r"(?: (?:--?\w|[a-z.<\[\"'$])\S*+)*+")  # and no gloss, as a listing has
+_HOLD_PROGRAMS = ("bin/", "script/", "scripts/")
 _SCRIPT_SUFFIXES = ("", ".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1")
 
 
@@ -144,5 +146,7 @@ def _is_run(path: str, before: str, passage: Passage) -> bool:
     suffix = suffix_of(path)
     if path.endswith("/") or suffix not in _SCRIPT_SUFFIXES or not _RUNS_A_FILE.search(before):
         return False
+    if not suffix and path.startswith(_HOLD_PROGRAMS) and _ONLY_OPERANDS.fullmatch(passage.text, len(path)):
+        return True
     # At the start of a line, a path may as well be an entry of a listing.
     return bool(before) or suffix == ".sh" or (passage.text.startswith("./") and (passage.form is Form.SHELL))

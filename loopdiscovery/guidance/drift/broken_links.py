@@ -12,7 +12,7 @@ from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.graph import BrokenLink, EdgeKind, LinkProblem
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
-from loopdiscovery.repo.paths import join, parent
+from loopdiscovery.repo.paths import basename, is_within, join, parent
 from loopdiscovery.syntax.spelling import is_same_word
 
 
@@ -47,10 +47,19 @@ def _drift(guides: Guides, page: Page, link: BrokenLink) -> Drift:
     is_lost = page.exposure <= Exposure.SCOPED and guides.snapshot.is_file(meant or "")
     return Drift(
         finding=finding,
-        exposure=page.exposure,
+        exposure=Exposure.ON_DEMAND if _is_lost_in_its_skill(guides, page, written, path) else page.exposure,
         cause=cause,
         gone=path,
         base=base,
         is_certain=is_certain,
         unloaded=meant if meant and is_lost else "",
     )
+
+
+def _is_lost_in_its_skill(guides: Guides, page: Page, written: str, target: str) -> bool:
+    """The pages that a Skill keeps beside it are its own text. An agent also tries a link from the Skill's folder."""
+    start = page.doc.start.path
+    if guides.snapshot.exists(join(parent(start), written) or target):
+        return False
+    is_its_page = page.exposure is Exposure.LINKED and basename(start) == "SKILL.md" and bool(parent(start))
+    return is_its_page and is_within(page.path, parent(start)) and is_within(target, parent(start))

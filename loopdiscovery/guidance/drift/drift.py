@@ -31,6 +31,7 @@ class Drift(Struct, frozen=True, kw_only=True):
     base: str = ""  # the folder that the text names it from
     is_trivial: bool = False  # an agent gets where it was going all the same
     is_doubtful: bool = False  # neither history, nor a new home, nor its sentence shows that it should be there
+    is_unsupported: bool = False  # trivial only because no fact shows that it ever was there
     fails_when_obeyed: bool = False
     is_certain: bool = False  # its suggestion is shown by the repository, and may be applied; others are guesses
     has_ended: bool = False  # history shows that it was deleted, and that nothing took its place

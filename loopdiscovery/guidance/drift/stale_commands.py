@@ -10,6 +10,7 @@ from loopdiscovery.guidance.claims.phrases import Phrases
 from loopdiscovery.guidance.claims.stances import task_claim
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
+from loopdiscovery.guidance.drift.other_checkouts import is_for_another_checkout
 from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.reasons import Reason
@@ -67,6 +68,8 @@ def _unexcused(guides: Guides, page: Page, calls: list[tuple[Passage, str]]) -> 
     for passage, missing, claim in lost:
         if claim.stance is not Stance.ASSERTS:
             guides.withheld.append(claim.withheld(claim.excuse))
+        elif is_for_another_checkout(guides.snapshot, passage):
+            guides.withheld.append(claim.withheld(Reason("withheld.said-elsewhere")))
         elif missing.name in excused:
             guides.withheld.append(claim.withheld(Reason("withheld.excused-on-same-page", line=excused[missing.name])))
         elif "/" in missing.name and (missing.runner, missing.name.partition("/")[0]) in guides.tasks:  # `db:up/down`

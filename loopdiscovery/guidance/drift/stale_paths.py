@@ -35,6 +35,7 @@ _LONGEST_SUFFIX = 5
 _MAX_JUDGED = 300  # missing paths on one page; a page with more is a listing of something else
 _OUR_DOT_FOLDERS = (".github/", ".agents/skills/", ".claude/skills/", ".husky/", ".circleci/")
 _DATA_FILE = re.compile(r"(?:^|/)\.[\w.-]+$|\.(?:json[cl]?|ya?ml|toml|txt|csv|ini|cfg|conf|xml|lock|sqlite)$")
+_TEST_AFFIX = re.compile(r"^test_|[._](?:test|spec)$")
 _FILES_OF_A_TOOL = 100
 _STRING = re.compile(r"""(?m)^(?![ \t]*+(?://|#|/?\*|import |from ))[^"'`\n]*+["'`](.*)""")  # and the rest of its line
 _KNOWN_TO_BE_GONE = (Stance.ABSENT, Stance.FORBIDS, Stance.OUTDATED, Stance.ALTERNATIVE)
@@ -186,6 +187,8 @@ class _Reading:
         is_plain = "/" in below or (below and not snapshot.is_dir(top))
         if top == snapshot.name and is_plain and snapshot.exists(below):
             return True  # as seen from the folder above the checkout
+        if citation.is_bare_name and top[0] in "_." and any(path.endswith(top) for path in snapshot.files):
+            return True  # how some names end: `_test.go`
         module, _, member = absence.path.rpartition(".")
         if len(member) > _LONGEST_SUFFIX and self._guides.snapshot.is_file(f"{module}.py"):
             return True  # `pkg/module.function`
@@ -231,6 +234,8 @@ class _Reading:
             return Reason("withheld.excused-on-same-page", line=maker.line)
         if self._is_built_by_its_code(citation, absence):
             return Reason("withheld.path-in-code")
+        if citation.is_folder and not absence.past and self._guides.code.has(f"./{absence.path}:/"):
+            return Reason("withheld.path-in-code")  # Docker makes the folder that it is to mount
         # The code may still name a file that was just lost. An old name of a tool's settings it may keep on purpose.
         is_hidden = "/." in f"/{citation.path}"
         if absence.past is Past.NAMED and not is_hidden and not self._locator.comes_and_goes(absence.path):
@@ -313,13 +318,30 @@ class _Reading:
         if absence.proof is Proof.HINT and not (self._page.is_rule and (absence.meant or self._found >= self._lost)):
             return Reason("withheld.no-sign-it-was-here")
         if citation.is_argument:
-            is_particular = self._page.is_rule and citation.is_particular_test and absence.proof is Proof.PARENT
+            is_placed = self._page.is_rule and absence.proof is Proof.PARENT
+            is_particular = is_placed and (citation.is_particular_test or self._was_split(absence.path))
             is_input = passage.text.count(basename(citation.path)) == 1
             is_sure = is_input and (is_particular or absence.proof is Proof.MOVED)
             return None if is_sure else Reason("withheld.argument-of-command")
         is_deep = citation.path.count("/") > 1 and passage.form is Form.CODE and not citation.may_be_a_symbol
         is_a_path = citation.is_plainly_a_path or (is_deep and absence.proof is not Proof.HINT)
         return None if is_a_path else Reason("withheld.may-not-be-a-path")
+
+    def _was_split(self, path: str) -> bool:
+        """A test whose subject now has a folder beside it, as `test_storage.py` has in `storage/`."""
+        subject, count = _TEST_AFFIX.subn("", basename(path).removesuffix(suffix_of(path)))
+        names = (subject, basename(path).removesuffix(suffix_of(path)))
+        return bool(count and subject) and any(self._guides.snapshot.is_dir(under(parent(path), one)) for one in names)
+
+    def _has_support(self, suspect: _Suspect) -> bool:
+        """Some fact speaks for its having been real. A folder that never was may only be where things are to go."""
+        citation, absence, _ = suspect
+        if absence.past or absence.meant or citation.is_run or citation.is_argument or self._is_among_real(citation):
+            return True
+        snapshot, folder = self._guides.snapshot, parent(self._locator.topmost_missing(absence.path))
+        if not citation.is_folder and (suffix := suffix_of(absence.path)):
+            return any(path.endswith(suffix) for path in snapshot.files_under(folder))
+        return bool(folder) and any(map(SOURCE_FILE.fullmatch, snapshot.files_under(folder)))
 
     def _is_about_this_project(self, absence: Absence) -> bool:
         """A Rule is taken to be. Other pages must show it, by naming more paths that exist than that do not."""
@@ -340,6 +362,8 @@ class _Reading:
         snapshot = self._guides.snapshot
         suggestion = respelt(written, absence.base, absence.path, absence.meant, snapshot) if absence.meant else ""
         is_slight = not (is_bad_map or absence.past) if is_tree else claim.stance is Stance.EXAMPLE
+        # Without history, too little is known to tell.
+        is_unsupported = not (is_slight or is_tree or self._guides.history is None or self._has_support(suspect))
         if absence.past and citation.is_folder and (removals := self._guides.removals):
             is_slight = is_slight or removals.is_drained(absence.path)
         return Drift(
@@ -351,6 +375,7 @@ class _Reading:
             fails_when_obeyed=citation.is_run,
             is_doubtful=not (absence.past or absence.meant or is_tree or self._is_among_real(citation))
             and (absence.proof is Proof.HINT or is_unread(citation.passage)),
-            is_trivial=is_slight or citation.is_in_a_sample,
+            is_trivial=is_slight or is_unsupported or citation.is_in_a_sample,
+            is_unsupported=is_unsupported,
             is_certain=bool(suggestion) and absence.proof is not Proof.HINT,
         )

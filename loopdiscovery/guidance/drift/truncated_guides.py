@@ -17,6 +17,8 @@ def detect(guides: Guides) -> Iterator[Drift]:
     unloaded = {finding.path for finding in inventory.findings}
     for host, known in HOSTS.items():
         is_in_use = host in inventory.hosts or any(map(guides.snapshot.is_dir, known.homes))
+        # AGENTS.md is Codex's own file, so where no host has another, nothing else would show that Codex is used.
+        is_in_use = is_in_use or (host == "codex" and not inventory.hosts)
         if not is_in_use or not any(limit.enforced for limit in known.limits):
             continue
         loadable = [guide for guide in inventory.guides if host in guide.hosts]

@@ -8,6 +8,7 @@ from loopdiscovery.guidance.claims.cited_paths import is_made_up
 from loopdiscovery.guidance.claims.stances import task_claim
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
+from loopdiscovery.guidance.drift.other_checkouts import is_for_another_checkout
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
@@ -38,7 +39,10 @@ def detect(guides: Guides) -> Iterator[Drift]:
             name = found["name"]
             if by_folder is None or is_made_up(name) or _STAND_IN.search(name):
                 continue
-            if guides.holds(task_claim(page.path, passage)):
+            claim = task_claim(page.path, passage)
+            if is_for_another_checkout(guides.snapshot, passage):
+                guides.withheld.append(claim.withheld(Reason("withheld.said-elsewhere")))
+            elif guides.holds(claim):
                 start, end = found.span("name")
                 meant = by_folder and passage.text[:start] + by_folder + passage.text[end:]
                 message = Reason("drift.no-such-package", command=passage.text, name=name)
@@ -57,7 +61,7 @@ def _missing(snapshot: Snapshot, scope: str, found: re.Match[str]) -> str | None
     name = found["name"]
     if not found["cargo"] and not packages.members(snapshot, scope):
         return None
-    names = _crates(snapshot) if found["cargo"] else _packages(snapshot)
+    names = crate_names(snapshot) if found["cargo"] else package_names(snapshot)
     unscoped = (each.rpartition("/")[2] for each in names.values())  # pnpm lets the scope be left out
     if not names or name in chain(names.values(), unscoped) or ("npm" in found[0].split() and snapshot.is_dir(name)):
         return None
@@ -68,13 +72,13 @@ def _missing(snapshot: Snapshot, scope: str, found: re.Match[str]) -> str | None
 
 
 @per_snapshot
-def _packages(snapshot: Snapshot) -> dict[str, str]:
+def package_names(snapshot: Snapshot) -> dict[str, str]:
     """Each folder, and the name of its package."""
     paths = files_named(snapshot, ["package.json"])
     return {parent(path): snapshot.json(path)["name"].text or basename(parent(path)) for path in paths}
 
 
 @per_snapshot
-def _crates(snapshot: Snapshot) -> dict[str, str]:
+def crate_names(snapshot: Snapshot) -> dict[str, str]:
     named = ((path, snapshot.toml(path)["package"]["name"].text) for path in snapshot.named("Cargo.toml"))
     return {parent(path): name for path, name in named if name}
