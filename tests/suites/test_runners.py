@@ -174,6 +174,13 @@ CASES = {
         "a/android/src/test/java/ATest.java",
         "b/android/src/test/java/BTest.java",
     ),
+    "gradle with projects that can stand alone": (
+        {"settings.gradle": "include 'a'"}
+        | {f"{one}/{name}.gradle": "" for one in "ab" for name in ("build", "settings")},
+        ["./gradlew test"],
+        "a/src/test/java/ATest.java",
+        "b/src/test/java/BTest.java",
+    ),
     "dotnet": (
         {"All.sln": 'Project("x") = "A", "tests\\A\\A.csproj"\n', "tests/A/A.csproj": "", "tests/B/B.csproj": ""},
         ["dotnet test -c Release"],

@@ -170,7 +170,8 @@ def _harm(gaps: list[Gap]) -> Harm:
         if any(gap.is_forgotten for gap in gaps):
             return Harm.SMALL
         cases = sum(gap.cases for gap in gaps)
-        if first.left.limit is Limit.NO_STEP and cases >= _A_PROJECTS_CASES and not _OF_TOOLING.search(files[0]):
+        is_kept_up = cases >= _A_PROJECTS_CASES or bool(files[1:] and first.starter.script)
+        if first.left.limit is Limit.NO_STEP and is_kept_up and not _OF_TOOLING.search(files[0]):
             return Harm.SMALL
         return Harm.SMALL if cases >= _MANY_CASES and (first.has_neighbours or len(files) > 1) else Harm.SLIGHT
     return Harm.SMALL if all(map(_OF_TOOLING.search, files)) else Harm.HOLE

@@ -36,7 +36,8 @@ def follow(call: Call, snapshot: Snapshot) -> Iterable[Step]:
 
     def depends_on(package: Package, task: str) -> list[str]:
         shared = _definitions(snapshot, root)
-        places = (_definitions(snapshot, package)[task], shared[f"{package.name}#{task}"], shared[task])
+        name = "//" if package == root else package.name
+        places = (_definitions(snapshot, package)[task], shared[f"{name}#{task}"], shared[task])
         listed = next((place["dependsOn"] for place in places if "dependsOn" in place), Node())
         return [] if options.has("--only") else [each.replace("//#", f"{root.name}#") for each in listed.texts]
 

@@ -15,6 +15,7 @@ from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.folders import is_known
 from loopdiscovery.tools.steps import per_snapshot
 
+_FAIL_WITHOUT_TESTS = ("pytest", "vitest", "jest", "playwright test")
 _READ_BY_RUNNERS = ("GOFLAGS", "PYTEST_ADDOPTS")
 
 
@@ -37,10 +38,18 @@ def _answers(snapshot: Snapshot, run: Command) -> tuple[TestFiles | None, list[A
     if not (tests := find_test_files(snapshot).get(runner.language)):
         return None, []
     if snapshot.is_dir(run.cwd):
-        answers = runner.collect(replace(run, cwd=snapshot.resolve(run.cwd) or ""), tests)
+        answers = [*runner.collect(replace(run, cwd=snapshot.resolve(run.cwd) or ""), tests)]
+        if runner.tool in _FAIL_WITHOUT_TESTS and _takes_nothing(run, answers):
+            answers.append(Doubted(tests.under(run.cwd), Reason("suite.takes-nothing")))
         return tests, [one if isinstance(one, Left) else one._replace(tool=one.tool or runner.tool) for one in answers]
     is_testing = any(runner.collect(replace(run, cwd=""), tests))
     return tests, [in_unknown_folder(tests, run.cwd)] if is_testing else []
+
+
+def _takes_nothing(run: Command, answers: list[Answer]) -> bool:
+    """Such a step would fail on every change, so it is more likely that it was misread."""
+    is_empty = bool(answers) and not any(each.files for each in answers if not isinstance(each, Left))
+    return is_empty and not any(arg.lower().replace("-", "").startswith("passwithnotests") for arg in run.args)
 
 
 def in_unknown_folder(tests: TestFiles, cwd: str) -> Doubted:

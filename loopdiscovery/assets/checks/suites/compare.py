@@ -28,14 +28,16 @@ from loopdiscovery.assets.gates.gate import Gates
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
-from loopdiscovery.repo.paths import ancestors, is_within, parent
+from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.expander import Expander
+from loopdiscovery.tools.names import words_of
 
 _NO_STEP = Left(Limit.NO_STEP)
 _MOST_RUNS_IN_A_FOLDER = 20
 _A_WHOLE_SUITE = 5
+_SAYS_TESTS_ARE_OFF = r"(?i)#.*\btests? (?:\w+ ){0,2}(?:disabled|skipped|excluded|flaky|broken)"
 # Where a script runs the files that these leave out, they are that script's, and no step calls it.
 _OF_ANOTHER_RUN = (Limit.PATTERN, Limit.SETTING)
 
@@ -54,10 +56,17 @@ def find_suites(
     others = [run for run, _, answers in answered if run.gate.wired and not (answers or run.leaf.tool.endswith(called))]
     suites: list[Suite] = []
     starters, in_hooks = Starters(snapshot, expander), _run_by_hooks(snapshot, gates)
+    excuses = [each for path in sorted({gate.path for gate in gates.gates}) for each in _excuses_in(path, snapshot)]
     for tests in find_test_files(snapshot).values():
         own_runs = [(run, answers) for run, own, answers in answered if own is tests]
-        suites += _Comparison(tests, own_runs, others, starters, in_hooks).suites(is_excluded)
+        suites += _Comparison(tests, own_runs, others, starters, in_hooks, excuses).suites(is_excluded)
     return suites
+
+
+def _excuses_in(path: str, snapshot: Snapshot) -> Iterator[tuple[Place, str]]:
+    for number, line in enumerate((snapshot.text(path) or "").split("\n"), 1):
+        if "#" in line and re.search(_SAYS_TESTS_ARE_OFF, line):
+            yield Place(path, number), line
 
 
 def _may_test(leaf: Command) -> bool:
@@ -91,8 +100,9 @@ class _Comparison:
         others: list[Run],
         starters: Starters,
         in_hooks: dict[tuple[str, str], Place],
+        excuses: list[tuple[Place, str]],
     ) -> None:
-        self._starters, self._in_hooks = starters, in_hooks
+        self._starters, self._in_hooks, self._excuses = starters, in_hooks, excuses
         self._runners: dict[int, str] = {}  # by the id of a run; none for a file that is run as a program
         self._tests = tests
         self._taken: dict[str, tuple[Run, str]] = {}
@@ -218,9 +228,19 @@ class _Comparison:
             labels = {*label_words(path, suite.folder), *suite.tool.split()[:1]}
             balance.update(dict.fromkeys(labels, 1 if path in self._taken else -1))
         reasons = {path: why_by_hand(path, self._tests, +balance) for path in unrun}
+        if said := self._said_to_be_off(suite):
+            return dict.fromkeys(unrun, said)
         secrets = [why for why in reasons.values() if why and why.code == "suite.needs-secret"]
         # Where most read a secret, the rest get it through a helper.
         return dict.fromkeys(unrun, secrets[0]) if 2 * len(secrets) > len(files) else reasons
+
+    def _said_to_be_off(self, suite: Suite) -> Reason | None:
+        """A comment in CI or in a Git hook, on a project of which no test runs."""
+        own = words_of(basename(suite.folder))[-1:] if not suite.runs else ()
+        for place, comment in self._excuses if own else ():
+            if re.search(rf"(?i)\b{own[0]}\W+(?:\w+ )?tests?\b", comment):
+                return Reason("suite.said-to-be-off", place=place)
+        return None
 
     def _gap_of(self, path: str, suite: Suite, starter: Starter, own_reason: Reason | None) -> Gap:
         run, left = self._cause(path, suite.folder)

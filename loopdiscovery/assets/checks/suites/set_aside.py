@@ -7,7 +7,7 @@ from loopdiscovery.assets.checks.suites.index import TestFiles
 from loopdiscovery.assets.checks.suites.languages import DART, DOTNET, GO, JAVASCRIPT, PYTHON, RUST, SWIFT
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.folder_names import FIXTURES, VENDORED
-from loopdiscovery.repo.paths import is_within, parent, under
+from loopdiscovery.repo.paths import basename, is_within, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.names import word_set, words_of
 from loopdiscovery.tools.steps import per_snapshot
@@ -20,7 +20,14 @@ _SET_ASIDE = re.compile(
     r"|skills|\.(?!github/)[^/]+|[^/]*\{\{[^/]*)/"
 )
 _JVM_PACKAGES = re.compile(r"/src/\w*[tT]est\w*/(?:java|kotlin|groovy|scala)/.*")
-_NESTED_IN_TESTS = re.compile(r"/(?:tests?|__tests__|spec|e2e|evals?)/[^/]+/[^/]")
+_NESTED_IN_TESTS = re.compile(r"/(?:tests?|__tests__|spec|e2e|evals?)/[^/]+/[^/]|/test[-_]\w+s/[^/]")
+_CALLS_ITSELF_A_SAMPLE = re.compile(
+    r"""(?im)^\W*description\W+(?:an? )?(?:\w+ )?(?:sample|example|demo|dummy|fixture)\b"""
+    r"""|^(?:\W*name\W+|module )\S*[-_/](?:sample|example|fixture)\W*$"""
+)
+_SKIPS_ITSELF = re.compile(
+    r"(?m)^(?:const \w+ = .*\bdescribe\.skip\b|describe\.(?:skip|skipIf|runIf)\(|pytestmark = .*\bskip)"
+)
 _PYTHON_FRAMEWORK = re.compile(r"(?m)^(?:import|from) (?:pytest|unittest|django)|TestCase\)")
 _TEST_WORDS = word_set("test tests spec specs")
 _BY_HAND = word_set("manual live real hardware gpu cuda device stress soak perf performance bench benchmark eval evals")
@@ -58,7 +65,18 @@ def _is_folder_set_aside(snapshot: Snapshot, tests: TestFiles, folder: str) -> b
     own = _JVM_PACKAGES.sub("/", f"/{folder}/")
     if _SET_ASIDE.search(own) or _NESTED_IN_TESTS.search(f"/{project}") or (tests.language is GO and "/_" in own):
         return True
+    if project and project in _samples_in(snapshot, parent(project), basename(tests.manifest_above(folder))):
+        return True
     return any(is_within(folder, each) for each in _vendored_folders(snapshot))
+
+
+@per_snapshot
+def _samples_in(snapshot: Snapshot, folder: str, manifest: str) -> set[str]:
+    """The projects whose manifest calls them a sample. Where several do, and most, so are the rest."""
+    projects = {under(folder, name) for name in snapshot.children(folder)}
+    projects = {project for project in projects if snapshot.is_file(under(project, manifest))}
+    samples = {one for one in projects if _CALLS_ITSELF_A_SAMPLE.search(snapshot.text(under(one, manifest)) or "")}
+    return projects if len(samples) > 1 and 2 * len(samples) >= len(projects) else samples
 
 
 @per_snapshot
@@ -71,7 +89,7 @@ def _vendored_folders(snapshot: Snapshot) -> list[str]:
 
 def is_a_test(path: str, tests: TestFiles) -> bool:
     """By its text: helpers, and scripts that someone starts by hand, are often named like tests."""
-    if _SCAFFOLD.search(path):
+    if _SCAFFOLD.search(path) or re.search(r"\.(?:test|spec)-d\.", path):  # the compiler runs tests of types
         return False
     text = tests.source(path)
     if tests.language is PYTHON:
@@ -156,6 +174,8 @@ def why_by_hand(path: str, tests: TestFiles, kinds_in_ci: Container[str]) -> Rea
         return Reason("suite.named-for-hand", word=word)
     if (secret := _READS_A_SECRET.search(text)) and not _FAKES.search(text):
         return Reason("suite.needs-secret", name=secret[1])
+    if _SKIPS_ITSELF.search(text) and "env" in text and not re.search(r"(?m)^(?:describe|it|test)\(", text):
+        return Reason("suite.skips-itself")
     if (driver := _DRIVES.search(text)) and not _FAKES.search(text):
         return Reason("suite.load-test" if driver[1] in _LOAD_TOOLS else "suite.needs-program", word=driver[1])
     if tests.language is SWIFT and not tests.manifest_above(parent(path)):

@@ -185,15 +185,16 @@ def _shared_values(start: Start) -> Values:
 
 
 def _legs(job: Node, scope: Scope) -> list[Scope]:
-    scope = replace(scope, checkout=_checkout_folder(job))
     legs = []
     for values in matrix_legs(job["strategy"]["matrix"], scope.values):
         leg = scope.with_values(values).with_defaults(job).tolerating(job["continue-on-error"])
+        leg = replace(leg, checkout=_checkout_folder(job, leg))
         is_windows = not leg.shell and "windows" in render(" ".join(job["runs-on"].texts), leg.values).lower()
         legs.append(replace(leg, shell="pwsh") if is_windows else leg)
     return legs
 
 
-def _checkout_folder(job: Node) -> str:
+def _checkout_folder(job: Node, scope: Scope) -> str:
     checkouts = (step["with"] for step in steps_of(job) if step["uses"].text.startswith("actions/checkout@"))
-    return next((join("", inputs["path"].text) or "" for inputs in checkouts if not inputs["repository"]), "")
+    written = next((inputs["path"].text for inputs in checkouts if not inputs["repository"]), "")
+    return join("", render(written, scope.values)) or ""

@@ -66,7 +66,7 @@ def _by_source_set(files: list[str], task: str) -> Iterator[Answer]:
 
 @per_snapshot
 def _of_build(snapshot: Snapshot, tests: TestFiles, root: str) -> list[str]:
-    """A folder with settings of its own is another build, and a project that the settings do not name is in none."""
+    """A project that the settings do not name is in no build, or in another if it has settings of its own."""
     text = re.sub(r"(?m)^\s*//.*", "", "".join(snapshot.text(under(root, name)) or "" for name in _SETTINGS))
     is_computed = re.search(r"each|Each|for ?\(|\$|apply|listFiles|walk", text) or "include" not in text
 
@@ -74,6 +74,7 @@ def _of_build(snapshot: Snapshot, tests: TestFiles, root: str) -> list[str]:
     def is_in_build(project: str) -> bool:
         own = nearest_file(snapshot, project, _SETTINGS)
         is_named = project == root or bool(is_computed) or basename(project) in text
-        return is_named and (own is None or len(parent(own)) <= len(root))
+        is_included = re.search(rf"""\binclude\b.*["':]{re.escape(basename(project))}["']""", text)
+        return bool(is_included) or (is_named and (own is None or len(parent(own)) <= len(root)))
 
     return [path for path in tests.under(root) if is_in_build(tests.project_of(path))]

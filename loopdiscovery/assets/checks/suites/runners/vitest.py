@@ -191,6 +191,8 @@ def _files(
         hints = [each.text for each in strings_in(entry) if "*" in each.text or "/" in each.text]
         hints = hints or ([] if own else re.findall(r"""["']([\w./*-]+\.\{?(?:test|spec)[\w.{},]+)["']""", text))
         yield unreadable(globbed(files, folder, hints, or_inside=True) or files, config)
+    if includes and not found:  # nobody keeps a list that takes nothing, so something else must complete it
+        yield unreadable(files, config)
     if unwanted:
         yield excluded(unwanted, Place(config, own[0]["exclude"].line))
     if written := [table["include"] for table in own if "include" in table]:
