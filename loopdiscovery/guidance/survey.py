@@ -20,7 +20,8 @@ from loopdiscovery.guidance.enforcing.bundled_types import type_checks_for_bundl
 from loopdiscovery.guidance.enforcing.cannot_fail.findings import find_gates_that_cannot_fail
 from loopdiscovery.guidance.enforcing.defined_checks import DefinedCheck, covered_files, judge_definitions, row_of
 from loopdiscovery.guidance.enforcing.enforcer import Enforcer
-from loopdiscovery.guidance.enforcing.held_checks import checks_the_code, other_suites
+from loopdiscovery.guidance.enforcing.gradle_checks import gradle_checks
+from loopdiscovery.guidance.enforcing.held_checks import is_only_for_releases, judges_a_change, other_suites
 from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, find_unrun_checks, rival_of
 from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.model.assets import Asset
@@ -104,7 +105,8 @@ class Survey(AssetSurvey):
         rules = [guide.path for guide in self.inventory.guides if guide.kind is AssetKind.RULE and guide.always_for]
         named = named_by_guides(rules, self.snapshot, self.expander)
         bundled = type_checks_for_bundles(self.enforcer.gate_runs, self.expander)
-        definitions = (*find_definitions(self.snapshot, self.expander), *named, *bundled)
+        plugins = gradle_checks(rules, self.enforcer.gate_runs, self.expander)
+        definitions = (*find_definitions(self.snapshot, self.expander), *named, *bundled, *plugins)
         kept = (one for one in definitions if not self.settings.excludes(one.place.path))
         return judge_definitions(kept, self.enforcer.gate_runs, self.enforcer.unread)
 
@@ -117,8 +119,9 @@ class Survey(AssetSurvey):
 
     @cached_property
     def has_no_ci(self) -> bool:
-        is_checking = any(map(checks_the_code, self.enforcer.gate_runs.only_ci.runs))
-        return not is_checking and not any(suite.runs for suite in self.suites)
+        is_checking = any(map(judges_a_change, self.enforcer.gate_runs.only_ci.runs))
+        testing = (run.gate for suite in self.suites for run in suite.runs)
+        return not is_checking and all(is_only_for_releases(gate, self.snapshot) for gate in testing)
 
     @cached_property
     def unrun_checks(self) -> list[Unrun]:

@@ -1,5 +1,6 @@
 """What the commit log adds to a loop. It can move a loop within its tier, or take it out of the slots."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import takewhile
@@ -9,7 +10,7 @@ from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.model.loops import Evidence
 from loopdiscovery.model.proposals import Harm
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.model.words import DutyType, Role
+from loopdiscovery.model.words import AssetKind, DutyType, Role
 from loopdiscovery.repo.history import Commit, History
 from loopdiscovery.repo.paths import is_within
 from loopdiscovery.repo.removals import Removals
@@ -20,6 +21,8 @@ from loopdiscovery.syntax.globs import glob_matches
 
 _LOOPS_LOOKED_UP = 8  # each costs a few calls to Git; the rest are too far down to become a handoff
 _COMMITS_CITED = 3
+_CI_FILE = r"\.github/workflows/[^/]+\.ya?ml$|\.gitlab-ci\.yml$"
+_RUNS_A_CHECK = r"(?m)^(?:- )?(?:run: )?[\w./-]+ [^\n#:]*\b(?:test|lint|check)\b|\bpytest\b"
 _FEWEST_LAPSES = 2
 _MOST_LAPSED = 2 / 3  # a rule that nearly no commit keeps was misread, or is no rule
 
@@ -34,6 +37,15 @@ class _Fact(NamedTuple):
 def collect(inquiry: Inquiry) -> Iterator[Observation]:
     survey, history = inquiry.survey, inquiry.survey.history
     assert history is not None
+    if survey.has_no_ci and (removal := _removal_of_ci(history)):
+        shown = (Evidence(role=Role.SUPPORTING, commit=removal.commits[0].id, note=removal.text),)
+        for case in inquiry.cases():
+            if (
+                (owner := case.proposal.proposed)
+                and owner.kind is AssetKind.GATE
+                and case.proposal.harm is not Harm.HOLE
+            ):
+                yield Observation(case.key, Support(shown, removal.text, shows_no_cost=True))
     for case in sorted(inquiry.cases(), key=_dearest_first)[:_LOOPS_LOOKED_UP]:
         findings = set(case.findings)
         gone = [drift.gone for drift in survey.drifts if drift.gone and drift.finding in findings]
@@ -55,6 +67,16 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
 def _dearest_first(case: Case) -> tuple[bool, int, int, str]:
     proposal = case.proposal
     return not proposal.asks_for_action, list(Harm).index(proposal.harm), -proposal.weight, case.key
+
+
+def _removal_of_ci(history: History) -> _Fact | None:
+    """Whoever deleted the workflow that checked changes knows that none does."""
+    for commit in history.commits:
+        for path in (path for path in commit.changed if re.match(_CI_FILE, path) and path in commit.deleted):
+            text = "\n".join(history.lines_taken_out(commit, path))
+            if re.search(_RUNS_A_CHECK, text) and (path == ".gitlab-ci.yml" or "pull_request" in text):
+                return _Fact(Reason("history.deleted", commit=_dated(commit), path=path), [commit])
+    return None
 
 
 def _removal(paths: list[str], removals: Removals | None) -> Iterator[_Fact]:

@@ -98,3 +98,15 @@ def test_a_repair_of_a_generated_file_is_no_catching_up(with_commits, subject, f
         commit for name in "abc" for commit in ((name, "kiln.py", "schema.py"), (f"{subject} {name}", "schema.py"))
     ]
     assert len(chores(with_commits(commits))) == found
+
+
+def test_tries_in_a_row_are_one_lapse(with_commits):
+    assert chores(with_commits([("Add heat", "kiln.py"), *[("fix formatting", "kiln.py")] * 3] * 2)) == {}
+
+
+@pytest.mark.parametrize(("text", "owner"), [("@CLAUDE.md\n", "CLAUDE.md"), ("Fire at dawn.\n", "AGENTS.md")])
+def test_a_line_does_not_go_into_a_stub(with_commits, run, text, owner):
+    commits = [("Add heat", "kiln.py"), ("fix lint", "kiln.py")] * 5
+    workflow = "on: pull_request\njobs:\n  ci:\n    steps:\n      - run: ruff check .\n"
+    repo = with_commits(commits, {".github/workflows/ci.yml": workflow, "CLAUDE.md": "Be brief.\n", "AGENTS.md": text})
+    assert chores(repo)["chore lint"].proposed_owner.path == owner

@@ -2,7 +2,7 @@
 
 from loopdiscovery.actions.drafts.card import card_for
 from loopdiscovery.actions.drafts.registry import draft_patch
-from loopdiscovery.actions.drafts.rehearsal import rehearse
+from loopdiscovery.actions.drafts.rehearsal import rehearse, rehearse_quickly
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.card import Card, Draft
@@ -28,8 +28,10 @@ def expand(dossier: Dossier, survey: Survey, say: Say) -> tuple[Card | None, Dra
 
 
 def has_draft(dossier: Dossier, survey: Survey, say: Say) -> bool:
-    """Without the rehearsal, which would survey the repository again for each handoff."""
+    if dossier.loop.decision not in _CHANGES_A_FILE:
+        return False
     try:
-        return dossier.loop.decision in _CHANGES_A_FILE and bool(draft_patch(dossier, survey, say))
+        rehearse_quickly(draft_patch(dossier, survey, say), dossier, survey)
     except CannotEditError:
         return False
+    return True

@@ -121,5 +121,5 @@ def _close_gaps(patch: Patch, wanted: ToRun, dossier: Dossier, survey: Survey) -
 
 def _has_a_place_at_fault(part: Part, dossier: Dossier) -> bool:
     if part.shortfall is Shortfall.UNWIRED:  # a Git hook that nobody installs is at fault only if a guide relies on it
-        return not dossier.case.all(ToRun)
+        return not dossier.case.all(ToRun) and not part.starts_its_hook
     return arguments.lists_paths(part) if part.shortfall is Shortfall.NARROW_SCOPE else part.shortfall in _FOR_SHORTFALL

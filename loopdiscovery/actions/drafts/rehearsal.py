@@ -2,6 +2,7 @@
 
 from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
+from loopdiscovery.guidance.enforcing.verdict import Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.loops.dossier import Dossier
 from loopdiscovery.model.places import Place
@@ -10,12 +11,15 @@ from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.repo.trees import Tree, UnreadableError
 
+_NAMES = (FindingRule.BROKEN_LINK, FindingRule.STALE_PATH, FindingRule.STALE_SYMBOL, FindingRule.STALE_VERSION)
+_QUICK_TO_SURVEY = 1500  # files; about half a second
+
 
 def rehearse(patch: Patch, dossier: Dossier, before: Survey) -> None:
     """Refuse a patch that breaks a file, brings a finding, or leaves the gap open."""
-    old = before.snapshot
-    tree = _PatchedTree(old, patch)
-    after = Survey(Snapshot(tree, old.root, commit=old.commit, local=old.local), before.history)
+    tree = _PatchedTree(before.snapshot, patch)
+    after = _surveyed(tree, before)
+    moved = {path for path, origin in tree.origins.items() if path != origin}
     known = {(finding.rule, finding.path, finding.target) for finding in before.findings}
     unrun = {path for finding in before.findings for path in finding.files}
     closed = {finding.id for finding in dossier.findings} - {finding.id for finding in patch.left_open}
@@ -26,9 +30,12 @@ def rehearse(patch: Patch, dossier: Dossier, before: Survey) -> None:
             continue
         if finding.files and (before.has_no_ci or unrun.issuperset(finding.files)):  # the first cause hid this one
             patch.notes.append(Reason("suite.draft-leaves", finding=finding.message))
-        elif finding.rule is FindingRule.UNENFORCED_DUTY and dossier.case.proposal.new_line:
+        elif finding.rule is FindingRule.UNENFORCED_DUTY and finding.path in tree.written and _adds_a_rule(dossier):
             patch.notes.append(Reason("draft.only-a-line"))
-        elif finding.path in after.reach.docs and finding.path not in (*before.reach.docs, *tree.written):
+        elif finding.path in after.reach.docs and finding.path not in (
+            *before.reach.docs,
+            *tree.written.keys() - moved,
+        ):
             patch.notes.append(Reason("draft.reaches-faulty-doc"))
         else:
             raise NoDraftError(
@@ -38,9 +45,33 @@ def rehearse(patch: Patch, dossier: Dossier, before: Survey) -> None:
         if reason := after.snapshot.skip_reason(path):
             raise NoDraftError(Reason("draft.breaks-file", path=path, cause=reason))
     if dossier.verdict and not dossier.findings:
-        verdict = after.verdicts.get(dossier.statements[0])
-        if verdict and verdict.enforcement.is_gap:
-            raise NoDraftError(Reason("draft.not-enough", cause=verdict.reason))
+        _refuse_a_gap(after.verdicts.get(dossier.statements[0]))
+
+
+def rehearse_quickly(patch: Patch, dossier: Dossier, before: Survey) -> None:
+    """As much of it as a first screen can wait for. A corrected name is looked up before it is written."""
+    if dossier.findings and all(finding.rule in _NAMES for finding in dossier.findings):
+        return
+    if len(before.snapshot.files) <= _QUICK_TO_SURVEY:
+        rehearse(patch, dossier, before)
+    elif dossier.verdict and not dossier.findings:
+        after = _surveyed(_PatchedTree(before.snapshot, patch), before)
+        _refuse_a_gap(after.enforcer.judge(dossier.statements[0]))
+
+
+def _surveyed(tree: Tree, before: Survey) -> Survey:
+    old = before.snapshot
+    return Survey(Snapshot(tree, old.root, commit=old.commit, local=old.local), before.history)
+
+
+def _refuse_a_gap(verdict: Verdict | None) -> None:
+    if verdict and verdict.enforcement.is_gap:
+        raise NoDraftError(Reason("draft.not-enough", cause=verdict.reason))
+
+
+def _adds_a_rule(dossier: Dossier) -> bool:
+    proposal = dossier.case.proposal
+    return bool(proposal.new_line or proposal.runs_earlier)
 
 
 class _PatchedTree(Tree):

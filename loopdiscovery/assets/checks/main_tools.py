@@ -24,6 +24,7 @@ MANIFESTS = {
     "swift": ("Package.swift",),
     "elixir": ("mix.exs",),
     "dart": ("pubspec.yaml",),
+    "gradle": ("settings.gradle.kts", "settings.gradle"),
 }
 _LISTS_PACKAGES = re.compile(r".*requirements.*\.(?:txt|in)|.*\.gemspec|Pipfile")
 _NODE_LAUNCHERS = {"pnpm": "pnpm exec ", "yarn": "yarn ", "bun": "bunx ", "npm": "npx "}

@@ -15,7 +15,9 @@ def parts_for(checks: Sequence[DefinedCheck], snapshot: Snapshot) -> list[Part]:
     """The command that runs most of them comes first, so that a workspace's root task stands for all its packages."""
     runs: dict[tuple[str, str], list[DefinedCheck]] = defaultdict(list)
     usable = {(one.command, one.cwd): one for check in checks for one in check.definitions}
-    usable = {name: one for name, one in usable.items() if _only_checks(one)}
+    usable = {
+        name: one for name, one in usable.items() if _only_checks(one) and not _serves_others(one, checks, snapshot)
+    }
     for check in checks:
         for name in {(one.command, one.cwd): 0 for one in check.definitions}:
             runs[name].append(check)
@@ -32,6 +34,14 @@ def _only_checks(definition: Definition) -> bool:
     static = (leaf for leaf in definition.leaves if leaf.activity.is_static)
     checks = is_compared or all(leaf.mode is Mode.CHECKS or leaf.is_tested for leaf in static)
     return checks and not any(leaf.activity in (Activity.TEST, Activity.SHIP) for leaf in definition.leaves)
+
+
+def _serves_others(definition: Definition, checks: Sequence[DefinedCheck], snapshot: Snapshot) -> bool:
+    """A task that mostly runs other tools, in another folder, needs a set-up that these checks do not."""
+    keys = {check.run.key for check in checks}
+    others = (leaf for leaf in definition.leaves if leaf.activity.is_static and leaf.use.key not in keys)
+    is_elsewhere = all(check.run.leaf.cwd != definition.cwd and direct_command(check.run, snapshot) for check in checks)
+    return is_elsewhere and any(leaf.cwd == definition.cwd for leaf in others)
 
 
 def _part(check: DefinedCheck, command: str) -> Part:

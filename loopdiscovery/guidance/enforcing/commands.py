@@ -178,7 +178,7 @@ def _without_checks(demand: Demand) -> Verdict:
 def _part(ruling: Ruling, demand: Demand, gate_runs: GateRuns, demands: Demands) -> Part:
     nearest = ruling.runs[0] if ruling.runs else None
     is_gap = ruling.enforcement.is_gap
-    return Part(
+    part = Part(
         leaf=ruling.wanted.leaf,
         key=ruling.wanted.key,
         enforcement=ruling.enforcement,
@@ -191,6 +191,7 @@ def _part(ruling: Ruling, demand: Demand, gate_runs: GateRuns, demands: Demands)
         missed=ruling.missed,
         flags=ruling.flags,
     )
+    return replace(part, check_command=part.starts_its_hook or part.check_command)
 
 
 def _places(runs: Sequence[Run]) -> tuple[Place, ...]:

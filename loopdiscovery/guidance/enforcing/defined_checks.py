@@ -112,6 +112,7 @@ def checks_in(definition: Definition, snapshot: Snapshot) -> Iterator[ToolRun]:
             for run in checks_of(leaf, snapshot):
                 is_drift = run.activity is Activity.GENERATE and (_compares(run) or is_compared)
                 is_own = bool(run.source) and run.activity.is_static and run.mode is Mode.CHECKS and is_named_so
+                is_own = is_own or (bool(run.runner) and run.task == definition.task and run.key in main_tools())
                 if _is_static_tool(run) or is_own or (is_drift and (run.is_catalogued or run.source)):
                     yield run
 

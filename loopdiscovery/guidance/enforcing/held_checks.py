@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from loopdiscovery.assets.checks.main_tools import main_tools
 from loopdiscovery.assets.gates.commands import REMOTE_ACTION
+from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.enforcing import reasons, scope
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.outcome import outcome_of
+from loopdiscovery.guidance.enforcing.tool_runs import called_name
 from loopdiscovery.model.checks import Check
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Enforcement
-from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.catalogue.entry import Activity, Mode
+from loopdiscovery.tools.names import activity_of
 
 _CHECKING = (Activity.TEST, Activity.LINT, Activity.FORMAT, Activity.TYPECHECK, Activity.GENERATE)
 
@@ -60,3 +64,21 @@ def checks_the_code(run: Run) -> bool:
         return check.activity.is_check and bool(check.use.entry.suffixes) and not run.ships
     is_another_action = run.leaf.opaque == REMOTE_ACTION and not check.activity.is_check
     return check.hides_work and not is_another_action and not run.ships
+
+
+def judges_a_change(run: Run) -> bool:
+    """Not a job that mends and pushes, a bot that tends pull requests, or the compiler in a release's build."""
+    check, gate = run.check, run.gate
+    mends = check.mode is Mode.REWRITES and gate.pushes_changes
+    is_a_bot = "pull_request_target" in gate.events and not check.activity.is_check
+    callers = (activity_of(called_name(hop.text)) for hop in run.leaf.chain[:-1])
+    builds = run.ships and gate.is_after_merge and check.activity is Activity.TYPECHECK and Activity.BUILD in callers
+    return checks_the_code(run) and not (mends or is_a_bot or builds)
+
+
+def is_only_for_releases(gate: Gate, snapshot: Snapshot) -> bool:
+    """A tag or a published release starts it, and neither a change nor a schedule does."""
+    if not gate.wired or gate.on_change or gate.schedules or gate.events.isdisjoint(("push", "release")):
+        return False
+    push = snapshot.yaml((*gate.callers, gate.path)[0])["on"]["push"]
+    return "branches" not in push and ("tags" in push or "push" not in gate.events)

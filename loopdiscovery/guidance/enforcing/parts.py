@@ -68,7 +68,7 @@ def rule_on(wanted: ToolRun, statement: Statement | None, gate_runs: GateRuns) -
         return Ruling(wanted, Enforcement.ENFORCED, ruling.runs)  # CI makes its own copy, so none can be stale
     if is_generator and (tests := tests_that_ask_for_it(wanted, gate_runs)):
         return Ruling(wanted, Enforcement.UNRESOLVED, tests, Shortfall.UNKNOWN)
-    if ruling.shortfall is Shortfall.NOT_COMPARED and _may_compare_by_itself(ruling.runs[0].check, gate_runs):
+    if ruling.shortfall is Shortfall.NOT_COMPARED and not _surely_ignores_changes(ruling.runs[0], named, gate_runs):
         return Ruling(wanted, Enforcement.UNRESOLVED, ruling.runs, Shortfall.UNKNOWN)
     hidden = hidden_runs_of(wanted, gate_runs) or ([] if ruling.runs else stand_ins(wanted, gate_runs))
     hidden = hidden or ([] if ruling.runs else named_for(wanted, gate_runs))
@@ -110,10 +110,17 @@ def _in_plain_sight(question: _Question, named: _Named, gate_runs: GateRuns) -> 
     return replace(ruling, runs=ruling.runs[:_MOST_RUNS])
 
 
-def _may_compare_by_itself(check: ToolRun, gate_runs: GateRuns) -> bool:
-    """Only its name says that it rewrites, while its code can complain and has no flag for that."""
-    source = gate_runs.source(check)
-    return bool(source and source.complains_of_staleness and "--check" not in source.code)
+def _surely_ignores_changes(run: Run, named: _Named, gate_runs: GateRuns) -> bool:
+    """A name does not show that a program writes tracked files, and a release only prepares what it ships."""
+    source = gate_runs.source(run.check)
+    may_compare = source and source.complains_of_staleness and "--check" not in source.code
+    if may_compare or (run.ships and "pull_request" not in run.gate.events):
+        return False
+    return (
+        run.check.is_catalogued
+        or bool(outputs_of(run.check, gate_runs).tracked)
+        or (bool(source) and any(map(gate_runs.snapshot.exists, named.target_paths)))
+    )
 
 
 def _candidates(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
@@ -161,6 +168,8 @@ def _extent(wanted: ToolRun, holding: Sequence[Outcome], named: _Named, gate_run
         if wanted.activity is Activity.TYPECHECK and not named.trigger_paths and all(run.is_ci for run in runs):
             triggers |= scope.imported_packages(wanted, gate_runs.snapshot)
         skipped = tuple(path for path, files in triggers.items() if not any(scope.passes(f, files) for f in filters))
+        if skipped and all(run.ships and run.gate.is_after_merge for run in runs):
+            return Ruling(wanted, Enforcement.UNRESOLVED, runs, Shortfall.UNKNOWN)  # the filter picks what to release
         if skipped:
             rules = (rule for rule in filters[0] if not rule.admits(triggers[skipped[0]][0]))
             return Ruling(wanted, Enforcement.PARTIAL, runs, Shortfall.FILTERED, next(rules).place, skipped)

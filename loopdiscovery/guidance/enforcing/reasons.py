@@ -56,6 +56,8 @@ def shown(demand: Demand) -> str:
 
 def open_question(ruling: Ruling) -> Reason:
     run = ruling.runs[0]
+    if run.check.key == ruling.wanted.key and run.check.mode is Mode.REWRITES:
+        return Reason("verdict.whether-leaves-changes", step=step_name(run))
     return Reason(
         "verdict.whether-does-the-work" if run.check.is_catalogued else "verdict.whether-runs",
         step=step_name(run),
@@ -118,6 +120,8 @@ def near_miss(alike: Sequence[Ruling]) -> Reason:
             return Reason("verdict.muted", flags=ruling.flags, **step)
         case Shortfall.FILTERED:
             return Reason("verdict.filtered", missed=missed, **step)
+        case Shortfall.UNWIRED if run.gate.is_git_hook:
+            return Reason("verdict.only-in-a-hook", why=run.gate.reason, **step)
         case Shortfall.UNWIRED:
             return Reason("verdict.never-started", why=run.gate.reason, **step)
         case Shortfall.NOT_ON_CHANGE:

@@ -1,6 +1,7 @@
 """Whether a duty is enforced, with the proof."""
 
 from enum import StrEnum
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -46,6 +47,13 @@ class Part(Struct, frozen=True, kw_only=True):
     # The paths that a narrow diff, a narrow scope or a filter leaves out. A Reason stands for all that a tool reads.
     missed: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()  # what a laxer run lacks
+
+    @property
+    def starts_its_hook(self) -> str:
+        """The command by which the duty itself runs a Git hook that nothing installs, and so needs none installed."""
+        is_idle = self.shortfall is Shortfall.UNWIRED and self.gate and self.gate.is_git_hook
+        hops = pairwise(self.leaf.chain) if is_idle else ()
+        return next((call.text for call, hop in hops if self.gate and hop.path == self.gate.path), "")
 
 
 class Verdict(Struct, frozen=True, kw_only=True):

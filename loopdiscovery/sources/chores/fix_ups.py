@@ -60,6 +60,12 @@ class Lapses(NamedTuple):
     commits: list[Commit]  # newest first
     is_due: Callable[[Commit], bool]  # whether a commit could have left it undone
 
+    @property
+    def occasions(self) -> int:
+        """Tries that follow one another mend one lapse."""
+        ids = {commit.id for commit in self.commits}
+        return sum(ids.isdisjoint(commit.parents) for commit in self.commits)
+
 
 def of_style(commits: Sequence[Commit], activity: Activity) -> Lapses:
     found = [commit for commit in commits if _mends_style(commit) is activity]

@@ -50,7 +50,7 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
     )
     for kind, found, find_owner in kinds:
         for lapses in found:
-            if len(lapses.commits) < (_FEWEST_OF_STYLE if kind == "style" else _FEWEST):
+            if lapses.occasions < (_FEWEST_OF_STYLE if kind == "style" else _FEWEST):
                 continue
             outcome = find_owner(_proposal(kind, lapses, len(recent)), lapses, survey, lines)
             veto = outcome if isinstance(outcome, Reason) else outcome and _has_faded(kind, lapses, recent)
@@ -79,8 +79,11 @@ def _has_faded(kind: str, lapses: Lapses, recent: Sequence[Commit]) -> Reason | 
     if not is_fresh and since > _QUIET_GAPS * max((len(due) - since) / len(lapses.commits), 2):
         return Reason("chore.has-stopped", commits=since)
     share = _LEAST_SHARE_OF_STYLE if kind == "style" else _LEAST_SHARE
-    is_rare = len(lapses.commits) < share * all_due / (2 if len(lapses.commits) >= _MANY else 1)
-    return Reason("chore.is-rare", count=len(lapses.commits), commits=all_due) if is_rare else None
+    count = lapses.occasions
+    # A handful of style fix-ups is weighed against all the work, as the tools of several languages may be behind them.
+    among = len(recent) if kind == "style" and count < _MANY else all_due
+    is_rare = count < share * among / (2 if count >= _MANY else 1)
+    return Reason("chore.is-rare", count=count, commits=among) if is_rare else None
 
 
 def _proposal(kind: str, lapses: Lapses, read: int) -> Proposal:

@@ -129,12 +129,19 @@ class GuideLines:
     def rule_file(self, host: str) -> Owner:
         """The Rule that the host loads for every task, or the file that it would load. Never one that Git ignores."""
         loaded = [guide for guide in self.always_loaded(host) if guide.kind is AssetKind.RULE and not guide.scope]
+        loaded = [guide for guide in loaded if not self._only_points_on(guide, loaded)] or loaded
         shared = [guide for guide in loaded if guide.path == "AGENTS.md"]
         if guide := next(iter(shared or loaded), None):
             return Owner(AssetKind.RULE, guide.generated_from or guide.path)
         paths = (HOSTS[host].rule_file if host in HOSTS else "AGENTS.md", "AGENTS.md")
         shareable = (path for path in paths if not self._survey.snapshot.is_ignored(path))
         return Owner(AssetKind.RULE, next(shareable, "CONTRIBUTING.md"))
+
+    def _only_points_on(self, guide: Guide, others: list[Guide]) -> bool:
+        """A stub such as `@CLAUDE.md`: the team keeps its rules in the file that it names."""
+        lines = (self._survey.snapshot.text(guide.path) or "").split("\n")
+        said = [line for line in lines if line.strip() and not line.startswith(("#", "<!--"))]
+        return len(said) == 1 and any(other.path in said[0] for other in others if other is not guide)
 
     @cached_property
     def _guides(self) -> list[Guide]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from loopdiscovery.guidance.duties.statement import Statement
+from loopdiscovery.guidance.enforcing.held_checks import is_only_for_releases
 from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall, Verdict
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Owner
@@ -35,6 +36,7 @@ def closing_the_gap(stated: Proposal, statement: Statement, verdict: Verdict, su
     """`stated` says what the guide requires."""
     gaps = [part for part in verdict.parts if part.enforcement.is_gap]
     faulty = [part for part in gaps if part.shortfall in _AT_FAULT and (part.fault_at or part.gate)]
+    faulty = [part for part in faulty if not part.starts_its_hook]
     why = Reason("duty.why", asked=stated.title, found=verdict.reason)
     gap = replace(stated, standing=Standing.LACKING, why=why)
     if statement.type is DutyType.CADENCE:
@@ -65,9 +67,14 @@ def closing_the_gap(stated: Proposal, statement: Statement, verdict: Verdict, su
 
 def waits_for_ci(statement: Statement, verdict: Verdict) -> bool:
     """A Rule asks for a check, and all that is wrong is that no job runs it."""
-    gaps = [part.shortfall for part in verdict.parts if part.enforcement.is_gap]
+    gaps = [part for part in verdict.parts if part.enforcement.is_gap]
     is_a_check = statement.guide.kind is AssetKind.RULE and statement.type is not DutyType.CADENCE
-    return is_a_check and bool(gaps) and all(shortfall in NEVER_STARTED for shortfall in gaps)
+    return is_a_check and bool(gaps) and all(map(_lacks_a_job, gaps))
+
+
+def _lacks_a_job(part: Part) -> bool:
+    is_in_part_and_late = part.shortfall is Shortfall.NARROW_SCOPE and bool(part.gate and part.gate.is_after_merge)
+    return part.shortfall in NEVER_STARTED or bool(part.starts_its_hook) or is_in_part_and_late
 
 
 def without_variants(parts: Sequence[Part]) -> list[Part]:
@@ -149,9 +156,12 @@ def adding(gap: Proposal, statement: Statement, parts: list[Part], owner: Owner,
     tools = tuple(dict.fromkeys(part.key for part in parts))
     # The team knows a task by its name, and not by the programs behind it.
     is_one_task = bool(tools[1:]) and len(gap.commands) == len(checks) == 1 and checks[0].startswith(gap.commands[0])
+    is_late = all(part.gate and is_only_for_releases(part.gate, survey.snapshot) for part in parts)
     return replace(
         gap,
-        title=Reason("gap.never-runs", tools=gap.commands if is_one_task else tools),
+        title=Reason(
+            "gap.only-at-release" if is_late else "gap.never-runs", tools=gap.commands if is_one_task else tools
+        ),
         proposed=owner,
         fix=Reason("gap.add" if is_usable else "gap.add-something", checks=checks, gate=as_named(owner, survey)),
         done_if=Reason("gap.fails", what=caught(parts[0]), gate=gate),

@@ -19,6 +19,7 @@ _BESIDE_THE_PRODUCT = (
 )
 _MOST_OVERSIGHTS = 2
 _ENOUGH_TO_SHIP = 8
+_A_SPECK = 200  # one file in this many, of every kind
 _ENOUGH_FILES = 25  # or else, all that the repository has of the kind
 
 
@@ -30,7 +31,8 @@ def why_minor(unrun: Unrun, survey: Survey) -> Reason | None:
     if all(re.search(_BESIDE_THE_PRODUCT, check.folder) for check in unrun.checks):
         return Reason("unrun.beside-the-product")
     is_bundled = is_only_bundled(unrun, survey)
-    if 0 < unrun.file_count < (_ENOUGH_TO_SHIP if is_bundled else _ENOUGH_FILES) and _is_a_corner(unrun, survey):
+    is_small = 0 < unrun.file_count < (_ENOUGH_TO_SHIP if is_bundled else _ENOUGH_FILES)
+    if is_small and _is_a_corner(unrun, survey) and not _is_given_for_its_folder(unrun, survey):
         return Reason("unrun.few-files")
     if not is_never_run(first):
         return None
@@ -61,7 +63,16 @@ def _is_a_wanted_script(unrun: Unrun, survey: Survey) -> bool:
 
 def _is_a_corner(unrun: Unrun, survey: Survey) -> bool:
     whole = subjects(unrun.checks[0].run, "", survey.snapshot)
-    return all(check.folder for check in unrun.checks) or len(whole) > _ENOUGH_FILES * unrun.file_count
+    is_a_speck = len(survey.snapshot.files) > _A_SPECK * unrun.file_count
+    return is_a_speck or all(check.folder for check in unrun.checks) or len(whole) > _ENOUGH_FILES * unrun.file_count
+
+
+def _is_given_for_its_folder(unrun: Unrun, survey: Survey) -> bool:
+    """A guide that spells out this package's check shows that it matters, however small the package."""
+    first = unrun.checks[0]
+    given = lines_that_give([first.run.key], survey) if first.folder else []
+    lines = ((survey.snapshot.text(one.path or "") or "").split("\n")[(one.line or 1) - 1] for one in given)
+    return any(f"cd {first.folder} &&" in line for line in lines)
 
 
 def named_at(unrun: Unrun, survey: Survey) -> list[Evidence]:

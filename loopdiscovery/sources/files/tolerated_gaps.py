@@ -22,6 +22,7 @@ _TO_BE_COPIED = r"(?:^|/)(?:templates?|examples?)/"
 _ON_A_CONDITION = r"(?i)\b(?:as part of|unless|except|without|only (?:if|when))\b"
 _COMES_OR_GOES = r"(?i)\b(?:new|add|creat|introduc|remov|delet|renam)"
 _IS_EDITED = r"(?i)\b(?:chang|modif|edit|updat|touch)"
+_A_PART_IN = r"(?i)\b(?!(?:any|every|some)thing\b|code\b|chang|modif|edit|updat)\w+[`)]* (?:in|inside|within) "
 _EVERY_CHANGE = r"(?i)\b(?:every|each|all|any) (?:prs?|pull requests?|changes?|commits?)\b"
 _SAID_TO_BE_GATED = r"(?i)\bCI (?:enforces|checks|verifies|(?:will )?fails?)\b|\b(?:enforced|checked) (?:by|in) CI\b"
 _NEEDS_A_SECRET = r"[A-Z]_(?:API_KEY|TOKEN|SECRET)\b|\bAPI keys?\b"
@@ -54,7 +55,8 @@ def proof_wanted(statement: Statement, verdict: Verdict, survey: Survey) -> Reas
     if not verdict.parts and len(statement.target_paths) > _MOST_COMPANIONS:
         return Reason("tolerated.many-companions")
     if not verdict.parts:
-        return Reason("tolerated.no-edit-trigger") if _is_not_about_edits(statement.trigger) else None
+        is_narrower = _is_not_about_edits(statement.trigger) or _is_about_a_part(statement, survey)
+        return Reason("tolerated.no-edit-trigger") if is_narrower else None
     gaps = [part for part in verdict.parts if part.enforcement.is_gap]
     proofs = [next(_to_gating(part, statement, survey), None) for part in gaps]
     return proofs[0] if proofs and all(proofs) else None
@@ -70,6 +72,13 @@ def worth_closing(statement: Statement, verdict: Verdict, survey: Survey) -> Ver
 def _is_not_about_edits(text: str) -> bool:
     words = re.sub("`[^`]*`", "", text)
     return bool(re.search(_COMES_OR_GOES, words)) and not re.search(_IS_EDITED, words)
+
+
+def _is_about_a_part(statement: Statement, survey: Survey) -> bool:
+    """As in "the flags in `build.ts`". A Gate sees only that the file has changed."""
+    paths = statement.trigger_paths
+    parts = (re.search(rf"{_A_PART_IN}`?{re.escape(path)}", statement.text) for path in paths)
+    return bool(paths) and all(map(survey.snapshot.is_file, paths)) and all(parts)
 
 
 def _to_guarding(statement: Statement, survey: Survey) -> Reason | None:

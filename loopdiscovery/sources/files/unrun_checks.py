@@ -1,5 +1,6 @@
 """Checks that nothing runs: one loop for each language of a project, and one in all for a repository without CI."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -7,9 +8,12 @@ from loopdiscovery.assets.checks.main_tools import main_tools
 from loopdiscovery.assets.checks.suites.report import cause_of
 from loopdiscovery.assets.checks.suites.suite import Gap
 from loopdiscovery.guidance.enforcing.check_commands import parts_for
+from loopdiscovery.guidance.enforcing.gate_runs import Run
+from loopdiscovery.guidance.enforcing.held_checks import is_only_for_releases
+from loopdiscovery.guidance.enforcing.reasons import where
 from loopdiscovery.guidance.enforcing.remedy import from_root, nearest_step
 from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, is_never_run
-from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part
+from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Part, Shortfall
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import withhold
 from loopdiscovery.model.ids import short_id
@@ -27,6 +31,7 @@ from loopdiscovery.sources.files.unrun_tests import steps_for
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, ToRun, about
 from loopdiscovery.sources.owners import as_named, home_for, new_gate_owner
+from loopdiscovery.tools.catalogue.entry import Activity
 
 _FEWEST_TESTS = 3  # for which alone a project would set up CI
 
@@ -131,19 +136,25 @@ def _no_ci(group: list[Unrun], inquiry: Inquiry) -> Iterator[Observation]:
     """Its id is that of the first duty that asks for a check, if there is one."""
     survey = inquiry.survey
     duties = [case for case in inquiry.cases() if _asks_for_ci(case)]
-    asked = [part for case in duties if case.verdict for part in case.verdict.parts if part.shortfall in NEVER_STARTED]
+    stated_parts = (part for case in duties if case.verdict for part in case.verdict.parts)
+    asked = [part for part in stated_parts if part.shortfall in NEVER_STARTED or part.starts_its_hook]
     suites = [gap for suite in survey.suites for gap in suite.gaps if not gap.by_hand and not gap.needs_set_up]
     suites = [gap for gap in suites if not any(part.key == gap.tool for part in asked)]
-    if not group and not suites and not duties[1:]:
+    late = _at_release(survey)
+    if not group and not suites and not late and not duties[1:]:
         return
     parts = [*asked, *parts_for([check for unrun in group for check in unrun.checks], survey.snapshot)]
     ready = [gap for gap in suites if _is_ready(gap, survey)]
     tests = tuple(dict.fromkeys((gap.command, gap.starter.folder) for gap in ready))
+    unasked = (run for run in late if not any(part.key == run.check.key for part in asked))
+    tests += tuple(dict.fromkeys(filter(None, map(_as_a_first_step, unasked))))
     lead = next((case for case in duties if case.proposal.asks_for_action), None)
     proposal = _first_workflow(parts, suites, tests, survey)
+    if late:
+        proposal = _too_late(proposal, late, parts, suites)
     stated = (one for case in duties for one in case.proposal.evidence if one.role is Role.PRIMARY)
     proposal = replace(proposal, evidence=(*stated, *_evidence(group), *proposal.evidence))
-    if not parts and sum(len(gap.files) for gap in suites) < _FEWEST_TESTS:
+    if not parts and not late and sum(len(gap.files) for gap in suites) < _FEWEST_TESTS:
         proposal = replace(proposal, harm=Harm.SLIGHT)
     if lead:
         own = lead.proposal
@@ -151,6 +162,32 @@ def _no_ci(group: list[Unrun], inquiry: Inquiry) -> Iterator[Observation]:
         proposal = replace(proposal, recurrence=Recurrence.DECLARED, confidence=Confidence.HIGH)
     key = lead.key if lead else short_id("unrun", "no-ci")
     yield from about(key, proposal, ToRun(tuple(parts), tests), *(unrun.finding for unrun in group))
+
+
+def _at_release(survey: Survey) -> list[Run]:
+    runs = (run for run in survey.enforcer.gate_runs.only_ci.runs if run.check.activity is Activity.TEST)
+    return [run for run in runs if not run.leaf.swallowed and is_only_for_releases(run.gate, survey.snapshot)]
+
+
+def _as_a_first_step(run: Run) -> tuple[str, str] | None:
+    """The release's own command, which may leave out tests that are known to fail, and its folder."""
+    text = run.leaf.chain[0].text if run.leaf.chain else "$"
+    folder = run.leaf.cwd if len(run.leaf.chain) == 1 else ""
+    is_plain = "$" not in text + run.leaf.cwd and folder == run.leaf.cwd
+    return (re.sub(r" --no-(?:restore|build)\b", "", text), folder) if is_plain else None
+
+
+def _too_late(proposal: Proposal, late: list[Run], parts: list[Part], suites: list[Gap]) -> Proposal:
+    tools = (*(run.check.label for run in late), *(p.key for p in parts if p.shortfall is Shortfall.NOT_ON_CHANGE))
+    never = _unrun([part for part in parts if part.shortfall is not Shortfall.NOT_ON_CHANGE], suites)
+    why = Reason("unrun.why-at-release", where=where(late), tools=tuple(dict.fromkeys(tools)), unrun=never)
+    step = Evidence(role=Role.PRIMARY, path=late[0].place.path, line=late[0].place.line, note=why)
+    return replace(proposal, title=Reason("unrun.at-release"), why=why, evidence=(step, *proposal.evidence))
+
+
+def _unrun(parts: list[Part], suites: list[Gap]) -> tuple[Reason, ...]:
+    tests = [Reason("unrun.test-files", files=sum(len(gap.files) for gap in suites))] if suites else []
+    return (*tests, *(Reason("unrun.tool", tool=tool) for tool in dict.fromkeys(part.key for part in parts)))
 
 
 def _is_ready(gap: Gap, survey: Survey) -> bool:
@@ -171,19 +208,14 @@ def _asks_for_ci(case: Case) -> bool:
 
 def _first_workflow(parts: list[Part], suites: list[Gap], ready: Sequence[tuple[str, str]], survey: Survey) -> Proposal:
     owner, tests = new_gate_owner(survey), sum(len(gap.files) for gap in suites)
-    tools = tuple(dict.fromkeys(part.key for part in parts))
     commands = (*(from_root(*each) for each in ready), *(part.check_command for part in parts))
     commands = tuple(dict.fromkeys(filter(None, commands)))
-    unrun = (
-        *([Reason("unrun.test-files", files=tests)] if suites else []),
-        *(Reason("unrun.tool", tool=t) for t in tools),
-    )
     later = steps_for([gap for gap in suites if (gap.command, gap.starter.folder) not in ready])
     what = Reason("gap.catches-test", path="") if ready or not parts else caught(parts[0])
     return Proposal(
         title=Reason("unrun.no-ci"),
         standing=Standing.LACKING,
-        why=Reason("unrun.nothing-runs", unrun=unrun),
+        why=Reason("unrun.nothing-runs", unrun=_unrun(parts, suites)),
         fix=Reason("unrun.add-workflow", commands=commands, path=owner.path, later=later),
         done_if=Reason("gap.fails", what=what, gate=basename(owner.path)),
         proposed=owner,

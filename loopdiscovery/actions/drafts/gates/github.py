@@ -96,7 +96,7 @@ def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Surve
     other = next((gate for gate in jobs if not gate.path.startswith(".github/")), None)
     if not path.startswith(".github/") or (other and not snapshot.is_dir(".github/workflows")):
         raise NoDraftError(Reason("draft.job-needs-choices", path=other.path if other else path))
-    events: yaml.Fields = {"pull_request": {}}
+    events: yaml.Fields = {"push": {"branches": [_default_branch(snapshot)]}, "pull_request": {}}
     if cadence:
         cron = next((cron for words, cron in _CRONS.items() if re.search(rf"(?i)\b(?:{words})\b", cadence)), None)
         if cron is None:
@@ -113,6 +113,14 @@ def add_workflow(patch: Patch, path: str, checks: Sequence[Check], survey: Surve
     patch.checks += (check.from_root for check in checks)
     if not snapshot.is_dir(".github"):
         patch.notes.append(Reason("draft.assumes-github"))
+
+
+def _default_branch(snapshot: Snapshot) -> str:
+    """Many projects commit straight to it. The branch that is checked out is the last resort, as it may be a topic."""
+    remote = snapshot.ask_git("for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/origin/HEAD")
+    usual = snapshot.ask_git("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/main", "refs/heads/master")
+    head = snapshot.ask_git("symbolic-ref", "--short", "HEAD")
+    return f"{remote} {head if snapshot.is_bare else ''} {usual} {head} main".split()[0]
 
 
 def add_job(patch: Patch, path: str, checks: Sequence[Check], survey: Survey) -> None:

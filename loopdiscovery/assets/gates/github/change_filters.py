@@ -14,6 +14,8 @@ from loopdiscovery.syntax.node import Node, ParseError
 _DECIDES = (
     r"""(?m)^\s*if [^!\n]{0,200}\| *grep (?:-E -q|-q -E|-Eq|-qE) ('[^']*'|"[^"]*"); *then\s+echo ["']?([\w-]+)=true"""
 )
+# picomatch reads `**.js` as `**/*.js`, but not `src/**.js` or `**.{js,ts}`.
+_ANY_DEPTH = re.compile(r"^\*\*((?:\.\w+)+)$")
 _OUTPUT = re.compile(r"\b(needs|steps)\.([\w-]+)\.outputs\.([\w-]+)")
 _ONLY_STEP_OUTPUT = re.compile(r"\$\{\{\s*steps\.([\w-]+)\.outputs\.([\w-]+)\s*(?:==\s*'true'\s*)?\}\}")
 
@@ -45,7 +47,7 @@ def _filter_of(snapshot: Snapshot, path: str, step: Node, output: str) -> PathFi
         return _script_filter(snapshot, path, step["run"], output)
     if action.endswith("/paths-filter"):
         path, rules = _filters_input(snapshot, path, inputs["filters"])
-        globs = _flattened(rules[output])
+        globs = [_ANY_DEPTH.sub(r"**/*\1", glob) for glob in _flattened(rules[output])]
         if any(glob.startswith("!") for glob in globs):
             # Under the default quantifier a negated glob matches every other file, so nearly any change passes.
             is_every = inputs["predicate-quantifier"].text == "every"
