@@ -154,6 +154,7 @@ def test_a_diff_must_take_in_all_that_a_generator_writes(judge, pathspec, verdic
 @pytest.mark.parametrize(("ignored", "verdict"), [("src/generated\n", "enforced"), ("", "unenforced")])
 def test_output_that_is_not_committed_needs_no_diff(judge, ignored, verdict):
     files = package(codegen="node gen.js") | {"gen.js": "write('src/generated/a.ts')", ".gitignore": ignored}
+    files |= {} if ignored else {"src/generated/a.ts": ""}
     assert judge(before_commit("npm run codegen"), files | ci("npm run codegen")).verdict == verdict
 
 

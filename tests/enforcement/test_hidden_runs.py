@@ -106,11 +106,12 @@ def test_a_check_that_cannot_be_followed_is_enforced_by_the_same_command(judge, 
     [
         ('parser.add_argument("--update")', "enforced"),
         ('sys.exit("the table is out of date")', "unresolved"),
-        ("write_table()", "unenforced"),
+        ("write_table()", "unresolved"),
+        ('Path("docs/table.md").write_text(table)', "unenforced"),
     ],
 )
 def test_a_generator_may_check_unless_it_is_told_to_write(judge, code, verdict):
-    files = {"tools/generate_table.py": code} | ci("python tools/generate_table.py")
+    files = {"tools/generate_table.py": code, "docs/table.md": ""} | ci("python tools/generate_table.py")
     assert judge(before_commit("python tools/generate_table.py --update"), files).verdict == verdict
 
 

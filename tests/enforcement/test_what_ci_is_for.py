@@ -7,7 +7,6 @@ from tests.enforcement.repos import CI, GO, PYTHON, before_commit, ci, package
 
 RELEASE = ".github/workflows/release.yml"
 ON_MAIN, ON_TAGS = "{push: {branches: [main]}}", "{push: {tags: ['v*']}}"
-TESTS = {f"tests/test_{name}.py": "def test_it(): pass\n" for name in ("ash", "elm", "oak")}
 
 
 @pytest.fixture
@@ -30,7 +29,7 @@ def test_only_a_known_writer_in_a_checking_job_has_its_changes_ignored(judge, co
 @pytest.mark.parametrize(("glob", "verdict"), [("**.py", "enforced"), ("*.py", "partial")])
 def test_paths_filter_reads_a_leading_double_star_as_any_depth(judge, glob, verdict):
     step = f"uses: dorny/paths-filter@v3\n        id: c\n        with: {{filters: \"src: ['{glob}']\"}}"
-    files = PYTHON | {"setup.py": ""} | ci(step, "run: ruff check .\n        if: steps.c.outputs.src == 'true'")
+    files = PYTHON | ci(step, "run: ruff check .\n        if: steps.c.outputs.src == 'true'")
     assert judge(before_commit("ruff check ."), files).verdict == verdict
 
 
@@ -50,7 +49,9 @@ def test_hooks_that_are_run_by_hand_need_not_be_installed(titles, command, says)
 @pytest.mark.parametrize(("deleted", "found"), [("pytest", 0), ("echo welcome", 1)])
 def test_a_job_that_only_mends_is_no_ci_and_deleted_ci_is_not_asked_for(make_repo, deleted, found):
     mends = ci("ruff format .", "git commit -am style", "git push", path=".github/workflows/mend.yml")
-    repo = make_repo(PYTHON | TESTS | mends | ci(deleted))
+    repo = make_repo(
+        PYTHON | {"AGENTS.md": f"{before_commit('mypy .')}\n\n{before_commit('flake8')}\n"} | mends | ci(deleted)
+    )
     repo.git("rm", "-q", CI)
     repo.commit()
     assert [one.title for one in loopdiscovery.discover(repo).handoffs] == ["No CI checks the code"]
@@ -77,3 +78,11 @@ def test_a_small_package_counts_when_a_guide_spells_out_its_check(titles, line, 
 def test_a_gradle_plugin_that_a_guide_gives(titles, task, found):
     files = {"gradlew": "", "build.gradle.kts": "plugins {\n  alias(libs.plugins.ktlint)\n}\n", "src/A.kt": ""}
     assert titles(files | {"AGENTS.md": "Style: `./gradlew ktlintCheck`\n"} | ci(f"./gradlew {task}")) == found
+
+
+def test_patch_ready_is_not_said_of_a_patch_that_explain_refuses(make_repo, run, monkeypatch):
+    repo = make_repo(PYTHON | ci("pytest") | {"AGENTS.md": before_commit("ruff check .")})
+    assert "patch ready" in run("discover", repo).out
+    # A draft that edits the workflow and closes nothing.
+    monkeypatch.setattr("loopdiscovery.actions.drafts.gates.github._step", lambda *_: {"run": "true"})
+    assert "patch ready" not in run("discover", repo).out and not loopdiscovery.explain(1, repo).draft.patch
