@@ -51,7 +51,8 @@ def correct(patch: Patch, finding: Finding, survey: Survey) -> None:
     elif _BRANCH.match(document[source.line]) and finding.target not in document[source.line]:
         _redraw(document, source.line, finding.target, new)
     elif finding.rule is FindingRule.STALE_VERSION:
-        rewrite(document, source.line, finding.target, new, joiners="-")  # a slash parts it from the next
+        series = ".x" * (f"{finding.target}.x" in was)
+        rewrite(document, source.line, finding.target + series, new + series, joiners="-")  # a slash parts two
     else:
         _move_copy(document, source.line, drift, survey)
         rewrite(document, source.line, finding.target, new)

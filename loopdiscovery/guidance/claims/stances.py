@@ -79,6 +79,10 @@ _IN_ANOTHER_PLACE = Phrases(rf"""
     (?:in|from) (?:the )?(?!this|the|our|an? )\S+ repo(?:sitory)?|(?:in|inside|on) the (?:container|image|sandbox|vm)
     ^\W*upstream|(?:the|from|in) upstream
 """)
+# A project that is given by its address is not this one.
+_AT_AN_ADDRESS = Phrases(r"""
+    (?:in|from|of) (?:the )?\S*://\S+(?: (?:project|library|crate|package|repo|repository))?,? (?:in|at|under) $
+""")
 _NOT_IN_HERE = Phrases(r"(?:not in|outside(?: of)?) (?:this|the) repo(?:sitory)?")
 _ANOTHERS_OWN = Phrases(
     rf"(?:your|their|user'?s'?|upstream|the scaffolded|{_PROJECT}-local|per-{_PROJECT}|mount(?:s|ed)(?: \w+)?) $"
@@ -212,7 +216,7 @@ def _own_stance(passage: Passage) -> Stance | None:
     is_tested = _IF.search(head) and _IS_TESTED.search(tail)
     if passage.around.is_struck_out or is_tested or _ABSENT_BEFORE.search(head) or _ABSENT_AFTER.search(tail):
         return Stance.ABSENT
-    if _ANOTHERS_OWN.search(head) or _IN_ANOTHER_PLACE.search(f"{head}_{tail}"):
+    if _ANOTHERS_OWN.search(head) or _IN_ANOTHER_PLACE.search(f"{head}_{tail}") or _AT_AN_ADDRESS.search(head):
         return Stance.ELSEWHERE
     return Stance.EXAMPLE if _EXAMPLE.search(head) else None
 

@@ -56,9 +56,23 @@ class Stated(NamedTuple):
     number: str
     is_a_minimum: bool
 
+    def as_named(self, name: str) -> "Stated":
+        """A name of two words, as in "Vue Router 3", starts a word earlier."""
+        passage, first = self.passage, name.partition("-")[0] + " "
+        start = passage.start - len(first)
+        if "-" not in name or passage.block.text[max(start, 0) : passage.start].lower() != first:
+            return self
+        text = passage.block.text[start : passage.start] + passage.text
+        return self._replace(passage=Passage(text, passage.line, passage.form, passage.block, start))
+
     @property
     def version(self) -> tuple[int, ...]:
         return tuple(map(int, self.number.split(".")))
+
+
+def without_marks(version: str) -> str:
+    """`Vitest**: 3.2` and `Vitest | 3.2` both read `Vitest 3.2`."""
+    return " ".join(re.sub(r"[`*:|]", "", version).split())
 
 
 def versions_in(markdown: Markdown) -> Iterator[Stated]:
@@ -91,7 +105,7 @@ def _stated(block: Block, number: re.Match[str]) -> Stated | None:
             word.replace(".", ""),
             word.removesuffix(".js"),
             word,
-            *([name[1].lower() + word] if name[1] else ()),
+            *([name[1].lower() + word, f"{name[1].lower()}-{word}"] if name[1] else ()),
         )
         names, start = tuple(dict.fromkeys(_ALIASES.get(each, each) for each in spellings)), name.start(2)
     else:

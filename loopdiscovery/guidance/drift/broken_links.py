@@ -44,6 +44,8 @@ def _drift(guides: Guides, page: Page, link: BrokenLink) -> Drift:
     is_sure = link.problem is not LinkProblem.MISSING or surely_meant(guides.snapshot, page.path, written, path)
     is_certain = bool(link.suggestion and (is_sure or "://" in link.suggestion))
     meant = join(base, link.suggestion) if is_certain and link.kind is EdgeKind.IMPORT else None
+    if meant and any(edge.target == meant and edge.kind is EdgeKind.LINK for edge in page.doc.edges):
+        return Drift(finding=finding, exposure=page.exposure, cause=cause, is_trivial=True, is_certain=True)
     is_lost = page.exposure <= Exposure.SCOPED and guides.snapshot.is_file(meant or "")
     return Drift(
         finding=finding,

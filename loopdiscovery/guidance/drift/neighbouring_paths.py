@@ -13,13 +13,18 @@ from loopdiscovery.syntax.blocks import Block
 
 Homes = Mapping[str, Sequence[str]]  # for each path, the folders from which it leads somewhere
 
+_FEWEST_PATTERNS = 3
+
 
 class Neighbours:
     def __init__(self, citations: list[Citation], homes: Homes, is_excused: Callable[[Citation], bool]) -> None:
         self._homes = homes
         self._balance: Counter[Block] = Counter()
         self._kinds: dict[tuple[Block, str, str], set[str]] = defaultdict(set)
+        self._listed: dict[Block, set[str]] = defaultdict(set)
         for citation in citations:
+            if citation.is_plainly_a_path:
+                self._listed[citation.passage.group].add(citation.path)
             if homes[citation.path]:
                 self._balance[citation.passage.group] += 1
             # What lies in a missing folder is one fault with it, and a tree may draw what the build writes.
@@ -31,6 +36,15 @@ class Neighbours:
     def is_sound(self, citation: Citation) -> bool:
         """Two in three paths of its tree exist. Others show a layout to create, or another's."""
         return self._balance[citation.passage.group] >= 0
+
+    def is_among_patterns(self, citation: Citation) -> bool:
+        """No path of its list exists, and each lies in a folder of its own: they show how to name what is added."""
+        listed = self._listed[citation.passage.group]
+        are_apart = len(set(map(parent, listed))) == len(listed) >= _FEWEST_PATTERNS
+        return are_apart and not any(self._homes[path] for path in listed)
+
+    def is_listed_with_real(self, citation: Citation) -> bool:
+        return sum(bool(self._homes[path]) for path in self._listed[citation.passage.group]) > 1
 
     def folder_of(self, citation: Citation, fewest: int) -> str | None:
         """Where it would start: from the folder that leads to the others of its kind that are named with it."""

@@ -2,16 +2,18 @@
 
 import re
 
+from loopdiscovery.assets.references.docs import suffix_of
 from loopdiscovery.assets.references.suggestions import reshaped
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.locator import respelt
 from loopdiscovery.model.records import replace
-from loopdiscovery.repo.paths import basename, is_within
+from loopdiscovery.repo.paths import basename, is_within, parent
 from loopdiscovery.repo.removals import Removals
 from loopdiscovery.repo.snapshot import Snapshot
 
 _MOST_FOLLOWED = 100  # paths; each costs a few reads from Git
 _RETIRED = re.compile(r"(?:^|[/.])_?(?:archived?|deprecated|attic)(?:/|$)")  # kept, and not to be used
+_TESTS = re.compile(r"(?i)test|spec|e2e")
 _ENTRY_POINT = re.compile(r"/(?:index\.[cm]?[jt]sx?|SKILL\.md)$")
 
 
@@ -30,17 +32,25 @@ def _new_home(path: str, snapshot: Snapshot, removals: Removals) -> str | None:
     successor, in_place = removals.successor(path), reshaped(snapshot, path)
     if successor and _RETIRED.search(successor) and not _RETIRED.search(path):
         return None
+    if successor and snapshot.is_dir(successor) and _has_left_the_tests(path, successor):
+        return None
     if in_place and snapshot.is_file(f"{in_place}/mod.rs"):  # Rust's other spelling of the same module
         return f"{in_place}/mod.rs"
     is_a_piece = successor and in_place and is_within(successor, in_place) and not _ENTRY_POINT.search(successor)
     return in_place if is_a_piece or not successor else successor
 
 
+def _has_left_the_tests(old: str, new: str) -> bool:
+    """A few files became part of the product. That does not show where tests go."""
+    return bool(_TESTS.search(parent(old) if suffix_of(old) else old)) and not _TESTS.search(new)
+
+
 def _renamed(drift: Drift, home: str | None, snapshot: Snapshot, removals: Removals) -> Drift:
     finding = drift.finding
     if home is None:  # a namesake is then something else, unless it came as this one went
         change, name = removals.change_of(drift.gone), f"/{basename(drift.gone)}/"
-        guess = finding.suggestion if change and any(name in f"/{new}/" for new in change.added) else ""
+        came = [new for new in change.added if name in f"/{new}/"] if change else []
+        guess = finding.suggestion if any(not _has_left_the_tests(drift.gone, new) for new in came) else ""
         has_ended = removals.has_ended(drift.gone)
         return replace(drift, finding=replace(finding, suggestion=guess), is_certain=False, has_ended=has_ended)
     suggestion = respelt(finding.target, drift.base, drift.gone, home, snapshot, is_link=drift.is_link)

@@ -33,6 +33,7 @@ _STAND_IN = re.compile(
 )
 _STOCK_SCRIPT = re.compile(r"(?:test|build|lint|dev|start|format|type-?check|e2e|coverage|check|clean|deploy)(?::.*)?")
 _SENDS_ON = Phrases(r"cd|director(?:y|ies)|folder|packages?|workspace|(?:from|in|inside|within)(?: the)? <code>")
+_FROM_THE_ROOT = Phrases(r"(?:from|at|in) (?:the )?(?:monorepo|repo|repository) root(?! or| and| unless| except)")
 _FEWEST_BESIDE = 2
 _LAST_OF_SEVERAL = Phrases(r"<code>,? or $")
 
@@ -144,6 +145,8 @@ def _is_meant_for(
     beside = (task_named(other.text) for other, there in calls if other.group is passage.group and there == cwd)
     folders = [{task.cwd for task in guides.tasks[key]} for key in set(beside) if key in guides.tasks]
     words = " ".join((passage.before, passage.after, *passage.lead_ins, *passage.titles))
+    if not cwd and _FROM_THE_ROOT.search(words) and "cd" not in words.split():
+        return any(cwd in each for each in folders)
     is_sent_on = _SENDS_ON.search(words) or any(basename(task.cwd).lower() in words for task in homes)
     return folders.count({cwd}) >= _FEWEST_BESIDE and not is_sent_on
 

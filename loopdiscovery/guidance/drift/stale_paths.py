@@ -28,6 +28,7 @@ from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent, under
+from loopdiscovery.syntax.blocks import BlockKind
 
 _MAX_UNSTATED_BASES = 3
 _DEAD_ENTRIES_OF_A_BAD_MAP = 2
@@ -38,6 +39,7 @@ _DATA_FILE = re.compile(r"(?:^|/)\.[\w.-]+$|\.(?:json[cl]?|ya?ml|toml|txt|csv|in
 _TEST_AFFIX = re.compile(r"^test_|[._](?:test|spec)$")
 _FILES_OF_A_TOOL = 100
 _STRING = re.compile(r"""(?m)^(?![ \t]*+(?://|#|/?\*|import |from ))[^"'`\n]*+["'`](.*)""")  # and the rest of its line
+_OPENS_AN_ENTRY = re.compile(r"\**+(?:`[^`]++(?<=/)`,? (?:and )?)*+`")
 _KNOWN_TO_BE_GONE = (Stance.ABSENT, Stance.FORBIDS, Stance.OUTDATED, Stance.ALTERNATIVE)
 
 
@@ -53,6 +55,14 @@ def detect(guides: Guides) -> Iterator[Drift]:
         if (text := guides.snapshot.text(page.path)) not in cited:
             cited[text] = list(citations_in(passages))
         yield from _Reading(guides, page, cited[text]).drifts()
+
+
+def _only_describes(citation: Citation) -> bool:
+    """It opens an entry of a listing. An entry for a source file or a doc is where agents start to read."""
+    passage, path = citation.passage, citation.path
+    is_an_entry = passage.block.kind in (BlockKind.ITEM, BlockKind.ROW)
+    opens_it = _OPENS_AN_ENTRY.fullmatch(passage.block.text, 0, passage.start) is not None
+    return is_an_entry and opens_it and (citation.is_folder or _DATA_FILE.search(path) is not None)
 
 
 class _Reading:
@@ -236,23 +246,35 @@ class _Reading:
             return Reason("withheld.path-in-code")
         if citation.is_folder and not absence.past and self._guides.code.has(f"./{absence.path}:/"):
             return Reason("withheld.path-in-code")  # Docker makes the folder that it is to mount
+        if citation.is_folder and self._was_only_kept_open(absence.path):
+            return Reason("withheld.path-made-by-tools")
         # The code may still name a file that was just lost. An old name of a tool's settings it may keep on purpose.
         is_hidden = "/." in f"/{citation.path}"
         if absence.past is Past.NAMED and not is_hidden and not self._locator.comes_and_goes(absence.path):
             return None
         may_be_a_method = not (citation.is_plainly_a_path or absence.past)  # `resources/templates/list`
+        is_drawn = citation.passage.form is Form.TREE
         was_never_committed = self._guides.removals is not None and not absence.past
-        may_be_filled = was_never_committed and citation.is_folder and "/" in citation.path
+        may_be_filled = was_never_committed and citation.is_folder and ("/" in citation.path or not is_drawn)
         may_be_written = citation.is_bare_name and not (
             absence.past or citation.is_folder or SOURCE_FILE.fullmatch(citation.path)
         )
         if absence.meant or not (may_be_a_method or may_be_filled or may_be_written or _DATA_FILE.search(absence.path)):
             return None
         name = basename(absence.path)
+        if may_be_written and is_doc(name):  # a comment that points to a doc does not write it
+            is_in_code = self._guides.code.has_match(name, r"[\"'/]|> ?", "")
+            return Reason("withheld.path-in-code") if is_in_code else None
         is_common = may_be_a_method or may_be_filled or self._guides.snapshot.named(name)
         ends = "/\"'" if may_be_filled else [""]  # a folder's name may be the start of another's
         is_in_code = any(self._guides.code.has((citation.path if is_common else name) + end) for end in ends)
         return Reason("withheld.path-in-code") if is_in_code else None
+
+    def _was_only_kept_open(self, folder: str) -> bool:
+        """Git had nothing of it but a file to ignore its content, so something else fills it."""
+        change = self._guides.removals.change_of(folder) if self._guides.removals else None
+        names = {basename(path) for path in change.deleted if is_within(path, folder)} if change else set()
+        return names == {".gitignore"}
 
     def _is_built_by_its_code(self, citation: Citation, absence: Absence) -> bool:
         """A tool's own guide tells which paths the tool uses, and those lie in whatever project it is run on."""
@@ -336,8 +358,14 @@ class _Reading:
     def _has_support(self, suspect: _Suspect) -> bool:
         """Some fact speaks for its having been real. A folder that never was may only be where things are to go."""
         citation, absence, _ = suspect
-        if absence.past or absence.meant or citation.is_run or citation.is_argument or self._is_among_real(citation):
+        if absence.past is Past.NAMED or citation.is_run or citation.is_argument or self._is_among_real(citation):
             return True
+        if is_unread(citation.passage) and not suffix_of(absence.path):
+            return False  # written while it was missing, in words that may say so
+        if absence.past or absence.meant:
+            return True
+        if self._neighbours.is_among_patterns(citation):
+            return False
         snapshot, folder = self._guides.snapshot, parent(self._locator.topmost_missing(absence.path))
         if not citation.is_folder and (suffix := suffix_of(absence.path)):
             return any(path.endswith(suffix) for path in snapshot.files_under(folder))
@@ -375,6 +403,7 @@ class _Reading:
             fails_when_obeyed=citation.is_run,
             is_doubtful=not (absence.past or absence.meant or is_tree or self._is_among_real(citation))
             and (absence.proof is Proof.HINT or is_unread(citation.passage)),
+            is_in_passing=self._neighbours.is_listed_with_real(citation) and _only_describes(citation),
             is_trivial=is_slight or is_unsupported or citation.is_in_a_sample,
             is_unsupported=is_unsupported,
             is_certain=bool(suggestion) and absence.proof is not Proof.HINT,

@@ -19,6 +19,7 @@ from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
 from loopdiscovery.model.findings import new_finding, withhold
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.syntax.blocks import Block
 
@@ -72,10 +73,13 @@ def detect(guides: Guides) -> Iterator[Drift]:
         claim = symbol_claim(page.path, passage)
         if is_made_up(name):
             guides.withheld.append(claim.withheld(Reason("withheld.made-up-name")))
-        elif not is_placed and not _is_ours(guides, offer, [one for one in offers if _is_with(one, offer)], missing):
+            continue
+        meant = _reordered(guides, offer)
+        is_ours = meant or is_placed or _is_ours(offer, [one for one in offers if _is_with(one, offer)], missing)
+        if not is_ours and not (_is_particular(offer) and _is_beside_code(guides, offer)):
             unproven.append((offer, claim))
         elif guides.holds(claim):
-            yield _drift(offer)
+            yield replace(_drift(offer, meant), is_doubtful=not is_ours)
     ours = _once_declared(guides, [offer for offer, claim in unproven if claim.stance is Stance.ASSERTS])
     for offer, claim in unproven:
         if offer.name in ours and claim.stance is Stance.ASSERTS:
@@ -84,12 +88,20 @@ def detect(guides: Guides) -> Iterator[Drift]:
             guides.withheld.append(claim.withheld(Reason("withheld.no-sign-it-was-here")))
 
 
-def _drift(offer: _Offer) -> Drift:
+def _drift(offer: _Offer, meant: str = "") -> Drift:
     page, passage, name, _ = offer
-    finding = new_finding(
-        FindingRule.STALE_SYMBOL, page.path, passage.line, name, Reason("drift.dead-symbol", name=name)
-    )
-    return Drift(finding=finding, exposure=page.exposure, cause=f"symbol {name}")
+    message = Reason("drift.dead-symbol", name=name)
+    finding = new_finding(FindingRule.STALE_SYMBOL, page.path, passage.line, name, message, meant)
+    return Drift(finding=finding, exposure=page.exposure, cause=f"symbol {name}", is_certain=bool(meant))
+
+
+def _reordered(guides: Guides, offer: _Offer) -> str:
+    """A name that the page and the code both have, of the same words. With `to`, another order is the reverse."""
+    words = _WORD.findall(offer.name)
+    if len(words) < _WORDS_OF_A_REAL_NAME or {"to", "from", "by", "for"} & set(map(str.lower, words)):
+        return ""
+    names = re.findall(rf"\b\w{{{len(offer.name)}}}\b", guides.snapshot.text(offer.page.path) or "")
+    return next((one for one in names if sorted(_WORD.findall(one)) == sorted(words) and guides.code.has(one)), "")
 
 
 def _once_declared(guides: Guides, offers: list[_Offer]) -> set[str]:
@@ -138,7 +150,7 @@ def _spellings(name: str) -> list[str]:
     return list(dict.fromkeys([name.lower(), *(joiner.join(words) for joiner in ("_", "", "-"))]))
 
 
-def _is_ours(guides: Guides, offer: _Offer, group: list[_Offer], missing: set[str]) -> bool:
+def _is_ours(offer: _Offer, group: list[_Offer], missing: set[str]) -> bool:
     """The code has others of its family, which share a word with it: listed right beside it, or as most of its list."""
     if offer.owner:
         return False  # a library's class may stand anywhere
@@ -149,9 +161,12 @@ def _is_ours(guides: Guides, offer: _Offer, group: list[_Offer], missing: set[st
     if kin and heads_an_entry and 3 * len(found) >= 2 * len(group):
         return True
     listed = [one for one in group if _are_listed_together(offer.passage, one.passage)]
-    if len(listed) > 1 and any(one in kin for one in listed):
-        return True
-    return len(words) >= _WORDS_OF_A_REAL_NAME and _is_beside_code(guides, offer)
+    return len(listed) > 1 and any(one in kin for one in listed)
+
+
+def _is_particular(offer: _Offer) -> bool:
+    words = {word.lower() for word in _WORD.findall(offer.name) if len(word) > 3}
+    return not offer.owner and len(words) >= _WORDS_OF_A_REAL_NAME
 
 
 def _are_listed_together(one: Passage, other: Passage) -> bool:

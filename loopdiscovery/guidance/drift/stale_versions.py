@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from loopdiscovery.guidance.claims.passages import Passage
 from loopdiscovery.guidance.claims.stances import claim_of
-from loopdiscovery.guidance.claims.versions import Stated, is_about_the_release, versions_in
+from loopdiscovery.guidance.claims.versions import Stated, is_about_the_release, versions_in, without_marks
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.guidance.drift.pages import Page
@@ -26,10 +26,11 @@ def detect(guides: Guides) -> Iterator[Drift]:
     required_of = cache(partial(_required, guides.snapshot))
     for page, _ in guides.rules:
         stated = list(versions_in(guides.snapshot.markdown(page.path)))[:_MOST_JUDGED]
-        for one in stated:
-            if not (found := required_of(page.scope, one.names)):
+        for each in stated:
+            if not (found := required_of(page.scope, each.names)):
                 continue
             name, required, parts = found
+            one = each.as_named(name)
             if not _is_behind(one, required, parts):
                 continue
             claim = claim_of(page.path, one.passage)
@@ -60,7 +61,7 @@ def _drift(page: Page, stated: Stated, name: str, required: Required, parts: int
     passage = stated.passage
     is_a_series = passage.block.text.startswith(".x", passage.start + len(passage.text))
     now = ".".join(map(str, required.version[: max(1 if is_a_series else parts, len(stated.version))]))
-    message = Reason("drift.old-version", stated=passage.text, place=required.place, version=now)
+    message = Reason("drift.old-version", stated=without_marks(passage.text), place=required.place, version=now)
     suggestion = passage.text.removesuffix(stated.number) + now
     return Drift(
         finding=new_finding(FindingRule.STALE_VERSION, page.path, passage.line, passage.text, message, suggestion),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from loopdiscovery.guidance.claims.versions import without_marks
 from loopdiscovery.guidance.drift.drift import Drift, Exposure
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
@@ -98,9 +99,9 @@ def _correction(drift: Drift) -> Reason:
 
 def _old_versions(drifts: list[Drift]) -> Proposal:
     first, places = drifts[0].finding, _places(drift.finding for drift in drifts)
-    now = tuple(dict.fromkeys(_out_of_its_table(drift.finding.suggestion) for drift in drifts))
+    now = tuple(dict.fromkeys(without_marks(drift.finding.suggestion) for drift in drifts))
     number = now[0].rpartition(" ")[2]
-    stated = [*dict.fromkeys(_out_of_its_table(drift.finding.target) for drift in drifts)]
+    stated = [*dict.fromkeys(without_marks(drift.finding.target) for drift in drifts)]
     return _repair(
         drifts,
         Reason("untrue.old-version", guide=_guide(first.path), stated=stated[0], now=number, more=len(stated) - 1),
@@ -108,10 +109,6 @@ def _old_versions(drifts: list[Drift]) -> Proposal:
         Reason("untrue.write-versions", now=now, places=places),
         Reason("untrue.no-old-version"),
     )
-
-
-def _out_of_its_table(version: str) -> str:
-    return version.replace(" |", "")
 
 
 def _cut_short(drifts: list[Drift]) -> Proposal:
@@ -160,7 +157,8 @@ def _copies(drifts: list[Drift]) -> Proposal:
 
 def _repair(drifts: list[Drift], title: Reason, why: Reason, fix: Reason, done_if: Reason) -> Proposal:
     met = [drift for drift in drifts if not drift.is_trivial and drift.exposure <= Exposure.ON_DEMAND]
-    if len(met) == 1 and _is_only_miscased(met[0]):
+    is_one_aside = len({one.gone for one in met}) == 1 and all(one.is_in_passing and not one.is_certain for one in met)
+    if is_one_aside or (len(met) == 1 and _is_only_miscased(met[0])):
         met = []
     harm = Harm.MISLEADING if any(drift.fails_when_obeyed for drift in met) else Harm.DEAD_REFERENCE
     return Proposal(
