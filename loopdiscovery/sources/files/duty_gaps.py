@@ -73,8 +73,10 @@ def waits_for_ci(statement: Statement, verdict: Verdict) -> bool:
 
 
 def _lacks_a_job(part: Part) -> bool:
-    is_in_part_and_late = part.shortfall is Shortfall.NARROW_SCOPE and bool(part.gate and part.gate.is_after_merge)
-    return part.shortfall in NEVER_STARTED or bool(part.starts_its_hook) or is_in_part_and_late
+    """A Git hook, or a job after the merge, that checks only some of the code is no reason for a second handoff."""
+    is_aside = bool(part.gate and (part.gate.is_git_hook or part.gate.is_after_merge))
+    is_in_part = part.shortfall is Shortfall.NARROW_SCOPE and is_aside
+    return part.shortfall in NEVER_STARTED or bool(part.starts_its_hook) or is_in_part
 
 
 def without_variants(parts: Sequence[Part]) -> list[Part]:
