@@ -14,6 +14,7 @@ _TIERS = {
     Harm.FRICTION: 1,
     Harm.HOLE: 2,
     Harm.CHORE: 3,
+    Harm.UNUSABLE: 3,
     Harm.UNRUN_CHECK: 3,
     Harm.MISLEADING: 4,
     Harm.DEAD_REFERENCE: 5,

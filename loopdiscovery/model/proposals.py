@@ -26,6 +26,7 @@ class Harm(StrEnum):
     FRICTION = "friction"  # agents lose time; the cost of its tasks says how much
     HOLE = "hole"  # in a net that the team believes in
     CHORE = "chore"
+    UNUSABLE = "unusable"  # several Skills, commands or subagents that do not load
     UNRUN_CHECK = "unrun-check"
     MISLEADING = "misleading"  # guidance that fails when obeyed
     DEAD_REFERENCE = "dead-reference"

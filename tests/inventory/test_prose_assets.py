@@ -25,7 +25,7 @@ def headed(fields):
         (".claude/skills/knead/SKILL.md", NOTE, "wired", "description"),
         (".claude/skills/knead/SKILL.md", "\ufeff" + SKILL.replace("\n", "\r\n"), "wired", "description"),
         (".claude/skills/knead/SKILL.md", headed("disable-model-invocation: true"), "wired", "by name"),
-        (".claude/skills/knead/skill.md", SKILL, "present", "capitals"),
+        (".claude/skills/knead/skill.md", SKILL, "dead", "capitals"),
         (".claude/skills/knead.md", SKILL, "dead", "NAME/SKILL.md"),
         (".claude/skills/bread/knead/SKILL.md", SKILL, "present", "not confirmed"),
         (".claude/skills/synced/SKILL.md", SKILL, "present", "synced"),

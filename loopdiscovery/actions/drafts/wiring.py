@@ -49,6 +49,15 @@ def _move(patch: Patch, finding: Finding, survey: Survey) -> bool:
     return bool(finding.suggestion)
 
 
+def _import_guide(patch: Patch, finding: Finding, survey: Survey) -> bool:
+    if not isinstance(finding.message, Reason) or finding.message.code != "inventory.stub-only":
+        return False
+    document = patch.edit(finding.path)
+    last = max(number for number, line in enumerate(document.lines, 1) if line.strip())
+    document.insert_after(last, ["", finding.message.args["line"]])
+    return True
+
+
 def _mend_git_hook(patch: Patch, finding: Finding, survey: Survey) -> bool:
     gate = next((gate for gate in survey.gates.gates if gate.system == "git" and gate.path == finding.path), None)
     if gate:
@@ -191,6 +200,7 @@ def _name_it(patch: Patch, finding: Finding, survey: Survey) -> bool:
 _MENDS: tuple[Callable[[Patch, Finding, Survey], bool], ...] = (
     quote_value,
     _move,
+    _import_guide,
     _mend_git_hook,
     _install_husky,
     _mend_json,

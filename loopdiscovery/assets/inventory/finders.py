@@ -6,8 +6,10 @@ from msgspec import Struct
 
 from loopdiscovery.assets.inventory.layout import Layout, Spot
 from loopdiscovery.assets.inventory.loading import Loading, conditional, dead, off
+from loopdiscovery.assets.inventory.loading_rules import is_aside
 from loopdiscovery.assets.inventory.sighting import Judge, Sighting, sight
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename, parent
 
@@ -85,6 +87,7 @@ class Skills(Struct, frozen=True):
     judge: Judge
     nests: bool = False
     is_confirmed: bool = True  # the vendor documents that nothing but a SKILL.md loads there
+    needs_fields: bool = True  # a SKILL.md without front matter would not load either
 
     def __call__(self, layout: Layout) -> Iterator[Sighting]:
         for folder in layout.find(self.place):
@@ -103,11 +106,15 @@ class Skills(Struct, frozen=True):
         if not (is_flat or is_skill_file or spot.fields["description"] or spot.stem == skill_name(spot)):
             return None
         if not is_flat and basename(spot.path).lower() == "skill.md":
-            return conditional(Reason("inventory.skill-file-case"))
+            loading = conditional(Reason("inventory.skill-file-case"))
+            return replace(loading, move_to=f"{parent(spot.path)}/SKILL.md", warns=self.is_confirmed)
         reason = Reason("inventory.skill-misnamed", place=self.place)
         name = (spot.stem if is_flat else skill_name(spot)) if not (is_flat and is_skill_file) else ""
         wanted = f"{spot.folder}/{name}/SKILL.md"
         is_meant = spot.fields["description"] or (is_skill_file and not is_flat)
-        if not (self.is_confirmed and is_meant and name) or spot.snapshot.exists(wanted):
+        if not (self.is_confirmed and name) or spot.snapshot.exists(wanted):
             return off(reason)
-        return dead(reason, move_to=wanted)
+        if is_meant:
+            return dead(reason, move_to=wanted)
+        is_bare_skill = is_flat and not self.needs_fields and not is_aside(spot) and bool(spot.text.strip())
+        return replace(off(reason), move_to=wanted, warns=True) if is_bare_skill else off(reason)

@@ -23,6 +23,7 @@ class Loading(Struct, frozen=True):
     globs: tuple[str, ...] = ()
     move_to: str = ""  # the path at which it would load
     file_line: int = 0  # the line of a fault that takes the whole file with it
+    warns: bool = False  # it is not dead, and yet surely falls short of what was meant
 
     @property
     def is_wired(self) -> bool:

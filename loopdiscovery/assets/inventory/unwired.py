@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from loopdiscovery.assets.inventory.left_out import find_left_out
 from loopdiscovery.assets.inventory.loading import Status
 from loopdiscovery.assets.inventory.merge import Item, reason_of
 from loopdiscovery.model.findings import Finding, new_finding
@@ -29,9 +30,9 @@ def find_unwired(
         target = found.spot.path if is_whole_file or loading.file_line else found.name
         line = loading.file_line or found.line
         finding = new_finding(FindingRule.UNWIRED_ASSET, item.path, line, target, reason_of(found), loading.move_to)
-        is_certain = not _is_rescued(item, in_use)
+        is_certain = not loading.warns and not _is_rescued(item, in_use)
         findings.setdefault(finding.id, finding if is_certain else replace(finding, severity=Severity.WARNING))
-    return list(findings.values())
+    return [*findings.values(), *find_left_out(snapshot, items)]
 
 
 def _dead(items: list[Item], in_use: tuple[str, ...]) -> Iterator[Item]:
@@ -39,7 +40,7 @@ def _dead(items: list[Item], in_use: tuple[str, ...]) -> Iterator[Item]:
         # Another host may tolerate a subagent, but whoever put it in this host's folder meant it for this host.
         is_for_its_host = item.deciding.kind is AssetKind.AGENT and bool(item.deciding.spot.front_matter)
         if (
-            item.status is Status.DEAD
+            (item.status is Status.DEAD or (item.deciding.loading.warns and not item.deciding.spot.base))
             and item.origin is Origin.PROJECT
             and (is_for_its_host or not _is_rescued(item, in_use))
         ):
@@ -51,6 +52,6 @@ def _is_rescued(item: Item, in_use: tuple[str, ...]) -> bool:
 
 
 def _is_named(snapshot: Snapshot, path: str, others: list[str]) -> bool:
-    is_common_name = basename(path) == "SKILL.md" or path.endswith(_SETTINGS_SUFFIXES)
+    is_common_name = basename(path).lower() == "skill.md" or path.endswith(_SETTINGS_SUFFIXES)
     name = f"{basename(parent(path))}/{basename(path)}" if is_common_name else basename(path)
     return any(name in (snapshot.text(other) or "") for other in others if other != path)

@@ -32,6 +32,7 @@ class Drift(Struct, frozen=True, kw_only=True):
     is_trivial: bool = False  # an agent gets where it was going all the same
     is_doubtful: bool = False  # neither history, nor a new home, nor its neighbours show that it should be there
     is_in_passing: bool = False  # one name among real ones, or in a comment: alone it sends nobody anywhere
+    is_marginal: bool = False  # a cut that takes few lines, or hits only a lesser one of many hosts
     is_unsupported: bool = False  # trivial only because no fact shows that it ever was there
     fails_when_obeyed: bool = False
     is_certain: bool = False  # its suggestion is shown by the repository, and may be applied; others are guesses

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 from loopdiscovery.assets.docgraph.always_loaded import limits_of
-from loopdiscovery.assets.inventory.hosts.registry import HOSTS
+from loopdiscovery.assets.inventory.hosts.registry import COMMON_HOSTS, HOSTS
 from loopdiscovery.guidance.drift.drift import Drift, Exposure
 from loopdiscovery.guidance.drift.guides import Guides
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.graph import LoadLimit
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
+
+_FEWEST_LOST_LINES = 20  # about one section
+_MANY_HOSTS = 4  # a project with so many has mostly had their files written by an installer
 
 
 def detect(guides: Guides) -> Iterator[Drift]:
@@ -40,10 +43,12 @@ def _drift(guides: Guides, host: str, limit: LoadLimit, exposure: Exposure) -> D
     name = HOSTS[host].name
     message = Reason("drift.truncated", host=name, allowed=limit.allowed, unit=limit.unit, lines=lost)
     setting = next((one.setting for one in HOSTS[host].limits if one.setting), None)
+    is_one_of_many = len(guides.inventory.hosts) >= _MANY_HOSTS and HOSTS[host] not in COMMON_HOSTS
     return Drift(
         finding=new_finding(FindingRule.TRUNCATED_GUIDE, limit.path, line, name, message),
         exposure=exposure,
         cause=limit.path,
         harm=setting and Reason("drift.raise-limit", key=setting[1], path=setting[0]),
         is_trivial=exposure is not Exposure.ALWAYS,
+        is_marginal=lost < _FEWEST_LOST_LINES or is_one_of_many,
     )

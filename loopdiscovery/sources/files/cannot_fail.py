@@ -12,6 +12,7 @@ from loopdiscovery.tools.classifier import is_scanner
 from loopdiscovery.tools.command import LostBy
 
 _REMOVABLE = ("loss.fallback", "loss.setting", "loss.dash-prefix")
+_OPTIONS = {"loss.pipe": "cannot-fail.set-pipefail", "loss.no-errexit": "cannot-fail.set-errexit"}
 _REJECTIONS = ("gate.invalid-yaml", "gate.needs-no-job")
 
 
@@ -107,10 +108,4 @@ def _plain_fix(findings: list[Finding]) -> str:
     how, *others = {_message(finding).args.get("how") for finding in findings}
     if not how or others:
         return ""
-    return (
-        "cannot-fail.set-pipefail"
-        if how.code == "loss.pipe"
-        else "cannot-fail.remove"
-        if how.code in _REMOVABLE
-        else ""
-    )
+    return "cannot-fail.remove" if how.code in _REMOVABLE else _OPTIONS.get(how.code, "")

@@ -120,7 +120,10 @@ def _cut_short(drifts: list[Drift]) -> Proposal:
         Reason("untrue.shorten", instead=drifts[0].harm),
         Reason("untrue.loads-whole", path=first.path),
     )
-    return replace(repair, harm=Harm.HOLE) if repair.harm is not Harm.SLIGHT else repair
+    if repair.harm is Harm.SLIGHT:
+        return repair
+    # Most of the guide still loads, so this comes after the holes that let a whole check through.
+    return replace(repair, harm=Harm.SMALL if all(one.is_marginal for one in drifts) else Harm.HOLE, weight=0)
 
 
 def _bad_advice(drifts: list[Drift]) -> Proposal:

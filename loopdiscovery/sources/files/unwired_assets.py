@@ -11,7 +11,7 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.proposals import Harm, Proposal, Standing
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind, EvidenceState
-from loopdiscovery.repo.paths import basename
+from loopdiscovery.repo.paths import basename, parent
 
 _ALWAYS_AT_WORK = (AssetKind.GATE, AssetKind.HOOK, AssetKind.RULE, AssetKind.AUTOMATION)
 _RUN = (AssetKind.GATE, AssetKind.HOOK, AssetKind.AUTOMATION, AssetKind.MCP)
@@ -28,7 +28,20 @@ _REMEDIES = {
     "inventory.subagent-unknown-keys": "defect.remove-keys",
     "inventory.matcher-invalid": "defect.match-the-tool",
     "inventory.matcher-arguments": "defect.match-the-tool",
+    "inventory.input-unset": "defect.read-stdin",
+    "inventory.exits-1": "defect.exit-2",
+    "inventory.not-linked": "defect.add-link",
+    "inventory.stub-only": "defect.add-import",
 }
+# Where "never runs" or "never loads" would say too much: the title, and when it is mended.
+_FALLS_SHORT = {
+    "inventory.input-unset": ("defect.do-nothing", "defect.does-its-job"),
+    "inventory.exits-1": ("defect.never-blocks", "defect.is-blocked"),
+    "inventory.skill-file-case": ("defect.case-only", "defect.no-longer-found"),
+    "inventory.not-linked": ("defect.unlinked", "defect.no-longer-found"),
+    "inventory.stub-only": ("defect.stub-only", "defect.no-longer-found"),
+}
+_SEVERAL = 3
 
 
 def making_it_load(findings: list[Finding], kind: AssetKind, survey: Survey) -> Proposal:
@@ -60,16 +73,29 @@ def making_it_load(findings: list[Finding], kind: AssetKind, survey: Survey) -> 
         fix = fix if is_one_edit else Reason(code, fix=fix, others=others)
     else:
         title = Reason(f"defect.never-{verb}s", kind=noun, place=place)
-    harm = Harm.HOLE if kind in _ALWAYS_AT_WORK else Harm.MISLEADING
+    done_if = Reason("defect.shown-as-wired", count=len(findings))
+    if short := _shared_shortfall(findings):
+        names = tuple(basename(one.path.removesuffix("/SKILL.md")) for one in findings)
+        fix = remedy if short.code == "inventory.input-unset" and remedy else fix
+        facts = {**short.args, "count": len(findings), "path": first.path, "home": parent(parent(first.path))}
+        title, done_if = (Reason(code, **{**facts, "names": names}) for code in _FALLS_SHORT[short.code])
+    harm = Harm.HOLE if kind in _ALWAYS_AT_WORK else Harm.UNUSABLE if len(findings) >= _SEVERAL else Harm.MISLEADING
+    if short and short.code == "inventory.stub-only":  # an agent often does open a guide that it is told to read
+        harm = Harm.SMALL
     return Proposal(
         title=title,
         standing=Standing.AT_FAULT,
         why=why,
         fix=fix,
-        done_if=Reason("defect.shown-as-wired", count=len(findings)),
+        done_if=done_if,
         harm=Harm.SLIGHT if _is_left_over(fix, survey) or all(_is_a_spare(one, survey) for one in findings) else harm,
         weight=len(findings),
     )
+
+
+def _shared_shortfall(findings: list[Finding]) -> Reason | None:
+    each = [next((cause for cause in _causes(one.message) if cause.code in _FALLS_SHORT), None) for one in findings]
+    return each[0] if len({cause.code if cause else "" for cause in each}) == 1 else None
 
 
 def _installing_husky(survey: Survey) -> Reason:

@@ -51,6 +51,18 @@ def _judge_needs(patch: Patch, finding: Finding, survey: Survey) -> None:
         document[condition.line] = f"{document.indent_of(condition.line)}if: {yaml.scalar(f'always() && ({bare})')}"
 
 
+def _judge_the_rest(patch: Patch, finding: Finding, survey: Survey) -> None:
+    assert isinstance(finding.message, Reason)
+    steps = list(survey.snapshot.yaml(finding.path)["jobs"][finding.target]["steps"])
+    needs = finding.message.args["needs"]
+    failed = " || ".join(f"needs.{need}.result == '{result}'" for need in needs for result in ("failure", "cancelled"))
+    yaml.add_items(patch.edit(finding.path), steps[-1], [{"if": failed, "run": "exit 1"}])
+
+
+def _choose_paths(patch: Patch, finding: Finding, survey: Survey) -> None:
+    raise NoDraftError(Reason("cannot-fail.paths-no-draft"))
+
+
 def _no_draft(patch: Patch, finding: Finding, survey: Survey) -> None:
     raise NoDraftError(Reason("draft.check-unknown", command=finding.target))
 
@@ -64,6 +76,10 @@ _MENDS: dict[str, Callable[[Patch, Finding, Survey], None]] = {
         ("cannot-fail.rewrites", "cannot-fail.mends", "cannot-fail.only-prints"), rewritten_files.for_finding
     ),
     **dict.fromkeys(("cannot-fail.summary-skipped", "cannot-fail.summary-ignores"), _judge_needs),
+    "cannot-fail.summary-omits": _judge_the_rest,
+    **dict.fromkeys(
+        ("cannot-fail.paths-joined", "cannot-fail.paths-absent", "cannot-fail.paths-ignored"), _choose_paths
+    ),
     "cannot-fail.only-echoes": _no_draft,
     "cannot-fail.lost-exit": _by_hand,
 }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, Signal
+from loopdiscovery.assets.inventory.hooks.empty_input import stops_short
 from loopdiscovery.assets.inventory.hooks.invocation import Invocation
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -24,6 +25,11 @@ _MARKS = {
 _MAY_READ_STDIN = (
     r"(?i:stdin)|/dev/fd/0|<&0|\binput\(|readFileSync\(0|\bread\s|\bcat\s*(?:-\s*)?(?:[)|`>]|2>|(?m:$))"
     r"|(?<!\| )(?<!\|)\bjq\s(?![^\n]*<<<)|(?m:^\s*(?:source|\.)\s)"
+)
+_REFUSAL = (
+    r"""(?i)\b(?:echo|print|console\.|stderr)[^\n]{0,80}?(?<![-\w])(?<!not )"""
+    r"(?:block(?:ed|ing|(?=:))|denied|forbidden|refus\w+|not allowed)\b"
+    rf"(?:[^\n]{{0,300}}\n){{0,4}}?[^\n]{{0,300}}?{_EXIT}1\b"
 )
 _EXITS_2_ON_FAILURE = ("make", "gmake")
 _MAY_EXIT_2 = ("tsc",)
@@ -49,6 +55,20 @@ def unset_input(handler: Handler, dialect: Dialect, invocation: Invocation) -> s
     if not read or re.search(rf"\b{read[1]}\s*=(?!=)|{_MAY_READ_STDIN}", code):
         return ""
     return read[1]
+
+
+def is_idle_without_input(handler: Handler, dialect: Dialect, invocation: Invocation) -> bool:
+    if not all(path.endswith((".sh", ".bash")) for path in invocation.scripts):
+        return False
+    scripts = (handler.spot.snapshot.text(path) or "" for path in invocation.scripts)
+    return stops_short([invocation.text, *scripts], dialect.unset_variables)
+
+
+def refuses_in_vain(handler: Handler, dialect: Dialect, invocation: Invocation) -> bool:
+    """For a Hook that is not seen to block: it runs before a tool, says that it blocks the call, and exits 1."""
+    if handler.event not in dialect.before_tool.split() or any(handler.node[key] for key in dialect.background_keys):
+        return False
+    return re.search(_REFUSAL, _code(handler.spot.snapshot, invocation)) is not None
 
 
 def _code(snapshot: Snapshot, invocation: Invocation) -> str:

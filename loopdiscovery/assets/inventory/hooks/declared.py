@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from loopdiscovery.assets.inventory.hooks.blocking import can_block, unset_input
+from loopdiscovery.assets.inventory.hooks.blocking import can_block, is_idle_without_input, refuses_in_vain, unset_input
 from loopdiscovery.assets.inventory.hooks.dialect import Dialect, Handler, handlers_in
 from loopdiscovery.assets.inventory.hooks.invocation import read_invocation
 from loopdiscovery.assets.inventory.layout import Layout, Spot
@@ -64,7 +64,10 @@ def sight_handlers(
         blocks = False if loading else can_block(handler, dialect, invocation)
         if loading is None and (variable := unset_input(handler, dialect, invocation)):
             blind = Reason("inventory.input-unset", variable=variable)
-            loading, blocks = dead(blind) if blocks else wired(blind), False
+            is_useless = blocks or is_idle_without_input(handler, dialect, invocation)
+            loading, blocks = dead(blind) if is_useless else wired(blind), False
+        if loading is None and not blocks and refuses_in_vain(handler, dialect, invocation):
+            loading = replace(wired(Reason("inventory.exits-1")), warns=True)
         if loading is None:
             loading = wired(Reason(_RUNS[blocks], event=handler.event, caveat=invocation.caveat))
         elif loading.status is Status.DEAD and not dialect.is_confirmed:

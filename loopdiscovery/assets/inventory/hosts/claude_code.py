@@ -180,7 +180,7 @@ HOST = Host(
             mistaken=(".mdc", ".txt", ".markdown"),
             nests=True,
         ),
-        _with_their_hooks(Skills(".claude/skills", _skill, nests=True)),
+        _with_their_hooks(Skills(".claude/skills", _skill, nests=True, needs_fields=False)),
         Skills(".agents/skills", lambda spot: off(Reason("inventory.agents-skills-undocumented")), is_confirmed=False),
         Folder(AssetKind.COMMAND, ".claude/commands", _command, mistaken=(".toml", ".mdc")),
         _with_their_hooks(_subagents),

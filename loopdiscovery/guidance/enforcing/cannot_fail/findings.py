@@ -7,6 +7,7 @@ from collections import defaultdict
 from itertools import chain
 
 from loopdiscovery.guidance.enforcing.cannot_fail.empty_globs import empty_globs
+from loopdiscovery.guidance.enforcing.cannot_fail.empty_pathspecs import empty_pathspecs
 from loopdiscovery.guidance.enforcing.cannot_fail.lost_exits import lost_exits
 from loopdiscovery.guidance.enforcing.cannot_fail.lost_failures import lost_failures
 from loopdiscovery.guidance.enforcing.cannot_fail.suspect import Suspect
@@ -25,7 +26,7 @@ from loopdiscovery.tools.names import activity_of
 def find_gates_that_cannot_fail(gate_runs: GateRuns, withheld: list[Withheld]) -> list[Finding]:
     live = [run for run in gate_runs.runs if run.is_live and run.gate.system != AGENT_HOOK]
     at_fault: defaultdict[tuple[Place, str], list[Suspect]] = defaultdict(list)
-    finders = (lost_failures, lost_exits, uncompared_runs, empty_globs)
+    finders = (lost_failures, lost_exits, uncompared_runs, empty_globs, empty_pathspecs)
     for suspect in chain.from_iterable(find(live, gate_runs) for find in finders):
         if suspect.veto:
             withheld.append(withhold(suspect.place.path, suspect.place.line, suspect.target, suspect.veto))

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from loopdiscovery.guidance.enforcing.cannot_fail.suspect import ANOTHER_RUN, Suspect, overlap, sign_of_purpose
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
 from loopdiscovery.guidance.enforcing.reasons import short_path
+from loopdiscovery.guidance.enforcing.scope import is_test
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.repo.paths import basename, is_within
+from loopdiscovery.repo.paths import basename, is_within, join
+from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue import names_in
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 from loopdiscovery.tools.command import Command, LostBy, Swallow
@@ -124,5 +126,16 @@ def _is_judged_later(check: Command, later: list[Command]) -> bool:
 def _other_run(run: Run, loss: Swallow, gate_runs: GateRuns) -> Reason | None:
     # Where one job of a tool is set to fail and another is not, someone chose between them.
     is_setting = loss.kind is LostBy.SETTING and loss.word in _SETTINGS
-    kept = (each for each in gate_runs.running(run.check.key) if each.can_fail and _is_a_check(each))
+    kept = [each for each in gate_runs.running(run.check.key) if each.can_fail and _is_a_check(each)]
+    if run.check.activity is Activity.TEST and loss.kind in (LostBy.NO_ERREXIT, LostBy.PIPE):
+        named = [_tests_named(each.leaf, gate_runs.snapshot) for each in (run, *kept)]
+        if len(set().union(*named[1:])) * 2 < len(named[0]):  # a few tests that can fail do not excuse a whole suite
+            return None
     return ANOTHER_RUN if any(is_setting or overlap(run.leaf, each.leaf) for each in kept) else None
+
+
+def _tests_named(leaf: Command, snapshot: Snapshot) -> set[str]:
+    """The test files in the paths that it is given, or else in its folder."""
+    paths = (join(leaf.cwd, arg.partition("::")[0].partition("*")[0]) for arg in leaf.args if arg[:1] not in "-*")
+    given = [path for path in paths if path and snapshot.exists(path)] or [leaf.cwd]
+    return {file for path in given for file in snapshot.files_under(path) or [path] if is_test(file)}
