@@ -48,7 +48,8 @@ def _dead(items: list[Item], in_use: tuple[str, ...]) -> Iterator[Item]:
 
 
 def _is_rescued(item: Item, in_use: tuple[str, ...]) -> bool:
-    return any(found.loading.is_wired for host, found in item.by_host.items() if host in in_use)
+    loadings = (found.loading for host, found in item.by_host.items() if host in in_use)
+    return any(loading.is_wired and not loading.warns for loading in loadings)
 
 
 def _is_named(snapshot: Snapshot, path: str, others: list[str]) -> bool:
