@@ -36,6 +36,10 @@ def test_a_run_that_would_fail_for_want_of_tests_was_misread(report, option, lef
     assert len(unrun(report(WEB, f"cd web && npx vitest run gone/{option}"))) == left
 
 
+def test_a_run_that_takes_nothing_casts_no_doubt_beside_one_that_was_read(report):
+    assert len(unrun(report(WEB, "cd web && npx vitest run gone/", "cd web && npx vitest run a.test.ts"))) == 3
+
+
 @pytest.mark.parametrize(("description", "left"), [("Sample project to try it on", 0), ("The shop's pages", 4)])
 def test_a_project_that_calls_itself_a_sample_has_no_tests(report, description, left):
     manifest = json.dumps({"description": description, "scripts": {"test": "vitest"}}, indent=1)

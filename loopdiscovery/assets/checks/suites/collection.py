@@ -16,6 +16,8 @@ _HOLDS_OPTIONS = re.compile(
     r"(?i)^\$\W*\w*(?:flag|opt(?:ion)?s|cov|verbos|race|report|timeout|parallel|marker)|^\$\(.*/--"
 )
 
+TAKES_NOTHING = Reason("suite.takes-nothing")  # a doubt only where no other run takes a file of the project
+
 
 class Limit(StrEnum):
     """What keeps a run from a file."""

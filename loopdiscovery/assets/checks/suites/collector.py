@@ -2,7 +2,15 @@
 
 from collections.abc import Iterable
 
-from loopdiscovery.assets.checks.suites.collection import Answer, Doubted, Left, Taken, computed, is_piped
+from loopdiscovery.assets.checks.suites.collection import (
+    TAKES_NOTHING,
+    Answer,
+    Doubted,
+    Left,
+    Taken,
+    computed,
+    is_piped,
+)
 from loopdiscovery.assets.checks.suites.index import TestFiles, find_test_files
 from loopdiscovery.assets.checks.suites.registry import BY_PROGRAM
 from loopdiscovery.assets.checks.suites.set_aside import is_a_test, is_set_aside
@@ -40,7 +48,7 @@ def _answers(snapshot: Snapshot, run: Command) -> tuple[TestFiles | None, list[A
     if snapshot.is_dir(run.cwd):
         answers = [*runner.collect(replace(run, cwd=snapshot.resolve(run.cwd) or ""), tests)]
         if runner.tool in _FAIL_WITHOUT_TESTS and _takes_nothing(run, answers):
-            answers.append(Doubted(tests.under(run.cwd), Reason("suite.takes-nothing")))
+            answers.append(Doubted(tests.under(run.cwd), TAKES_NOTHING))
         return tests, [one if isinstance(one, Left) else one._replace(tool=one.tool or runner.tool) for one in answers]
     is_testing = any(runner.collect(replace(run, cwd=""), tests))
     return tests, [in_unknown_folder(tests, run.cwd)] if is_testing else []
@@ -72,5 +80,6 @@ def left_out(whole: Command, parts: Iterable[Command], snapshot: Snapshot) -> li
         own, answers = answers_for(part, snapshot)
         if own is None:
             return []
-        files.difference_update(*(each.files for each in answers if not isinstance(each, Left)))
+        sure = (each for each in answers if not (isinstance(each, Doubted) and each.why == TAKES_NOTHING))
+        files.difference_update(*(each.files for each in sure if not isinstance(each, Left)))
     return [path for path in sorted(files) if tests and not is_set_aside(path, tests) and is_a_test(path, tests)]

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 
-from loopdiscovery.assets.checks.suites.collection import Answer, Doubted, Left, Limit, Taken
+from loopdiscovery.assets.checks.suites.collection import TAKES_NOTHING, Answer, Doubted, Left, Limit, Taken
 from loopdiscovery.assets.checks.suites.collector import answers_for
 from loopdiscovery.assets.checks.suites.definitions import definition_of, runner_of, usual_runner
 from loopdiscovery.assets.checks.suites.hidden import hidden_runs
@@ -112,9 +112,13 @@ class _Comparison:
         self._near: dict[str, list[tuple[Run, list[Left]]]] = defaultdict(list)  # by each folder above a run's files
         self._sizes: Counter[int] = Counter()  # how many files each run takes, by its id
         self._others = others
+        self._misread: list[tuple[Run, Doubted]] = []
         for run, answers in answered:
             self._add(run, answers)
             self._runners[id(run)] = next((each.tool for each in answers if not isinstance(each, Left)), "")
+        busy = set(map(tests.project_of, self._taken if self._misread else ()))
+        for run, doubted in self._misread:
+            self._doubt(run, doubted._replace(files=[p for p in doubted.files if tests.project_of(p) not in busy]))
         for run in others:
             if run.leaf.tool in tests:  # a test file that is run as a program
                 self._add(run, [Taken([run.leaf.tool], self._tool_of(run.leaf.tool))])
@@ -124,6 +128,8 @@ class _Comparison:
         for answer in answers:
             if not run.gate.wired:
                 self._switched_off |= dict.fromkeys(() if isinstance(answer, Left) else answer.files, run)
+            elif isinstance(answer, Doubted) and answer.why == TAKES_NOTHING:
+                self._misread.append((run, answer))
             elif isinstance(answer, Doubted):
                 self._doubt(run, answer)
             elif isinstance(answer, Taken):

@@ -6,7 +6,9 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from loopdiscovery.assets.checks.suites.collection import (
+    TAKES_NOTHING,
     Answer,
+    Doubted,
     Left,
     Limit,
     Taken,
@@ -192,7 +194,7 @@ def _files(
         hints = hints or ([] if own else re.findall(r"""["']([\w./*-]+\.\{?(?:test|spec)[\w.{},]+)["']""", text))
         yield unreadable(globbed(files, folder, hints, or_inside=True) or files, config)
     if includes and not found:  # nobody keeps a list that takes nothing, so something else must complete it
-        yield unreadable(files, config)
+        yield Doubted(files, TAKES_NOTHING)
     if unwanted:
         yield excluded(unwanted, Place(config, own[0]["exclude"].line))
     if written := [table["include"] for table in own if "include" in table]:
