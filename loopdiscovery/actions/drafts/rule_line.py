@@ -103,6 +103,8 @@ def _fact(cluster: Cluster) -> Reason:
         raise NoDraftError(Reason("draft.when-unknown", command=fields.procedure))
     if cluster.kind is SignalKind.MISSING_SKILL and cluster.remedy:
         return Reason("patch.skill-in-full", name=code(signal.subject), in_full=code(cluster.remedy))
+    if cluster.way_out.is_full_path and signal.cause is Cause.MISSING_PROGRAM:
+        return Reason("patch.full-path", subject=code(signal.subject), path=code(cluster.remedy))
     return _fact_of_failure(cluster)
 
 

@@ -21,7 +21,14 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import Decision
 from loopdiscovery.sources.episodes.guide_lines import GuideLines
 from loopdiscovery.sources.episodes.workload import folder_of
-from loopdiscovery.sources.sessions.signatures.errands import ERRANDS, FAILED_LOGS, REVIEW_THREADS, WORKTREE, Errand
+from loopdiscovery.sources.sessions.signatures.errands import (
+    ERRANDS,
+    FAILED_LOGS,
+    REVIEW_THREADS,
+    WAIT_FOR_CI,
+    WORKTREE,
+    Errand,
+)
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.editing.document import Document
@@ -51,6 +58,16 @@ gh run view "${run:?no failed run}" --log-failed | grep . && exit
 # That can print nothing where a job's own log is still there.
 for job in $(gh run view "$run" --json jobs --jq '.jobs[] | select(.conclusion == "failure") | .databaseId'); do
   gh api "repos/{owner}/{repo}/actions/jobs/$job/logs"
+done""",
+    WAIT_FOR_CI: """\
+# A run takes a moment to appear after a push.
+for _ in 1 2 3 4 5 6; do
+  sleep 5
+  runs=$(gh run list --commit "$(git rev-parse HEAD)" --json databaseId --jq '.[].databaseId')
+  [ -z "$runs" ] || break
+done
+for run in ${runs:?no run for this commit}; do
+  gh run watch "$run" --exit-status
 done""",
 }
 _AddTask = Callable[[Document, str, Sequence[str], str], None]  # takes its name, commands and summary

@@ -50,6 +50,9 @@ def advice_for(cluster: Cluster) -> Advice | None:
     if (variables := cluster.moved_folders) and failed:
         cue = "|".join((_CUES[Cause.SANDBOX], *(rf"\b{name}\b" for name in variables)))
         return Advice(Reason("advice.move-folders", variables=variables, failed=failed), cue, (failed,))
+    if cluster.way_out.is_full_path and signal.cause is Cause.MISSING_PROGRAM:
+        fact = Reason("advice.full-path", subject=signal.subject, path=remedy)
+        return Advice(fact, rf"{_pattern(remedy)}|PATH.*{re.escape(remedy.rpartition('/')[0])}", (remedy,))
     if remedy and failed and signal.cause is not Cause.SANDBOX:
         return _from_way_out(cluster.way_out, failed)
     if remedy and cluster.is_supplied and signal.cause is not Cause.SANDBOX:

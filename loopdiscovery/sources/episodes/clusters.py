@@ -66,7 +66,10 @@ class Cluster:
 
     @property
     def remedy(self) -> str:
-        return "".join(most_frequent(match.signal.remedy for match in self.matches))
+        """What one task of several ran next may have nothing to do with the error."""
+        remedies = [match.signal.remedy for match in self.matches]
+        usual = "".join(most_frequent(remedies))
+        return usual if self.is_supplied or remedies.count(usual) >= min(MIN_EPISODES, self.count) else ""
 
     @property
     def way_out(self) -> WayOut:
@@ -77,7 +80,8 @@ class Cluster:
         """The variables with which tasks gave a tool a folder that the sandbox lets it write to."""
         words = (word for one in self.matches for word in one.signal.remedy.split() if word.endswith("=…"))
         names = (word.removesuffix("=…") for word in words if names_a_folder(word))
-        return tuple(most_frequent(names, limit=3)) if self.signal.cause is Cause.SANDBOX else ()
+        is_shared = sum("=…" in one.signal.remedy for one in self.matches) >= MIN_EPISODES
+        return tuple(most_frequent(names, limit=3)) if self.signal.cause is Cause.SANDBOX and is_shared else ()
 
     @property
     def working_folders(self) -> tuple[str, ...]:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from loopdiscovery.guidance.claims.passages import Form
 from loopdiscovery.model.loops import Owner
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.sources.episodes.clusters import Cluster
 from loopdiscovery.sources.episodes.cores import step_key
-from loopdiscovery.sources.episodes.guide_lines import GuideLines, Mention
+from loopdiscovery.sources.episodes.guide_lines import ANY_HOST, GuideLines, Mention
 from loopdiscovery.sources.episodes.since import change_at, guides_then
 from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.episode import Cause
@@ -59,6 +60,16 @@ def asked_for_then(cluster: Cluster, workload: Workload) -> Culprit | None:
     """The line that asked for the command when the last of the tasks ran."""
     then = guides_then(cluster.matches[-1].episode, workload)
     return _asking_line(cluster, then, workload) if then else None
+
+
+def line_giving_it(cluster: Cluster, workload: Workload) -> Mention | None:
+    """A line of any host's Rule that gives, if only as an example, a subcommand that the program does not have."""
+    command = "".join(cluster.commands[:1])
+    if cluster.signal.cause is not Cause.BAD_SUBCOMMAND or not _has_word(command, cluster.signal.subject):
+        return None
+    rules = (one for one in workload.guidance.naming(command, ANY_HOST) if one.guide.kind is AssetKind.RULE)
+    given = (one for one in rules if one.offers or (one.passage and one.passage.form is Form.SHELL and not one.warns))
+    return next(filter(_starts_a_command, given), None)
 
 
 def _asking_line(cluster: Cluster, guides: GuideLines, workload: Workload) -> Culprit | None:
@@ -118,6 +129,8 @@ def _written_command(cluster: Cluster, naming: _Naming, workload: Workload) -> C
     if signal.cause not in _WRONG_AS_WRITTEN and not (signal.cause in _WRONG_IF_ANOTHER_WORKS and remedy):
         return None
     way_out = cluster.way_out
+    if way_out.is_full_path:
+        return None  # the line is right, and this machine's PATH is not
     is_dead = any(finding.target.removeprefix("./").startswith(signal.subject) for finding in workload.survey.findings)
     is_there = signal.cause is Cause.MISSING_PATH and not is_dead  # or will be, once it is built
     if way_out.comes_first or way_out.folder == "the root" or is_there:

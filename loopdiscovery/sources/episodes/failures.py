@@ -7,7 +7,13 @@ from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Role
 from loopdiscovery.sources.episodes.advice import advice_for
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster
-from loopdiscovery.sources.episodes.culprits import Culprit, asked_for_then, culprit_of, stated_exception
+from loopdiscovery.sources.episodes.culprits import (
+    Culprit,
+    asked_for_then,
+    culprit_of,
+    line_giving_it,
+    stated_exception,
+)
 from loopdiscovery.sources.episodes.environments import NO_ENVIRONMENT, for_environment
 from loopdiscovery.sources.episodes.guide_lines import Mention
 from loopdiscovery.sources.episodes.hook_crashes import for_crash
@@ -61,6 +67,13 @@ def _for_command(cluster: Cluster, workload: Workload) -> Proposal:
         harm = Harm.SMALL
     proposal = missing_fact(cluster, workload, title=title, fact=advice.fact, harm=harm)
     evidence = symptoms_of(cluster)
+    if given := line_giving_it(cluster, workload):  # not shown to be the cause, and wrong all the same
+        return replace(
+            proposal,
+            why=Reason("seen.still-given", owner=given.owner),
+            fix=Reason("seen.and-correct", fix=proposal.fix, owner=given.owner),
+            evidence=(cite(given.owner, Reason("seen.asks-for-it")), *evidence),
+        )
     # Only a way out that tasks took is exact enough to be recognised in a page about anything.
     if cluster.remedy and advice.cue and (page := workload.guidance.in_linked_pages(advice.cue, cluster.host)):
         why = Reason("seen.only-a-page", owner=page.owner)

@@ -22,6 +22,8 @@ from loopdiscovery.sources.sessions.episode import Episode
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.syntax.markdown import Markdown
 
+ANY_HOST = ""  # a host that is not known may load any guide
+
 _INSISTS = re.compile(r"\b(?:always|must|every|all|prefix)\b", re.I)
 _LEADS_TO_A_COMMAND = re.compile(r"(?:^|:|\b(?:run|use|with|via|are|is|then|and)|[-\u2013\u2014|])[\s*]*$", re.I)
 _GOES_ON_AS_A_SENTENCE = re.compile(r"[\s*]*[A-Za-z]")

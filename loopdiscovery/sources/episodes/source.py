@@ -6,6 +6,7 @@ from loopdiscovery.model.proposals import Proposal
 from loopdiscovery.model.records import replace
 from loopdiscovery.model.reviews import Review, Subject
 from loopdiscovery.model.words import Provenance
+from loopdiscovery.sources.episodes.banned_commands import for_block, line_giving
 from loopdiscovery.sources.episodes.clusters import MIN_EPISODES, Cluster, Match, cluster_signals
 from loopdiscovery.sources.episodes.cores import step_key
 from loopdiscovery.sources.episodes.duties import carried_out, share_out_procedures
@@ -22,7 +23,7 @@ from loopdiscovery.sources.episodes.reviewed_owners import with_chosen_owner
 from loopdiscovery.sources.episodes.reviewed_signals import reference, with_named_pattern
 from loopdiscovery.sources.episodes.root_causes import by_root_cause, is_defect_behind
 from loopdiscovery.sources.episodes.skills import for_missing_skill, for_skill_use
-from loopdiscovery.sources.episodes.supplied import for_severe_event, for_supplied, for_wrong_block
+from loopdiscovery.sources.episodes.supplied import for_severe_event, for_supplied
 from loopdiscovery.sources.episodes.ways_out import with_loading_script, with_quoting_joined, with_set_up_joined
 from loopdiscovery.sources.episodes.workarounds import for_workaround
 from loopdiscovery.sources.episodes.workload import Workload
@@ -40,7 +41,7 @@ _PROPOSERS: dict[SignalKind, Callable[[Cluster, Workload], Proposal | None]] = {
     SignalKind.PROCEDURE: for_errand,
     SignalKind.SKILL_USE: for_skill_use,
     SignalKind.MISSING_SKILL: for_missing_skill,
-    SignalKind.BLOCK: for_wrong_block,
+    SignalKind.BLOCK: for_block,
     SignalKind.SEVERE_EVENT: for_severe_event,
     SignalKind.FAILED_STEP: for_failed_step,
     SignalKind.FLAKE: for_flake,
@@ -81,7 +82,8 @@ def _recurring(workload: Workload) -> list[Cluster]:
     clusters = []
     joined = with_quoting_joined(with_set_up_joined(cluster_signals(workload.episodes)))
     for cluster in with_environments_joined(joined, workload):
-        if cluster.kind is SignalKind.BLOCK:  # a control that worked, unless that very block was wrong or harmless
+        # A block is a control that worked, unless a guide gives the command, or that very block was wrong or harmless.
+        if cluster.kind is SignalKind.BLOCK and not line_giving(cluster, workload):
             wrong = (one for one in cluster.matches if one.signal.false_positive or _was_harmless(one, workload))
             cluster = replace(cluster, matches=tuple(wrong))
         if cluster.count >= MIN_EPISODES or cluster.kind is SignalKind.SEVERE_EVENT:

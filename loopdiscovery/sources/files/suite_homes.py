@@ -32,7 +32,7 @@ _OF_ANY_SUITE = word_set("test tests spec specs unit src lib app packages py js 
 
 class Home(NamedTuple):
     path: str
-    gate: Gate | None = None  # None for a new workflow
+    gate: Gate | None = None  # None for a new job
     after: int = 0  # the line of the step to follow
 
 
@@ -60,7 +60,8 @@ def home_of_step(gap: Gap, survey: Survey) -> Home:
         tests = (run for run in runs if run.gate is best.gate and run.check.activity is Activity.TEST)
         last = best if best.check.activity is Activity.TEST else max(tests, key=lambda run: run.position, default=best)
         return Home(best.gate.path, best.gate, last.place.line)
-    if survey.snapshot.is_file(".gitlab-ci.yml"):
+    systems = {run.gate.system for run in survey.enforcer.gate_runs.failing if _checks_its_language(run, gap)}
+    if survey.snapshot.is_file(".gitlab-ci.yml") and ("gitlab-ci" in systems or "github-actions" not in systems):
         return Home(".gitlab-ci.yml")
     paths = (f".github/workflows/{name}.yml" for name in ("test", "unit-tests", "more-tests"))
     return Home(next((path for path in paths if not survey.snapshot.exists(path)), ".github/workflows/test.yml"))
@@ -90,6 +91,10 @@ def _suits(run: Run, gap: Gap) -> bool:
         return False
     if gap.language is JAVASCRIPT and run.leaf.cwd != gap.folder and any(map(_installs_a_part, gate.leaves)):
         return False
+    return _checks_its_language(run, gap)
+
+
+def _checks_its_language(run: Run, gap: Gap) -> bool:
     suffixes = run.leaf.use.entry.suffixes.replace("javascript", ".ts").replace(".", "").split()
     is_nearest = gap.run is not None and run.place == gap.run.place
     return is_nearest or not set(suffixes).isdisjoint(gap.language.suffixes.split())

@@ -193,11 +193,15 @@ def _no_step(gaps: list[Gap]) -> Reason:
     return Reason("suite.nowhere", tools=tools, folders=_folders(gaps) if any(gap.folder for gap in gaps) else ())
 
 
+def _named(home: Home, survey: Survey) -> str:
+    code = "suite.new-job" if survey.snapshot.is_file(home.path) else "suite.new-workflow"
+    return basename(home.path) if home.gate else Reason(code, path=basename(home.path))
+
+
 def _fix(gaps: list[Gap], homes: list[Home], survey: Survey) -> Reason:
     first, left = gaps[0], gaps[0].left
     if left.limit is Limit.NO_STEP:
-        named = (basename(h.path) if h.gate else Reason("suite.new-workflow", path=basename(h.path)) for h in homes)
-        gates = tuple(dict.fromkeys(named))
+        gates = tuple(dict.fromkeys(_named(home, survey) for home in homes))
         if not first.command:
             folders = _folders(gaps) if any(gap.folder for gap in gaps) else ()
             tools = tuple(dict.fromkeys(gap.tool for gap in gaps if gap.tool != JAVASCRIPT.tool))

@@ -1,5 +1,6 @@
 """Drops what no signature needs from a call, so that thousands of sessions fit in memory."""
 
+import re
 import sys
 
 from loopdiscovery.sources.sessions.session import Call, CallKind, Refuser
@@ -9,7 +10,12 @@ from loopdiscovery.sources.sessions.signatures.complaints import (
     complaints_in,
     says_no_such_file,
 )
-from loopdiscovery.sources.sessions.signatures.outputs import ends_of, shows_failed_check, telling_lines
+from loopdiscovery.sources.sessions.signatures.outputs import (
+    banned_programs,
+    ends_of,
+    shows_failed_check,
+    telling_lines,
+)
 from loopdiscovery.sources.sessions.signatures.skim import may_hide_status, only_looks, without_heredocs
 
 _KEPT_OF_A_REFUSAL = 400
@@ -24,6 +30,8 @@ def condense(call: Call) -> None:
     call.subject = sys.intern(call.subject)
     if not call.output:
         return
+    if call.kind is CallKind.SHELL and not call.refused_by and _is_a_guards_answer(call):
+        call.refused_by = Refuser.HOOK
     if call.kind is CallKind.SHELL and call.refused_by in (None, Refuser.SANDBOX):
         _keep_telling_part(call)
     elif call.refused_by or call.kind in (CallKind.SKILL, CallKind.SUBAGENT, CallKind.HOOK):
@@ -32,6 +40,14 @@ def condense(call: Call) -> None:
         is_absent = call.kind is CallKind.READ and says_no_such_file(call.output)
         call.complaints = (NO_SUCH_FILE,) if is_absent else ()
         call.output = ""
+
+
+def _is_a_guards_answer(call: Call) -> bool:
+    """A Hook may swap the command for one that prints its refusal. The host then records a success."""
+    if len(call.output) > _KEPT_OF_A_REFUSAL or "\n" in call.output.strip():
+        return False
+    starts = (rf"(?:^|[\n;&|(]) *{re.escape(name)} " for name in banned_programs(call.output))
+    return any(re.search(start, call.subject) for start in starts) and call.output.strip() not in call.subject
 
 
 def _keep_telling_part(call: Call) -> None:

@@ -26,6 +26,7 @@ _TITLES = {
 }
 _TASK_RUNNERS = ("npm", "pnpm", "yarn", "make", "just", "task", "mise")
 _READS_A_BUILD = re.compile(r"\b(?:join|resolve)\([^)\n]{0,80}(?<![\w-])dist\b")
+_TAKE_TEXT = ("grep", "egrep", "rg", "sed", "awk", "jq", "echo", "printf", "test", "[", "[[")
 _NOT_UNATTENDED = r"(?<![a-z])(?:watch|interactive|serve|--ui|--open)(?![\w=-])"
 
 
@@ -67,13 +68,19 @@ def _refuse_if_it_skips_a_step(leaf: Command, check: Check, survey: Survey) -> N
             raise NoDraftError(Reason("draft.unprepared", command=check.command, lack=lack))
 
 
+def _only_reads(leaf: Command) -> bool:
+    return leaf.tool in _TAKE_TEXT or (leaf.tool in ("bash", "sh", "zsh", "fish") and "-n" in leaf.args[:1])
+
+
 def new_check(written: str, survey: Survey) -> Check:
     """`written` is run from the root."""
     command, folder = located(runnable(written))
     leaves = survey.expander.expand(command, Context(path="", line=1, cwd=folder))
-    ships = any(leaf.activity is Activity.SHIP for leaf in leaves)
-    if ships or re.search(_NOT_UNATTENDED, " ".join(map(str, leaves))):
-        raise NoDraftError(Reason("draft.attended", command=command))
+    if any(leaf.activity is Activity.SHIP for leaf in leaves):
+        raise NoDraftError(Reason("draft.ships", command=command))
+    started = " ".join(str(leaf) for leaf in leaves if not _only_reads(leaf))
+    if word := re.search(_NOT_UNATTENDED, started):
+        raise NoDraftError(Reason("draft.attended", command=command, word=word[0]))
     if "origin/" in command:
         raise NoDraftError(Reason("draft.needs-branches", command=command))
     if any(leaf.tool in _TASK_RUNNERS and leaf.activity is Activity.UNKNOWN for leaf in leaves):

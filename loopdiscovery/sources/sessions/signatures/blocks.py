@@ -10,11 +10,12 @@ from loopdiscovery.model.words import AssetKind
 from loopdiscovery.sources.sessions.episode import AssetRef, Cause, SignalKind, Signature
 from loopdiscovery.sources.sessions.session import PROMPT_HOOK, CallKind, Refuser
 from loopdiscovery.sources.sessions.signatures.complaints import MASK
-from loopdiscovery.sources.sessions.signatures.outputs import errors_in
+from loopdiscovery.sources.sessions.signatures.outputs import banned_programs, errors_in
 from loopdiscovery.sources.sessions.signatures.remedies import detour
 from loopdiscovery.sources.sessions.signatures.sightings import Sighting, failure_signature
 from loopdiscovery.sources.sessions.signatures.skim import only_looks
 from loopdiscovery.sources.sessions.signatures.steps import Step
+from loopdiscovery.sources.sessions.signatures.templates import is_public_program
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary
 
 HOOK, DENY_RULE = "a Hook", "a deny rule"
@@ -38,7 +39,10 @@ def find_blocks(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]
             yield _block(step, f"the {step.git_hook} hook", AssetRef(kind=AssetKind.GATE, ref=step.git_hook), "")
         elif step.call.refused_by is Refuser.HOOK:
             handler = _HANDLER.search(step.call.output)
-            block = _block(step, HOOK, handler and _hook_of(handler[1], vocabulary), _target(step, vocabulary))
+            banned = _banned(step, vocabulary)
+            asset = handler and _hook_of(handler[1], vocabulary)
+            block = _block(step, HOOK, asset, banned or _target(step, vocabulary))
+            block = replace(block, cause=Cause.PERMISSION) if banned else block
             yield replace(block, worked_around=True) if _was_harmless(step, steps, vocabulary) else block
         elif step.call.refused_by is Refuser.DENY_RULE:
             yield _block(step, DENY_RULE, None, _target(step, vocabulary))
@@ -105,6 +109,12 @@ def _was_harmless(blocked: Step, steps: list[Step], vocabulary: Vocabulary) -> b
     program = blocked.invocations[0].words[0]
     retries = steps[blocked.number : blocked.number + _RETRIES]
     return any(step.ran and not step.failed and step.call.subject.startswith(f"{program} ") for step in retries)
+
+
+def _banned(step: Step, vocabulary: Vocabulary) -> str:
+    """The one of a call's commands whose program the refusal names."""
+    names = [name for name in banned_programs(step.call.output) if is_public_program(name, vocabulary)]
+    return next((each.command or each.program for each in step.invocations if each.program in names), "")
 
 
 def _target(step: Step, vocabulary: Vocabulary) -> str:

@@ -21,13 +21,14 @@ class Errand(NamedTuple):
 REVIEW_THREADS = Errand("review-threads", r"reviewThreads|pulls/\S{1,30}/(?:comments|reviews)\b(?!/)")
 FAILED_LOGS = Errand("failed-ci-logs", r"run view\b.{0,120} --log\b|actions/(?:jobs|runs)/\S{1,30}/logs")
 WORKTREE = Errand("new-worktree", r"\bworktree add\b")
-ERRANDS = {errand.name: errand for errand in (REVIEW_THREADS, FAILED_LOGS, WORKTREE)}
+WAIT_FOR_CI = Errand("wait-for-ci", r"\bgh run watch\b|\bpr checks\b.{0,60} --watch\b")
+ERRANDS = {errand.name: errand for errand in (REVIEW_THREADS, FAILED_LOGS, WORKTREE, WAIT_FOR_CI)}
 
 _CALLS_THAT_DIG = 3
 
 
 def find_errands(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sighting]:
-    found = list(_errands(steps))
+    found = [*_errands(steps), *_waits_for_ci(steps)]
     for_logs = [one for one in found if one.signature.procedure == FAILED_LOGS.name]
     # `gh run view --log-failed` is one command already. It is a procedure where that was not enough.
     has_dug = len(for_logs) >= _CALLS_THAT_DIG or any(one.command == "gh api" for one in for_logs)
@@ -46,6 +47,21 @@ def _errands(steps: list[Step]) -> Iterator[Sighting]:
                 yield from (_sighting(errand, step, run.command) for errand in asked)
             elif run.command == "git worktree" and re.search(WORKTREE.pattern, text):
                 yield from _worktree_set_up(step, steps[index : index + CALLS_AHEAD])
+
+
+def _waits_for_ci(steps: list[Step]) -> Iterator[Sighting]:
+    """A look at the runs is one command. It is a procedure where it follows a sleep, or finds a run to watch."""
+    for step, following in zip(steps, [*steps[1:], None], strict=False):
+        sleeps = any(each.program == "sleep" for each in step.invocations)
+        watching = next((one for one in (step, following) if one and _runs(one, "gh run watch")), None)
+        if watching and _runs(step, "gh run list"):
+            yield from (_sighting(WAIT_FOR_CI, step, "gh run list"), _sighting(WAIT_FOR_CI, watching, "gh run watch"))
+        elif sleeps:
+            yield from (_sighting(WAIT_FOR_CI, step, one) for one in ("gh run list", "gh run view") if _runs(step, one))
+
+
+def _runs(step: Step, command: str) -> bool:
+    return any(run.command == command for run in step.runs)
 
 
 def _worktree_set_up(added: Step, following: list[Step]) -> Iterator[Sighting]:

@@ -11,9 +11,10 @@ from loopdiscovery.sources.sessions.signatures.invocations import Invocation
 from loopdiscovery.sources.sessions.signatures.known_errors import UNQUOTED_WORD
 from loopdiscovery.sources.sessions.signatures.outputs import SeenError, errors_in, program_in_usage, shows_failed_check
 from loopdiscovery.sources.sessions.signatures.purposes import is_check, is_routine_step
-from loopdiscovery.sources.sessions.signatures.remedies import Remedy, WayOut, detour, remedy_for
+from loopdiscovery.sources.sessions.signatures.remedies import CALLS_AHEAD, Remedy, WayOut, detour, remedy_for
 from loopdiscovery.sources.sessions.signatures.sightings import Sighting, failure_signature
 from loopdiscovery.sources.sessions.signatures.steps import Step
+from loopdiscovery.sources.sessions.signatures.system_paths import full_path_of
 from loopdiscovery.sources.sessions.signatures.templates import is_known_program, task_name
 from loopdiscovery.sources.sessions.signatures.unlisted import find_unlisted
 from loopdiscovery.sources.sessions.signatures.vocabulary import Vocabulary, is_common
@@ -60,6 +61,9 @@ def _known_failures(steps: list[Step], vocabulary: Vocabulary) -> Iterator[Sight
                 elif not culprit.command and not _names(culprit, seen):
                     continue  # code written on the spot may import anything
             is_shown = len({_failed_command(each) for each in suspects}) == 1
+            is_lost = cause is Cause.MISSING_PROGRAM and (is_known_program(subject) or vocabulary.knows(subject))
+            if is_lost and (path := full_path_of(subject, steps[index + 1 : index + 1 + CALLS_AHEAD])):
+                remedy = Remedy(True, path)
             if cause is Cause.MISSING_MODULE and remedy.took_an_edit:
                 continue  # a test written before its module is ordinary work
             if (

@@ -29,6 +29,7 @@ _USAGE = re.compile(r"^[Uu]sage: ([\w-]+)", re.M)
 _NO_PART_OF_A_WORDING = {"error", "name", "line", "eval", "sh", "s", "w", "d"}
 _STANDS_ALONE = re.compile(r"un|no |invalid|illegal|missing|cannot|couldn|bad |script not|flag ")
 _VERDICT_CUES = ("reformatted", "style issues", "hook id", "husky", "npm err")
+_BANS = re.compile(r"(?:^|: )`?([a-z][\w/-]{1,40})`? (?:is |are )?(?:blocked|not allowed)(?=[.,:;!]|$)")
 _NEVER_RAN = "<tool_use_error>"
 
 
@@ -68,6 +69,12 @@ def never_ran(output: str) -> bool:
     return output.startswith(_NEVER_RAN)
 
 
+def banned_programs(output: str) -> list[str]:
+    """Those that a refusal forbids whatever their arguments, as in `guard: curl/wget blocked.`"""
+    ban = _BANS.search(output[:_LONGEST_LINE].partition("\n")[0])
+    return ban[1].split("/") if ban else []
+
+
 def errors_in(output: str) -> list[SeenError]:
     return [seen for line in output.split("\n") if line and (seen := _error_in(line))]
 
@@ -104,7 +111,12 @@ def lines_holding(output: str, cues: tuple[str, ...]) -> list[str]:
             starts.add(before)
         starts.add(lower.rfind("\n", 0, lower.find(cue)) + 1)
     lines = (output[start : start + _LONGEST_LINE].partition("\n")[0].strip() for start in sorted(starts))
-    return list(dict.fromkeys(map(without_task_name, lines)))
+    return list(dict.fromkeys(without_task_name(_without_frame(line)) for line in lines))
+
+
+def _without_frame(line: str) -> str:
+    """Some programs draw a box around an error. A row of a table has more bars than two."""
+    return line[1:-1].strip() if line[:1] == line[-1:] == "│" and line.count("│") == 2 else line
 
 
 def without_task_name(line: str) -> str:

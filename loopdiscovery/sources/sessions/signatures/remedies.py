@@ -41,6 +41,11 @@ class WayOut(NamedTuple):
     def replaces_the_command(self) -> bool:
         return bool(self.command) and not self.comes_first and not self.folder and not self.without
 
+    @property
+    def is_full_path(self) -> bool:
+        """The same program, from a folder that is not on PATH."""
+        return self.command.startswith("/") and " " not in self.command
+
 
 def remedy_for(failed: Step, culprit: Invocation, seen: SeenError, steps: list[Step], start: int) -> Remedy:
     scope = next((run.scope for run in failed.runs if run.invocation is culprit), REPOSITORY)

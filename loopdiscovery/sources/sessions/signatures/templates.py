@@ -104,7 +104,8 @@ def _with_subcommands(program: str, operands: Sequence[str], vocabulary: Vocabul
     """An operand may be a value, so it is kept only when it is an everyday verb, or a guide writes it in that place."""
     command = program
     for operand in operands[: 1 if program == "git" else _MOST_SUBCOMMANDS]:
-        is_documented = command == program and is_plain_name(operand) and vocabulary.says(f"{program} {operand}")
+        written = f"{program.rpartition(' ')[2].removeprefix('./') if '/' in program else program} {operand}"
+        is_documented = command == program and is_plain_name(operand) and vocabulary.says(written)
         if not (is_common(operand) or is_documented) or (command != program and vocabulary.snapshot.exists(operand)):
             break
         command += f" {operand}"
