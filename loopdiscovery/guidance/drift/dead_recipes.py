@@ -37,7 +37,7 @@ def _in_recipe(guides: Guides, page: Page, passage: Passage, task: Target) -> It
     body = () if task.runner == "npm" else takewhile(lambda line: line[:1].isspace(), lines[1:])
     recipe = "\n".join((*lines[:1], *body))
     for written in dict.fromkeys(_PLAIN_PATH.findall(recipe)):
-        path = join(task.cwd, written)
+        path = join(task.cwd, _without_wildcard(written))
         if not path or snapshot.exists(path) or not snapshot.is_dir(join(task.cwd, _top(written)) or ""):
             continue
         if recipe.count(written) > 1 or guides.locator.excuse_for(path):  # named twice, it is made or tested first
@@ -56,6 +56,11 @@ def _in_recipe(guides: Guides, page: Page, passage: Passage, task: Target) -> It
             return
 
 
+def _without_wildcard(written: str) -> str:
+    """To Go, `./api/...` is every package in `api`, and `./api/v...` every one whose name starts so."""
+    return written.partition("...")[0].rpartition("/")[0] if "..." in written else written
+
+
 def _top(written: str) -> str:
     return written.removeprefix("./").partition("/")[0]
 
@@ -66,4 +71,4 @@ def _needs(leaf: Command, path: str) -> bool:
         return False
     operands = [arg for before, arg in zip(("", *leaf.args), leaf.args, strict=False) if not before.startswith("-")]
     reads = leaf.activity.is_static or leaf.activity is Activity.TEST
-    return leaf.tool == path or (reads and any(join(leaf.cwd, arg) == path for arg in operands))
+    return leaf.tool == path or (reads and any(join(leaf.cwd, _without_wildcard(one)) == path for one in operands))
