@@ -228,3 +228,30 @@ def test_a_compiler_that_has_no_settings_where_the_guide_lies_means_some_package
     assert judge(before_commit("tsc --noEmit"), packages | ci("cd web && tsc")).verdict == "enforced"
     whole = packages | {"tsconfig.json": "{}"}
     assert judge(before_commit("tsc --noEmit"), whole | ci("cd web && tsc")).verdict == "partial"
+
+
+@pytest.mark.parametrize(
+    ("line", "step", "verdict"),
+    [
+        ("RUN --mount=type=cache,target=/x \\\n  make lint", "docker compose build", "unresolved"),
+        ("RUN ruff check .", "docker build .", "unresolved"),
+        ("RUN pip install ruff", "docker build .", "unenforced"),
+        ("RUN ruff check .", "docker pull pears", "unenforced"),
+    ],
+)
+def test_an_image_that_ci_builds_may_run_the_check(judge, line, step, verdict):
+    files = PYTHON | {"Makefile": "lint:\n\truff check\n", "docker/Dockerfile": f"FROM python\n{line}\n"}
+    assert judge(before_commit("ruff check"), files | ci(step)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("plugin", "verdict"), [("vite-plugin-eslint", "unresolved"), ("vite-plugin-svg", "unenforced")]
+)
+def test_a_bundler_may_load_the_linter(judge, plugin, verdict):
+    files = {"package.json": f'{{"devDependencies": {{"{plugin}": "1"}}}}', "pears.js": ""}
+    assert judge(before_commit("npx eslint ."), files | ci("npx vite build")).verdict == verdict
+
+
+@pytest.mark.parametrize(("step", "verdict"), [("npx tauri build", "unresolved"), ("npx vite build", "unenforced")])
+def test_a_packager_may_compile_the_crate(judge, step, verdict):
+    assert judge(before_commit("cargo check"), CRATE | ci(step)).verdict == verdict

@@ -15,9 +15,10 @@ from loopdiscovery.guidance.enforcing.hidden_runs import hidden_runs_of, is_gene
 from loopdiscovery.guidance.enforcing.hook_filters import hook_filters
 from loopdiscovery.guidance.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
+from loopdiscovery.guidance.enforcing.runs_on_the_way import runs_on_the_way
 from loopdiscovery.guidance.enforcing.strictness import flags_of, lacking_flags, muting_flags
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
-from loopdiscovery.guidance.enforcing.verdict import Shortfall
+from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Shortfall
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
@@ -75,6 +76,9 @@ def rule_on(wanted: ToolRun, statement: Statement | None, gate_runs: GateRuns) -
     if ruling.shortfall is Shortfall.NARROW_SCOPE and wanted.activity.is_static:
         # The Gate runs the tool in plain sight. A script with a job of its own only uses it for that job.
         hidden = [run for run in hidden if not run.check.source or is_general(run.check.name, wanted)]
+    if not hidden and ruling.shortfall in (*NEVER_STARTED, Shortfall.UNWIRED, Shortfall.NARROW_SCOPE):
+        seen = {run.leaf.cwd for run in ruling.runs if run.can_fail}  # those that run it say nothing of the rest
+        hidden = [run for run in runs_on_the_way(wanted, gate_runs) if run.leaf.cwd not in seen]
     if hidden:
         return Ruling(wanted, Enforcement.UNRESOLVED, tuple(hidden), Shortfall.UNKNOWN)
     return ruling
@@ -201,7 +205,8 @@ def _written(wanted: ToolRun, named: _Named, gate_runs: GateRuns) -> list[str]:
 
 
 def _nearest_miss(wanted: ToolRun, outcomes: Sequence[Outcome]) -> Ruling:
-    # A job that rewrites files on a schedule or by hand was never meant as a Gate.
+    # A job that rewrites files on a schedule or by hand was never meant as a Gate, nor was a release that is off.
+    outcomes = [one for one in outcomes if one.shortfall is not Shortfall.UNWIRED or not one.run.ships]
     misses = (outcome for shortfall in _NEAREST_FIRST for outcome in outcomes if outcome.shortfall is shortfall)
     if not (nearest := next(misses, None)):
         return Ruling(wanted, Enforcement.UNENFORCED, shortfall=Shortfall.NOT_RUN)

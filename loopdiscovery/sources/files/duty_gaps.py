@@ -115,6 +115,9 @@ def mending(gap: Proposal, part: Part) -> Proposal:
     loss = part.gate_leaf.swallowed if part.gate_leaf and shortfall is Shortfall.SWALLOWED else None
     if loss and loss.kind is LostBy.NO_FILES:
         kind = loss.kind.value
+    # A linter that does a formatter's work leaves it only the files that are not code.
+    is_a_leftover = shortfall is Shortfall.NARROW_SCOPE and part.activity is Activity.FORMAT
+    is_a_leftover &= part.gate_leaf is not None and part.gate_leaf.activity is Activity.LINT
     return replace(
         gap,
         title=Reason(f"gap.is-{kind}", gate=Reason("gap.git-hook" if is_hook else "gap.ci"), **facts),
@@ -122,7 +125,7 @@ def mending(gap: Proposal, part: Part) -> Proposal:
         proposed=Owner(AssetKind.GATE, place.path, place.line),
         fix=Reason("gap.use-twin" if has_twin else f"gap.fix-{kind}", **facts),
         done_if=Reason("gap.fails", what=caught(part), gate=basename(part.gate.path if part.gate else place.path)),
-        harm=Harm.UNRUN_CHECK if shortfall in _LESS_THAN_A_HOLE else Harm.HOLE,
+        harm=Harm.SLIGHT if is_a_leftover else Harm.UNRUN_CHECK if shortfall in _LESS_THAN_A_HOLE else Harm.HOLE,
     )
 
 

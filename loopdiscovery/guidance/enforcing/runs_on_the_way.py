@@ -1,0 +1,73 @@
+"""Steps that may run a check on the way to something else: an image's build, a bundler's or a linter's plugin."""
+
+import re
+
+from loopdiscovery.guidance.enforcing.covered_tools import covered_keys
+from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
+from loopdiscovery.guidance.enforcing.scope import share_a_tree
+from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, checks_of
+from loopdiscovery.repo.paths import basename, is_within, parent
+from loopdiscovery.tools import containers
+from loopdiscovery.tools.command import Context
+from loopdiscovery.tools.expander import Expander
+
+_BUILDS_AN_IMAGE = frozenset({"build", "bake", "--build"})
+_IMAGE_FILE = r"(?i)(?:^|[/.])(?:docker|container)file(?:[.-][\w.-]+)?$"
+_RUN_LINE = r"(?m)^RUN\s+(?:--\S+\s+(?:\\\s+)?)*((?:.*\\\r?\n)*.*)"
+_MOST_IMAGE_FILES = 20
+# For each check: the programs that can load it, and the packages by which they do.
+_AS_A_PLUGIN = {
+    "eslint": (
+        ("vite", "webpack", "react-scripts"),
+        r'"(?:vite-plugin-eslint\d?|eslint-webpack-plugin|react-scripts)"',
+    ),
+    "prettier": (("eslint", "react-scripts"), r'"eslint-plugin-prettier"'),
+}
+_COMPILES_RUST = ("tauri", "maturin", "napi", "wasm-pack", "trunk", "cross")
+
+
+def runs_on_the_way(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
+    if not wanted.is_catalogued or not wanted.activity.is_check:
+        return []
+    return _image_builds(wanted, gate_runs) or _plugin_hosts(wanted, gate_runs) or _rust_builds(wanted, gate_runs)
+
+
+def _image_builds(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
+    """Which file a step builds is not followed, so any that is about the check's folder counts."""
+    builds = gate_runs.once(_building_images)
+    return builds if builds and wanted.key in gate_runs.once(_run_in_images, wanted.leaf.cwd) else []
+
+
+def _building_images(gate_runs: GateRuns) -> list[Run]:
+    runs = (run for run in gate_runs.failing if run.leaf.tool in containers.PROGRAMS and not run.ships)
+    return [run for run in runs if not _BUILDS_AN_IMAGE.isdisjoint(run.leaf.args)]
+
+
+def _image_files(gate_runs: GateRuns) -> dict[str, str]:
+    snapshot = gate_runs.snapshot
+    paths = [path for path in snapshot.files if "erfile" in path and re.search(_IMAGE_FILE, path)]
+    return {path: snapshot.text(path) or "" for path in paths[:_MOST_IMAGE_FILES]}
+
+
+def _run_in_images(folder: str, gate_runs: GateRuns) -> set[str]:
+    snapshot, keys = gate_runs.snapshot, set()
+    for path, text in gate_runs.once(_image_files).items():
+        if is_within(parent(path), folder) or basename(folder) in text:
+            script = "\n".join(re.findall(_RUN_LINE, text))
+            leaves = Expander(snapshot).expand(script, Context(path=path, line=1, cwd=folder))
+            for check in (check for leaf in leaves if not leaf.swallowed for check in checks_of(leaf, snapshot)):
+                keys |= {check.key, *covered_keys(check, snapshot)}
+    return keys
+
+
+def _plugin_hosts(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
+    """Settings may come from another package of the workspace, so any manifest may name the plugin."""
+    hosts, sign = _AS_A_PLUGIN.get(wanted.key, ((), ""))
+    runs = [run for run in gate_runs.failing if run.leaf.tool in hosts and share_a_tree(wanted.leaf.cwd, run.leaf.cwd)]
+    manifests = (gate_runs.snapshot.text(path) or "" for path in gate_runs.snapshot.named("package.json"))
+    return runs if runs and any(re.search(sign, text) for text in manifests) else []
+
+
+def _rust_builds(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
+    runs = gate_runs.failing if wanted.key in ("cargo check", "cargo build") else ()
+    return [run for run in runs if run.leaf.tool in _COMPILES_RUST and not run.check.is_chore]
