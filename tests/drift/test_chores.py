@@ -110,3 +110,8 @@ def test_a_line_does_not_go_into_a_stub(with_commits, run, text, owner):
     workflow = "on: pull_request\njobs:\n  ci:\n    steps:\n      - run: ruff check .\n"
     repo = with_commits(commits, {".github/workflows/ci.yml": workflow, "CLAUDE.md": "Be brief.\n", "AGENTS.md": text})
     assert chores(repo)["chore lint"].proposed_owner.path == owner
+
+
+@pytest.mark.parametrize(("subject", "is_format"), [("style: ruff fix and fmt", False), ("style: ruff format", True)])
+def test_a_commit_that_also_mends_lint_is_not_one_that_a_formatter_prevents(with_commits, subject, is_format):
+    assert ("chore format" in chores(with_commits([("Add heat", "kiln.py"), (subject, "kiln.py")] * 5))) is is_format

@@ -56,6 +56,7 @@ _FOR_OWNER = {
     AssetKind.SKILL: "skill_outline",
     AssetKind.COMMAND: "skill_outline",
 }
+_MOST_STEPS = 6  # more belong in one task, which someone has to design
 _FROM_EPISODES = (AssetKind.RULE, AssetKind.SKILL, AssetKind.COMMAND)
 
 
@@ -80,6 +81,8 @@ def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
             new_check.schedule(patch, dossier, survey)
         elif owner.kind in _FOR_OWNER:
             import_module(f"{__package__}.{_FOR_OWNER[owner.kind]}").draft(patch, dossier, survey)
+    if len(set(patch.checks)) > _MOST_STEPS:
+        raise NoDraftError(Reason("draft.too-many-steps", count=len(set(patch.checks))))
     if not patch.changes():
         raise NoDraftError(Reason("draft.nothing-to-write"))
     return patch

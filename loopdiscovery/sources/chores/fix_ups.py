@@ -28,6 +28,11 @@ _SAYS = {
     Activity.LINT: re.compile(rf"^{_MENDS} {_WHICH}{_LINTER}\b|^{_WHICH}{_LINTER}(?: {_FAULTS})?$"),
 }
 _MENTIONS = {Activity.FORMAT: re.compile(rf"\b{_FORMATTING}\b"), Activity.LINT: re.compile(rf"\b{_LINTER}\b")}
+_AND = r"(?: (?:and|&|\+) |, ?|[/+])(?:\w+ )?"
+# A formatter would have prevented only half of such a commit.
+_MENDS_BOTH = re.compile(
+    rf"\b{_LINTER}(?: \w+)?(?<!format){_AND}{_FORMATTING}\b|\b{_FORMATTING}(?: \w+)?{_AND}{_LINTER}\b(?! format)"
+)
 # A commit that changes these changes the rules, and what it reformats was right before.
 _SETTINGS = re.compile(
     r"(?:^|/)(?:\.[^/]+|[^/]*(?:\.lock|-lock\.\w+|\.config\.\w+|\.toml)|biome\.jsonc?|Makefile)$|^\.git"
@@ -82,6 +87,7 @@ def _mends_style(commit: Commit) -> Activity | None:
     activity = next(says, None) or next(mentions, None)
     if not activity or kind in ("feat", "docs") or commit.added or commit.deleted:
         return None
+    activity = Activity.LINT if _MENDS_BOTH.search(words) else activity
     return None if not commit.changed or any(map(_SETTINGS.search, commit.changed)) else activity
 
 

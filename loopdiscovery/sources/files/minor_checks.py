@@ -10,12 +10,27 @@ from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, is_never_run
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Evidence
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.repo.paths import is_within
 from loopdiscovery.sources.files.guide_lines import lines_that_give
+from loopdiscovery.sources.files.tolerated_gaps import against_regenerating
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
+from loopdiscovery.tools.command import Context, LostBy
+from loopdiscovery.tools.names import activity_of, mentions
 
 _BESIDE_THE_PRODUCT = (
     r"(?i)(?:^|[/_.-])(?:docs?|documentation|(?:web)?site|www|landing|marketing|blog|scripts|tooling|bench\w*|e2e"
     r"|evals?|experiments?)(?:$|[/_.-])|^tools/"
+)
+_LEFT_TO_CHOICE = (
+    r"(?i)(?:\bnot|n\Wt) (?:\w+ly )?enforced?\b|\b(?:is|are) (?:\w+ )?(?:advisory|optional|non-blocking)\b"
+)
+_STILL_WANTED = r"(?i)\b(?:must|always|yet|before|so)\b"
+_FOR_CONTRIBUTORS = (
+    "CONTRIBUTING.md",
+    ".github/CONTRIBUTING.md",
+    "docs/CONTRIBUTING.md",
+    "DEVELOPMENT.md",
+    "README.md",
 )
 _MOST_OVERSIGHTS = 2
 _ENOUGH_TO_SHIP = 8
@@ -36,7 +51,13 @@ def why_minor(unrun: Unrun, survey: Survey) -> Reason | None:
         return Reason("unrun.few-files")
     if not is_never_run(first):
         return None
+    if run.activity is Activity.GENERATE and against_regenerating(run.leaf, survey):
+        return Reason("unrun.minor-tool")
+    if _is_said_to_be_optional(first, survey):
+        return Reason("unrun.said-to-be-optional")
     tasks = [one for check in unrun.checks for one in check.definitions if one.task]
+    if not tasks and _tasks_only_echo(first, survey):
+        return Reason("unrun.leftover")
     if run.activity is Activity.FORMAT and not (tasks and run.mode is Mode.CHECKS) and not _is_kept_up(unrun, survey):
         return Reason("unrun.only-formats")
     if not tasks and run.activity is Activity.TYPECHECK and not (is_bundled or named_at(unrun, survey)):
@@ -85,6 +106,24 @@ def _is_kept_up(unrun: Unrun, survey: Survey) -> bool:
     run = unrun.checks[0].run
     lints = (one for one in survey.enforcer.gate_runs.only_ci.failing if one.check.activity is Activity.LINT)
     return any(one.leaf.tool == run.leaf.tool for one in lints) and bool(named_at(unrun, survey))
+
+
+def _is_said_to_be_optional(check: DefinedCheck, survey: Survey) -> bool:
+    names = {check.run.leaf.tool, *(one.command for one in check.definitions if one.task)}
+    paths = {*_FOR_CONTRIBUTORS, *(guide.path for guide in survey.inventory.guides if guide.always_for)}
+    texts = (survey.snapshot.text(path) or "" for path in paths)
+    sentences = (one for text in texts if re.search(_LEFT_TO_CHOICE, text) for one in re.split(r"\n|[.;] ", text))
+    said = (one for one in sentences if re.search(_LEFT_TO_CHOICE, one) and not re.search(_STILL_WANTED, one))
+    return any(mentions(sentence, name) for sentence in said for name in names)
+
+
+def _tasks_only_echo(check: DefinedCheck, survey: Survey) -> bool:
+    """Most of the tasks that would run it are placeholders, so its settings are a leftover."""
+    tasks = (one for one in survey.expander.targets() if is_within(one.cwd, check.folder))
+    own = (one for one in tasks if activity_of(one.name) is check.run.activity)
+    runs = [survey.expander.expand(one.command, Context(path="", line=1, cwd=one.cwd)) for one in own]
+    echoes = sum(any(leaf.swallowed and leaf.swallowed.kind is LostBy.ONLY_ECHOES for leaf in run) for run in runs)
+    return 2 * echoes > len(runs)
 
 
 def _is_commented_out(check: DefinedCheck, survey: Survey) -> bool:

@@ -12,7 +12,7 @@ from loopdiscovery.guidance.enforcing.gate_runs import Run
 from loopdiscovery.guidance.enforcing.held_checks import checks_the_code
 from loopdiscovery.guidance.enforcing.scope import passes
 from loopdiscovery.guidance.survey import Survey
-from loopdiscovery.repo.paths import ancestors, is_within, join, parent
+from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import is_scanner
 from loopdiscovery.tools.command import Command, Context
@@ -87,11 +87,19 @@ def _suits(run: Run, gap: Gap) -> bool:
         return False
     if not is_testing and gap.language is PYTHON and not _has_a_project(gate):
         return False
-    if gate.callers and not is_testing:  # it serves other projects too
+    if not is_testing and (gate.callers or namesake_of(gate)):  # it serves other projects, or one tool
         return False
     if gap.language is JAVASCRIPT and run.leaf.cwd != gap.folder and any(map(_installs_a_part, gate.leaves)):
         return False
     return _checks_its_language(run, gap)
+
+
+def namesake_of(gate: Gate) -> str:
+    """The linter or the like for which its workflow is named, and so is there."""
+    name = words_of(basename(gate.path).partition(".")[0])
+    return next(
+        (leaf.use.key for leaf in gate.leaves if leaf.activity.is_static and name == words_of(leaf.use.key)), ""
+    )
 
 
 def _checks_its_language(run: Run, gap: Gap) -> bool:
@@ -139,6 +147,22 @@ def needs_more(gap: Gap, survey: Survey) -> bool:
             if any(path and is_within(file, path) for path in ignored for file in gap.files):
                 return True
     return False
+
+
+def comes_before_its_build(gap: Gap, survey: Survey) -> bool:
+    """The package's own test script builds first, and the step whose list leaves these out follows no build."""
+    if not (gap.run and gap.starter.script and gap.language is JAVASCRIPT):
+        return False
+    own = survey.expander.expand(gap.command, Context(path="", line=1, cwd=gap.starter.folder))
+    earlier = [leaf for step in gap.run.gate.steps if step.line <= gap.run.step.line for leaf in step.leaves]
+    return has_built(own) and not has_built(earlier)
+
+
+def has_built(leaves: Sequence[Command]) -> bool:
+    calls = (hop.text for leaf in leaves if not leaf.activity.is_chore for hop in leaf.chain[:-1])
+    return any(leaf.activity is Activity.BUILD and leaf.tool != "docker" for leaf in leaves) or any(
+        activity_of(call.rpartition(" ")[2]) is Activity.BUILD for call in calls
+    )
 
 
 def is_for_one_purpose(gap: Gap) -> bool:

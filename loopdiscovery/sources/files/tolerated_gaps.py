@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
+from loopdiscovery.assets.checks.main_tools import main_tools
 from loopdiscovery.guidance.duties.statement import Statement
 from loopdiscovery.guidance.enforcing.outputs import is_generated
 from loopdiscovery.guidance.enforcing.scope import files_at
@@ -15,7 +17,9 @@ from loopdiscovery.model.words import DutyType
 from loopdiscovery.repo.folder_names import VENDORED
 from loopdiscovery.tools.catalogue import TASK_RUNNERS
 from loopdiscovery.tools.catalogue.entry import Activity
+from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.names import suites_in
+from loopdiscovery.tools.own_code import OwnCode
 
 _KEPT_BY_RELEASES = r"(?i)(?:^|/)(?:change_?log|changes|history|_?version)(?:\.\w+)?$"
 _TO_BE_COPIED = r"(?:^|/)(?:templates?|examples?)/"
@@ -32,6 +36,14 @@ _WRITES_AN_ASSET = (
     r"(?i)(?:write|save|toFile|\bout(?:put|file|_?path)?\b|screenshot)[^\n]{0,120}"
     r"""\.(?:zip|t?gz|tar|png|jpe?g|webp|avif|gif|ico|icns|pdf|woff2?|[ot]tf|mp[34]|wav)["'`]"""
 )
+_CALLS_OUT = (
+    r"(?m)^\s*(?:import|from) (?:boto3|openai|anthropic|litellm|google\.genai|requests|httpx|aiohttp|urllib\.request)\b"
+    r"""|["'](?:openai|@anthropic-ai/sdk|@aws-sdk/client-[\w-]+|@octokit/\w+|axios|node-fetch)["']"""
+    r"|\bawait fetch\(|\bhttps?\.[gG]et\(|\b(?:curl|wget) .*https?://"
+)
+_WRITE_GO_MOCKS = ("mockgen", "mockery", "moq", "counterfeiter", "minimock")
+_OBLIGES = r"(?i)\b(?:must|always|required?|mandatory|before)\b"
+_HEADS_OCCASIONS = r"(?i)\b(?:when|if|after|trigger|chang|edit|touch|modif)"
 _ABOUT_THE_LOCK_FILE = r"(?i)lock|commit"
 _CODE = (".rs", ".go", ".py", ".java", ".kt", ".cs", ".swift", ".dart", ".rb", ".php")
 _FILES_READ = 6
@@ -121,7 +133,27 @@ def _to_gating(part: Part, statement: Statement, survey: Survey) -> Iterator[Rea
             yield Reason("tolerated.computed-folder", tool=part.key)
         if part.activity is Activity.GENERATE and re.search(_WRITES_AN_ASSET, _script_of(part, survey)):
             yield Reason("tolerated.writes-assets")
+        if part.activity is Activity.GENERATE and (why := against_regenerating(part.leaf, survey)):
+            yield why
+        if part.key not in main_tools() and _is_in_a_table_of_commands(statement, survey):
+            yield Reason("tolerated.table-of-commands")
         yield from _to_adding(part, statement, survey)
+
+
+def against_regenerating(leaf: Command, survey: Survey) -> Reason | None:
+    """Why CI would gain little, or fail at random, by running a generator and comparing what it writes."""
+    if leaf.use.key in _WRITE_GO_MOCKS:
+        return Reason("tolerated.compiled-mocks")
+    is_ours = leaf.opaque and survey.snapshot.is_file(leaf.tool)
+    calls_out = is_ours and re.search(_CALLS_OUT, OwnCode(survey.snapshot, leaf.tool).code)
+    return Reason("tolerated.calls-out") if calls_out else None
+
+
+def _is_in_a_table_of_commands(statement: Statement, survey: Survey) -> bool:
+    """It says how to do a thing. A table of what to run on which occasion gives orders."""
+    above = reversed((survey.snapshot.text(statement.path) or "").split("\n")[: statement.line])
+    rows = list(takewhile(lambda line: line.lstrip().startswith("|"), above))
+    return bool(rows) and not re.search(_HEADS_OCCASIONS, rows[-1]) and not re.search(_OBLIGES, rows[0] + rows[-1])
 
 
 def _script_of(part: Part, survey: Survey) -> str:

@@ -34,6 +34,7 @@ from loopdiscovery.sources.owners import as_named, home_for, new_gate_owner
 from loopdiscovery.tools.catalogue.entry import Activity
 
 _FEWEST_TESTS = 3  # for which alone a project would set up CI
+_FEWEST_CASES = 20  # in fewer files
 
 
 def collect(inquiry: Inquiry) -> Iterator[Observation]:
@@ -154,7 +155,8 @@ def _no_ci(group: list[Unrun], inquiry: Inquiry) -> Iterator[Observation]:
         proposal = _too_late(proposal, late, parts, suites)
     stated = (one for case in duties for one in case.proposal.evidence if one.role is Role.PRIMARY)
     proposal = replace(proposal, evidence=(*stated, *_evidence(group), *proposal.evidence))
-    if not parts and not late and sum(len(gap.files) for gap in suites) < _FEWEST_TESTS:
+    is_few = sum(len(gap.files) for gap in suites) < _FEWEST_TESTS and sum(gap.cases for gap in ready) < _FEWEST_CASES
+    if not parts and not late and is_few:
         proposal = replace(proposal, harm=Harm.SLIGHT)
     if lead:
         own = lead.proposal

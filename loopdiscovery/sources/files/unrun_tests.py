@@ -22,7 +22,13 @@ from loopdiscovery.model.records import replace
 from loopdiscovery.model.words import AssetKind, Confidence, EvidenceState, Recurrence, Role
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.sources.files.guide_lines import lines_that_give
-from loopdiscovery.sources.files.suite_homes import Home, home_of_step, is_for_one_purpose, needs_more
+from loopdiscovery.sources.files.suite_homes import (
+    Home,
+    comes_before_its_build,
+    home_of_step,
+    is_for_one_purpose,
+    needs_more,
+)
 from loopdiscovery.sources.inquiry import Inquiry
 from loopdiscovery.sources.observation import Case, Observation, about
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -210,6 +216,8 @@ def _fix(gaps: list[Gap], homes: list[Home], survey: Survey) -> Reason:
         later = [] if needy else [gap for gap in gaps if needs_more(gap, survey)]
         steps = steps_for([gap for gap in gaps if gap not in later]) or steps_for(gaps)
         return Reason("suite.fix-no-step", steps=steps, paths=gates, needy=needy, later=_folders(later))
+    if left.limit is Limit.OPERANDS and comes_before_its_build(first, survey):
+        return Reason("suite.fix-own-script", steps=steps_for(gaps))
     paths = tuple(dict.fromkeys(path for gap in gaps for path in gap.paths))
     if left.limit is Limit.BUILD_TAG:  # Go tests packages
         paths = tuple(dict.fromkeys(parent(path) or "." if path.endswith(".go") else path for path in paths))

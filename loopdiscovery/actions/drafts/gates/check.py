@@ -11,6 +11,8 @@ from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
+from loopdiscovery.repo.paths import under
+from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.plain_text import shorten
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command, Context
@@ -27,6 +29,8 @@ _TITLES = {
 _TASK_RUNNERS = ("npm", "pnpm", "yarn", "make", "just", "task", "mise")
 _READS_A_BUILD = re.compile(r"\b(?:join|resolve)\([^)\n]{0,80}(?<![\w-])dist\b")
 _TAKE_TEXT = ("grep", "egrep", "rg", "sed", "awk", "jq", "echo", "printf", "test", "[", "[[")
+_READ_ALL_SCRIPTS = ("eslint", "oxlint", "prettier", "biome")
+_BUNDLE = re.compile(r"(?:[.-](?:min|bundle)|(?:^|/)(?:bundle|dist/.*))\.[cm]?js$")
 _NOT_UNATTENDED = r"(?<![a-z])(?:watch|interactive|serve|--ui|--open)(?![\w=-])"
 
 
@@ -68,6 +72,17 @@ def _refuse_if_it_skips_a_step(leaf: Command, check: Check, survey: Survey) -> N
             raise NoDraftError(Reason("draft.unprepared", command=check.command, lack=lack))
 
 
+def _bundle_read_by(leaf: Command, snapshot: Snapshot) -> str:
+    """A committed one that the tool's settings do not ignore, where the `.` is ours and not a task's."""
+    if leaf.tool not in _READ_ALL_SCRIPTS or "." not in leaf.args or leaf.chain[1:]:
+        return ""
+    names = (name for name in snapshot.children(leaf.cwd) if leaf.tool in name)
+    settings = "\n".join(f"{name} {snapshot.text(under(leaf.cwd, name))}" for name in names)
+    said = set(re.findall(r"\w+", settings)) if re.search('(?i)ignore|"!', settings) else set()
+    bundles = (path for path in snapshot.files_under(leaf.cwd) if _BUNDLE.search(path))
+    return next((path for path in bundles if said.isdisjoint(re.findall(r"\w+", path[len(leaf.cwd) :])[:-1])), "")
+
+
 def _only_reads(leaf: Command) -> bool:
     return leaf.tool in _TAKE_TEXT or (leaf.tool in ("bash", "sh", "zsh", "fish") and "-n" in leaf.args[:1])
 
@@ -90,6 +105,8 @@ def new_check(written: str, survey: Survey) -> Check:
     scripts = (survey.snapshot.text(leaf.tool) or "" for leaf in leaves if leaf.opaque)
     if all(leaf.activity is not Activity.BUILD for leaf in leaves) and any(map(_READS_A_BUILD.search, scripts)):
         raise NoDraftError(Reason("draft.needs-a-build", command=command))
+    if bundle := next(filter(None, (_bundle_read_by(leaf, survey.snapshot) for leaf in leaves)), ""):
+        raise NoDraftError(Reason("draft.reads-a-bundle", command=command, path=bundle))
     label = shorten(command.partition(" && ")[0], 50)
     return Check(
         title=Reason("patch.step-run", command=label),

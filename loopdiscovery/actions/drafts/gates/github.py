@@ -8,11 +8,13 @@ from loopdiscovery.actions.drafts.editing.patch import Patch
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates import preparation, python_packages, runtimes, toolchains
 from loopdiscovery.actions.drafts.gates.check import Check
+from loopdiscovery.assets.checks.main_tools import main_tools
 from loopdiscovery.assets.gates.gate import Gate
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.sources.files.suite_homes import namesake_of
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -48,6 +50,9 @@ def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, sur
     """In the given job, unless another of its workflow has what the checks need and this one does not."""
     snapshot, folder = survey.snapshot, checks[0].folder
     needs = {need for check in checks for need in check.needs}
+    added = {leaf.use.key for check in checks for leaf in check.leaves}
+    if added and (tool := namesake_of(gate)) and tool not in (*main_tools(), *added):
+        raise NoDraftError(Reason("draft.job-has-a-purpose", path=gate.path, tool=tool))
     others = [
         other
         for other in survey.gates.gates

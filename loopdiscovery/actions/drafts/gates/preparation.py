@@ -10,10 +10,10 @@ from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import is_within, join, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.sources.files.suite_homes import has_built
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.folders import nearest_file
-from loopdiscovery.tools.names import activity_of
 from loopdiscovery.tools.node.packages import Package, members
 
 _COMPILERS = {"cargo": "cargo", "go": "go", "golangci-lint": "go", "staticcheck": "go"}
@@ -69,7 +69,7 @@ def _libraries(leaf: Command, survey: Survey) -> Reason | None:
 
 def _embedded(leaf: Command, before: Sequence[Command], snapshot: Snapshot) -> Reason | None:
     """Go does not compile a package that embeds a file which is not there."""
-    if _compiler(leaf) != "go" or _has_built(before):
+    if _compiler(leaf) != "go" or has_built(before):
         return None
     sources = [path for path in snapshot.files_under(leaf.cwd) if path.endswith(".go")]
     for path in sorted(sources, key=lambda path: path.count("/"))[:_MOST_SOURCES]:
@@ -82,7 +82,7 @@ def _embedded(leaf: Command, before: Sequence[Command], snapshot: Snapshot) -> R
 
 def _sibling(leaf: Command, before: Sequence[Command], snapshot: Snapshot) -> Reason | None:
     """A package of the workspace that is imported by what its build leaves. Turbo and Nx build those themselves."""
-    if _has_built(before) or any(re.search(r"\b(?:turbo|nx)\b", hop.text) for hop in leaf.chain):
+    if has_built(before) or any(re.search(r"\b(?:turbo|nx)\b", hop.text) for hop in leaf.chain):
         return None
     own = snapshot.json(nearest_file(snapshot, leaf.cwd, ["package.json"]) or "package.json")
     for package in members(snapshot, leaf.cwd):
@@ -116,10 +116,3 @@ def _addon(leaf: Command, before: Sequence[Command], snapshot: Snapshot) -> Reas
     recipe = under(home, "binding.gyp")
     is_lacking = snapshot.is_file(recipe) and PACKAGES not in provided_by(before, (), home, snapshot)
     return Reason("draft.lacks-build", path=recipe) if is_lacking else None
-
-
-def _has_built(leaves: Sequence[Command]) -> bool:
-    calls = (hop.text for leaf in leaves if not leaf.activity.is_chore for hop in leaf.chain[:-1])
-    return any(leaf.activity is Activity.BUILD and leaf.tool != "docker" for leaf in leaves) or any(
-        activity_of(call.rpartition(" ")[2]) is Activity.BUILD for call in calls
-    )

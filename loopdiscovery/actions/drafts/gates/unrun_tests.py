@@ -21,7 +21,13 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import parent
 from loopdiscovery.repo.snapshot import Snapshot
-from loopdiscovery.sources.files.suite_homes import can_run_as_it_is, home_of_step, is_for_one_purpose, needs_a_server
+from loopdiscovery.sources.files.suite_homes import (
+    can_run_as_it_is,
+    comes_before_its_build,
+    home_of_step,
+    is_for_one_purpose,
+    needs_a_server,
+)
 from loopdiscovery.sources.files.unrun_tests import main_part
 from loopdiscovery.tools.folders import nearest_file
 from loopdiscovery.tools.node import packages
@@ -61,6 +67,8 @@ def _add_operands(patch: Patch, gap: Gap, survey: Survey) -> None:
     assert gap.run is not None
     if is_for_one_purpose(gap):
         raise NoDraftError(Reason("suite.draft-list-has-a-purpose", place=gap.place))
+    if comes_before_its_build(gap, survey):
+        raise NoDraftError(Reason("suite.draft-before-the-build", command=gap.command, place=gap.place))
     _refuse_without_a_server(gap, survey)
     suite = next(suite for suite in survey.suites if gap in suite.gaps)
     if gap.left.last.endswith(".py") and len(gap.files) > max(suite.held, 2):

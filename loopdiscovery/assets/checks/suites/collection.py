@@ -24,6 +24,7 @@ class Limit(StrEnum):
 
     OPERANDS = "operands"  # the command lists other paths
     SETTING = "setting"  # the runner's settings list other paths
+    IMPORTS = "imports"  # a script runs the tests that it imports
     ONE_PACKAGE = "one-package"  # `go test` without `./...`
     ROOT_CRATE = "root-crate"  # `cargo test` without `--workspace`
     SELECTION = "selection"  # options pick other packages, targets or suites

@@ -1,6 +1,6 @@
 """From a command to its runner's answers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from loopdiscovery.assets.checks.suites.collection import (
     TAKES_NOTHING,
@@ -12,7 +12,9 @@ from loopdiscovery.assets.checks.suites.collection import (
     is_piped,
 )
 from loopdiscovery.assets.checks.suites.index import TestFiles, find_test_files
+from loopdiscovery.assets.checks.suites.languages import PYTHON
 from loopdiscovery.assets.checks.suites.registry import BY_PROGRAM
+from loopdiscovery.assets.checks.suites.runners.unittest import imported_by
 from loopdiscovery.assets.checks.suites.set_aside import is_a_test, is_set_aside
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
@@ -29,6 +31,9 @@ _READ_BY_RUNNERS = ("GOFLAGS", "PYTEST_ADDOPTS")
 
 def answers_for(leaf: Command, snapshot: Snapshot) -> tuple[TestFiles | None, list[Answer]]:
     """Nothing for a command that is no test runner's."""
+    python = find_test_files(snapshot).get(PYTHON) if leaf.tool.endswith(".py") and not leaf.args else None
+    if python and (listed := imported_by(leaf.tool, python)):
+        return python, listed
     words = (leaf.tool, *leaf.args)
     # A wrapper that is not in the catalogue, such as `appraisal rails-8 rake`, still shows what it starts.
     starts = words if leaf.activity is Activity.UNKNOWN and not leaf.opaque else words[:1]
@@ -48,7 +53,7 @@ def _answers(snapshot: Snapshot, run: Command) -> tuple[TestFiles | None, list[A
     if snapshot.is_dir(run.cwd):
         answers = [*runner.collect(replace(run, cwd=snapshot.resolve(run.cwd) or ""), tests)]
         if runner.tool in _FAIL_WITHOUT_TESTS and _takes_nothing(run, answers):
-            answers.append(Doubted(tests.under(run.cwd), TAKES_NOTHING))
+            answers.append(Doubted(_meant_by(run, tests), TAKES_NOTHING))
         return tests, [one if isinstance(one, Left) else one._replace(tool=one.tool or runner.tool) for one in answers]
     is_testing = any(runner.collect(replace(run, cwd=""), tests))
     return tests, [in_unknown_folder(tests, run.cwd)] if is_testing else []
@@ -58,6 +63,12 @@ def _takes_nothing(run: Command, answers: list[Answer]) -> bool:
     """Such a step would fail on every change, so it is more likely that it was misread."""
     is_empty = bool(answers) and not any(each.files for each in answers if not isinstance(each, Left))
     return is_empty and not any(arg.lower().replace("-", "").startswith("passwithnotests") for arg in run.args)
+
+
+def _meant_by(run: Command, tests: TestFiles) -> Sequence[str]:
+    """Its paths may start from another folder than it seems, as in a container."""
+    here, paths = tests.under(run.cwd), [f"/{arg.removeprefix('./')}" for arg in run.args if "/" in arg.strip("./")]
+    return [file for file in here if any(path in f"/{file}" for path in paths)] or here
 
 
 def in_unknown_folder(tests: TestFiles, cwd: str) -> Doubted:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 from loopdiscovery.assets.checks.suites.collection import TAKES_NOTHING, Answer, Doubted, Left, Limit, Taken
 from loopdiscovery.assets.checks.suites.collector import answers_for
 from loopdiscovery.assets.checks.suites.definitions import definition_of, runner_of, usual_runner
-from loopdiscovery.assets.checks.suites.hidden import hidden_runs
+from loopdiscovery.assets.checks.suites.hidden import hidden_runs, starter_among
 from loopdiscovery.assets.checks.suites.index import TestFiles, find_test_files
 from loopdiscovery.assets.checks.suites.languages import LANGUAGES, RUST
 from loopdiscovery.assets.checks.suites.registry import RUNNERS
@@ -32,7 +32,7 @@ from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.expander import Expander
-from loopdiscovery.tools.names import words_of
+from loopdiscovery.tools.names import suites_in, words_of
 
 _NO_STEP = Left(Limit.NO_STEP)
 _MOST_RUNS_IN_A_FOLDER = 20
@@ -159,6 +159,7 @@ class _Comparison:
         for path in filter(self._counts, paths):
             groups[tests.project_of(path), self._tool_of(path)].append(path)
         for (folder, tool), files in groups.items():
+            self._doubt_inputs(files)
             yield self._suite(folder, tool, files)
 
     def _look_for_hidden_runs(self) -> None:
@@ -168,6 +169,13 @@ class _Comparison:
             if run.leaf.tool not in self._tests:
                 for doubted in hidden_runs(run.step, run.leaf, self._tests):
                     self._doubt(run, doubted)
+
+    def _doubt_inputs(self, files: list[str]) -> None:
+        taken = [path for path in files if path in self._taken]
+        busy = set(map(parent, taken))
+        apart = [path for path in files if parent(path) not in busy and path not in self._doubts]
+        if apart and (starter := starter_among(taken, self._tests)):
+            self._doubt(self._taken[taken[0]][0], Doubted(apart, Reason("suite.started-by-a-test", path=starter)))
 
     def _counts(self, path: str) -> bool:
         """A name or a runner is trusted where nothing is to be reported, so that few files need be read."""
@@ -252,6 +260,14 @@ class _Comparison:
         run, left = self._cause(path, suite.folder)
         if left is _NO_STEP and (own := next((run for run in suite.runs if id(run) in self._runners), None)):
             run, left = own, Left(Limit.PATTERN)
+        # The settings of an end-to-end run exclude the unit tests because those have a script of their own.
+        if (
+            starter.script
+            and left.limit is Limit.EXCLUDED
+            and left.place
+            and suites_in(left.place.path) - suites_in(path)
+        ):
+            left = _NO_STEP
         by_hand = self._on_purpose(path, suite.tool, left) or own_reason
         if starter.script and left.limit in _OF_ANOTHER_RUN:
             left = _NO_STEP

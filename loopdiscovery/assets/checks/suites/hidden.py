@@ -65,6 +65,11 @@ _ABOUT_TESTS = [(verb,) for verb in ("check", "validate", "lint", "verify", "gen
 _NO_SUBJECT = word_set("test tests run runner ci all unit script scripts src spec js ts mjs py sh index main lib")
 _ACTION_FILES = ("action.yml", "action.yaml")
 _MAX_CONTAINER_FILES = 60
+_STARTS_A_RUNNER = re.compile(
+    rb"\b(?:(?:start|create|run)(?:Vitest|Jest)|runCLI|new Mocha)\("
+    rb"|\b(?:exec|spawn)\w*\([^)\n]{0,40}[ '\"`](?:vitest|jest|mocha)[ '\"`]"
+)
+_MOST_TESTS_READ = 60
 
 
 def hidden_runs(step: Step, leaf: Command, tests: TestFiles) -> Iterator[Doubted]:
@@ -72,6 +77,8 @@ def hidden_runs(step: Step, leaf: Command, tests: TestFiles) -> Iterator[Doubted
     snapshot, cwd = tests.snapshot, leaf.cwd
     here = tests.under(cwd) if snapshot.is_dir(cwd) else in_unknown_folder(tests, cwd).files
     found: Iterable[Sequence[str]] = ()
+    if "--merge-reports" in leaf.args:  # it only reads what other runs left
+        return
     if leaf.activity is Activity.TEST and not leaf.opaque:
         if tests.language is JAVASCRIPT and ".ts" in leaf.use.entry.suffixes.replace("javascript", ".ts"):
             yield Doubted(_akin(here, leaf.tool), Reason("suite.runner-not-followed", tool=leaf.use.key), leaf.use.key)
@@ -95,6 +102,16 @@ def named_by_own_runner(leaf: Command, tests: TestFiles) -> list[str]:
     named = re.findall(r"(?<![\w.-])[\w.-]+(?:/[\w.-]+)+", _own_code(tests.snapshot, leaf.tool).code)
     paths = {under(leaf.cwd, name.removeprefix("./")) for name in named}
     return [path for path in tests.under(leaf.cwd) if path in paths or parent(path) in paths]
+
+
+def starter_among(run_by_ci: Sequence[str], tests: TestFiles) -> str:
+    """A test, or a helper beside it, that starts a runner. The other tests of its project may be its input."""
+    some = run_by_ci[:_MOST_TESTS_READ] if tests.language is JAVASCRIPT else ()
+    beside = (
+        under(folder, name) for folder in sorted(set(map(parent, some))) for name in tests.snapshot.children(folder)
+    )
+    helpers = (path for path in beside if basename(path).startswith(("util", "helper")))
+    return next((p for p in (*some, *helpers) if _STARTS_A_RUNNER.search(tests.snapshot.read_bytes(p) or b"")), "")
 
 
 def _code(leaf: Command) -> str:
@@ -138,6 +155,8 @@ def _text_may_run(step: Step, leaf: Command, tests: TestFiles) -> bool:
             return True
     if snapshot.is_file(leaf.tool):
         text = snapshot.text(leaf.tool) or ""
+    elif _code(leaf) == "inline-code" and leaf.args[:1] in (("-c",), ("-e",)) and "$" not in str(leaf):
+        text = str(leaf)  # the step's other commands speak for themselves
     elif hop.path == step.path:
         text = "\n".join((snapshot.text(step.path) or "").split("\n")[step.line - 1 : step.end_line])
     elif own := _step_of_action(snapshot, hop.place):
@@ -214,6 +233,9 @@ def _by_own_program(leaf: Command, here: Sequence[str], tests: TestFiles) -> Ite
         is_tied = finds_tests or _starts(f"{name}\n{code.code}", tests.language)  # `pnpm.py test` wraps pnpm
     else:
         is_tied = code.starts_processes and _starts(_near_processes(code.code), tests.language)
+    is_tied = is_tied or (
+        tests.language is PYTHON and bool(re.search(r"unittest\.(?:main|\w*TestLoader)\b", code.code))
+    )
     if is_tied or _starts(" ".join(leaf.args), tests.language):
         home = tests.project_of(leaf.tool)
         is_a_packages_own = len(home) > len(leaf.cwd) and basename(home) not in ("scripts", "tools")

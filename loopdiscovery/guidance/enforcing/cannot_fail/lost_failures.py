@@ -17,6 +17,7 @@ from loopdiscovery.tools.command import Command, LostBy, Swallow
 from loopdiscovery.tools.names import activity_of
 
 _REPORT_FORMAT = re.compile(r"(?i)sarif|json|junit|checkstyle|\bxml\b|html|--statistics|--exit-zero|--list|--collect")
+_GIVES_A_REASON = re.compile(r"(?i)\b(?:need(?:ed)?|required|necessary|applicable|nothing to|(?:handled|covered) by)\b")
 _SETTINGS = ("continue-on-error", "allow_failure", "soft_fail")
 _READS_RESULTS = frozenset({"grep", "diff", "cmp", "test", "[", "[[", "jq", "awk"})
 _NOBODY_CHOOSES = (LostBy.NOTHING_STAGED, LostBy.NO_FILES)
@@ -62,7 +63,7 @@ def _placeholder(run: Run, loss: Swallow, gate_runs: GateRuns) -> Iterator[Suspe
     if not activity.is_static or not run.is_ci:
         return
     others = (each for each in gate_runs.failing if each.is_ci and each.check.activity is activity)
-    veto = sign_of_purpose(run, "")
+    veto = Reason("withheld.echoes-a-reason") if _GIVES_A_REASON.search(loss.hop.text) else sign_of_purpose(run, "")
     if not veto and any(_looks_at(each, run.leaf.cwd, gate_runs) for each in others):
         veto = ANOTHER_RUN
     step = Place(short_path(run.step.path), run.step.line)

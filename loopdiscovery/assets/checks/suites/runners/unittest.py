@@ -1,11 +1,13 @@
 """Python's unittest, and Django's runner on top of it: dotted names, or discovery, which enters only packages."""
 
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from loopdiscovery.assets.checks.suites.collection import Answer, Left, Limit, Taken, computed
 from loopdiscovery.assets.checks.suites.index import TestFiles
-from loopdiscovery.repo.paths import ancestors, basename, parent
+from loopdiscovery.model.places import Place
+from loopdiscovery.repo.paths import ancestors, basename, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.folders import is_known, located
@@ -30,6 +32,20 @@ def collect(run: Command, tests: TestFiles) -> Iterator[Answer]:
     for name in names or ["."]:
         yield _discovered(run, name, pattern, tests)
     yield Left(Limit.SELECTION, run.cwd)
+
+
+def imported_by(script: str, tests: TestFiles) -> list[Answer]:
+    """A script that only imports test classes and calls `unittest.main()` runs those, and no others."""
+    text = tests.snapshot.text(script) or ""
+    if "unittest.main()" not in text or re.search(r"(?m)^\s*(?:def|class|for) ", text):
+        return []
+    modules = re.findall(r"(?m)^\s*from ([\w.]+) import", text)
+    paths = [under(parent(script), module.replace(".", "/")) for module in modules]
+    files = [f"{path}.py" for path in paths if f"{path}.py" in tests]
+    if not files or any(map(tests.snapshot.is_dir, paths)):  # a package may import more
+        return []
+    place = Place(script, text.count("\n", 0, text.rfind("\nfrom ") + 1) + 1)
+    return [Taken(files, "unittest"), Left(Limit.IMPORTS, parent(script), place=place)]
 
 
 def _discovered(run: Command, name: str, pattern: str, tests: TestFiles) -> Answer:
