@@ -82,7 +82,7 @@ def test_a_repository_without_ci_gets_one_handoff_under_its_first_duty(make_repo
     repo = make_repo(RUFF | tests | {"AGENTS.md": rules} | ci("codespell"))
     found = loopdiscovery.discover(repo)
     (handoff,) = found.handoffs
-    assert (handoff.title, handoff.id) == ("No CI checks the code", found.duties[0].loop)
+    assert (handoff.title, handoff.id) == ("No CI tests or lints the code", found.duties[0].loop)
     patch = loopdiscovery.explain(1, repo).draft.patch
     assert all(f"run: {command}\n" in patch for command in ("ruff check .", "mypy orchard", "pytest"))
 

@@ -54,7 +54,7 @@ def test_a_job_that_only_mends_is_no_ci_and_deleted_ci_is_not_asked_for(make_rep
     )
     repo.git("rm", "-q", CI)
     repo.commit()
-    assert [one.title for one in loopdiscovery.discover(repo).handoffs] == ["No CI checks the code"]
+    assert [one.title for one in loopdiscovery.discover(repo).handoffs] == ["No CI tests or lints the code"]
     assert len(loopdiscovery.discover(repo, include="history").handoffs) == found
 
 
