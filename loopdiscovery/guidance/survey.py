@@ -60,7 +60,9 @@ class Survey(AssetSurvey):
 
     @cached_property
     def drifts(self) -> list[Drift]:
-        guides = Guides(self.snapshot, self.expander, self.inventory, self.reach, self.removals, self.history)
+        guides = Guides(
+            self.snapshot, self.expander, self.gates, self.inventory, self.reach, self.removals, self.history
+        )
         drifts = find_drift(guides)
         self._keep(guides.withheld)
         return drifts

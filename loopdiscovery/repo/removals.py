@@ -19,6 +19,7 @@ _FILES_OF_A_FOLDER = 9  # those that are followed, to tell where it went
 _MOST_HOPS = 8
 _FEWEST_TURNS = 5
 _LEAST_SHARED = 0.5
+_SHARE_OF_A_PIECE = 0.25  # of a file that was split
 
 
 class Change(Struct, frozen=True, eq=False):
@@ -105,8 +106,21 @@ class Removals:
             return self._text(name) if name else text_if_any(self._snapshot.read_bytes(new))
 
         renamed = likest_file(path, self._text(content), change.added, text_of)
+        if renamed and not self._is_sole_heir(path, renamed, change, text_of):
+            return None
         namesakes = self._snapshot.named(basename(path))
         return renamed or (likest_file(path, self._text(content), namesakes, text_of) if len(namesakes) == 1 else None)
+
+    def _is_sole_heir(self, old: str, new: str, change: Change, text_of: Callable[[str], str]) -> bool:
+        """Under another name, it must not be one piece of several, nor more like a sibling that went at that time."""
+        if basename(new) == basename(old) or is_within(new, posixpath.splitext(old)[0]):
+            return True
+        had, has = _lines(self._text(change.deleted[old])), _lines(text_of(new))
+        siblings = _by_likeness_of_name(new, change.deleted)[:_MOST_COMPARED]
+        if any(_likeness(_lines(self._text(change.deleted[one])), has) > _likeness(had, has) for one in siblings):
+            return False
+        pieces = _by_likeness_of_name(old, change.added)[:_MOST_COMPARED]
+        return all(len((had - has) & _lines(text_of(one))) < _SHARE_OF_A_PIECE * len(had) for one in pieces)
 
     def _folder_moved_to(self, folder: str, change: Change) -> str | None:
         """Git records no rename of a folder. One has gone where most of its files went, if none went elsewhere."""
@@ -165,17 +179,19 @@ def removals_since(base: Snapshot, head: Snapshot) -> Removals:
 
 
 def likest_file(old: str, text: str, candidates: Iterable[str], text_of: Callable[[str], str]) -> str | None:
-    """The file that has half its lines or more in common with the old one."""
+    """Of the files that have half their lines or more in common with the old one, its namesake, or else the likest."""
     wanted = _lines(text)
-
-    def shared(new: str) -> float:
-        lines = _lines(text_of(new))
-        return len(wanted & lines) / max(len(wanted), len(lines))
-
-    for new in _by_likeness_of_name(old, candidates)[:_MOST_COMPARED] if wanted else ():
-        if shared(new) >= _LEAST_SHARED:
-            return new
+    compared = _by_likeness_of_name(old, candidates)[:_MOST_COMPARED] if wanted else []
+    namesakes = [new for new in compared if basename(new) == basename(old)]
+    for group in (namesakes, compared):
+        shares = {new: _likeness(wanted, _lines(text_of(new))) for new in group}
+        if shares and max(shares.values()) >= _LEAST_SHARED:
+            return max(shares, key=shares.__getitem__)
     return None
+
+
+def _likeness(one: set[str], other: set[str]) -> float:
+    return len(one & other) / max(len(one), len(other), 1)
 
 
 def _lines(text: str) -> set[str]:

@@ -111,7 +111,7 @@ def _redraw(document: Document, number: int, old: str, new: str) -> None:
 
 
 def _drop_entry(patch: Patch, document: Document, number: int, drift: Drift, survey: Survey) -> None:
-    """A line of a list or table that only describes a file, when history shows that nothing took its place."""
+    """A line of a list or table that only describes a file, when history shows it deleted, with no heir."""
     finding = drift.finding
     target = re.escape(finding.target)
     subject = rf"\**(?:`{target}`|\[[^][]{{1,100}}\]\({target}\))\**"

@@ -80,7 +80,7 @@ class Citation(Struct, frozen=True):
     @property
     def is_naming_scheme(self) -> bool:
         """`notes/<date>.md` tells where to put a file, and its folder may come with the first one."""
-        return re.search(r"[<{\[$]", self.written.partition(self.path)[2]) is not None
+        return re.search(r"[<{\[$…]|\.\.\.", self.written.partition(self.path)[2]) is not None
 
     @property
     def is_bare_name(self) -> bool:
@@ -124,7 +124,8 @@ def citations_in(passages: Iterable[Passage]) -> Iterator[Citation]:
         is_command = " " in text or passage.form is Form.SHELL
         for word in re.finditer(r"\S+", text):
             written = word[0].strip("\"';,")
-            if ("/" in written or not is_command) and (fixed := _fixed_part(written)):
+            is_a_script = word.start() > 0 and suffix_of(written) and _is_run(written, text[: word.start()], passage)
+            if ("/" in written or not is_command or is_a_script) and (fixed := _fixed_part(written)):
                 is_run = (is_command or written.startswith("./")) and _is_run(fixed, text[: word.start()], passage)
                 is_folder = fixed.endswith("/")
                 is_output = is_command and bool(_MAKES.search(text, 0, word.start()))

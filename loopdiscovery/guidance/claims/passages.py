@@ -14,6 +14,7 @@ from loopdiscovery.syntax.blocks import Block, BlockKind
 from loopdiscovery.syntax.markdown import Markdown
 
 _PROSE_PATH = re.compile(r"(?<![^\s(*])(?:[\w.-]++/)++(?:[\w.-]*\w)?(?![^\s,.;:)*])")
+_BOLD_FILE = re.compile(r"(?<=\*\*)[a-z][\w-]*+(?:\.[a-z]++)++(?=\*\*)")
 _CODE = re.compile(r"`[^`]*+`")
 _PLAIN_TEXT = ("text", "txt", "plaintext", "tree")
 
@@ -103,9 +104,9 @@ def _in_prose(block: Block) -> Iterator[Passage]:
         found = block.text.find(f"`{code.text}`", position)
         position = position if found < 0 else found + 1
         yield Passage(code.text, code.line, Form.CODE, block, position)
-    if "/" in block.text:
+    for pattern in (pattern for cue, pattern in (("/", _PROSE_PATH), ("**", _BOLD_FILE)) if cue in block.text):
         prose = _CODE.sub(lambda code: "`" * len(code[0]), block.text)
         line, position = block.text_line, 0
-        for match in _PROSE_PATH.finditer(prose):
+        for match in pattern.finditer(prose):
             line, position = line + block.text.count("\n", position, match.start()), match.start()
             yield Passage(match[0], line, Form.PROSE, block, position)

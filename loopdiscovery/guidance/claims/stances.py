@@ -14,6 +14,7 @@ from loopdiscovery.guidance.claims.negation import NOT, negated_words
 from loopdiscovery.guidance.claims.passages import Passage
 from loopdiscovery.guidance.claims.phrases import Phrases
 from loopdiscovery.model.places import Place
+from loopdiscovery.syntax.blocks import Block, BlockKind
 
 _NOUN = (
     r"(?:(?:file|folder|dir|module|script|package|path|target|task|recipe|command|function|helper|method|workflow"
@@ -129,6 +130,7 @@ _ABOVE = {
         (?:e\.g\.|such as|like(?: this)?|for instance)\W*$
     """): Stance.EXAMPLE,
 }
+_OPENS_A_SAMPLE = Phrases(r"(?:(?:this|following)(?: \w+)? (?:format|template)|like this|example(?: output)?)\W*$")
 _MADE_BELOW = Phrases(
     rf"(?:{_WRITES}|generate[sd]?|scaffolds?)(?: <word>){{0,5}}\W*$|^\W*new {_NOUN}|{_NOUN} to (?:create|add)"
 )
@@ -154,7 +156,17 @@ def path_claim(doc: str, citation: Citation, *, knows_layout: bool) -> Claim:
         own = Stance.CREATES
     if not own and any(map(_MADE_BELOW.search, passage.lead_ins[:1])):
         return Claim(place, citation.written, Stance.CREATES, is_inherited=True)
+    if not own and any(map(_opens_a_sample, passage.block.headings)):
+        return Claim(place, citation.written, Stance.EXAMPLE, is_inherited=True)
     return _claim(place, citation.written, own, passage)
+
+
+def _opens_a_sample(heading: Block) -> bool:
+    """A colon leads into a heading only when the heading is part of what is shown."""
+    above = heading.previous
+    if not above or above.kind is not BlockKind.PARAGRAPH or not above.text.rstrip("* ").endswith(":"):
+        return False
+    return _OPENS_A_SAMPLE.search(above.text[-80:].lower()) is not None
 
 
 def task_claim(doc: str, passage: Passage) -> Claim:

@@ -16,6 +16,8 @@ _NAME = re.compile(
 _SWITCHES_NODE = re.compile(r"\b(?:nvm|fnm) (?:install|use)$")
 # After a whole number, a plain word makes it a count: "next 3 steps".
 _COUNTS = re.compile(r" (?!(?:with|and|or|for|is|as|via|in|on)\b)[a-z]")
+# In brackets, any word may: "Redis (2 GB)".
+_ENDS_A_VERSION = re.compile(r"[+.),;]| (?:with|and|or|via|LTS)\b")
 _OR_LATER = re.compile(r"\+| (?:or|and) (?:later|newer|higher|above)")
 _LONGEST_NAME = 60
 _ALIASES = {
@@ -72,7 +74,7 @@ class Stated(NamedTuple):
 
 def without_marks(version: str) -> str:
     """`Vitest**: 3.2` and `Vitest | 3.2` both read `Vitest 3.2`."""
-    return " ".join(re.sub(r"[`*:|]", "", version).split())
+    return " ".join(re.sub(r"[`*:|(]", "", version).split())
 
 
 def versions_in(markdown: Markdown) -> Iterator[Stated]:
@@ -99,6 +101,8 @@ def _stated(block: Block, number: re.Match[str]) -> Stated | None:
         start = switch.start()
     elif block.kind is not BlockKind.FENCE and (name := _NAME.search(text, *window)):
         if number[0].strip().isdecimal() and _COUNTS.match(text, number.end()):
+            return None
+        if number[0] == f" ({number[1]}" and not _ENDS_A_VERSION.match(text, number.end()):
             return None
         word = name[2].lower()
         spellings = (

@@ -44,7 +44,7 @@ def _in_recipe(guides: Guides, page: Page, passage: Passage, task: Target) -> It
             continue
         leaves = guides.expander.expand(task.command, Context(path=page.path, line=passage.line, cwd=task.cwd))
         leaf = next((leaf for leaf in leaves if _needs(leaf, path) and leaf.chain[-1].path == task.path), None)
-        if leaf and guides.holds(task_claim(page.path, passage)):
+        if leaf and not _passes_in_ci(guides, leaf) and guides.holds(task_claim(page.path, passage)):
             message = Reason("drift.dead-recipe", command=passage.text, place=leaf.chain[-1].place, path=written)
             yield Drift(
                 finding=new_finding(FindingRule.STALE_PATH, page.path, passage.line, passage.text, message),
@@ -54,6 +54,16 @@ def _in_recipe(guides: Guides, page: Page, passage: Passage, task: Target) -> It
                 mend_at=Place(task.path, leaf.chain[-1].line),
             )
             return
+
+
+def _passes_in_ci(guides: Guides, leaf: Command) -> bool:
+    """A line that every change must get past works, whatever its text suggests."""
+    gates = (one for one in guides.gates.gates if one.wired and one.on_change and not (one.is_git_hook or one.filters))
+    return any(
+        run.chain[-1:] == leaf.chain[-1:] and not (run.swallowed or run.is_conditional)
+        for gate in gates
+        for run in gate.leaves
+    )
 
 
 def _without_wildcard(written: str) -> str:

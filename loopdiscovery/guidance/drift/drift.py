@@ -32,11 +32,12 @@ class Drift(Struct, frozen=True, kw_only=True):
     is_trivial: bool = False  # an agent gets where it was going all the same
     is_doubtful: bool = False  # neither history, nor a new home, nor its neighbours show that it should be there
     is_in_passing: bool = False  # one name among real ones, or in a comment: alone it sends nobody anywhere
-    is_marginal: bool = False  # a cut that takes few lines, or hits only a lesser one of many hosts
+    is_library: bool = False  # a dependency that the project has dropped
+    is_marginal: bool = False  # a cut of few lines or for a lesser one of many hosts; a library one release behind
     is_unsupported: bool = False  # trivial only because no fact shows that it ever was there
     fails_when_obeyed: bool = False
     is_certain: bool = False  # its suggestion is shown by the repository, and may be applied; others are guesses
-    has_ended: bool = False  # history shows that it was deleted, and that nothing took its place
+    has_ended: bool = False  # history shows that it was deleted, and no file that could be its heir
     mend_at: Place | None = None  # where the fault is, when the guide only leads to it
     harm: Reason | None = None  # for a contradiction, what comes of following the text
     unloaded: str = ""  # the guide that a mistyped import was to load

@@ -25,6 +25,7 @@ _MOST_MANIFESTS = 6  # the nearest to the root
 _MOST_MOMENTS = 6  # at which a guide was edited; each costs a read from Git for each manifest
 _MOST_MENTIONS = 5
 _SHORTEST_NAME = 4
+_INSTALLS_A_PROGRAM = r"(?:(?:cargo|pipx|brew|apt|apt-get|uv tool) b?install| -g| --global|global add)(?: -[\w-]++)*+ "
 _IS_USED = (r"""["'=:]|\b(?:import|from|use|npx|dlx|bunx|uvx|run|exec|install|-m) """, r"""["'/@:.\s]""")
 
 
@@ -56,6 +57,8 @@ def _drifts(guides: Guides, history: History, page: Page, name: str, manifest: s
     mentions = list(_mentions(guides, page, name))[:_MOST_MENTIONS]
     if not mentions or not guides.code.is_whole or guides.code.has_match(name, *_IS_USED):
         return
+    if re.search(rf"{_INSTALLS_A_PROGRAM}{re.escape(name)}(?![\w-])", guides.snapshot.text(page.path) or ""):
+        return  # it needs no manifest
     for one in mentions:
         written = history.introduced(page.path, one.line)
         was_true = written and name in _dependencies(basename(manifest), history.text_at(manifest, written.at))
@@ -65,6 +68,7 @@ def _drifts(guides: Guides, history: History, page: Page, name: str, manifest: s
                 finding=new_finding(FindingRule.CONTRADICTION, page.path, one.line, one.text, message),
                 exposure=page.exposure,
                 cause=f"library {name}",
+                is_library=True,
                 fails_when_obeyed=True,
                 harm=Reason("drift.not-installed"),
             )

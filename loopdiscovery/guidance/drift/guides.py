@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cache, cached_property
 
 from loopdiscovery.assets.docgraph.reach import Reach
+from loopdiscovery.assets.gates.gate import Gates
 from loopdiscovery.assets.inventory.records import Inventory
 from loopdiscovery.assets.references.docs import is_specimen
 from loopdiscovery.guidance.claims.claim import Claim, Stance
@@ -25,6 +26,7 @@ class Guides:
         self,
         snapshot: Snapshot,
         expander: Expander,
+        gates: Gates,
         inventory: Inventory,
         reach: Reach,
         removals: Removals | None,
@@ -32,6 +34,7 @@ class Guides:
     ) -> None:
         self.snapshot = snapshot
         self.expander = expander
+        self.gates = gates
         self.inventory = inventory
         self.removals = removals
         self.history = history

@@ -13,9 +13,19 @@ from loopdiscovery.guidance.drift.workspace_filters import crate_names, package_
 from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
+from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.syntax.blocks import Block
 
 _NAME = re.compile(r"(?:@[a-z][\w-]*+/[a-z]\w*+|[a-z]\w*+-\w++)(?:-\w++)*+")
+_GRADLE_BUILDS = ("build.gradle", "build.gradle.kts")
+_MANIFESTS = (
+    "Cargo.toml",
+    "package.json",
+    *_GRADLE_BUILDS,
+    "settings.gradle",
+    "settings.gradle.kts",
+    "libs.versions.toml",
+)
 _FEWEST_REAL = 3  # for each that is not
 
 
@@ -28,6 +38,7 @@ def detect(guides: Guides) -> Iterator[Drift]:
                 lists[one.group].append(one)
         for entries in (entries for entries in lists.values() if len(entries) > _FEWEST_REAL):
             names = {*crate_names(guides.snapshot).values(), *package_names(guides.snapshot).values()}
+            names |= {basename(parent(path)) for name in _GRADLE_BUILDS for path in guides.snapshot.named(name)}
             lost = [one for one in entries if one.text not in names]
             for one in lost if len(entries) - len(lost) >= _FEWEST_REAL * len(lost) else ():
                 is_elsewhere = is_made_up(one.text) or guides.locator.homes(one.text.rpartition("/")[2], page.bases)
@@ -45,6 +56,6 @@ def detect(guides: Guides) -> Iterator[Drift]:
 
 def _is_declared(guides: Guides, name: str) -> bool:
     """As a dependency, an alias or a binary."""
-    manifests = (*guides.snapshot.named("Cargo.toml"), *guides.snapshot.named("package.json"))
+    manifests = (path for each in _MANIFESTS for path in guides.snapshot.named(each))
     whole = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
     return any(whole.search(guides.snapshot.text(path) or "") for path in manifests)

@@ -34,6 +34,7 @@ _STAND_IN = re.compile(
 _STOCK_SCRIPT = re.compile(r"(?:test|build|lint|dev|start|format|type-?check|e2e|coverage|check|clean|deploy)(?::.*)?")
 _SENDS_ON = Phrases(r"cd|director(?:y|ies)|folder|packages?|workspace|(?:from|in|inside|within)(?: the)? <code>")
 _FROM_THE_ROOT = Phrases(r"(?:from|at|in) (?:the )?(?:monorepo|repo|repository) root(?! or| and| unless| except)")
+_PICKS_A_PACKAGE = re.compile(r"^npm .*(?:-w|--workspace)[ =]\S|^(?:pnpm|bun) .*--filter[ =]|^yarn workspace ")
 _FEWEST_BESIDE = 2
 _LAST_OF_SEVERAL = Phrases(r"<code>,? or $")
 
@@ -148,7 +149,10 @@ def _is_meant_for(
     if not cwd and _FROM_THE_ROOT.search(words) and "cd" not in words.split():
         return any(cwd in each for each in folders)
     is_sent_on = _SENDS_ON.search(words) or any(basename(task.cwd).lower() in words for task in homes)
-    return folders.count({cwd}) >= _FEWEST_BESIDE and not is_sent_on
+    # Where others of the list name their package, one that names none is for the root.
+    picks = any(_PICKS_A_PACKAGE.search(other.text) for other, _ in calls if other.group is passage.group)
+    is_for_the_root = picks and not cwd and sum(cwd in each for each in folders) >= _FEWEST_BESIDE
+    return (is_for_the_root or folders.count({cwd}) >= _FEWEST_BESIDE) and not is_sent_on
 
 
 def _in_no_package(guides: Guides, passage: Passage, cwd: str, name: str) -> Iterator[Missing]:

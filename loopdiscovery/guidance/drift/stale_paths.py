@@ -65,6 +65,12 @@ def _only_describes(citation: Citation) -> bool:
     return is_an_entry and opens_it and (citation.is_folder or _DATA_FILE.search(path) is not None)
 
 
+def _adds_to_lost_folder(suspect: _Suspect) -> bool:
+    """To say "add `modules/<name>`" while the folder was there was not to say that it may be missing."""
+    citation, absence, claim = suspect
+    return claim.stance is Stance.CREATES and citation.is_naming_scheme and absence.past is Past.NAMED
+
+
 class _Reading:
     """One page's paths. Those that exist show where the others start from, and what project it is about."""
 
@@ -99,13 +105,18 @@ class _Reading:
     def _was_moved(self, citation: Citation, homes: list[str]) -> bool:
         """It still leads somewhere from a deeper folder, but it was written from here, where its top folder remains."""
         page, path, removals = self._page, citation.path, self._guides.removals
-        if not (removals and page.is_rule and "/" in path and suffix_of(path)) or homes[0] in ancestors(page.path):
+        if not (removals and page.is_rule and suffix_of(path)) or homes[0] in ancestors(page.path):
             return False
-        old = under(page.scope, path)
-        is_misleading = self._guides.snapshot.is_dir(under(page.scope, path.partition("/")[0]))
-        if not is_misleading or not removals.change_of(old) or removals.successor(old) is None:
+        old, block = under(page.scope, path), citation.passage.block
+        if not removals.change_of(old):
             return False
-        block = citation.passage.block
+        if "/" not in path:  # a shell does not look for a script in other folders
+            is_misleading = citation.is_run and not any(f"cd {home.partition('/')[0]}" in self._text for home in homes)
+        else:
+            has_its_top = self._guides.snapshot.is_dir(under(page.scope, path.partition("/")[0]))
+            is_misleading = has_its_top and removals.successor(old) is not None
+        if not is_misleading:
+            return False
         around = " ".join(one.text for one in (block, *introducers(block), *block.headings))
         is_placed = any(home in around for home in homes)
         return not is_placed and self._locator.outlived(page, citation, [page.scope]) is not None
@@ -117,7 +128,8 @@ class _Reading:
             if not self._is_plainly_not_ours(citation, absence)
         ]
         # What one sentence says is to be created or is gone, the rest of the page may then speak of freely.
-        excused = {one.citation.path: one.claim.place.line for one in suspects if self._is_excused_by_its_words(one)}
+        excusing = (one for one in suspects if self._is_excused_by_its_words(one) and not _adds_to_lost_folder(one))
+        excused = {one.citation.path: one.claim.place.line for one in excusing}
         abroad = [one for one in suspects if one.claim.stance is Stance.ELSEWHERE and not one.claim.is_inherited]
         for folder in (one.citation for one in abroad if one.citation.is_folder and one.citation.path in excused):
             inside = (one.citation.path for one in suspects if is_within(one.citation.path, folder.path))

@@ -18,8 +18,15 @@ from loopdiscovery.model.findings import new_finding
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.names import word_set
 
 _MOST_JUDGED = 100  # on one page
+# All code is written to these, so one release changes what an agent should write.
+_FRAMEWORKS = word_set("""
+    typescript react react-native next vue nuxt svelte @sveltejs/kit @angular/core astro solid-js expo electron express
+    fastify react-router tailwindcss django flask fastapi pydantic sqlalchemy rails laravel/framework
+    symfony/framework-bundle axum actix-web bevy tauri
+""")
 
 
 def detect(guides: Guides) -> Iterator[Drift]:
@@ -69,7 +76,13 @@ def _drift(page: Page, stated: Stated, name: str, required: Required, parts: int
         cause="versions",
         fails_when_obeyed=True,
         is_certain=_stands_alone(passage, stated.number),
+        is_marginal=name not in RUNTIMES and name not in _FRAMEWORKS and _is_one_behind(stated, required, parts),
     )
+
+
+def _is_one_behind(stated: Stated, required: Required, parts: int) -> bool:
+    *series, release = stated.version[:parts]
+    return (*series, release + 1) == required.version[:parts]
 
 
 def _stands_alone(passage: Passage, number: str) -> bool:

@@ -34,7 +34,7 @@ def group_by_cause(drifts: Iterable[Drift], removals: Removals | None) -> dict[s
             continue
         home = path if len(causes[path]) >= _CAUSES_OF_A_NEGLECTED_FILE else files[drift.cause][0]
         groups[f"stale references in {home}" if len(causes[home]) > 1 else f"missing {drift.cause}"].append(drift)
-    joined = _with_neighbours_joined(groups)
+    joined = _with_libraries_joined(_with_neighbours_joined(groups))
     joined = _by_reorganisation(joined, removals) if removals else joined
     return joined | {key: [*own, *joined.get(key, ())] for key, own in imports.items()}
 
@@ -62,6 +62,21 @@ def _with_neighbours_joined(groups: dict[str, list[Drift]]) -> dict[str, list[Dr
     }
 
 
-def _surest_first(drift: Drift) -> tuple[bool, int, bool, str, int]:
+def _with_libraries_joined(groups: dict[str, list[Drift]]) -> dict[str, list[Drift]]:
+    """A dropped library that is named only on lines which another group rewrites is mended with them."""
+    joined = {key: [*drifts] for key, drifts in groups.items() if not drifts[0].is_library}
+    for key, drifts in groups.items():
+        if drifts[0].is_library:
+            alike = (one for one, own in joined.items() if own[0].is_library or own[0].finding.rule in REFERENCE_RULES)
+            home = next((one for one in alike if _lines(drifts) <= _lines(joined[one])), key)
+            joined.setdefault(home, []).extend(drifts)
+    return joined
+
+
+def _lines(drifts: list[Drift]) -> set[tuple[str, int]]:
+    return {(drift.finding.path, drift.finding.line) for drift in drifts if not drift.is_trivial}
+
+
+def _surest_first(drift: Drift) -> tuple[bool, int, bool, str, int, bool]:
     path = drift.finding.path
-    return drift.is_trivial, drift.exposure, path.endswith(".lock"), path, drift.finding.line
+    return drift.is_trivial, drift.exposure, path.endswith(".lock"), path, drift.finding.line, drift.is_library

@@ -80,7 +80,7 @@ def _is_proven(drift: Drift) -> bool:
 def _kind(drift: Drift) -> str:
     if drift.finding.rule is FindingRule.STALE_COMMAND or drift.mend_at:
         return "command"
-    return "symbol" if drift.finding.rule is FindingRule.STALE_SYMBOL else "path"
+    return "symbol" if drift.finding.rule is FindingRule.STALE_SYMBOL or drift.is_library else "path"
 
 
 def _subject(finding: Finding) -> str:
@@ -102,13 +102,16 @@ def _old_versions(drifts: list[Drift]) -> Proposal:
     now = tuple(dict.fromkeys(without_marks(drift.finding.suggestion) for drift in drifts))
     number = now[0].rpartition(" ")[2]
     stated = [*dict.fromkeys(without_marks(drift.finding.target) for drift in drifts)]
-    return _repair(
+    repair = _repair(
         drifts,
         Reason("untrue.old-version", guide=_guide(first.path), stated=stated[0], now=number, more=len(stated) - 1),
         Reason("untrue.harms", place=places[0], message=first.message, harm=None),
         Reason("untrue.write-versions", now=now, places=places),
         Reason("untrue.no-old-version"),
     )
+    is_one_library = len({one.rpartition(" ")[0].lower() for one in now}) == 1
+    is_slight = is_one_library and all(drift.is_marginal for drift in drifts)
+    return replace(repair, harm=Harm.SLIGHT, weight=0) if is_slight else repair
 
 
 def _cut_short(drifts: list[Drift]) -> Proposal:
