@@ -67,7 +67,7 @@ def _drifts(guides: Guides, history: History, page: Page, name: str, manifest: s
             yield Drift(
                 finding=new_finding(FindingRule.CONTRADICTION, page.path, one.line, one.text, message),
                 exposure=page.exposure,
-                cause=f"library {name}",
+                cause=f"dropped libraries of {manifest}",
                 is_library=True,
                 fails_when_obeyed=True,
                 harm=Reason("drift.not-installed"),
