@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from msgspec import Struct
 
@@ -19,6 +19,7 @@ _FILES_OF_A_FOLDER = 9  # those that are followed, to tell where it went
 _MOST_HOPS = 8
 _FEWEST_TURNS = 5
 _LEAST_SHARED = 0.5
+_NEARLY_ALL = 0.8
 _SHARE_OF_A_PIECE = 0.25  # of a file that was split
 
 
@@ -80,6 +81,26 @@ class Removals:
             now = self._successors[now]
         return None
 
+    def was_moved_whole(self, path: str) -> bool:
+        """Each time that the file took another name, it kept nearly all its lines."""
+        if self.successor(path) is None:
+            return False
+        while not self._snapshot.exists(path) and (new := self._successors[path]):
+            change = self._deleters[path]
+            if basename(new) != basename(path) and path in change.deleted:
+                had, has = _lines(self._text(change.deleted[path])), _lines(self._text_added(new, change))
+                if had != has and _likeness(had, has) < _NEARLY_ALL:
+                    return False
+            path = new
+        return True
+
+    def stood_beside(self, path: str, folder: str) -> bool:
+        """The folder was there with the file, and gained nothing when the file went."""
+        change = self._deleters.get(path)
+        if change is None or any(is_within(new, folder) for new in change.added):
+            return False
+        return self._snapshot.read_object(f"{change.before}:{folder}") is not None
+
     def has_ended(self, path: str) -> bool:
         """It was deleted, its commit added nothing that could have taken its place, and nothing has its name today."""
         change, (stem, suffix) = self._deleters.get(path), posixpath.splitext(basename(path))
@@ -101,15 +122,16 @@ class Removals:
             likest = _by_likeness_of_name(path, same)[0]  # empty files are all the same
             return likest if basename(likest) == basename(path) or (len(same) == 1 and self._text(content)) else None
 
-        def text_of(new: str) -> str:
-            name = change.added.get(new)
-            return self._text(name) if name else text_if_any(self._snapshot.read_bytes(new))
-
+        text_of = partial(self._text_added, change=change)
         renamed = likest_file(path, self._text(content), change.added, text_of)
         if renamed and not self._is_sole_heir(path, renamed, change, text_of):
             return None
         namesakes = self._snapshot.named(basename(path))
         return renamed or (likest_file(path, self._text(content), namesakes, text_of) if len(namesakes) == 1 else None)
+
+    def _text_added(self, path: str, change: Change) -> str:
+        name = change.added.get(path)
+        return self._text(name) if name else text_if_any(self._snapshot.read_bytes(path))
 
     def _is_sole_heir(self, old: str, new: str, change: Change, text_of: Callable[[str], str]) -> bool:
         """Under another name, it must not be one piece of several, nor more like a sibling that went at that time."""

@@ -71,3 +71,28 @@ def test_a_guide_whose_date_a_gate_checks_is_left(run, moved, script, status):
 def test_a_guide_in_the_wrong_case_is_seen(run, repo):
     (asset,) = run("inventory", repo({".claude/claude.md": "Be kind.\n"}), "--format", "json").json["assets"]
     assert "ignore case" in asset["reason"]
+
+
+def test_a_file_that_became_a_folder_is_left_open(moved, refusal):
+    built = moved("Set the flag in `src/pear.py`.", "src/pear/ripen.py", {"src/pear/other.py": ""})
+    assert "needs rewording" in refusal(built, include="history")
+
+
+def test_a_folder_that_stood_beside_a_deleted_file_is_not_its_heir(run, make_repo):
+    built = make_repo({"AGENTS.md": "Set the flag in `src/pear.nix`.\n", "src/pear.nix": CODE, "src/pear/a.py": ""})
+    built.commit("Drop", {"src/pear.nix": None})
+    (finding,) = run("discover", built, "--include", "history", "--all", "--format", "json").json["findings"]
+    assert not finding["suggestion"]
+
+
+@pytest.mark.parametrize(("kept", "status"), [(6, 2), (9, 0)])
+def test_a_file_that_was_rewritten_under_another_name_is_left_open(run, make_repo, kept, status):
+    old, new = ([f"{name}_{number} = {number}\n" for number in range(10)] for name in ("pear", "fruit"))
+    built = make_repo({"AGENTS.md": "See `src/pear.py`.\n", "src/pear.py": "".join(old), "src/apple.py": ""})
+    built.commit("Move", {"src/pear.py": None, "src/fruit.py": "".join(old[:kept] + new[kept:])})
+    assert run("explain", "1", built, "--include", "history", "--format", "patch").status == status
+
+
+def test_one_of_a_group_is_not_renamed_while_the_others_stay_dead(moved, refusal):
+    guide = "- `src/pear.py` is the old way, before `v2`\n- `src/quince.py` is the way since `v2`"
+    assert "needs rewording" in refusal(moved(guide, "src/fruit.py"), include="history")

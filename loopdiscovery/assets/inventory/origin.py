@@ -5,7 +5,7 @@ from functools import cached_property
 
 from loopdiscovery.model.words import Origin
 from loopdiscovery.repo.folder_names import VENDORED
-from loopdiscovery.repo.paths import ancestors, basename, parent
+from loopdiscovery.repo.paths import ancestors, basename, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 
 MANIFEST_FOLDERS = (".claude-plugin", ".codex-plugin", ".cursor-plugin", ".qoder-plugin")
@@ -18,6 +18,9 @@ _SAMPLES = re.compile(
 _VENDORED = re.compile(f"{VENDORED}|vendored|site-packages")
 _TESTS = frozenset({"test", "tests", "__tests__", "spec", "e2e", "evals"})
 _OPENING = 400
+_DATA_FOLDER = re.compile(r"_?(?:resources|assets|data|bundled)")
+_PACKAGE_MARKS = ("__init__.py", "py.typed")
+_PACKAGING = ("pyproject.toml", "MANIFEST.in", "setup.cfg", "setup.py")
 
 
 class Origins:
@@ -37,6 +40,8 @@ class Origins:
         if path in self._snapshot.local:
             return Origin.LOCAL
         origin = self.of_folder(base)
+        if origin is Origin.PROJECT and self._is_package_data(base):
+            return Origin.DISTRIBUTED
         if parent(path) == base and path.endswith(".md"):
             return self.of_folder(parent(base)) if self._describes_folder(base, path) else origin
         # A test suite may have instructions of its own, but a host's folder inside it is test input.
@@ -54,6 +59,17 @@ class Origins:
         if _SAMPLES.fullmatch(name):
             return Origin.FIXTURE
         return Origin.DISTRIBUTED if _VENDORED.fullmatch(name) or folder in self.plugin_roots else Origin.PROJECT
+
+    def _is_package_data(self, folder: str) -> bool:
+        """A Python package carries it to its users, and there is nothing in it but prose for a guide to govern."""
+        snapshot, name = self._snapshot, basename(folder)
+        if not folder or not any(snapshot.is_file(under(parent(folder), mark)) for mark in _PACKAGE_MARKS):
+            return False
+        if not all(path.endswith((".md", ".mdc", "/__init__.py")) for path in snapshot.files_under(folder)):
+            return False
+        manifests = (snapshot.text(under(above, one)) or "" for above in ancestors(folder) for one in _PACKAGING)
+        is_listed = re.compile(rf"[/\"']{re.escape(name)}/\*|/{re.escape(name)}[\"' ]").search
+        return _DATA_FOLDER.fullmatch(name) is not None or any(map(is_listed, manifests))
 
     def _describes_folder(self, folder: str, path: str) -> bool:
         """`examples/AGENTS.md` may be an example, or may tell agents how to work on the examples."""

@@ -67,6 +67,7 @@ _DENIES_IT = Phrases(r"""
     ^\W*(?:(?:in|under|at|from|the|an?|any|separate|top-level|root|<code>|or|and)(?: |$))*$
     ^(?:\w+ )?(?:use|using|run|running|call|(?:re-?)?(?:creat|add|introduc)\w*|put\w*|plac\w+|bring|restore|look|such)
     ^(?:need|have|has|expect|assume|reference|mention|write|recommend|invent)|such as(?: |$)
+    ^(?:(?:in|under|at|from) )?(?:the|\w+'s) (?!only|same|whole|entire)[\w'-]+(?: [\w-]+)?$
 """)
 _INTO_IT = Phrases(r"\w \S+ (?:to|in|into)$", whole_words=False)  # "never add methods to `models.py`"
 
@@ -141,6 +142,8 @@ def path_claim(doc: str, citation: Citation, *, knows_layout: bool) -> Claim:
     passage, place = citation.passage, Place(doc, citation.line)
     if citation.path.startswith("../") and negated_words(passage.after[:6]) is not None:
         return Claim(place, citation.written, Stance.ALTERNATIVE)  # one of two styles of import
+    if citation.path.startswith("../") and (citation.is_naming_scheme or passage.text[0] in "\"'"):
+        return Claim(place, citation.written, Stance.ALTERNATIVE)  # how imports are spelt, from any folder
     own = _own_stance(passage)
     if not own and _OR_ANOTHER.match(passage.after) and passage.after.startswith((" or ", " (or ")):
         own = Stance.ALTERNATIVE

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from loopdiscovery.guidance.claims.negation import is_negated
@@ -18,12 +19,20 @@ from loopdiscovery.repo.snapshot import Snapshot
 _RECOMMENDS = re.compile(r"(?i)(?:^\W*|[,;:—] ?|\b(?:always|should|must) )(?:use|prefer|call)\b")
 _TAKES_BACK = re.compile(r"[;—]|\b(?:only|except|unless|replac\w+)\b")
 _SHARED_FOLDERS = ("", ".github", ".config")  # a linter's settings elsewhere govern only a part
+_OPEN_ENDED = re.compile(r"\\[wsdS]|[*+\[{]")
+_MOST_WAYS = 10_000  # in which a pattern may match; one with more could take long to run
 
 
 class Ban(NamedTuple):
     name: str
     place: Place
     advice: str
+    pattern: re.Pattern[str] | None = None  # where the linter matches one, `name` is a plain name in it
+
+    def covers(self, name: str) -> bool:
+        if self.pattern is None:
+            return name == self.name
+        return f".{name}".endswith(f".{self.name}") and self.pattern.search(name) is not None
 
 
 def detect(guides: Guides) -> Iterator[Drift]:
@@ -31,7 +40,7 @@ def detect(guides: Guides) -> Iterator[Drift]:
     for page, passages in guides.rules if bans else ():
         for passage in passages:
             name = passage.text.removesuffix("()")
-            ban = next((ban for ban in bans if f".{name}".endswith(f".{ban.name}")), None)
+            ban = next((ban for ban in bans if ban.covers(name)), None)
             if not ban or passage.form is not Form.CODE or not _RECOMMENDS.search(passage.before):
                 continue
             if _is_taken_back(passage):
@@ -60,20 +69,26 @@ def _settings(snapshot: Snapshot, *names: str) -> list[str]:
 
 
 def _forbidigo(snapshot: Snapshot) -> Iterator[Ban]:
-    """Patterns are never run. Only the plain names in them are taken, and not those banned in just a few files."""
+    """Only the names that a pattern spells out are taken, and not those banned in just a few files."""
     for path in _settings(snapshot, ".golangci.yml", ".golangci.yaml"):
         config = snapshot.yaml(path)
         exclusions = (*config["linters"]["exclusions"]["rules"], *config["issues"]["exclude-rules"])
         confined = " ".join(rule["text"].text.replace("\\", "") for rule in exclusions if "path-except" in rule)
         for settings in (config["linters"]["settings"], config["linters-settings"]):
             for ban in settings["forbidigo"]["forbid"]:
-                pattern = (ban.text or ban["pattern"].text or ban["p"].text).replace("\\b", "")
-                names = (
-                    [] if re.search(r"\\[wsdS]|[*+\[]", pattern) else re.findall(r"\w[\w.]*", pattern.replace("\\", ""))
-                )
-                for name in names:
+                written = ban.text or ban["pattern"].text or ban["p"].text
+                pattern = _compiled(written)
+                for name in re.findall(r"\w[\w.]*", re.sub(r"\\b?", "", written)) if pattern else ():
                     if name not in confined and not name.islower():
-                        yield Ban(name, Place(path, ban.line), ban["msg"].text)
+                        yield Ban(name, Place(path, ban.line), ban["msg"].text, pattern)
+
+
+def _compiled(pattern: str) -> re.Pattern[str] | None:
+    ways = (pattern.count("|") + 1) ** pattern.count("(") * 2 ** pattern.count("?")
+    if ways <= _MOST_WAYS and not _OPEN_ENDED.search(pattern):
+        with suppress(re.error):
+            return re.compile(pattern)
+    return None
 
 
 def _ruff(snapshot: Snapshot) -> Iterator[Ban]:

@@ -122,6 +122,16 @@ class Locator:
         found = None if base is None else Absence(Proof.HINT, base, under(base, citation.path), heirs[0])
         return found and self._with_facts(found, citation)
 
+    def abridged_folder(self, citation: Citation, base: str) -> Absence | None:
+        """For `src/tools/`, when `src` is gone and its one folder of that name, deeper down, has moved."""
+        removals, path = self._removals, join(base, citation.path)
+        if not (removals and path and "/" in citation.path) or self._snapshot.exists(parent(path)):
+            return None
+        olds = [old for old in removals.ending_in(basename(path)) if is_within(old, parent(path))]
+        heirs = {removals.successor(old) for old in olds if parent(parent(old)) == parent(path)}
+        heir = heirs.pop() if len(heirs) == 1 else None
+        return self._with_facts(Absence(Proof.HINT, base, path, heir), citation) if heir else None
+
     def was_deleted(self, path: str) -> bool:
         return self._removals is not None and self._removals.change_of(path) is not None
 

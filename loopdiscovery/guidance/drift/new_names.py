@@ -36,6 +36,8 @@ def _new_home(path: str, snapshot: Snapshot, removals: Removals) -> str | None:
         return None
     if in_place and snapshot.is_file(f"{in_place}/mod.rs"):  # Rust's other spelling of the same module
         return f"{in_place}/mod.rs"
+    if in_place and not successor and snapshot.is_dir(in_place) and removals.stood_beside(path, in_place):
+        return None
     is_a_piece = successor and in_place and is_within(successor, in_place) and not _ENTRY_POINT.search(successor)
     return in_place if is_a_piece or not successor else successor
 

@@ -196,6 +196,7 @@ class _Reading:
             return
         if self._page.is_rule and citation.is_folder:
             yield self._locator.moved_folder(citation, bases)
+            yield self._locator.abridged_folder(citation, self._page.scope)
         if any(link.target.removeprefix("./") == citation.path for link in self._page.doc.broken):
             folder = parent(self._page.path)
             yield Absence(Proof.PARENT, folder, f"{folder}/{citation.path}".lstrip("/"))

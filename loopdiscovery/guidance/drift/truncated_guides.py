@@ -19,7 +19,8 @@ def detect(guides: Guides) -> Iterator[Drift]:
     inventory = guides.inventory
     unloaded = {finding.path for finding in inventory.findings}
     for host, known in HOSTS.items():
-        is_in_use = host in inventory.hosts or any(map(guides.snapshot.is_dir, known.homes))
+        # A smaller host's folder may hold only another product's settings, as `.devin` does for DeepWiki.
+        is_in_use = host in inventory.hosts or (known in COMMON_HOSTS and any(map(guides.snapshot.is_dir, known.homes)))
         # AGENTS.md is Codex's own file, so where no host has another, nothing else would show that Codex is used.
         is_in_use = is_in_use or (host == "codex" and not inventory.hosts)
         if not is_in_use or not any(limit.enforced for limit in known.limits):

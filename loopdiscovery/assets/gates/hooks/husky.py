@@ -1,5 +1,6 @@
 """husky: scripts in `.husky/`, and the `package.json` key of version 4."""
 
+import re
 from collections.abc import Iterator
 
 from loopdiscovery.assets.gates.commands import command_steps
@@ -16,6 +17,8 @@ from loopdiscovery.tools.command import Context
 from loopdiscovery.tools.expander import Expander
 
 _INSTALL = r"""(?<![\w./-])husky(?![\w/.-]|["']:)|\.bin/husky|husky/(?:lib/)?bin|hooksPath.{1,40}\.husky"""
+_OPT_IN = r"(?i)\b(?:if you|optional(?:ly)?|opt[- ]in)\b[^.]{0,60}husky|husky\b[^.]{0,60}\b(?:optional|opt-in)\b"
+_RUNS_ON_INSTALL = re.compile(r"(?i)(?:after|post)-?install|prepare|lifecycle")  # a plugin of Yarn
 _LAST_TO_NEED_EXECUTE_BIT = 8
 _LAST_TO_READ_PACKAGE_JSON = 4
 
@@ -23,7 +26,7 @@ _LAST_TO_READ_PACKAGE_JSON = 4
 def read_husky(snapshot: Snapshot, expander: Expander) -> Iterator[Gate | Finding]:
     named = (path for event in EVENTS for path in snapshot.named(event))
     paths = [path for path in named if basename(parent(path)) == ".husky" and not is_set_aside(parent(path))]
-    installers = Installers(snapshot).find(_INSTALL, near=".husky") if paths else []
+    installers = _installers(snapshot) if paths else []
     for path in paths:
         is_at_root = parent(path) == ".husky"
         found = [installer for installer in installers if is_at_root or parent(path) in installer.text]
@@ -35,6 +38,12 @@ def read_husky(snapshot: Snapshot, expander: Expander) -> Iterator[Gate | Findin
         if fault and gate.on_change and steps:
             yield new_finding(FindingRule.UNWIRED_ASSET, path, 1, path, Reason("gate.hook-never-runs", cause=fault))
     yield from _version_4(snapshot, expander)
+
+
+def _installers(snapshot: Snapshot) -> list[Installer]:
+    """A guide may leave it to each person without giving the command."""
+    places = Installers(snapshot)
+    return places.find(_INSTALL, near=".husky") or [one for one in places.find(_OPT_IN) if one.is_advice]
 
 
 def lacks_installer(finding: Finding) -> bool:
@@ -57,7 +66,10 @@ def _fault(snapshot: Snapshot, path: str, installers: list[Installer]) -> Reason
         return Reason("gate.husky-not-installed") if is_sure else None
     if {installer.script for installer in installers if not installer.is_advice} == {"prepare"}:
         scripts = snapshot.json("package.json")["scripts"]
-        if _has_modern_yarn(snapshot) and "prepare" not in scripts["postinstall"].text:
+        may_be_called = "prepare" in scripts["postinstall"].text
+        if _has_modern_yarn(snapshot) and not (
+            may_be_called or _RUNS_ON_INSTALL.search(snapshot.text(".yarnrc.yml") or "")
+        ):
             return Reason("gate.yarn-skips-prepare", place=installers[0].place)
     needs_bit = major is not None and major <= _LAST_TO_NEED_EXECUTE_BIT
     if needs_bit and not snapshot.is_executable(path) and not any("chmod" in each.text for each in installers):
@@ -67,8 +79,7 @@ def _fault(snapshot: Snapshot, path: str, installers: list[Installer]) -> Reason
 
 def _has_modern_yarn(snapshot: Snapshot) -> bool:
     manager = snapshot.json("package.json")["packageManager"].text
-    is_modern = manager.startswith("yarn@") and (major_version(manager) or 0) >= 2
-    return is_modern and "plugin" not in (snapshot.text(".yarnrc.yml") or "")
+    return manager.startswith("yarn@") and (major_version(manager) or 0) >= 2
 
 
 def _version_4(snapshot: Snapshot, expander: Expander) -> Iterator[Gate]:
