@@ -54,3 +54,8 @@ def test_a_shortened_folder_is_followed_when_its_top_is_gone(run, make_repo, nam
     built.commit("Move", {"src/shed/tools/spade.py": None, "lib/shed/tools/spade.py": code})
     findings = run("discover", built, "--include", "history", "--all", "--format", "json").json["findings"]
     assert [one["suggestion"] for one in findings] == expected
+
+
+@pytest.mark.parametrize(("whose", "count"), [("the Garden SDK's", 0), ("the library's", 1)])
+def test_a_type_of_a_named_library_is_not_ours(drift_in, whose, count):
+    assert len(drift_in({"AGENTS.md": f"`src/trees/pear.py` reads {whose} `BranchHandlerExtra`.\n"})) == count

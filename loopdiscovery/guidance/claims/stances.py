@@ -89,6 +89,7 @@ _NOT_IN_HERE = Phrases(r"(?:not in|outside(?: of)?) (?:this|the) repo(?:sitory)?
 _ANOTHERS_OWN = Phrases(
     rf"(?:your|their|user'?s'?|upstream|the scaffolded|{_PROJECT}-local|per-{_PROJECT}|mount(?:s|ed)(?: \w+)?) $"
 )
+_OF_A_LIBRARY = Phrases(r"(?!the |this |our )[\w.-]+ (?:sdk|library|framework)'s $")  # one that it names
 _EXAMPLE = Phrases(r"""
     (?:e\.?g\.?|for example|for instance|such as|like|say|suppose|imagine)[,:]?(?: <word>){0,3} $
     (?:examples?|samples?|good|correct|✅)\W{1,4}$|: <code> (?:→|->) $
@@ -187,6 +188,7 @@ def symbol_claim(doc: str, passage: Passage) -> Claim:
     head, _ = _next_to(passage)
     clause = re.split(r"[;(—]", head)[-1]
     own = Stance.FORBIDS if _DOUBTED.search(clause) or negated_words(head) is not None else _own_stance(passage)
+    own = own or (Stance.ELSEWHERE if _OF_A_LIBRARY.search(head) else None)
     own = own or (Stance.CREATES if _MADE_BEFORE.search(head) else None)
     return _claim(Place(doc, passage.line), passage.text, own, passage)
 
