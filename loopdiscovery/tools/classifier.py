@@ -12,7 +12,7 @@ from loopdiscovery.tools.catalogue.entry import Activity, Entry, Mode
 
 __all__ = ["Activity", "Mode", "ToolUse", "check_twin", "classify", "is_scanner"]
 
-_ASKS_ABOUT_ITSELF = frozenset({"--version", "--help", "version"})
+_ASKS_ABOUT_ITSELF = frozenset({"--version", "-version", "--help", "-help", "version"})
 _ONLY_CHANGED_FILES = ("--dirty", "--staged", "--cached")  # in a fresh checkout they select nothing
 _LONGEST_NAME = 3
 _CHORES = {
@@ -122,7 +122,8 @@ def check_twin(tool: str, args: Sequence[str]) -> str:
         if dropped.isdisjoint((arg, arg.partition("=")[0])) and at not in pairs and at - 1 not in pairs
     ]
     if entry.twin:
-        return entry.twin.replace("{}", shlex.join(kept)).strip()
+        here = ["."] if all(arg.startswith("-") for arg in kept) else []
+        return entry.twin.replace("{}", shlex.join(kept)).replace("{.}", shlex.join([*kept, *here])).strip()
     if not entry.check and entry.mode is not Mode.CHECKS:
         return ""
     subcommands = [arg for arg in args if arg not in use.args or arg.startswith("+")]

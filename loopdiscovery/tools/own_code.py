@@ -51,6 +51,10 @@ class OwnCode(Struct, frozen=True, eq=False, dict=True):
         return self.path.endswith((".sh", ".bash", ".ps1")) or bool(re.search(_STARTS_PROCESS, self.text))
 
     @cached_property
+    def writes_files(self) -> bool:
+        return bool(re.search(_WRITES, self.code))
+
+    @cached_property
     def loads_code(self) -> bool:
         return bool(re.search(_LOADS_CODE, self.text))
 

@@ -78,14 +78,15 @@ def test_a_new_job_sets_up_the_projects_own_versions(repo, apply, command, files
 
 
 SIBLING = {
-    "package.json": json.dumps({"workspaces": ["web", "core"]}),
+    "package.json": json.dumps({"workspaces": ["web", "core"], "devDependencies": {"typescript": "5"}}),
     "package-lock.json": "{}",
     "web/package.json": manifest(name="web", dependencies={"core": "*"}),
     "web/a.ts": "",
     "core/package.json": json.dumps({"name": "core", "main": "out/index.js"}),
 }
 EMBEDS = {"go.mod": "", "main.go": "package main\n\n//go:embed ui/out\nvar ui embed.FS\n"}
-PRISMA = NPM | {"package.json": manifest(dependencies={"@prisma/client": "6"}), "a.ts": "", "db/schema.prisma": ""}
+CLIENT = manifest(dependencies={"@prisma/client": "6", "typescript": "5"})
+PRISMA = NPM | {"package.json": CLIENT, "a.ts": "", "db/schema.prisma": ""}
 
 
 @pytest.mark.parametrize(

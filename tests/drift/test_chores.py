@@ -115,3 +115,17 @@ def test_a_line_does_not_go_into_a_stub(with_commits, run, text, owner):
 @pytest.mark.parametrize(("subject", "is_format"), [("style: ruff fix and fmt", False), ("style: ruff format", True)])
 def test_a_commit_that_also_mends_lint_is_not_one_that_a_formatter_prevents(with_commits, subject, is_format):
     assert ("chore format" in chores(with_commits([("Add heat", "kiln.py"), (subject, "kiln.py")] * 5))) is is_format
+
+
+@pytest.mark.parametrize(("on", "found"), [("{schedule: [{cron: '0 0 * * *'}]}", 0), ("pull_request", 1)])
+def test_the_commits_of_a_scheduled_job_are_no_lapses(with_commits, on, found):
+    job = f"on: {on}\njobs:\n  tidy:\n    steps:\n      - run: git commit -am 'fix formatting'\n"
+    assert len(chores(with_commits(FIX_UPS, {".github/workflows/tidy.yml": job}))) == found
+
+
+@pytest.mark.parametrize(("lead_in", "is_a_line"), [("Local merge gate:", False), ("Commands:", True)])
+def test_a_guide_is_not_told_what_it_already_requires(with_commits, lead_in, is_a_line):
+    guide = {"CLAUDE.md": f"{lead_in}\n\n```bash\nkilnctl run lint\n```\n"}
+    workflow = {".github/workflows/ci.yml": "on: pull_request\njobs:\n  ci:\n    steps:\n      - run: ruff check .\n"}
+    repo = with_commits([("Add heat", "kiln.py"), ("fix lint", "kiln.py")] * 5, guide | workflow)
+    assert (chores(repo)["chore lint"].proposed_owner.path == "CLAUDE.md") is is_a_line

@@ -134,6 +134,7 @@ def _meaningful(checks: list[ToolRun], command: Hop) -> tuple[ToolRun, ...]:
         checks = own
     rules: tuple[Callable[[ToolRun], bool], ...] = (
         lambda check: not _is_install(check),
+        lambda check: not (check.activity.is_static and check.mode is Mode.REWRITES and check.leaf.swallowed),
         lambda check: check.activity is not Activity.UNKNOWN or check.hides_work,
         lambda check: not check.is_unknowable,
         lambda check: check.activity is not Activity.UNKNOWN or bool(check.task and check.task in command.text),

@@ -23,7 +23,7 @@ def paths_given(use: ToolUse, cwd: str, snapshot: Snapshot) -> list[str]:
     paths = []
     for flag, arg in pairwise(("", *use.args)):
         if use.key.startswith("cargo ") and flag in ("-p", "--package"):
-            paths += [parent(path) for path in snapshot.named("Cargo.toml") if basename(parent(path)) == arg]
+            paths += _crates_named(arg, snapshot)
         elif flag not in _NOT_OPERANDS and not arg.startswith(("-", "!")):
             if "$" in arg and not flag.startswith("-"):
                 return [cwd]
@@ -33,6 +33,12 @@ def paths_given(use: ToolUse, cwd: str, snapshot: Snapshot) -> list[str]:
     if use.key in _READ_TSCONFIG and "$" not in cwd:
         paths = _included(use, cwd, snapshot) or paths
     return paths or _configured_paths(use.key, cwd, snapshot) or [cwd]
+
+
+def _crates_named(name: str, snapshot: Snapshot) -> list[str]:
+    manifests = snapshot.named("Cargo.toml")
+    named = [parent(path) for path in manifests if snapshot.toml(path)["package"]["name"].text == name]
+    return named or [parent(path) for path in manifests if basename(parent(path)) == name]
 
 
 def _operand(arg: str, cwd: str, snapshot: Snapshot) -> list[str]:

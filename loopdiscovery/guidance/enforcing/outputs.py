@@ -20,6 +20,8 @@ _MARK = (
 )
 # A template bears the mark for the sake of what is made from it.
 _TEMPLATES = (".hbs", ".handlebars", ".mustache", ".j2", ".jinja", ".jinja2", ".tmpl", ".tpl", ".ejs", ".template")
+_LOCK_FILE = r"[.-]lock(?:b|\.json|\.yaml)?$|(?:^|/)go\.sum$"
+_READS = r"read_?(?:[tT]ext|[bB]ytes|File|to_string)|ReadFile|\.read\(|\bload\(|\brequire\(|^import "
 _GENERATED_WORDS = word_set("gen generated pb mock mocks")
 
 
@@ -36,7 +38,7 @@ def outputs_of(check: ToolRun, gate_runs: GateRuns) -> Outputs:
     ignored = any(snapshot.is_ignored(path) for path in paths)
     tracked = [path for path in paths if snapshot.exists(path)]
     if source := gate_runs.source(check):
-        mentioned = source.named_paths(leaf.cwd)
+        mentioned = [path for path in source.named_paths(leaf.cwd) if not _is_an_input(path, source)]
         # Another generator that it starts holds the mark that it puts on its own output.
         made = (path for path in mentioned if is_generated(path, snapshot) and not _is_a_generator(path, snapshot))
         tracked += [*filter(source.writes, mentioned), *made]
@@ -48,6 +50,13 @@ def is_generated(path: str, snapshot: Snapshot) -> bool:
     """Whether a file's name or text says that a program writes it, or a part of it."""
     is_named = _has_generated_name(basename(path)) or basename(parent(path)) in ("gen", "generated")
     return not path.endswith(_TEMPLATES) and (is_named or _has_the_mark(snapshot, path))
+
+
+def _is_an_input(path: str, source: OwnCode) -> bool:
+    """It may bear the mark of another program. A lock file is its package manager's."""
+    lines = source.lines_naming(basename(path))
+    is_only_read = bool(lines) and all(re.search(_READS, line) for line in lines) and not source.writes(path)
+    return is_only_read or bool(re.search(_LOCK_FILE, path))
 
 
 def _is_a_generator(path: str, snapshot: Snapshot) -> bool:

@@ -14,11 +14,12 @@ from loopdiscovery.repo.paths import ancestors, basename, join
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
 from loopdiscovery.tools.classifier import check_twin
-from loopdiscovery.tools.names import suites_in, word_set
+from loopdiscovery.tools.names import suites_in, word_set, words_of
 from loopdiscovery.tools.node.managers import LOCK_FILES
 
 _THEN_COMPARE = " && git diff --exit-code"
 _SLOW_SUITES = word_set("e2e integration acceptance smoke")
+_MEASURES = word_set("bench benchmark benchmarks fuzz fuzzing")
 _NODE_LAUNCHERS = {"pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
 _LAUNCHERS = word_set("uv uvx poetry pdm pipenv hatch npx pnpm yarn bunx bun bundle python python3 go mise")
 
@@ -128,6 +129,7 @@ def _best_fits(
         return (
             run.is_ci,
             run.can_have_company,
+            _MEASURES.isdisjoint(words_of(f"{basename(run.gate.path)} {run.gate.name}")),
             not run.gate.is_after_merge,
             not run.gate.is_sharded,
             run in siblings,

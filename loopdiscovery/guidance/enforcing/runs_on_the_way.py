@@ -10,6 +10,7 @@ from loopdiscovery.repo.paths import basename, is_within, parent
 from loopdiscovery.tools import containers
 from loopdiscovery.tools.command import Context
 from loopdiscovery.tools.expander import Expander
+from loopdiscovery.tools.node.packages import package_at
 
 _BUILDS_AN_IMAGE = frozenset({"build", "bake", "--build"})
 _IMAGE_FILE = r"(?i)(?:^|[/.])(?:docker|container)file(?:[.-][\w.-]+)?$"
@@ -23,13 +24,15 @@ _AS_A_PLUGIN = {
     ),
     "prettier": (("eslint", "react-scripts"), r'"eslint-plugin-prettier"'),
 }
+_FOLLOW_IMPORTS = ("tsc", "tsgo", "vue-tsc")
 _COMPILES_RUST = ("tauri", "maturin", "napi", "wasm-pack", "trunk", "cross")
 
 
 def runs_on_the_way(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
     if not wanted.is_catalogued or not wanted.activity.is_check:
         return []
-    return _image_builds(wanted, gate_runs) or _plugin_hosts(wanted, gate_runs) or _rust_builds(wanted, gate_runs)
+    finders = (_image_builds, _plugin_hosts, _rust_builds, _importers)
+    return next(filter(None, (find(wanted, gate_runs) for find in finders)), [])
 
 
 def _image_builds(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
@@ -71,3 +74,16 @@ def _plugin_hosts(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
 def _rust_builds(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
     runs = gate_runs.failing if wanted.key in ("cargo check", "cargo build") else ()
     return [run for run in runs if run.leaf.tool in _COMPILES_RUST and not run.check.is_chore]
+
+
+def _importers(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
+    """A package that exports its sources, and no declarations, is checked with each project that imports it."""
+    snapshot = gate_runs.snapshot
+    package = package_at(snapshot, wanted.leaf.cwd) if wanted.key in _FOLLOW_IMPORTS else None
+    if package is None:
+        return []
+    entries = str([package.manifest[key].plain() for key in ("exports", "main", "types")])
+    if not re.search(r"\.[cm]?tsx?'", entries) or re.search(r"\.d\.[cm]?ts'", entries):
+        return []
+    runs = (run for run in gate_runs.failing if run.check.key in _FOLLOW_IMPORTS)
+    return [run for run in runs if (one := package_at(snapshot, run.leaf.cwd)) and package.name in one.dependencies]

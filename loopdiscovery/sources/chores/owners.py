@@ -24,6 +24,9 @@ _CATCHES_UP = r"\b(?:re-?gen|generate|sync|refresh|forgot|stale)"
 _MADE_WHOLE = re.compile(
     r"(?i)@generated|do not (?:edit|modify)(?! except)|file (?:is|was|has been) (?:auto\w*[- ]?)?generated"
 )
+_TASK_NAMES = {Activity.FORMAT: r"(?<= )(?:format|fmt)\b", Activity.LINT: r"(?<= )lint\b"}
+_REQUIRES = re.compile(r"(?i)\bbefore (?:\w+ ){0,2}(?:commit|push|merg|submit|open)|\b(?:merge|commit) gate\b")
+_LEAD_IN = 4  # lines
 _HEAD = 400
 _RUNS_A_STYLE_TOOL = re.compile(r"format|fmt|lint|prettier|biome|ruff|clippy")
 
@@ -40,7 +43,18 @@ def for_style(chore: Proposal, lapses: Lapses, survey: Survey, lines: GuideLines
     )
     first = min(asking, key=lambda one: not one.guide.always_for, default=None)
     asked_at = Owner(first.guide.kind, first.path, first.line) if first else None
+    if not asked_at and (asked_at := _required_at(activity, survey, lines)) and check.cwd:
+        return Reason("chore.asked-for-all", place=asked_at)  # one package's command would do less than the guide
     return caught_earlier(_as_asked(chore, asked_at), check, survey, lines.rule_file(""), asked_at)
+
+
+def _required_at(activity: Activity, survey: Survey, lines: GuideLines) -> Owner | None:
+    """A command for it that a Rule gives as a condition of handing in, even if it cannot be followed to its tool."""
+    for one in lines.matching(_TASK_NAMES[activity], ""):
+        above = (survey.snapshot.text(one.guide.path) or "").split("\n")[max(one.line - _LEAD_IN, 0) : one.line]
+        if one.guide.kind is AssetKind.RULE and one.offers and _REQUIRES.search(" ".join(above)):
+            return one.owner
+    return None
 
 
 def for_generated_file(chore: Proposal, lapses: Lapses, survey: Survey, lines: GuideLines) -> Outcome:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import takewhile
 
+from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import withhold
 from loopdiscovery.model.ids import short_id
 from loopdiscovery.model.loops import Evidence
@@ -30,6 +31,7 @@ _LEAST_SHARE_OF_STYLE = 0.02
 _MANY = 10
 _QUIET_GAPS = 5  # it has stopped when it is this many times overdue
 _SQUASHED = re.compile(r"\(#\d+\)$")
+_MESSAGE = re.compile(r"""(?:\b(?:commit[-_]message|message|title): +|\bgit commit\b.*? -a?m +)["']?([^"'$\n]{10,})""")
 _COMMITS_CITED = 5
 
 
@@ -41,12 +43,14 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
     now = sorted(commit.at for commit in history.authored[:3])[min(len(history.authored), 3) // 2]
     recent = [commit for commit in history.authored if now - commit.at <= _RECENT]
     lines = GuideLines(survey)
+    scheduled = _scheduled_subjects(survey)
+    by_hand = [commit for commit in recent if not commit.subject.startswith(scheduled)]
     kinds = (
-        ("style", _of_style(recent), owners.for_style),
-        ("generated", fix_ups.of_single_files(recent), owners.for_generated_file),
-        ("lock", fix_ups.of_lock_files(history, recent), owners.for_lock_file),
-        ("note", fix_ups.of_release_notes(recent), owners.for_release_notes),
-        ("translation", fix_ups.of_translations(history, recent), owners.for_translations),
+        ("style", _of_style(by_hand), owners.for_style),
+        ("generated", fix_ups.of_single_files(by_hand), owners.for_generated_file),
+        ("lock", fix_ups.of_lock_files(history, by_hand), owners.for_lock_file),
+        ("note", fix_ups.of_release_notes(by_hand), owners.for_release_notes),
+        ("translation", fix_ups.of_translations(history, by_hand), owners.for_translations),
     )
     for kind, found, find_owner in kinds:
         for lapses in found:
@@ -58,6 +62,12 @@ def collect(inquiry: Inquiry) -> Iterator[Observation]:
                 survey.withheld.append(withhold(lines.rule_file("").path, 1, lapses.subject, veto))
             elif isinstance(outcome, Proposal):
                 yield _observation(kind, lapses, outcome, inquiry)
+
+
+def _scheduled_subjects(survey: Survey) -> tuple[str, ...]:
+    """How the commits of jobs on a schedule begin. They are routine, and mend nobody's lapse."""
+    paths = {gate.path for gate in survey.gates.gates if gate.schedules and not gate.on_change}
+    return tuple(said.strip() for path in paths for said in _MESSAGE.findall(survey.snapshot.text(path) or ""))
 
 
 def _of_style(recent: Sequence[Commit]) -> list[Lapses]:

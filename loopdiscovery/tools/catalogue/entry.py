@@ -48,7 +48,7 @@ class Entry(NamedTuple):
     report: str = ""  # flags that make it print and succeed; `--flag=value` also stands for `--flag value`
     strict: str = ""  # flags that make it fail even though it rewrites
     idle: str = ""  # flags with which it only lists, or shows its settings
-    twin: str = ""  # the checking command, where a flag does not give it; `{}` stands for the operands
+    twin: str = ""  # the checking command, where no flag gives it; `{}` is the operands, and `{.}` those or `.`
     covers: str = ""  # keys of other tools whose failures it shares, parted by commas
     suffixes: str = ""  # of the files that it reads; `javascript` stands for all of that family
     outputs: str = ""  # flags whose value is a path that it writes

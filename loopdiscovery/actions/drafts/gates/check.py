@@ -1,19 +1,22 @@
 """A check that a Gate is to gain."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
 from loopdiscovery.actions.drafts.editing.commands import from_root, located, runnable
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.toolchains import installed_apart, needed_by
+from loopdiscovery.guidance.enforcing.tool_runs import stem
 from loopdiscovery.guidance.enforcing.verdict import Part
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
-from loopdiscovery.repo.paths import under
+from loopdiscovery.repo.paths import join, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.plain_text import shorten
+from loopdiscovery.tools.catalogue import PROGRAMS
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command, Context
 
@@ -30,6 +33,7 @@ _TASK_RUNNERS = ("npm", "pnpm", "yarn", "make", "just", "task", "mise")
 _READS_A_BUILD = re.compile(r"\b(?:join|resolve)\([^)\n]{0,80}(?<![\w-])dist\b")
 _TAKE_TEXT = ("grep", "egrep", "rg", "sed", "awk", "jq", "echo", "printf", "test", "[", "[[")
 _READ_ALL_SCRIPTS = ("eslint", "oxlint", "prettier", "biome")
+_NEED_PATHS = ("gofmt", "goimports", "gofumpt", "clang-format", "autopep8", "black", "isort", "prettier", "shfmt")
 _BUNDLE = re.compile(r"(?:[.-](?:min|bundle)|(?:^|/)(?:bundle|dist/.*))\.[cm]?js$")
 _NOT_UNATTENDED = r"(?<![a-z])(?:watch|interactive|serve|--ui|--open)(?![\w=-])"
 
@@ -87,6 +91,15 @@ def _only_reads(leaf: Command) -> bool:
     return leaf.tool in _TAKE_TEXT or (leaf.tool in ("bash", "sh", "zsh", "fish") and "-n" in leaf.args[:1])
 
 
+def _lacks_arguments(command: str, folder: str, leaves: Sequence[Command], snapshot: Snapshot) -> bool:
+    """A tool that reads its input when it is given no path, or a script that only stands in for a tool."""
+    if " " not in command and (script := snapshot.text(join(folder, command) or "")):
+        is_bare = any(leaf.activity.is_static and set(leaf.args) <= {"$@", "$*"} for leaf in leaves)
+        return bool(re.search(r"\$\{?[@*]", script)) and (is_bare or stem(command) in PROGRAMS)
+    ours = (leaf for leaf in leaves if leaf.tool in _NEED_PATHS and not leaf.chain[1:] and "xargs" not in command)
+    return any(all(arg.startswith("-") for arg in leaf.args) for leaf in ours)
+
+
 def new_check(written: str, survey: Survey) -> Check:
     """`written` is run from the root."""
     command, folder = located(runnable(written))
@@ -100,6 +113,8 @@ def new_check(written: str, survey: Survey) -> Check:
         raise NoDraftError(Reason("draft.needs-branches", command=command))
     if any(leaf.tool in _TASK_RUNNERS and leaf.activity is Activity.UNKNOWN for leaf in leaves):
         raise NoDraftError(Reason("draft.task-missing", command=command))
+    if _lacks_arguments(command, folder, leaves, survey.snapshot):
+        raise NoDraftError(Reason("draft.lacks-arguments", command=command))
     if elsewhere := installed_apart(leaves, folder, survey.snapshot):
         raise NoDraftError(Reason("draft.installed-apart", command=command, folder=elsewhere))
     scripts = (survey.snapshot.text(leaf.tool) or "" for leaf in leaves if leaf.opaque)

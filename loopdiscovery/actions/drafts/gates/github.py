@@ -26,6 +26,7 @@ _CRONS = {
     "(?<!-)weekly|(?:every|each|a) week": "17 4 * * 1",
     "monthly|(?:every|each|a) month": "17 4 1 * *",
 }
+_PLATFORM = re.compile(r"(?i)version|^(?:os|arch|platform|py|node|go|ruby|php|java|jdk|rust|toolchain)")
 _RUST_COMPONENTS = {"cargo clippy": "clippy", "cargo fmt": "rustfmt"}
 _PACKAGES = {toolchains.PACKAGES: Reason("draft.node-packages"), python_packages.PROJECT: Reason("draft.own-packages")}
 
@@ -86,10 +87,16 @@ def add_steps(patch: Patch, checks: Sequence[Check], gate: Gate, after: int, sur
 
 
 def _first_run_only(slot: _Slot, checks: Sequence[Check]) -> str:
-    """A job that runs once for each folder would repeat the checks, and installs only that folder's packages."""
+    """A job that runs once for each folder or task would repeat the checks, and sets up only what that one needs."""
     places = (slot.job["defaults"]["run"], *slot.job["steps"])
     if not any("matrix." in place["working-directory"].text for place in places):
-        return ""
+        steps = list(slot.job["steps"])
+        keys = (key for step in steps for key in re.findall(r"\bmatrix\.([\w.-]+)", step["run"].text))
+        if all(map(_PLATFORM.search, keys)) or not any(check.leaves for check in checks):
+            return ""
+        if any("matrix." in step["if"].text for step in steps if step.line <= slot.after.line):
+            raise NoDraftError(Reason("draft.job-is-per-task", job=slot.gate.name))
+        return "strategy.job-index == 0"
     if any(not check.needs.isdisjoint((*_PACKAGES, *python_packages.TOOLS, "ruby")) for check in checks):
         raise NoDraftError(Reason("draft.job-is-per-folder", job=slot.gate.name))
     return "strategy.job-index == 0"

@@ -2,23 +2,27 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.actions.drafts.gates.check import Check
-from loopdiscovery.actions.drafts.gates.toolchains import PACKAGES, provided_by
+from loopdiscovery.actions.drafts.gates.toolchains import PACKAGES, needed_by, provided_by
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.repo.paths import is_within, join, parent, under
+from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.sources.files.suite_homes import has_built
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.folders import nearest_file
+from loopdiscovery.tools.node.managers import LOCK_FILES
 from loopdiscovery.tools.node.packages import Package, members
 
 _COMPILERS = {"cargo": "cargo", "go": "go", "golangci-lint": "go", "staticcheck": "go"}
 _SYSTEM_PACKAGES = re.compile(r"\blib[\w.+-]+-dev\b|\bprotobuf-compiler\b|/setup-protoc\b")
 _EMBED = re.compile(rb"(?m)^//go:embed +(?:all:)?([\w./-]+?)(?:/\*\S*)?(?=\s)")
+_COME_WITH_NODE = ("node", "npm", "pnpm", "yarn", "bun", "deno")
+_PACKAGE_OF = {"tsc": "typescript", "tsgo": "@typescript/native-preview", "ng": "@angular/cli", "vp": "vite-plus"}
 _MOST_SOURCES = 2000
 
 
@@ -32,6 +36,8 @@ def require(checks: Sequence[Check], earlier: Sequence[Command], survey: Survey)
 def lacking(check: Check, earlier: Sequence[Command], survey: Survey) -> Reason | None:
     for number, leaf in enumerate(check.leaves):
         before = [*earlier, *check.leaves[:number]]
+        if lack := _other_toolchain(leaf, earlier) or _undeclared(leaf, earlier, survey.snapshot):
+            return lack
         if _compiler(leaf) and not any(_compiler(one) == _compiler(leaf) and one.cwd == leaf.cwd for one in before):
             lack = _libraries(leaf, survey) or _embedded(leaf, before, survey.snapshot)
         elif leaf.activity in (Activity.TEST, Activity.TYPECHECK) and ".ts" in _suffixes(leaf):
@@ -43,6 +49,30 @@ def lacking(check: Check, earlier: Sequence[Command], survey: Survey) -> Reason 
         if lack:
             return lack
     return None
+
+
+def _other_toolchain(leaf: Command, earlier: Sequence[Command]) -> Reason | None:
+    """Only a job that runs the same tool with it shows that it has the toolchain, and that component."""
+    if leaf.tool not in ("cargo", "rustfmt") or not "".join(leaf.args[:1]).startswith("+"):
+        return None
+    is_there = any(one.use.key == leaf.use.key and one.args[:1] == leaf.args[:1] for one in earlier)
+    return None if is_there else Reason("draft.lacks-toolchain", name=leaf.args[0][1:])
+
+
+def _undeclared(leaf: Command, earlier: Sequence[Command], snapshot: Snapshot) -> Reason | None:
+    """A package's script may call a program that no install brings."""
+    if not leaf.activity.is_check or leaf.tool in _COME_WITH_NODE or PACKAGES not in needed_by([leaf], snapshot):
+        return None
+    if any(re.search(r"\b(?:npx|bunx|pnpx|dlx) ", hop.text) for hop in leaf.chain[-1:]):
+        return None
+    names = (basename(leaf.tool), _PACKAGE_OF.get(leaf.tool, leaf.tool))
+    homes = (leaf.cwd, *ancestors(leaf.cwd))
+    manifests = (under(home, "package.json") for home in homes)
+    declared = [name for path in manifests for name in Package(path, snapshot.json(path)).dependencies]
+    locks = (snapshot.text(under(home, lock)) or "" for home in homes for lock in LOCK_FILES)
+    texts = chain(declared, map(str, earlier), locks)
+    is_there = not declared or any(name in text for text in texts for name in names)
+    return None if is_there else Reason("draft.lacks-dependency", tool=leaf.tool)
 
 
 def _suffixes(leaf: Command) -> list[str]:

@@ -19,9 +19,11 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import join
 from loopdiscovery.syntax.editing import yaml
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import check_twin
 from loopdiscovery.tools.command import Command, Context
 from loopdiscovery.tools.names import without_mode
+from loopdiscovery.tools.own_code import OwnCode
 from loopdiscovery.tools.python.ruff import fix_setting
 
 _MOST_PATHS = 6
@@ -115,9 +117,27 @@ def _add_diff(patch: Patch, gate: Gate, leaf: Command, survey: Survey) -> None:
     files = [path for name in entry.files.split() if survey.snapshot.is_file(path := join(leaf.cwd, name) or "")]
     if entry.activity.is_static and len(entry.suffixes.split()) == 1:
         files = [f"*{entry.suffixes}"]
+    if not files and (writer := _earlier_writer(gate, leaf, survey)):
+        suffixes = [one for one in entry.suffixes.split() if entry.activity is Activity.LINT and one != ".json"]
+        files = [f"*{one}" for one in suffixes if any(path.endswith(one) for path in survey.snapshot.files)]
+        if not files:
+            raise NoDraftError(Reason("draft.tree-is-changed", command=writer.chain[0].text))
     command = shlex.join(["git", "diff", "--exit-code", *(["--", *files] if files else [])])
     unchanged = Check(title=Reason("patch.step-unchanged"), label="git diff", command=command)
     add_to(patch, [unchanged], gate, last, survey)
+
+
+def _earlier_writer(gate: Gate, leaf: Command, survey: Survey) -> Command | None:
+    """One in an earlier step of the job that may change tracked files, so that a whole diff fails on clean code."""
+    snapshot, line = survey.snapshot, next(step.line for step in gate.steps if leaf in step.leaves)
+    job = (one for one in survey.gates.gates if (one.path, one.line) == (gate.path, gate.line))
+    for one in (one for each in job for step in each.steps if step.line < line for one in step.leaves if one.chain):
+        is_own_writer = snapshot.is_file(one.tool) and OwnCode(snapshot, one.tool).writes_files
+        edits = one.tool in ("sed", "perl") and any(re.match(r"-p?i", arg) for arg in one.args)
+        relocks = (one.tool, *one.args) == ("npm", "install") and snapshot.named("package-lock.json")
+        if is_own_writer or edits or relocks or any(map(snapshot.is_file, one.writes)):
+            return one
+    return None
 
 
 def replace_at(patch: Patch, place: Place, old: str, new: str) -> None:

@@ -14,6 +14,7 @@ from loopdiscovery.assets.checks.suites.collection import Limit
 from loopdiscovery.assets.checks.suites.languages import GO, RUST
 from loopdiscovery.assets.checks.suites.report import finding_of
 from loopdiscovery.assets.checks.suites.suite import Gap, Run
+from loopdiscovery.guidance.enforcing.scope import passes
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
@@ -50,6 +51,9 @@ def mend(patch: Patch, finding: Finding, survey: Survey) -> None:
         lists = (one for one in survey.test_gaps if one.left.limit is Limit.OPERANDS and not one.by_hand)
         alike = (one for one in lists if one.language is gap.language and one.place.path == gap.place.path)
         _add_operands(Patch(survey.snapshot, patch.say), max(alike, key=lambda one: len(one.files)), survey)
+    gate = gap.run.gate if gap.run and gap.left.limit is not Limit.NO_STEP else home_of_step(gap, survey).gate
+    if gate and (rule := next((one for one in gate.filters if not passes([one], gap.files)), None)):
+        raise NoDraftError(Reason("suite.draft-filtered-out", path=gap.paths[0], place=rule.place))
     _MENDS[gap.left.limit](patch, gap, survey)
     if not any(note.code == "suite.draft-may-fail" for note in patch.notes):
         patch.notes.append(Reason("suite.draft-may-fail"))
