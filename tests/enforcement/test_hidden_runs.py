@@ -255,3 +255,17 @@ def test_a_bundler_may_load_the_linter(judge, plugin, verdict):
 @pytest.mark.parametrize(("step", "verdict"), [("npx tauri build", "unresolved"), ("npx vite build", "unenforced")])
 def test_a_packager_may_compile_the_crate(judge, step, verdict):
     assert judge(before_commit("cargo check"), CRATE | ci(step)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"),
+    [
+        ("run: .cache/sieve run\n        name: Lint", "unresolved"),
+        ("run: .cache/sieve run\n        name: Check the licences", "unenforced"),
+        ("run: .cache/sieve run && flake8\n        name: Lint", "unenforced"),
+        ("run: sieve lint", "unenforced"),
+        ("uses: pears/sieve@v1\n        with:\n          mypy-settings: a.ini", "unresolved"),
+    ],
+)
+def test_a_step_that_is_named_for_checks_and_shows_none_may_run_any(judge, step, verdict):
+    assert judge(before_commit("mypy ."), PYTHON | ci("pytest", step)).verdict == verdict

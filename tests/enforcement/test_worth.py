@@ -299,3 +299,9 @@ def test_a_guard_loses_its_slot_when_history_shows_no_hand_edits(make_repo, run,
         repo.commit(subject, dict.fromkeys(("gen/a.py", *beside), text))
     assert len(loopdiscovery.discover(repo).handoffs) == 1
     assert len(run("discover", repo, "--include", "history", "--format", "json").json["handoffs"]) == count
+
+
+@pytest.mark.parametrize(("command", "count"), [("cargo update", 0), ("cargo update --workspace", 1)])
+def test_an_upgrade_of_everything_is_no_check(report, command, count):
+    files = {"Cargo.toml": "", "Cargo.lock": "", "src/lib.rs": ""}
+    assert len(report(f"Always run `{command}` to refresh the lock file before you commit.", files).handoffs) == count

@@ -60,3 +60,8 @@ def test_tests_that_wait_for_a_switch_are_opt_in(report, start, count):
 def test_tests_of_types_are_for_the_compiler(report):
     found = unrun(report(WEB | written("web/__tests__/e.test-d.ts"), "ruff check"))
     assert found == {name for name in WEB if ".test." in name}
+
+
+@pytest.mark.parametrize(("name", "left"), [("Run tests", 0), ("Smoke test the image", 4)])
+def test_an_unknown_program_in_the_step_of_tests_runs_them(report, name, left):
+    assert len(unrun(report(WEB | {CI: workflow("run: ruff check", f"run: sandpit compose\nname: {name}")}))) == left

@@ -20,7 +20,7 @@ from loopdiscovery.tools.own_code import OwnCode
 
 _KINDS_OF_WORK = word_set(
     "lint linter linters test tests unit format fmt style typecheck types build static analysis quality code "
-    "megalinter trunk gen generate codegen"
+    "megalinter trunk gen generate codegen sanity"
 )
 _FILLER = word_set("action actions workflow reusable shared super mega go python node js rust and script")
 _VAGUE = word_set("check checks validate validation verify verification audit")
@@ -110,6 +110,8 @@ def stand_ins(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
     checks = [run for run in checks if share_a_tree(wanted.leaf.cwd, run.leaf.cwd)]
     if source and source.holds_tests:  # a Rust generator often holds the test that its output is fresh
         return [run for run in checks if run.check.key == "cargo test"]
+    if source and source.starts_processes and is_umbrella(wanted.name):  # `check.mjs` calls the tasks that CI calls
+        return [run for run in checks if run.check.activity.is_check]
     if source and source.starts_processes:
         akin = (run for run in checks if wanted.activity is Activity.UNKNOWN or _is_akin(wanted.activity, run.check))
         return [run for run in akin if any(mentions(source.code, name) for name in _names(run.check)[:3])]

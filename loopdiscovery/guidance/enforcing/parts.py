@@ -15,7 +15,7 @@ from loopdiscovery.guidance.enforcing.hidden_runs import hidden_runs_of, is_gene
 from loopdiscovery.guidance.enforcing.hook_filters import hook_filters
 from loopdiscovery.guidance.enforcing.outcome import Outcome, outcome_of
 from loopdiscovery.guidance.enforcing.outputs import outputs_of
-from loopdiscovery.guidance.enforcing.runs_on_the_way import runs_on_the_way
+from loopdiscovery.guidance.enforcing.runs_on_the_way import runs_on_the_way, unaccounted_for
 from loopdiscovery.guidance.enforcing.strictness import flags_of, lacking_flags, muting_flags
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun
 from loopdiscovery.guidance.enforcing.verdict import NEVER_STARTED, Shortfall
@@ -79,6 +79,8 @@ def rule_on(wanted: ToolRun, statement: Statement | None, gate_runs: GateRuns) -
     if not hidden and ruling.shortfall in (*NEVER_STARTED, Shortfall.UNWIRED, Shortfall.NARROW_SCOPE):
         seen = {run.leaf.cwd for run in ruling.runs if run.can_fail}  # those that run it say nothing of the rest
         hidden = [run for run in runs_on_the_way(wanted, gate_runs) if run.leaf.cwd not in seen]
+    if not hidden and (ruling.shortfall in (*NEVER_STARTED, Shortfall.UNWIRED) or is_generator):
+        hidden = unaccounted_for(wanted, gate_runs)
     if hidden:
         return Ruling(wanted, Enforcement.UNRESOLVED, tuple(hidden), Shortfall.UNKNOWN)
     return ruling

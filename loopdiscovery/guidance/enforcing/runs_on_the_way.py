@@ -1,13 +1,18 @@
-"""Steps that may run a check on the way to something else: an image's build, a bundler's or a linter's plugin."""
+"""Steps that may run a check without naming it: an image's build, a plugin, or work that is not accounted for."""
 
 import re
 
+from loopdiscovery.assets.checks.suites.hidden import is_called_the_tests
+from loopdiscovery.assets.gates.commands import REMOTE_ACTION
 from loopdiscovery.guidance.enforcing.covered_tools import covered_keys
 from loopdiscovery.guidance.enforcing.gate_runs import GateRuns, Run
+from loopdiscovery.guidance.enforcing.hidden_runs import is_general
 from loopdiscovery.guidance.enforcing.scope import share_a_tree
 from loopdiscovery.guidance.enforcing.tool_runs import ToolRun, checks_of
+from loopdiscovery.model.places import Place
 from loopdiscovery.repo.paths import basename, is_within, parent
 from loopdiscovery.tools import containers
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Context
 from loopdiscovery.tools.expander import Expander
 from loopdiscovery.tools.node.packages import package_at
@@ -33,6 +38,51 @@ def runs_on_the_way(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
         return []
     finders = (_image_builds, _plugin_hosts, _rust_builds, _importers)
     return next(filter(None, (find(wanted, gate_runs) for find in finders)), [])
+
+
+def unaccounted_for(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
+    """A step called "Lint" that shows no linter runs one all the same, and it may be this one."""
+    if not wanted.is_catalogued or wanted.activity is Activity.BUILD:
+        return []
+    runs = (run for run in gate_runs.once(_showing_no_check) if share_a_tree(wanted.leaf.cwd, run.leaf.cwd))
+    # Where CI shows no check at all, its one step of tests may be a whole pipeline.
+    is_blind = not gate_runs.once(_showing_a_check)
+    return [
+        run
+        for run in runs
+        if _is_named_for(run, wanted, gate_runs) or (is_blind and is_called_the_tests(run.step, run.leaf))
+    ]
+
+
+def _showing_a_check(gate_runs: GateRuns) -> set[Place]:
+    checks = (run for run in gate_runs.runs if run.is_ci and run.check.is_catalogued and run.check.activity.is_check)
+    return {run.place for run in checks if run.check.activity is not Activity.BUILD}
+
+
+def _showing_no_check(gate_runs: GateRuns) -> list[Run]:
+    """What cannot be seen into, in the steps that run no known test, linter, formatter or type check."""
+    explained = gate_runs.once(_showing_a_check)
+    unknown = (run for run in gate_runs.failing if run.is_ci and not run.check.is_catalogued and not run.check.runner)
+    unknown = (run for run in unknown if run.place not in explained and not run.check.is_chore)
+    return [run for run in unknown if _may_start_another(run.check, gate_runs)]
+
+
+def _may_start_another(check: ToolRun, gate_runs: GateRuns) -> bool:
+    source = gate_runs.source(check)
+    return not source or bool(check.subcommand) or source.starts_processes or source.loads_code
+
+
+def _is_named_for(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
+    """By its name, a task that it calls or its subcommand, or by an input that it gives to an action."""
+    step = run.step
+    if not run.check.hides_work:  # another project's program is most likely the linter itself
+        return False
+    tasks = (hop.text.split()[-1] for hop in run.leaf.chain[:-1] if hop.text.strip())
+    if any(is_general(name, wanted) for name in (step.name, run.check.subcommand, *tasks) if name != "run"):
+        return True
+    lines = (gate_runs.snapshot.text(step.path) or "").split("\n")[step.line - 1 : step.end_line]
+    is_an_action = run.leaf.opaque == REMOTE_ACTION and " " not in wanted.key
+    return is_an_action and any(line.strip().startswith(wanted.key) for line in lines)
 
 
 def _image_builds(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:

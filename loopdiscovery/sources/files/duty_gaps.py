@@ -118,6 +118,7 @@ def mending(gap: Proposal, part: Part) -> Proposal:
     # A linter that does a formatter's work leaves it only the files that are not code.
     is_a_leftover = shortfall is Shortfall.NARROW_SCOPE and part.activity is Activity.FORMAT
     is_a_leftover &= part.gate_leaf is not None and part.gate_leaf.activity is Activity.LINT
+    is_a_leftover |= shortfall is Shortfall.NARROW_SCOPE and part.activity is Activity.BUILD  # not all code is built
     return replace(
         gap,
         title=Reason(f"gap.is-{kind}", gate=Reason("gap.git-hook" if is_hook else "gap.ci"), **facts),

@@ -126,6 +126,8 @@ def _to_gating(part: Part, statement: Statement, survey: Survey) -> Iterator[Rea
         and not re.search(_ABOUT_THE_LOCK_FILE, statement.text)
     ):
         yield Reason("tolerated.local-install")
+    if part.activity is Activity.LOCK and part.key.endswith("update") and part.leaf.args == ("update",):
+        yield Reason("tolerated.upgrades", tool=part.key)
     if part.leaf.tool in ("docker", "docker-compose", "podman") and "exec" in part.leaf.args[:2]:
         yield Reason("tolerated.needs-a-container")
     if part.shortfall in NEVER_STARTED:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 from loopdiscovery.assets.checks.suites.collection import TAKES_NOTHING, Answer, Doubted, Left, Limit, Taken
 from loopdiscovery.assets.checks.suites.collector import answers_for
 from loopdiscovery.assets.checks.suites.definitions import definition_of, runner_of, usual_runner
-from loopdiscovery.assets.checks.suites.hidden import hidden_runs, starter_among
+from loopdiscovery.assets.checks.suites.hidden import hidden_runs, is_called_the_tests, starter_among
 from loopdiscovery.assets.checks.suites.index import TestFiles, find_test_files
 from loopdiscovery.assets.checks.suites.languages import LANGUAGES, RUST
 from loopdiscovery.assets.checks.suites.registry import RUNNERS
@@ -30,6 +30,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.records import replace
 from loopdiscovery.repo.paths import ancestors, basename, is_within, parent
 from loopdiscovery.repo.snapshot import Snapshot
+from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Command
 from loopdiscovery.tools.expander import Expander
 from loopdiscovery.tools.names import suites_in, words_of
@@ -54,12 +55,14 @@ def find_suites(
     # A workflow may call one of the repository's own by its full name, and that one is read already.
     called = tuple({f"/{snapshot.name}/{gate.path}" for gate in jobs if gate.wired})
     others = [run for run, _, answers in answered if run.gate.wired and not (answers or run.leaf.tool.endswith(called))]
+    explained = {run.place for run, _, answers in answered if answers or run.leaf.use.activity is Activity.TEST}
+    unaccounted = [run for run in others if run.place not in explained and is_called_the_tests(run.step, run.leaf)]
     suites: list[Suite] = []
     starters, in_hooks = Starters(snapshot, expander), _run_by_hooks(snapshot, gates)
     excuses = [each for path in sorted({gate.path for gate in gates.gates}) for each in _excuses_in(path, snapshot)]
     for tests in find_test_files(snapshot).values():
         own_runs = [(run, answers) for run, own, answers in answered if own is tests]
-        suites += _Comparison(tests, own_runs, others, starters, in_hooks, excuses).suites(is_excluded)
+        suites += _Comparison(tests, own_runs, others, unaccounted, starters, in_hooks, excuses).suites(is_excluded)
     return suites
 
 
@@ -98,6 +101,7 @@ class _Comparison:
         tests: TestFiles,
         answered: list[tuple[Run, list[Answer]]],
         others: list[Run],
+        unaccounted: list[Run],
         starters: Starters,
         in_hooks: dict[tuple[str, str], Place],
         excuses: list[tuple[Place, str]],
@@ -111,7 +115,7 @@ class _Comparison:
         self._runs_in: dict[tuple[str, str], dict[Place, Run]] = defaultdict(dict)  # by project and tool
         self._near: dict[str, list[tuple[Run, list[Left]]]] = defaultdict(list)  # by each folder above a run's files
         self._sizes: Counter[int] = Counter()  # how many files each run takes, by its id
-        self._others = others
+        self._others, self._unaccounted = others, unaccounted
         self._misread: list[tuple[Run, Doubted]] = []
         for run, answers in answered:
             self._add(run, answers)
@@ -163,6 +167,9 @@ class _Comparison:
             yield self._suite(folder, tool, files)
 
     def _look_for_hidden_runs(self) -> None:
+        for run in () if self._taken else self._unaccounted:
+            why = Reason("suite.not-followed", command=str(run.leaf), cause=run.leaf.opaque)
+            self._doubt(run, Doubted(self._tests.under(run.leaf.cwd), why))
         for run in {
             (run.leaf.tool, run.leaf.args, run.leaf.cwd, run.leaf.chain[-1]): run for run in self._others
         }.values():

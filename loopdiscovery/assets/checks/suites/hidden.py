@@ -60,6 +60,9 @@ _ANY_WORK = word_set(
     "dart flutter elixir mix"
 )
 _TESTING = word_set("test tests e2e spec specs unittest coverage")
+_ALL_THE_TESTS = word_set("test tests spec specs ci")
+_ONLY_FILLS = word_set("run running execute all the unit suite backend frontend")
+_FOLLOWED_BY_NAME = ("gradle", "mvn", "rake", "tox", "nox")
 _TEXT_TO_SEARCH = ("other-language", "not-shell", "script-from-input", "inline-code", "remote-action")
 _ABOUT_TESTS = [(verb,) for verb in ("check", "validate", "lint", "verify", "generate", "analyze", "update", "fix")]
 _NO_SUBJECT = word_set("test tests run runner ci all unit script scripts src spec js ts mjs py sh index main lib")
@@ -92,6 +95,14 @@ def hidden_runs(step: Step, leaf: Command, tests: TestFiles) -> Iterator[Doubted
         found = [tests.paths if leaf.tool == PIPELINE else here]
     for files in found:
         yield Doubted(files, Reason("suite.not-followed", command=str(leaf), cause=leaf.opaque))
+
+
+def is_called_the_tests(step: Step, leaf: Command) -> bool:
+    """A program that nothing is known of, in a step called just "Run tests", or told to do `ci`."""
+    if leaf.use.activity is not Activity.UNKNOWN or basename(leaf.tool) in _FOLLOWED_BY_NAME:
+        return False
+    words = set(words_of(step.name)) - _ONLY_FILLS
+    return bool(words and words <= _ALL_THE_TESTS) or leaf.args[:1] == ("ci",)
 
 
 def named_by_own_runner(leaf: Command, tests: TestFiles) -> list[str]:
