@@ -117,3 +117,9 @@ def test_a_guide_that_an_import_misses_is_a_handoff_of_its_own(report_on):
     assert first.title == ".claude/CLAUDE.md does not load AGENTS.md, which it means to import"
     assert "wild_plum" in second.title
     assert len(report_on(guide | {".claude/CLAUDE.md": "@../AGENTS.md\n"}).handoffs) == 1
+
+
+def test_the_oldest_python_that_poetry_allows_is_no_old_version(drift_in):
+    files = {"pyproject.toml": '[tool.poetry.dependencies]\npython = ">=3.10,<3.14"\n', ".python-version": "3.11\n"}
+    assert not drift_in(files | {"AGENTS.md": "We use Python 3.10.\n"})
+    assert drift_in(files | {"AGENTS.md": "We use Python 3.9.\n"})

@@ -40,6 +40,11 @@ def _go(snapshot: Snapshot, path: str) -> tuple[str, int]:
     return next(((line[3:], number) for number, line in lines if line.startswith("go ")), ("", 1))
 
 
+def _python(snapshot: Snapshot, path: str) -> tuple[str, int]:
+    manifest = snapshot.toml(path)
+    return _at(manifest["project"]["requires-python"] or manifest["tool"]["poetry"]["dependencies"]["python"])
+
+
 def _rust(snapshot: Snapshot, path: str) -> tuple[str, int]:
     manifest = snapshot.toml(path)
     return _at(manifest["workspace"]["package"]["rust-version"] or manifest["package"]["rust-version"])
@@ -55,9 +60,7 @@ RUNTIMES = {
     "node": Runtime(
         1, "package.json", lambda s, path: _at(s.json(path)["engines"]["node"]), (".nvmrc", ".node-version")
     ),
-    "python": Runtime(
-        2, "pyproject.toml", lambda s, path: _at(s.toml(path)["project"]["requires-python"]), (".python-version",)
-    ),
+    "python": Runtime(2, "pyproject.toml", _python, (".python-version",)),
     "php": Runtime(2, "composer.json", lambda s, path: _at(s.json(path)["require"]["php"])),
     "ruby": Runtime(2, "", lambda *_: ("", 1), (".ruby-version",)),
     "go": Runtime(2, "go.mod", _go),
