@@ -269,3 +269,8 @@ def test_a_packager_may_compile_the_crate(judge, step, verdict):
 )
 def test_a_step_that_is_named_for_checks_and_shows_none_may_run_any(judge, step, verdict):
     assert judge(before_commit("mypy ."), PYTHON | ci("pytest", step)).verdict == verdict
+
+
+@pytest.mark.parametrize(("script", "verdict"), [("build.fsx", "unresolved"), ("notes.fsx", "unenforced")])
+def test_a_build_in_f_sharp_may_run_any_check(judge, script, verdict):
+    assert judge(before_commit("dotnet format"), {"a.cs": ""} | ci(f"dotnet fsi {script}")).verdict == verdict

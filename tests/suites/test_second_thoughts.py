@@ -65,3 +65,23 @@ def test_tests_of_types_are_for_the_compiler(report):
 @pytest.mark.parametrize(("name", "left"), [("Run tests", 0), ("Smoke test the image", 4)])
 def test_an_unknown_program_in_the_step_of_tests_runs_them(report, name, left):
     assert len(unrun(report(WEB | {CI: workflow("run: ruff check", f"run: sandpit compose\nname: {name}")}))) == left
+
+
+@pytest.mark.parametrize(("command", "left"), [("tox run -f py313", 0), ("tox run -e lint", 1)])
+def test_environments_of_tox_that_are_chosen_at_run_time_may_test(report, command, left):
+    files = written("tests/test_a.py") | {
+        "tox.ini": "[testenv]\ncommands = pytest\n[testenv:lint]\ncommands = flake8\n"
+    }
+    assert len(unrun(report(files, "ruff check", command))) == left
+
+
+@pytest.mark.parametrize(("code", "left"), [('subprocess.run(["pytest"])', 0), ("def test_b():\n    assert 1", 1)])
+def test_a_script_that_is_named_like_a_test_may_run_the_others(report, code, left):
+    files = written("tests/test_a.py") | {"run_test.py": f"import subprocess\n{code}\n"}
+    assert len(unrun(report(files, "ruff check", "python run_test.py"))) == left
+
+
+@pytest.mark.parametrize(("verb", "left"), [("test:unit", 0), ("build:web", 4)])
+def test_an_unknown_program_that_a_package_tells_to_test_may_do_so(report, verb, left):
+    files = WEB | {"web/package.json": package("web", shine=f"sandpit {verb}")}
+    assert len(unrun(report(files, "ruff check", "npm --prefix web run shine"))) == left

@@ -55,10 +55,12 @@ class ToolRun(Struct, frozen=True, kw_only=True):
 
     @property
     def is_pipeline(self) -> bool:
-        """It runs whichever checks the project has defined in another language: Nix's, or a build written in C#."""
+        """It runs whichever checks the project has defined in another language: Nix's, or a build in C# or F#."""
         leaf = self.leaf
         if (leaf.tool, *leaf.args[:1]) == ("dotnet", "run"):
             return not _BUILD_PROJECTS.isdisjoint(words_of(" ".join([leaf.cwd, *self.values("--project")])))
+        if leaf.tool == "dotnet" and leaf.args[:1] in (("fsi",), ("fake",), ("cake",), ("script",)):
+            return leaf.args[0] in ("fake", "cake") or not _BUILD_PROJECTS.isdisjoint(words_of(" ".join(leaf.args)))
         return (leaf.tool, *leaf.args[:2]) == ("nix", "flake", "check")
 
     @property

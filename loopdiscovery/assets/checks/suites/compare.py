@@ -173,7 +173,7 @@ class _Comparison:
         for run in {
             (run.leaf.tool, run.leaf.args, run.leaf.cwd, run.leaf.chain[-1]): run for run in self._others
         }.values():
-            if run.leaf.tool not in self._tests:
+            if run.leaf.tool not in self._tests or not is_a_test(run.leaf.tool, self._tests):  # as `run_test.py`
                 for doubted in hidden_runs(run.step, run.leaf, self._tests):
                     self._doubt(run, doubted)
 

@@ -196,6 +196,7 @@ def _task_may_test(leaf: Command, tests: TestFiles, *, is_testing: bool = False)
         return False
     tasks = [arg for arg in leaf.args if not arg.startswith("-") and arg not in ("run", "xtask", "make")]
     is_open = not tasks or is_umbrella(tasks[0]) or any(word.startswith("$") for word in tasks[:2])
+    is_open |= _code(leaf) == "tox-environments"
     if program == "cargo":
         is_testing, is_open = (leaf.args[:1] != ("run",) and (is_testing or is_open),) * 2
     paths = (under(leaf.cwd, name) for name in _TASK_FILES.get(program, "").split())
@@ -207,8 +208,11 @@ def _task_may_test(leaf: Command, tests: TestFiles, *, is_testing: bool = False)
 
 
 def _is_unknown_runner(leaf: Command, tests: TestFiles) -> bool:
-    """It is a toolchain's plugin for tests, such as `dotnet retest`, or it is given test files or a folder of them."""
+    """A toolchain's plugin such as `dotnet retest`, a program that a package tells to `test`, or one given tests."""
     if leaf.args and leaf.args[0].endswith("test") and _starts(f"{leaf.tool} test", tests.language):
+        return True
+    is_in_a_manifest = bool(leaf.chain and re.search(tests.language.manifests, basename(leaf.chain[-1].path)))
+    if is_in_a_manifest and _says_test(*leaf.args[:1]):
         return True
     paths = (located(leaf.cwd, arg) for arg in leaf.args[:20] if re.search("test|spec", arg) and arg[0] != "-")
     return "test" in leaf.tool and any(tests.under(path) for path in paths if path)
