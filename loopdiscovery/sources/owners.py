@@ -1,5 +1,6 @@
 """The file that should take a loop, among the hosts and CI systems that the repository already uses."""
 
+import re
 from collections.abc import Sequence
 
 from loopdiscovery.assets.gates.gate import Gate
@@ -14,16 +15,45 @@ from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import AssetKind
 from loopdiscovery.repo.paths import basename
+from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import classify
 from loopdiscovery.tools.names import suites_in
 
 _NEARLY_ALL = 0.8
+_OPENING_COMMENTS = r"(?:[ \t]*+(?:#.*+|---)?\r?\n)*+"
+_GENERATED = (
+    r"(?im)\bdo(?: not|n't) (?:\w+ly )?(?:edit|modify)\b|@generated"
+    r"|(?:^\W*|\b(?:file|workflow) (?:is|was|has been) )(?:auto-?|automatically |code )?generated\b"
+)
+
+
+def is_generated_workflow(path: str, snapshot: Snapshot) -> bool:
+    """Its opening comments say so, and an edit would be lost."""
+    is_workflow = path.startswith(".github/workflows/") or path == ".gitlab-ci.yml"
+    opening = re.match(_OPENING_COMMENTS, snapshot.text(path) or "") if is_workflow else None
+    return bool(opening and re.search(_GENERATED, opening[0]))
+
+
+def takes_steps(gate: Gate, survey: Survey) -> bool:
+    return not (is_generated_workflow(gate.path, survey.snapshot) or lacks_a_checkout(gate, survey.snapshot))
+
+
+def lacks_a_checkout(gate: Gate, snapshot: Snapshot) -> bool:
+    """Where no workflow shows how the code is checked out, only a job in an image is known to keep it elsewhere."""
+    if gate.system != "github-actions":
+        return False
+    job = next((job for _, job in snapshot.yaml(gate.path)["jobs"].items() if job.line == gate.line), None)
+    if job is None or any(re.search(r"^\./|checkout", step["uses"].text) for step in job["steps"]):
+        return False
+    texts = (snapshot.text(path) or "" for path in snapshot.files_under(".github/workflows"))
+    return bool(job["container"]) or any("actions/checkout" in text for text in texts)
 
 
 def gate_owner(survey: Survey) -> Owner:
     """CI before a Git hook, which a contributor can skip."""
     gates = [gate for gate in survey.gates.gates if gate.wired and gate.on_change and _can_take_a_check(gate)]
+    gates = [gate for gate in gates if takes_steps(gate, survey)]
     gates.sort(
         key=lambda gate: (gate.is_git_hook, gate.is_after_merge, gate.is_sharded, bool(gate.filters), -len(gate.leaves))
     )
@@ -46,6 +76,7 @@ def home_for(parts: Sequence[Part], nearest: Place | None, survey: Survey) -> Ow
     beside = sorted((run for run in checking if run.leaf.cwd == leaf.cwd != ""), key=_by_fitness)
     others = sorted(checking, key=_by_fitness) if parts[0].activity.is_static else checking
     fitting = (run for run in (*beside, *suggested, *others) if run.can_have_company and _is_for_checks(run))
+    fitting = (run for run in fitting if takes_steps(run.gate, survey))
     # A job that works in another repository's checkout has none of this one's packages.
     fitting = (run for run in fitting if snapshot.is_dir(run.leaf.cwd) or "$" in run.leaf.cwd)
     has_pull_requests = any(not run.gate.is_after_merge for run in checking)

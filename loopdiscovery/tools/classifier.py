@@ -14,6 +14,7 @@ __all__ = ["Activity", "Mode", "ToolUse", "check_twin", "classify", "is_scanner"
 
 _ASKS_ABOUT_ITSELF = frozenset({"--version", "-version", "--help", "-help", "version"})
 _ONLY_CHANGED_FILES = ("--dirty", "--staged", "--cached")  # in a fresh checkout they select nothing
+_CHOOSE_THE_PROJECT = ("--project", "--directory", "--script")
 _LONGEST_NAME = 3
 _CHORES = {
     "plumbing": Activity.PLUMBING,
@@ -38,6 +39,11 @@ class ToolUse(Struct, frozen=True):
     @property
     def rewrites(self) -> bool:
         return self.mode is Mode.REWRITES
+
+    @property
+    def renews(self) -> bool:
+        """It changes a sound lock file whenever a dependency has a new release."""
+        return bool(flags_among(self.args, self.entry.renews))
 
     @property
     def fails_on_the_rest(self) -> bool:
@@ -113,8 +119,14 @@ def check_twin(tool: str, args: Sequence[str]) -> str:
     """The shell command that fails where this one would rewrite, or "" when the catalogue knows none."""
     use = classify(tool, args)
     entry = use.entry
+    if use.renews:
+        pairs_of = pairwise(("", *use.args))
+        where = [arg for before, arg in pairs_of if {before, arg.partition("=")[0]} & {*_CHOOSE_THE_PROJECT}]
+        return check_twin(tool, [*(entry.covers or use.key).split()[1:], *where])
     checking = entry.check.split()
     dropped = {*entry.write.split(), *entry.report.split(), *_ONLY_CHANGED_FILES, *(() if entry.twin else checking)}
+    if "--locked" in checking:  # it cannot be given together with `--frozen`
+        dropped.add("--frozen")
     pairs = [at for at, pair in enumerate(pairwise(use.args)) if "=".join(pair) in dropped]
     kept = [
         arg

@@ -120,3 +120,53 @@ def test_what_a_generator_reads_is_not_its_output(report, path, use, is_output):
     files = {"generate.py": f"one = {use}('{path}')\nopen('out.txt', 'w')\n", path: "# @generated\n", "out.txt": ""}
     files |= {"AGENTS.md": before_commit("python generate.py")}
     assert (path in report(files | ci("python generate.py", "git diff --exit-code out.txt"))) is is_output
+
+
+@pytest.mark.parametrize("flag", ["", " --upgrade"])
+def test_a_lock_check_takes_no_newer_releases(patch, flag):
+    files = {
+        "AGENTS.md": "Run `just upgrade` after changing any dependency in `pyproject.toml`.\n",
+        "justfile": f"upgrade:\n    uv lock{flag}\n",
+        "uv.lock": "version = 1\n",
+        "pyproject.toml": "[project]\nname = 'orchard'\n",
+    }
+    out = patch(files | ci("ruff check"))
+    assert "run: uv lock --check" in out
+    assert "--upgrade" not in out
+
+
+@pytest.mark.parametrize("verb", ["list", "diff", "write"])
+def test_gci_rewrites_only_when_told_to(report, verb):
+    assert ("lets `gci` rewrite" in report(GO | ci(f"gci {verb} ."))) is (verb == "write")
+
+
+@pytest.mark.parametrize(("flag", "has_patch"), [("-run TestOne", False), ("-run=TestOne", False), ("-race", True)])
+def test_no_paths_go_to_a_step_that_picks_tests_by_name(patch, flag, has_patch):
+    names = ("core/a", "core/b", "core/c", "jobs/d", "jobs/e", "jobs/f")
+    tests = {f"{name}_test.go": "func TestOne(t *testing.T) {}\n" for name in names}
+    out = patch(GO | tests | ci(f"go test ./core {flag}"))
+    assert ("+++" in out, "step of their own" in out) == (has_patch, not has_patch)
+
+
+@pytest.mark.parametrize("comment", ["This file was automatically generated. DO NOT EDIT.", "Checks generated code."])
+def test_a_generated_workflow_is_left_alone(patch, comment):
+    text = f"# {comment}\n{ci('go test ./...')[CI]}"
+    assert (f"+++ b/{CI}" in patch({"AGENTS.md": before_commit("gofmt"), CI: text} | GO)) is ("EDIT" not in comment)
+
+
+@pytest.mark.parametrize("first", ["uses: actions/checkout@v4", "git -C /orchard pull"])
+def test_no_step_goes_to_a_job_without_a_checkout(patch, first):
+    other = ci("uses: actions/checkout@v4", path=".github/workflows/label.yml")
+    out = patch({"AGENTS.md": before_commit("gofmt")} | GO | other | ci(first, "go test ./..."))
+    assert (f"+++ b/{CI}" in out) is ("checkout" in first)
+
+
+@pytest.mark.parametrize("excluded", ["press", "other"])
+def test_a_folder_that_the_root_excludes_is_left_out_on_purpose(report, excluded):
+    files = {f"press/core/m{number}.py": "" for number in range(30)} | {"cli/a.py": ""}
+    files |= {"press/core/Makefile": "lint:\n\truff check .\n"}
+    files |= {
+        ".ruff.toml": f"extend-exclude = ['{excluded}']\n",
+        "press/core/pyproject.toml": "[tool.ruff.lint]\nselect = ['E']\n",
+    }
+    assert ("never runs in CI" in report(files | ci("cd cli && ruff check"))) is (excluded == "other")

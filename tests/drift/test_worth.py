@@ -123,3 +123,16 @@ def test_the_oldest_python_that_poetry_allows_is_no_old_version(drift_in):
     files = {"pyproject.toml": '[tool.poetry.dependencies]\npython = ">=3.10,<3.14"\n', ".python-version": "3.11\n"}
     assert not drift_in(files | {"AGENTS.md": "We use Python 3.10.\n"})
     assert drift_in(files | {"AGENTS.md": "We use Python 3.9.\n"})
+
+
+def test_a_bare_skill_file_is_a_kind_of_file(drift_in):
+    text = "Read `src/trees/pear.py`, `src/trees/apple.py` and `{}` first.\n"
+    assert not drift_in({"AGENTS.md": text.format("SKILL.md")})
+    assert drift_in({"AGENTS.md": text.format("src/trees/SKILL.md")})
+
+
+def test_a_described_toolchain_one_release_behind_takes_no_slot(report_on):
+    module = {"go.mod": "module orchard\n\ngo 1.24.0\n"}
+    assert not report_on(module | {"AGENTS.md": "**Stack:** Go 1.23, net/http.\n"}).handoffs
+    assert report_on(module | {"AGENTS.md": "**Stack:** Go 1.21, net/http.\n"}).handoffs
+    assert report_on(module | {"AGENTS.md": "Install Go 1.23.\n"}).handoffs

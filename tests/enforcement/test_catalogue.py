@@ -108,3 +108,10 @@ def test_flags_and_subcommands_decide_whether_a_tool_can_fail(command, can_fail)
 def test_a_newly_catalogued_tool_keeps_its_place_in_ids():
     assert (_classified("autopep8").activity, purposes.purpose_in_signature("autopep8")) == ("format", "unknown")
     assert (_classified("ruff clean").activity, purposes.purpose_in_signature("ruff clean")) == ("plumbing", "lint")
+
+
+def test_the_check_form_of_an_upgrade_only_reads_the_lock_file():
+    assert check_twin("uv", ["sync", "--all-groups", "--upgrade"]) == "uv lock --check"
+    assert check_twin("uv", ["sync", "-U", "--project", "api"]) == "uv lock --check --project api"
+    assert check_twin("uv", ["sync", "--all-groups"]) == "uv sync --locked --all-groups"
+    assert check_twin("uv", ["sync", "--frozen"]) == "uv sync --locked"

@@ -23,6 +23,7 @@ from loopdiscovery.model.reasons import Reason, Say
 from loopdiscovery.model.words import AssetKind, FindingRule
 from loopdiscovery.sources.files.tolerated_gaps import worth_closing
 from loopdiscovery.sources.observation import ToRun
+from loopdiscovery.sources.owners import is_generated_workflow
 from loopdiscovery.syntax.editing.document import CannotEditError
 
 _FOR_FINDING: dict[FindingRule, Callable[[Patch, Finding, Survey], None]] = {
@@ -81,11 +82,18 @@ def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
             new_check.schedule(patch, dossier, survey)
         elif owner.kind in _FOR_OWNER:
             import_module(f"{__package__}.{_FOR_OWNER[owner.kind]}").draft(patch, dossier, survey)
+    _refuse_if_unfit(patch, survey)
+    return patch
+
+
+def _refuse_if_unfit(patch: Patch, survey: Survey) -> None:
     if len(set(patch.checks)) > _MOST_STEPS:
         raise NoDraftError(Reason("draft.too-many-steps", count=len(set(patch.checks))))
+    for _, after in patch.changes():
+        if is_generated_workflow(after.path, survey.snapshot):
+            raise NoDraftError(Reason("draft.generated-workflow", path=after.path))
     if not patch.changes():
         raise NoDraftError(Reason("draft.nothing-to-write"))
-    return patch
 
 
 def _close_findings(patch: Patch, dossier: Dossier, survey: Survey) -> None:

@@ -35,6 +35,7 @@ _HOST = re.compile(r"[a-z\d-]++(?:\.[a-z\d-]+)*\.[a-z]{2,}/")
 _OPENS_A_COMMAND = re.compile(r"[a-z./$(]|[A-Z_]+=")
 _GLOB = re.compile(r"[\w./-]*+\*[\w./*-]*+")
 _ONLY_OPERANDS = re.compile(r"(?: (?:--?\w|[a-z.<\[\"'$])\S*+)*+")  # and no gloss, as a listing has
+_KINDS_OF_FILE = ("SKILL.md", "AGENTS.md", "README.md")
 _HOLD_PROGRAMS = ("bin/", "script/", "scripts/")
 _SCRIPT_SUFFIXES = ("", ".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1")
 
@@ -91,6 +92,11 @@ class Citation(Struct, frozen=True):
     def is_common_name(self) -> bool:
         """One word, as in `server.ts`, may stand for any file of a kind."""
         return re.fullmatch(r"[a-z]+\.\w+", self.path) is not None
+
+    @property
+    def is_a_kind_of_file(self) -> bool:
+        """Any Skill or folder may have one, so a sentence that gives no folder means none in particular."""
+        return self.written in _KINDS_OF_FILE and self.passage.form in (Form.CODE, Form.PROSE) and not self.is_argument
 
     @property
     def may_be_a_symbol(self) -> bool:

@@ -33,7 +33,7 @@ class Drift(Struct, frozen=True, kw_only=True):
     is_doubtful: bool = False  # neither history, nor a new home, nor its neighbours show that it should be there
     is_in_passing: bool = False  # one name among real ones, or in a comment: alone it sends nobody anywhere
     is_library: bool = False  # a dependency that the project has dropped
-    is_marginal: bool = False  # a cut of few lines or for a lesser one of many hosts; a library one release behind
+    is_marginal: bool = False  # a cut of few lines or for a lesser one of many hosts; a version one release behind
     is_unsupported: bool = False  # trivial only because no fact shows that it ever was there
     fails_when_obeyed: bool = False
     is_certain: bool = False  # its suggestion is shown by the repository, and may be applied; others are guesses

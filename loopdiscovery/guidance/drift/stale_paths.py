@@ -159,6 +159,8 @@ class _Reading:
         for citation in self._missing[:_MAX_JUDGED]:
             if (citation.passage.line, basename(citation.path)) in links or self._is_label(citation):
                 continue
+            if citation.is_a_kind_of_file:
+                continue
             excuse = None
             for absence in filter(None, self._readings(citation)):
                 if not absence.excuse:

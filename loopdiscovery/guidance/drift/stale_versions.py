@@ -21,6 +21,8 @@ from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.tools.names import word_set
 
 _MOST_JUDGED = 100  # on one page
+_SELF_SELECTING = ("go", "rust", "toolchain")  # the project's own files choose the toolchain
+_ASKS_FOR_IT = r"(?i)\b(?:install|use|requir\w+|needs?|must|minimum|msrv|at least|target|prerequisites?)\b"
 # All code is written to these, so one release changes what an agent should write.
 _FRAMEWORKS = word_set("""
     typescript react react-native next vue nuxt svelte @sveltejs/kit @angular/core astro solid-js expo electron express
@@ -70,13 +72,15 @@ def _drift(page: Page, stated: Stated, name: str, required: Required, parts: int
     now = ".".join(map(str, required.version[: max(1 if is_a_series else parts, len(stated.version))]))
     message = Reason("drift.old-version", stated=without_marks(passage.text), place=required.place, version=now)
     suggestion = passage.text.removesuffix(stated.number) + now
+    is_only_described = name in _SELF_SELECTING and not re.search(_ASKS_FOR_IT, passage.block.text)
+    matters_little = is_only_described or (name not in RUNTIMES and name not in _FRAMEWORKS)
     return Drift(
         finding=new_finding(FindingRule.STALE_VERSION, page.path, passage.line, passage.text, message, suggestion),
         exposure=page.exposure,
         cause="versions",
         fails_when_obeyed=True,
         is_certain=_stands_alone(passage, stated.number),
-        is_marginal=name not in RUNTIMES and name not in _FRAMEWORKS and _is_one_behind(stated, required, parts),
+        is_marginal=matters_little and _is_one_behind(stated, required, parts),
     )
 
 

@@ -10,7 +10,7 @@ from loopdiscovery.guidance.enforcing.unrun_checks import Unrun, is_never_run
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.loops import Evidence
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.repo.paths import is_within
+from loopdiscovery.repo.paths import is_within, join
 from loopdiscovery.sources.files.guide_lines import lines_that_give
 from loopdiscovery.sources.files.tolerated_gaps import against_regenerating
 from loopdiscovery.tools.catalogue.entry import Activity, Mode
@@ -32,6 +32,7 @@ _FOR_CONTRIBUTORS = (
     "DEVELOPMENT.md",
     "README.md",
 )
+_EXCLUDING_KEYS = ("exclude", "extend-exclude", "extend_exclude")
 _MOST_OVERSIGHTS = 2
 _ENOUGH_TO_SHIP = 8
 _A_SPECK = 200  # one file in this many, of every kind
@@ -45,6 +46,8 @@ def why_minor(unrun: Unrun, survey: Survey) -> Reason | None:
         return Reason("unrun.minor-tool")
     if all(re.search(_BESIDE_THE_PRODUCT, check.folder) for check in unrun.checks):
         return Reason("unrun.beside-the-product")
+    if all(_is_excluded_at_the_root(check, survey) for check in unrun.checks):
+        return Reason("unrun.excluded-at-the-root")
     is_bundled = is_only_bundled(unrun, survey)
     is_small = 0 < unrun.file_count < (_ENOUGH_TO_SHIP if is_bundled else _ENOUGH_FILES)
     if is_small and _is_a_corner(unrun, survey) and not _is_given_for_its_folder(unrun, survey):
@@ -71,6 +74,16 @@ def is_only_bundled(unrun: Unrun, survey: Survey) -> bool:
     """CI builds it, so the team may well believe that its types are checked."""
     built = survey.enforcer.gate_runs.once(bundled_folders)
     return all(one.run.key == "tsc" and is_never_run(one) and one.run.leaf.cwd in built for one in unrun.checks)
+
+
+def _is_excluded_at_the_root(check: DefinedCheck, survey: Survey) -> bool:
+    """The same tool's settings there name its folder, or one above it."""
+    snapshot, tool = survey.snapshot, check.run.leaf.tool
+    tables = [snapshot.toml("pyproject.toml")["tool"][tool], *(snapshot.toml(f"{dot}{tool}.toml") for dot in (".", ""))]
+    listed = [text for table in tables for key in _EXCLUDING_KEYS for text in table[key].texts]
+    listed += (snapshot.text(f".{tool}ignore") or "").split("\n")
+    folders = (join("", text.strip().rstrip("*").strip("/")) for text in listed)
+    return any(folder and is_within(check.folder, folder) for folder in folders)
 
 
 def _is_a_wanted_script(unrun: Unrun, survey: Survey) -> bool:

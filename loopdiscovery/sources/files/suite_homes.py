@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from loopdiscovery.assets.checks.suites.collection import Limit
@@ -13,6 +14,7 @@ from loopdiscovery.guidance.enforcing.held_checks import checks_the_code
 from loopdiscovery.guidance.enforcing.scope import passes
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.repo.paths import ancestors, basename, is_within, join, parent
+from loopdiscovery.sources.owners import takes_steps
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.classifier import is_scanner
 from loopdiscovery.tools.command import Command, Context
@@ -27,6 +29,16 @@ _IMPORTS_A_CLIENT = re.compile(
     rb"""(?:pg|postgres|mysql2|mongodb|mongoose|(?:io)?redis|[\w@~./-]*/(?:db|prisma))["'])"""
 )
 _STANDS_IN = re.compile(rb"(?i)sqlite|:memory:|mock|fake|pglite|testcontainers|memory-server|monkeypatch")
+_NAME_FILTERS = {
+    "go test": "-run --run -test.run",
+    "pytest": "-k",
+    "jest": "-t --testNamePattern",
+    "vitest": "-t --testNamePattern",
+    "bun test": "-t --test-name-pattern",
+    "node --test": "--test-name-pattern",
+    "mocha": "-g --grep -f --fgrep",
+}
+_NEARLY_ANY_NAME = r"not \(.*\)|not \S+(?: and not \S+)*|\^?(?:Test)?(?:\.\*?)?"
 _OF_ANY_SUITE = word_set("test tests spec specs unit src lib app packages py js ts go run ci all")
 
 
@@ -39,6 +51,7 @@ class Home(NamedTuple):
 def home_of_step(gap: Gap, survey: Survey) -> Home:
     """A job that a change to these files starts, that checks their language, and that is not there to ship."""
     runs = [run for run in survey.enforcer.gate_runs.failing if run.is_ci and _suits(run, gap)]
+    runs = [run for run in runs if takes_steps(run.gate, survey)]
     gates = {id(run.gate): run.gate for run in runs}
     started = {key for key, gate in gates.items() if passes(gate.filters, gap.files)}
 
@@ -165,8 +178,20 @@ def has_built(leaves: Sequence[Command]) -> bool:
     )
 
 
+def picks_by_name(gap: Gap) -> bool:
+    """Its step would pass over added tests too. A filter that only leaves some names out would not."""
+    if not gap.run or gap.left.limit is Limit.NO_STEP:
+        return False
+    leaf = gap.run.leaf
+    flags = _NAME_FILTERS.get(leaf.use.key, "").split()
+    given = (arg.partition("=")[::2] if "=" in arg else (arg, after) for arg, after in pairwise((*leaf.args, "")))
+    return any(flag in flags and not re.fullmatch(_NEARLY_ANY_NAME, value) for flag, value in given)
+
+
 def is_for_one_purpose(gap: Gap) -> bool:
     """The list that leaves them out is that of a task which is named for something else, and is no place for them."""
+    if picks_by_name(gap):
+        return True
     leaf = gap.run.leaf if gap.run and gap.left.limit is Limit.OPERANDS else None
     calls = [hop.text.split() for hop in leaf.chain[-2:-1]] if leaf else []
     if not (leaf and calls and (name := next((word for word in reversed(calls[0]) if word[0].isalpha()), ""))):

@@ -47,6 +47,7 @@ class Entry(NamedTuple):
     write: str = ""  # flags that make it rewrite
     report: str = ""  # flags that make it print and succeed; `--flag=value` also stands for `--flag value`
     strict: str = ""  # flags that make it fail even though it rewrites
+    renews: str = ""  # flags with which it takes newer releases than the lock file has, so that no check may keep them
     idle: str = ""  # flags with which it only lists, or shows its settings
     twin: str = ""  # the checking command, where no flag gives it; `{}` is the operands, and `{.}` those or `.`
     covers: str = ""  # keys of other tools whose failures it shares, parted by commas

@@ -15,6 +15,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.repo.paths import basename, join, parent
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.sources.files.suite_homes import namesake_of
+from loopdiscovery.sources.owners import lacks_a_checkout
 from loopdiscovery.syntax.editing import yaml
 from loopdiscovery.syntax.node import Node
 from loopdiscovery.tools.catalogue.entry import Activity
@@ -162,6 +163,8 @@ def _job(patch: Patch, checks: Sequence[Check], survey: Survey) -> yaml.Fields:
 
 def _slot(gate: Gate, after: int, folder: str, snapshot: Snapshot) -> Iterator[_Slot]:
     """After the given step, or else after the job's last check."""
+    if lacks_a_checkout(gate, snapshot):
+        return
     job = job_of(gate, snapshot)
     checking = [step for step in gate.steps if any(leaf.use.checks for leaf in step.leaves)]
     after = after or max((step.line for step in checking or gate.steps), default=0)

@@ -82,6 +82,8 @@ def for_finding(patch: Patch, finding: Finding, survey: Survey) -> None:
 def _swap(patch: Patch, gate: Gate, leaf: Command, survey: Survey) -> bool:
     """Put the checking form in the place of the Gate's own command."""
     hop, written = leaf.chain[0], shlex.join((leaf.tool, *leaf.args))
+    if leaf.use.renews:  # the job is there to try the newest releases
+        return False
     if len(leaf.chain) > 1:
         twin = _twin_task(gate, leaf, survey)
     elif leaf.use.key == "ruff check" and (fix_setting(survey.snapshot, leaf.cwd)):
@@ -112,6 +114,8 @@ def _twin_task(gate: Gate, leaf: Command, survey: Survey) -> str:
 
 def _add_diff(patch: Patch, gate: Gate, leaf: Command, survey: Survey) -> None:
     """Of the tool's own files where they are known, since an install may have changed others."""
+    if leaf.use.renews:
+        raise NoDraftError(Reason("draft.no-check-command", tool=leaf.use.key))
     entry = leaf.use.entry
     last = max(each.line for each in gate.steps if any(one.tool == leaf.tool for one in each.leaves))
     files = [path for name in entry.files.split() if survey.snapshot.is_file(path := join(leaf.cwd, name) or "")]

@@ -28,6 +28,7 @@ from loopdiscovery.sources.files.suite_homes import (
     home_of_step,
     is_for_one_purpose,
     needs_a_server,
+    picks_by_name,
 )
 from loopdiscovery.sources.files.unrun_tests import main_part
 from loopdiscovery.tools.folders import nearest_file
@@ -47,6 +48,8 @@ def mend(patch: Patch, finding: Finding, survey: Survey) -> None:
         raise NoDraftError(Reason("suite.draft-needs-docker"))
     if gap.left.limit not in _MENDS:
         raise NoDraftError(Reason("suite.draft-needs-a-choice", place=gap.place))
+    if picks_by_name(gap):
+        raise NoDraftError(Reason("suite.draft-list-has-a-purpose", place=gap.place))
     if gap.left.limit is Limit.OPERANDS:  # a patch that leaves the longest list alone would not do what the Fix says
         lists = (one for one in survey.test_gaps if one.left.limit is Limit.OPERANDS and not one.by_hand)
         alike = (one for one in lists if one.language is gap.language and one.place.path == gap.place.path)
