@@ -73,9 +73,11 @@ def test_a_guide_in_the_wrong_case_is_seen(run, repo):
     assert "ignore case" in asset["reason"]
 
 
-def test_a_file_that_became_a_folder_is_left_open(moved, refusal):
+def test_a_file_that_became_a_folder_is_named_by_the_folder(moved, run):
     built = moved("Set the flag in `src/pear.py`.", "src/pear/ripen.py", {"src/pear/other.py": ""})
-    assert "needs rewording" in refusal(built, include="history")
+    assert (
+        "+Set the flag in `src/pear/`." in run("explain", "1", built, "--include", "history", "--format", "patch").out
+    )
 
 
 def test_a_folder_that_stood_beside_a_deleted_file_is_not_its_heir(run, make_repo):

@@ -2,7 +2,6 @@
 
 import re
 
-from loopdiscovery.assets.references.docs import suffix_of
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.survey import Survey
 from loopdiscovery.model.findings import Finding
@@ -27,6 +26,9 @@ def would_mislead(document: Document, number: int, drift: Drift, survey: Survey)
     rest = _sentence_at(document, number).replace(old, " ") if old not in new else _sentence_at(document, number)
     if len({one.target for one in twins}) > 1 or re.search(rf"(?<![\w./-]){re.escape(new)}(?![\w/*-]|\.\w)", rest):
         return True  # it would say the same name twice
+    is_split = new.endswith("/") and "." in basename(old)
+    if is_split and re.search(rf"{re.escape(old)}[:#]\w|`\w[^`]* {re.escape(old)}[^`]*`", _spans(line, old)):
+        return True  # a folder has no line numbers, and cannot be run or printed
     if drift.gone and not _is_a_plain_move(drift, survey):
         return True
     if finding.rule is not FindingRule.STALE_PATH:
@@ -44,10 +46,8 @@ def would_mislead(document: Document, number: int, drift: Drift, survey: Survey)
 
 
 def _is_a_plain_move(drift: Drift, survey: Survey) -> bool:
-    """What was said of a file need not hold of the folder that it grew into, nor of its rewrite under another name."""
+    """What was said of a file need not hold of its rewrite under another name."""
     old, new = drift.finding.target, drift.finding.suggestion
-    if old.endswith("/") != new.endswith("/") and suffix_of(old.rstrip("/")) != suffix_of(new.rstrip("/")):
-        return False
     stem, new_stem = (basename(path.rstrip("/")).partition(".")[0].lower() for path in (old, new))
     removals = survey.removals
     return stem == new_stem or not (removals and removals.change_of(drift.gone)) or removals.was_moved_whole(drift.gone)
@@ -69,6 +69,13 @@ def _has_a_lost_neighbour(line: str, finding: Finding, survey: Survey) -> bool:
     beside = (one for one in survey.drifts if (one.finding.path, one.finding.line) == (finding.path, finding.line))
     lost = (one for one in beside if one.gone and not one.is_certain and (one.is_unsupported or not one.is_trivial))
     return any(one.finding.target in sentence for one in lost)
+
+
+def _spans(line: str, name: str) -> str:
+    """The code spans that hold a name; the whole line where it has none."""
+    return (
+        " ".join(span for span in re.findall(r"`[^`]+`", line) if name in span) if "`" in line else f"`{line.strip()}`"
+    )
 
 
 def _sentence_at(document: Document, number: int) -> str:
