@@ -37,10 +37,10 @@ def test_a_bare_name_that_the_program_writes(drift_in, suffix):
     assert drift_in(files) == [("stale-path", f"crop_report.{suffix}", "")]
 
 
-def test_letter_case_alone_takes_no_slot(report_on):
-    report = report_on({"AGENTS.md": "See `docs/pruning.md`."})
-    assert ([one.rule for one in report.findings], list(report.handoffs)) == (["stale-path"], [])
-    assert report_on({"AGENTS.md": "See `docs/grafting.md`."}).handoffs
+def test_the_wrong_letter_case_is_handed_off(report_on):
+    (handoff,) = report_on({"AGENTS.md": "See `docs/pruning.md`."}).handoffs
+    assert handoff.action == "Change it to `docs/Pruning.md`"
+    assert not report_on({"AGENTS.md": "See `docs/Pruning.md`."}).handoffs
 
 
 def test_a_handoff_leaves_out_the_doubtful_when_it_has_better(report_on):

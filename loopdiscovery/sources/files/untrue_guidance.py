@@ -164,7 +164,7 @@ def _copies(drifts: list[Drift]) -> Proposal:
 def _repair(drifts: list[Drift], title: Reason, why: Reason, fix: Reason, done_if: Reason) -> Proposal:
     met = [drift for drift in drifts if not drift.is_trivial and drift.exposure <= Exposure.ON_DEMAND]
     is_one_aside = len({one.gone for one in met}) == 1 and all(one.is_in_passing and not one.is_certain for one in met)
-    if is_one_aside or (len(met) == 1 and _is_only_miscased(met[0])):
+    if is_one_aside:
         met = []
     harm = Harm.MISLEADING if any(drift.fails_when_obeyed for drift in met) else Harm.DEAD_REFERENCE
     return Proposal(
@@ -176,13 +176,6 @@ def _repair(drifts: list[Drift], title: Reason, why: Reason, fix: Reason, done_i
         harm=harm if met else Harm.SLIGHT,
         weight=sum(_READERS[drift.exposure] for drift in met),
     )
-
-
-def _is_only_miscased(drift: Drift) -> bool:
-    """Whoever looks into the folder finds it at once."""
-    finding = drift.finding
-    is_mentioned = finding.rule is FindingRule.STALE_PATH and not drift.fails_when_obeyed
-    return is_mentioned and finding.suggestion.lower() == finding.target.lower()
 
 
 def _guide(path: str) -> Reason | str:
