@@ -89,10 +89,11 @@ def draft_patch(dossier: Dossier, survey: Survey, say: Say) -> Patch:
 def _refuse_if_unfit(patch: Patch, survey: Survey) -> None:
     if len(set(patch.checks)) > _MOST_STEPS:
         raise NoDraftError(Reason("draft.too-many-steps", count=len(set(patch.checks))))
-    for _, after in patch.changes():
+    changes = patch.changes()
+    for _, after in changes:
         if is_generated_workflow(after.path, survey.snapshot):
             raise NoDraftError(Reason("draft.generated-workflow", path=after.path))
-    if not patch.changes():
+    if not changes:
         raise NoDraftError(Reason("draft.nothing-to-write"))
 
 

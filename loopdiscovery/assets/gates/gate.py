@@ -10,6 +10,7 @@ from loopdiscovery.model.assets import Asset
 from loopdiscovery.model.findings import Finding
 from loopdiscovery.model.places import Place
 from loopdiscovery.model.reasons import Reason
+from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.globs import glob_matches
 from loopdiscovery.tools.command import Command
 
@@ -34,6 +35,10 @@ class Step(Struct, frozen=True, kw_only=True):
     name: str
     leaves: tuple[Command, ...]
     is_advisory: bool = False  # by its form it is not meant to fail: a reviewer bot, an experimental matrix leg
+
+    def lines(self, snapshot: Snapshot) -> list[str]:
+        """As they are written in its file."""
+        return (snapshot.text(self.path) or "").split("\n")[self.line - 1 : self.end_line]
 
 
 class Gate(Struct, frozen=True, kw_only=True):

@@ -34,6 +34,10 @@ class Passage(Struct, frozen=True, dict=True):
     start: int = 0  # in the block's text
     notes: tuple[str, str] = ("", "")  # in a fence, the comments above and beside it
 
+    @classmethod
+    def in_prose(cls, block: Block, start: int, end: int) -> "Passage":
+        return cls(block.text[start:end], block.text_line + block.text.count("\n", 0, start), Form.PROSE, block, start)
+
     @cached_property
     def around(self) -> Around:
         """Few passages name something that is missing, and only those are read as sentences."""

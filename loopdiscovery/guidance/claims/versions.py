@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loopdiscovery.guidance.claims.passages import Form, Passage
+from loopdiscovery.guidance.claims.passages import Passage
 from loopdiscovery.guidance.claims.phrases import Phrases
 from loopdiscovery.syntax.blocks import Block, BlockKind
 from loopdiscovery.syntax.markdown import Markdown
@@ -114,8 +114,6 @@ def _stated(block: Block, number: re.Match[str]) -> Stated | None:
         names, start = tuple(dict.fromkeys(_ALIASES.get(each, each) for each in spellings)), name.start(2)
     else:
         return None
-    passage = Passage(
-        text[start : number.end()], block.text_line + text.count("\n", 0, start), Form.PROSE, block, start
-    )
+    passage = Passage.in_prose(block, start, number.end())
     is_a_minimum = bool(_OR_LATER.match(text, number.end())) or ">" in number[0] or "≥" in number[0]
     return Stated(passage, names, number[1], is_a_minimum)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from loopdiscovery.assets.references.docs import is_specimen
-from loopdiscovery.guidance.claims.passages import Form, Passage
+from loopdiscovery.guidance.claims.passages import Passage
 from loopdiscovery.guidance.claims.stances import symbol_claim
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
@@ -82,8 +82,7 @@ def _mentions(guides: Guides, page: Page, name: str) -> Iterator[Passage]:
             continue
         for found in whole.finditer(block.text):
             if not found[0].islower() or block.text[: found.start()].endswith("`"):
-                line = block.text_line + block.text.count("\n", 0, found.start())
-                yield Passage(found[0], line, Form.PROSE, block, found.start())
+                yield Passage.in_prose(block, *found.span())
                 break
 
 

@@ -15,6 +15,7 @@ from loopdiscovery.model.reasons import Reason
 from loopdiscovery.model.words import FindingRule
 from loopdiscovery.repo.paths import basename, parent
 from loopdiscovery.syntax.blocks import Block
+from loopdiscovery.tools.names import mentions
 
 _NAME = re.compile(r"(?:@[a-z][\w-]*+/[a-z]\w*+|[a-z]\w*+-\w++)(?:-\w++)*+")
 _GRADLE_BUILDS = ("build.gradle", "build.gradle.kts")
@@ -57,5 +58,4 @@ def detect(guides: Guides) -> Iterator[Drift]:
 def _is_declared(guides: Guides, name: str) -> bool:
     """As a dependency, an alias or a binary."""
     manifests = (path for each in _MANIFESTS for path in guides.snapshot.named(each))
-    whole = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
-    return any(whole.search(guides.snapshot.text(path) or "") for path in manifests)
+    return any(mentions(guides.snapshot.text(path) or "", name) for path in manifests)

@@ -46,8 +46,7 @@ def _nightlies(guides: Guides, page: Page) -> Iterator[tuple[Passage, str, Place
         for found in _NIGHTLY.finditer(block.text):
             is_old = found[0] < channel.text and not _TELLS_OF_A_CHANGE.search(block.text, 0, found.start())
             if is_old and (path in block.text or not guides.code.has(found[0])):
-                line = block.text_line + block.text.count("\n", 0, found.start())
-                yield Passage(found[0], line, Form.PROSE, block, found.start()), channel.text, Place(path, channel.line)
+                yield Passage.in_prose(block, *found.span()), channel.text, Place(path, channel.line)
 
 
 def _go_modules(guides: Guides, page: Page, passages: list[Passage]) -> Iterator[tuple[Passage, str, Place]]:

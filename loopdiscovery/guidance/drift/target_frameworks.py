@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from loopdiscovery.assets.references.docs import is_specimen
-from loopdiscovery.guidance.claims.passages import Form, Passage
+from loopdiscovery.guidance.claims.passages import Passage
 from loopdiscovery.guidance.claims.stances import claim_of
 from loopdiscovery.guidance.drift.drift import Drift
 from loopdiscovery.guidance.drift.guides import Guides
@@ -41,12 +41,12 @@ def _in_block(guides: Guides, page: Page, block: Block) -> Iterator[Drift]:
     wrong, unstated = [one for one in stated if one[0] not in real], sorted(real - {one[0] for one in stated})
     # With none left to take its place, the text speaks of something else, such as who can use the project.
     for found in wrong if unstated else ():
-        line = block.text_line + block.text.count("\n", 0, found.start())
-        if guides.holds(claim_of(page.path, Passage(found[0], line, Form.PROSE, block, found.start()))):
+        passage = Passage.in_prose(block, *found.span())
+        if guides.holds(claim_of(page.path, passage)):
             place, frameworks = next(one for one in named if unstated[0] in one[1])
             message = Reason("drift.old-version", stated=found[0], place=place, version=";".join(frameworks))
             yield Drift(
-                finding=new_finding(FindingRule.STALE_VERSION, page.path, line, found[0], message, unstated[0]),
+                finding=new_finding(FindingRule.STALE_VERSION, page.path, passage.line, found[0], message, unstated[0]),
                 exposure=page.exposure,
                 cause="versions",
                 fails_when_obeyed=True,

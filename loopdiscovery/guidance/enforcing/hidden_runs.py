@@ -72,7 +72,7 @@ def _is_handed_it(run: Run, wanted: ToolRun) -> bool:
     args = run.leaf.args
     if run.check.is_catalogued or run.check.runner or not {"add", "install", "use"}.isdisjoint(args):
         return False
-    return not {wanted.name, *_callers(wanted)}.difference(_FRONT_ENDS).isdisjoint(args)
+    return not {wanted.name, *wanted.callers}.difference(_FRONT_ENDS).isdisjoint(args)
 
 
 def _has_it_in_its_settings(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
@@ -164,8 +164,8 @@ def _computed_may_run(run: Run, wanted: ToolRun) -> bool:
 
 def _unparsed_may_run(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     """Shell that cannot be parsed can still be searched: for the check, and for any task that could lead to it."""
-    snapshot, step = gate_runs.snapshot, run.step
-    own = (snapshot.text(step.path) or "").split("\n")[step.line - 1 : step.end_line]
+    snapshot = gate_runs.snapshot
+    own = run.step.lines(snapshot)
     words = [run.leaf.tool, *(run.leaf.chain[-1].text.split() if run.leaf.chain else ())]
     scripts = filter(snapshot.is_file, {join(folder, word) or "" for word in words for folder in ("", run.leaf.cwd)})
     text = "\n".join([*own, *(snapshot.text(path) or "" for path in scripts)])
@@ -220,7 +220,7 @@ def _script_may_run(check: ToolRun, source: OwnCode, wanted: ToolRun) -> bool:
 
 def _script_calls_its_task(check: ToolRun, source: OwnCode, wanted: ToolRun) -> bool:
     """It stands in for the package manager, picks scripts by their prefix, or names the check's package."""
-    tasks = _callers(wanted)
+    tasks = wanted.callers
     if stem(check.source) in TASK_RUNNERS and not set(tasks).isdisjoint(check.leaf.args):
         return True
     if any(map(source.picks_task, tasks)):
@@ -234,7 +234,7 @@ def _script_calls_its_task(check: ToolRun, source: OwnCode, wanted: ToolRun) -> 
 
 def _task_may_run(check: ToolRun, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     assert check.runner
-    if ((own_task := wanted.use.entry.task) and check.task == own_task) or check.task in _callers(wanted):
+    if ((own_task := wanted.use.entry.task) and check.task == own_task) or check.task in wanted.callers:
         return True
     phases = check.runner.lifecycle.split()
     if check.task in phases and wanted.task in phases:
@@ -257,11 +257,6 @@ def _task_may_run(check: ToolRun, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     return not text.strip() or (is_elsewhere and is_wide) or any(name.lower() in text for name in names)
 
 
-def _callers(wanted: ToolRun) -> list[str]:
-    """The tasks that lead to a check."""
-    return [hop.text.split()[-1] for hop in wanted.leaf.chain[:-1] if hop.text.strip()]
-
-
 def _names(wanted: ToolRun) -> list[str]:
     """What a driver would have to say to run a check: its program, or a task or script that leads to it."""
     program, _, subcommand = wanted.key.partition(" ")
@@ -270,8 +265,7 @@ def _names(wanted: ToolRun) -> list[str]:
         own = [wanted.label, f'"{word}"', f"'{word}'"] if len(words_of(word)) < 2 else [word]
     else:
         own = [stem(wanted.source) if wanted.source else program]
-    callers = (hop.text.split() for hop in wanted.leaf.chain[:-1])
-    return [*own, *(basename(words[-1]) for words in callers if words and len(words_of(basename(words[-1]))) > 1)]
+    return [*own, *(name for name in map(basename, wanted.callers) if len(words_of(name)) > 1)]
 
 
 def is_general(name: str, wanted: ToolRun) -> bool:

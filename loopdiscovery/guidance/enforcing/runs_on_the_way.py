@@ -77,12 +77,10 @@ def _is_named_for(run: Run, wanted: ToolRun, gate_runs: GateRuns) -> bool:
     step = run.step
     if not run.check.hides_work:  # another project's program is most likely the linter itself
         return False
-    tasks = (hop.text.split()[-1] for hop in run.leaf.chain[:-1] if hop.text.strip())
-    if any(is_general(name, wanted) for name in (step.name, run.check.subcommand, *tasks) if name != "run"):
+    if any(is_general(name, wanted) for name in (step.name, run.check.subcommand, *run.check.callers) if name != "run"):
         return True
-    lines = (gate_runs.snapshot.text(step.path) or "").split("\n")[step.line - 1 : step.end_line]
     is_an_action = run.leaf.opaque == REMOTE_ACTION and " " not in wanted.key
-    return is_an_action and any(line.strip().startswith(wanted.key) for line in lines)
+    return is_an_action and any(line.strip().startswith(wanted.key) for line in step.lines(gate_runs.snapshot))
 
 
 def _image_builds(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
@@ -115,7 +113,9 @@ def _run_in_images(folder: str, gate_runs: GateRuns) -> set[str]:
 
 def _plugin_hosts(wanted: ToolRun, gate_runs: GateRuns) -> list[Run]:
     """Settings may come from another package of the workspace, so any manifest may name the plugin."""
-    hosts, sign = _AS_A_PLUGIN.get(wanted.key, ((), ""))
+    if wanted.key not in _AS_A_PLUGIN:
+        return []
+    hosts, sign = _AS_A_PLUGIN[wanted.key]
     runs = [run for run in gate_runs.failing if run.leaf.tool in hosts and share_a_tree(wanted.leaf.cwd, run.leaf.cwd)]
     manifests = (gate_runs.snapshot.text(path) or "" for path in gate_runs.snapshot.named("package.json"))
     return runs if runs and any(re.search(sign, text) for text in manifests) else []

@@ -39,6 +39,11 @@ class ToolRun(Struct, frozen=True, kw_only=True):
     task: str = ""
 
     @property
+    def callers(self) -> list[str]:
+        """The tasks that lead to it."""
+        return [hop.text.split()[-1] for hop in self.leaf.chain[:-1] if hop.text.strip()]
+
+    @property
     def is_catalogued(self) -> bool:
         return self.use.activity is not Activity.UNKNOWN
 

@@ -11,7 +11,6 @@ from loopdiscovery.sources.episodes.workload import Workload
 from loopdiscovery.sources.sessions.episode import REPOSITORY, Cause, SignalKind
 from loopdiscovery.sources.sessions.signatures.known_errors import UNQUOTED_WORD
 from loopdiscovery.sources.sessions.signatures.purposes import activity_of
-from loopdiscovery.sources.sessions.signatures.remedies import WayOut
 from loopdiscovery.sources.sessions.signatures.sightings import most_frequent
 from loopdiscovery.tools.catalogue.entry import Activity
 from loopdiscovery.tools.command import Context, Target
@@ -55,7 +54,7 @@ def _set_up_by(cluster: Cluster) -> str:
         return ""
     if cluster.kind is SignalKind.FAILURE_AND_FIX:
         return cluster.signature.procedure if installs(cluster.signature.procedure) else ""
-    way_out = WayOut.read(cluster.remedy)
+    way_out = cluster.way_out
     is_set_up = installs(way_out.command) or activity_of(way_out.command) is Activity.BUILD
     return way_out.command if cluster.kind is SignalKind.FAILURE and way_out.comes_first and is_set_up else ""
 

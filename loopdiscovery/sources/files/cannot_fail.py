@@ -97,7 +97,7 @@ def _is_lost_twice(findings: list[Finding], survey: Survey) -> bool:
     places = {Place(one.path, one.line) for one in findings}
     for run in survey.enforcer.gate_runs.runs:
         if (loss := run.leaf.swallowed) and loss.kind is LostBy.FALLBACK and loss.hop.place in places:
-            step = (survey.snapshot.text(run.step.path) or "").split("\n")[run.step.line - 1 : run.step.end_line]
+            step = run.step.lines(survey.snapshot)
             if run.leaf.mode is Mode.REPORTS or any("continue-on-error: true" in line for line in step):
                 return True
     return False

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from loopdiscovery.actions.drafts.editing.refusal import NoDraftError
 from loopdiscovery.model.reasons import Reason
-from loopdiscovery.repo.paths import ancestors, is_within, parent
+from loopdiscovery.repo.paths import ancestors, is_within, parent, under
 from loopdiscovery.repo.snapshot import Snapshot
 from loopdiscovery.syntax.editing.yaml import Fields
 from loopdiscovery.syntax.node import Node
@@ -69,7 +69,7 @@ def own_steps(name: str, snapshot: Snapshot) -> Iterator[tuple[Node, tuple[Node,
 
 def pinned_manager(folder: str, snapshot: Snapshot) -> tuple[str, str]:
     """The nearest `packageManager`, and the file that has it."""
-    paths = (f"{home}/package.json".lstrip("/") for home in (folder, *ancestors(folder)))
+    paths = (under(home, "package.json") for home in (folder, *ancestors(folder)))
     pins = ((snapshot.json(path)["packageManager"].text, path) for path in paths if snapshot.is_file(path))
     return next((pin for pin in pins if pin[0]), ("", ""))
 
@@ -168,7 +168,7 @@ def _of_the_manifest(program: str, folder: str, snapshot: Snapshot) -> str:
 
     if program in ("node", "bun"):
         pin = pinned_manager(folder, snapshot)[0].partition("+")[0]
-        packages = [snapshot.json(f"{home}/package.json".lstrip("/")) for home in (folder, *ancestors(folder))]
+        packages = [snapshot.json(under(home, "package.json")) for home in (folder, *ancestors(folder))]
         stated = (package[key][program].text for package in packages for key in ("volta", "engines"))
         version = (
             pin.removeprefix("bun@") if program == "bun" and pin.startswith("bun@") else next(filter(None, stated), "")

@@ -169,7 +169,7 @@ def _text_may_run(step: Step, leaf: Command, tests: TestFiles) -> bool:
     elif _code(leaf) == "inline-code" and leaf.args[:1] in (("-c",), ("-e",)) and "$" not in str(leaf):
         text = str(leaf)  # the step's other commands speak for themselves
     elif hop.path == step.path:
-        text = "\n".join((snapshot.text(step.path) or "").split("\n")[step.line - 1 : step.end_line])
+        text = "\n".join(step.lines(snapshot))
     elif own := _step_of_action(snapshot, hop.place):
         text = own
     elif _says_test(str(leaf), step.name):

@@ -24,10 +24,11 @@ def selected_by(expression: str, files: Sequence[str], declared: Sequence[str], 
         return
     marks = {path: set(_MARKER.findall(tests.source(path))) for path in files}
     lacking = [path for path in files if needed.isdisjoint(marks[path])]
-    yield Taken([path for path in files if path not in lacking])
+    yield Taken([path for path in files if not needed.isdisjoint(marks[path])])
     helpers = _helpers(tests.snapshot, tests) if lacking else ""
     is_given_elsewhere = _ADDS_MARKERS.search(helpers) or not needed.isdisjoint(_MARKER.findall(helpers))
-    unsure = {p for p in lacking if is_given_elsewhere or lacking == files or _INHERITS.search(tests.source(p))}
+    are_all_unsure = is_given_elsewhere or lacking == files
+    unsure = {path for path in lacking if are_all_unsure or _INHERITS.search(tests.source(path))}
     yield Doubted(sorted(unsure), Reason("suite.computed-argument", word=f"-m {expression}"))
     kinds = set(re.findall(r"(?m)^\s*(\w+)", "\n".join(declared))) - {"unit", "asyncio"}
     by_kind = defaultdict(list)
